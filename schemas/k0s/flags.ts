@@ -66,23 +66,64 @@ export function flagValue(flags: readonly Flag[], name: string): string | undefi
   return flags.findLast((flag) => flag.name === name)?.value;
 }
 
+export const BOOLEAN_FLAGS = [
+  "--single",
+  "--enable-worker",
+  "--no-taints",
+  "--enable-dynamic-config",
+  "--enable-cloud-provider",
+  "--ignore-pre-flight-checks",
+];
+
+/** Go's spellings, which are the only ones that k0s and the kubelet take. */
+export function parseBoolean(text = ""): boolean | undefined {
+  if (/^(1|t|T|true|True|TRUE)$/.test(text)) return true;
+  return /^(0|f|F|false|False|FALSE)$/.test(text) ? false : undefined;
+}
+
+/** Undefined if the flag is not given. */
+export function booleanFlag(flags: readonly Flag[], name: string): boolean | undefined {
+  return parseBoolean(flagValue(flags, name));
+}
+
+/** A list adds up over all the times that its flag is given. */
+export function listFlag(flags: readonly Flag[], name: string): string[] {
+  return flags
+    .flatMap((flag) => (flag.name === name ? flag.value.split(",") : []))
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+export function flagsOf({ installFlags = [] }: { installFlags?: readonly string[] | undefined }): Flag[] {
+  return parseInstallFlags(installFlags).flags;
+}
+
+export const formatFlag = ({ name, value }: Flag): string => `${name}=${value}`;
+
 export const ROLES = ["controller", "controller+worker", "single", "worker"] as const;
 export type Role = (typeof ROLES)[number];
 
 /** Flags win over the `role` field, as they do in k0sctl. */
 export function effectiveRole(role: Role, flags: readonly Flag[]): Role {
   if (role === "worker") return role;
-  if (flagValue(flags, "--single") === "true") return "single";
-  const runsWorker = flagValue(flags, "--enable-worker");
+  if (booleanFlag(flags, "--single")) return "single";
+  const runsWorker = booleanFlag(flags, "--enable-worker");
   if (role === "single" || runsWorker === undefined) return role;
-  return runsWorker === "true" ? "controller+worker" : "controller";
+  return runsWorker ? "controller+worker" : "controller";
 }
 
-/** k0s would keep only the last of several. */
-export function kubeletArguments(flags: readonly Flag[]): string {
-  return flags.flatMap(({ name, value }) => (name === "--kubelet-extra-args" ? [value] : [])).join(" ");
+/**
+ * The flags in every `--kubelet-extra-args`. k0s takes only `--name=value` there, and only the last of several such
+ * arguments, so they are read in any form here and given to it as one.
+ */
+export function kubeletFlags(flags: readonly Flag[]): Flag[] {
+  const text = flags.flatMap(({ name, value }) => (name === "--kubelet-extra-args" ? value : [])).join(" ");
+  return [...text.matchAll(/([^\s=]+)(?:=(\S*)|\s+([^\s-]\S*))?/g)].map(([, name = "", joined, apart]) => ({
+    name,
+    value: joined ?? apart ?? "true",
+  }));
 }
 
 export function hostnameOverride(flags: readonly Flag[]): string | undefined {
-  return /--hostname-override[= ](\S+)/.exec(kubeletArguments(flags))?.[1];
+  return flagValue(kubeletFlags(flags), "--hostname-override") || undefined;
 }

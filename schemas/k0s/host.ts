@@ -6,7 +6,15 @@ import { LIMITS } from "../limits.ts";
 import { isRecord } from "../path.ts";
 import type { FieldProblem } from "../problem.ts";
 import { checkConnection, connectionShape } from "./connection.ts";
-import { effectiveRole, flagValue, hostnameOverride, parseInstallFlags, ROLES } from "./flags.ts";
+import {
+  BOOLEAN_FLAGS,
+  booleanFlag,
+  effectiveRole,
+  hostnameOverride,
+  parseBoolean,
+  parseInstallFlags,
+  ROLES,
+} from "./flags.ts";
 import { environmentSchema, hooksSchema, hostFileSchema } from "./host-extras.ts";
 import { hostPathSchema } from "./host-paths.ts";
 import { namedSystem, PATH_FLAGS, systemProblems } from "./host-system.ts";
@@ -71,7 +79,7 @@ function checkHost(host: unknown): FieldProblem[] {
   };
 
   const actualRole = role && effectiveRole(role, flags);
-  const noTaints = host.noTaints === true || flagValue(flags, "--no-taints") === "true";
+  const noTaints = host.noTaints === true || booleanFlag(flags, "--no-taints");
   if (noTaints && actualRole !== undefined && actualRole !== "controller+worker") {
     const field = host.noTaints === true ? "noTaints" : "installFlags";
     refuse(field, `noTaints applies only to the role controller+worker, not ${actualRole}`, "Remove it.");
@@ -86,6 +94,8 @@ function checkHost(host: unknown): FieldProblem[] {
   for (const { name, value } of flags) {
     if (role === "worker" && CONTROLLER_FLAGS.includes(name))
       refuse("installFlags", `${name} is not for a worker`, "Remove it.");
+    if (BOOLEAN_FLAGS.includes(name) && parseBoolean(value) === undefined)
+      refuse("installFlags", `${name} takes true or false, not ${JSON.stringify(value)}`, "Use one of those.");
     if (PATH_FLAGS.includes(name) && !hostPathSchema.safeParse(value).success) {
       refuse("installFlags", `${name} is not an absolute path of k0s's own`, "Use a path that only k0s uses.");
     }

@@ -4,7 +4,7 @@ import { startWorld, type World, type WorldOptions } from "./world.ts";
 
 export const REF = "k0s/edge";
 export const [OLDER, CURRENT, REBUILT, NEXT, AFTER_NEXT] = [
-  "v1.33.6+k0s.0",
+  "v1.33.9+k0s.0",
   "v1.34.3+k0s.0",
   "v1.34.3+k0s.1",
   "v1.35.1+k0s.0",

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
 import { idOf } from "../../../schemas/k0s/connection.ts";
-import { effectiveRole, parseInstallFlags, ROLES } from "../../../schemas/k0s/flags.ts";
+import { effectiveRole, flagsOf, ROLES } from "../../../schemas/k0s/flags.ts";
 import type { HostSpec } from "../../../schemas/k0s/host.ts";
 import { SYSTEMS, type System } from "../../../schemas/k0s/host-paths.ts";
 import { namedSystem } from "../../../schemas/k0s/host-system.ts";
@@ -74,12 +74,11 @@ export function recordOf(
   known: HostRecord | undefined,
   system: System = namedSystem(host) ?? known?.system ?? "linux",
 ): HostRecord {
-  const { flags } = parseInstallFlags(host.installFlags ?? []);
   return {
     ...known,
     system,
     id: idOf(host),
-    role: effectiveRole(host.role, flags),
+    role: effectiveRole(host.role, flagsOf(host)),
     ssh: loginOf(host, known?.ssh),
     paths: pathsOf(host, system),
     keepsBinary: host.useExistingK0s,

@@ -13,8 +13,8 @@ import { filesOf, type WantedFile } from "./host/files.ts";
 import { markText } from "./host/mark.ts";
 import { hostOf } from "./host/systems.ts";
 import { type ClusterTarget, type HostRecord, hostsOf, isController, recordOf } from "./memo.ts";
-import { type ReleaseSettings, resolveChannel, withLeadingV } from "./releases.ts";
-import { manifestSecretsDigest, namesOtherDatabase, secretsDigest } from "./secrets.ts";
+import { type ReleaseSettings, releaseOf, resolveChannel } from "./releases.ts";
+import { type Database, databaseOf, manifestSecretsDigest, secretsDigest } from "./secrets.ts";
 import { NoShellError, Remote } from "./ssh/remote.ts";
 import { SignInRejectedError } from "./winrm/errors.ts";
 
@@ -50,8 +50,8 @@ export interface Facts {
   version: string | undefined;
   /** Newest first. They are read only where one may be due. */
   backups: Backup[];
-  /** Whether kine's data source is anything but an SQLite file. */
-  hasOtherDatabase: boolean;
+  /** What kine's data source names. */
+  database: Database | undefined;
   /** Whether a secret among the manifests has another value than was applied. */
   hasNewManifestSecrets: boolean;
 }
@@ -80,8 +80,8 @@ export async function observe(
   const backups = goal?.backup || goal?.spec.backups ? await context.backupsOf(target.name) : [];
   const secrets = goal && (await manifestSecretsDigest(context, goal.spec));
   const hasNewManifestSecrets = secrets !== undefined && !hosts.some(({ facts }) => facts.manifestSecrets === secrets);
-  const hasOtherDatabase = goal !== undefined && (await namesOtherDatabase(context, goal.spec));
-  const facts = { hosts, silent, version, backups, hasOtherDatabase, hasNewManifestSecrets };
+  const database = goal && (await databaseOf(context, goal.spec));
+  const facts = { hosts, silent, version, backups, database, hasNewManifestSecrets };
   return { presence: controller ? "present" : "absent", facts, restSeconds };
 }
 
@@ -184,7 +184,7 @@ async function versionToInstall(
 ): Promise<string | undefined> {
   if (goal.intent !== "apply") return undefined;
   const { hosts, k0s } = goal.spec;
-  if (k0s.version) return withLeadingV(k0s.version);
+  if (k0s.version) return releaseOf(k0s.version);
   const known = running ?? memo?.version;
   if (known || hosts.every(({ k0sBinaryPath, useExistingK0s }) => k0sBinaryPath || useExistingK0s)) return known;
   return resolveChannel(releases, k0s.versionChannel);

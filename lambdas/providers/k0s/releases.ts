@@ -16,7 +16,10 @@ const ARCHITECTURES: Record<string, string> = {
 
 export const architectureOf = (machine: string): string | undefined => ARCHITECTURES[machine];
 
-export const withLeadingV = (version: string): string => (version.startsWith("v") ? version : `v${version}`);
+/** A release's tag. Kubernetes' version alone stands for k0s's first build of it. */
+export function releaseOf(version: string): string {
+  return `v${version.replace(/^v/, "")}${version.includes("+") ? "" : "+k0s.0"}`;
+}
 
 /** Which of a release's binaries a host runs. */
 export interface Platform {
@@ -53,6 +56,12 @@ export function compareVersions(a: string, b: string): number {
   return sortable(a).localeCompare(sortable(b), "en", { numeric: true });
 }
 
+/** False for a version that is not known yet. */
+export function isOlderThan(version: string | undefined, first: string): boolean {
+  // "-0" sorts before a version's pre-releases.
+  return version !== undefined && compareVersions(version, `${first}-0`) < 0;
+}
+
 /** A release lists its checksums in a file beside its binaries. */
 export function checksumsOf(url: string): { url: string; name: string } {
   const name = new URL(url).pathname.split("/").pop() ?? "";
@@ -67,7 +76,7 @@ export function findChecksum(sums: string, name: string): string | undefined {
 export async function resolveChannel({ channelsUrl }: ReleaseSettings, channel: string): Promise<string> {
   const remedy = "Set spec.k0s.version, so that no channel is needed.";
   const version = (await (await download(`${channelsUrl}/${channel}.txt`, 10, remedy)).text()).trim();
-  if (K0S_VERSION.test(version)) return withLeadingV(version);
+  if (K0S_VERSION.test(version)) return releaseOf(version);
   throw new SlipwayError("ChannelUnusable", `The ${channel} channel does not name a k0s version.`, { remedy });
 }
 

@@ -27,10 +27,17 @@ export function revealVariables(
 /** k0s finds no file in SQLite without a path, in memory, or at a relative `file:` URI. */
 const SQLITE_FILE = /^sqlite:\/\/(?!file:(?!\/)|(:memory:)?(\?|$))/;
 
-/** Whether the config gives kine anything but an SQLite file. The data source is a secret, so a plan cannot look. */
-export async function namesOtherDatabase({ reveal }: ObserveContext, { k0s }: K0sSpec): Promise<boolean> {
-  const source = valueAt(k0s.config, KINE_SOURCE);
-  return Boolean(source) && !SQLITE_FILE.test(await reveal(secretSchema.parse(source)));
+/** As k0s judges it: SQLite, and NATS that kine runs itself, serve one controller. */
+const EMBEDDED = /^(sqlite:|nats:(?!.*[?&]noEmbed\b))/;
+
+export type Database = "sqlite-file" | "embedded" | "shared";
+
+/** What kine would use. Its data source is a secret, so a plan cannot look. */
+export async function databaseOf({ reveal }: ObserveContext, { k0s }: K0sSpec): Promise<Database> {
+  const given = valueAt(k0s.config, KINE_SOURCE);
+  const source = given ? await reveal(secretSchema.parse(given)) : undefined;
+  if (source === undefined || SQLITE_FILE.test(source)) return "sqlite-file";
+  return EMBEDDED.test(source) ? "embedded" : "shared";
 }
 
 // These digests change when a named secret gets a new value. They are kept on hosts alone, which have the values anyway.

@@ -19,6 +19,8 @@ export interface FleetOptions {
   recordProcesses?: boolean;
   /** A stopped kubelet's Node stays Ready with its old heartbeat, as it does in Kubernetes for most of a minute. */
   staleNodes?: boolean;
+  /** Clusters behave as if their certificate authority were one of the user's own. */
+  customCa?: boolean;
 }
 
 export interface Fleet {
@@ -53,6 +55,7 @@ export async function startHosts(count: number, options: FleetOptions = {}): Pro
   const { privateKey, publicKey } = generateKeyPair();
   const network = new Network(join(folder, "network"), UNPRIVILEGED);
   if (options.staleNodes) network.setFault("stale-nodes", "");
+  if (options.customCa) network.setFault("custom-ca", "");
   const surroundings: Surroundings = {
     folder,
     toolboxFor(flavour) {

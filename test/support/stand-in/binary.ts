@@ -4,9 +4,9 @@ import { assignments } from "./shell.ts";
 /** The release whose source and behaviour the stand-in follows. */
 export const STAND_IN_VERSION = "v1.34.3+k0s.0";
 
-/** Oldest first. They differ only in the version that they report. */
+/** Oldest first. `is_before` in the program marks where they differ. */
 export const STAND_IN_VERSIONS = [
-  "v1.33.6+k0s.0",
+  "v1.33.9+k0s.0",
   STAND_IN_VERSION,
   "v1.34.3+k0s.1",
   "v1.35.1+k0s.0",

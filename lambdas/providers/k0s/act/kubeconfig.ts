@@ -13,8 +13,11 @@ export async function storeKubeconfig(
 ): Promise<ActResult> {
   const host = hostOf(input.host);
   const { binary, data } = host.paths;
+  // k0s keeps what it has signed, and up to 1.34 hands that out again if the authority is a custom one.
+  const forget = sh`rm -f ${["crt", "key"].map((ending) => `${data}/pki/slipway-admin.${ending}`)}`;
+  const create = sh`${forget}; ${binary} kubeconfig create slipway-admin --groups=system:masters`;
   const script = sh`
-    ${binary} kubeconfig ${input.renews ? ["create", "slipway-admin", "--groups=system:masters"] : "admin"} --data-dir=${data} || exit ${TRY_AGAIN}
+    ${input.renews ? create : sh`${binary} kubeconfig admin`} --data-dir=${data} || exit ${TRY_AGAIN}
     ${section("ca")}; sha256sum <${`${data}/pki/ca.crt`}`;
   const sections = await remote.run(host, { purpose: "read the admin kubeconfig", script });
   const admin = sections.get("output") ?? "";

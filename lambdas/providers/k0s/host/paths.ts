@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import { flagValue, parseInstallFlags } from "../../../../schemas/k0s/flags.ts";
+import { flagsOf, flagValue } from "../../../../schemas/k0s/flags.ts";
 import type { HostSpec } from "../../../../schemas/k0s/host.ts";
 import { isWindowsPath, type System } from "../../../../schemas/k0s/host-paths.ts";
 
@@ -28,7 +28,7 @@ export const DEFAULT_PATHS: Record<System, Paths> = {
 };
 
 export function pathsOf(host: HostSpec, system: System): Paths {
-  const { flags } = parseInstallFlags(host.installFlags ?? []);
+  const flags = flagsOf(host);
   const defaults = DEFAULT_PATHS[system];
   const kubelet = flagValue(flags, "--kubelet-root-dir") ?? host.kubeletRootDir;
   return {

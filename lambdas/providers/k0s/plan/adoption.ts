@@ -2,7 +2,14 @@ import { parse } from "yaml";
 import { secretRefSchema } from "../../../../schemas/fields.ts";
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
-import { effectiveRole, type Flag, flagValue, kubeletArguments } from "../../../../schemas/k0s/flags.ts";
+import {
+  effectiveRole,
+  type Flag,
+  flagValue,
+  formatFlag,
+  kubeletFlags,
+  parseBoolean,
+} from "../../../../schemas/k0s/flags.ts";
 import { isRecord, valueAt, withValueAt } from "../../../../schemas/path.ts";
 import type { HostFacts, Installed } from "../host/facts.ts";
 import { DEFAULT_PATHS } from "../host/paths.ts";
@@ -20,7 +27,7 @@ export function asAdopted(found: WantedHost, cluster: K0sSpec): WantedHost {
   const liveConfig = isController(record) ? parseConfig(configText) : undefined;
   const inUse = isController(record)
     ? (facts.members.get(facts.hostname) ?? valueAt(liveConfig, ["spec", "storage", "etcd", "peerAddress"])?.toString())
-    : /--node-ip=(\S+)/.exec(kubeletArguments(liveFlags))?.[1];
+    : flagValue(kubeletFlags(liveFlags), "--node-ip");
   const host = { ...found, address: spec.privateAddress ?? inUse ?? found.address };
 
   const wanted = settingsOf(host, cluster);
@@ -38,7 +45,7 @@ export function asAdopted(found: WantedHost, cluster: K0sSpec): WantedHost {
     args:
       meaningOf(liveFlags, facts) === meaningOf(parseArguments(wantedArgs), facts)
         ? wanted.args
-        : [role, ...liveFlags.map(({ name, value }) => `${name}=${value}`)],
+        : [role, ...liveFlags.map(formatFlag)],
     // The live config may hold secrets, so one that differs is noted only as differing.
     config:
       !isController(record) || includes(valueAt(liveConfig, ["spec"]), valueAt(asked, ["spec"])) ? wanted.config : {},
@@ -82,15 +89,15 @@ function parseArguments(words: string[]): Flag[] {
 /** Paths are compared apart, and the node's address is the one in use, as is a name that Slipway would add. */
 function meaningOf(flags: Flag[], { needsNodeName }: HostFacts): string {
   const ignored = ["--token-file", "--data-dir", "--config", "--kubelet-root-dir", "--kubelet-extra-args"];
-  const plain = flags.filter(({ name, value }) => !ignored.includes(name) && value !== "false");
-  const forKubelet = kubeletArguments(flags)
-    .split(" ")
-    .filter(
-      (word) => word && !word.startsWith("--node-ip=") && !(needsNodeName && word.startsWith("--hostname-override=")),
-    );
+  const plain = flags
+    .map(({ name, value }) => ({ name, value: String(parseBoolean(value) ?? value) }))
+    .filter(({ name, value }) => !ignored.includes(name) && value !== "false");
+  const forKubelet = kubeletFlags(flags).filter(
+    ({ name }) => name !== "--node-ip" && !(needsNodeName && name === "--hostname-override"),
+  );
   const words = [
     ...plain.flatMap(({ name, value }) => value.split(",").map((item) => `${name}=${item}`)),
-    ...forKubelet,
+    ...forKubelet.map(formatFlag),
   ];
   return [...new Set(words)].sort().join(" ");
 }

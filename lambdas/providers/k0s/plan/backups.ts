@@ -98,9 +98,9 @@ export function unfinishedRestore({ target: { goal, memo }, serving }: Roster): 
 }
 
 /** For these databases k0s only warns, and backs up or restores everything else. */
-export function backupRefusals(spec: K0sSpec, { hosts, hasOtherDatabase }: Facts): Problem[] {
+export function backupRefusals(spec: K0sSpec, { hosts, database }: Facts): Problem[] {
   const wanted = hosts.flatMap((host) => (host.spec ? host.record : []));
-  if (hasOtherDatabase && storageOf(spec, wanted) === "kine") {
+  if (database !== "sqlite-file" && storageOf(spec, wanted) === "kine") {
     return [
       {
         field: formatPath(["spec", "k0s", "config", ...KINE_SOURCE]),

@@ -7,6 +7,7 @@ import { toProblem } from "../../../core/errors.ts";
 import { canonicalJson } from "../../../core/ids.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import { isOursOrClaimed } from "../observe.ts";
+import { storageOf } from "./backups.ts";
 import { problemsOf } from "./problems.ts";
 import type { Roster } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
@@ -61,6 +62,19 @@ export function unadoptable(host: WantedHost, { mark, serving }: Roster): Proble
     ],
     [serving.length === 0, "None of its cluster's controllers is in the spec.", "Add them."],
   ]);
+}
+
+export function unsharedDatabase({ spec, database, controllers, leader }: Roster): Problem[] {
+  // One that replaces the only controller would have to join it too.
+  const joiner = controllers.find((host) => host !== leader);
+  if (joiner === undefined || database === "shared" || storageOf(spec, []) !== "kine") return [];
+  return [
+    {
+      host: joiner.record.id,
+      message: `It cannot join as a controller: kine keeps the cluster in a database that only ${leader.record.id} can use.`,
+      remedy: "Use etcd, or give kine a database on the network. A live cluster cannot change its storage.",
+    },
+  ];
 }
 
 export function clashes(hosts: WantedHost[]): Problem[] {

@@ -33,7 +33,7 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
   const swaps = !isRightBinary(facts.binary, host, version);
   const [from, to] = [facts.startedVersion ?? facts.binary?.version, swaps ? version : facts.binary?.version];
   const upgrades = swaps || from !== to;
-  const server = !isController(record) && retired.includes(facts.server ?? "") ? internalServer(roster) : undefined;
+  const server = retired.includes(facts.server ?? "") ? internalServer(roster, host) : undefined;
   const changes = [
     ...(upgrades ? [from === to ? { field: "k0s binary" } : { field: "k0s", from, to }] : []),
     ...settingChanges(host, settings, hasDynamicConfig(spec)),
@@ -130,13 +130,16 @@ function leafChanges(from: unknown, to: unknown, path: Path): Change[] {
   return [...keys].flatMap((key) => leafChanges(valueAt(from, [key]), valueAt(to, [key]), [...path, key]));
 }
 
-/** Where workers should reach the API. */
-function internalServer({ spec, controllers, founder }: Roster): string {
-  const controller = controllers.find(({ record }) => record === founder) ?? controllers[0];
+/** Where a kubelet should reach the API. Without a balancer, a controller's is its own. */
+function internalServer({ spec, controllers, founder }: Roster, asker?: WantedHost): string {
+  const controller =
+    controllers.find((host) => host === asker) ??
+    controllers.find(({ record }) => record === founder) ??
+    controllers[0];
   return serverUrl(spec.k0s.config, controller?.address ?? founder.ssh.address);
 }
 
-/** A worker keeps the address that it joined through, even when that controller or load balancer has gone. */
+/** A kubelet keeps the address that it joined through, even when that controller or load balancer has gone. */
 export function retiredServers(roster: Roster): string[] {
   const { target, leavers, serving, members, silent, controllers } = roster;
   const candidates = [
@@ -146,9 +149,14 @@ export function retiredServers(roster: Roster): string[] {
       .flatMap(({ record }) => [record.joinedAs, record.ssh.address]),
     ...serving.map(({ facts }) => hostOfUrl(serverUrl(facts.installed?.config, "none.invalid"))),
   ];
-  const current = [hostOfUrl(internalServer(roster)), "none.invalid", ...controllers.map(({ address }) => address)];
+  const current = [
+    hostOfUrl(internalServer(roster)),
+    "none.invalid",
+    "localhost",
+    ...controllers.map(({ address }) => address),
+  ];
   const mayBeInUse = (server: string): boolean =>
-    silent.length > 0 || members.some(({ record, facts }) => !isController(record) && facts.server === server);
+    silent.length > 0 || members.some(({ facts }) => facts.server === server);
   return [...new Set(candidates)].flatMap((server) =>
     server && !current.includes(server) && mayBeInUse(server) ? server : [],
   );

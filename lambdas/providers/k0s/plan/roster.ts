@@ -25,6 +25,7 @@ export interface Roster {
   releases: ReleaseSettings;
   mark: string;
   version: string | undefined;
+  database: Facts["database"];
   hasNewManifestSecrets: boolean;
   /** The wanted hosts that answer, in the spec's order. Each is a member or a newcomer. */
   hosts: WantedHost[];
@@ -86,6 +87,7 @@ export function rosterOf(target: ClusterTarget, spec: K0sSpec, observed: Facts, 
     releases,
     mark,
     version: observed.version,
+    database: observed.database,
     hasNewManifestSecrets: observed.hasNewManifestSecrets,
     hosts,
     members,

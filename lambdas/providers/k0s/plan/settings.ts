@@ -2,10 +2,12 @@ import { isIP } from "node:net";
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
 import {
+  booleanFlag,
+  flagsOf,
   flagValue,
+  formatFlag,
   hostnameOverride,
-  kubeletArguments,
-  parseInstallFlags,
+  kubeletFlags,
   type Role,
 } from "../../../../schemas/k0s/flags.ts";
 import type { HostSpec } from "../../../../schemas/k0s/host.ts";
@@ -35,9 +37,7 @@ const DERIVED_FLAGS = [
 ];
 
 export function nodeName({ spec, facts }: WantedHost): string {
-  const { flags } = parseInstallFlags(spec.installFlags ?? []);
-  const override = hostnameOverride(flags);
-  return (override ?? spec.hostname ?? facts.hostname).toLowerCase();
+  return (hostnameOverride(flagsOf(spec)) ?? spec.hostname ?? facts.hostname).toLowerCase();
 }
 
 export function settingsOf(host: WantedHost, cluster: K0sSpec): Settings {
@@ -85,9 +85,7 @@ function usesOwnEtcd(role: Role, config: unknown): boolean {
 }
 
 export function hasDynamicConfig({ k0s, hosts }: K0sSpec): boolean {
-  const asksForIt = ({ installFlags = [] }: HostSpec): boolean =>
-    flagValue(parseInstallFlags(installFlags).flags, "--enable-dynamic-config") === "true";
-  return k0s.dynamicConfig === true || hosts.some(asksForIt);
+  return k0s.dynamicConfig === true || hosts.some((host) => booleanFlag(flagsOf(host), "--enable-dynamic-config"));
 }
 
 /** With dynamic config, k0s reads only these from a controller's file. The rest is an object in the cluster. */
@@ -103,18 +101,18 @@ export const NODE_CONFIG: Path[] = [
 
 /** Everything after `k0s install`, but for the token file, which depends on the order of joining. */
 function installArguments({ record, spec, facts, address }: WantedHost, cluster: K0sSpec): string[] {
-  const { flags } = parseInstallFlags(spec.installFlags ?? []);
+  const flags = flagsOf(spec);
   const { role, paths } = record;
-  const given = kubeletArguments(flags);
+  const given = kubeletFlags(flags);
   const name = spec.hostname ?? (facts.needsNodeName ? facts.hostname : undefined);
   const forKubelet = [
-    given,
+    ...given.map(formatFlag),
     // A cloud provider sets the node's addresses itself.
     address &&
-      !given.includes("--node-ip") &&
-      flagValue(flags, "--enable-cloud-provider") !== "true" &&
+      flagValue(given, "--node-ip") === undefined &&
+      !booleanFlag(flags, "--enable-cloud-provider") &&
       `--node-ip=${address}`,
-    name && !given.includes("--hostname-override") && `--hostname-override=${name.toLowerCase()}`,
+    name && !hostnameOverride(flags) && `--hostname-override=${name.toLowerCase()}`,
   ].filter(Boolean);
 
   return [
@@ -127,9 +125,7 @@ function installArguments({ record, spec, facts, address }: WantedHost, cluster:
     isController(record) && hasDynamicConfig(cluster) && "--enable-dynamic-config=true",
     spec.noTaints && "--no-taints=true",
     runsWorkloads(record) && forKubelet.length > 0 && `--kubelet-extra-args=${forKubelet.join(" ")}`,
-    ...flags
-      .filter(({ name }) => !DERIVED_FLAGS.includes(name) && name !== "--kubelet-extra-args")
-      .map(({ name, value }) => `${name}=${value}`),
+    ...flags.filter(({ name }) => !DERIVED_FLAGS.includes(name) && name !== "--kubelet-extra-args").map(formatFlag),
   ].filter((argument): argument is string => typeof argument === "string" && argument !== "");
 }
 

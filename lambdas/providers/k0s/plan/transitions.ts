@@ -1,7 +1,6 @@
 import { formatPath, valueAt } from "../../../../schemas/path.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
 import { canonicalJson } from "../../../core/ids.ts";
-import { compareVersions, minorOf } from "../releases.ts";
 import { problemsOf, type Refusal } from "./problems.ts";
 import type { Roster } from "./roster.ts";
 import { OWN_ADDRESS_FIELDS, PEER_ADDRESS, settingsOf, type WantedHost } from "./settings.ts";
@@ -42,15 +41,10 @@ export function movedPeer(host: WantedHost, roster: Roster): Problem[] {
 }
 
 export function impossibleChanges(host: WantedHost, roster: Roster): Problem[] {
-  const { spec, serving, version } = roster;
+  const { spec, serving } = roster;
   const { facts, record, known = record } = host;
   const wanted = settingsOf(host, spec).fixed;
   const again = "Or set its reset to true and apply that, then add it again.";
-  const [from, to] = [
-    facts.startedVersion ?? facts.binary?.version,
-    host.spec.useExistingK0s ? facts.binary?.version : version,
-  ];
-  const isDowngrade = from !== undefined && to !== undefined && compareVersions(to, from) < 0;
   const fixed = Object.entries(facts.installed?.fixed ?? {}).filter(
     ([field, value]) =>
       (wanted[field] ?? value) !== value &&
@@ -71,16 +65,6 @@ export function impossibleChanges(host: WantedHost, roster: Roster): Problem[] {
         `Put it back.${field.includes(".") ? "" : ` ${again}`}`,
       ],
     ),
-    [
-      isDowngrade && !spec.options.skipDowngradeCheck,
-      `It runs k0s ${from}, and k0s does not support going back to ${to}.`,
-      "Put the version back, or restore a backup. options.skipDowngradeCheck lets you try anyway.",
-    ],
-    [
-      from !== undefined && to !== undefined && minorOf(to) > minorOf(from) + 1,
-      `It runs k0s ${from}, and an upgrade to ${to} would skip a minor version.`,
-      `Upgrade to a v1.${minorOf(from ?? "") + 1} first.`,
-    ],
   ]);
 }
 

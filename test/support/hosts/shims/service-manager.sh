@@ -38,7 +38,7 @@ run_openrc_script() {
   mkdir -p "$HOST_ROOT/var/log"
   [ ! -e "$HOST_ROOT/etc/conf.d/$service" ] || . "$HOST_ROOT/etc/conf.d/$service"
   . "$HOST_ROOT/etc/init.d/$service"
-  eval "run_program \"\$command\" $command_args" >>"$HOST_ROOT/var/log/k0s.log" 2>>"$HOST_ROOT/var/log/k0s.err"
+  eval "run_program \"\$command\" $command_args" >>"$HOST_ROOT/var/log/$name.log" 2>>"$HOST_ROOT/var/log/$name.err"
 }
 
 run_program() {

@@ -68,3 +68,15 @@ lower_case() {
   lowered=$1
   case $1 in *[[:upper:]]*) lowered=$(echo "$1" | tr '[:upper:]' '[:lower:]') ;; esac
 }
+
+# is_before MINOR PATCH: whether this release is older than v1.MINOR.PATCH.
+is_before() {
+  own=${version#v1.}
+  own=${own%%[-+]*}
+  [ $((${own%.*} * 1000 + ${own#*.})) -lt $(($1 * 1000 + $2)) ]
+}
+
+# Up to 1.34, k0s signs nothing anew that a custom authority has signed before.
+keeps_certificate() {
+  [ -e "$data_dir/pki/$1.crt" ] && [ -e "$network/faults/custom-ca" ] && is_before 35 0
+}

@@ -51,8 +51,10 @@ print_openrc_script() {
   echo "#!/sbin/openrc-run"
   [ -z "${flag_env:-}" ] || printf %s "$flag_env" | sed 's/^/export /'
   printf '%s\n' "supervisor=supervise-daemon" 'description="k0s - Zero Friction Kubernetes"' "command=$executable" \
-    "command_args=\"$command_args\"" "name=k0s" \
-    'supervise_daemon_args="--stdout /var/log/${name}.log --stderr /var/log/${name}.err"'
+    "command_args=\"$command_args\"" "name=${executable##*/}" \
+    'supervise_daemon_args="--stdout /var/log/${name}.log --stderr /var/log/${name}.err"' "depend() {"
+  is_before 30 3 || echo "	need cgroups"
+  printf '%s\n' "	need net" "}"
 }
 
 print_unit() {
@@ -60,7 +62,8 @@ print_unit() {
   printf '%s\n' "[Unit]" "Description=k0s - Zero Friction Kubernetes" "ConditionFileIsExecutable=$executable" \
     "After=network-online.target" "Wants=network-online.target" "" "[Service]" "ExecStart=$command_line"
   [ -z "${flag_env:-}" ] || printf %s "$flag_env" | sed 's/.*/Environment="&"/'
-  printf '%s\n' "RestartSec=10" "KillMode=process" "Restart=always" "" "[Install]" "WantedBy=multi-user.target"
+  if is_before 30 1; then echo RestartSec=120; else echo RestartSec=10; fi
+  printf '%s\n' "KillMode=process" "Restart=always" "" "[Install]" "WantedBy=multi-user.target"
 }
 
 # Like k0s, this leaves the binary, /etc/k0s, the Node and the etcd member behind.
@@ -79,6 +82,7 @@ reset_host() {
     [ "$init" != systemd ] || systemctl daemon-reload
   done
   write_containerd_config
+  [ -z "${flag_cri_socket:-}" ] || rm -f "$root/run/outside-containers"
   locate "${flag_kubelet_root_dir:-$data_dir/kubelet}"
   rm -rf "$located" "$data_dir" "$run_dir"
   log warning "To ensure a full reset, a node reboot is recommended."

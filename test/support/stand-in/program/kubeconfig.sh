@@ -41,12 +41,15 @@ no such file or directory, check if the control plane is initialized on this nod
     read -r cluster_id <"$database"
     use_cluster "$cluster_id"
   fi
-  if read -r certificate key 2>/dev/null <"$cluster/next-user"; then
+  if keeps_certificate "$operands"; then
+    read -r certificate key <"$data_dir/pki/$operands.crt"
+  elif read -r certificate key 2>/dev/null <"$cluster/next-user"; then
     rm -f "$cluster/next-user"
   else
     read -r certificate <"$cluster/admin.crt.base64"
     read -r key <"$cluster/admin.key.base64"
   fi
+  echo "$certificate $key" >"$data_dir/pki/$operands.crt"
   print_kubeconfig "${flag_context_name:-k0s}" "${flag_context_name:-k0s}" "$operands" \
     "https://${external_address:-$api_address}:$api_port" "client-certificate-data: $certificate" "client-key-data: $key"
 }

@@ -59,12 +59,17 @@ parse_duration() {
   done
 }
 
+# decode_token CONTEXT sets $decoded from --token-file, or fails with CONTEXT.
+decode_token() {
+  locate "$flag_token_file"
+  [ -s "$located" ] || fail "$1: token file \"$located\" not found or empty"
+  decoded=$({ base64 -d <"$located" | gzip -dc; } 2>/dev/null) || fail "$1: failed to decode join token"
+}
+
 # redeem_token ROLE USER CONTEXT selects the cluster that --token-file leads to, or fails with CONTEXT.
 # If the cluster answers but does not accept the token, it only returns false.
 redeem_token() {
-  locate "$flag_token_file"
-  [ -s "$located" ] || fail "$3: token file \"$located\" not found or empty"
-  decoded=$({ base64 -d <"$located" | gzip -dc; } 2>/dev/null) || fail "$3: failed to decode join token"
+  decode_token "$3"
   kubeconfig_field user && [ "$value" = "$2" ] || fail "$3: wrong token type $value, expected type: $2"
   kubeconfig_field server
   join_url=$value endpoint=${value#https://}

@@ -2,6 +2,7 @@
 
 start_worker() {
   if [ -e "$data_dir/kubelet.conf" ]; then
+    [ "$version" != v1.35.1+k0s.0 ] || [ -z "${flag_token_file:-}" ] || decode_token "failed to load the join token"
     read -r _ _ cluster_id <"$data_dir/kubelet.conf"
     use_cluster "$cluster_id"
   elif [ -n "${flag_token_file:-}" ]; then
@@ -20,7 +21,7 @@ and no join token given; dunno how to make kubelet authenticate to API server"
 
 # A worker keeps trying the dead token that it has read. Its service stays active, and only a restart helps.
 get_stuck() {
-  log error "Failed to connect to apiserver: the server has asked for the client to provide credentials"
+  log error "Failed to connect to apiserver: the server has asked for the client to provide credentials" 2>&1
   [ -z "$api_server" ] || stay_resident
   exit 0
 }
@@ -34,6 +35,9 @@ start_kubelet() {
   locate "${flag_kubelet_root_dir:-$data_dir/kubelet}"
   mkdir -p "$data_dir" "$located/pki"
   write_containerd_config
+  [ -z "${flag_cri_socket:-}" ] || : >"$root/run/outside-containers"
+  # Up to 1.32, a controller's own kubelet joins as a worker does.
+  if [ -n "$external_address" ] && is_before 33 0; then kubelet_server=https://$external_address:$api_port; fi
   [ -e "$data_dir/kubelet.conf" ] || {
     echo "# cluster $cluster_id"
     print_kubeconfig default-cluster default-context default-auth "${kubelet_server:-https://localhost:$api_port}" \

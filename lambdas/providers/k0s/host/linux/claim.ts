@@ -6,18 +6,7 @@ import { checksumsOf } from "../../releases.ts";
 import { type Script, sh } from "../../ssh/script.ts";
 import type { Delivery, Job } from "../host.ts";
 import { markText } from "../mark.ts";
-import {
-  asLines,
-  FETCH,
-  FILES,
-  HAS_SERVICE,
-  HELPERS,
-  LOCK,
-  seal,
-  serviceControl,
-  serviceOf,
-  stagedBinary,
-} from "./layout.ts";
+import { asLines, FETCH, FILES, HAS_SERVICE, HELPERS, LOCK, seal, serviceControl, stagedBinary } from "./layout.ts";
 import { READ_VARIABLES, variablesLine } from "./variables.ts";
 
 export function prepare(host: HostRecord, mark: Mark, delivery: Delivery | undefined): Job {
@@ -94,7 +83,7 @@ export function adopt(host: HostRecord, mark: Mark, seen: string, installed: str
     read -r settings; save ${FILES.installed} "$settings"
     printf '%s\n' "$(sha256sum <${binary} | cut -c 1-64)" ${binary} >${FILES.binary}
     echo ${randomId()} >${FILES.identity}
-    ${serviceControl(serviceOf(host))}
+    ${serviceControl(host)}
     ${seal(host)}`;
   const script = sh`
     ${LOCK}

@@ -5,7 +5,7 @@ import type { MachineFacts, Questions } from "../facts.ts";
 import type { Job } from "../host.ts";
 import { markText } from "../mark.ts";
 import { describeFiles, readFileLines } from "./files.ts";
-import { FILES, HAS_SERVICE, kubectl, listMembers, serviceControl, serviceOf, stagedBinary } from "./layout.ts";
+import { FILES, HAS_SERVICE, kubectl, listMembers, serviceControl, stagedBinary } from "./layout.ts";
 
 /** Bridges and tunnels of container runtimes, which other hosts cannot reach. */
 const VIRTUAL_INTERFACE = /^(docker|br-|virbr|veth|cni|kube-|cali|flannel|cilium|tunl|vxlan|lxc|lxd|podman|dummy)/;
@@ -17,7 +17,7 @@ export function survey(host: HostRecord, mark: Mark, { health = false, adopting 
   const joinedSign = isController(host) ? `${data}/etcd/member/snap/db` : `${data}/kubelet.conf`;
   const when = (condition: boolean): Script => (condition ? sh`true` : sh`false`);
   const script = sh`
-    ${serviceControl(serviceOf(host))}
+    ${serviceControl(host)}
     ${HAS_SERVICE}
     show() { if [ -e "$1" ]; then cat "$1"; fi; }
     yes_if() { if "$@"; then echo yes; fi; }

@@ -5,13 +5,13 @@ import type { Host } from "../host.ts";
 import { adopt, prepare } from "./claim.ts";
 import { readSurvey, survey } from "./facts.ts";
 import { place } from "./files.ts";
-import { asOwner, FILES, ifOurs, serviceControl, serviceOf } from "./layout.ts";
+import { asOwner, FILES, ifOurs, serviceControl } from "./layout.ts";
 import { unmark, wipe } from "./removal.ts";
 import { install, restart } from "./service.ts";
 import { READ_VARIABLES, variablesLine } from "./variables.ts";
 
 export function linuxHost(host: HostRecord, mark: Mark): Host {
-  const service = serviceControl(serviceOf(host));
+  const service = serviceControl(host);
   return {
     survey: (questions) => survey(host, mark, questions),
     readSurvey,

@@ -36,8 +36,6 @@ export const stagedBinary = ({ paths }: HostRecord): string => `${paths.binary}.
 
 const SERVICES = ["k0scontroller", "k0sworker"];
 
-export const serviceOf = (host: HostRecord): string => (isController(host) ? "k0scontroller" : "k0sworker");
-
 /** Succeeds if k0s is installed in either role, under either init system. */
 export const HAS_SERVICE = sh`
   has_service() {
@@ -48,8 +46,9 @@ export const HAS_SERVICE = sh`
   }`;
 
 /** Hides the init system behind $unit, $variables, `control VERB`, `reload`, `state` and `last_words`. */
-export function serviceControl(name: string): Script {
-  // OpenRC's daemons would inherit the lock.
+export function serviceControl(host: HostRecord): Script {
+  const [name, binary] = [isController(host) ? "k0scontroller" : "k0sworker", host.paths.binary];
+  // OpenRC's daemons would inherit the lock. Its logs are named after the binary.
   return sh`
     if [ -d /run/systemd/system ]; then
       init=systemd unit=${`/etc/systemd/system/${name}.service`} variables=${`/etc/systemd/system/${name}.service.d/env.conf`}
@@ -62,7 +61,10 @@ export function serviceControl(name: string): Script {
       control() { rc-service ${name} "$1" >&2 9>&-; }
       reload() { :; }
       state() { if rc-service ${name} status >/dev/null 2>&1; then echo active; fi; }
-      last_words() { tail -n 3 /var/log/k0s.err || true; }
+      last_words() {
+        log=/var/log/$(basename "$(readlink -f ${binary})")
+        for file in "$log.log" "$log.err"; do tail -n 3 "$file" || true; done
+      }
     fi`;
 }
 

@@ -3,7 +3,7 @@ import type { Mark } from "../../../../core/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { type Script, sh } from "../../ssh/script.ts";
 import type { Job } from "../host.ts";
-import { FILES, HAS_SERVICE, ifOurs, serviceControl, serviceOf, stagedBinary } from "./layout.ts";
+import { FILES, HAS_SERVICE, ifOurs, serviceControl, stagedBinary } from "./layout.ts";
 
 const { folder, owner, ...NOTES } = FILES;
 
@@ -28,16 +28,18 @@ export function wipe(host: HostRecord, mark: Mark, keepsMark: boolean): Job {
     `${binary}.slipway-draft`,
     ...(host.keepsBinary ? [] : [binary]),
   ];
-  // `k0s reset` goes on past errors and then fails, so what counts is the state that it leaves.
+  // `k0s reset` goes on past errors and then fails, so what counts is the state that it leaves. It removes an outside
+  // runtime's containers only if it is told the socket.
   const script = sh`
     ${ifOurs(mark)}
     ${HAS_SERVICE}
-    ${serviceControl(serviceOf(host))}
+    ${serviceControl(host)}
     is_installed() { has_service || [ -e ${`${data}/pki`} ] || [ -e ${`${data}/kubelet.conf`} ]; }
     if [ -e "$unit" ]; then control stop; fi
     if is_installed; then
       ${unmountVolumes(kubelet ?? `${data}/kubelet`)}
-      ${binary} reset ${folders} >&2 || true
+      runtime=$(grep -so -e "--cri-socket=[^ ']*" "$unit" || true)
+      ${binary} reset ${folders} $runtime >&2 || true
     fi
     rm -f "$variables"; rmdir "$unit.d" 2>/dev/null || true
     reload

@@ -2,7 +2,7 @@ import type { Mark } from "../../../../core/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { type Script, section, sh } from "../../ssh/script.ts";
 import type { Job, RestartChanges, Setup } from "../host.ts";
-import { asLines, asOwner, FILES, seal, serviceControl, serviceOf, stagedBinary } from "./layout.ts";
+import { asLines, asOwner, FILES, seal, serviceControl, stagedBinary } from "./layout.ts";
 import { exportsOf } from "./variables.ts";
 
 const SPECIAL = /["'`$%\\]/;
@@ -17,6 +17,11 @@ const FOR_OPENRC = [
 ].join("; ");
 /** `k0s install` leaves the init system to interpret quotes, `$` and `%` in its arguments. */
 const ESCAPE_ARGUMENTS = sh`sed -i -e ${FOR_SYSTEMD} -e ${FOR_OPENRC} "$unit"`;
+
+/** Up to v1.30.0, systemd waits two minutes after a crash. Up to v1.30.2, OpenRC is not told to mount the cgroups. */
+const MEND_OLD_UNIT = sh`
+  if [ "$init" = systemd ]; then ! grep -q '^RestartSec=120$' "$unit" || sed -i 's/^RestartSec=120$/RestartSec=10/' "$unit"
+  else grep -q 'need cgroups' "$unit" || printf '%s\n' 'rc_need=cgroups' >>"$unit"; fi`;
 
 export function install(host: HostRecord, mark: Mark, setup: Setup, token: string | undefined): Job {
   const { binary, token: tokenPath } = host.paths;
@@ -65,8 +70,9 @@ function stepsOf(host: HostRecord, setup: Setup): { prelude: Script; script: Scr
   );
   return {
     prelude: sh`
-      ${serviceControl(serviceOf(host))}
+      ${serviceControl(host)}
       read -r config; read -r settings; read -r for_systemd; read -r for_openrc`,
+    // k0sctl leaves a comment in place of a used token, on which v1.35.1+k0s.0 does not start.
     // The settings are noted last: until then, the next plan finds that the host still has to be set up.
     script: sh`
       if [ -n "$config" ]; then
@@ -74,9 +80,10 @@ function stepsOf(host: HostRecord, setup: Setup): { prelude: Script; script: Scr
         save ${config} "$config"
       fi
       set -- ${args}
-      if [ -s ${token} ]; then set -- "$@" --token-file=${token}; fi
+      if grep -qs '^[^#]' ${token}; then set -- "$@" --token-file=${token}; fi
       ${binary} install "$@" --force >&2
       ${[...args, token].some((argument) => SPECIAL.test(argument)) ? ESCAPE_ARGUMENTS : sh`:`}
+      ${MEND_OLD_UNIT}
       if [ -z "$for_systemd" ]; then rm -f "$variables"
       elif [ "$init" = systemd ]; then save "$variables" "$for_systemd"
       else save "$variables" "$for_openrc"; fi

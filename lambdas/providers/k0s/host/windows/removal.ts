@@ -63,7 +63,9 @@ export function wipe(host: HostRecord, mark: Mark, keepsMark: boolean): Job {
     ${STOP_FOR_GOOD}
     if ((Get-K0s) -or (${[kubeletConfig, ...keyFolders]} | Where-Object { Test-Present $_ })) {
       Remove-Links (Resolve-Full ${kubeletFolder})
-      try { Invoke-Program ${binary} ${reset} } catch { }
+      $words = ${reset}
+      if ((Get-K0s) -and "$((Get-Settings).ImagePath)" -match '--cri-socket=[^\s"]+') { $words += $Matches[0] }
+      try { Invoke-Program ${binary} $words } catch { }
       if (Get-K0s) { Invoke-Program (Get-Tool 'sc.exe') ${["delete", SERVICE]} }
       foreach ($folder in ${[kubeletFolder, data]}) { try { Remove-Tree $folder } catch { } }
       foreach ($file in ${[...CALICO_FILES, kubeletConfig]}) { Remove-File $file }

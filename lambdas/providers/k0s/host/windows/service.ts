@@ -49,7 +49,7 @@ function setUp(host: HostRecord, { args }: Setup): PowerShell {
   const { binary, token } = host.paths;
   return ps`
     $words = ${["install", ...args, "--force"]}
-    if (Read-File ${token}) { $words += ${`--token-file=${token}`} }
+    if ((Read-File ${token}) -match '(?m)^[^#\s]') { $words += ${`--token-file=${token}`} }
     Invoke-Program ${binary} $words
     Invoke-Program (Get-Tool 'sc.exe') ${["failure", SERVICE, "reset=", "0", "actions=", "restart/10000"]}
     Invoke-Program (Get-Tool 'sc.exe') ${["failureflag", SERVICE, "1"]}
