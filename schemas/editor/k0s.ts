@@ -45,7 +45,8 @@ const HOST = {
   hostname: "The node's name. Default: the host's own.",
   noTaints: "Lets any pod run on a controller+worker.",
   privateInterface: "The network interface whose address the other hosts use.",
-  privateAddress: "Where the other hosts reach this one.",
+  privateAddress:
+    "Where the other hosts reach this one. For dual stack, it may be one address of each family, with a comma.",
   dataDir: "Where k0s keeps its data, which a wipe empties. Default: /var/lib/k0s.",
   kubeletRootDir: "Where the kubelet keeps its data, which a wipe empties.",
   installFlags: "Flags of k0s install, such as --labels=zone=a.",
@@ -99,6 +100,7 @@ const OPTIONS = {
   uploads: "The most hosts to upload to at once.",
   workerDisruptionPercent: "The share of workers that restart together, and at least one.",
   skipDowngradeCheck: "Lets the version go back, which k0s does not support.",
+  skipPortCheck: "Joins a node even if a port that it needs is blocked.",
 };
 
 export const K0S = {

@@ -20,6 +20,9 @@ import { hostPathSchema } from "./host-paths.ts";
 import { namedSystem, PATH_FLAGS, systemProblems } from "./host-system.ts";
 import { HOST_NAME } from "./ssh.ts";
 
+/** `privateAddress` is one address or, for dual stack, one of each family. */
+export const addressesIn = (text: string | undefined): string[] => text?.split(",").map((ip) => ip.trim()) ?? [];
+
 export const hostSchema = closed({
   role: z.enum(ROLES),
   ...connectionShape,
@@ -35,7 +38,10 @@ export const hostSchema = closed({
   privateInterface: z.string().min(1).optional(),
   privateAddress: z
     .string()
-    .refine((address) => isIP(address) !== 0, saying("is not an IP address", "Give an address such as 10.0.0.5."))
+    .refine(
+      (text) => /^(4|6|46|64)$/.test(addressesIn(text).map(isIP).join("")),
+      saying("is not an IP address", "Give an address such as 10.0.0.5, or one of each family with a comma between."),
+    )
     .optional(),
   dataDir: hostPathSchema.optional(),
   kubeletRootDir: hostPathSchema.optional(),

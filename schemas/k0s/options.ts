@@ -34,5 +34,6 @@ export const optionsSchema = closed({
     workerDisruptionPercent: z.int().min(0).max(100).default(10),
   }).prefault({}),
   skipDowngradeCheck: z.boolean().default(false),
+  skipPortCheck: z.boolean().optional(),
 });
 export type Options = z.infer<typeof optionsSchema>;

@@ -9,13 +9,17 @@ const DISABLED_COMPONENTS = [
 
 const CONTROLLER_FLAGS = [`--disable-components=${DISABLED_COMPONENTS.join(",")}`];
 
-export type Role = "controller" | "controller+worker" | "worker";
+/** Hosts have the machine's cgroups, which may be version 1. */
+export const NODE_FLAGS = ["--ignore-pre-flight-checks"];
+
+export type Role = "controller" | "controller+worker" | "single" | "worker";
 
 /** What to add to a host's `installFlags`. The flags that select the role itself are not among them. */
 export const installFlags: Record<Role, string[]> = {
   controller: CONTROLLER_FLAGS,
-  "controller+worker": CONTROLLER_FLAGS,
-  worker: [],
+  "controller+worker": [...CONTROLLER_FLAGS, ...NODE_FLAGS],
+  single: [...CONTROLLER_FLAGS, ...NODE_FLAGS],
+  worker: NODE_FLAGS,
 };
 
 /** For `spec.k0s.config`. */
@@ -25,7 +29,8 @@ export const k0sConfig = {
   metadata: { name: "k0s" },
   spec: {
     telemetry: { enabled: false },
-    network: { provider: "custom" },
+    // The balancer would be a pod.
+    network: { provider: "custom", nodeLocalLoadBalancing: { enabled: false } },
     workerProfiles: [
       {
         // Every worker takes the profile of this name unless told otherwise.
@@ -33,6 +38,7 @@ export const k0sConfig = {
         // A host can write neither to the machine's cgroups nor to its kernel settings.
         values: {
           cgroupsPerQOS: false,
+          failCgroupV1: false,
           enforceNodeAllocatable: ["none"],
           featureGates: { KubeletInUserNamespace: true },
         },

@@ -1,6 +1,7 @@
 import type { Archive, Backup } from "../../../schemas/backups.ts";
 import type { Settings } from "./host/facts.ts";
 import type { WantedFile } from "./host/files.ts";
+import type { Port } from "./host/probe.ts";
 
 export type BinarySource =
   | { from: "upload"; digest: string }
@@ -31,6 +32,41 @@ export interface InstallInput {
   via: string | undefined;
   settings: Settings;
   node: NodeExpectation | undefined;
+  ports?: PortChecks | undefined;
+  /** It is a member whose credentials have run out. */
+  rejoins?: boolean | undefined;
+}
+
+export interface NeededPort extends Port {
+  /** Where something should listen already: a host that can tell whether it does. */
+  witness?: string | undefined;
+  /** It is a balancer's, which may take a moment to notice its controllers. */
+  isBalanced?: boolean | undefined;
+}
+
+/** What has to be open before a host joins: the ports that it needs of others, and those that another needs of it. */
+export interface PortChecks {
+  outward: NeededPort[];
+  inward: { from: string; ports: Port[] }[];
+}
+
+export interface RenewInput {
+  do: "renew";
+  host: string;
+  /** The controllers that have to be ready before this one may stop. */
+  peers: string[];
+  node: NodeExpectation | undefined;
+}
+
+export interface LabelInput {
+  do: "label";
+  host: string;
+  via: string;
+  node: string;
+  /** As kubectl takes them, where a final "-" removes one. */
+  labels: string[];
+  taints: string[];
+  managed: string[];
 }
 
 export interface KubeconfigInput {
@@ -93,6 +129,9 @@ export type Input =
   | StartInput
   | RestartInput
   | RemoveInput
+  | RenewInput
+  | LabelInput
+  | { do: "preflight"; host: string; args: string[]; staged: boolean }
   | { do: "adopt"; host: string; seen: string | undefined; settings: Settings | undefined }
   | { do: "place"; host: string; file: WantedFile; writes: boolean }
   | { do: "validate"; host: string; config: unknown; args: string[]; staged: boolean }

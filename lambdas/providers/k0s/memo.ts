@@ -37,6 +37,13 @@ const hostRecordSchema = z.object({
 });
 export type HostRecord = z.infer<typeof hostRecordSchema>;
 
+/** What was chosen for a new cluster whose spec had no word on it. It holds for the cluster's life. */
+const defaultsSchema = z.object({
+  nodeLocalBalancer: z.enum(["EnvoyProxy", "Traefik"]).optional(),
+  calico: z.boolean().optional(),
+});
+export type Defaults = z.infer<typeof defaultsSchema>;
+
 export const memoSchema = z.object({
   format: z.literal(1),
   hosts: z.array(hostRecordSchema),
@@ -60,6 +67,9 @@ export const memoSchema = z.object({
   checkedArchive: z.string().optional(),
   /** How many scheduled backups upkeep leaves. It follows a lower `keep` only as the surplus is deleted. */
   backupsKept: z.number().optional(),
+  defaults: defaultsSchema.optional(),
+  /** The parts of the config that kubelets without a note of their own were started with, while that is changing. */
+  formerWorkerConfig: z.unknown().optional(),
 });
 export type Memo = z.infer<typeof memoSchema>;
 

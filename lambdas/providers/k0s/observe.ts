@@ -15,6 +15,7 @@ import { hostOf } from "./host/systems.ts";
 import { type ClusterTarget, type HostRecord, hostsOf, isController, recordOf } from "./memo.ts";
 import { type ReleaseSettings, releaseOf, resolveChannel } from "./releases.ts";
 import { type Database, databaseOf, manifestSecretsDigest, secretsDigest } from "./secrets.ts";
+import { findSharedAddresses } from "./shared-network.ts";
 import { NoShellError, Remote } from "./ssh/remote.ts";
 import { SignInRejectedError } from "./winrm/errors.ts";
 
@@ -36,6 +37,8 @@ export interface SeenHost extends ListedHost {
   /** With the digests of what they should hold, where that is known beforehand. These never enter a plan. */
   files: (WantedFile & { digest: string | undefined })[];
   secrets: string | undefined;
+  /** Its address on a network that the hosts were seen to share, where there was a choice. */
+  sharedAddress?: string | undefined;
 }
 
 export interface SilentHost extends ListedHost {
@@ -81,8 +84,26 @@ export async function observe(
   const secrets = goal && (await manifestSecretsDigest(context, goal.spec));
   const hasNewManifestSecrets = secrets !== undefined && !hosts.some(({ facts }) => facts.manifestSecrets === secrets);
   const database = goal && (await databaseOf(context, goal.spec));
-  const facts = { hosts, silent, version, backups, database, hasNewManifestSecrets };
+  const facts = {
+    hosts: goal ? await withSharedAddresses(hosts, target, goal.spec, context) : hosts,
+    silent,
+    version,
+    backups,
+    database,
+    hasNewManifestSecrets,
+  };
   return { presence: controller ? "present" : "absent", facts, restSeconds };
+}
+
+async function withSharedAddresses(
+  hosts: SeenHost[],
+  { mark }: ClusterTarget,
+  spec: K0sSpec,
+  context: ObserveContext,
+): Promise<SeenHost[]> {
+  const remote = new Remote(context);
+  const shared = await findSharedAddresses(remote, mark, spec, hosts).finally(() => remote.close());
+  return hosts.map((host) => ({ ...host, sharedAddress: shared.get(host.record.id) }));
 }
 
 export function isOursOrClaimed({ goal, mark }: ClusterTarget, { owner, hasService }: HostFacts): boolean {

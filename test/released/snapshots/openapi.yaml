@@ -1386,6 +1386,7 @@ paths:
                                 workerDisruptionPercent: { default: 10, type: integer, minimum: 0, maximum: 100 }
                               additionalProperties: false
                             skipDowngradeCheck: { default: false, type: boolean }
+                            skipPortCheck: { type: boolean }
                           additionalProperties: false
                         manifests:
                           type: array

@@ -35,6 +35,7 @@ export class FileSystem {
     this.write("/etc/passwd", ACCOUNTS.map(([name, id]) => `${name}:x:${id}:${id}::/:/bin/sh\n`).join(""));
     this.write("/etc/group", ACCOUNTS.map(([name, id]) => `${name}:x:${id}:\n`).join(""));
     this.write(MOUNTS, "");
+    this.write("/proc/net/snmp", "Udp: InDatagrams NoPorts InErrors\n");
     this.write("/etc/machine-id", `${randomBytes(16).toString("hex")}\n`);
   }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
+import { issueAged } from "../stand-in/certificates.ts";
 import type { Network } from "../stand-in/network.ts";
 import { type Owner, ownedFiles } from "../stand-in/owned-files.ts";
 import { type Readiness, standInSettings } from "../stand-in/settings.ts";
@@ -51,6 +52,8 @@ export interface Surroundings {
 }
 
 const GO_ARCHITECTURES: Record<string, string> = { x86_64: "amd64", aarch64: "arm64", armv7l: "arm" };
+
+const PKI = "/var/lib/k0s/pki";
 
 const SHELL_VARIABLES = ["HOST_UID", "OLDPWD", "PWD", "SHLVL", "USER", "_"];
 
@@ -112,6 +115,7 @@ export class LoopbackHost {
     this.#network = network;
     this.#catchUp = surroundings.catchUp;
     this.#files = new FileSystem(root, toolbox, owner, identity);
+    this.setAddresses(`eth0 ${privateAddress}`);
     this.#shell = new Shell(root, environment, owner);
     this.#services = new Services(state, this.#shell);
     this.#server = new SshServer(surroundings.authorizedKey, (...request) => this.#execute(...request));
@@ -176,6 +180,18 @@ export class LoopbackHost {
   /** Without an argument, repairs the host. */
   setFault(fault?: HostFault): void {
     this.#network.setFault(`host-${this.privateAddress}`, fault);
+  }
+
+  /** Each is "DEVICE ADDRESS". The first has the default route. */
+  setAddresses(...addresses: string[]): void {
+    this.write("/etc/addresses", addresses.map((line) => `${line}\n`).join(""));
+  }
+
+  /** Lets a controller's certificates have that many milliseconds left, as time would. */
+  ageCertificates(left: number): void {
+    const authority = { cert: this.read(`${PKI}/ca.crt`), key: this.read(`${PKI}/ca.key`) };
+    this.write(`${PKI}/server.crt`, issueAged(authority, left).cert);
+    if (left <= 0) this.#network.setFault(`ended-${this.privateAddress}`, "");
   }
 
   async powerOff(): Promise<void> {

@@ -1,5 +1,5 @@
 /** Every top-level folder of a host, except /dev and most of /proc. Other text that starts with a slash (/readyz) is no path. */
-const TOP_LEVEL = "bin|boot|data|etc|home|lib|media|mnt|opt|proc/mounts|root|run|sbin|srv|sys|tmp|usr|var";
+const TOP_LEVEL = "bin|boot|data|etc|home|lib|media|mnt|opt|proc/mounts|proc/net|root|run|sbin|srv|sys|tmp|usr|var";
 
 /** After these, a slash continues a path or a URL: a/etc, ${dir}/etc, "$dir"/etc, $(pwd)/etc. */
 const CONTINUATION = String.raw`[\w./*})]|[\w.]-|\$\w+"|[})]"`;

@@ -29,6 +29,8 @@ const PARTS = [
   "nodes",
   "maintenance",
   "backup",
+  "sysinfo",
+  "labels",
 ];
 
 const source = (name: string) => readFileSync(new URL(`program/${name}`, import.meta.url), "utf8");

@@ -38,6 +38,19 @@ export function issueServer(authority: Identity, hosts: string[], digest?: Diges
   return issue(subject, extension(ALTERNATIVE_NAMES, der.sequence(...names)), YEAR, authority, digest);
 }
 
+/** One that was issued for a year, and has that long left. */
+export function issueAged(authority: Identity, left: number): Identity {
+  const subject = der.sequence(attribute(COMMON_NAME, "kubernetes"));
+  return issue(
+    subject,
+    extension(BASIC_CONSTRAINTS, der.sequence()),
+    YEAR,
+    authority,
+    undefined,
+    Date.now() + left - YEAR,
+  );
+}
+
 /** k0s uses RSA keys; these are elliptic, because a test cannot wait for primes. */
 function issue(
   subject: Buffer,
@@ -45,6 +58,7 @@ function issue(
   lifetime: number,
   authority?: Identity,
   digest: Digest = "sha256",
+  now = Date.now(),
 ): Identity {
   const algorithm = der.sequence(der.objectId(ECDSA_WITH[digest]));
   const { publicKey, privateKey } = generateKeyPairSync("ec", {
@@ -52,7 +66,6 @@ function issue(
     publicKeyEncoding: { type: "spki", format: "der" },
     privateKeyEncoding: { type: "sec1", format: "pem" },
   });
-  const now = Date.now();
   const body = der.sequence(
     der.explicit(0, der.integer(2)),
     // The leading 1 keeps the serial number positive.

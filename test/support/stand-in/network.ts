@@ -10,6 +10,8 @@
  *                                  the controller that it depends on (or -), its heartbeat in seconds and as text
  *   clusters/ID/cordons/NAME       empty
  *   clusters/ID/taints/NAME        the taints
+ *   clusters/ID/labels/NAME        a line for each, as in annotations/NAME
+ *   clusters/ID/server.crt         what a controller's certificate is after each start
  *   clusters/ID/control-nodes/NAME empty
  *   clusters/ID/applied            the texts given to kubectl apply, each ended by NUL
  *   clusters/ID/events             a line for each
@@ -20,7 +22,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { createAuthority, issueAdmin } from "./certificates.ts";
+import { createAuthority, issueAdmin, issueServer } from "./certificates.ts";
 import { type Owner, ownedFiles } from "./owned-files.ts";
 
 export interface Cluster {
@@ -29,7 +31,14 @@ export interface Cluster {
   /** Empty for a cluster on kine. */
   members: { name: string; peerAddress: string; running: boolean }[];
   /** A taint reads `key=value:Effect`. The version is the kubelet's, such as v1.34.3+k0s. */
-  nodes: { name: string; ready: boolean; unschedulable: boolean; taints: string[]; version: string }[];
+  nodes: {
+    name: string;
+    ready: boolean;
+    unschedulable: boolean;
+    labels: string[];
+    taints: string[];
+    version: string;
+  }[];
   controlNodes: string[];
   /** The text of each `kubectl apply`, oldest first. */
   applied: string[];
@@ -107,11 +116,12 @@ export class Network {
     const draft = join(this.folder, id);
     const authority = createAuthority();
     const admin = issueAdmin(authority);
-    for (const name of ["members", "databases", "nodes", "cordons", "taints", "control-nodes", "tokens"])
+    for (const name of "members databases nodes cordons labels annotations taints control-nodes tokens".split(" "))
       this.files.makeFolder(join(draft, name));
     this.files.write(join(draft, "applied"), "");
     this.files.write(join(draft, "ca.crt"), authority.cert);
     this.files.write(join(draft, "ca.key"), authority.key);
+    this.files.write(join(draft, "server.crt"), issueServer(authority, ["localhost"]).cert);
     for (const [name, pem] of Object.entries({
       "ca.crt": authority.cert,
       "admin.crt": admin.cert,
@@ -142,6 +152,7 @@ export class Network {
       name: name!,
       ready: this.isReady(id, name!, address!, server!),
       unschedulable: existsSync(this.path(id, "cordons", name!)),
+      labels: entries(this.path(id, "labels", name!), "\n").sort(),
       taints: words(this.path(id, "taints", name!)),
       version: version!,
     }));

@@ -12,9 +12,12 @@ import { install, start } from "./install.ts";
 import { storeKubeconfig } from "./kubeconfig.ts";
 import { evict, remove } from "./leave.ts";
 import { applyManifests } from "./manifests.ts";
+import { label } from "./nodes.ts";
 import { place } from "./place.ts";
+import { preflight } from "./preflight.ts";
 import { prepare } from "./prepare.ts";
 import { reset, unmark } from "./remove.ts";
+import { renew } from "./renew.ts";
 import { restart, validate } from "./restart.ts";
 import type { Session } from "./session.ts";
 import { JoinTokens } from "./tokens.ts";
@@ -23,7 +26,7 @@ import { JoinTokens } from "./tokens.ts";
 const MOST_OPEN_CONNECTIONS = 200;
 
 /** The actions that `apply.before` and `apply.after` hooks stand around. */
-const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests"];
+const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests", "label"];
 
 export function actor(target: ClusterTarget, context: ActContext<Memo>): Actor<Input> {
   const session = sessionOf(target, context);
@@ -90,6 +93,12 @@ function perform(session: Session, input: Input, attempt: Attempt): Promise<ActR
       return applyHooks(session, input);
     case "validate":
       return validate(session, input);
+    case "preflight":
+      return preflight(session, input);
+    case "renew":
+      return renew(session, input, attempt);
+    case "label":
+      return label(session, input);
     case "install":
       return install(session, input, attempt);
     case "retire-tokens":

@@ -1,9 +1,10 @@
 import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
-import { gatherFacts, type HostFacts, isMember } from "../host/facts.ts";
+import { gatherFacts, isMember } from "../host/facts.ts";
 import type { InstallInput, StartInput } from "../input.ts";
 import { isController } from "../memo.ts";
 import { runHooks } from "./hooks.ts";
 import { requireOpenPorts } from "./ports.ts";
+import { questionsFor, refuseIfUnfit } from "./preflight.ts";
 import { whatIsMissing } from "./readiness.ts";
 import { setupOf } from "./service.ts";
 import { type Session, waiting } from "./session.ts";
@@ -15,13 +16,8 @@ export async function install(session: Session, input: InstallInput, attempt: At
 
   let { checkpoint } = attempt;
   if (checkpoint === undefined) {
-    const facts = await gatherFacts(session.remote, host, session.on(host));
-    if (isMember(facts)) return DONE;
-    await runHooks(session, host, "install.before");
-    // After the hooks, which may be what opens the ports.
-    if (witness !== host && !facts.hasJoined) await requireOpenPorts(session, host, witness, input.settings);
-    attempt.report("installing");
-    checkpoint = await startAfresh(session, input, facts);
+    checkpoint = await begin(session, input, attempt);
+    if (checkpoint === undefined) return DONE;
   }
   // A Node of its name may be left from a backup or an earlier life, and still pass for Ready.
   const expectation = { host, witness, node: input.node, since: Number(checkpoint) };
@@ -29,7 +25,7 @@ export async function install(session: Session, input: InstallInput, attempt: At
   if (missing) return waiting(attempt, missing, checkpoint);
 
   // This one can fetch the cluster's keys, so it does not wait for the workers, whose joins may fail.
-  if (isController(host) && witness !== host) await session.tokens.retire(witness, "controller");
+  if (isController(host) && witness !== host) await session.tokens.retire(host, "controller");
   await runHooks(session, host, "install.after");
   await session.remote.run(host, { purpose: "finish the install", ...session.on(host).finishInstall() });
   return DONE;
@@ -48,19 +44,30 @@ export async function start(session: Session, input: StartInput, attempt: Attemp
   return missing ? waiting(attempt, missing, "started") : DONE;
 }
 
-/** Starts afresh even if k0s runs, since its binary or a secret may have been corrected. Returns the host's time. */
-async function startAfresh(
-  session: Session,
-  { host: id, via, settings }: InstallInput,
-  { isJoining, hasJoined }: HostFacts,
-): Promise<string> {
+/**
+ * Starts afresh even if k0s runs, since its binary or a secret may have been corrected. Returns the host's time, or
+ * nothing if the host is a member already.
+ */
+async function begin(session: Session, input: InstallInput, attempt: Attempt): Promise<string | undefined> {
+  const { host: id, via, settings, ports, rejoins = false } = input;
   const host = session.host(id);
-  // A controller that etcd already counts must start without asking for a token: there may be no quorum until it does.
-  const needsToken = via !== undefined && !(hasJoined && isJoining);
-  const token = needsToken ? await session.tokens.issue(session.host(via), host) : "";
+  // The script leaves a member alone by itself. Only hooks and a controller's token have to know beforehand.
+  const mustLook = session.specOf(id)?.hooks?.install?.before || (isController(host) && via !== undefined);
+  const facts = mustLook ? await gatherFacts(session.remote, host, session.on(host)) : undefined;
+  if (facts && isMember(facts) && !rejoins) return undefined;
 
-  const job = session.on(host).install(await setupOf(session, settings), via === undefined ? undefined : token);
+  await runHooks(session, host, "install.before");
+  // A controller that etcd already counts must start without asking for a token: there may be no quorum until it does.
+  const isCounted = isController(host) && facts?.hasJoined && facts.isJoining;
+  // After the hooks, which may be what opens the ports.
+  if (ports && !isCounted) await requireOpenPorts(session, id, ports);
+  attempt.report("installing");
+  const token = via && (isCounted ? "" : await session.tokens.issue(session.host(via), host));
+
+  const preflight = questionsFor(session, host, settings.args);
+  const job = session.on(host).install(await setupOf(session, settings), { token, rejoins, preflight });
   const remedy = "Correct spec.k0s.config or the host's installFlags, and apply again.";
   const sections = await session.remote.run(host, { purpose: "install k0s", ...job, seconds: 180, remedy });
-  return String(Number.parseInt(sections.get("since") ?? "", 10));
+  refuseIfUnfit(host, sections);
+  return sections.has("member") ? undefined : String(Number.parseInt(sections.get("since") ?? "", 10));
 }

@@ -1,8 +1,10 @@
 import { secondsIn } from "../../../../schemas/duration.ts";
 import { type Options, optionsSchema } from "../../../../schemas/k0s/options.ts";
 import { SlipwayError } from "../../../core/errors.ts";
-import type { Attempt } from "../../../core/provider.ts";
+import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
 import { kubectl } from "../host/linux/layout.ts";
+import { MANAGED } from "../host/nodes.ts";
+import type { LabelInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
 import { TRY_AGAIN } from "../ssh/remote.ts";
 import { type Script, section, sh } from "../ssh/script.ts";
@@ -26,14 +28,31 @@ export async function taint(session: Session, via: HostRecord, node: string): Pr
   await ask(session, via, `taint node ${node}`, sh`taint nodes ${node} ${`${keyAndValue}:${effect}`} --overwrite`);
 }
 
-/** kubectl refuses to remove a taint that is not there. */
 export async function untaint(session: Session, via: HostRecord, node: string): Promise<void> {
   const { taint: keyAndValue, effect } = optionsOf(session).evictTaint;
-  const removal = `${keyAndValue.replace(/=.*/, "")}:${effect}-`;
-  const script = sh`
-    words=$(${kubectl(via, 30)} taint nodes ${node} ${removal} 2>&1) && exit 0
-    case $words in *"not found"*) ;; *) echo "$words" >&2; exit ${TRY_AGAIN} ;; esac`;
+  const script = changeTaint(via, node, `${keyAndValue.replace(/=.*/, "")}:${effect}-`);
   await session.remote.run(via, { purpose: `untaint node ${node}`, script });
+}
+
+/** kubectl refuses to remove a taint that is not there. */
+function changeTaint(via: HostRecord, node: string, change: string): Script {
+  return sh`
+    words=$(${kubectl(via, 30)} taint nodes ${node} ${change} --overwrite 2>&1) ||
+      case $words in *"not found"*) ;; *) echo "$words" >&2; exit ${TRY_AGAIN} ;; esac`;
+}
+
+/** The note comes last, since it forgets what has been removed. */
+export async function label(
+  session: Session,
+  { via: id, node, labels, taints, managed }: LabelInput,
+): Promise<ActResult> {
+  const via = session.host(id);
+  if (labels.length > 0) await ask(session, via, `label node ${node}`, sh`label nodes ${node} ${labels} --overwrite`);
+  for (const change of taints)
+    await session.remote.run(via, { purpose: `taint node ${node}`, script: changeTaint(via, node, change) });
+  const note = `${MANAGED}=${JSON.stringify(managed)}`;
+  await ask(session, via, `annotate node ${node}`, sh`annotate nodes ${node} ${note} --overwrite`);
+  return DONE;
 }
 
 /** Returns false if the drain needs another call. */

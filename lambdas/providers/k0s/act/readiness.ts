@@ -1,6 +1,7 @@
 import { SECOND } from "../../../core/clock.ts";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
 import { kubectl } from "../host/linux/layout.ts";
+import { nodeLines } from "../host/nodes.ts";
 import type { NodeExpectation } from "../input.ts";
 import { type HostRecord, isController } from "../memo.ts";
 import { revealConfig } from "../secrets.ts";
@@ -12,8 +13,10 @@ const SHOW_JOURNAL_AFTER_SECONDS = 45;
 
 const BOOTSTRAP_TOKEN = /\b[a-z0-9]{6}\.[a-z0-9]{16}\b/g;
 
-/** A line a node, which stays small for 1,000 of them. */
-const NODE_LINES = `jsonpath={range .items[*]}{.metadata.name}${["status", "lastHeartbeatTime", "message"].map((field) => `{"\\t"}{.status.conditions[?(@.type=="Ready")].${field}}`).join("")}{"\\n"}{end}`;
+const READY_CONDITION = ["status", "lastHeartbeatTime", "message"].map(
+  (field) => `status.conditions[?(@.type=="Ready")].${field}`,
+);
+const NODE_LINES = nodeLines(["metadata.name", ...READY_CONDITION]);
 
 interface Expectation {
   host: HostRecord;
@@ -96,4 +99,15 @@ export async function readyAmong(session: Session, ids: string[]): Promise<strin
     });
   const answers = await Promise.all(ids.map(ask));
   return ids.filter((_id, index) => answers[index]);
+}
+
+/** What a controller has to wait for before it may stop. One that is down already puts nothing at risk. */
+export async function missingPeer(
+  session: Session,
+  { host, peers }: { host: string; peers: string[] },
+): Promise<string | undefined> {
+  if (peers.length === 0) return undefined;
+  const ready = await readyAmong(session, [host, ...peers]);
+  const missing = ready.includes(host) ? peers.find((peer) => !ready.includes(peer)) : undefined;
+  return missing && `waiting for the API server on ${missing}, so that the quorum holds`;
 }

@@ -4,11 +4,10 @@ import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
 import { asLines, stagedBinary } from "../host/linux/layout.ts";
 import { validation } from "../host/linux/service.ts";
 import type { InputOf, RestartInput } from "../input.ts";
-import { isController } from "../memo.ts";
 import { sh } from "../ssh/script.ts";
 import { runHooks } from "./hooks.ts";
 import { ask, drain, optionsOf, taint, unreadyPods, untaint } from "./nodes.ts";
-import { readyAmong, whatIsMissing } from "./readiness.ts";
+import { missingPeer, whatIsMissing } from "./readiness.ts";
 import { configText, setupOf } from "./service.ts";
 import { type Session, waiting } from "./session.ts";
 
@@ -42,8 +41,8 @@ export async function restart(session: Session, input: RestartInput, attempt: At
   const wait = (note: string): ActResult => waiting(attempt, note, progress && JSON.stringify(progress));
 
   if (progress === undefined) {
-    const missing = await missingPeer(session, input);
-    if (missing) return wait(`waiting for the API server on ${missing}, so that the quorum holds`);
+    const missing = input.restarts && (await missingPeer(session, input));
+    if (missing) return wait(missing);
     progress = input.restarts ? await begin(session, input) : { next: "node" };
   }
   if (progress.next === "drain") {
@@ -71,13 +70,6 @@ export async function restart(session: Session, input: RestartInput, attempt: At
   if (duties.includes("hooks")) await runHooks(session, host, "upgrade.after");
   await session.remote.run(host, { purpose: "finish the restart", ...session.on(host).finishRestart() });
   return DONE;
-}
-
-/** A controller that is down already puts nothing at risk. */
-async function missingPeer(session: Session, { host, peers, restarts }: RestartInput): Promise<string | undefined> {
-  if (!restarts || !isController(session.host(host)) || peers.length === 0) return undefined;
-  const ready = await readyAmong(session, [host, ...peers]);
-  return ready.includes(host) ? peers.find((peer) => !ready.includes(peer)) : undefined;
 }
 
 async function begin(session: Session, input: RestartInput): Promise<Progress> {

@@ -1,30 +1,40 @@
-import { BlockList, isIP } from "node:net";
-import type { HostSpec } from "../../../../schemas/k0s/host.ts";
-import type { HostFacts } from "./facts.ts";
+import { BlockList, isIP, SocketAddress } from "node:net";
+import type { MachineFacts } from "./facts.ts";
+
+export type Family = 4 | 6;
 
 const PRIVATE = new BlockList();
 PRIVATE.addSubnet("10.0.0.0", 8);
 PRIVATE.addSubnet("172.16.0.0", 12);
 PRIVATE.addSubnet("192.168.0.0", 16);
+PRIVATE.addSubnet("fc00::", 7, "ipv6");
 
-/** The address on which the cluster's other hosts reach this one. `address` is where Slipway does. */
-export function clusterAddress(
-  host: HostSpec,
-  address: string,
-  { addresses, defaultDevice }: HostFacts,
-): string | undefined {
-  if (host.privateAddress) return host.privateAddress;
-  // Later addresses of an interface are floating or virtual ones.
-  const primaryOf = (device: string | undefined): string | undefined =>
-    addresses.find((entry) => entry.device === device)?.ip;
-  if (host.privateInterface) return primaryOf(host.privateInterface);
+export const familyOf = (ip: string): Family => (isIP(ip) === 6 ? 6 : 4);
 
-  const connection = addresses.some(({ ip }) => ip === address) ? address : undefined;
-  const primaries = addresses.filter(({ device, ip, isVirtual }) => !isVirtual && primaryOf(device) === ip);
-  return (
-    [connection, ...primaries.map(({ ip }) => ip)].find((ip) => ip && PRIVATE.check(ip)) ??
-    connection ??
-    primaryOf(defaultDevice) ??
-    (isIP(address) ? address : undefined)
+export const isPrivate = (ip: string): boolean => PRIVATE.check(ip, `ipv${familyOf(ip)}`);
+
+/** The interface that has an address, however that is spelled. */
+export function deviceOf({ addresses }: MachineFacts, ip: string): string | undefined {
+  const spelled = isIP(ip) === 6 ? new SocketAddress({ address: ip, family: "ipv6" }).address : ip;
+  return addresses.find((entry) => entry.ip === spelled)?.device;
+}
+
+/** A host that lists no address of that family may have any. */
+export function lacksAddress(facts: MachineFacts, ip: string): boolean {
+  return deviceOf(facts, ip) === undefined && facts.addresses.some((entry) => familyOf(entry.ip) === familyOf(ip));
+}
+
+/** An interface's first address. Later ones are floating or virtual. */
+export function addressOn({ addresses }: MachineFacts, device: string | undefined, family: Family): string | undefined {
+  return addresses.find((entry) => entry.device === device && familyOf(entry.ip) === family)?.ip;
+}
+
+/** The addresses on which other hosts might reach this one, best first. `login` is where Slipway does. */
+export function candidatesOf(facts: MachineFacts, login: string, family: Family): string[] {
+  const connection = familyOf(login) === family && deviceOf(facts, login) ? [login] : [];
+  const firsts = facts.addresses.flatMap(({ device, isVirtual }) =>
+    isVirtual ? [] : (addressOn(facts, device, family) ?? []),
   );
+  const byDefault = addressOn(facts, facts.defaultDevice, family) ?? [];
+  return [...new Set([[...connection, ...firsts].filter(isPrivate), connection, byDefault].flat())];
 }

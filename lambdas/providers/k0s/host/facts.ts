@@ -1,11 +1,14 @@
 import * as z from "zod";
 import { parseJson } from "../../../../schemas/json.ts";
 import { environmentSchema } from "../../../../schemas/k0s/host-extras.ts";
+import { SECOND } from "../../../core/clock.ts";
 import type { HostRecord } from "../memo.ts";
 import type { Login } from "../ssh/login.ts";
 import type { Remote } from "../ssh/remote.ts";
+import { type Certificate, hasEnded } from "./certificates.ts";
 import type { SeenFile, WantedFile } from "./files.ts";
 import type { Host } from "./host.ts";
+import { type NodeFacts, readNodes } from "./nodes.ts";
 
 export const settingsSchema = z.object({
   format: z.literal(1),
@@ -16,6 +19,8 @@ export const settingsSchema = z.object({
   files: z.string().optional(),
   /** What cannot change while the host is in the cluster, by the name of its field. */
   fixed: z.record(z.string(), z.string()),
+  /** Digests of what a kubelet takes from the cluster when it starts, by the name of each part. */
+  workerConfig: z.record(z.string(), z.string()).optional(),
 });
 /** What decides how k0s runs on a host. */
 export type Settings = z.infer<typeof settingsSchema>;
@@ -35,13 +40,18 @@ export interface MachineFacts {
   /** As `uname -m` names it. */
   machine: string;
   os: string;
+  /** Who made the machine, as its firmware says. */
+  vendor: string;
   init: string;
   /** What the name of a program ends in. */
   executableSuffix: string;
   /** Whether k0s might name the node other than after the host, as on Windows on EC2. */
   needsNodeName: boolean;
   lacksContainers: boolean;
-  /** IPv4, each device's primary one first. Other hosts cannot reach a virtual one. */
+  /** firewalld runs, and would keep pods from reaching the outside. It is asked only before an install. */
+  lacksMasquerading: boolean;
+  certificates: Certificate[];
+  /** Each device's primary one first. Other hosts cannot reach a virtual one. */
   addresses: { device: string; ip: string; isVirtual: boolean }[];
   /** The device of the default route. */
   defaultDevice: string | undefined;
@@ -55,6 +65,8 @@ export interface HostFacts extends MachineFacts {
   /** With the host keys that were presented. */
   login: Login;
   hostname: string;
+  /** The host's own time, by which it issues certificates and judges them. */
+  now: number;
   owner: string | undefined;
   identity: string | undefined;
   binary: Binary | undefined;
@@ -69,6 +81,8 @@ export interface HostFacts extends MachineFacts {
   /** Whether it holds the cluster's credentials or database, and so has no more use for a token. */
   hasJoined: boolean;
   isJoining: boolean;
+  /** The kubelet's certificate has ended, as when the host was off for months, and it cannot get another. */
+  hasLapsed: boolean;
   /** What is left to undo of a restart that was cut off. */
   restarting: string[] | undefined;
   isLeaving: boolean;
@@ -77,8 +91,7 @@ export interface HostFacts extends MachineFacts {
   caDigest: string | undefined;
   /** From a running controller, if health was asked for. */
   isApiReady: boolean;
-  /** Each node's status, such as `Ready,SchedulingDisabled`. */
-  nodes: Map<string, string>;
+  nodes: Map<string, NodeFacts>;
   /** The addresses of etcd's members, by name. */
   members: Map<string, string>;
 }
@@ -101,12 +114,12 @@ export async function gatherFacts(
     text(`${name}-version`)
       ? { version: text(`${name}-version`), digest: text(name).split("\n")[0] || undefined }
       : undefined;
-  const pairs = (name: string, pattern: RegExp): Map<string, string> =>
-    new Map([...text(name).matchAll(pattern)].map(([, key = "", value = ""]) => [key, value]));
+  const now = Number(text("time")) * SECOND;
   return {
     ...host.readSurvey(sections, questions),
     login: await remote.pinnedLogin(record),
     hostname: text("hostname"),
+    now,
     owner: text("owner") || undefined,
     identity: text("identity") || undefined,
     binary: binary("binary"),
@@ -119,14 +132,19 @@ export async function gatherFacts(
     hasData: text("data") !== "",
     hasJoined: text("joined") !== "",
     isJoining: text("joining") !== "",
+    hasLapsed: hasEnded(text("kubelet"), now),
     restarting: text("restarting") ? text("restarting").split(" ") : undefined,
     isLeaving: text("leaving") !== "",
     server: hostOfUrl(text("server")),
     caDigest: text("ca").split(" ")[0] || undefined,
     isApiReady: text("ready") === "ok",
-    nodes: pairs("nodes", /^(\S+)\s+(\S+)/gm),
-    members: pairs("members", MEMBER),
+    nodes: readNodes(text("ready") === "ok" ? text("nodes") : ""),
+    members: pairsIn(text("members"), MEMBER),
   };
+}
+
+export function pairsIn(text: string, pattern: RegExp): Map<string, string> {
+  return new Map([...text.matchAll(pattern)].map(([, key = "", value = ""]) => [key, value]));
 }
 
 /** An entry of `k0s etcd member-list`: the name, then the address. */

@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import type { Command } from "../ssh/remote.ts";
 import type { MachineFacts, Questions } from "./facts.ts";
 import type { WantedFile } from "./files.ts";
+import type { Port } from "./probe.ts";
 
 /** One round trip. The action that runs it gives it a purpose, a deadline and a remedy. */
 export type Job = Pick<Command, "script" | "stdin" | "asLogin">;
@@ -28,6 +29,23 @@ export interface Delivery {
   version: string | undefined;
   /** Leaves the running binary in place until the host's restart. */
   stages: boolean;
+}
+
+/** What is asked before k0s is started. */
+export interface Preflight {
+  args: string[];
+  /** k0s's own checks, unless it is told to ignore them. */
+  asksK0s: boolean;
+  /** The kubelet's refusal of cgroup v1, unless it is told to go ahead. */
+  asksKubelet: boolean;
+}
+
+export interface Joining {
+  /** A founder has none, and an empty one keeps what is there. */
+  token: string | undefined;
+  /** It is a member whose credentials have run out, and is to get new ones. */
+  rejoins: boolean;
+  preflight: Preflight;
 }
 
 /** How the service is to run. */
@@ -65,8 +83,12 @@ export interface Host {
   place(file: WantedFile, content: Content | undefined): Job;
   hook(command: string, variables: Variables): Job;
 
-  /** A founder has no token, and an empty one keeps what is there. The section "since" has the host's time. */
-  install(setup: Setup, token: string | undefined): Job;
+  /** The section "unfit" says why k0s would not start. */
+  preflight(questions: Preflight, options: { staged: boolean }): Job;
+  probe(targets: Port[]): Job;
+
+  /** Does nothing on a host that is a "member" already, or is "unfit". Else the section "since" has the host's time. */
+  install(setup: Setup, joining: Joining): Job;
   finishInstall(): Job;
   start(): Job;
   beginRestart(duties: string[]): Job;

@@ -14,7 +14,9 @@ import { isRecord, valueAt, withValueAt } from "../../../../schemas/path.ts";
 import type { HostFacts, Installed } from "../host/facts.ts";
 import { DEFAULT_PATHS } from "../host/paths.ts";
 import { isController } from "../memo.ts";
-import { fixedSettings, OWN_ADDRESS_FIELDS, settingsOf, type WantedHost } from "./settings.ts";
+import { nodeAddresses } from "./addresses.ts";
+import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
+import { fixedSettings, OWN_ADDRESS_FIELDS, parseArguments, settingsOf, type WantedHost } from "./settings.ts";
 
 /**
  * A host that another tool set up, as if Slipway had. Each part that already does what the spec asks counts as
@@ -23,12 +25,12 @@ import { fixedSettings, OWN_ADDRESS_FIELDS, settingsOf, type WantedHost } from "
 export function asAdopted(found: WantedHost, cluster: K0sSpec): WantedHost {
   const { record, facts, spec } = found;
   const { args = [], config: configText = "", variables = "" } = facts.foreign ?? {};
-  const liveFlags = parseArguments(args.filter((word) => word.startsWith("--")));
+  const liveFlags = parseArguments(args);
   const liveConfig = isController(record) ? parseConfig(configText) : undefined;
   const inUse = isController(record)
     ? (facts.members.get(facts.hostname) ?? valueAt(liveConfig, ["spec", "storage", "etcd", "peerAddress"])?.toString())
-    : flagValue(kubeletFlags(liveFlags), "--node-ip");
-  const host = { ...found, address: spec.privateAddress ?? inUse ?? found.address };
+    : nodeAddresses(args)[0];
+  const host = { ...found, address: (spec.privateAddress ? undefined : inUse) ?? found.address };
 
   const wanted = settingsOf(host, cluster);
   const [role = "", ...wantedArgs] = wanted.args;
@@ -82,18 +84,22 @@ function parseConfig(text: string): unknown {
   }
 }
 
-function parseArguments(words: string[]): Flag[] {
-  return words.map((word) => ({ name: word.slice(0, word.indexOf("=")), value: word.slice(word.indexOf("=") + 1) }));
-}
-
-/** Paths are compared apart, and the node's address is the one in use, as is a name that Slipway would add. */
+/** Paths, labels and taints are compared apart, and the node's address is the one in use, as is a name that Slipway would add. */
 function meaningOf(flags: Flag[], { needsNodeName }: HostFacts): string {
-  const ignored = ["--token-file", "--data-dir", "--config", "--kubelet-root-dir", "--kubelet-extra-args"];
+  const ignored = [
+    "--token-file",
+    "--data-dir",
+    "--config",
+    "--kubelet-root-dir",
+    "--kubelet-extra-args",
+    ...NODE_FLAGS,
+  ];
   const plain = flags
     .map(({ name, value }) => ({ name, value: String(parseBoolean(value) ?? value) }))
     .filter(({ name, value }) => !ignored.includes(name) && value !== "false");
   const forKubelet = kubeletFlags(flags).filter(
-    ({ name }) => name !== "--node-ip" && !(needsNodeName && name === "--hostname-override"),
+    ({ name }) =>
+      !["--node-ip", ...KUBELET_NODE_FLAGS].includes(name) && !(needsNodeName && name === "--hostname-override"),
   );
   const words = [
     ...plain.flatMap(({ name, value }) => value.split(",").map((item) => `${name}=${item}`)),

@@ -6,26 +6,33 @@ import type { Facts, SeenHost } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
 import { type Action, action } from "./actions.ts";
 import { backupRefusals, backupsKept, restoreActions, scheduledBackups, unfinishedRestore } from "./backups.ts";
+import { certificateAilment, endOf, type Renewals, renewalsOf } from "./certificates.ts";
 import { departuresOf } from "./departures.ts";
 import { endpointOf, hookActions, kubeconfigActions, manifestActions } from "./extras.ts";
+import { joinsOf, newcomerPreflights, pinning } from "./joins.ts";
+import { labelActions } from "./labels.ts";
+import { lostAddress } from "./network.ts";
 import { binaryActions, fileActions } from "./provisions.ts";
 import { refusalsOf } from "./refusals.ts";
 import { inBatches, type Restart, restartsOf, retiredServers } from "./restarts.ts";
 import { ailmentOf, expectedNode, type Roster, rosterOf } from "./roster.ts";
-import { nodeName, settingsOf, type WantedHost } from "./settings.ts";
+import { hasDynamicConfig, nodeName, type WantedHost } from "./settings.ts";
 import { warningsOf } from "./warnings.ts";
+import { formerWorkerConfig, workerConfigChanges } from "./worker-config.ts";
 
 /** Plans whatever is left between the hosts and the spec. Every step is chosen by what is on the hosts. */
 export function planApply(
   target: ClusterTarget,
-  spec: K0sSpec,
+  written: K0sSpec,
   observed: Facts,
   releases: ReleaseSettings,
   now: number,
 ): ProviderPlan<Memo, Input> {
-  const roster = rosterOf(target, spec, observed, releases);
+  const roster = rosterOf(target, written, observed, releases);
+  const { spec } = roster;
+  const renewals = renewalsOf(roster);
   const restarts = restartsOf(roster);
-  const { stages, isChanging } = stagesOf(roster, restarts, now);
+  const { stages, isChanging } = stagesOf(roster, restarts, renewals, now);
   const { limit, uploads } = spec.options.concurrency;
   const toStage = (actions: Action[]): Stage<Input> => ({
     actions,
@@ -41,69 +48,69 @@ export function planApply(
       endpoint: endpointOf(roster),
       controllers: wanted.filter(isController).length,
       workers: wanted.filter(runsWorkloads).length,
+      certificatesExpireAt: endOf(roster.serving.flatMap(({ facts }) => facts.certificates)),
     },
     refusals: [...refusals, ...unfinishedRestore(roster), ...(spec.backups ? backupRefusals(spec, observed) : [])],
     isForeign,
-    warnings: warningsOf(roster, restarts),
+    warnings: warningsOf(roster, restarts, renewals),
     degraded: ailmentsOf(roster),
   };
 }
 
-function stagesOf(roster: Roster, restarts: Restart[], now: number): { stages: Action[][]; isChanging: boolean } {
-  const { members, newcomers, controllers, serving, leader, target, spec } = roster;
+function stagesOf(
+  roster: Roster,
+  restarts: Restart[],
+  renewals: Renewals,
+  now: number,
+): { stages: Action[][]; isChanging: boolean } {
+  const { members, newcomers, serving, leader, target, spec } = roster;
   const departures = departuresOf(roster);
   const isWorker = ({ record }: SeenHost): boolean => !isController(record);
-  const install = (host: WantedHost): Action => installation(host, roster);
   const isIdle = (host: SeenHost): boolean =>
-    !host.facts.isRunning && !restarts.some((restart) => restart.host === host);
-  const start = (host: SeenHost): Action => {
-    const wanted = members.find((member) => member === host);
-    const input = {
-      do: "start",
-      host: host.record.id,
-      via: leader.record.id,
-      node: wanted && expectedNode(wanted, spec),
-    } as const;
-    return action(input, `Start k0s on ${input.host}`, [{ field: "service", from: "stopped", to: "running" }]);
-  };
+    !host.facts.isRunning &&
+    !restarts.some((restart) => restart.host === host) &&
+    !renewals.together.some((renewal) => renewal.host === host.record.id);
 
-  const joining = controllers.filter((host) => host !== leader && newcomers.includes(host));
-  // etcd counts these already, so there may be no quorum without them.
-  const halfJoined = joining.filter(({ facts }) => facts.hasService && facts.hasJoined);
   const controllerRestarts = restarts.filter(({ host }) => !isWorker(host));
   const down = controllerRestarts.filter(({ host }) => !host.facts.isApiReady);
+  const rolling = controllerRestarts.filter((restart) => !down.includes(restart)).map((restart) => restart.action);
+  // More members make a restart safer, but none may join that is newer than the rest.
+  const upgrades = restarts.some((restart) => restart.upgrades);
+  const joins = joinsOf(roster, upgrades || rolling.length === 0);
+  const controlPlane = upgrades ? [...rolling, ...joins.controllers] : [...joins.controllers, ...rolling];
+
   // Together, because none becomes ready until a quorum runs. One that is leaving is needed only for that.
   const revival = [
-    ...serving.filter((host) => isIdle(host) && (host.spec || !leader.facts.isApiReady)).map(start),
+    ...serving
+      .filter((host) => isIdle(host) && (host.spec || !leader.facts.isApiReady))
+      .map((host) => start(host, roster)),
+    ...renewals.together,
     ...down.map((restart) => restart.action),
-    ...[...controllers.filter((host) => host === leader && serving.length === 0), ...halfJoined].map(install),
+    ...joins.first,
   ];
-  const waking = [revival, members.filter((host) => isWorker(host) && isIdle(host)).map(start)];
-  const isMereStart = revival.every(({ input }) => input.do === "start");
+  const waking = [revival, members.filter((host) => isWorker(host) && isIdle(host)).map((host) => start(host, roster))];
+  const isMereStart = down.length + joins.first.length === 0;
 
-  const rolling = controllerRestarts.filter((restart) => !down.includes(restart)).map((restart) => [restart.action]);
-  // One at a time: controllers that join together can fail halfway and found clusters of their own.
-  const joins = joining.filter((host) => !halfJoined.includes(host)).map((host) => [install(host)]);
-  // More members make a restart safer, but none may join that is newer than the rest.
-  const controlPlane = restarts.some(({ upgrades }) => upgrades) ? [...rolling, ...joins] : [...joins, ...rolling];
-  // From its third member on, etcd keeps its quorum through a join, so the workers need not wait for the last one.
-  const isLastJoinQuiet = joins.length > 0 && controlPlane.at(-1) === joins.at(-1) && controllers.length >= 3;
-  const lastJoin = (isLastJoinQuiet && controlPlane.pop()) || [];
+  // A node that restarts for a dynamic config has to find it in the cluster.
+  const isConfigFirst =
+    hasDynamicConfig(spec) && restarts.some(({ host }) => workerConfigChanges(host, roster).length > 0);
   const work = [
     ...(isMereStart ? [] : waking),
-    ...departures.deadControllers.map((step) => [step]),
-    ...controlPlane,
-    [...lastJoin, ...newcomers.filter(isWorker).map(install)],
+    labelActions(members, roster),
+    isConfigFirst ? manifestActions(roster) : [],
+    ...[...departures.deadControllers, ...controlPlane].map((step) => [step]),
+    joins.last,
     tokenRetirement(roster),
+    labelActions(newcomers, roster),
     ...inBatches(
       restarts.filter(({ host }) => isWorker(host)),
       roster,
     ),
     ...[...departures.workers, ...departures.liveControllers].map((step) => [step]),
-    manifestActions(roster),
+    isConfigFirst ? [] : manifestActions(roster),
   ];
 
-  const [hasWork, hasBegun] = [work.flat().length > 0, target.memo?.hooksDone !== undefined];
+  const [hasWork, hasBegun] = [work.flat().some(({ upkeep }) => !upkeep), target.memo?.hooksDone !== undefined];
   const opening = (hook: "connect.after" | "apply.before"): Action[] =>
     hasWork && !hasBegun ? hookActions(roster, hook) : [];
   const closing = hasWork || hasBegun ? hookActions(roster, "apply.after") : [];
@@ -118,31 +125,25 @@ function stagesOf(roster: Roster, restarts: Restart[], now: number): { stages: A
     leadingUp(binaryActions(roster)),
     fileActions(roster),
     leadingUp(opening("apply.before")),
-    leadingUp(restarts.flatMap(({ validation }) => validation ?? [])),
+    leadingUp([...restarts.flatMap(({ checks }) => checks), ...newcomerPreflights(roster)]),
     restoreActions(roster),
     ...work,
     closing,
+    ...renewals.inTurn.map((step) => [step]),
     kubeconfigActions(roster, now),
   ];
   return { stages, isChanging: hasWork || closing.length > 0 };
 }
 
-function installation(host: WantedHost, { leader, spec }: Roster): Action {
-  const { record, address, facts } = host;
-  const { id, role } = record;
-  const via = host === leader ? undefined : leader.record.id;
+function start(host: SeenHost, { members, leader, spec }: Roster): Action {
+  const wanted = members.find((member) => member === host);
   const input = {
-    do: "install",
-    host: id,
-    via,
-    settings: settingsOf(host, spec),
-    node: expectedNode(host, spec),
+    do: "start",
+    host: host.record.id,
+    via: leader.record.id,
+    node: wanted && expectedNode(wanted, spec),
   } as const;
-  return action(input, via ? `Join ${id} as a ${role}` : `Found the cluster on ${id}`, [
-    { field: "role", to: role },
-    { field: "privateAddress", to: address },
-    ...(record.ssh.hostKey ? [] : pinning(facts.login)),
-  ]);
+  return action(input, `Start k0s on ${input.host}`, [{ field: "service", from: "stopped", to: "running" }]);
 }
 
 function tokenRetirement({ target, newcomers, leader, serving }: Roster): Action[] {
@@ -160,10 +161,6 @@ function adoptions({ members, mark }: Roster): Action[] {
     const marking = action({ do: "adopt", host: id, seen: owner, settings }, summary, pinning(login));
     return [{ ...marking, adopts: true }];
   });
-}
-
-function pinning({ hostKey }: HostRecord["ssh"]): Action["changes"] {
-  return hostKey ? [{ field: "ssh.hostKey", to: hostKey }] : [];
 }
 
 function passesThroughService({ input }: Action): boolean {
@@ -198,6 +195,8 @@ function memoOf(roster: Roster, isChanging: boolean): Memo {
     tokens: serving.length > 0 ? target.memo?.tokens : undefined,
     retiredServers: retiredServers(roster),
     hooksDone: isChanging ? target.memo?.hooksDone : undefined,
+    defaults: roster.defaults,
+    formerWorkerConfig: formerWorkerConfig(roster),
     wipedFor: target.memo?.wipedFor,
     isRestoring: serving.length === 0 ? target.memo?.isRestoring : undefined,
   };
@@ -206,7 +205,9 @@ function memoOf(roster: Roster, isChanging: boolean): Memo {
 function ailmentsOf(roster: Roster): string | undefined {
   const complaints = [
     ...roster.silent.map(({ record }) => `${record.id} cannot be reached`),
-    ...roster.members.flatMap((host) => ailmentOf(host, roster) ?? []),
+    ...roster.members.flatMap(
+      (host) => certificateAilment(host) ?? lostAddress(host, roster) ?? ailmentOf(host, roster) ?? [],
+    ),
   ];
   if (complaints.length === 0) return undefined;
   return `Installed, but ${complaints.slice(0, 3).join(", ")}${complaints.length > 3 ? ` and ${complaints.length - 3} more` : ""}`;

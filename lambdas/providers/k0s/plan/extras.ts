@@ -29,12 +29,19 @@ function lastingController({ leader, founder }: Roster): string {
   return leader.spec ? leader.record.id : founder.id;
 }
 
+function manifestsOf({ spec }: Roster): unknown[] {
+  return [...(hasDynamicConfig(spec) ? [clusterWideConfig(spec)] : []), ...(spec.manifests ?? [])];
+}
+
+export function areManifestsApplied(roster: Roster): boolean {
+  const { target, serving, hasNewManifestSecrets } = roster;
+  return serving.length > 0 && digestOf(manifestsOf(roster)) === target.memo?.manifests && !hasNewManifestSecrets;
+}
+
 export function manifestActions(roster: Roster): Action[] {
-  const { spec, target, serving } = roster;
-  const manifests = [...(hasDynamicConfig(spec) ? [clusterWideConfig(spec)] : []), ...(spec.manifests ?? [])];
+  const manifests = manifestsOf(roster);
   const digest = digestOf(manifests);
-  const areApplied = serving.length > 0 && digest === target.memo?.manifests && !roster.hasNewManifestSecrets;
-  if (manifests.length === 0 || areApplied) return [];
+  if (manifests.length === 0 || areManifestsApplied(roster)) return [];
   const changes = manifests.map((manifest) => ({
     field: valueAt(manifest, ["kind"])?.toString() ?? "manifest",
     to: valueAt(manifest, ["metadata", "name"]) ?? "(hidden)",

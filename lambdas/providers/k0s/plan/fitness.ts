@@ -1,5 +1,6 @@
 import { duplicatesIn } from "../../../../schemas/check.ts";
 import { addressFieldOf } from "../../../../schemas/k0s/connection.ts";
+import { flagsOf } from "../../../../schemas/k0s/flags.ts";
 import type { HostSpec } from "../../../../schemas/k0s/host.ts";
 import type { Path } from "../../../../schemas/path.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
@@ -7,7 +8,9 @@ import { toProblem } from "../../../core/errors.ts";
 import { canonicalJson } from "../../../core/ids.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import { isOursOrClaimed } from "../observe.ts";
+import { primaryFamilyOf } from "./addresses.ts";
 import { storageOf } from "./backups.ts";
+import { malformedIn } from "./node-spec.ts";
 import { problemsOf } from "./problems.ts";
 import type { Roster } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
@@ -15,7 +18,7 @@ import { nodeName, type WantedHost } from "./settings.ts";
 // Refusals of hosts that cannot be this cluster's.
 
 /** Why k0s cannot, or must not, be put on a host. */
-export function unfitHost(host: WantedHost, { target, leader, members }: Roster): Problem[] {
+export function unfitHost(host: WantedHost, { target, leader, members, spec: cluster }: Roster): Problem[] {
   const { facts, spec, address } = host;
   const isForeign = !isOursOrClaimed(target, facts);
   const ownCa =
@@ -23,7 +26,7 @@ export function unfitHost(host: WantedHost, { target, leader, members }: Roster)
   return problemsOf(host, [
     [
       address === undefined,
-      `It has no IPv4 address${spec.privateInterface ? ` on ${spec.privateInterface}` : ""}.`,
+      `It has no IPv${primaryFamilyOf(cluster) ?? 4} address${spec.privateInterface ? ` on ${spec.privateInterface}` : ""}.`,
       "Set its privateAddress.",
     ],
     [
@@ -62,6 +65,17 @@ export function unadoptable(host: WantedHost, { mark, serving }: Roster): Proble
     ],
     [serving.length === 0, "None of its cluster's controllers is in the spec.", "Add them."],
   ]);
+}
+
+export function malformedNode(host: WantedHost): Problem[] {
+  return problemsOf(
+    host,
+    malformedIn(flagsOf(host.spec)).map((item) => [
+      runsWorkloads(host.record),
+      `${JSON.stringify(item)} is not a label or taint that Kubernetes takes, and its kubelet would not start.`,
+      "Write a label as key=value and a taint as key=value:Effect, in letters, digits, dots, hyphens and underscores.",
+    ]),
+  );
 }
 
 export function unsharedDatabase({ spec, database, controllers, leader }: Roster): Problem[] {

@@ -1,5 +1,6 @@
 import type { Problem } from "../../../../schemas/problem.ts";
-import { clashes, unadoptable, unfitHost, unsharedDatabase } from "./fitness.ts";
+import { clashes, malformedNode, unadoptable, unfitHost, unsharedDatabase } from "./fitness.ts";
+import { unfitNetwork } from "./network.ts";
 import { blindWork, lastCopy } from "./outages.ts";
 import type { Restart } from "./restarts.ts";
 import type { Roster } from "./roster.ts";
@@ -22,6 +23,7 @@ export function refusalsOf(roster: Roster, restarts: Restart[]): { refusals: Pro
       ...newcomers.flatMap(strandedInstall),
       ...members.flatMap((host) => [...impossibleChanges(host, roster), ...impossibleUpgrade(host, roster)]),
       ...starting.flatMap((host) => unfitVersion(host, roster)),
+      ...hosts.flatMap((host) => [...unfitNetwork(host, roster), ...malformedNode(host)]),
       ...unsharedDatabase(roster),
       ...restarts.flatMap(({ host }) => movedPeer(host, roster)),
       ...roster.controllers.flatMap((host) => borrowedAddresses(host, roster)),

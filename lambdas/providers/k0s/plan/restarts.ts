@@ -1,4 +1,5 @@
 import { secondsIn } from "../../../../schemas/duration.ts";
+import { formatFlag, kubeletFlags } from "../../../../schemas/k0s/flags.ts";
 import { formatPath, isRecord, type Path, valueAt } from "../../../../schemas/path.ts";
 import type { Change } from "../../../../schemas/plan.ts";
 import { canonicalJson } from "../../../core/ids.ts";
@@ -6,15 +7,19 @@ import { hostOfUrl, type Settings } from "../host/facts.ts";
 import { DUTIES, type Duty, type NodeExpectation } from "../input.ts";
 import { isController } from "../memo.ts";
 import { type Action, action, TIMEOUT_SECONDS } from "./actions.ts";
+import { preflight } from "./joins.ts";
+import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
 import { isRightBinary } from "./provisions.ts";
 import { ailmentOf, expectedNode, isNodeReady, type Roster } from "./roster.ts";
-import { hasDynamicConfig, NODE_CONFIG, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
+import { hasDynamicConfig, NODE_CONFIG, parseArguments, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
+import { workerConfigChanges } from "./worker-config.ts";
 
 /** A member that has to be restarted, or whose restart has to be finished. */
 export interface Restart {
   host: WantedHost;
   upgrades: boolean;
-  validation: Action | undefined;
+  /** What is asked before any host is stopped. */
+  checks: Action[];
   action: Action;
 }
 
@@ -37,6 +42,7 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
   const changes = [
     ...(upgrades ? [from === to ? { field: "k0s binary" } : { field: "k0s", from, to }] : []),
     ...settingChanges(host, settings, hasDynamicConfig(spec)),
+    ...workerConfigChanges(host, roster),
     ...facts.edited.map((file) => ({ field: `${file}, which was edited` })),
     ...(server ? [{ field: "server", from: facts.server, to: hostOfUrl(server) }] : []),
   ];
@@ -68,11 +74,11 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
     args: settings.args,
     staged: swaps,
   } as const;
+  const validation = settings.config ? [action(check, `Have k0s check the config of ${record.id}`)] : [];
   return {
     host,
     upgrades,
-    validation:
-      settings.config && changes.length > 0 ? action(check, `Have k0s check the config of ${record.id}`) : undefined,
+    checks: changes.length > 0 ? [...validation, preflight(record.id, settings.args, swaps)] : [],
     action: {
       ...action(input, summary, changes, "disruptive"),
       timeoutSeconds: TIMEOUT_SECONDS + secondsIn(spec.options.drain.timeout),
@@ -98,7 +104,7 @@ function dutiesOf(host: WantedHost, { spec, leader }: Roster, upgrades: boolean)
     // Pods on a node that is down never confirm that they have gone.
     drain: cordons && (isNodeReady(leader, node) || (facts.isRunning && expectedNode(host, spec)?.until !== "ready")),
     // Someone else's cordon stays.
-    uncordon: cordons && !leader.facts.nodes.get(node)?.includes("SchedulingDisabled"),
+    uncordon: cordons && !leader.facts.nodes.get(node)?.isCordoned,
     taint: upgrades && node !== undefined && evictTaint.enabled && (isWorker || evictTaint.controllerWorkers),
   };
   return DUTIES.filter((duty) => wanted[duty] || facts.restarting?.includes(duty));
@@ -107,7 +113,9 @@ function dutiesOf(host: WantedHost, { spec, leader }: Roster, upgrades: boolean)
 function settingChanges({ facts, secrets }: WantedHost, settings: Settings, isDynamic: boolean): Change[] {
   const { installed } = facts;
   const without = (args: string[] = [], others: string[] = []): string | undefined =>
-    args.filter((argument) => !others.includes(argument)).join(" ") || undefined;
+    needingRestart(args)
+      .filter((argument) => !needingRestart(others).includes(argument))
+      .join(" ") || undefined;
   const [from, to] = [without(installed?.args, settings.args), without(settings.args, installed?.args)];
   const inConfig = (isDynamic ? NODE_CONFIG : [[]]).flatMap((path) =>
     leafChanges(valueAt(installed?.config, path), valueAt(settings.config, path), ["config", ...path]),
@@ -119,6 +127,15 @@ function settingChanges({ facts, secrets }: WantedHost, settings: Settings, isDy
     ...(installed?.files === settings.files ? [] : [{ field: "files" }]),
   ];
   return changes.length === 0 && installed?.secrets !== secrets ? [{ field: "the value of a secret" }] : changes;
+}
+
+/** Labels and taints change through the API. */
+function needingRestart(args: string[]): string[] {
+  return parseArguments(args).flatMap((flag) => {
+    if (flag.name !== "--kubelet-extra-args") return NODE_FLAGS.includes(flag.name) ? [] : formatFlag(flag);
+    const others = kubeletFlags([flag]).filter(({ name }) => !KUBELET_NODE_FLAGS.includes(name));
+    return others.length > 0 ? `${flag.name}=${others.map(formatFlag).join(" ")}` : [];
+  });
 }
 
 function leafChanges(from: unknown, to: unknown, path: Path): Change[] {
@@ -147,6 +164,7 @@ export function retiredServers(roster: Roster): string[] {
     ...leavers
       .filter(({ record }) => isController(record))
       .flatMap(({ record }) => [record.joinedAs, record.ssh.address]),
+    ...serving.map(({ record }) => record.joinedAs),
     ...serving.map(({ facts }) => hostOfUrl(serverUrl(facts.installed?.config, "none.invalid"))),
   ];
   const current = [

@@ -46,7 +46,8 @@ export function planRestore(
   const ours = facts.hosts.filter((host) => host.facts.owner === markText(target.mark));
   // Planned beforehand, so that nothing is wiped for an install that would be refused.
   const hosts = wanted.map((host) => asNew(host, ours.includes(host)));
-  const install = planApply({ ...target, memo: undefined }, spec, { ...facts, hosts, silent: [] }, releases, now);
+  const blank: Memo | undefined = memo && { format: 1, hosts: [], defaults: memo.defaults };
+  const install = planApply({ ...target, memo: blank }, spec, { ...facts, hosts, silent: [] }, releases, now);
   const plan = {
     ...install,
     refusals: [...(install.refusals ?? []), ...backupRefusals(spec, facts), ...otherVersion(from, facts.version)],

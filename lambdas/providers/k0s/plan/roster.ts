@@ -1,13 +1,15 @@
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import { valueAt } from "../../../../schemas/path.ts";
-import { clusterAddress } from "../host/address.ts";
+import type { Change } from "../../../../schemas/plan.ts";
 import { isMember } from "../host/facts.ts";
 import { markText } from "../host/mark.ts";
 import type { NodeExpectation } from "../input.ts";
-import { type ClusterTarget, type HostRecord, isController, runsWorkloads } from "../memo.ts";
+import { type ClusterTarget, type Defaults, type HostRecord, isController, runsWorkloads } from "../memo.ts";
 import { type Facts, isOursOrClaimed, type SeenHost, type SilentHost } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
+import { addressOf, isDualStack, otherAddressOf } from "./addresses.ts";
 import { asAdopted } from "./adoption.ts";
+import { defaultChanges, defaultsOf, withDefaults } from "./defaults.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
 
 /** A host that the cluster has, or had, and the spec does not want. */
@@ -21,7 +23,10 @@ export interface Leaver {
 /** Who is who among the hosts. Every part of a plan goes by it. */
 export interface Roster {
   target: ClusterTarget;
+  /** With the defaults filled in. */
   spec: K0sSpec;
+  defaults: Defaults | undefined;
+  shownDefaults: Change[];
   releases: ReleaseSettings;
   mark: string;
   version: string | undefined;
@@ -43,7 +48,9 @@ export interface Roster {
   founder: HostRecord;
 }
 
-export function rosterOf(target: ClusterTarget, spec: K0sSpec, observed: Facts, releases: ReleaseSettings): Roster {
+export function rosterOf(target: ClusterTarget, written: K0sSpec, observed: Facts, releases: ReleaseSettings): Roster {
+  const defaults = defaultsOf(target, written, observed);
+  const spec = withDefaults(written, defaults);
   const mark = markText(target.mark);
   const unwanted: Leaver[] = [
     ...observed.hosts
@@ -66,7 +73,11 @@ export function rosterOf(target: ClusterTarget, spec: K0sSpec, observed: Facts, 
       (leaver.isOurs || leaver.record.joinedAs || !leaver.seen),
   );
 
-  const members = hosts.filter(({ facts }) => isMember(facts) && isOursOrClaimed(target, facts));
+  const mustRejoin = ({ record, facts }: SeenHost): boolean =>
+    !isController(record) && facts.hasLapsed && facts.owner === mark;
+  const members = hosts.filter(
+    (host) => isMember(host.facts) && isOursOrClaimed(target, host.facts) && !mustRejoin(host),
+  );
   const controllers = hosts.filter(({ record }) => isController(record));
   const staying = controllers.filter((host) => members.includes(host));
   const going = leavers.flatMap(({ seen, isOurs }) =>
@@ -84,6 +95,8 @@ export function rosterOf(target: ClusterTarget, spec: K0sSpec, observed: Facts, 
   return {
     target,
     spec,
+    defaults,
+    shownDefaults: defaultChanges(written, defaults),
     releases,
     mark,
     version: observed.version,
@@ -108,10 +121,10 @@ function movedFrom(former: HostRecord, seen: SeenHost): SeenHost {
 function wantedHost(target: ClusterTarget, cluster: K0sSpec, seen: SeenHost): WantedHost | undefined {
   const { spec, index, facts, record } = seen;
   if (spec === undefined || index === undefined) return undefined;
-  // A member keeps the address that it joined with, whatever interfaces have appeared since.
-  const isChosen = spec.privateAddress ?? spec.privateInterface;
-  const kept = isMember(facts) && !isChosen ? (record.joinedAs ?? facts.installed?.fixed.privateAddress) : undefined;
-  const host = { ...seen, spec, index, address: kept ?? clusterAddress(spec, record.ssh.address, facts) };
+  const address = addressOf(seen, cluster);
+  const otherAddress =
+    address && isDualStack(cluster) && runsWorkloads(record) ? otherAddressOf(seen, address) : undefined;
+  const host = { ...seen, spec, index, address, otherAddress };
   return facts.foreign && facts.owner === undefined && isOursOrClaimed(target, facts) ? asAdopted(host, cluster) : host;
 }
 
@@ -131,5 +144,5 @@ export function ailmentOf(host: WantedHost, { leader, spec }: Roster): string | 
 }
 
 export function isNodeReady({ facts }: SeenHost, name: string): boolean {
-  return facts.nodes.get(name)?.startsWith("Ready") ?? false;
+  return facts.nodes.get(name)?.isReady ?? false;
 }

@@ -3,6 +3,7 @@ import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
 import {
   booleanFlag,
+  type Flag,
   flagsOf,
   flagValue,
   formatFlag,
@@ -11,18 +12,23 @@ import {
   type Role,
 } from "../../../../schemas/k0s/flags.ts";
 import type { HostSpec } from "../../../../schemas/k0s/host.ts";
+import type { System } from "../../../../schemas/k0s/host-paths.ts";
 import { type Path, valueAt, withValueAt } from "../../../../schemas/path.ts";
 import { digestOf } from "../../../core/ids.ts";
 import type { Settings } from "../host/facts.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { architectureOf } from "../releases.ts";
+import { NODE_LOCAL, nodeLocalBalancerIn } from "./defaults.ts";
+import { withoutReserved } from "./node-spec.ts";
 
 /** A host of the spec, with what is known and decided about it. */
 export interface WantedHost extends SeenHost {
   index: number;
   spec: HostSpec;
   address: string | undefined;
+  /** Under dual stack, its node's address of the other family. */
+  otherAddress: string | undefined;
 }
 
 /** Flags that follow from the host's role and paths, and so are written here rather than passed on. */
@@ -54,7 +60,35 @@ export function settingsOf(host: WantedHost, cluster: K0sSpec): Settings {
     environment: Object.keys(environment).length > 0 ? environment : undefined,
     files: files.length > 0 ? digestOf(files.map(({ path, source }) => [path, source])) : undefined,
     fixed: fixedSettings(record.role, config, address),
+    workerConfig: runsWorkloads(record)
+      ? workerConfigOf(translateConfig(cluster.k0s.config).config, flagsOf(spec), record.system)
+      : undefined,
   };
+}
+
+export function workerConfigOf(config: unknown, flags: Flag[], system: System): Record<string, string> {
+  const balancer = nodeLocalBalancerIn(config) && { type: "EnvoyProxy", ...Object(valueAt(config, NODE_LOCAL)) };
+  return {
+    nodeLocalLoadBalancing: digestOf(balancer ?? null),
+    workerProfile: digestOf(profileOf(config, flags, system) ?? {}),
+  };
+}
+
+/** The kubelet's settings in the worker profile that a host with these flags uses. */
+export function profileOf(config: unknown, flags: Flag[], system: System): unknown {
+  const name = flagValue(flags, "--profile") ?? (system === "windows" ? "default-windows" : "default");
+  const profiles = [valueAt(config, ["spec", "workerProfiles"])].flat();
+  return valueAt(
+    profiles.findLast((profile) => valueAt(profile, ["name"]) === name),
+    ["values"],
+  );
+}
+
+/** Reads what `installArguments` writes, as k0s's service also has it. */
+export function parseArguments(words: string[]): Flag[] {
+  return words
+    .filter((word) => word.startsWith("--"))
+    .map((word) => ({ name: word.slice(0, word.indexOf("=")), value: word.slice(word.indexOf("=") + 1) }));
 }
 
 const FIXED_DEFAULTS = {
@@ -100,10 +134,10 @@ export const NODE_CONFIG: Path[] = [
 ];
 
 /** Everything after `k0s install`, but for the token file, which depends on the order of joining. */
-function installArguments({ record, spec, facts, address }: WantedHost, cluster: K0sSpec): string[] {
-  const flags = flagsOf(spec);
+function installArguments({ record, spec, facts, address, otherAddress }: WantedHost, cluster: K0sSpec): string[] {
+  const flags = flagsOf(spec).flatMap(withoutReserved);
   const { role, paths } = record;
-  const given = kubeletFlags(flags);
+  const given = kubeletFlags(flags).flatMap(withoutReserved);
   const name = spec.hostname ?? (facts.needsNodeName ? facts.hostname : undefined);
   const forKubelet = [
     ...given.map(formatFlag),
@@ -111,7 +145,7 @@ function installArguments({ record, spec, facts, address }: WantedHost, cluster:
     address &&
       flagValue(given, "--node-ip") === undefined &&
       !booleanFlag(flags, "--enable-cloud-provider") &&
-      `--node-ip=${address}`,
+      `--node-ip=${[address, otherAddress].filter(Boolean).join(",")}`,
     name && !hostnameOverride(flags) && `--hostname-override=${name.toLowerCase()}`,
   ].filter(Boolean);
 
@@ -136,7 +170,7 @@ export const OWN_ADDRESS_FIELDS: Path[] = [["spec", "api", "address"], PEER_ADDR
  * The spec's config with this controller's own addresses. Its certificate names only this controller, so that adding
  * another never restarts it.
  */
-function controllerConfig({ record, address }: WantedHost, { k0s, hosts }: K0sSpec): unknown {
+export function controllerConfig({ record, address }: WantedHost, { k0s, hosts }: K0sSpec): unknown {
   const translated = translateConfig(k0s.config, k0s.version).config;
   let config = { ...translated, apiVersion: "k0s.k0sproject.io/v1beta1", kind: "ClusterConfig" };
   const given = (...path: string[]): unknown => valueAt(translated, ["spec", ...path]) ?? undefined;

@@ -1,10 +1,10 @@
-import { parseInstallFlags } from "../../../../schemas/k0s/flags.ts";
 import { systemProblems } from "../../../../schemas/k0s/host-system.ts";
 import { valueAt } from "../../../../schemas/path.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
 import { toProblem } from "../../../core/errors.ts";
 import { runsWorkloads } from "../memo.ts";
 import { architectureOf, minorOf } from "../releases.ts";
+import { isDisabled } from "./ports.ts";
 import { problemsOf } from "./problems.ts";
 import type { Roster } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
@@ -75,14 +75,10 @@ function unfitWindows(host: WantedHost, { leader, version: wanted }: Roster): Pr
   ]);
 }
 
-function unfitCluster(host: WantedHost, { spec, controllers }: Roster): Problem[] {
+function unfitCluster(host: WantedHost, roster: Roster): Problem[] {
+  const { spec } = roster;
   const network = (...field: string[]): unknown => valueAt(spec.k0s.config, ["spec", "network", ...field]);
   const [provider, mode] = [network("provider") || "kuberouter", network("calico", "mode") || "vxlan"];
-  const disabled = controllers.flatMap(({ spec: { installFlags = [] } }) =>
-    parseInstallFlags(installFlags).flags.flatMap(({ name, value }) =>
-      name === "--disable-components" ? value.split(",") : [],
-    ),
-  );
   return problemsOf(host, [
     [
       provider !== "calico" && provider !== "custom",
@@ -95,14 +91,9 @@ function unfitCluster(host: WantedHost, { spec, controllers }: Roster): Problem[
       "Set spec.k0s.config.spec.network.calico.mode to vxlan.",
     ],
     [
-      provider === "calico" && disabled.includes("windows-node"),
+      provider === "calico" && isDisabled(roster, "windows-node"),
       "It is a Windows host, and a controller has the windows-node component disabled.",
       "Take windows-node out of --disable-components.",
-    ],
-    [
-      network("nodeLocalLoadBalancing", "enabled") === true && network("nodeLocalLoadBalancing", "type") !== "Traefik",
-      "It is a Windows host, where node-local load balancing cannot use Envoy.",
-      "Turn that off, or set its type to Traefik in a k0s that has it.",
     ],
   ]);
 }

@@ -4,12 +4,14 @@ import { winRmWarnings } from "../../../../schemas/k0s/winrm.ts";
 import { formatPath, valueAt } from "../../../../schemas/path.ts";
 import { isController } from "../memo.ts";
 import { unmentionedSections } from "./adoption.ts";
+import type { Renewals } from "./certificates.ts";
+import { networkWarnings } from "./network.ts";
 import type { Restart } from "./restarts.ts";
 import type { Roster } from "./roster.ts";
 import { OWN_ADDRESS_FIELDS } from "./settings.ts";
 import { hasOnlyWindowsNodes } from "./systems.ts";
 
-export function warningsOf(roster: Roster, restarts: Restart[]): string[] {
+export function warningsOf(roster: Roster, restarts: Restart[], renewals: Renewals): string[] {
   const { spec, controllers, serving, silent, leavers } = roster;
   const { k0s, hosts } = spec;
   const shared = controllers.length > 1 ? OWN_ADDRESS_FIELDS.filter((field) => valueAt(k0s.config, field)) : [];
@@ -30,7 +32,7 @@ export function warningsOf(roster: Roster, restarts: Restart[]): string[] {
     [hasOnlyWindowsNodes(roster), "CoreDNS and other system pods need a Linux node, and the cluster has none."],
     [restarts.some(({ upgrades }) => upgrades), "An upgrade cannot be undone, but by restoring a backup."],
     [
-      serving.length < 3 && restarts.some(({ host }) => isController(host.record)),
+      serving.length < 3 && (renewals.inTurn.length > 0 || restarts.some(({ host }) => isController(host.record))),
       "The API is down while a controller restarts.",
     ],
     [
@@ -45,6 +47,7 @@ export function warningsOf(roster: Roster, restarts: Restart[]): string[] {
         `${formatPath(["spec", "k0s", "config", ...field])} can be only one controller's address, so each uses its own.`,
     ),
     ...cases.filter(([applies]) => applies).map(([, warning]) => warning),
+    ...networkWarnings(roster),
     ...hosts.flatMap((host) => (host.winRM ? winRmWarnings(host.winRM) : []).map((text) => `${idOf(host)}: ${text}`)),
     ...neverAdopted(roster).map((id) => `${id} is marked for reset, but is left alone: adopt it first, without that.`),
     ...silent.map(({ error }) => `${error.message} It is left as it is.`),

@@ -21,7 +21,9 @@ describe("installing k0s", () => {
     expect(live!.members.map(({ peerAddress }) => peerAddress)).toEqual(["10.0.0.11", "10.0.0.12", "10.0.0.13"]);
     expect(live!.nodes).toMatchObject(["host-3", "host-4", "host-5"].map((name) => ({ name, ready: true })));
     expect(live!.tokens).toEqual([]);
-    expect(hosts[0]!.commands.filter((command) => command.includes("token create"))).toHaveLength(3);
+    expect(
+      hosts.flatMap(({ commands }) => commands).filter((command) => command.includes("token create")),
+    ).toHaveLength(3);
     expect(await api.status(REF)).toMatchObject({ phase: "Ready", outputs: { version: STAND_IN_VERSION } });
 
     const before = hosts.map((host) => host.snapshot());
@@ -73,7 +75,7 @@ describe("installing k0s", () => {
       hostname: "Named",
       privateAddress: "10.9.9.9",
       kubeletRootDir: "/srv/kubelet",
-      installFlags: ["--labels 'zone=$(touch /tmp/ran)'"],
+      installFlags: ["--logging 'kubelet=$(touch /tmp/ran)'"],
     };
     expect(await api.apply(aK0sCluster(fleet, [controller, worker]))).toMatchObject({ state: "Succeeded" });
 
@@ -81,7 +83,7 @@ describe("installing k0s", () => {
       /\/opt\/bin\/k0s controller .*--data-dir=\S*\/data\/k0s .*--no-taints=true/,
     );
     expect(hosts[1]!.read(WORKER_UNIT)).toMatch(
-      /--node-ip=10\.9\.9\.9.*--kubelet-root-dir=\S*\/srv\/kubelet.*zone=\$\$\(touch/,
+      /--node-ip=10\.9\.9\.9.*--kubelet-root-dir=\S*\/srv\/kubelet.*kubelet=\$\$\(touch/,
     );
     expect(hosts[1]!.exists("/tmp/ran")).toBe(false);
     expect(fleet.clusters()[0]!.nodes.map(({ name }) => name)).toEqual(["host-1", "named"]);
@@ -114,7 +116,7 @@ describe("installing k0s", () => {
     const { api, fleet, hosts } = await startWorld({ hosts: 2, fleet: { readyAfter: { polls: 5 } } });
     await api.apply(aK0sCluster(fleet, ["controller", "worker"], { options: { wait: { enabled: false } } }));
     expect(await api.status(REF)).toMatchObject({ phase: "Ready" });
-    expect(hosts[0]!.commands.filter((command) => command.includes("{range .items"))).toHaveLength(1);
+    expect(hosts[0]!.commands.filter((command) => command.includes("lastHeartbeatTime"))).toHaveLength(1);
     expect(fleet.clusters()).toMatchObject([{ nodes: [{ ready: false }], tokens: [] }]);
   });
 

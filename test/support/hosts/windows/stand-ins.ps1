@@ -94,11 +94,18 @@ function Set-Acl {
 function Get-StandInAlias { if ([IO.Directory]::Exists($standIn.service)) { 'vEthernet (Ethernet 2)' } else { 'Ethernet 2' } }
 
 function Get-NetIPAddress {
-  [CmdletBinding()] param([ValidateSet('IPv4')]$AddressFamily)
+  [CmdletBinding()] param()
   $index = 0
-  foreach ($entry in ('127.0.0.1', 'Loopback Pseudo-Interface 1'), ('172.20.0.1', 'vEthernet (nat)'), ($env:HOST_ADDRESS, (Get-StandInAlias))) {
+  foreach ($entry in ('127.0.0.1', 'Loopback Pseudo-Interface 1'), ('fe80::1%7', 'Ethernet 2'), ('172.20.0.1', 'vEthernet (nat)'), ($env:HOST_ADDRESS, (Get-StandInAlias))) {
     [pscustomobject]@{ IPAddress = $entry[0]; InterfaceAlias = $entry[1]; InterfaceIndex = ++$index; AddressState = 'Preferred'; SkipAsSource = $false }
   }
+}
+
+# With no traffic. A port is open unless C:\firewall has a line "ADDRESS PORT".
+function Test-NetConnection {
+  [CmdletBinding()] param($ComputerName, [int]$Port, [ValidateSet('Quiet')]$InformationLevel)
+  $rules = "$env:HOST_ROOT/firewall"
+  -not ([IO.File]::Exists($rules) -and [IO.File]::ReadAllLines($rules) -contains "$ComputerName $Port")
 }
 
 function Get-NetRoute {

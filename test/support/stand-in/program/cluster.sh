@@ -13,13 +13,17 @@ use_cluster() {
   cluster_id=$1 cluster=$network/clusters/$1
 }
 
-# Counts the etcd members into $members, and those that run into $healthy_members.
+has_ended() {
+  [ -e "$network/faults/ended-$1" ]
+}
+
+# Counts the etcd members into $members, and those that run with valid certificates into $healthy_members.
 count_members() {
   members=0 healthy_members=0
   for member in "$cluster"/members/*; do
     [ -e "$member" ] || continue
     members=$((members + 1))
-    if peer_at "${member##*/}" && [ "$peer_role $peer_cluster" = "controller $cluster_id" ]; then
+    if peer_at "${member##*/}" && [ "$peer_role $peer_cluster" = "controller $cluster_id" ] && ! has_ended "${member##*/}"; then
       healthy_members=$((healthy_members + 1))
     fi
   done

@@ -21,6 +21,7 @@ start_controller() {
     store_controller_data
     become_member
   fi
+  keeps_certificate server || { cp "$cluster/server.crt" "$data_dir/pki/" && rm -f "$network/faults/ended-$host_address"; }
   lower_case "$host_name"
   : >"$cluster/control-nodes/$lowered"
   echo "$external_address" >"$cluster/external-address"

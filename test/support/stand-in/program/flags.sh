@@ -1,8 +1,8 @@
 # Flag parsing, as strict as cobra's. In a list of flags, a name that ends in "=" takes a value.
 
 common_flags='data-dir= debug debugListenOn= status-socket= verbose'
-worker_flags="$common_flags cidr-range= cri-socket= enable-cloud-provider iptables-mode= kubelet-extra-args=
-  kubelet-root-dir= labels= logging= profile= taints= token-file="
+worker_flags="$common_flags cidr-range= cri-socket= enable-cloud-provider ignore-pre-flight-checks iptables-mode=
+  kubelet-extra-args= kubelet-root-dir= labels= logging= profile= taints= token-file="
 controller_flags="$worker_flags config= disable-components= enable-dynamic-config enable-k0s-cloud-provider
   enable-metrics-scraper enable-worker feature-gates= init-only k0s-cloud-provider-port=
   k0s-cloud-provider-update-frequency= kube-controller-manager-extra-args= no-taints single"

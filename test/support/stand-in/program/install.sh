@@ -4,11 +4,12 @@ install_service() {
   role=$1
   shift
   if [ "$role" = controller ]; then
-    parse_flags "$controller_flags env= force" "$@"
+    parse_flags "$controller_flags env= force help" "$@"
   else
-    parse_flags "$worker_flags env= force" "$@"
+    parse_flags "$worker_flags env= force help" "$@"
   fi
   refuse_operands "install $role"
+  [ "${flag_help:-false}" = false ] || return 0
   require_root
   [ "$role" = worker ] || read_node_config
 

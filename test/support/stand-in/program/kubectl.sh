@@ -13,6 +13,7 @@ kubectl_fail() {
 require_api() {
   use_local_controller && poll api "$host_address" ||
     "$1" "The connection to the server localhost:${api_port:-6443} was refused - did you specify the right host or port?"
+  has_ended "$host_address" && "$1" "Unable to connect to the server: x509: certificate has expired or is not yet valid"
   has_quorum "$host_address" || "$1" "Unable to connect to the server: context deadline exceeded"
 }
 
@@ -32,7 +33,9 @@ run_kubectl() {
   find_data_dir
   locate "${flag_kubeconfig:-${KUBECONFIG:-$data_dir/pki/admin.conf}}"
   [ -e "$located" ] || kubectl_fail "error: stat $located: no such file or directory"
+  set -f
   set -- $operands
+  set +f
   # These are what k0sctl asks on a worker.
   case "$*${flag_raw:+ $flag_raw} ${located##*/}" in
     "get /version "* | "get node "*" kubelet.conf") require_named_api ;;
@@ -49,6 +52,8 @@ run_kubectl() {
     "cordon "* | "uncordon "*) set_schedulable "$1" "$2" ;;
     "drain "*) drain_node "$2" ;;
     "taint node "*" "* | "taint nodes "*" "*) taint_node "$3" "$4" ;;
+    "label nodes "*" "*) shift 2 && change_node labels "$@" ;;
+    "annotate nodes "*" "*) shift 2 && change_node annotations "$@" ;;
     "delete node "*) delete_node "$3" ;;
     "delete controlnodes.autopilot.k0sproject.io "*) delete_control_node "$3" ;;
     apply) apply_manifest ;;

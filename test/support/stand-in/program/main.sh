@@ -6,7 +6,7 @@ if [ "$*" = version ]; then
 fi
 
 load_settings
-take_time "${1:-}"
+case " $* " in *" --help "*) take_time help ;; *) take_time "${1:-}" ;; esac
 case "${1:-} ${2:-}" in
   "config validate") shift 2 && config_validate "$@" ;;
   "install controller" | "install worker") shift && install_service "$@" ;;
@@ -18,6 +18,7 @@ case "${1:-} ${2:-}" in
   "etcd leave") shift 2 && etcd_leave "$@" ;;
   "controller "* | "worker "*) run_service "$@" ;;
   "kubectl "* | "kc "*) shift && run_kubectl "$@" ;;
+  "sysinfo "*) shift && show_sysinfo "$@" ;;
   "status "*) shift && show_status "$@" ;;
   "reset "*) shift && reset_host "$@" ;;
   "backup "*) shift && back_up "$@" ;;

@@ -65,7 +65,7 @@ taint_node() {
 
 delete_node() {
   find_node "$1" || return 0
-  rm -f "$cluster/nodes/$1" "$cluster/cordons/$1" "$cluster/taints/$1"
+  rm -f "$cluster/nodes/$1" "$cluster/cordons/$1" "$cluster/taints/$1" "$cluster/labels/$1" "$cluster/annotations/$1"
   record_event "delete-node $1"
   echo "node \"$1\" deleted"
 }

@@ -72,6 +72,7 @@ print_node() {
     message="container runtime status check may not have completed yet"
   fi
   case $output in
+    "jsonpath={range .items"*.metadata.labels*) print_node_facts "$1" ;;
     "jsonpath={range .items"*) printf '%s\t%s\t%s\t%s\n' "$1" "$ready" "$heartbeat" "$message" ;;
     json) print_node_json "$1" ;;
     "") print_node_row "$1" ;;
@@ -95,6 +96,7 @@ describe_node_spec() {
     [ -z "$taint_value" ] || taint_value=", \"value\": \"$taint_value\""
     node_spec="${node_spec:+$node_spec, }{ \"effect\": \"$taint_effect\", \"key\": \"$taint_key\"$taint_value }"
   done
+  taint_list=$node_spec
   [ -z "$node_spec" ] || node_spec="\"taints\": [$node_spec]"
   [ ! -e "$cluster/cordons/$1" ] || node_spec="${node_spec:+$node_spec, }\"unschedulable\": true"
 }

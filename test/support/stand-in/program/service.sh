@@ -12,11 +12,13 @@ run_service() {
   single=${flag_single:-false} workloads=true node_name=- has_cni=false
   api_address=- external_address= api_port=6443 join_port=9443 peer_address=- storage=- network_provider=- sans=
 
+  [ "$role $single ${flag_enable_worker:-false}" != "controller false false" ] || workloads=false
+  run_pre_flight "$workloads"
   if [ "$role" = worker ]; then
     start_worker
   else
     start_controller
-    if [ "$single" = true ] || [ "${flag_enable_worker:-false}" = true ]; then start_kubelet; else workloads=false; fi
+    if $workloads; then start_kubelet; fi
   fi
 
   record_runtime "$0" "$role" "$@"

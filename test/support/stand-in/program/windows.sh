@@ -16,8 +16,9 @@ escape_argument() {
 install_service() {
   [ "$1" = worker ] || fail "unknown command \"$1\" for \"k0s install\""
   shift
-  parse_flags "$worker_flags force" "$@"
+  parse_flags "$worker_flags force help" "$@"
   refuse_operands "install worker"
+  [ "${flag_help:-false}" = false ] || return 0
   [ ! -e "$service_key" ] || [ "${flag_force:-false}" = true ] || fail "service k0sworker already exists"
   [ ! -e "$service_key/running" ] || fail "The specified service has been marked for deletion."
   log info "Installing k0sworker service"

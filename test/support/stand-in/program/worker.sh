@@ -48,6 +48,7 @@ start_kubelet() {
   for kubelet_flag in ${flag_kubelet_extra_args:-}; do
     case $kubelet_flag in
       --hostname-override=*) node_name=${kubelet_flag#*=} ;;
+      --node-labels=*) node_labels=${kubelet_flag#*=} ;;
       --node-ip=*) node_address=${kubelet_flag#*=} ;;
     esac
   done
@@ -59,6 +60,7 @@ start_kubelet() {
   set -- "$root"/etc/cni/net.d/*
   if [ "$cluster_provider" != custom ] || [ -e "$1" ]; then has_cni=true; fi
 
+  register_node
   find_node_server
   take_heartbeat
   echo "$host_address $node_address $role ${version%%+*}+k0s $architecture $node_server $heartbeat" >"$cluster/nodes/$node_name"

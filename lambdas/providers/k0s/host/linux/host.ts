@@ -5,7 +5,9 @@ import type { Host } from "../host.ts";
 import { adopt, prepare } from "./claim.ts";
 import { readSurvey, survey } from "./facts.ts";
 import { place } from "./files.ts";
-import { asOwner, FILES, ifOurs, serviceControl } from "./layout.ts";
+import { asOwner, FILES, ifOurs, serviceControl, stagedBinary } from "./layout.ts";
+import { preflight } from "./preflight.ts";
+import { probe } from "./probe.ts";
 import { unmark, wipe } from "./removal.ts";
 import { install, restart } from "./service.ts";
 import { READ_VARIABLES, variablesLine } from "./variables.ts";
@@ -24,7 +26,11 @@ export function linuxHost(host: HostRecord, mark: Mark): Host {
       stdin: variablesLine(variables),
       asLogin: true,
     }),
-    install: (setup, token) => install(host, mark, setup, token),
+    preflight: (questions, { staged }) => ({
+      script: sh`${service}; ${preflight(host, staged ? stagedBinary(host) : host.paths.binary, questions)}`,
+    }),
+    probe,
+    install: (setup, joining) => install(host, mark, setup, joining),
     finishInstall: () => ({ script: sh`${asOwner(mark)}; rm -f ${FILES.joining}` }),
     start: () => ({ script: sh`${asOwner(mark)}; ${service}; control start` }),
     beginRestart: (duties) => ({ script: sh`${asOwner(mark)}; echo restart ${duties} >${FILES.restarting}` }),

@@ -121,3 +121,13 @@ export function listMembers({ paths }: HostRecord): Script {
 export function kubectl({ paths }: HostRecord, requestSeconds = 5): Script {
   return sh`${paths.binary} kubectl --kubeconfig=${`${paths.data}/pki/admin.conf`} --request-timeout=${`${requestSeconds}s`}`;
 }
+
+/** The kubelet's certificate and its key. The kubelet renews them by itself, for as long as they are valid. */
+export function kubeletCredentials({ paths }: HostRecord): string {
+  return `${paths.kubelet ?? `${paths.data}/kubelet`}/pki/kubelet-client-current.pem`;
+}
+
+/** Makes k0s get new credentials for the kubelet at its next start. */
+export function forgetKubelet(host: HostRecord): Script {
+  return sh`rm -f ${`${host.paths.data}/kubelet.conf`} ${kubeletCredentials(host)}`;
+}

@@ -1,8 +1,9 @@
 import type { Mark } from "../../../../core/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { type Script, section, sh } from "../../ssh/script.ts";
-import type { Job, RestartChanges, Setup } from "../host.ts";
-import { asLines, asOwner, FILES, seal, serviceControl, stagedBinary } from "./layout.ts";
+import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";
+import { asLines, asOwner, FILES, forgetKubelet, seal, serviceControl, stagedBinary } from "./layout.ts";
+import { preflight } from "./preflight.ts";
 import { exportsOf } from "./variables.ts";
 
 const SPECIAL = /["'`$%\\]/;
@@ -23,14 +24,18 @@ const MEND_OLD_UNIT = sh`
   if [ "$init" = systemd ]; then ! grep -q '^RestartSec=120$' "$unit" || sed -i 's/^RestartSec=120$/RestartSec=10/' "$unit"
   else grep -q 'need cgroups' "$unit" || printf '%s\n' 'rc_need=cgroups' >>"$unit"; fi`;
 
-export function install(host: HostRecord, mark: Mark, setup: Setup, token: string | undefined): Job {
+export function install(host: HostRecord, mark: Mark, setup: Setup, joining: Joining): Job {
+  const { token, rejoins } = joining;
   const { binary, token: tokenPath } = host.paths;
   const steps = stepsOf(host, setup);
   const script = sh`
     ${asOwner(mark)}
     ${steps.prelude}; read -r token
+    if ${rejoins ? sh`false` : sh`[ -e "$unit" ] && [ ! -e ${FILES.joining} ]`}; then ${section("member")}; exit 0; fi
+    ${preflight(host, binary, joining.preflight)}
     if [ -n "$config" ]; then printf %s "$config" | base64 -d | ${validation(binary, setup.args)}; fi
     ${token === undefined ? sh`rm -f ${tokenPath}` : sh`if [ -n "$token" ]; then save ${tokenPath} "$token"; fi`}
+    ${rejoins ? forgetKubelet(host) : sh`:`}
     : >${FILES.joining}
     ${section("since")}; date +%s
     ${steps.script}`;
@@ -58,6 +63,33 @@ export function restart(host: HostRecord, mark: Mark, setup: Setup, { swaps, ser
     ${steps.script}
     ${section("since")}; echo "$stopped_at"`;
   return { script, stdin: steps.stdin };
+}
+
+/**
+ * Restarts a controller as it is set up. Up to 1.34, k0s keeps the certificates that a custom authority has signed, so
+ * they are removed for it to sign anew.
+ */
+export function renew(host: HostRecord, mark: Mark, { certificates, kubelet, questions }: Renewal): Job {
+  const { binary, config, data } = host.paths;
+  const script = sh`
+    ${asOwner(mark)}
+    ${serviceControl(host)}
+    ${preflight(host, binary, questions)}
+    if [ -e ${config} ]; then ${validation(binary, questions.args)} <${config}; fi
+    trap '' HUP PIPE
+    control stop
+    stopped_at=$(date +%s)
+    rm -f ${certificates.flatMap((name) => [`${data}/pki/${name}.crt`, `${data}/pki/${name}.key`])}
+    ${kubelet ? forgetKubelet(host) : sh`:`}
+    control start
+    ${section("since")}; echo "$stopped_at"`;
+  return { script };
+}
+
+interface Renewal {
+  certificates: string[];
+  kubelet: boolean;
+  questions: Preflight;
 }
 
 /** Sets the service up, and starts it. `prelude` reads what it needs from the first lines of stdin. */

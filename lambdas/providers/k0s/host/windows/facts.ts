@@ -6,7 +6,7 @@ import type { MachineFacts, Questions } from "../facts.ts";
 import type { Job } from "../host.ts";
 import { markText } from "../mark.ts";
 import { describeFiles, readFileLines } from "./files.ts";
-import { NOTES, PRELUDE, SERVICE, stagedBinary } from "./layout.ts";
+import { kubeletCredentials, NOTES, PRELUDE, SERVICE, stagedBinary } from "./layout.ts";
 
 /** The high and the system integrity level. An administrator whose token UAC has filtered has neither. */
 const ELEVATED = String.raw`S-1-16-(12288|16384)\b`;
@@ -31,7 +31,8 @@ export function survey(host: HostRecord, mark: Mark, { adopting = false, files =
     }
     Write-Section 'machine' $(if ($env:PROCESSOR_ARCHITEW6432) { $env:PROCESSOR_ARCHITEW6432 } else { $env:PROCESSOR_ARCHITECTURE })
     Write-Section 'hostname' (Invoke-Program (Get-Tool 'hostname.exe') @())
-    Write-Lines 'addresses' (Get-NetIPAddress -AddressFamily IPv4 | Where-Object { $_.AddressState -eq 'Preferred' } |
+    Write-Section 'time' ([DateTimeOffset]::UtcNow.ToUnixTimeSeconds())
+    Write-Lines 'addresses' (Get-NetIPAddress | Where-Object { $_.AddressState -eq 'Preferred' -and $_.SuffixOrigin -ne 'Random' } |
       Sort-Object SkipAsSource, InterfaceIndex | ForEach-Object { "$($_.IPAddress) $($_.InterfaceAlias)" })
     Write-Lines 'routes' (Get-NetRoute -DestinationPrefix '0.0.0.0/0' -ErrorAction SilentlyContinue |
       Sort-Object { $_.RouteMetric + $_.InterfaceMetric } | ForEach-Object { $_.InterfaceAlias })
@@ -45,6 +46,7 @@ export function survey(host: HostRecord, mark: Mark, { adopting = false, files =
     Write-Yes 'data' ((Test-Present ${`${data}\\pki\\ca.crt`}) -or (Test-Present ${kubeletConfig}))
     Write-Yes 'joined' (Test-Present ${kubeletConfig})
     Write-Section 'server' ([regex]::Match((Read-File ${kubeletConfig}), '(?m)^ *server: *(\S+)').Groups[1].Value)
+    try { Write-Section 'kubelet' ([regex]::Match((Read-File ${kubeletCredentials(host)}), '(?s)-----BEGIN CERT.*?END CERTIFICATE-----').Value) } catch { }
     if (Test-Present ${`${data}\\pki\\ca.crt`}) { Write-Section 'ca' (Get-FileDigest ${`${data}\\pki\\ca.crt`}) }
     Write-Lines 'files' $(${describeFiles(files)})
 
@@ -78,6 +80,9 @@ export function readSurvey(host: HostRecord, sections: Map<string, string>, { fi
     system: "Windows",
     machine: MACHINES[text("machine")] ?? text("machine"),
     os: "windows",
+    vendor: "",
+    lacksMasquerading: false,
+    certificates: [],
     init: "the service manager",
     executableSuffix: ".exe",
     needsNodeName: true,
@@ -94,10 +99,12 @@ export function readSurvey(host: HostRecord, sections: Map<string, string>, { fi
 
 /** Calico moves the address of "Ethernet" to "vEthernet (Ethernet)", and a spec may go on naming either. */
 function addressesIn(lines: string): MachineFacts["addresses"] {
-  return [...lines.matchAll(/^(?!127\.|169\.254\.)([\d.]+) (.+)$/gm)].flatMap(([, ip = "", alias = ""]) => {
-    const devices = new Set([alias, alias.replace(/^vEthernet \((.+)\)$/, "$1")]);
-    return [...devices].map((device) => ({ device, ip, isVirtual: VIRTUAL_INTERFACE.test(alias) }));
-  });
+  return [...lines.matchAll(/^(?!127\.|169\.254\.|::1 |fe80:)([\da-f.:]+) (.+)$/gm)].flatMap(
+    ([, ip = "", alias = ""]) => {
+      const devices = new Set([alias, alias.replace(/^vEthernet \((.+)\)$/, "$1")]);
+      return [...devices].map((device) => ({ device, ip, isVirtual: VIRTUAL_INTERFACE.test(alias) }));
+    },
+  );
 }
 
 /** Undoes the quoting of a Windows command line, where backslashes are special only before a quote. */

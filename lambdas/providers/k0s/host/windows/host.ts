@@ -2,13 +2,14 @@ import type { Mark } from "../../../../core/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { asTexts, ps } from "../../ssh/powershell.ts";
 import type { Host } from "../host.ts";
+import { wordsOf } from "../probe.ts";
 import { adopt, prepare } from "./claim.ts";
 import { readSurvey, survey } from "./facts.ts";
 import { place } from "./files.ts";
 import { variablesText } from "./helpers.ts";
-import { asOwner, ifOurs, NOTES, PRELUDE } from "./layout.ts";
+import { asOwner, ifOurs, NOTES, PRELUDE, stagedBinary } from "./layout.ts";
 import { stop, unmark, wipe } from "./removal.ts";
-import { install, lastWords, restart } from "./service.ts";
+import { install, lastWords, preflight, restart } from "./service.ts";
 
 export function windowsHost(host: HostRecord, mark: Mark): Host {
   return {
@@ -22,7 +23,20 @@ export function windowsHost(host: HostRecord, mark: Mark): Host {
       script: ps`${PRELUDE}; $cmd = Get-Tool 'cmd.exe'; Import-Variables; Invoke-Line $cmd ${`/d /s /c "${command.trim()}"`}`,
       stdin: asTexts(variablesText(variables)),
     }),
-    install: (setup, token) => install(host, mark, setup, token),
+    preflight: (questions, { staged }) => ({
+      script: ps`${PRELUDE}; ${preflight(host, staged ? stagedBinary(host) : host.paths.binary, questions)}`,
+    }),
+    // Windows does not tell a refusal from silence.
+    probe: (targets) => ({
+      script: ps`
+        $lines = foreach ($target in ${targets.map(wordsOf)}) {
+          $null, $address, $port = $target.Split(' ')
+          $isOpen = Test-NetConnection -ComputerName $address -Port $port -InformationLevel Quiet -WarningAction SilentlyContinue
+          "$target $(if ($isOpen) { 'open' } else { 'refused' })"
+        }
+        Write-Section 'ports' (@($lines) -join [char]10)`,
+    }),
+    install: (setup, joining) => install(host, mark, setup, joining),
     finishInstall: () => ({ script: ps`${asOwner(mark)}; Remove-File ${NOTES.joining}` }),
     start: () => ({ script: ps`${asOwner(mark)}; Start-K0s` }),
     beginRestart: (duties) => ({

@@ -33,6 +33,10 @@ const beside = ({ paths }: HostRecord, tag: string): string => paths.binary.repl
 export const stagedBinary = (host: HostRecord): string => beside(host, "next");
 export const draftBinary = (host: HostRecord): string => beside(host, "draft");
 
+export function kubeletCredentials({ paths }: HostRecord): string {
+  return `${paths.kubelet ?? `${paths.data}\\kubelet`}\\pki\\kubelet-client-current.pem`;
+}
+
 /** Opens every script. */
 export const PRELUDE = ps`
   ${HELPERS}

@@ -1,9 +1,19 @@
 import type { Mark } from "../../../../core/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { asTexts, type PowerShell, ps } from "../../ssh/powershell.ts";
-import type { Job, RestartChanges, Setup } from "../host.ts";
+import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";
 import { variablesText } from "./helpers.ts";
-import { asOwner, NOTES, PRELUDE, SERVICE, SERVICE_KEY, SERVICES_KEY, seal, stagedBinary } from "./layout.ts";
+import {
+  asOwner,
+  kubeletCredentials,
+  NOTES,
+  PRELUDE,
+  SERVICE,
+  SERVICE_KEY,
+  SERVICES_KEY,
+  seal,
+  stagedBinary,
+} from "./layout.ts";
 
 const READ_SETUP = ps`$installed = Read-Text; $variables = @(Read-Variables)`;
 const textsOf = ({ installed, variables }: Setup): string => asTexts(installed, variablesText(variables));
@@ -11,11 +21,27 @@ const textsOf = ({ installed, variables }: Setup): string => asTexts(installed, 
 /** `k0s install` cannot replace a service that runs. */
 const STOP = ps`Stop-K0s; Write-Section 'since' ([DateTimeOffset]::UtcNow.ToUnixTimeSeconds())`;
 
-export function install(host: HostRecord, mark: Mark, setup: Setup, token = ""): Job {
+/** Ends the script, with the section "unfit", if `binary` would not start here. With --help, k0s only reads its flags. */
+export function preflight({ paths }: HostRecord, binary: string, { args, asksK0s }: Preflight): PowerShell {
+  return ps`
+    try {
+      $null = Invoke-Program ${binary} ${["install", ...args, "--help"]}
+      if (${asksK0s}) { $null = Invoke-Program ${binary} ${["sysinfo", "--controller=false", `--data-dir=${paths.data}`]} }
+    } catch {
+      Write-Section 'unfit' (@("$_".Split([char]10) -cmatch '\(rejected|: error|^Error') + @("$_") | Select-Object -First 1)
+      return
+    }`;
+}
+
+export function install(host: HostRecord, mark: Mark, setup: Setup, joining: Joining): Job {
+  const { token = "", rejoins } = joining;
   const script = ps`
     ${asOwner(mark)}
     ${READ_SETUP}; $token = Read-Text
+    if (${!rejoins} -and (Get-K0s) -and -not (Test-Present ${NOTES.joining})) { Write-Section 'member' ''; return }
+    ${preflight(host, host.paths.binary, joining.preflight)}
     if ($token) { Save-File ${host.paths.token} $token }
+    if (${rejoins}) { Remove-File ${`${host.paths.data}\\kubelet.conf`}; Remove-File ${kubeletCredentials(host)} }
     Save-File ${NOTES.joining} ''
     ${STOP}
     ${setUp(host, setup)}`;

@@ -1,0 +1,51 @@
+import { booleanFlag, kubeletFlags } from "../../../../schemas/k0s/flags.ts";
+import { valueAt } from "../../../../schemas/path.ts";
+import { SlipwayError } from "../../../core/errors.ts";
+import { type ActResult, DONE } from "../../../core/provider.ts";
+import type { Preflight } from "../host/host.ts";
+import type { InputOf } from "../input.ts";
+import { type HostRecord, runsWorkloads } from "../memo.ts";
+import { parseArguments, profileOf } from "../plan/settings.ts";
+import type { Session } from "./session.ts";
+
+const REMEDIES: [cause: RegExp, remedy: string][] = [
+  [
+    /cgroup v1/,
+    "Boot it with cgroup v2 (systemd.unified_cgroup_hierarchy=1). Or give it --ignore-pre-flight-checks, and set failCgroupV1 to false in its worker profile.",
+  ],
+  [/containerd/i, "Rewrite that file in containerd's version 3 form, with the host's files or an apply.before hook."],
+  [/flag/, "Correct its installFlags."],
+];
+const OTHER_REMEDY = "Run k0s sysinfo there, and mend what it rejects. Or give it --ignore-pre-flight-checks.";
+
+export async function preflight(
+  session: Session,
+  { host: id, args, staged }: InputOf<"preflight">,
+): Promise<ActResult> {
+  const host = session.host(id);
+  const job = session.on(host).preflight(questionsFor(session, host, args), { staged });
+  refuseIfUnfit(host, await session.remote.run(host, { purpose: "run k0s's pre-flight checks", ...job }));
+  return DONE;
+}
+
+export function questionsFor({ spec }: Session, host: HostRecord, args: string[]): Preflight {
+  const flags = parseArguments(args);
+  const failsOnCgroupV1 =
+    booleanFlag(kubeletFlags(flags), "--fail-cgroupv1") ??
+    valueAt(profileOf(spec?.k0s.config, flags, host.system), ["failCgroupV1"]);
+  return {
+    args,
+    asksK0s: !booleanFlag(flags, "--ignore-pre-flight-checks"),
+    asksKubelet: runsWorkloads(host) && failsOnCgroupV1 !== false,
+  };
+}
+
+export function refuseIfUnfit({ id }: HostRecord, sections: Map<string, string>): void {
+  const cause = sections.get("unfit")?.replace(/\s*\n\s*/g, "; ");
+  if (cause === undefined) return;
+  const remedies = REMEDIES.filter(([pattern]) => pattern.test(cause)).map(([, remedy]) => remedy);
+  throw new SlipwayError("PreflightFailed", `k0s would not start on ${id}, so nothing was stopped there: ${cause}`, {
+    host: id,
+    remedy: `${remedies.join(" ") || OTHER_REMEDY} Then apply again.`,
+  });
+}

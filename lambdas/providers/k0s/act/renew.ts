@@ -1,0 +1,34 @@
+import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { gatherFacts } from "../host/facts.ts";
+import { renew as renewal } from "../host/linux/service.ts";
+import type { RenewInput } from "../input.ts";
+import { isRenewalDue } from "../plan/certificates.ts";
+import { questionsFor, refuseIfUnfit } from "./preflight.ts";
+import { missingPeer, whatIsMissing } from "./readiness.ts";
+import { type Session, waiting } from "./session.ts";
+
+/** Restarts a controller for the sake of new certificates, unless something else has done so since the plan. */
+export async function renew(session: Session, input: RenewInput, attempt: Attempt): Promise<ActResult> {
+  const host = session.host(input.host);
+  let { checkpoint } = attempt;
+  if (checkpoint === undefined) {
+    const facts = await gatherFacts(session.remote, host, session.on(host));
+    if (isRenewalDue(facts)) {
+      const missing = await missingPeer(session, input);
+      if (missing) return waiting(attempt, missing);
+      attempt.report("restarting");
+      const job = renewal(host, session.mark, {
+        certificates: facts.certificates.flatMap(({ name, isRenewable }) => (isRenewable ? name : [])),
+        kubelet: facts.hasLapsed,
+        questions: questionsFor(session, host, facts.installed?.args ?? ["controller"]),
+      });
+      const sections = await session.remote.run(host, { purpose: "renew the certificates", ...job, seconds: 300 });
+      refuseIfUnfit(host, sections);
+      checkpoint = sections.get("since");
+    }
+    checkpoint ??= "0";
+  }
+  const expectation = { host, witness: host, node: input.node, since: Number(checkpoint) };
+  const missing = await whatIsMissing(session, expectation, attempt.elapsedSeconds);
+  return missing ? waiting(attempt, missing, checkpoint) : DONE;
+}

@@ -1,0 +1,75 @@
+import { DAY } from "../../../core/clock.ts";
+import { type Certificate, isEnding } from "../host/certificates.ts";
+import type { HostFacts } from "../host/facts.ts";
+import { type Action, action } from "./actions.ts";
+import { expectedNode, isNodeReady, type Roster } from "./roster.ts";
+import type { WantedHost } from "./settings.ts";
+
+// k0s issues a controller's certificates only when it starts, and by default they last a year.
+
+/** The share of their life that is left when they are renewed. */
+const DUE = 1 / 3;
+/** While a controller is down, restarting another interrupts the API. That is put off until this share is left. */
+const URGENT = 1 / 10;
+/** How long before their end people are told of those that no restart renews. */
+const NOTICE = 30 * DAY;
+
+export function isRenewalDue({ certificates, now, hasLapsed }: HostFacts, share = DUE): boolean {
+  return hasLapsed || certificates.some((certificate) => certificate.isRenewable && isEnding(certificate, now, share));
+}
+
+export interface Renewals {
+  /** Of controllers whose certificates have ended. None of them is ready until a quorum has new ones. */
+  together: Action[];
+  inTurn: Action[];
+}
+
+export function renewalsOf(roster: Roster): Renewals {
+  const { controllers, members, serving, silent, mark } = roster;
+  const ours = controllers.filter((host) => members.includes(host) && host.facts.owner === mark);
+  const ready = serving.filter(({ spec, facts }) => spec && facts.isApiReady).map(({ record }) => record.id);
+  const areAllUp =
+    serving.every(({ facts }) => facts.isApiReady) && silent.every(({ record }) => record.role === "worker");
+  const ended = ours.filter(({ facts }) => !facts.isApiReady && isRenewalDue(facts, 0));
+  const due = ours.filter(
+    (host) => !ended.includes(host) && host.facts.isRunning && isRenewalDue(host.facts, areAllUp ? DUE : URGENT),
+  );
+  return {
+    together: ended.map((host) => renewal(host, roster, [])),
+    inTurn: due.map((host) => renewal(host, roster, ready)),
+  };
+}
+
+function renewal(host: WantedHost, { spec, leader }: Roster, ready: string[]): Action {
+  const { record, facts } = host;
+  const { id } = record;
+  // A node that is unwell for another reason must not hold up the other controllers' turns.
+  const expected = expectedNode(host, spec);
+  const node =
+    expected && ({ ...expected, until: isNodeReady(leader, expected.name) ? "ready" : "registered" } as const);
+  const input = { do: "renew", host: id, peers: ready.filter((peer) => peer !== id), node } as const;
+  const changes = [{ field: "certificatesExpireAt", from: endOf(facts.certificates) }];
+  return {
+    ...action(input, `Restart ${id}, to renew its certificates`, changes),
+    // One key, so that a restart which renews nothing is not repeated.
+    key: `renew:${id}`,
+    // Whether a controller that someone has stopped is started is for the drift policy to say.
+    upkeep: facts.isRunning,
+  };
+}
+
+export function endOf(certificates: Certificate[]): string | undefined {
+  if (certificates.length === 0) return undefined;
+  return new Date(Math.min(...certificates.map(({ endsAt }) => endsAt))).toISOString();
+}
+
+/** What has ended, or is about to and is beyond a restart: an authority, or what one without its key has signed. */
+export function certificateAilment({ record, facts: { certificates, now } }: WantedHost): string | undefined {
+  const stuck = certificates.find(
+    (certificate) => !certificate.isRenewable && isEnding(certificate, now, DUE) && certificate.endsAt - now < NOTICE,
+  );
+  if (stuck)
+    return `pki/${stuck.name}.crt on ${record.id} is valid only until ${endOf([stuck])} and has to be replaced by hand`;
+  const ended = certificates.filter(({ endsAt }) => endsAt <= now);
+  return ended.length > 0 ? `the certificates of ${record.id} ended at ${endOf(ended)}` : undefined;
+}

@@ -1,0 +1,79 @@
+import type { Change } from "../../../../schemas/plan.ts";
+import { isMember } from "../host/facts.ts";
+import { type HostRecord, isController } from "../memo.ts";
+import type { SeenHost } from "../observe.ts";
+import { type Action, action } from "./actions.ts";
+import { portChecks, type Turn } from "./ports.ts";
+import { expectedNode, type Roster } from "./roster.ts";
+import { settingsOf, type WantedHost } from "./settings.ts";
+
+export interface Joins {
+  /** The founder, and controllers that etcd counts already. There may be no quorum without them. */
+  first: Action[];
+  /** One at a time: controllers that join together can fail halfway and found clusters of their own. */
+  controllers: Action[];
+  /** The workers, and a controller that they need not wait for. */
+  last: Action[];
+}
+
+/** `controllersComeLast` is false where other work on the control plane follows their joins. */
+export function joinsOf(roster: Roster, controllersComeLast: boolean): Joins {
+  const { controllers, members, newcomers, serving, leader } = roster;
+  const founders = controllers.filter((host) => host === leader && serving.length === 0);
+  const joining = controllers.filter((host) => host !== leader && newcomers.includes(host));
+  const halfJoined = joining.filter(({ facts }) => facts.hasService && facts.hasJoined);
+  const inTurn = joining.filter((host) => !halfJoined.includes(host));
+  // From its third member on, etcd keeps its quorum through a join.
+  const quiet = controllersComeLast && controllers.length >= 3 ? inTurn.splice(-1) : [];
+  const last = [...quiet, ...newcomers.filter(({ record }) => !isController(record))];
+
+  const leaving = serving.filter(({ spec, facts }) => !spec && facts.isApiReady);
+  const present: SeenHost[] = [...members, ...leaving, ...founders, ...halfJoined];
+  const join = (host: WantedHost, earlier: WantedHost[], beside: WantedHost[]): Action => {
+    // The controller before it tries its ports too, which spares the first one.
+    const via = (isController(host.record) && earlier.at(-1)) || leader;
+    const before = new Set([...present, ...earlier].filter((other) => other !== host));
+    return installation(host, roster, { via, before, beside: new Set(beside) });
+  };
+  return {
+    first: [...founders.map((host) => installation(host, roster)), ...halfJoined.map((host) => join(host, [], [host]))],
+    controllers: inTurn.map((host, index) => join(host, inTurn.slice(0, index), [host])),
+    last: last.map((host) => join(host, inTurn, last)),
+  };
+}
+
+function installation(host: WantedHost, roster: Roster, turn?: Turn): Action {
+  const { record, address, otherAddress, facts } = host;
+  const { id, role } = record;
+  const input = {
+    do: "install",
+    host: id,
+    via: turn?.via.record.id,
+    settings: settingsOf(host, roster.spec),
+    node: expectedNode(host, roster.spec),
+    ports: turn && portChecks(host, turn, roster),
+    rejoins: isMember(facts) || undefined,
+  } as const;
+  if (input.rejoins) return action(input, `Join ${id} again, since its certificate has ended`);
+  return action(input, turn ? `Join ${id} as a ${role}` : `Found the cluster on ${id}`, [
+    { field: "role", to: role },
+    { field: "privateAddress", to: [address, otherAddress].filter(Boolean).join(",") },
+    ...(record.ssh.hostKey ? [] : pinning(facts.login)),
+    ...(turn ? [] : roster.shownDefaults),
+  ]);
+}
+
+export function pinning({ hostKey }: HostRecord["ssh"]): Change[] {
+  return hostKey ? [{ field: "ssh.hostKey", to: hostKey }] : [];
+}
+
+/** An install asks by itself too. That is soon enough for the founder, and a host's own hook may be what makes it fit. */
+export function newcomerPreflights({ newcomers, leader, spec }: Roster): Action[] {
+  return newcomers
+    .filter((host) => host !== leader && !host.spec.hooks?.install?.before)
+    .map((host) => preflight(host.record.id, settingsOf(host, spec).args, false));
+}
+
+export function preflight(host: string, args: string[], staged: boolean): Action {
+  return action({ do: "preflight", host, args, staged }, `Check that k0s would start on ${host}`);
+}

@@ -1,0 +1,78 @@
+import { booleanFlag, type Flag, flagsOf } from "../../../../schemas/k0s/flags.ts";
+import type { Change } from "../../../../schemas/plan.ts";
+import type { NodeFacts } from "../host/nodes.ts";
+import { runsWorkloads } from "../memo.ts";
+import { isOlderThan } from "../releases.ts";
+import { type Action, action } from "./actions.ts";
+import { labelsIn, taintsIn } from "./node-spec.ts";
+import type { Roster } from "./roster.ts";
+import { nodeName, parseArguments, settingsOf, type WantedHost } from "./settings.ts";
+
+const CONTROL_PLANE = "node-role.kubernetes.io/control-plane:NoSchedule";
+/** What k0s called that taint before 1.33. */
+const MASTER = "node-role.kubernetes.io/master:NoSchedule";
+
+/** Taints that are put on once. An agent lifts the last sort when its node is fit for pods, and people lift k0s's. */
+const ONCE =
+  /^node-role\.kubernetes\.io\/(control-plane|master):|not-?ready|uninitialized|unregistered|startup|^readiness\./i;
+
+/** Gives each host's Node the labels and taints of its flags, and takes away those that they no longer have. */
+export function labelActions(hosts: WantedHost[], roster: Roster): Action[] {
+  return hosts.flatMap((host) => (runsWorkloads(host.record) && labelling(host, roster)) || []);
+}
+
+function labelling(host: WantedHost, roster: Roster): Action | undefined {
+  const { leader, members, spec } = roster;
+  const name = nodeName(host);
+  const isMember = members.includes(host);
+  const live = isMember ? leader.facts.nodes.get(name) : undefined;
+  if (isMember && live === undefined) return undefined;
+
+  const isOld = live?.taints.has(MASTER) || isOlderThan(host.facts.binary?.version ?? roster.version, "v1.33.0");
+  const specIn = (flags: Flag[]): Pick<NodeFacts, "labels" | "taints"> => {
+    const taints = taintsIn(flags);
+    if (host.record.role === "controller+worker" && !booleanFlag(flags, "--no-taints"))
+      taints.set(isOld ? MASTER : CONTROL_PLANE, "");
+    return { labels: labelsIn(flags), taints };
+  };
+  const args = settingsOf(host, spec).args;
+  const wanted = { ...specIn(parseArguments(args)), labels: labelsIn(flagsOf(host.spec)) };
+  const registered = specIn(parseArguments((isMember && host.facts.installed?.args) || args));
+  const node = live ?? registered;
+  const managed = [...wanted.labels.keys(), ...wanted.taints.keys()].sort();
+  const former = live?.managed ?? [...registered.labels.keys(), ...registered.taints.keys()].sort();
+
+  const differences = (from: Map<string, string>, to: Map<string, string>): Difference[] =>
+    [...new Set([...to.keys(), ...former])]
+      .map((key) => ({ key, from: from.get(key), to: to.get(key) }))
+      .filter((difference) => difference.from !== difference.to);
+  const labels = differences(node.labels, wanted.labels);
+  const taints = differences(node.taints, wanted.taints).filter(
+    ({ key, from }) => !(from === undefined && former.includes(key) && ONCE.test(key)),
+  );
+  if (labels.length + taints.length === 0 && managed.join() === former.join()) return undefined;
+
+  const input = {
+    do: "label",
+    host: host.record.id,
+    via: leader.record.id,
+    node: name,
+    labels: labels.map(({ key, to }) => (to === undefined ? `${key}-` : `${key}=${to}`)),
+    taints: taints.map(({ key, to }) => (to === undefined ? `${key}-` : key.replace(":", () => `=${to}:`))),
+    managed,
+  } as const;
+  const changes = [...labels.map(shown("label")), ...taints.map(shown("taint"))];
+  // A new taint may evict pods, or keep them from coming back.
+  const risk = taints.some(({ to }) => to !== undefined) ? "disruptive" : "safe";
+  return action(input, `Set the labels and taints of node ${name}`, changes, risk);
+}
+
+interface Difference {
+  key: string;
+  from: string | undefined;
+  to: string | undefined;
+}
+
+function shown(sort: string): (difference: Difference) => Change {
+  return ({ key, from, to }) => ({ field: `${sort} ${key}`, from, to });
+}

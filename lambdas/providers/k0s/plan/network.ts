@@ -1,0 +1,72 @@
+import { valueAt } from "../../../../schemas/path.ts";
+import type { Problem } from "../../../../schemas/problem.ts";
+import { familyOf, lacksAddress } from "../host/address.ts";
+import { isController, runsWorkloads } from "../memo.ts";
+import { isDualStack, nodeAddresses } from "./addresses.ts";
+import {
+  dropsKubeRouter,
+  lacksEnvoy,
+  leavesBalancingOpen,
+  nodeLocalBalancerFor,
+  nodeLocalBalancerIn,
+} from "./defaults.ts";
+import { problemsOf } from "./problems.ts";
+import type { Roster } from "./roster.ts";
+import { settingsOf, type WantedHost } from "./settings.ts";
+
+// What is wrong with the network between the hosts, or would be.
+
+const NETWORK = "spec.k0s.config.spec.network";
+
+export function unfitNetwork(host: WantedHost, { spec, newcomers }: Roster): Problem[] {
+  const { address = "" } = host;
+  const hasOneAddress = nodeAddresses(settingsOf(host, spec).args).join() === address;
+  return problemsOf(host, [
+    [
+      newcomers.includes(host) && isDualStack(spec) && hasOneAddress,
+      `The cluster is dual stack, and it has no IPv${familyOf(address) === 4 ? 6 : 4} address.`,
+      "Give it one, or set its privateAddress to an address of each family.",
+    ],
+    [
+      lacksEnvoy(host) && nodeLocalBalancerIn(spec.k0s.config) === "EnvoyProxy",
+      `It is ${host.record.system === "windows" ? "a Windows host" : host.facts.machine}, where node-local load balancing cannot use Envoy.`,
+      "Turn that off, or set its type to Traefik in a k0s that has it.",
+    ],
+  ]);
+}
+
+/** An address that etcd or the kubelet has to have, and that no restart can move them from. */
+export function lostAddress(host: WantedHost, { spec }: Roster): string | undefined {
+  const { fixed, args } = settingsOf(host, spec);
+  const lost = [fixed.privateAddress ?? [], nodeAddresses(args)].flat().find((ip) => lacksAddress(host.facts, ip));
+  return lost && `${host.record.id} does not have the address ${lost}`;
+}
+
+export function networkWarnings(roster: Roster): string[] {
+  const { spec, hosts, members, silent, version } = roster;
+  const provider = valueAt(spec.k0s.config, ["spec", "network", "provider"]) || "kuberouter";
+  const records = [...hosts, ...silent].map(({ record }) => record);
+  const type = nodeLocalBalancerFor(hosts, version);
+  const mend = type
+    ? `Set ${NETWORK}.nodeLocalLoadBalancing to { enabled: true, type: ${type} }, which restarts the hosts in turn, or give`
+    : "k0s has no node-local load balancing for these hosts, so give";
+  return [
+    records.filter(isController).length > 1 &&
+      leavesBalancingOpen(spec.k0s.config) &&
+      `The controllers have no load balancer: each worker depends on one of them, and logs, exec and webhooks fail through the others. ${mend} a balancer's address in api.externalAddress.`,
+    provider === "kuberouter" &&
+      records.filter(runsWorkloads).length > 1 &&
+      dropsKubeRouter(hosts) &&
+      `DigitalOcean's network does not carry kube-router's traffic between nodes. Build the cluster with ${NETWORK}.provider set to calico.`,
+    ...hosts.map(
+      ({ record, facts }) =>
+        runsWorkloads(record) &&
+        facts.lacksMasquerading &&
+        `firewalld on ${record.id} does not masquerade, which pods need. Run there: firewall-cmd --permanent --add-masquerade`,
+    ),
+    ...members.map((host) => {
+      const lost = lostAddress(host, roster);
+      return lost && `${lost}. Give it back, correct its privateAddress, or remove the host and add it again.`;
+    }),
+  ].filter((warning) => typeof warning === "string");
+}
