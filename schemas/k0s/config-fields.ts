@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { rule } from "../check.ts";
+import { rule, saying } from "../check.ts";
 import { secretSchema } from "../fields.ts";
 import { valueAt } from "../path.ts";
 import type { FieldProblem } from "../problem.ts";
@@ -12,6 +12,7 @@ export const ETCD_CERTIFICATES = [
 ] as const;
 
 // Only types are checked here. Which fields and values exist depends on the release, so k0s itself judges those.
+// Every field that k0s reads as text has to be listed, or 1.10 would reach it as the number 1.1.
 const open = <Shape extends z.ZodRawShape>(shape: Shape) => z.looseObject(shape).nullish();
 const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).nullish();
 
@@ -21,14 +22,19 @@ const flag = z.boolean().nullish();
 const texts = listOf(text);
 const textMap = z.record(z.string(), text).nullish();
 const secret = z.union([secretSchema, z.literal("")]).nullish();
+const args = { extraArgs: textMap, rawArgs: texts };
 
 export function buildConfigSchema() {
   const image = z.looseObject({ image: text, version: text });
-  const component = open({ extraArgs: textMap });
+  const component = open(args);
+  const ca = open({ expiresAfter: text, certificatesExpireAfter: text });
+  const patches = listOf(
+    open({ target: open({ kind: text, name: text, namespace: text }), patch: open({ type: text, content: text }) }),
+  );
   return z.looseObject({
     apiVersion: text,
     kind: text,
-    metadata: open({ name: text }),
+    metadata: open({ name: text, namespace: text, labels: textMap, annotations: textMap }),
     spec: open({
       api: open({
         address: text,
@@ -36,12 +42,13 @@ export function buildConfigSchema() {
         k0sApiPort: whole,
         externalAddress: text,
         sans: texts,
-        extraArgs: textMap,
+        ca,
+        ...args,
       }),
       controllerManager: component,
       scheduler: component,
-      storage: storageSchema(),
-      network: networkSchema(image),
+      storage: storageSchema(ca),
+      network: networkSchema(image, patches),
       images: imagesSchema(image.nullish()),
       installConfig: open({
         users: open({
@@ -52,17 +59,38 @@ export function buildConfigSchema() {
           kubeSchedulerUser: text,
         }),
       }),
-      konnectivity: open({ adminPort: whole, agentPort: whole }),
+      konnectivity: open({ adminPort: whole, agentPort: whole, externalAddress: text }),
+      metricsServer: open({ patches }),
       podSecurityPolicy: open({ defaultPolicy: text }),
       workerProfiles: listOf(open({ name: text, values: z.record(z.string(), z.unknown()).nullish() })),
       featureGates: listOf(open({ name: text, enabled: flag, components: texts })),
       telemetry: open({ enabled: flag }),
-      extensions: open({ helm: open({ repositories: listOf(open({ password: secret })) }) }),
+      extensions: open({ helm: helmSchema(), storage: open({ type: text }) }),
     }),
   });
 }
 
-function storageSchema() {
+function helmSchema() {
+  const repository = open({
+    name: text,
+    url: text,
+    caFile: text,
+    certFile: text,
+    keyfile: text,
+    username: text,
+    password: secret,
+  });
+  // Helm's own values are a mapping, so the usual remedy of quotes would not help.
+  const values = z
+    .union([z.string(), z.unknown()])
+    .refine((given) => typeof given === "string", saying("must be text", 'Write "values: |", and the YAML below it.'))
+    .nullish();
+  // A chart's timeout is left as it is: k0s takes "10m", or else a number of nanoseconds, which must not become text.
+  const chart = open({ name: text, chartname: text, version: text, namespace: text, values });
+  return open({ repositories: listOf(repository), charts: listOf(chart) });
+}
+
+function storageSchema<Ca extends z.ZodType>(ca: Ca) {
   const externalCluster = z.looseObject({
     endpoints: texts,
     etcdPrefix: text,
@@ -77,10 +105,11 @@ function storageSchema() {
     type: text,
     etcd: open({
       peerAddress: text,
-      extraArgs: textMap,
+      ca,
+      ...args,
       externalCluster: externalCluster.check(rule(checkCertificates)).nullish(),
     }),
-    kine: open({ dataSource: secret }),
+    kine: open({ dataSource: secret, ...args }),
   });
 }
 
@@ -94,13 +123,15 @@ function checkCertificates(cluster: unknown): FieldProblem[] {
   }));
 }
 
-function networkSchema<Image extends z.ZodType>(image: Image) {
+function networkSchema<Image extends z.ZodType, Patches extends z.ZodType>(image: Image, patches: Patches) {
   const addresses = z.union([z.array(text), z.string()]).nullish();
   return open({
     provider: text,
     podCIDR: text,
     serviceCIDR: text,
     clusterDomain: text,
+    primaryAddressFamily: text,
+    coreDNS: open({ patches }),
     dualStack: open({ enabled: flag, IPv6podCIDR: text, IPv6serviceCIDR: text }),
     calico: open({
       mode: text,
@@ -111,7 +142,9 @@ function networkSchema<Image extends z.ZodType>(image: Image) {
       wireguard: flag,
       flexVolumeDriverPath: text,
       ipAutodetectionMethod: text,
+      ipV6AutodetectionMethod: text,
       envVars: textMap,
+      patches,
     }),
     kuberouter: open({
       autoMTU: flag,
@@ -119,11 +152,17 @@ function networkSchema<Image extends z.ZodType>(image: Image) {
       metricsPort: whole,
       hairpin: text,
       ipMasq: flag,
-      extraArgs: textMap,
+      peerRouterASNs: text,
+      peerRouterIPs: text,
+      patches,
+      ...args,
     }),
     kubeProxy: open({
       disabled: flag,
       mode: text,
+      metricsBindAddress: text,
+      healthzBindAddress: text,
+      nftables: open({ minSyncPeriod: text, syncPeriod: text }),
       iptables: open({ masqueradeAll: flag, masqueradeBit: whole, minSyncPeriod: text, syncPeriod: text }),
       ipvs: open({
         excludeCIDRs: addresses,
@@ -136,6 +175,8 @@ function networkSchema<Image extends z.ZodType>(image: Image) {
         udpTimeout: text,
       }),
       nodePortAddresses: addresses,
+      patches,
+      ...args,
     }),
     nodeLocalLoadBalancing: open({
       enabled: flag,
@@ -146,8 +187,20 @@ function networkSchema<Image extends z.ZodType>(image: Image) {
         apiServerBindPort: whole,
         konnectivityServerBindPort: whole,
       }),
+      traefik: open({ image: image.nullish(), imagePullPolicy: text }),
     }),
-    controlPlaneLoadBalancing: open({ keepalived: open({ vrrpInstances: listOf(open({ authPass: secret })) }) }),
+    controlPlaneLoadBalancing: open({ type: text, keepalived: keepalivedSchema() }),
+  });
+}
+
+function keepalivedSchema() {
+  return open({
+    vrrpInstances: listOf(
+      open({ virtualIPs: texts, interface: text, authPass: secret, unicastPeers: texts, unicastSourceIP: text }),
+    ),
+    virtualServers: listOf(open({ ipAddress: text, delayLoop: text, lbAlgo: text, lbKind: text })),
+    configTemplateVRRP: text,
+    configTemplateVS: text,
   });
 }
 
@@ -156,11 +209,19 @@ function imagesSchema<Image extends z.ZodType>(image: Image) {
     default_pull_policy: text,
     repository: text,
     konnectivity: image,
+    pushgateway: image,
     metricsserver: image,
     kubeproxy: image,
     coredns: image,
     pause: image,
-    calico: open({ cni: image, flexvolume: image, node: image, kubecontrollers: image }),
+    windows: open({ kubeproxy: image, pause: image }),
+    calico: open({
+      cni: image,
+      flexvolume: image,
+      node: image,
+      kubecontrollers: image,
+      windows: open({ cni: image, node: image }),
+    }),
     kuberouter: open({ cni: image, cniInstaller: image }),
   });
 }
