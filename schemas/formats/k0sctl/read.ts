@@ -9,6 +9,7 @@ import { isNull, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from
 import { toValue } from "../value.ts";
 import { parseYaml } from "../yaml.ts";
 import { toManifest } from "./manifests.ts";
+import { mergeConfigs } from "./merge.ts";
 import { emptyAsNull, toOwnSpec } from "./spec.ts";
 import { type Environment, substitute } from "./substitute.ts";
 
@@ -86,17 +87,6 @@ export function translateCluster(document: Node, configs: Node[], findings: Find
   if (name !== givenName) set(["spec", "kubeconfig", "cluster"], textNode(givenName, originOf("metadata", "name")));
   if (user !== undefined) set(["spec", "kubeconfig", "user"], textNode(user, originOf("metadata", "user")));
   const configPath = ["spec", "k0s", "config"];
-  set(configPath, configs.reduce(fillIn, nodeAt(resource, configPath)));
+  set(configPath, mergeConfigs(nodeAt(resource, configPath), configs, findings));
   return resource;
-}
-
-/** k0sctl's merge: mappings are combined, and a value that is already there stays. */
-function fillIn(base: Node | undefined, addition: Node): Node {
-  if (base === undefined) return addition;
-  if (base.type !== "map" || addition.type !== "map") return base;
-  const entries = new Map(base.entries);
-  for (const [key, node] of addition.entries) {
-    if (!isNull(node)) entries.set(key, fillIn(entries.get(key), node));
-  }
-  return mapNode(entries, base.origin);
 }
