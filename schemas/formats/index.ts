@@ -5,10 +5,11 @@ import type { Problem } from "../problem.ts";
 import { checkResource, type Resource, refOf, resourceSchemaOf } from "../resource.ts";
 import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
 import { Findings, inReadingOrder } from "./findings.ts";
+import { Companions } from "./k0sctl/companions.ts";
 import { isK0sctl, readK0sctl } from "./k0sctl/read.ts";
 import { readOwnForm } from "./own-form.ts";
 import { declaresK0sCluster, isPulumi, PulumiReader } from "./pulumi/read.ts";
-import { decode } from "./source.ts";
+import { decode, type Source } from "./source.ts";
 import { type Surroundings, withoutIncluded } from "./spec-from.ts";
 import { type Location, locate, type Node, textAt } from "./tree.ts";
 import { inTermsOf, warnOfTypos } from "./typos.ts";
@@ -36,7 +37,11 @@ export interface Reading {
 /** Reads files in any supported format. They are meant together, so no two of their resources may have the same name. */
 export function readFiles(inputs: readonly InputFile[], surroundings: Surroundings): Reading {
   const findings = new Findings();
-  const drafts = withoutIncluded(inputs.flatMap(draftReader(surroundings, findings)));
+  const sources = inputs.flatMap(({ file, bytes }) => decode(bytes, file, findings) ?? []);
+  const companions = new Companions(sources, surroundings.env ?? {}, findings);
+  const read = draftReader({ ...surroundings, withCompanions: (file, own) => companions.around(file, own) }, findings);
+  const drafts = withoutIncluded(companions.others.flatMap(read));
+  companions.refuseIfAmbiguous(drafts);
   refuseRepeatedNames(drafts, findings);
   const resources = drafts.flatMap((draft) => checkDraft(draft, findings) ?? []);
   refuseCycles(resources, findings);
@@ -57,13 +62,11 @@ export function readRequestBody(bytes: Uint8Array): { resource: Resource } | { p
 }
 
 /** Tells each file's format, and gives its resources in Slipway's own form, which are yet to be checked. */
-function draftReader(surroundings: Surroundings, findings: Findings): (input: InputFile) => Node[] {
+function draftReader(surroundings: Surroundings, findings: Findings): (source: Source) => Node[] {
   const pulumi = new PulumiReader(surroundings, findings);
-  return ({ file, bytes }) => {
-    const source = decode(bytes, file, findings);
-    if (!source) return [];
+  return (source) => {
     if (isK0sctl(source) && !declaresK0sCluster(source))
-      return [readK0sctl(source, surroundings.env ?? {}, findings) ?? []].flat();
+      return [readK0sctl(source, surroundings, findings) ?? []].flat();
     return parseYaml(source, "1.2", findings).flatMap((document) => {
       if (isPulumi(document)) return pulumi.read(document);
       if (isClusterRequest(document)) return readClusterRequest(document, findings);

@@ -2,7 +2,6 @@ import { findKind } from "../kinds.ts";
 import { API_VERSION } from "../resource.ts";
 import { isCplnManifest, readCplnManifest } from "./cpln.ts";
 import type { Findings } from "./findings.ts";
-import { isClusterConfig } from "./k0sctl/read.ts";
 import { resolveSpecFrom, type Surroundings } from "./spec-from.ts";
 import { type Node, textAt, withNodeAt } from "./tree.ts";
 import { refuseTypos } from "./typos.ts";
@@ -20,8 +19,8 @@ export function readOwnForm(document: Node, surroundings: Surroundings, findings
     return resource ? [resource] : [];
   }
   // Checking another tool's document field by field would bury the one thing that is wrong with it.
-  const remedy = isClusterConfig(document)
-    ? 'Put this ClusterConfig in the k0sctl file of its cluster, after a line of "---".'
+  const remedy = textAt(document, ["apiVersion"])?.startsWith("k0s.k0sproject.io/")
+    ? 'A config for k0s needs "kind: ClusterConfig", and goes in the k0sctl file of its cluster or in a file of its own.'
     : `Start it with "apiVersion: ${API_VERSION}" and a kind. The CLI also reads k0sctl, cpln and Pulumi YAML files.`;
   findings.refuse(document.origin, "this document is not a Slipway resource", remedy);
   return [];

@@ -1,11 +1,11 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Findings } from "./findings.ts";
-import { isK0sctl, readK0sctl } from "./k0sctl/read.ts";
+import { isK0sctl, type K0sctlSurroundings, readK0sctl } from "./k0sctl/read.ts";
 import type { Environment } from "./k0sctl/substitute.ts";
 import { decode } from "./source.ts";
 import { type Node, nodeAt, textAt, withNodeAt } from "./tree.ts";
 
-export interface Surroundings {
+export interface Surroundings extends K0sctlSurroundings {
   /** The variables that a k0sctl file may use, and those that choose a Pulumi stack and its config. */
   env?: Environment;
   /** Gives a file that another one names, or undefined if it cannot be read. */
@@ -15,7 +15,8 @@ export interface Surroundings {
 }
 
 /** Replaces a resource's `specFrom` with the spec in that file. Undefined if there is none to be had. */
-export function resolveSpecFrom(resource: Node, { env, readFile }: Surroundings, findings: Findings): Node | undefined {
+export function resolveSpecFrom(resource: Node, surroundings: Surroundings, findings: Findings): Node | undefined {
+  const { readFile } = surroundings;
   const origin = nodeAt(resource, ["specFrom"])?.origin;
   if (!origin) return resource;
   const refuse = (message: string, remedy: string): undefined => {
@@ -35,7 +36,7 @@ export function resolveSpecFrom(resource: Node, { env, readFile }: Surroundings,
   if (!source) return undefined;
   if (!isK0sctl(source)) return refuse(`${file} is not a k0sctl file`, "Name a k0sctl file, or write spec here.");
 
-  const included = readK0sctl(source, env ?? {}, findings);
+  const included = readK0sctl(source, surroundings, findings);
   if (!included) return undefined;
   const kind = textAt(included, ["kind"]);
   if (textAt(resource, ["kind"]) !== kind) return refuse(`holds the spec of a ${kind}`, `Set kind to ${kind}.`);

@@ -36,10 +36,25 @@ export function isClusterConfig(document: Node): boolean {
   );
 }
 
-/** Translates a k0sctl.yaml into a resource in Slipway's own form, which is yet to be checked. */
-export function readK0sctl(source: Source, env: Environment, findings: Findings): Node | undefined {
+export function parseAsK0sctl(source: Source, env: Environment, findings: Findings): Node[] {
   const substituted = substitute(source, env, findings);
-  const documents = substituted ? parseYaml(substituted, "go-1.1", findings) : [];
+  return substituted ? parseYaml(substituted, "go-1.1", findings) : [];
+}
+
+export interface K0sctlSurroundings {
+  env?: Environment;
+  /** Adds the documents that other files hold for a k0sctl file. */
+  withCompanions?: (file: string | undefined, documents: Node[]) => Node[];
+}
+
+/** Translates a k0sctl.yaml into a resource in Slipway's own form, which is yet to be checked. */
+export function readK0sctl(
+  source: Source,
+  { env = {}, withCompanions }: K0sctlSurroundings,
+  findings: Findings,
+): Node | undefined {
+  const own = parseAsK0sctl(source, env, findings);
+  const documents = withCompanions?.(source.file, own) ?? own;
   const isCluster = (document: Node): boolean => textAt(document, ["apiVersion"])?.startsWith("k0sctl.") === true;
   const [cluster, ...otherClusters] = documents.filter(isCluster);
 
@@ -50,8 +65,13 @@ export function readK0sctl(source: Source, env: Environment, findings: Findings)
   const manifests = documents
     .filter((document) => !isCluster(document) && !isClusterConfig(document))
     .flatMap((document) => toManifest(document, findings) ?? []);
-  if (!cluster) return undefined;
-  return withManifests(translateCluster(cluster, documents.filter(isClusterConfig), findings), manifests);
+  if (cluster) return withManifests(translateCluster(cluster, documents.filter(isClusterConfig), findings), manifests);
+  // As a rule the Cluster could not be read, which has been said.
+  if (own[0] && findings.problems.length === 0) {
+    const message = "this file mentions k0sctl's apiVersion, but has no k0sctl Cluster";
+    findings.refuse(own[0].origin, message, "Move its documents to the k0sctl file of their cluster.");
+  }
+  return undefined;
 }
 
 function withManifests(resource: Node, manifests: Node[]): Node {
