@@ -15,6 +15,7 @@ export interface Outcome {
 }
 
 const KILLED = 137;
+const GUARD_MS = 5000;
 
 /** Runs scripts under the real sh, as if the host's root folder were "/". */
 export class Shell {
@@ -52,14 +53,17 @@ export class Shell {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    for (const child of this.running.keys()) killGroup(child);
+    // Slipway's scripts run in a session of their own, which their guard ends when it is asked to.
+    for (const child of this.running.keys()) killGroup(child, "SIGTERM");
+    const timer = setTimeout(() => [...this.running.keys()].map((child) => killGroup(child)), GUARD_MS);
     await Promise.allSettled(this.running.values());
+    clearTimeout(timer);
   }
 }
 
-export function killGroup({ pid }: ChildProcess): void {
+export function killGroup({ pid }: ChildProcess, signal = "SIGKILL"): void {
   try {
-    if (pid) process.kill(-pid, "SIGKILL");
+    if (pid) process.kill(-pid, signal);
   } catch {
     // It has just ended by itself.
   }

@@ -6,8 +6,8 @@ import { quote } from "../stand-in/shell.ts";
 
 /** The only programs of this machine that a host's scripts find. None of them manages services or networks. */
 const BORROWED = `[ awk base64 basename cat chmod cmp cp cut date dd df diff dirname du echo env expr false find flock
-  grep gunzip gzip head install ln ls mkdir mktemp mv od paste perl printf pwd readlink rm rmdir sed seq sh sha256sum
-  sleep sort tail tar tee test timeout touch tr true uniq wc xargs`.split(/\s+/);
+  grep gunzip gzip head install ln ls mkdir mktemp mv od paste perl printf pwd readlink rm rmdir sed seq setsid sh
+  sha256sum sleep sort tail tar tee test timeout touch tr true uniq wc xargs`.split(/\s+/);
 
 /** What sets one kind of host apart from another. */
 export interface Flavour {
@@ -25,17 +25,17 @@ const ONLY_WITH = {
 const SHIMS = fileURLToPath(new URL("shims", import.meta.url));
 const SEARCH_PATH = ["/usr/bin", "/bin", ...(process.env.PATH ?? "").split(delimiter)];
 
-const find = (program: string) => SEARCH_PATH.map((folder) => join(folder, program)).find(existsSync);
+export const findProgram = (program: string) => SEARCH_PATH.map((folder) => join(folder, program)).find(existsSync);
 
 /** Fills the folder that is /usr/bin on every host of that flavour. */
 export function createToolbox(folder: string, flavour: Flavour): void {
   mkdirSync(folder);
   for (const program of BORROWED) {
-    const path = find(program);
+    const path = findProgram(program);
     if (path) symlinkSync(path, join(folder, program));
   }
-  symlinkSync(find("stat")!, join(folder, "real-stat"));
-  const curl = find("curl");
+  symlinkSync(findProgram("stat")!, join(folder, "real-stat"));
+  const curl = findProgram("curl");
   if (curl) install(folder, "fetch-url", `#!/bin/sh\nexec ${quote(curl)} -q -fsS --noproxy '*' -o "$1" --url "$2"\n`);
   else symlinkSync(process.execPath, join(folder, "node"));
   // Ends a service even if the host's own k0s has been deleted.

@@ -1,6 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
 import type { ObserveContext } from "../../../core/provider.ts";
+import { commandLine } from "./command-line.ts";
 import type { Connection } from "./connection.ts";
 import { Dialer, type Link } from "./dialer.ts";
 import { LocalShell } from "./local-shell.ts";
@@ -8,15 +9,13 @@ import type { Login, Reachable } from "./login.ts";
 import type { Output } from "./output.ts";
 import { Pool } from "./pool.ts";
 import { inputFor, POWERSHELL_LINE, PowerShell, readAnswer } from "./powershell.ts";
-import { readSections, type Script, section, sh, TIMED_OUT } from "./script.ts";
+import { readSections, type Script, TIMED_OUT } from "./script.ts";
 
 const DEFAULT_SECONDS = 60;
 /** The host's own `timeout` should be the one to fire, since it also ends the command. */
 const GRACE_SECONDS = 10;
 /** Its clock starts only once PowerShell has, which can take long. */
 const POWERSHELL_GRACE_SECONDS = 30;
-/** `timeout`'s status, and BusyBox's. */
-const LATE = [TIMED_OUT, 143];
 /** A script exits with this to say "not now". */
 export const TRY_AGAIN = 75;
 const PATIENCE_SECONDS = 5 * 60;
@@ -64,7 +63,7 @@ export class Remote {
       const input = inputFor(script, seconds, stdin);
       return readAnswer(await connection.exec(POWERSHELL_LINE, input, seconds + POWERSHELL_GRACE_SECONDS));
     }
-    const line = wrapped(script, seconds, command.asLogin).text;
+    const line = commandLine(script, seconds, command.asLogin);
     const output = await connection.exec(line, stdin, seconds + GRACE_SECONDS, command.stdout);
     return { ...output, sections: readSections(output.stdout) };
   }
@@ -97,20 +96,6 @@ function withHostKeys(login: Login, { hostKey, via }: { hostKey?: string; via: C
   return { ...login, hostKey, bastion: login.bastion && via && withHostKeys(login.bastion, via) };
 }
 
-/** Elevation is decided on the host, which saves a round trip. Many logins lack the sbin folders in their PATH. */
-function wrapped(script: Script, seconds: number, asLogin = false): Script {
-  const whole = sh`
-    set -eu
-    PATH=$PATH:/usr/sbin:/sbin
-    ${section("output")}
-    ${script}`;
-  return sh`
-    script=${whole.text}
-    if ${asLogin ? sh`true` : sh`[ "$(id -u)" = 0 ]`}; then exec timeout ${seconds} sh -c "$script"; fi
-    if command -v doas >/dev/null && ! sudo -n true 2>/dev/null; then exec doas -n timeout ${seconds} sh -c "$script"; fi
-    exec sudo -n timeout ${seconds} sh -c "$script"`;
-}
-
 function lastWords({ stderr, stdout, code }: Output, { orStdout = false } = {}): string {
   // Only stderr as a rule: stdout is where tokens and kubeconfigs are printed.
   return (stderr.trim() || (orStdout ? stdout.trim() : "")).slice(-STDERR_SHOWN) || `exit status ${code}`;
@@ -129,7 +114,7 @@ export class NoShellError extends SlipwayError {
         : [
             "NoRoot",
             "commands as root",
-            `Log in as root, or let ${ssh.user} use sudo or doas without a password. The host needs sh and timeout.`,
+            `Log in as root, or let ${ssh.user} use sudo or doas without a password. The host needs sh, timeout and setsid.`,
           ];
     super(name, `Cannot run ${what} on ${id}: ${lastWords(output, { orStdout: true })}`, { host: id, remedy });
   }
@@ -141,7 +126,7 @@ function commandFailed({ id }: Reachable, command: Command, output: Output): Sli
     seconds = DEFAULT_SECONDS,
     remedy = "Mend that on the host, then carry on with: slipway reconcile",
   } = command;
-  const timedOut = LATE.includes(output.code);
+  const timedOut = output.code === TIMED_OUT;
   const message = `Could not ${purpose} on ${id}: ${timedOut ? `it took over ${seconds} seconds` : lastWords(output)}`;
   return timedOut || output.code === TRY_AGAIN
     ? new TransientError("HostNotReady", message, { host: id, remedy, patienceSeconds: PATIENCE_SECONDS })
