@@ -1,11 +1,20 @@
-import { generateKeyPairSync, randomBytes } from "node:crypto";
+import { generateKeyPairSync, type KeyObject, randomBytes } from "node:crypto";
 
 const TYPE = "ssh-ed25519";
 const BLOCK_BYTES = 8;
 
+interface KeyPair {
+  privateKey: string;
+  publicKey: string;
+}
+
+export function newSshKeyPair(comment: string): KeyPair {
+  return inOpenSshForms(generateKeyPairSync("ed25519").privateKey, comment);
+}
+
 /** An Ed25519 key in OpenSSH's forms (its PROTOCOL.key). Node cannot export those, and the API has no SSH library. */
-export function newSshKeyPair(comment: string): { privateKey: string; publicKey: string } {
-  const { x = "", d = "" } = generateKeyPairSync("ed25519").privateKey.export({ format: "jwk" });
+export function inOpenSshForms(key: KeyObject, comment = ""): KeyPair {
+  const { x = "", d = "" } = key.export({ format: "jwk" });
   const [point, seed] = [Buffer.from(x, "base64url"), Buffer.from(d, "base64url")];
   const publicPart = fields(TYPE, point);
   const check = randomBytes(4);

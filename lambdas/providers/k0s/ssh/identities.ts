@@ -1,7 +1,8 @@
-import ssh2, { type AnyAuthMethod, type ParsedKey } from "ssh2";
+import type { AnyAuthMethod, ParsedKey } from "ssh2";
 import type { ObserveContext } from "../../../core/provider.ts";
 import { keyUnusable, noAgent } from "./errors.ts";
 import type { Login } from "./login.ts";
+import { parsePrivateKey } from "./private-key.ts";
 
 /** The keys that a login offers, in order. */
 export class Identities {
@@ -25,8 +26,7 @@ export class Identities {
 
   #parse(id: string, text: string, passphrase: string | undefined): ParsedKey {
     const name = JSON.stringify([text, passphrase]);
-    // A file in OpenSSH's form gives a list.
-    const key = this.#parsed.get(name) ?? [ssh2.utils.parseKey(text, passphrase)].flat()[0] ?? new Error("it is empty");
+    const key = this.#parsed.get(name) ?? parsePrivateKey(text, passphrase);
     this.#parsed.set(name, key);
     if (key instanceof Error) throw keyUnusable(id, key.message);
     if (!key.isPrivateKey()) throw keyUnusable(id, "it is a public key");
