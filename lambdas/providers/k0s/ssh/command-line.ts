@@ -6,8 +6,8 @@ import { type Script, section, sh, TIMED_OUT } from "./script.ts";
  * input unless that comes by another descriptor.
  */
 const GUARD = sh`
-  trap 'trap "" TERM; kill -TERM -$!; sleep 2; kill -KILL -$!; exit ${TIMED_OUT}' TERM
-  exec 3<&0
+  trap 'trap "" TERM; kill -TERM -$!; sleep 2; kill -KILL -$!; exit ${TIMED_OUT}' TERM;
+  exec 3<&0;
   setsid sh -c "$1" <&3 3<&- &
   wait $!`;
 
@@ -18,9 +18,23 @@ export function commandLine(script: Script, seconds: number, asLogin = false): s
     PATH=$PATH:/usr/sbin:/sbin
     ${section("output")}
     ${script}`;
-  return sh`
-    set -- timeout ${seconds} sh -c ${GUARD.text} sh ${whole.text}
-    if ${asLogin ? sh`true` : sh`[ "$(id -u)" = 0 ]`}; then exec "$@"; fi
-    if command -v doas >/dev/null && ! sudo -n true 2>/dev/null; then exec doas -n "$@"; fi
-    exec sudo -n "$@"`.text;
+  const launcher = sh`
+    IFS=$(printf "\n."); guard=$1; shift;
+    set -- timeout ${seconds} sh -c "$guard" sh "$*";
+    if ${asLogin ? sh`true` : sh`[ "$(id -u)" = 0 ]`}; then exec "$@"; fi;
+    if command -v doas >/dev/null && ! sudo -n true 2>/dev/null; then exec doas -n "$@"; fi;
+    exec sudo -n "$@"`;
+  // csh takes no line break in quotes, so each line is a word, and "$*" joins them again.
+  const words = [oneLine(launcher), "sh", oneLine(GUARD), ...whole.text.split("\n")];
+  // A host may turn out to be Windows, whose cmd knows no single quotes, but stops at a line break.
+  return `exec \\\nsh -c ${words.map(quoteForAnyShell).join(" ")}`;
+}
+
+function oneLine({ text }: Script): string {
+  return text.replaceAll("\n", " ");
+}
+
+/** sshd hands a command to the login shell. Even in single quotes, fish acts on a backslash, and csh on "!". */
+function quoteForAnyShell(word: string): string {
+  return `'${word.replace(/['\\!]/g, "'\\$&'")}'`;
 }

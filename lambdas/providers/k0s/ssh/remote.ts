@@ -111,13 +111,16 @@ export class NoShellError extends SlipwayError {
             "PowerShell",
             "If it is not Windows, correct its os. Windows needs powershell.exe on the PATH, in full language mode.",
           ]
-        : [
-            "NoRoot",
-            "commands as root",
-            `Log in as root, or let ${ssh.user} use sudo or doas without a password. The host needs sh, timeout and setsid.`,
-          ];
+        : ["NoRoot", "commands as root", remedyForNoRoot(ssh.user, output.stderr)];
     super(name, `Cannot run ${what} on ${id}: ${lastWords(output, { orStdout: true })}`, { host: id, remedy });
   }
+}
+
+function remedyForNoRoot(user: string, stderr: string): string {
+  // A terminal would mangle the files and archives that pass through a command.
+  if (stderr.includes("must have a tty")) return `Add this line to the host's sudoers: Defaults:${user} !requiretty`;
+  if (/password (has |is )?expired/i.test(stderr)) return `Log in once by hand, and change the password of ${user}.`;
+  return `Log in as root, or let ${user} use sudo or doas without a password. The host needs sh, timeout and setsid.`;
 }
 
 function commandFailed({ id }: Reachable, command: Command, output: Output): SlipwayError {
