@@ -86,5 +86,5 @@ class LineProgress implements Progress {
 }
 
 function stepsOf(operation: Operation | undefined): Operation["steps"] {
-  return !operation || operation.preview || operation.state === "AwaitingApproval" ? [] : operation.steps;
+  return !operation || operation.state === "AwaitingApproval" ? [] : operation.steps;
 }

@@ -24,6 +24,7 @@ import {
   unreadable,
 } from "../verdict.ts";
 import { withCountdown } from "./countdown.ts";
+import { endBootWait, waitForBoot } from "./first-boot.ts";
 import { nextRetry } from "./retry.ts";
 import { type StepScope, surveyOne, targetOf } from "./survey.ts";
 import { advance, type Turn } from "./turn.ts";
@@ -55,6 +56,9 @@ export async function planStep(scope: StepScope): Promise<Turn> {
   }
 
   const found = await surveyOne(bench, await targetOf(bench, operation, subject));
+  const waiting = found.presence === "unreadable" && (await waitForBoot(scope, found.error, resource));
+  if (waiting) return waiting;
+  await endBootWait(hold);
   if (found.presence === "unreadable") return retryOrFail(scope, found.error);
   if (operation.keyTrial) return concludeTrial(scope);
   if (operation.type === "backup") return backUp(scope, found.plan);

@@ -18,6 +18,8 @@ export class SshServer {
   otherHostKeys: string[] = [];
   /** How many logins it has let in. */
   logins = 0;
+  /** How many keys it has turned away. */
+  refusals = 0;
   private authorizedKeys: ParsedKey[] = [];
   private readonly sockets = new Set<Socket>();
   private readonly listener = createServer({ noDelay: true }, (socket) => this.accept(socket));
@@ -91,7 +93,10 @@ export class SshServer {
   private admits(attempt: AuthContext): boolean {
     if (attempt.method !== "publickey" || !Object.hasOwn(USER_IDS, attempt.username)) return false;
     const key = this.authorizedKeys.find((known) => attempt.key.data.equals(known.getPublicSSH()));
-    if (!key) return false;
+    if (!key) {
+      this.refusals++;
+      return false;
+    }
     // Without a signature, the client is only asking whether this key would do.
     return !attempt.signature || key.verify(attempt.blob!, attempt.signature, attempt.hashAlgo) === true;
   }

@@ -1,7 +1,7 @@
 import { describeHostKeyChange, type HostKeyChange } from "../../../../schemas/host-keys.ts";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
 
-/** With a connection attempt of 15 seconds, an unreachable host fails an operation inside a minute. */
+/** With a connection attempt of 15 seconds, a known host that is unreachable fails an operation inside a minute. */
 export const CONNECT_PATIENCE_SECONDS = 10;
 export const SESSION_PATIENCE_SECONDS = 120;
 

@@ -16,7 +16,7 @@ describe("a host that cannot be used", () => {
     ["KeyUnusable", { key: "not a key" }],
     ["NoRoot", { user: "nobody" }],
     ["HostKeyChanged", { hostKey: generateKeyPair().publicKey }],
-  ])("fails the install with %s inside a minute, and no host is touched", async (code, ssh) => {
+  ])("fails the install with %s in good time, and no host is touched", async (code, ssh) => {
     const { api, fleet, hosts } = await startWorld({ hosts: 3 });
     const before = hosts.map((host) => host.snapshot());
     const cluster = aK0sCluster(fleet, ["controller", "worker", { role: "worker", ssh }]);
@@ -25,7 +25,8 @@ describe("a host that cannot be used", () => {
     const host = idOf(cluster.spec.hosts[2]!.ssh);
     expect(failure).toMatchObject({ code, host, message: expect.stringContaining(host), remedy: expect.any(String) });
     // By the service's own clock, on which waits are skipped but counted.
-    expect(Date.parse(finishedAt!) - Date.parse(createdAt)).toBeLessThan(60_000);
+    const mayBeBooting = ["HostUnreachable", "KeyRejected"].includes(code);
+    expect(Date.parse(finishedAt!) - Date.parse(createdAt)).toBeLessThan(mayBeBooting ? 180_000 : 60_000);
     expect(hosts.map((each) => each.snapshot())).toEqual(before);
     expect(await api.delete(REF)).toMatchObject({ state: "Succeeded" });
   });
