@@ -49,7 +49,14 @@ export interface Rest {
 }
 
 /** A failed read is never "absent". */
-export type Observation<Facts> = (Observed<Facts> | { presence: "unreadable"; error: SlipwayError }) & Rest;
+export interface Unreadable {
+  presence: "unreadable";
+  error: SlipwayError;
+  /** The fault is normal for a while, so even a preview waits that long, whatever the error. */
+  expected?: { summary: string; seconds: number; everySeconds: number } | undefined;
+}
+
+export type Observation<Facts> = (Observed<Facts> | Unreadable) & Rest;
 
 export interface PlannedAction<Input> extends Action {
   /** What `act` needs. It is stored with the plan, so it holds no secret. */

@@ -184,8 +184,6 @@ export interface Run {
   rounds: number;
   /** When it began to wait for other resources, and when one of them was last seen at work. */
   waiting?: { since: number; lastProgress: number } | undefined;
-  /** When it began to wait for new hosts to start. */
-  bootingSince?: number | undefined;
   observeRetry?: RetryState | undefined;
 }
 

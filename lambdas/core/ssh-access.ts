@@ -2,11 +2,6 @@ import { SlipwayError } from "./errors.ts";
 import type { Machine, Ports } from "./ports.ts";
 import { vaultName } from "./secrets.ts";
 
-export interface BootFault {
-  error: SlipwayError;
-  retryAfterSeconds: number;
-}
-
 /** What the service itself brings to a login, apart from the secrets that a spec names. */
 export interface SshAccess {
   /** Only an embedded service has one to offer. */
@@ -15,8 +10,6 @@ export interface SshAccess {
   serviceKeys(): Promise<string[]>;
   /** A host that is reached with the service's key could not be. */
   serviceKeyFailed(error: SlipwayError): void;
-  /** A host that was never reached has failed as a machine does on its first boot. */
-  mayBeBooting(fault: BootFault): void;
   /** The fingerprint that someone has accepted in place of the pinned one, or else that. */
   currentHostKey(host: string, pinned: string): Promise<string>;
 }
@@ -26,15 +19,12 @@ export function sshAccess(
   { store, vault, machine }: Ports,
   conceal: (secret: string) => void,
   keyTrial: string | undefined,
-): SshAccess & { failures: SlipwayError[]; bootFaults: BootFault[] } {
-  const bootFaults: BootFault[] = [];
+): SshAccess & { failures: SlipwayError[] } {
   const failures: SlipwayError[] = [];
   const accepted = once(() => store.hostKeys.get("accepted"));
   return {
     machine,
     failures,
-    bootFaults,
-    mayBeBooting: (fault) => void bootFaults.push(fault),
     serviceKeyFailed: (error) => void (keyTrial && failures.push(error)),
     serviceKeys: once(async () => {
       const stored = await store.sshKey.get("service");

@@ -8,7 +8,7 @@ import type { Goal, Observation, ObserveContext, Provider, Providers, Target, Ta
 import type { Desired, ResourceRecord } from "./records.ts";
 import { Redactor } from "./redactor.ts";
 import { readCredential, readSecret } from "./secrets.ts";
-import { type BootFault, sshAccess } from "./ssh-access.ts";
+import { sshAccess } from "./ssh-access.ts";
 
 type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig">;
 type Aim = Pick<Desired, "intent" | "revision" | "claim"> & Tasks;
@@ -23,8 +23,6 @@ export class Workbench {
   readonly context: ObserveContext;
   /** In a trial of a key, the hosts that did not let it in. */
   readonly trialFailures: SlipwayError[];
-  /** The new hosts that may only have yet to start. */
-  readonly bootFaults: BootFault[];
   readonly #ports: Ports;
   readonly #answers = new Map<string, Promise<unknown>>();
   readonly #secrets = new Map<string, Promise<string>>();
@@ -45,9 +43,8 @@ export class Workbench {
     }
     this.#ports = ports;
     this.provider = provider;
-    const { failures, bootFaults, ...ssh } = sshAccess(ports, (secret) => this.redactor.conceal(secret), keyTrial);
+    const { failures, ...ssh } = sshAccess(ports, (secret) => this.redactor.conceal(secret), keyTrial);
     this.trialFailures = failures;
-    this.bootFaults = bootFaults;
     this.context = {
       ssh,
       backupsOf: (name) => idleBackups(ports, { kind, name }),

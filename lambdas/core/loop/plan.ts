@@ -2,7 +2,6 @@ import { actionsOf, type Plan } from "../../../schemas/plan.ts";
 import type { Failure } from "../../../schemas/problem.ts";
 import { SECOND } from "../clock.ts";
 import { notThere } from "../dependencies.ts";
-import { type SlipwayError, TransientError, toFailure } from "../errors.ts";
 import { canonicalJson } from "../ids.ts";
 import { isPaused } from "../pause.ts";
 import type { PlannedAction, ProviderPlan, Stage } from "../provider.ts";
@@ -21,17 +20,13 @@ import {
   judgeSubmission,
   publicAction,
   refusal,
-  unreadable,
 } from "../verdict.ts";
 import { withCountdown } from "./countdown.ts";
-import { endBootWait, waitForBoot } from "./first-boot.ts";
-import { nextRetry } from "./retry.ts";
 import { type StepScope, surveyOne, targetOf } from "./survey.ts";
 import { advance, type Turn } from "./turn.ts";
+import { retryOrFail } from "./unreadable.ts";
 import { dependentsWarnings, describeObstacles, obstaclesOf, waitFor } from "./wait.ts";
 
-/** Someone is waiting for a preview, so it gives up sooner than a change does. */
-const PREVIEW_PATIENCE_SECONDS = 20;
 /** A provider may show the old state for a while after it has accepted a change. */
 const SETTLING_SECONDS = 60;
 const SETTLING_POLL_SECONDS = 5;
@@ -56,10 +51,7 @@ export async function planStep(scope: StepScope): Promise<Turn> {
   }
 
   const found = await surveyOne(bench, await targetOf(bench, operation, subject));
-  const waiting = found.presence === "unreadable" && (await waitForBoot(scope, found.error, resource));
-  if (waiting) return waiting;
-  await endBootWait(hold);
-  if (found.presence === "unreadable") return retryOrFail(scope, found.error);
+  if (found.presence === "unreadable") return retryOrFail(scope, found, resource);
   if (operation.keyTrial) return concludeTrial(scope);
   if (operation.type === "backup") return backUp(scope, found.plan);
 
@@ -86,7 +78,10 @@ export async function planStep(scope: StepScope): Promise<Turn> {
     const fingerprint = conclusion.failure
       ? undefined
       : fingerprintOf(await ports.store.serviceId(), operation, asShown());
-    await hold.conclude({ ...bench.redactor.redact(conclusion), fingerprint }, { plan: await show(plan.stages) });
+    await hold.conclude(
+      { ...bench.redactor.redact(conclusion), fingerprint },
+      { plan: await show(plan.stages), steps: [] },
+    );
     return advance(turn, "finish");
   }
 
@@ -122,8 +117,8 @@ export async function planStep(scope: StepScope): Promise<Turn> {
 /** A plan may make do without a host that cannot be reached, but that host has then not shown that it takes the key. */
 async function concludeTrial(scope: StepScope): Promise<Turn> {
   const [failure] = scope.bench.trialFailures;
-  if (failure) return retryOrFail(scope, failure);
-  await scope.hold.conclude({ state: "Succeeded", message: "Every host accepts the new key" });
+  if (failure) return retryOrFail(scope, { error: failure });
+  await scope.hold.conclude({ state: "Succeeded", message: "Every host accepts the new key" }, { steps: [] });
   return advance(scope.turn, "finish");
 }
 
@@ -134,7 +129,9 @@ async function backUp(scope: StepScope, plan: ProviderPlan<unknown, unknown>): P
   if (!refused && actionsOf(plan).length > 0) {
     return begin(scope, plan.stages, await ports.store.documents.put(publicPlan(plan)));
   }
-  await hold.conclude(refused ? failed(refused) : { state: "Succeeded", message: "Backed up" });
+  await hold.conclude(refused ? failed(refused) : { state: "Succeeded", message: "Backed up" }, {
+    steps: hold.operation.steps.filter(({ state }) => state === "done"),
+  });
   return advance(turn, "finish");
 }
 
@@ -164,18 +161,6 @@ async function begin({ ports, hold, turn }: StepScope, stages: Stage<unknown>[],
     ],
   });
   return advance(turn, "act");
-}
-
-async function retryOrFail({ ports, hold, bench, turn }: StepScope, error: SlipwayError): Promise<Turn> {
-  const { run, preview, type } = hold.operation;
-  const retry = nextRetry(error, run?.observeRetry, ports.clock.now(), preview ? PREVIEW_PATIENCE_SECONDS : undefined);
-  if (run && retry) {
-    await hold.updateOperation({ run: { ...run, observeRetry: retry.state } });
-    return advance(turn, "plan", retry.seconds);
-  }
-  const failure = bench.redactor.redact({ ...toFailure(error), step: "observe" });
-  await hold.conclude(type === "check" ? unreadable(failure) : failed(failure, error instanceof TransientError));
-  return advance(turn, "finish");
 }
 
 function remembering(

@@ -1,6 +1,5 @@
-import type { SlipwayError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
-import type { Observed, ProviderPlan, Rest, Target } from "../provider.ts";
+import type { Observed, ProviderPlan, Rest, Target, Unreadable } from "../provider.ts";
 import { isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
 import type { Workbench } from "../workbench.ts";
 import type { Hold } from "./lease.ts";
@@ -13,10 +12,7 @@ export interface StepScope {
   turn: Turn;
 }
 
-export type Survey = (
-  | { presence: Observed<unknown>["presence"]; plan: ProviderPlan<unknown, unknown> }
-  | { presence: "unreadable"; error: SlipwayError }
-) &
+export type Survey = ({ presence: Observed<unknown>["presence"]; plan: ProviderPlan<unknown, unknown> } | Unreadable) &
   Rest;
 
 /** The provider's view of what an operation is for. A check holds the resource to what was last applied. */

@@ -7,7 +7,7 @@ import { namedSystem } from "../../../schemas/k0s/host-system.ts";
 import { SlipwayError, TransientError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { mayClaim } from "../../core/ownership.ts";
-import type { Observation, ObserveContext } from "../../core/provider.ts";
+import type { Observation, ObserveContext, Unreadable } from "../../core/provider.ts";
 import { gatherFacts, type HostFacts, isMember } from "./host/facts.ts";
 import { filesOf, type WantedFile } from "./host/files.ts";
 import { markText } from "./host/mark.ts";
@@ -22,6 +22,11 @@ import { SignInRejectedError } from "./winrm/errors.ts";
 const DEFAULT_CONCURRENCY = 30;
 /** Windows counts wrong passwords until none has come for a while: 10 or 30 minutes, unless a policy says otherwise. */
 const LOCKOUT_WINDOW_SECONDS = 60 * 60;
+/**
+ * The faults that are normal on a first boot. ufw shuts out whoever connects 6 times in 30 seconds, and fail2ban
+ * whoever fails 5 logins, of which two minutes at this pace make 4.
+ */
+const BOOT_RETRY_SECONDS: Record<string, number> = { HostUnreachable: 10, KeyRejected: 40 };
 
 export interface ListedHost {
   record: HostRecord;
@@ -77,7 +82,8 @@ export async function observe(
   const restSeconds = silent.some(({ error }) => error instanceof SignInRejectedError)
     ? LOCKOUT_WINDOW_SECONDS
     : undefined;
-  if (first) return { presence: "unreadable", error: combine(first, others), restSeconds };
+  if (first)
+    return { presence: "unreadable", error: combine(first, others), restSeconds, expected: goal && firstBoot(fatal) };
 
   const version = await versionToInstall(target, controller?.facts.binary?.version, releases);
   const backups = goal?.backup || goal?.spec.backups ? await context.backupsOf(target.name) : [];
@@ -104,6 +110,13 @@ async function withSharedAddresses(
   const remote = new Remote(context);
   const shared = await findSharedAddresses(remote, mark, spec, hosts).finally(() => remote.close());
   return hosts.map((host) => ({ ...host, sharedAddress: shared.get(host.record.id) }));
+}
+
+/** A wait, if every one of these is a new machine that may only have yet to start. */
+function firstBoot(hosts: SilentHost[]): Unreadable["expected"] {
+  const paces = hosts.map(({ known, error }) => (known ? 0 : (BOOT_RETRY_SECONDS[error.name] ?? 0)));
+  if (paces.includes(0)) return undefined;
+  return { summary: "Wait up to 2 minutes for new hosts to start", seconds: 120, everySeconds: Math.max(...paces) };
 }
 
 export function isOursOrClaimed({ goal, mark }: ClusterTarget, { owner, hasService }: HostFacts): boolean {

@@ -14,12 +14,6 @@ import { Pool } from "./pool.ts";
 
 export type Link = Connection | WinRmConnection | LocalShell;
 
-/**
- * The faults that are normal on a first boot. ufw shuts out whoever connects 6 times in 30 seconds, and fail2ban
- * whoever fails 5 logins, of which two minutes at this pace make 4.
- */
-const BOOT_RETRY_SECONDS: Record<string, number> = { HostUnreachable: 10, KeyRejected: 40 };
-
 /** Opens connections to hosts, over one shared connection to each bastion. */
 export class Dialer {
   readonly #bastions = new Pool<Connection>();
@@ -31,7 +25,7 @@ export class Dialer {
   }
 
   async open({ id, ssh: login }: Reachable): Promise<Link> {
-    const { machine, serviceKeyFailed, mayBeBooting } = this.context.ssh;
+    const { machine, serviceKeyFailed } = this.context.ssh;
     if (login.local) {
       if (machine === undefined) throw noMachine(id);
       return new LocalShell(id, machine.searchPath);
@@ -39,10 +33,7 @@ export class Dialer {
     try {
       return await (login.winRM ? this.#dialWinRm(id, login, login.winRM) : this.#dial(id, login));
     } catch (error) {
-      if (!(error instanceof SlipwayError)) throw error;
-      if (wayTo(login).some(({ serviceKey }) => serviceKey)) serviceKeyFailed(error);
-      const retryAfterSeconds = login.isNew && BOOT_RETRY_SECONDS[error.name];
-      if (retryAfterSeconds) mayBeBooting({ error, retryAfterSeconds });
+      if (error instanceof SlipwayError && wayTo(login).some(({ serviceKey }) => serviceKey)) serviceKeyFailed(error);
       throw error;
     }
   }

@@ -32,8 +32,6 @@ export interface Login {
   local?: boolean | undefined;
   /** The host is Windows, and takes WinRM in place of SSH. */
   winRM?: WinRmLogin | undefined;
-  /** The memo does not have the host yet, so it may be on its first boot. This is never stored. */
-  isNew?: boolean | undefined;
 }
 
 export const loginSchema: z.ZodType<Login> = z.object({
@@ -77,13 +75,12 @@ export function loginOf(host: ConnectionSpec, known: Login | undefined): Login {
     hostKey: ssh.hostKey?.split(" ", 2).join(" ") ?? pinned?.hostKey,
     bastion: toBastion(bastion),
   });
-  const novelty = known ? {} : { isNew: true };
-  if (host.ssh) return { ...toLogin(host.ssh, known), ...novelty };
+  if (host.ssh) return toLogin(host.ssh, known);
   if (host.winRM === undefined) throw new Error("A host's connection was not resolved.");
   const { address, user, bastion } = host.winRM;
   const { port, useHTTPS } = listenerOf(host.winRM);
   const winRM = winRmLoginSchema.parse({ ...host.winRM, useHTTPS });
-  return { address, port, user, bastion: toBastion(bastion), winRM, ...novelty };
+  return { address, port, user, bastion: toBastion(bastion), winRM };
 }
 
 /** A login, then its bastion's, and so on outwards. */

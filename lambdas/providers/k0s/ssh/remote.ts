@@ -92,10 +92,7 @@ export class Remote {
   }
 }
 
-function withHostKeys(
-  { isNew: _, ...login }: Login,
-  { hostKey, via }: { hostKey?: string; via: Connection | undefined },
-): Login {
+function withHostKeys(login: Login, { hostKey, via }: { hostKey?: string; via: Connection | undefined }): Login {
   return { ...login, hostKey, bastion: login.bastion && via && withHostKeys(login.bastion, via) };
 }
 
