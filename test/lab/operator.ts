@@ -11,15 +11,20 @@ import type { Lab } from "./hosts.ts";
 export interface Outline {
   role: Role;
   user?: string;
+  address?: string;
   /** An index into the lab's hosts. Default: the outline's own. */
   on?: number;
   installFlags?: string[];
+  /** In place of those that the lab gives its role. */
+  labFlags?: string[];
   [field: string]: unknown;
 }
 
 interface Extras {
   version?: string;
   manifests?: object[];
+  /** Sections that take the place of the lab's own in the k0s config. */
+  config?: object;
 }
 
 export const secondsSince = (started: number) => `${((performance.now() - started) / 1000).toFixed(1)} s`;
@@ -37,26 +42,27 @@ export async function startOperator(lab: Lab, firstOutlines: Outline[], firstExt
   });
 
   const env: Record<string, string | undefined> = { SLIPWAY_HOME: join(folder, "home") };
-  const writeSpec = (outlines: Outline[], { version = lab.k0sVersion, manifests = [] }: Extras = {}) => {
-    const hosts = outlines.map(({ user, on, installFlags = [], ...host }, index) => ({
+  const writeSpec = (outlines: Outline[], { version = lab.k0sVersion, manifests = [], config }: Extras = {}) => {
+    const hosts = outlines.map(({ user, on, installFlags = [], labFlags, address, ...host }, index) => ({
       ...host,
-      installFlags: [...lab.installFlags[host.role], ...installFlags],
-      ssh: { address: lab.hosts[on ?? index]!.address, user, keyPath: lab.keyPath },
+      installFlags: [...(labFlags ?? lab.installFlags[host.role]), ...installFlags],
+      ssh: { address: address ?? lab.hosts[on ?? index]!.address, user, keyPath: lab.keyPath },
     }));
-    const spec = { hosts, k0s: { version, config: lab.k0sConfig } };
+    const spec = { hosts, k0s: { version, config: { ...lab.k0sConfig, spec: { ...lab.k0sConfig.spec, ...config } } } };
     const k0sctl = { apiVersion: "k0sctl.k0sproject.io/v1beta1", kind: "Cluster", metadata: { name: "lab" }, spec };
     writeFileSync(join(folder, "k0sctl.yaml"), [k0sctl, ...manifests].map((item) => stringify(item)).join("---\n"));
     env.K0S_RELEASES_URL = releases.get(version)?.url;
   };
   writeSpec(firstOutlines, firstExtras);
 
-  const slipway = async (command: string) => {
+  /** Returns all that a command prints if it is expected to fail. */
+  const slipway = async (command: string, expectedCode = 0) => {
     const started = performance.now();
     const { code, stdout, stderr } = await runCli(command.split(" "), { env, cwd: folder });
     const shown = command.startsWith("kubeconfig") ? "" : stdout;
     console.info(`$ slipway ${command}\n${stderr}${shown}(${secondsSince(started)})`);
-    expect(code).toBe(0);
-    return stdout;
+    expect(code).toBe(expectedCode);
+    return expectedCode === 0 ? stdout : stderr + stdout;
   };
   /** Leaves out a node that is cordoned. */
   const readyNodes = async (kubeconfig?: string) => {

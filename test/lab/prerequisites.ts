@@ -5,13 +5,14 @@ const PACKAGE_OF = {
   debootstrap: "debootstrap",
   "systemd-nspawn": "systemd-container",
   ip: "iproute2",
+  nft: "nftables",
   unshare: "util-linux",
   setpriv: "util-linux",
 };
 
 const COMPONENTS = ["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet"];
 
-const isInstalled = (program: string) =>
+export const isInstalled = (program: string) =>
   program.includes("/")
     ? existsSync(program)
     : (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));

@@ -5,13 +5,22 @@ import type { Lab } from "../../lab/hosts.ts";
 import type { ReleaseServer } from "../../support/hosts/release-server.ts";
 import { RELAY_PORT } from "./relay.ts";
 
-/** The k0sctl.yaml that both tools read. Hosts download k0s from `releases`. */
-export function clusterFile(lab: Lab, controllers: number, releases: ReleaseServer): string {
+export interface Download {
+  url: string;
+  digest: string;
+}
+
+/** Puts the lab's k0s on the server from which every tool's hosts download it. */
+export function publish(lab: Lab, releases: ReleaseServer): Download {
   // Hashed beforehand: the server shares its thread with the relays.
   const binary = readFileSync(lab.k0sBinaryPath);
-  releases.put("/bench/sha256sums.txt", `${createHash("sha256").update(binary).digest("hex")} *k0s\n`);
-  const k0sDownloadURL = releases.put("/bench/k0s", binary);
+  const digest = createHash("sha256").update(binary).digest("hex");
+  releases.put("/bench/sha256sums.txt", `${digest} *k0s\n`);
+  return { url: releases.put("/bench/k0s", binary), digest };
+}
 
+/** The k0sctl.yaml that Slipway and k0sctl read. */
+export function clusterFile(lab: Lab, controllers: number, { url: k0sDownloadURL }: Download): string {
   const hosts = lab.hosts.map(({ address }, index) => {
     const role = index < controllers ? "controller" : "worker";
     const ssh = { address, port: RELAY_PORT, user: "root", keyPath: lab.keyPath };

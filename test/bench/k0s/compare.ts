@@ -6,15 +6,13 @@ import { bootHosts, type Lab } from "../../lab/hosts.ts";
 import { SCRATCH } from "../../lab/layout.ts";
 import { startReleaseServer } from "../../support/hosts/release-server.ts";
 import { delaySettings, REAL_DELAYS } from "../../support/stand-in/delays.ts";
-import { clusterFile } from "./cluster-file.ts";
+import { baselineFiles } from "./baseline.ts";
+import { clusterFile, publish } from "./cluster-file.ts";
 import { type RemoteCommand, startRecording, takeCommands } from "./commands.ts";
 import { countReadyNodes, invocations, onEach, waitUntilSettled, wipe } from "./hosts.ts";
 import type { Options } from "./options.ts";
 import { startRelay } from "./relay.ts";
-import { apply, type Tool } from "./tools.ts";
-
-export const WORKS = ["install", "no change"] as const;
-export type Work = (typeof WORKS)[number];
+import { apply, type Tool, type Work } from "./tools.ts";
 
 export interface Size {
   controllers: number;
@@ -38,12 +36,16 @@ export async function compare(size: Size, { tools, rounds, keep }: Options): Pro
   await Promise.all(lab.hosts.map(startRecording));
   const relays = await Promise.all(lab.hosts.map(startRelay));
   const releases = await startReleaseServer([], { host: lab.bridgeAddress });
-  const file = clusterFile(lab, size.controllers, releases);
+  const download = publish(lab, releases);
+  const files = {
+    "k0sctl.yaml": clusterFile(lab, size.controllers, download),
+    ...baselineFiles(lab, size.controllers, download),
+  };
 
   const samples: Sample[] = [];
   for (let round = 1; round <= rounds; round++) {
     for (const tool of round % 2 === 1 ? tools : tools.toReversed()) {
-      for (const sample of await takeTurn(tool, lab, size, file)) {
+      for (const sample of await takeTurn(tool, lab, size, files)) {
         console.info(
           `round ${round}, ${tool}, ${sample.work}: ${sample.seconds.toFixed(1)} s, load ${sample.load.toFixed(1)}`,
         );
@@ -57,12 +59,17 @@ export async function compare(size: Size, { tools, rounds, keep }: Options): Pro
   return samples;
 }
 
-async function takeTurn(tool: Tool, { hosts }: Lab, { workers }: Size, file: string): Promise<Sample[]> {
+async function takeTurn(
+  tool: Tool,
+  { hosts }: Lab,
+  { workers }: Size,
+  files: Record<string, string>,
+): Promise<Sample[]> {
   const home = mkdtempSync(join(SCRATCH, `${tool}-`));
-  writeFileSync(join(home, "k0sctl.yaml"), file);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(home, name), text);
   const measure = async (work: Work): Promise<Sample> => {
     await Promise.all(hosts.map(takeCommands));
-    const result = await apply(tool, home);
+    const result = await apply(tool, work, home);
     return { tool, work, ...result, load: loadavg()[0]!, commands: await Promise.all(hosts.map(takeCommands)) };
   };
 

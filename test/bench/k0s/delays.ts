@@ -48,11 +48,16 @@ async function buildCluster(lab: Lab, record: (name: string, seconds: number) =>
   const installController = `k0s install controller ${lab.installFlags.controller.join(" ")}`;
 
   await time("k0s config", founder, "k0s config validate --config=/etc/k0s/k0s.yaml");
+  await time("k0s sysinfo", founder, "k0s sysinfo --worker=false");
+  await time("k0s install --help", founder, `${installController} --help`);
   await time("k0s install", founder, installController);
   await time("first API ready", founder, `systemctl start k0scontroller; ${until(API_READY)}`);
 
   await giveToken("worker", worker);
-  await mustRun(worker, `k0s install worker --token-file=${TOKEN} && systemctl start k0sworker`);
+  await mustRun(
+    worker,
+    `k0s install worker ${lab.installFlags.worker.join(" ")} --token-file=${TOKEN} && systemctl start k0sworker`,
+  );
   await time("Node Ready", founder, until("k0s kubectl get nodes | grep -w Ready"));
   await time("worker's status, after that", worker, until("k0s status -o json"));
 

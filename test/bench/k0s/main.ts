@@ -7,8 +7,8 @@ import { ROUND_TRIP_MS } from "./relay.ts";
 import { report } from "./report.ts";
 
 const COMPARISONS = {
-  real: { controllers: 1, workers: 3, installShare: 0.7 },
-  "stand-in": { controllers: 3, workers: 27, installShare: 0.6 },
+  real: { controllers: 1, workers: 3 },
+  "stand-in": { controllers: 3, workers: 27 },
 };
 
 const options = readOptions();
@@ -22,8 +22,8 @@ for (const part of options.parts) {
     await measureDelays(options.rounds);
     continue;
   }
-  const { controllers, workers, installShare } = COMPARISONS[part];
+  const { controllers, workers } = COMPARISONS[part];
   const size = { controllers, workers: options.workers ?? workers };
   console.info(`\n${part} k0s, ${size.controllers} + ${size.workers} hosts, ${ROUND_TRIP_MS} ms of added round trip`);
-  report(await compare(size, options), size, installShare);
+  report(await compare(size, options), size);
 }

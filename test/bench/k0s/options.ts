@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { TOOLS, type Tool } from "./tools.ts";
+import { isInstalled } from "../../lab/prerequisites.ts";
+import type { Tool } from "./tools.ts";
 
 const PARTS = ["real", "stand-in", "delays"] as const;
 type Part = (typeof PARTS)[number];
@@ -22,12 +23,11 @@ export function readOptions(): Options {
       rounds: { type: "string", default: "3" },
       workers: { type: "string" },
       keep: { type: "string" },
-      alone: { type: "boolean" },
     },
   });
   return {
     parts: positionals.length > 0 ? positionals.map(asPart) : ["real", "stand-in"],
-    tools: values.alone ? ["slipway"] : TOOLS,
+    tools: ["slipway", "baseline", ...(process.env.K0SCTL_BINARY ? (["k0sctl"] as const) : [])],
     rounds: asCount("--rounds", values.rounds),
     workers: values.workers === undefined ? undefined : asCount("--workers", values.workers),
     keep: values.keep,
@@ -49,8 +49,9 @@ function asCount(option: string, text: string): number {
 export function missingPrograms({ parts, tools }: Options): string[] {
   const { K0SCTL_BINARY = "", K0S_BINARY } = process.env;
   const problems: string[] = [];
-  if (tools.includes("k0sctl") && parts.some((part) => part !== "delays") && !existsSync(K0SCTL_BINARY))
-    problems.push("Set K0SCTL_BINARY to the path of k0sctl, or time Slipway --alone.");
+  if (!isInstalled("ssh")) problems.push("ssh is missing: apt-get install openssh-client");
+  if (tools.includes("k0sctl") && !existsSync(K0SCTL_BINARY))
+    problems.push(`K0SCTL_BINARY names ${K0SCTL_BINARY}, which does not exist.`);
   if (parts.some((part) => part !== "stand-in") && !K0S_BINARY)
     problems.push("Set K0S_BINARY to the path of k0s, or run only: npm run bench:k0s -- stand-in");
   return problems;

@@ -1,28 +1,31 @@
 import { median, spread } from "../statistics.ts";
-import { type Sample, type Size, WORKS, type Work } from "./compare.ts";
-import { TOOLS, type Tool } from "./tools.ts";
+import type { Sample, Size } from "./compare.ts";
+import { type Tool, WORKS, type Work } from "./tools.ts";
 
-const NO_CHANGE_SHARE = 0.5;
+/** The most times the baseline's time that each should take. */
+const TARGETS: Record<Work, number> = { install: 1.15, "no change": 3 };
 const MOST_COMMANDS: Record<Work, number> = { install: 8, "no change": 2 };
 
 const verdict = (value: number, target: number) => `${target}: ${value <= target ? "met" : "missed"}`;
 
-/** `installShare` is the most of k0sctl's time that an install should take. */
-export function report(samples: Sample[], { controllers }: Size, installShare: number): void {
+export function report(samples: Sample[], { controllers }: Size): void {
   const of = (tool: Tool, work: Work) => samples.filter((sample) => sample.tool === tool && sample.work === work);
+  const tools = [...new Set(samples.map(({ tool }) => tool))];
 
   console.info("Seconds: the median, and the range");
   console.table(
     WORKS.map((work) => {
-      const [ours = [], theirs = []] = TOOLS.map((tool) => of(tool, work).map(({ seconds }) => seconds));
-      if (theirs.length === 0) return { work, slipway: spread(ours) };
-      const share = median(ours) / median(theirs);
-      const target = verdict(share, work === "install" ? installShare : NO_CHANGE_SHARE);
-      return { work, slipway: spread(ours), k0sctl: spread(theirs), share: share.toFixed(2), target };
+      const timesOf = (tool: Tool) => of(tool, work).map(({ seconds }) => seconds);
+      const over = (tool: Tool) => median(timesOf("slipway")) / median(timesOf(tool));
+      return {
+        work,
+        ...Object.fromEntries(tools.map((tool) => [tool, spread(timesOf(tool), 2)])),
+        ...Object.fromEntries(tools.slice(1).map((tool) => [`over ${tool}`, over(tool).toFixed(2)])),
+        target: verdict(over("baseline"), TARGETS[work]),
+      };
     }),
   );
 
-  const tools = TOOLS.filter((tool) => of(tool, "install").length > 0);
   const groups = [
     { host: "first controller", from: 0, to: 1 },
     ...(controllers > 1 ? [{ host: "other controller", from: 1, to: controllers }] : []),
@@ -38,7 +41,9 @@ export function report(samples: Sample[], { controllers }: Size, installShare: n
               .flatMap(({ commands }) => commands.slice(from, to))
               .map((commands) => commands.filter(({ isPoll }) => isPoll === polls).length),
           );
-        const counts = tools.map((tool) => [tool, `${most(tool, false)} + ${most(tool, true)}`]);
+        const counts = tools
+          .filter((tool) => tool !== "baseline")
+          .map((tool) => [tool, `${most(tool, false)} + ${most(tool, true)}`]);
         return {
           work,
           host,

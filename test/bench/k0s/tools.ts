@@ -1,4 +1,4 @@
-/** The two commands that are compared. Each gets a home of its own, and little of the caller's environment. */
+/** The commands that are compared. Each gets a home of its own, and little of the caller's environment. */
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -7,14 +7,16 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { addressFile } from "../../../local/home.ts";
 
-export const TOOLS = ["slipway", "k0sctl"] as const;
-export type Tool = (typeof TOOLS)[number];
+export type Tool = "slipway" | "baseline" | "k0sctl";
+
+export const WORKS = ["install", "no change"] as const;
+export type Work = (typeof WORKS)[number];
 
 const CLI = fileURLToPath(new URL("../../../dist/cli/main.js", import.meta.url));
 const TIMEOUT_MS = 10 * 60_000;
 
-/** Applies the k0sctl.yaml in `home`, and times the process from its start to its exit. */
-export async function apply(tool: Tool, home: string): Promise<{ seconds: number; output: string }> {
+/** Has a tool do its work in `home`, and times the process from its start to its exit. */
+export async function apply(tool: Tool, work: Work, home: string): Promise<{ seconds: number; output: string }> {
   const slipwayHome = join(home, "slipway");
   const env = {
     PATH: process.env.PATH,
@@ -26,13 +28,14 @@ export async function apply(tool: Tool, home: string): Promise<{ seconds: number
     DISABLE_TELEMETRY: "true",
     DISABLE_UPGRADE_CHECK: "true",
   };
-  const [program, args] =
-    tool === "slipway"
-      ? [process.execPath, [CLI, "apply", "-f", "k0sctl.yaml", "--yes"]]
-      : [resolve(process.env.K0SCTL_BINARY ?? ""), ["apply"]];
+  const [program, ...args] = {
+    slipway: [process.execPath, CLI, "apply", "-f", "k0sctl.yaml", "--yes"],
+    baseline: ["sh", `${work}.sh`],
+    k0sctl: [resolve(process.env.K0SCTL_BINARY ?? ""), "apply"],
+  }[tool];
 
   const started = performance.now();
-  const { stdout, stderr } = await promisify(execFile)(program, args, { env, cwd: home, timeout: TIMEOUT_MS });
+  const { stdout, stderr } = await promisify(execFile)(program!, args, { env, cwd: home, timeout: TIMEOUT_MS });
   const seconds = (performance.now() - started) / 1000;
 
   // The next command must start a service of its own.

@@ -38,13 +38,19 @@ register_node() {
   echo "$replaced" >"$cluster/taints/$node_name"
 }
 
-# The columns that Slipway's survey asks for.
-print_node_facts() {
-  describe_node_spec "$1"
-  labels= cordoned= managed=
+# Sets $labels to the members of a JSON object.
+read_labels() {
+  labels=
   [ ! -e "$cluster/labels/$1" ] || while IFS= read -r entry; do
     labels="${labels:+$labels,}\"${entry%%=*}\":\"${entry#*=}\""
   done <"$cluster/labels/$1"
+}
+
+# The columns that Slipway's survey asks for.
+print_node_facts() {
+  describe_node_spec "$1"
+  read_labels "$1"
+  cordoned= managed=
   [ ! -e "$cluster/cordons/$1" ] || cordoned=true
   [ ! -e "$cluster/annotations/$1" ] || read -r managed <"$cluster/annotations/$1"
   printf '%s\t%s\t%s\t{%s}\t%s\t%s\n' "$1" "$ready" "$cordoned" "$labels" "${taint_list:+[$taint_list]}" "${managed#*=}"

@@ -103,8 +103,9 @@ describe_node_spec() {
 
 print_node_json() {
   describe_node_spec "$1"
-  role_label=
-  [ "$node_role" = worker ] || role_label=', "node-role.kubernetes.io/control-plane": "true"'
+  read_labels "$1"
+  role_label=${labels:+, $labels}
+  [ "$node_role" = worker ] || role_label=$role_label', "node-role.kubernetes.io/control-plane": "true"'
   echo "{
     \"apiVersion\": \"v1\",
     \"kind\": \"Node\",
