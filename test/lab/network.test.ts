@@ -58,10 +58,9 @@ it("joins no worker behind a blocked port", async () => {
   expect(await readyNodes()).toEqual([first.hostname, second.hostname]);
 });
 
-it.runIf(process.env.K0S_BINARY)("tries VXLAN's port, and has k0s hand its default balancer to workers", async () => {
+it("tries VXLAN's port, and has k0s hand its default balancer to workers", async () => {
   const lab = await bootHosts(3);
   const [first, , worker] = lab.hosts as [LabHost, LabHost, LabHost];
-  // No pod starts here, so Calico and the balancer get no further than their settings.
   const enabling = lab.installFlags.controller.map((flag) => flag.replace("network-provider,", ""));
   const outlines: Outline[] = [
     { role: "controller+worker", labFlags: [...enabling, ...lab.installFlags.worker] },
@@ -72,6 +71,12 @@ it.runIf(process.env.K0S_BINARY)("tries VXLAN's port, and has k0s hand its defau
   await setFirewall(worker, "udp dport 4789 drop");
   expect(await slipway(APPLY, 1)).toContain(`${first.address} cannot reach ${worker.address} on UDP port 4789`);
 
+  // No pod starts here, so with real k0s a worker would wait for its balancer for ever.
+  if (!lab.isReal) {
+    await setFirewall(worker, "");
+    await slipway(APPLY);
+    return;
+  }
   const profiles = "k0s kubectl -n kube-system get configmap -l k0s.k0sproject.io/worker-profile=default -o yaml";
   expect((await first.run(profiles)).stdout).toMatch(/nodeLocalLoadBalancing: .*"enabled":true,"type":"EnvoyProxy"/);
 });

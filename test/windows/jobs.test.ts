@@ -155,6 +155,7 @@ describe("a script", () => {
 
 it("uses nothing in any script that Windows PowerShell 5.1 lacks", () => {
   const setup = { args: ["worker"], config: "", variables: [], installed: "{}" };
+  const preflight = { args: setup.args, asksK0s: true, asksKubelet: true };
   const download = { url: "http://127.0.0.1:1/k0s.exe", digest: undefined, variables: [] };
   const jobs: Record<Exclude<keyof Host, "readSurvey">, Job[]> = {
     survey: [host.survey({ files: [aFile("a")] })],
@@ -162,7 +163,9 @@ it("uses nothing in any script that Windows PowerShell 5.1 lacks", () => {
     adopt: [host.adopt("", "{}")],
     place: [undefined, upload(Buffer.from("")), { text: "" }].map((content) => host.place(aFile("a"), content)),
     hook: [host.hook("ver", [])],
-    install: [host.install(setup, "token")],
+    preflight: [host.preflight(preflight, { staged: true })],
+    probe: [host.probe([{ address: "127.0.0.1", port: 1 }])],
+    install: [host.install(setup, { token: "token", rejoins: true, preflight })],
     finishInstall: [host.finishInstall()],
     start: [host.start()],
     beginRestart: [host.beginRestart([])],

@@ -9,6 +9,7 @@ $known = @{
   'Get-Command' = 'CommandType Name'; 'Select-Object' = 'First Last'; 'Start-Sleep' = 'Milliseconds'
   'Get-ItemProperty' = 'LiteralPath'; 'Get-Item' = 'LiteralPath'
   'Get-NetIPAddress' = 'AddressFamily'; 'Get-NetRoute' = 'DestinationPrefix'
+  'Test-NetConnection' = 'ComputerName InformationLevel Port'
   'Get-Service' = 'Name'; 'Stop-Service' = 'Force Name'
   'Get-WindowsOptionalFeature' = 'FeatureName Online'
   'New-Item' = 'Force ItemType Path Value'; 'Test-Path' = 'LiteralPath PathType'

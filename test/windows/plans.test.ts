@@ -108,3 +108,18 @@ it("adopts a worker that k0sctl set up without restarting it, and can let it go 
   await succeeded(world.api.requestDeletion(REF, "?orphan=true"));
   expect([windows.exists(NOTES), windows.service()!.isRunning]).toEqual([false, true]);
 });
+
+it("is not installed with a flag that k0s lacks, nor joined behind a blocked port", async () => {
+  const world = await withWindows(await startWorld({ hosts: 1 }));
+  const failureOf = async (fields: object) =>
+    (await world.api.apply(world.cluster({ os: "windows", ...fields }))).failure;
+  expect(await failureOf({ installFlags: ["--debgu"] })).toMatchObject({
+    code: "PreflightFailed",
+    message: expect.stringMatching(/there: Error: unknown flag: --debgu$/),
+  });
+  expect(await failureOf({ files: [{ dst: "C:/firewall", data: "10.0.0.11 8132\n" }] })).toMatchObject({
+    code: "PortBlocked",
+    message: expect.stringContaining("10.0.0.11 on port 8132"),
+  });
+  expect(world.nodes().map(({ name }) => name)).toEqual(["host-1"]);
+});

@@ -55,7 +55,7 @@ describe("a joining controller", () => {
     const world = await emptyWorld(3);
     const second = world.hosts[1]!;
     second.intercept = async (command, when) => {
-      if (when === "before" && command.includes(" install "))
+      if (when === "before" && command.includes(" --force"))
         await wrapK0s(
           second,
           'for word; do shift; case $word in --token-file=*) ;; *) set -- "$@" "$word" ;; esac; done',
@@ -106,7 +106,7 @@ describe("a joining controller", () => {
 });
 
 it("does not wipe the only controller, which is down, ahead of its successor", async () => {
-  const spec = at(CURRENT, { storage: { type: "kine" } });
+  const spec = at(CURRENT, { storage: { type: "kine", kine: { dataSource: "mysql://db.test/k0s" } } });
   const world = await worldWith(["controller"], spec, { hosts: 2 });
   await world.hosts[0]!.run("systemctl stop k0scontroller");
   const operation = await world.apply([{ role: "controller", reset: true }, "controller"], spec);

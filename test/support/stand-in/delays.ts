@@ -18,7 +18,17 @@ export const REAL_DELAYS: Delays = {
   joinedApi: 16,
   node: 7,
   status: 5,
-  commands: { config: 0.29, install: 0.83, token: 0.31, kubectl: 0.29, status: 0.29, etcd: 0.24, kubeconfig: 0.37 },
+  commands: {
+    config: 0.29,
+    sysinfo: 0.29,
+    help: 0.29,
+    install: 0.83,
+    token: 0.31,
+    kubectl: 0.29,
+    status: 0.29,
+    etcd: 0.24,
+    kubeconfig: 0.37,
+  },
 };
 
 /** Lines for the end of a host's settings, which take the place of `readyAfter.seconds`. */

@@ -3,13 +3,7 @@ import type { Problem } from "../../../../schemas/problem.ts";
 import { familyOf, lacksAddress } from "../host/address.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import { isDualStack, nodeAddresses } from "./addresses.ts";
-import {
-  dropsKubeRouter,
-  lacksEnvoy,
-  leavesBalancingOpen,
-  nodeLocalBalancerFor,
-  nodeLocalBalancerIn,
-} from "./defaults.ts";
+import { dropsKubeRouter, leavesBalancingOpen, nodeLocalBalancerFor } from "./defaults.ts";
 import { problemsOf } from "./problems.ts";
 import type { Roster } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
@@ -26,11 +20,6 @@ export function unfitNetwork(host: WantedHost, { spec, newcomers }: Roster): Pro
       newcomers.includes(host) && isDualStack(spec) && hasOneAddress,
       `The cluster is dual stack, and it has no IPv${familyOf(address) === 4 ? 6 : 4} address.`,
       "Give it one, or set its privateAddress to an address of each family.",
-    ],
-    [
-      lacksEnvoy(host) && nodeLocalBalancerIn(spec.k0s.config) === "EnvoyProxy",
-      `It is ${host.record.system === "windows" ? "a Windows host" : host.facts.machine}, where node-local load balancing cannot use Envoy.`,
-      "Turn that off, or set its type to Traefik in a k0s that has it.",
     ],
   ]);
 }

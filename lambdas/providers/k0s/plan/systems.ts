@@ -4,6 +4,7 @@ import type { Problem } from "../../../../schemas/problem.ts";
 import { toProblem } from "../../../core/errors.ts";
 import { runsWorkloads } from "../memo.ts";
 import { architectureOf, minorOf } from "../releases.ts";
+import { lacksEnvoy, nodeLocalBalancerIn } from "./defaults.ts";
 import { isDisabled } from "./ports.ts";
 import { problemsOf } from "./problems.ts";
 import type { Roster } from "./roster.ts";
@@ -23,6 +24,13 @@ export function unfitSystem(host: WantedHost, roster: Roster): Problem[] {
   return [
     ...fields,
     ...(isWindows(host) ? [...unfitWindows(host, roster), ...unfitCluster(host, roster)] : unfitLinux(host)),
+    ...problemsOf(host, [
+      [
+        lacksEnvoy(host) && nodeLocalBalancerIn(roster.spec.k0s.config) === "EnvoyProxy",
+        `It is ${isWindows(host) ? "a Windows host" : host.facts.machine}, where node-local load balancing cannot use Envoy.`,
+        "Set spec.k0s.config.spec.network.nodeLocalLoadBalancing.enabled to false, or its type to Traefik in a k0s that has it.",
+      ],
+    ]),
   ];
 }
 
