@@ -3,7 +3,7 @@ import { isFinished, type Operation } from "../../schemas/api.ts";
 import type { Api } from "./api.ts";
 import { isLoopback } from "./transport.ts";
 
-const POLL_MS = { first: 50, loopback: 200, remote: 2000 };
+const POLL_MS = { first: 50, loopback: 100, remote: 2000 };
 const BACKOFF = 1.3;
 
 export interface Watcher {

@@ -35,6 +35,8 @@ export interface InstallInput {
   ports?: PortChecks | undefined;
   /** It is a member whose credentials have run out. */
   rejoins?: boolean | undefined;
+  /** An earlier action has run its pre-flight. */
+  isAsked?: boolean | undefined;
 }
 
 export interface NeededPort extends Port {

@@ -102,5 +102,6 @@ createServer({ ...identity, ca: authority.cert, requestCert: true, rejectUnautho
   }
 }).listen(Number(port), "0.0.0.0");
 
-// k0sctl checks that the join API answers. Joining itself goes through the shared folder.
-createServer(identity, (_request, response) => response.writeHead(404).end()).listen(Number(joinPort), "0.0.0.0");
+// Tools check that the join API and etcd answer. Joining itself goes through the shared folder.
+for (const answering of [Number(joinPort), 2380])
+  createServer(identity, (_request, response) => response.writeHead(404).end()).listen(answering, "0.0.0.0");

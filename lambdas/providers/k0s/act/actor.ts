@@ -64,6 +64,7 @@ function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: ActContex
     context,
     remote,
     tokens: new JoinTokens(remote, context, memo?.tokens),
+    clusterIds: new Map(),
     spec: goal.spec,
     on: (host) => hostOf(host, mark),
     knows: (id) => hosts.has(id),

@@ -64,7 +64,7 @@ async function begin(session: Session, input: InstallInput, attempt: Attempt): P
   attempt.report("installing");
   const token = via && (isCounted ? "" : await session.tokens.issue(session.host(via), host));
 
-  const preflight = questionsFor(session, host, settings.args);
+  const preflight = input.isAsked ? undefined : questionsFor(session, host, settings.args);
   const job = session.on(host).install(await setupOf(session, settings), { token, rejoins, preflight });
   const remedy = "Correct spec.k0s.config or the host's installFlags, and apply again.";
   const sections = await session.remote.run(host, { purpose: "install k0s", ...job, seconds: 180, remedy });

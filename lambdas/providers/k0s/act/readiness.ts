@@ -49,8 +49,10 @@ export async function whatIsMissing(
 
 async function missingApi(session: Session, host: HostRecord, witness: HostRecord): Promise<string | undefined> {
   const own = await clusterIdAt(session, host);
-  const expected = own && host.id !== witness.id ? await clusterIdAt(session, witness) : own;
+  const expected =
+    own && host.id !== witness.id ? (session.clusterIds.get(witness.id) ?? (await clusterIdAt(session, witness))) : own;
   if (!own || !expected) return "waiting for the API server";
+  session.clusterIds.set(host.id, own);
   if (own === expected) return undefined;
   throw new SlipwayError("SplitCluster", `${host.id} is running a cluster of its own, not the one on ${witness.id}.`, {
     host: host.id,

@@ -12,6 +12,8 @@ export interface Session {
   name: string;
   remote: Remote;
   tokens: JoinTokens;
+  /** The UID of kube-system, by the controller that has told it. */
+  clusterIds: Map<string, string>;
   mark: Mark;
   /** There is none while the cluster is being deleted. */
   spec: K0sSpec | undefined;

@@ -114,6 +114,7 @@ export async function gatherFacts(
     text(`${name}-version`)
       ? { version: text(`${name}-version`), digest: text(name).split("\n")[0] || undefined }
       : undefined;
+  const isApiReady = text("ready") === "ok";
   const now = Number(text("time")) * SECOND;
   return {
     ...host.readSurvey(sections, questions),
@@ -137,9 +138,9 @@ export async function gatherFacts(
     isLeaving: text("leaving") !== "",
     server: hostOfUrl(text("server")),
     caDigest: text("ca").split(" ")[0] || undefined,
-    isApiReady: text("ready") === "ok",
-    nodes: readNodes(text("ready") === "ok" ? text("nodes") : ""),
-    members: pairsIn(text("members"), MEMBER),
+    isApiReady,
+    nodes: readNodes(isApiReady ? text("nodes") : ""),
+    members: pairsIn(isApiReady ? text("members") : "", MEMBER),
   };
 }
 

@@ -45,7 +45,7 @@ export interface Joining {
   token: string | undefined;
   /** It is a member whose credentials have run out, and is to get new ones. */
   rejoins: boolean;
-  preflight: Preflight;
+  preflight: Preflight | undefined;
 }
 
 /** How the service is to run. */

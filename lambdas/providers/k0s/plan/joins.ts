@@ -53,6 +53,7 @@ function installation(host: WantedHost, roster: Roster, turn?: Turn): Action {
     node: expectedNode(host, roster.spec),
     ports: turn && portChecks(host, turn, roster),
     rejoins: isMember(facts) || undefined,
+    isAsked: isAskedFirst(host, roster),
   } as const;
   if (input.rejoins) return action(input, `Join ${id} again, since its certificate has ended`);
   return action(input, turn ? `Join ${id} as a ${role}` : `Found the cluster on ${id}`, [
@@ -67,11 +68,15 @@ export function pinning({ hostKey }: HostRecord["ssh"]): Change[] {
   return hostKey ? [{ field: "ssh.hostKey", to: hostKey }] : [];
 }
 
-/** An install asks by itself too. That is soon enough for the founder, and a host's own hook may be what makes it fit. */
-export function newcomerPreflights({ newcomers, leader, spec }: Roster): Action[] {
-  return newcomers
-    .filter((host) => host !== leader && !host.spec.hooks?.install?.before)
-    .map((host) => preflight(host.record.id, settingsOf(host, spec).args, false));
+/** The others are asked by their installs. That is soon enough for the founder, and a hook may be what makes one fit. */
+function isAskedFirst(host: WantedHost, { leader }: Roster): boolean {
+  return host !== leader && !host.spec.hooks?.install?.before;
+}
+
+export function newcomerPreflights(roster: Roster): Action[] {
+  return roster.newcomers
+    .filter((host) => isAskedFirst(host, roster))
+    .map((host) => preflight(host.record.id, settingsOf(host, roster.spec).args, false));
 }
 
 export function preflight(host: string, args: string[], staged: boolean): Action {

@@ -92,13 +92,12 @@ export function survey(host: HostRecord, mark: Mark, { health = false, adopting 
   return { script };
 }
 
-/** Each call of k0s takes a third of a second, so the two sides of the pipe run at once. */
+/** Each call of k0s takes a moment, so the parts of the pipe run at once. Each passes on what the last has printed. */
 function healthOf(host: HostRecord): Script {
   return sh`
-    {
-      ${section("ready")}; ready=$(${kubectl(host)} get --raw=/readyz || true); echo "$ready"
-      if [ "$ready" = ok ]; then ${section("members")}; ${listMembers(host)} || true; fi
-    } | { ${section("nodes")}; ${kubectl(host)} get nodes -o ${NODE_FACTS} </dev/null || true; cat; }`;
+    { ${section("members")}; ${listMembers(host)} || true; } |
+      { ${section("ready")}; ${kubectl(host)} get --raw=/readyz </dev/null || true; cat; } |
+      { ${section("nodes")}; ${kubectl(host)} get nodes -o ${NODE_FACTS} </dev/null || true; cat; }`;
 }
 
 /** tail heads each file with its name. */

@@ -72,7 +72,7 @@ export function serviceControl(host: HostRecord): Script {
 export function seal({ paths }: HostRecord): Script {
   return sh`
     for file in ${paths.config} "$unit" "$variables"; do
-      if [ -e "$file" ]; then echo "$(sha256sum <"$file" | cut -c 1-64) $file"; fi
+      if [ -e "$file" ]; then set -- $(sha256sum <"$file"); echo "$1 $file"; fi
     done >${FILES.sealed}
     ${paths.binary} version >${FILES.started}`;
 }
@@ -115,7 +115,7 @@ export const FETCH = sh`
 
 /** Without a quorum it would wait for ever, and some versions answer on stderr. It fails where k0s has no etcd. */
 export function listMembers({ paths }: HostRecord): Script {
-  return sh`timeout 20 ${paths.binary} etcd member-list --data-dir=${paths.data} 2>&1`;
+  return sh`timeout 10 ${paths.binary} etcd member-list --data-dir=${paths.data} 2>&1`;
 }
 
 export function kubectl({ paths }: HostRecord, requestSeconds = 5): Script {

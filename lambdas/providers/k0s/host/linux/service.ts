@@ -17,11 +17,11 @@ const FOR_OPENRC = [
   String.raw`s/\n/' '--/g; s/.*/command_args="'&' "/; }`,
 ].join("; ");
 /** `k0s install` leaves the init system to interpret quotes, `$` and `%` in its arguments. */
-const ESCAPE_ARGUMENTS = sh`sed -i -e ${FOR_SYSTEMD} -e ${FOR_OPENRC} "$unit"`;
+const ESCAPE_ARGUMENTS = sh`sed -i -e ${FOR_SYSTEMD} -e ${FOR_OPENRC} "$unit"; reload`;
 
 /** Up to v1.30.0, systemd waits two minutes after a crash. Up to v1.30.2, OpenRC is not told to mount the cgroups. */
 const MEND_OLD_UNIT = sh`
-  if [ "$init" = systemd ]; then ! grep -q '^RestartSec=120$' "$unit" || sed -i 's/^RestartSec=120$/RestartSec=10/' "$unit"
+  if [ "$init" = systemd ]; then ! grep -q '^RestartSec=120$' "$unit" || { sed -i 's/^RestartSec=120$/RestartSec=10/' "$unit"; reload; }
   else grep -q 'need cgroups' "$unit" || printf '%s\n' 'rc_need=cgroups' >>"$unit"; fi`;
 
 export function install(host: HostRecord, mark: Mark, setup: Setup, joining: Joining): Job {
@@ -32,7 +32,7 @@ export function install(host: HostRecord, mark: Mark, setup: Setup, joining: Joi
     ${asOwner(mark)}
     ${steps.prelude}; read -r token
     if ${rejoins ? sh`false` : sh`[ -e "$unit" ] && [ ! -e ${FILES.joining} ]`}; then ${section("member")}; exit 0; fi
-    ${preflight(host, binary, joining.preflight)}
+    ${joining.preflight ? preflight(host, binary, joining.preflight) : sh`:`}
     if [ -n "$config" ]; then printf %s "$config" | base64 -d | ${validation(binary, setup.args)}; fi
     ${token === undefined ? sh`rm -f ${tokenPath}` : sh`if [ -n "$token" ]; then save ${tokenPath} "$token"; fi`}
     ${rejoins ? forgetKubelet(host) : sh`:`}
@@ -105,6 +105,7 @@ function stepsOf(host: HostRecord, setup: Setup): { prelude: Script; script: Scr
       ${serviceControl(host)}
       read -r config; read -r settings; read -r for_systemd; read -r for_openrc`,
     // k0sctl leaves a comment in place of a used token, on which v1.35.1+k0s.0 does not start.
+    // `k0s install` has systemd read the variables too, so they are written before it.
     // The settings are noted last: until then, the next plan finds that the host still has to be set up.
     script: sh`
       if [ -n "$config" ]; then
@@ -113,13 +114,12 @@ function stepsOf(host: HostRecord, setup: Setup): { prelude: Script; script: Scr
       fi
       set -- ${args}
       if grep -qs '^[^#]' ${token}; then set -- "$@" --token-file=${token}; fi
-      ${binary} install "$@" --force >&2
-      ${[...args, token].some((argument) => SPECIAL.test(argument)) ? ESCAPE_ARGUMENTS : sh`:`}
-      ${MEND_OLD_UNIT}
       if [ -z "$for_systemd" ]; then rm -f "$variables"
       elif [ "$init" = systemd ]; then save "$variables" "$for_systemd"
       else save "$variables" "$for_openrc"; fi
-      reload
+      ${binary} install "$@" --force >&2
+      ${[...args, token].some((argument) => SPECIAL.test(argument)) ? ESCAPE_ARGUMENTS : sh`:`}
+      ${MEND_OLD_UNIT}
       control restart
       ${seal(host)}
       save ${FILES.installed} "$settings"`,

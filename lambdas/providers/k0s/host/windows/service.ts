@@ -39,7 +39,7 @@ export function install(host: HostRecord, mark: Mark, setup: Setup, joining: Joi
     ${asOwner(mark)}
     ${READ_SETUP}; $token = Read-Text
     if (${!rejoins} -and (Get-K0s) -and -not (Test-Present ${NOTES.joining})) { Write-Section 'member' ''; return }
-    ${preflight(host, host.paths.binary, joining.preflight)}
+    ${joining.preflight ? preflight(host, host.paths.binary, joining.preflight) : ps``}
     if ($token) { Save-File ${host.paths.token} $token }
     if (${rejoins}) { Remove-File ${`${host.paths.data}\\kubelet.conf`}; Remove-File ${kubeletCredentials(host)} }
     Save-File ${NOTES.joining} ''
