@@ -4,6 +4,7 @@ import { type Tool, WORKS, type Work } from "./tools.ts";
 
 /** The most times the baseline's time that each should take. */
 const TARGETS: Record<Work, number> = { install: 1.15, "no change": 3 };
+/** On the first controller. */
 const MOST_COMMANDS: Record<Work, number> = { install: 8, "no change": 2 };
 
 const verdict = (value: number, target: number) => `${target}: ${value <= target ? "met" : "missed"}`;
@@ -44,12 +45,8 @@ export function report(samples: Sample[], { controllers }: Size): void {
         const counts = tools
           .filter((tool) => tool !== "baseline")
           .map((tool) => [tool, `${most(tool, false)} + ${most(tool, true)}`]);
-        return {
-          work,
-          host,
-          ...Object.fromEntries(counts),
-          target: verdict(most("slipway", false), MOST_COMMANDS[work]),
-        };
+        const target = from === 0 ? verdict(most("slipway", false), MOST_COMMANDS[work]) : "";
+        return { work, host, ...Object.fromEntries(counts), target };
       }),
     ),
   );
