@@ -873,7 +873,23 @@ paths:
                                 kind: { type: [ string, "null" ] }
                                 metadata:
                                   anyOf:
-                                    - { type: object, properties: { name: { type: [ string, "null" ] } }, additionalProperties: {} }
+                                    - type: object
+                                      properties:
+                                        name: { type: [ string, "null" ] }
+                                        namespace: { type: [ string, "null" ] }
+                                        labels:
+                                          anyOf:
+                                            - type: object
+                                              propertyNames: { type: string }
+                                              additionalProperties: { type: [ string, "null" ] }
+                                            - { type: "null" }
+                                        annotations:
+                                          anyOf:
+                                            - type: object
+                                              propertyNames: { type: string }
+                                              additionalProperties: { type: [ string, "null" ] }
+                                            - { type: "null" }
+                                      additionalProperties: {}
                                     - { type: "null" }
                                 spec:
                                   anyOf:
@@ -890,15 +906,22 @@ paths:
                                                   anyOf: [ { type: integer, minimum: -9007199254740991, maximum: 9007199254740991 }, { type: "null" } ]
                                                 externalAddress: { type: [ string, "null" ] }
                                                 sans: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
+                                                ca:
+                                                  anyOf:
+                                                    - type: object
+                                                      properties: { expiresAfter: { type: [ string, "null" ] }, certificatesExpireAfter: { type: [ string, "null" ] } }
+                                                      additionalProperties: {}
+                                                    - { type: "null" }
                                                 extraArgs:
                                                   anyOf:
                                                     - type: object
                                                       propertyNames: { type: string }
                                                       additionalProperties: { type: [ string, "null" ] }
                                                     - { type: "null" }
+                                                rawArgs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                               additionalProperties: {}
                                             - { type: "null" }
-                                        controllerManager:
+                                        controllerManager: &controllerManager
                                           anyOf:
                                             - type: object
                                               properties:
@@ -908,20 +931,10 @@ paths:
                                                       propertyNames: { type: string }
                                                       additionalProperties: { type: [ string, "null" ] }
                                                     - { type: "null" }
+                                                rawArgs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                               additionalProperties: {}
                                             - { type: "null" }
-                                        scheduler:
-                                          anyOf:
-                                            - type: object
-                                              properties:
-                                                extraArgs:
-                                                  anyOf:
-                                                    - type: object
-                                                      propertyNames: { type: string }
-                                                      additionalProperties: { type: [ string, "null" ] }
-                                                    - { type: "null" }
-                                              additionalProperties: {}
-                                            - { type: "null" }
+                                        scheduler: *controllerManager
                                         storage:
                                           anyOf:
                                             - type: object
@@ -932,12 +945,19 @@ paths:
                                                     - type: object
                                                       properties:
                                                         peerAddress: { type: [ string, "null" ] }
+                                                        ca:
+                                                          anyOf:
+                                                            - type: object
+                                                              properties: { expiresAfter: { type: [ string, "null" ] }, certificatesExpireAfter: { type: [ string, "null" ] } }
+                                                              additionalProperties: {}
+                                                            - { type: "null" }
                                                         extraArgs:
                                                           anyOf:
                                                             - type: object
                                                               propertyNames: { type: string }
                                                               additionalProperties: { type: [ string, "null" ] }
                                                             - { type: "null" }
+                                                        rawArgs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                                         externalCluster:
                                                           anyOf:
                                                             - type: object
@@ -999,6 +1019,13 @@ paths:
                                                                       additionalProperties: false
                                                                 - { type: string, const: "" }
                                                             - { type: "null" }
+                                                        extraArgs:
+                                                          anyOf:
+                                                            - type: object
+                                                              propertyNames: { type: string }
+                                                              additionalProperties: { type: [ string, "null" ] }
+                                                            - { type: "null" }
+                                                        rawArgs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                                       additionalProperties: {}
                                                     - { type: "null" }
                                               additionalProperties: {}
@@ -1011,6 +1038,38 @@ paths:
                                                 podCIDR: { type: [ string, "null" ] }
                                                 serviceCIDR: { type: [ string, "null" ] }
                                                 clusterDomain: { type: [ string, "null" ] }
+                                                primaryAddressFamily: { type: [ string, "null" ] }
+                                                coreDNS: &coreDNS
+                                                  anyOf:
+                                                    - type: object
+                                                      properties:
+                                                        patches: &patches
+                                                          anyOf:
+                                                            - type: array
+                                                              items:
+                                                                anyOf:
+                                                                  - type: object
+                                                                    properties:
+                                                                      target:
+                                                                        anyOf:
+                                                                          - type: object
+                                                                            properties:
+                                                                              kind: { type: [ string, "null" ] }
+                                                                              name: { type: [ string, "null" ] }
+                                                                              namespace: { type: [ string, "null" ] }
+                                                                            additionalProperties: {}
+                                                                          - { type: "null" }
+                                                                      patch:
+                                                                        anyOf:
+                                                                          - type: object
+                                                                            properties: { type: { type: [ string, "null" ] }, content: { type: [ string, "null" ] } }
+                                                                            additionalProperties: {}
+                                                                          - { type: "null" }
+                                                                    additionalProperties: {}
+                                                                  - { type: "null" }
+                                                            - { type: "null" }
+                                                      additionalProperties: {}
+                                                    - { type: "null" }
                                                 dualStack:
                                                   anyOf:
                                                     - type: object
@@ -1035,12 +1094,14 @@ paths:
                                                         wireguard: { type: [ boolean, "null" ] }
                                                         flexVolumeDriverPath: { type: [ string, "null" ] }
                                                         ipAutodetectionMethod: { type: [ string, "null" ] }
+                                                        ipV6AutodetectionMethod: { type: [ string, "null" ] }
                                                         envVars:
                                                           anyOf:
                                                             - type: object
                                                               propertyNames: { type: string }
                                                               additionalProperties: { type: [ string, "null" ] }
                                                             - { type: "null" }
+                                                        patches: *patches
                                                       additionalProperties: {}
                                                     - { type: "null" }
                                                 kuberouter:
@@ -1054,12 +1115,16 @@ paths:
                                                           anyOf: [ { type: integer, minimum: -9007199254740991, maximum: 9007199254740991 }, { type: "null" } ]
                                                         hairpin: { type: [ string, "null" ] }
                                                         ipMasq: { type: [ boolean, "null" ] }
+                                                        peerRouterASNs: { type: [ string, "null" ] }
+                                                        peerRouterIPs: { type: [ string, "null" ] }
+                                                        patches: *patches
                                                         extraArgs:
                                                           anyOf:
                                                             - type: object
                                                               propertyNames: { type: string }
                                                               additionalProperties: { type: [ string, "null" ] }
                                                             - { type: "null" }
+                                                        rawArgs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                                       additionalProperties: {}
                                                     - { type: "null" }
                                                 kubeProxy:
@@ -1068,6 +1133,14 @@ paths:
                                                       properties:
                                                         disabled: { type: [ boolean, "null" ] }
                                                         mode: { type: [ string, "null" ] }
+                                                        metricsBindAddress: { type: [ string, "null" ] }
+                                                        healthzBindAddress: { type: [ string, "null" ] }
+                                                        nftables:
+                                                          anyOf:
+                                                            - type: object
+                                                              properties: { minSyncPeriod: { type: [ string, "null" ] }, syncPeriod: { type: [ string, "null" ] } }
+                                                              additionalProperties: {}
+                                                            - { type: "null" }
                                                         iptables:
                                                           anyOf:
                                                             - type: object
@@ -1096,6 +1169,14 @@ paths:
                                                             - { type: "null" }
                                                         nodePortAddresses:
                                                           anyOf: [ { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: string } ] }, { type: "null" } ]
+                                                        patches: *patches
+                                                        extraArgs:
+                                                          anyOf:
+                                                            - type: object
+                                                              propertyNames: { type: string }
+                                                              additionalProperties: { type: [ string, "null" ] }
+                                                            - { type: "null" }
+                                                        rawArgs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                                       additionalProperties: {}
                                                     - { type: "null" }
                                                 nodeLocalLoadBalancing:
@@ -1123,12 +1204,26 @@ paths:
                                                                   anyOf: [ { type: integer, minimum: -9007199254740991, maximum: 9007199254740991 }, { type: "null" } ]
                                                               additionalProperties: {}
                                                             - { type: "null" }
+                                                        traefik:
+                                                          anyOf:
+                                                            - type: object
+                                                              properties:
+                                                                image:
+                                                                  anyOf:
+                                                                    - type: object
+                                                                      properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
+                                                                      additionalProperties: {}
+                                                                    - { type: "null" }
+                                                                imagePullPolicy: { type: [ string, "null" ] }
+                                                              additionalProperties: {}
+                                                            - { type: "null" }
                                                       additionalProperties: {}
                                                     - { type: "null" }
                                                 controlPlaneLoadBalancing:
                                                   anyOf:
                                                     - type: object
                                                       properties:
+                                                        type: { type: [ string, "null" ] }
                                                         keepalived:
                                                           anyOf:
                                                             - type: object
@@ -1140,6 +1235,8 @@ paths:
                                                                         anyOf:
                                                                           - type: object
                                                                             properties:
+                                                                              virtualIPs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
+                                                                              interface: { type: [ string, "null" ] }
                                                                               authPass:
                                                                                 anyOf:
                                                                                   - anyOf:
@@ -1151,9 +1248,27 @@ paths:
                                                                                             additionalProperties: false
                                                                                       - { type: string, const: "" }
                                                                                   - { type: "null" }
+                                                                              unicastPeers: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
+                                                                              unicastSourceIP: { type: [ string, "null" ] }
                                                                             additionalProperties: {}
                                                                           - { type: "null" }
                                                                     - { type: "null" }
+                                                                virtualServers:
+                                                                  anyOf:
+                                                                    - type: array
+                                                                      items:
+                                                                        anyOf:
+                                                                          - type: object
+                                                                            properties:
+                                                                              ipAddress: { type: [ string, "null" ] }
+                                                                              delayLoop: { type: [ string, "null" ] }
+                                                                              lbAlgo: { type: [ string, "null" ] }
+                                                                              lbKind: { type: [ string, "null" ] }
+                                                                            additionalProperties: {}
+                                                                          - { type: "null" }
+                                                                    - { type: "null" }
+                                                                configTemplateVRRP: { type: [ string, "null" ] }
+                                                                configTemplateVS: { type: [ string, "null" ] }
                                                               additionalProperties: {}
                                                             - { type: "null" }
                                                       additionalProperties: {}
@@ -1167,6 +1282,12 @@ paths:
                                                 default_pull_policy: { type: [ string, "null" ] }
                                                 repository: { type: [ string, "null" ] }
                                                 konnectivity:
+                                                  anyOf:
+                                                    - type: object
+                                                      properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
+                                                      additionalProperties: {}
+                                                    - { type: "null" }
+                                                pushgateway:
                                                   anyOf:
                                                     - type: object
                                                       properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
@@ -1196,6 +1317,24 @@ paths:
                                                       properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
                                                       additionalProperties: {}
                                                     - { type: "null" }
+                                                windows:
+                                                  anyOf:
+                                                    - type: object
+                                                      properties:
+                                                        kubeproxy:
+                                                          anyOf:
+                                                            - type: object
+                                                              properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
+                                                              additionalProperties: {}
+                                                            - { type: "null" }
+                                                        pause:
+                                                          anyOf:
+                                                            - type: object
+                                                              properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
+                                                              additionalProperties: {}
+                                                            - { type: "null" }
+                                                      additionalProperties: {}
+                                                    - { type: "null" }
                                                 calico:
                                                   anyOf:
                                                     - type: object
@@ -1222,6 +1361,24 @@ paths:
                                                           anyOf:
                                                             - type: object
                                                               properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
+                                                              additionalProperties: {}
+                                                            - { type: "null" }
+                                                        windows:
+                                                          anyOf:
+                                                            - type: object
+                                                              properties:
+                                                                cni:
+                                                                  anyOf:
+                                                                    - type: object
+                                                                      properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
+                                                                      additionalProperties: {}
+                                                                    - { type: "null" }
+                                                                node:
+                                                                  anyOf:
+                                                                    - type: object
+                                                                      properties: { image: { type: [ string, "null" ] }, version: { type: [ string, "null" ] } }
+                                                                      additionalProperties: {}
+                                                                    - { type: "null" }
                                                               additionalProperties: {}
                                                             - { type: "null" }
                                                       additionalProperties: {}
@@ -1271,8 +1428,10 @@ paths:
                                                   anyOf: [ { type: integer, minimum: -9007199254740991, maximum: 9007199254740991 }, { type: "null" } ]
                                                 agentPort:
                                                   anyOf: [ { type: integer, minimum: -9007199254740991, maximum: 9007199254740991 }, { type: "null" } ]
+                                                externalAddress: { type: [ string, "null" ] }
                                               additionalProperties: {}
                                             - { type: "null" }
+                                        metricsServer: *coreDNS
                                         podSecurityPolicy:
                                           anyOf:
                                             - type: object
@@ -1324,6 +1483,12 @@ paths:
                                                                 anyOf:
                                                                   - type: object
                                                                     properties:
+                                                                      name: { type: [ string, "null" ] }
+                                                                      url: { type: [ string, "null" ] }
+                                                                      caFile: { type: [ string, "null" ] }
+                                                                      certFile: { type: [ string, "null" ] }
+                                                                      keyfile: { type: [ string, "null" ] }
+                                                                      username: { type: [ string, "null" ] }
                                                                       password:
                                                                         anyOf:
                                                                           - anyOf:
@@ -1338,7 +1503,26 @@ paths:
                                                                     additionalProperties: {}
                                                                   - { type: "null" }
                                                             - { type: "null" }
+                                                        charts:
+                                                          anyOf:
+                                                            - type: array
+                                                              items:
+                                                                anyOf:
+                                                                  - type: object
+                                                                    properties:
+                                                                      name: { type: [ string, "null" ] }
+                                                                      chartname: { type: [ string, "null" ] }
+                                                                      version: { type: [ string, "null" ] }
+                                                                      namespace: { type: [ string, "null" ] }
+                                                                      values: { anyOf: [ { anyOf: [ { type: string }, {} ] }, { type: "null" } ] }
+                                                                    additionalProperties: {}
+                                                                  - { type: "null" }
+                                                            - { type: "null" }
                                                       additionalProperties: {}
+                                                    - { type: "null" }
+                                                storage:
+                                                  anyOf:
+                                                    - { type: object, properties: { type: { type: [ string, "null" ] } }, additionalProperties: {} }
                                                     - { type: "null" }
                                               additionalProperties: {}
                                             - { type: "null" }
