@@ -6,6 +6,13 @@ import { buildConfigSchema, ETCD_CERTIFICATES } from "./config-fields.ts";
 export const configSchema = z.lazy(buildConfigSchema);
 export type Config = z.infer<typeof configSchema>;
 
+/** A setting below `spec`, by its dotted name. */
+export function settingOf(config: unknown, name: string): unknown {
+  return valueAt(config, ["spec", ...name.split(".")]);
+}
+
+export const providerOf = (config: unknown): string => String(settingOf(config, "network.provider") || "kuberouter");
+
 export const EXTERNAL_ETCD: Path = ["spec", "storage", "etcd", "externalCluster"];
 export const KINE_SOURCE: Path = ["spec", "storage", "kine", "dataSource"];
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { expect, it } from "vitest";
 import { bootHosts } from "./hosts.ts";
 import { LEFTOVERS, onEach, startOperator } from "./operator.ts";
@@ -43,4 +44,14 @@ it.runIf(process.env.K0S_NEXT_BINARY)("stops no node for an upgrade that k0s's p
   expect(await slipway(APPLY, 1)).toMatch(new RegExp(`would not start on ${worker.address}.*mirror.toml`));
   expect(await onEach(lab, INVOCATIONS)).toEqual(before);
   expect(await readyNodes()).toEqual([worker.hostname]);
+
+  // Once the spec replaces the drop-in, k0s's complaint about the old one no longer counts.
+  const files = [{ dst: "/etc/k0s/containerd.d/mirror.toml", data: "# No mirror.\n" }];
+  writeSpec([{ role: "controller" }, { ...checked, files }], { version: lab.nextK0s!.version });
+  if (!existsSync("/sys/fs/cgroup/cgroup.controllers")) {
+    expect(await slipway(APPLY, 1)).toMatch(/nothing was stopped there: Control Groups: version 1/);
+    writeSpec([{ role: "controller" }, { role: "worker", files }], { version: lab.nextK0s!.version });
+  }
+  await slipway(APPLY);
+  expect((await worker.run("cat /etc/k0s/containerd.d/*")).stdout).toBe(files[0]!.data);
 });

@@ -155,7 +155,7 @@ describe("a script", () => {
 
 it("uses nothing in any script that Windows PowerShell 5.1 lacks", () => {
   const setup = { args: ["worker"], config: "", variables: [], installed: "{}" };
-  const preflight = { args: setup.args, asksK0s: true, asksKubelet: true };
+  const preflight = { args: setup.args, runsSysinfo: true, needsCgroupV2: true };
   const download = { url: "http://127.0.0.1:1/k0s.exe", digest: undefined, variables: [] };
   const jobs: Record<Exclude<keyof Host, "readSurvey">, Job[]> = {
     survey: [host.survey({ files: [aFile("a")] })],

@@ -36,7 +36,7 @@ export interface InstallInput {
   /** It is a member whose credentials have run out. */
   rejoins?: boolean | undefined;
   /** An earlier action has run its pre-flight. */
-  isAsked?: boolean | undefined;
+  hasPassedPreflight?: boolean | undefined;
 }
 
 export interface NeededPort extends Port {
@@ -103,6 +103,8 @@ export interface RestartInput {
   /** False when only the end of an earlier restart is left. */
   restarts: boolean;
   duties: Duty[];
+  /** The names of containerd's staged drop-ins, which are put in place with the binary. */
+  dropIns?: string[] | undefined;
 }
 
 /** What comes with a restart. They are noted on the host first, so that one that is resumed still knows them. */
@@ -133,7 +135,7 @@ export type Input =
   | RemoveInput
   | RenewInput
   | LabelInput
-  | { do: "preflight"; host: string; args: string[]; staged: boolean }
+  | { do: "preflight"; host: string; args: string[]; staged: boolean; dropIns: string[] }
   | { do: "adopt"; host: string; seen: string | undefined; settings: Settings | undefined }
   | { do: "place"; host: string; file: WantedFile; writes: boolean }
   | { do: "validate"; host: string; config: unknown; args: string[]; staged: boolean }
@@ -144,7 +146,7 @@ export type Input =
   /** Done if there is a backup of that origin from `since` or later. */
   | { do: "backup"; host: string; origin: Backup["origin"]; since: number; kept: number | undefined; version: string }
   | { do: "prune"; host: string; ids: string[] }
-  | { do: "check-archive"; host: string; from: Archive; storage: "etcd" | "kine" }
+  | { do: "check-archive"; host: string; from: Archive; storage: "etcd" | "kine"; provider?: string }
   | { do: "restore"; host: string; from: Archive; config: unknown }
   | { do: "reset" | "unmark"; host: string };
 

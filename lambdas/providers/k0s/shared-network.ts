@@ -7,7 +7,7 @@ import { type Findings, type Port, probe } from "./host/probe.ts";
 import { hostOf } from "./host/systems.ts";
 import { isController } from "./memo.ts";
 import type { SeenHost } from "./observe.ts";
-import { addressOf, primaryFamilyOf } from "./plan/addresses.ts";
+import { addressOf, hasAddress, primaryFamilyOf } from "./plan/addresses.ts";
 import type { Remote } from "./ssh/remote.ts";
 
 /** Any answer will do, a refusal too. A firewall between the hosts lets at least one of these through. */
@@ -29,7 +29,7 @@ export async function findSharedAddresses(
 ): Promise<Map<string, string>> {
   const hosts = seen.filter(({ spec, record }) => spec && record.system === "linux");
   const choicesOf = (host: SeenHost): string[] =>
-    isMember(host.facts) || host.spec?.privateAddress || host.spec?.privateInterface
+    hasAddress(host.facts) || host.spec?.privateAddress || host.spec?.privateInterface
       ? [addressOf(host, cluster) ?? []].flat()
       : candidatesOf(host.facts, host.record.ssh.address, primaryFamilyOf(cluster) ?? 4);
   const controllers = hosts.filter(({ record }) => isController(record));

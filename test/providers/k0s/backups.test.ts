@@ -144,7 +144,7 @@ describe("a restore", () => {
     const awaiting = await restore(world, { from: world.from });
     expect([awaiting.state, risksOf(awaiting), world.news()]).toEqual([
       "AwaitingApproval",
-      ["safe", "destructive", "destructive"],
+      ["safe", "safe", "safe", "destructive", "destructive"],
       [],
     ]);
     await world.approve(awaiting);
@@ -165,7 +165,9 @@ describe("a restore", () => {
     const operation = await restore(world, { from: world.from, resource });
     expect([operation.state, summariesOf(operation)]).toEqual([
       "AwaitingApproval",
-      [expect.stringMatching(/^Check that/), expect.stringMatching(/^Give up/)],
+      [/^Check that backup/, /^Download/, /^Check that k0s would start/, /^Give up/].map((start) =>
+        expect.stringMatching(start),
+      ),
     ]);
     await world.approve(operation);
     expect(world.cluster()).toMatchObject({ id, members: [{ peerAddress: "10.0.0.12", running: true }] });

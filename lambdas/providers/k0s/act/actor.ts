@@ -26,7 +26,7 @@ import { JoinTokens } from "./tokens.ts";
 const MOST_OPEN_CONNECTIONS = 200;
 
 /** The actions that `apply.before` and `apply.after` hooks stand around. */
-const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests", "label"];
+const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests"];
 
 export function actor(target: ClusterTarget, context: ActContext<Memo>): Actor<Input> {
   const session = sessionOf(target, context);

@@ -70,15 +70,22 @@ export async function prune({ context }: Session, { ids }: InputOf<"prune">): Pr
 
 export async function checkArchive(
   session: Session,
-  { host, from, storage }: InputOf<"check-archive">,
+  { host, from, storage, provider = "" }: InputOf<"check-archive">,
 ): Promise<ActResult> {
+  // k0s will not change the network provider of a cluster that it has restored.
   const script = sh`
-    names=$(tar -tzf -)
+    ${SCRATCH}
+    tar -xzf - -C "$scratch"
+    names=$(ls -R "$scratch")
     for needed in ca.key ${DATABASES[storage]}; do
       case $names in *"$needed"*) ;; *) echo "it has no $needed" >&2; exit 1 ;; esac
-    done`;
+    done
+    [ -n ${provider} ] && [ -e "$scratch/k0s.yaml" ] || exit 0
+    had=$(sed -nE 's/.*provider"?: *["'\'']?(calico|custom).*/\1/p' "$scratch/k0s.yaml" | head -n 1)
+    [ -n "$had" ] || had=kuberouter
+    [ "$had" = ${provider} ] || { echo "its cluster needs spec.k0s.config.spec.network.provider set to $had" >&2; exit 1; }`;
   await sendArchive(session, host, from, "", { purpose: "read the archive", script });
-  await session.context.remember((memo) => ({ ...memo, checkedArchive: digestOf({ from, storage }) }));
+  await session.context.remember((memo) => ({ ...memo, checkedArchive: digestOf({ from, storage, provider }) }));
   return DONE;
 }
 

@@ -4,7 +4,7 @@ import type { InstallInput, StartInput } from "../input.ts";
 import { isController } from "../memo.ts";
 import { runHooks } from "./hooks.ts";
 import { requireOpenPorts } from "./ports.ts";
-import { questionsFor, refuseIfUnfit } from "./preflight.ts";
+import { preflightOf, refuseIfUnfit } from "./preflight.ts";
 import { whatIsMissing } from "./readiness.ts";
 import { setupOf } from "./service.ts";
 import { type Session, waiting } from "./session.ts";
@@ -64,7 +64,7 @@ async function begin(session: Session, input: InstallInput, attempt: Attempt): P
   attempt.report("installing");
   const token = via && (isCounted ? "" : await session.tokens.issue(session.host(via), host));
 
-  const preflight = input.isAsked ? undefined : questionsFor(session, host, settings.args);
+  const preflight = input.hasPassedPreflight ? undefined : preflightOf(session, host, settings.args);
   const job = session.on(host).install(await setupOf(session, settings), { token, rejoins, preflight });
   const remedy = "Correct spec.k0s.config or the host's installFlags, and apply again.";
   const sections = await session.remote.run(host, { purpose: "install k0s", ...job, seconds: 180, remedy });

@@ -13,30 +13,33 @@ const REMEDIES: [cause: RegExp, remedy: string][] = [
     /cgroup v1/,
     "Boot it with cgroup v2 (systemd.unified_cgroup_hierarchy=1). Or give it --ignore-pre-flight-checks, and set failCgroupV1 to false in its worker profile.",
   ],
-  [/containerd/i, "Rewrite that file in containerd's version 3 form, with the host's files or an apply.before hook."],
+  [
+    /containerd/i,
+    "List that file in the host's files, in containerd's version 3 form. It is then replaced at the host's turn.",
+  ],
   [/flag/, "Correct its installFlags."],
 ];
 const OTHER_REMEDY = "Run k0s sysinfo there, and mend what it rejects. Or give it --ignore-pre-flight-checks.";
 
 export async function preflight(
   session: Session,
-  { host: id, args, staged }: InputOf<"preflight">,
+  { host: id, args, staged, dropIns }: InputOf<"preflight">,
 ): Promise<ActResult> {
   const host = session.host(id);
-  const job = session.on(host).preflight(questionsFor(session, host, args), { staged });
+  const job = session.on(host).preflight({ ...preflightOf(session, host, args), dropIns }, { staged });
   refuseIfUnfit(host, await session.remote.run(host, { purpose: "run k0s's pre-flight checks", ...job }));
   return DONE;
 }
 
-export function questionsFor({ spec }: Session, host: HostRecord, args: string[]): Preflight {
+export function preflightOf({ spec }: Session, host: HostRecord, args: string[]): Preflight {
   const flags = parseArguments(args);
   const failsOnCgroupV1 =
     booleanFlag(kubeletFlags(flags), "--fail-cgroupv1") ??
     valueAt(profileOf(spec?.k0s.config, flags, host.system), ["failCgroupV1"]);
   return {
     args,
-    asksK0s: !booleanFlag(flags, "--ignore-pre-flight-checks"),
-    asksKubelet: runsWorkloads(host) && failsOnCgroupV1 !== false,
+    runsSysinfo: !booleanFlag(flags, "--ignore-pre-flight-checks"),
+    needsCgroupV2: runsWorkloads(host) && failsOnCgroupV1 !== false,
   };
 }
 

@@ -102,14 +102,3 @@ export async function readyAmong(session: Session, ids: string[]): Promise<strin
   const answers = await Promise.all(ids.map(ask));
   return ids.filter((_id, index) => answers[index]);
 }
-
-/** What a controller has to wait for before it may stop. One that is down already puts nothing at risk. */
-export async function missingPeer(
-  session: Session,
-  { host, peers }: { host: string; peers: string[] },
-): Promise<string | undefined> {
-  if (peers.length === 0) return undefined;
-  const ready = await readyAmong(session, [host, ...peers]);
-  const missing = ready.includes(host) ? peers.find((peer) => !ready.includes(peer)) : undefined;
-  return missing && `waiting for the API server on ${missing}, so that the quorum holds`;
-}

@@ -3,8 +3,8 @@ import { gatherFacts } from "../host/facts.ts";
 import { renew as renewal } from "../host/linux/service.ts";
 import type { RenewInput } from "../input.ts";
 import { isRenewalDue } from "../plan/certificates.ts";
-import { questionsFor, refuseIfUnfit } from "./preflight.ts";
-import { missingPeer, whatIsMissing } from "./readiness.ts";
+import { preflightOf, refuseIfUnfit } from "./preflight.ts";
+import { readyAmong, whatIsMissing } from "./readiness.ts";
 import { type Session, waiting } from "./session.ts";
 
 /** Restarts a controller for the sake of new certificates, unless something else has done so since the plan. */
@@ -14,13 +14,14 @@ export async function renew(session: Session, input: RenewInput, attempt: Attemp
   if (checkpoint === undefined) {
     const facts = await gatherFacts(session.remote, host, session.on(host));
     if (isRenewalDue(facts)) {
-      const missing = await missingPeer(session, input);
-      if (missing) return waiting(attempt, missing);
+      // This is what makes the renewals take turns: they share a stage, so that one that fails holds up no other.
+      const ready = await readyAmong(session, input.peers);
+      if (ready.length < input.peers.length) return waiting(attempt, "waiting for the other controllers to be ready");
       attempt.report("restarting");
       const job = renewal(host, session.mark, {
         certificates: facts.certificates.flatMap(({ name, isRenewable }) => (isRenewable ? name : [])),
         kubelet: facts.hasLapsed,
-        questions: questionsFor(session, host, facts.installed?.args ?? ["controller"]),
+        checks: preflightOf(session, host, facts.installed?.args ?? ["controller"]),
       });
       const sections = await session.remote.run(host, { purpose: "renew the certificates", ...job, seconds: 300 });
       refuseIfUnfit(host, sections);

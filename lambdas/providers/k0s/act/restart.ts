@@ -7,7 +7,7 @@ import type { InputOf, RestartInput } from "../input.ts";
 import { sh } from "../ssh/script.ts";
 import { runHooks } from "./hooks.ts";
 import { ask, drain, optionsOf, taint, unreadyPods, untaint } from "./nodes.ts";
-import { missingPeer, whatIsMissing } from "./readiness.ts";
+import { readyAmong, whatIsMissing } from "./readiness.ts";
 import { configText, setupOf } from "./service.ts";
 import { type Session, waiting } from "./session.ts";
 
@@ -41,8 +41,8 @@ export async function restart(session: Session, input: RestartInput, attempt: At
   const wait = (note: string): ActResult => waiting(attempt, note, progress && JSON.stringify(progress));
 
   if (progress === undefined) {
-    const missing = input.restarts && (await missingPeer(session, input));
-    if (missing) return wait(missing);
+    const missing = await missingPeer(session, input);
+    if (missing) return wait(`waiting for the API server on ${missing}, so that the quorum holds`);
     progress = input.restarts ? await begin(session, input) : { next: "node" };
   }
   if (progress.next === "drain") {
@@ -72,6 +72,13 @@ export async function restart(session: Session, input: RestartInput, attempt: At
   return DONE;
 }
 
+/** A controller that is down already puts nothing at risk. */
+async function missingPeer(session: Session, { host, peers, restarts }: RestartInput): Promise<string | undefined> {
+  if (!restarts || peers.length === 0) return undefined;
+  const ready = await readyAmong(session, [host, ...peers]);
+  return ready.includes(host) ? peers.find((peer) => !ready.includes(peer)) : undefined;
+}
+
 async function begin(session: Session, input: RestartInput): Promise<Progress> {
   const [host, via] = [session.host(input.host), session.host(input.via)];
   const { duties, node } = input;
@@ -84,9 +91,12 @@ async function begin(session: Session, input: RestartInput): Promise<Progress> {
 }
 
 /** Returns the host's time when k0s had stopped. */
-async function setUpAnew(session: Session, { host: id, settings, swaps, server }: RestartInput): Promise<number> {
+async function setUpAnew(
+  session: Session,
+  { host: id, settings, swaps, server, dropIns }: RestartInput,
+): Promise<number> {
   const host = session.host(id);
-  const job = session.on(host).restart(await setupOf(session, settings), { swaps, server });
+  const job = session.on(host).restart(await setupOf(session, settings), { swaps, server, dropIns });
   const remedy = "Correct the host's installFlags, and apply again. k0s may be stopped there until then.";
   const sections = await session.remote.run(host, { purpose: "restart k0s", ...job, seconds: 300, remedy });
   return Number(sections.get("since"));

@@ -35,9 +35,11 @@ export interface Delivery {
 export interface Preflight {
   args: string[];
   /** k0s's own checks, unless it is told to ignore them. */
-  asksK0s: boolean;
+  runsSysinfo: boolean;
   /** The kubelet's refusal of cgroup v1, unless it is told to go ahead. */
-  asksKubelet: boolean;
+  needsCgroupV2: boolean;
+  /** The names of containerd's staged drop-ins, which are judged in place of those that are in use. */
+  dropIns?: string[] | undefined;
 }
 
 export interface Joining {
@@ -63,6 +65,8 @@ export interface RestartChanges {
   swaps: boolean;
   /** Where a worker is to look for the API from now on. */
   server: string | undefined;
+  /** The names of containerd's staged drop-ins, to put in place while k0s is stopped. */
+  dropIns?: string[] | undefined;
 }
 
 /**
@@ -84,7 +88,7 @@ export interface Host {
   hook(command: string, variables: Variables): Job;
 
   /** The section "unfit" says why k0s would not start. */
-  preflight(questions: Preflight, options: { staged: boolean }): Job;
+  preflight(checks: Preflight, options: { staged: boolean }): Job;
   probe(targets: Port[]): Job;
 
   /** Does nothing on a host that is a "member" already, or is "unfit". Else the section "since" has the host's time. */

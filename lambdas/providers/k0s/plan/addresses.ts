@@ -1,23 +1,21 @@
 import { isIP } from "node:net";
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
+import { settingOf } from "../../../../schemas/k0s/config.ts";
 import { flagValue, kubeletFlags } from "../../../../schemas/k0s/flags.ts";
 import { addressesIn } from "../../../../schemas/k0s/host.ts";
-import { valueAt } from "../../../../schemas/path.ts";
 import { addressOn, candidatesOf, deviceOf, type Family, familyOf, lacksAddress } from "../host/address.ts";
-import { isMember } from "../host/facts.ts";
+import { type HostFacts, isMember } from "../host/facts.ts";
 import type { SeenHost } from "../observe.ts";
 import { parseArguments } from "./settings.ts";
 
-const network = ({ k0s }: K0sSpec, ...field: string[]): unknown => valueAt(k0s.config, ["spec", "network", ...field]);
-
-export const isDualStack = (cluster: K0sSpec): boolean => network(cluster, "dualStack", "enabled") === true;
+export const isDualStack = ({ k0s }: K0sSpec): boolean => settingOf(k0s.config, "network.dualStack.enabled") === true;
 
 /** Undefined where k0s goes by the controllers' addresses. */
-export function primaryFamilyOf(cluster: K0sSpec): Family | undefined {
-  const named = network(cluster, "primaryAddressFamily");
+export function primaryFamilyOf({ k0s: { config } }: K0sSpec): Family | undefined {
+  const named = settingOf(config, "network.primaryAddressFamily");
   if (named) return named === "IPv6" ? 6 : 4;
-  const external = String(valueAt(cluster.k0s.config, ["spec", "api", "externalAddress"]));
-  return isIP(external) === 6 || String(network(cluster, "podCIDR")).includes(":") ? 6 : undefined;
+  const [external, pods] = [settingOf(config, "api.externalAddress"), settingOf(config, "network.podCIDR")];
+  return isIP(String(external)) === 6 || String(pods).includes(":") ? 6 : undefined;
 }
 
 /** The address on which the cluster's other hosts reach this one. */
@@ -26,19 +24,26 @@ export function addressOf(host: SeenHost, cluster: K0sSpec): string | undefined 
   const [given, login, wanted] = [addressesIn(spec?.privateAddress), record.ssh.address, primaryFamilyOf(cluster)];
   const [first] = given;
   const family = wanted ?? (first && given.length === 1 ? familyOf(first) : 4);
+  const kept = keptAddress(host);
+  const isChosen = (ip: string): boolean =>
+    first ? given.includes(ip) : ip === addressOn(facts, spec?.privateInterface, familyOf(ip));
+  if (kept && (!(first || spec?.privateInterface) || isChosen(kept))) return kept;
   if (first) return given.find((ip) => familyOf(ip) === family) ?? addressOn(facts, deviceOf(facts, first), family);
   if (spec?.privateInterface) return addressOn(facts, spec.privateInterface, family);
   const lastResort = isIP(login) && familyOf(login) === (wanted ?? familyOf(login)) ? login : undefined;
-  return keptAddress(host) ?? host.sharedAddress ?? candidatesOf(facts, login, family)[0] ?? lastResort;
+  return host.sharedAddress ?? candidatesOf(facts, login, family)[0] ?? lastResort;
 }
+
+/** The cluster knows a host by its address before its join has been confirmed. */
+export const hasAddress = (facts: HostFacts): boolean => isMember(facts) || (facts.hasService && facts.hasJoined);
 
 /** A member keeps the address that it joined with for as long as it has it, and a member of etcd for good. */
 function keptAddress({ record, facts }: SeenHost): string | undefined {
-  if (!isMember(facts)) return undefined;
+  if (!hasAddress(facts)) return undefined;
   const { installed } = facts;
   const ofEtcd = installed?.fixed.privateAddress;
   if (ofEtcd) return record.joinedAs ?? ofEtcd;
-  const inConfig = valueAt(installed?.config, ["spec", "api", "address"])?.toString();
+  const inConfig = settingOf(installed?.config, "api.address")?.toString();
   const known = [record.joinedAs, nodeAddresses(installed?.args)[0], inConfig];
   return known.find((ip) => ip !== undefined && isIP(ip) && !lacksAddress(facts, ip));
 }

@@ -32,16 +32,22 @@ export function planApply(
   const { spec } = roster;
   const renewals = renewalsOf(roster);
   const restarts = restartsOf(roster);
-  const { stages, isChanging } = stagesOf(roster, restarts, renewals, now);
+  const { stages, isChanging } = stagesOf(roster, restarts, renewals);
   const { limit, uploads } = spec.options.concurrency;
   const toStage = (actions: Action[]): Stage<Input> => ({
     actions,
     concurrency: actions.some(passesThroughService) ? Math.min(limit, uploads) : limit,
   });
+  const backups = scheduledBackups(target, spec, observed, now);
+  // One stage, so that whichever fails, the others still run. One at a time, since a renewal restarts a controller.
+  const upkeep = {
+    actions: [...kubeconfigActions(roster, now), ...backups.upkeep, ...renewals.inTurn],
+    concurrency: 1,
+  };
   const wanted = [...roster.hosts, ...roster.silent].map(({ record }) => record);
   const { refusals, isForeign } = refusalsOf(roster, restarts);
   return {
-    stages: [...stages, ...scheduledBackups(target, spec, observed, now)].map(toStage),
+    stages: [...stages.map(toStage), upkeep, toStage(backups.surplus)],
     memo: { ...memoOf(roster, isChanging), backupsKept: backupsKept(target, spec, observed) },
     outputs: {
       version: roster.leader.facts.binary?.version ?? roster.version,
@@ -61,7 +67,6 @@ function stagesOf(
   roster: Roster,
   restarts: Restart[],
   renewals: Renewals,
-  now: number,
 ): { stages: Action[][]; isChanging: boolean } {
   const { members, newcomers, serving, leader, target, spec } = roster;
   const departures = departuresOf(roster);
@@ -100,6 +105,7 @@ function stagesOf(
     isConfigFirst ? manifestActions(roster) : [],
     ...[...departures.deadControllers, ...controlPlane].map((step) => [step]),
     joins.last,
+    ...restarts.flatMap(({ again }) => (again ? [[again]] : [])),
     tokenRetirement(roster),
     labelActions(newcomers, roster),
     ...inBatches(
@@ -110,7 +116,9 @@ function stagesOf(
     isConfigFirst ? [] : manifestActions(roster),
   ];
 
-  const [hasWork, hasBegun] = [work.flat().some(({ upkeep }) => !upkeep), target.memo?.hooksDone !== undefined];
+  // The hosts' hooks stand around a change to the hosts, which labelling a Node is not.
+  const hasWork = work.flat().some(({ upkeep, input }) => !upkeep && input.do !== "label");
+  const hasBegun = target.memo?.hooksDone !== undefined;
   const opening = (hook: "connect.after" | "apply.before"): Action[] =>
     hasWork && !hasBegun ? hookActions(roster, hook) : [];
   const closing = hasWork || hasBegun ? hookActions(roster, "apply.after") : [];
@@ -129,8 +137,6 @@ function stagesOf(
     restoreActions(roster),
     ...work,
     closing,
-    ...renewals.inTurn.map((step) => [step]),
-    kubeconfigActions(roster, now),
   ];
   return { stages, isChanging: hasWork || closing.length > 0 };
 }
@@ -205,6 +211,7 @@ function memoOf(roster: Roster, isChanging: boolean): Memo {
 function ailmentsOf(roster: Roster): string | undefined {
   const complaints = [
     ...roster.silent.map(({ record }) => `${record.id} cannot be reached`),
+    ...roster.lapsed.map(({ record }) => `the certificate of ${record.id} has ended`),
     ...roster.members.flatMap(
       (host) => certificateAilment(host) ?? lostAddress(host, roster) ?? ailmentOf(host, roster) ?? [],
     ),

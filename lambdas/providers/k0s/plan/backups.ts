@@ -39,9 +39,15 @@ export function planBackup(
 }
 
 /** Upkeep takes backups and deletes one for each. What a lower `keep` deletes besides needs approval. */
-export function scheduledBackups(target: ClusterTarget, spec: K0sSpec, facts: Facts, now: number): Action[][] {
+export function scheduledBackups(
+  target: ClusterTarget,
+  spec: K0sSpec,
+  facts: Facts,
+  now: number,
+): { upkeep: Action[]; surplus: Action[] } {
   const kept = backupsKept(target, spec, facts);
-  if (spec.backups === undefined || kept === undefined || backupRefusals(spec, facts).length > 0) return [];
+  if (spec.backups === undefined || kept === undefined || backupRefusals(spec, facts).length > 0)
+    return { upkeep: [], surplus: [] };
   const { every, keep } = spec.backups;
   const source = sourceOf(target, facts);
   const scheduled = facts.backups.filter(isScheduled);
@@ -52,11 +58,11 @@ export function scheduledBackups(target: ClusterTarget, spec: K0sSpec, facts: Fa
   const pruning = expired.length > 0 ? [prune(expired, "Delete the oldest scheduled backups", "safe")] : [];
   // The one that the new backup displaces is included, or it would need a second approval.
   const surplus = kept > keep && !restoreOf(target) ? scheduled.slice(keep - taking.length, kept) : [];
-  return [
-    ...[...taking, ...pruning].map((step) => [{ ...step, host: undefined, upkeep: true }]),
+  return {
+    upkeep: [...taking, ...pruning].map((step) => ({ ...step, host: undefined, upkeep: true })),
     // An action each, so that an approval covers whatever remains of them.
-    surplus.map((old) => prune([old], `Delete backup ${old.id}, to keep only ${keep}`, "destructive")),
-  ];
+    surplus: surplus.map((old) => prune([old], `Delete backup ${old.id}, to keep only ${keep}`, "destructive")),
+  };
 }
 
 /** The spec's `keep`, or more while there are backups that an earlier one, or none, has kept. */

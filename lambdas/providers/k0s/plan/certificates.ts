@@ -2,6 +2,7 @@ import { DAY } from "../../../core/clock.ts";
 import { type Certificate, isEnding } from "../host/certificates.ts";
 import type { HostFacts } from "../host/facts.ts";
 import { type Action, action } from "./actions.ts";
+import { strayMembers } from "./outages.ts";
 import { expectedNode, isNodeReady, type Roster } from "./roster.ts";
 import type { WantedHost } from "./settings.ts";
 
@@ -9,7 +10,7 @@ import type { WantedHost } from "./settings.ts";
 
 /** The share of their life that is left when they are renewed. */
 const DUE = 1 / 3;
-/** While a controller is down, restarting another interrupts the API. That is put off until this share is left. */
+/** A restart waits until this share is left if it would cost the quorum, or put someone's edit into effect. */
 const URGENT = 1 / 10;
 /** How long before their end people are told of those that no restart renews. */
 const NOTICE = 30 * DAY;
@@ -25,14 +26,17 @@ export interface Renewals {
 }
 
 export function renewalsOf(roster: Roster): Renewals {
-  const { controllers, members, serving, silent, mark } = roster;
-  const ours = controllers.filter((host) => members.includes(host) && host.facts.owner === mark);
+  const { controllers, members, serving, silent } = roster;
+  const ours = controllers.filter((host) => members.includes(host));
   const ready = serving.filter(({ spec, facts }) => spec && facts.isApiReady).map(({ record }) => record.id);
   const areAllUp =
-    serving.every(({ facts }) => facts.isApiReady) && silent.every(({ record }) => record.role === "worker");
+    serving.every(({ facts }) => facts.isApiReady) &&
+    silent.every(({ record }) => record.role === "worker") &&
+    strayMembers(roster).length === 0;
+  const shareFor = ({ facts }: WantedHost): number => (areAllUp && facts.edited.length === 0 ? DUE : URGENT);
   const ended = ours.filter(({ facts }) => !facts.isApiReady && isRenewalDue(facts, 0));
   const due = ours.filter(
-    (host) => !ended.includes(host) && host.facts.isRunning && isRenewalDue(host.facts, areAllUp ? DUE : URGENT),
+    (host) => !ended.includes(host) && host.facts.isRunning && isRenewalDue(host.facts, shareFor(host)),
   );
   return {
     together: ended.map((host) => renewal(host, roster, [])),
@@ -47,7 +51,12 @@ function renewal(host: WantedHost, { spec, leader }: Roster, ready: string[]): A
   const expected = expectedNode(host, spec);
   const node =
     expected && ({ ...expected, until: isNodeReady(leader, expected.name) ? "ready" : "registered" } as const);
-  const input = { do: "renew", host: id, peers: ready.filter((peer) => peer !== id), node } as const;
+  const input = {
+    do: "renew",
+    host: id,
+    peers: ready.includes(id) ? ready.filter((peer) => peer !== id) : [],
+    node,
+  } as const;
   const changes = [{ field: "certificatesExpireAt", from: endOf(facts.certificates) }];
   return {
     ...action(input, `Restart ${id}, to renew its certificates`, changes),

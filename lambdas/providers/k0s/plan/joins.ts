@@ -1,5 +1,4 @@
 import type { Change } from "../../../../schemas/plan.ts";
-import { isMember } from "../host/facts.ts";
 import { type HostRecord, isController } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { type Action, action } from "./actions.ts";
@@ -30,7 +29,7 @@ export function joinsOf(roster: Roster, controllersComeLast: boolean): Joins {
   const leaving = serving.filter(({ spec, facts }) => !spec && facts.isApiReady);
   const present: SeenHost[] = [...members, ...leaving, ...founders, ...halfJoined];
   const join = (host: WantedHost, earlier: WantedHost[], beside: WantedHost[]): Action => {
-    // The controller before it tries its ports too, which spares the first one.
+    // A controller joins through the one that joined last, so that the first does not serve every join.
     const via = (isController(host.record) && earlier.at(-1)) || leader;
     const before = new Set([...present, ...earlier].filter((other) => other !== host));
     return installation(host, roster, { via, before, beside: new Set(beside) });
@@ -52,8 +51,8 @@ function installation(host: WantedHost, roster: Roster, turn?: Turn): Action {
     settings: settingsOf(host, roster.spec),
     node: expectedNode(host, roster.spec),
     ports: turn && portChecks(host, turn, roster),
-    rejoins: isMember(facts) || undefined,
-    isAsked: isAskedFirst(host, roster),
+    rejoins: roster.lapsed.includes(host) || undefined,
+    hasPassedPreflight: hasEarlyPreflight(host, roster),
   } as const;
   if (input.rejoins) return action(input, `Join ${id} again, since its certificate has ended`);
   return action(input, turn ? `Join ${id} as a ${role}` : `Found the cluster on ${id}`, [
@@ -68,17 +67,20 @@ export function pinning({ hostKey }: HostRecord["ssh"]): Change[] {
   return hostKey ? [{ field: "ssh.hostKey", to: hostKey }] : [];
 }
 
-/** The others are asked by their installs. That is soon enough for the founder, and a hook may be what makes one fit. */
-function isAskedFirst(host: WantedHost, { leader }: Roster): boolean {
+/**
+ * Whether its pre-flight runs before anything is installed. The founder's install runs its own, being the first. So does
+ * that of a host with hooks, which may be what makes it fit.
+ */
+function hasEarlyPreflight(host: WantedHost, { leader }: Roster): boolean {
   return host !== leader && !host.spec.hooks?.install?.before;
 }
 
 export function newcomerPreflights(roster: Roster): Action[] {
   return roster.newcomers
-    .filter((host) => isAskedFirst(host, roster))
+    .filter((host) => hasEarlyPreflight(host, roster))
     .map((host) => preflight(host.record.id, settingsOf(host, roster.spec).args, false));
 }
 
-export function preflight(host: string, args: string[], staged: boolean): Action {
-  return action({ do: "preflight", host, args, staged }, `Check that k0s would start on ${host}`);
+export function preflight(host: string, args: string[], staged: boolean, dropIns: string[] = []): Action {
+  return action({ do: "preflight", host, args, staged, dropIns }, `Check that k0s would start on ${host}`);
 }

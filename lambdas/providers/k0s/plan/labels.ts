@@ -12,7 +12,10 @@ const CONTROL_PLANE = "node-role.kubernetes.io/control-plane:NoSchedule";
 /** What k0s called that taint before 1.33. */
 const MASTER = "node-role.kubernetes.io/master:NoSchedule";
 
-/** Taints that are put on once. An agent lifts the last sort when its node is fit for pods, and people lift k0s's. */
+/**
+ * Taints that are meant to be lifted, and so are not put back: people lift k0s's for the control plane, and agents such
+ * as Cilium's lift theirs once the node is fit for pods.
+ */
 const ONCE =
   /^node-role\.kubernetes\.io\/(control-plane|master):|not-?ready|uninitialized|unregistered|startup|^readiness\./i;
 
@@ -28,7 +31,10 @@ function labelling(host: WantedHost, roster: Roster): Action | undefined {
   const live = isMember ? leader.facts.nodes.get(name) : undefined;
   if (isMember && live === undefined) return undefined;
 
-  const isOld = live?.taints.has(MASTER) || isOlderThan(host.facts.binary?.version ?? roster.version, "v1.33.0");
+  const isOld =
+    live?.taints.has(MASTER) ||
+    live?.managed?.includes(MASTER) ||
+    isOlderThan(host.facts.binary?.version ?? roster.version, "v1.33.0");
   const specIn = (flags: Flag[]): Pick<NodeFacts, "labels" | "taints"> => {
     const taints = taintsIn(flags);
     if (host.record.role === "controller+worker" && !booleanFlag(flags, "--no-taints"))

@@ -1,4 +1,4 @@
-import { valueAt } from "../../../../schemas/path.ts";
+import { providerOf } from "../../../../schemas/k0s/config.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
 import { familyOf, lacksAddress } from "../host/address.ts";
 import { isController, runsWorkloads } from "../memo.ts";
@@ -9,8 +9,6 @@ import type { Roster } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
 
 // What is wrong with the network between the hosts, or would be.
-
-const NETWORK = "spec.k0s.config.spec.network";
 
 export function unfitNetwork(host: WantedHost, { spec, newcomers }: Roster): Problem[] {
   const { address = "" } = host;
@@ -27,26 +25,26 @@ export function unfitNetwork(host: WantedHost, { spec, newcomers }: Roster): Pro
 /** An address that etcd or the kubelet has to have, and that no restart can move them from. */
 export function lostAddress(host: WantedHost, { spec }: Roster): string | undefined {
   const { fixed, args } = settingsOf(host, spec);
-  const lost = [fixed.privateAddress ?? [], nodeAddresses(args)].flat().find((ip) => lacksAddress(host.facts, ip));
+  const inUse = [fixed.privateAddress, ...nodeAddresses(args)];
+  const lost = [host.address, host.otherAddress].find((ip) => ip && inUse.includes(ip) && lacksAddress(host.facts, ip));
   return lost && `${host.record.id} does not have the address ${lost}`;
 }
 
 export function networkWarnings(roster: Roster): string[] {
   const { spec, hosts, members, silent, version } = roster;
-  const provider = valueAt(spec.k0s.config, ["spec", "network", "provider"]) || "kuberouter";
   const records = [...hosts, ...silent].map(({ record }) => record);
   const type = nodeLocalBalancerFor(hosts, version);
   const mend = type
-    ? `Set ${NETWORK}.nodeLocalLoadBalancing to { enabled: true, type: ${type} }, which restarts the hosts in turn, or give`
+    ? `Set spec.k0s.config.spec.network.nodeLocalLoadBalancing to { enabled: true, type: ${type} }, which restarts the hosts in turn, or give`
     : "k0s has no node-local load balancing for these hosts, so give";
   return [
     records.filter(isController).length > 1 &&
       leavesBalancingOpen(spec.k0s.config) &&
       `The controllers have no load balancer: each worker depends on one of them, and logs, exec and webhooks fail through the others. ${mend} a balancer's address in api.externalAddress.`,
-    provider === "kuberouter" &&
+    providerOf(spec.k0s.config) === "kuberouter" &&
       records.filter(runsWorkloads).length > 1 &&
       dropsKubeRouter(hosts) &&
-      `DigitalOcean's network does not carry kube-router's traffic between nodes. Build the cluster with ${NETWORK}.provider set to calico.`,
+      `DigitalOcean's network does not carry kube-router's traffic between nodes. Build the cluster with spec.k0s.config.spec.network.provider set to calico.`,
     ...hosts.map(
       ({ record, facts }) =>
         runsWorkloads(record) &&

@@ -1,4 +1,4 @@
-import { type Flag, flagValue, kubeletFlags, listFlag } from "../../../../schemas/k0s/flags.ts";
+import { type Flag, kubeletFlags, listFlag } from "../../../../schemas/k0s/flags.ts";
 
 // What flags say of a Node. The kubelet acts on them only when it first registers one.
 
@@ -21,10 +21,8 @@ const LABEL = `([a-z0-9]([a-z0-9.-]*[a-z0-9])?/)?${NAME}(=(${NAME})?)?`;
 const VALID_LABEL = new RegExp(`^${LABEL}$`);
 const VALID_TAINT = new RegExp(`^${LABEL}:(NoSchedule|PreferNoSchedule|NoExecute)$`);
 
-/** The kubelet's own flag takes the place of k0s's. */
 function itemsOf(flags: Flag[], own: string, kubelets: string): string[] {
-  const value = flagValue(kubeletFlags(flags), kubelets);
-  return value === undefined ? listFlag(flags, own) : value.split(",").filter(Boolean);
+  return [...listFlag(flags, own), ...listFlag(kubeletFlags(flags), kubelets)];
 }
 
 const labelItems = (flags: Flag[]): string[] => itemsOf(flags, "--labels", "--node-labels");

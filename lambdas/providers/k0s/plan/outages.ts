@@ -18,7 +18,7 @@ export function lastCopy({ serving, leader }: Roster): Problem[] {
 }
 
 /** The addresses of etcd's members that are none of the cluster's hosts. Nothing shows whether they are up. */
-function strayMembers({ leader, controllers, silent, leavers }: Roster): string[] {
+export function strayMembers({ leader, controllers, silent, leavers }: Roster): string[] {
   const records = [...controllers, ...silent, ...leavers].map(({ record }) => record);
   const names = [...records.map(({ hostname }) => hostname), ...controllers.map(({ facts }) => facts.hostname)];
   const addresses = [...records.map(({ joinedAs }) => joinedAs), ...controllers.map(({ address }) => address)];

@@ -1,3 +1,4 @@
+import { providerOf, settingOf } from "../../../../schemas/k0s/config.ts";
 import { flagsOf, listFlag } from "../../../../schemas/k0s/flags.ts";
 import { valueAt } from "../../../../schemas/path.ts";
 import { hostOfUrl } from "../host/facts.ts";
@@ -39,9 +40,7 @@ export function portChecks(host: WantedHost, turn: Turn, roster: Roster): PortCh
   return checks.outward.length + checks.inward.length > 0 ? checks : undefined;
 }
 
-function setting({ spec }: Roster, path: string): unknown {
-  return valueAt(spec.k0s.config, ["spec", ...path.split(".")]);
-}
+const setting = ({ spec }: Roster, name: string): unknown => settingOf(spec.k0s.config, name);
 
 /** The address in a controller's config, as it will be when others join. */
 function addressIn(controller: SeenHost, path: readonly (string | number)[], { controllers, spec }: Roster): string {
@@ -124,7 +123,7 @@ function betweenNodes(host: WantedHost, { via, before, beside }: Turn, roster: R
 }
 
 function nodePorts(roster: Roster): Omit<Port, "address">[] {
-  const provider = setting(roster, "network.provider") || "kuberouter";
+  const provider = providerOf(roster.spec.k0s.config);
   if (provider === "custom" || isDisabled(roster, "network-provider")) return [{ port: KUBELET }];
   if (provider !== "calico") return [{ port: KUBELET }, { port: BGP }];
   const isVxlan = (setting(roster, "network.calico.mode") || "vxlan") === "vxlan";

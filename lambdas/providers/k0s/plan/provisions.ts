@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import type { Change } from "../../../../schemas/plan.ts";
 import { digestOf } from "../../../core/ids.ts";
 import type { Binary } from "../host/facts.ts";
+import { DROP_INS, FILES } from "../host/linux/layout.ts";
 import type { BinarySource } from "../input.ts";
 import { architectureOf, binaryUrl, fillTokens, type Platform } from "../releases.ts";
 import { type Action, action } from "./actions.ts";
@@ -69,25 +71,50 @@ export function binaryActions(roster: Roster): Action[] {
   });
 }
 
-export function fileActions({ hosts, version = "" }: Roster): Action[] {
-  return hosts.flatMap((host) =>
-    host.files.flatMap(({ digest, ...listed }, index) => {
-      const url = "url" in listed.source ? fillTokens(listed.source.url, version, platformOf(host)) : undefined;
-      const file = url ? { ...listed, source: { url } } : listed;
-      const seen = host.facts.files[index];
-      const writes = url ? seen?.origin !== digestOf(url) : seen?.digest !== digest;
-      const differing = (field: string, live: string[], to: string | undefined): Change[] =>
-        to === undefined || live.includes(to) ? [] : [{ field, from: live[0], to }];
-      const changes = [
-        ...(seen && writes ? [{ field: "content" }] : []),
-        ...differing("mode", seen ? [seen.mode] : [], file.mode),
-        ...differing("user", seen?.users ?? [], file.user),
-        ...differing("group", seen?.groups ?? [], file.group),
-      ];
-      const { id } = host.record;
-      return changes.length > 0
-        ? [action({ do: "place", host: id, file, writes }, `Put ${file.path} on ${id}`, changes)]
-        : [];
-    }),
-  );
+export function fileActions(roster: Roster): Action[] {
+  return roster.hosts.flatMap((host) => placementsOn(host, roster).map(({ step }) => step));
+}
+
+export function stagedDropIns(host: WantedHost, roster: Roster): string[] {
+  return placementsOn(host, roster).flatMap(({ dropIn }) => dropIn ?? []);
+}
+
+export interface Placement {
+  step: Action;
+  /** Its name, if it is one of containerd's drop-ins and is staged. */
+  dropIn: string | undefined;
+}
+
+/**
+ * A running k0s restarts containerd with a new drop-in at once, and one that is written for the next release may break
+ * this one. So in an upgrade, they wait beside the binary.
+ */
+export function placementsOn(host: WantedHost, { members, version = "" }: Roster): Placement[] {
+  const { id } = host.record;
+  return host.files.flatMap(({ digest, ...listed }, index) => {
+    const url = "url" in listed.source ? fillTokens(listed.source.url, version, platformOf(host)) : undefined;
+    const file = url ? { ...listed, source: { url } } : listed;
+    const seen = host.facts.files[index];
+    const writes = url ? seen?.origin !== digestOf(url) : seen?.digest !== digest;
+    const differing = (field: string, live: string[], to: string | undefined): Change[] =>
+      to === undefined || live.includes(to) ? [] : [{ field, from: live[0], to }];
+    const changes = [
+      ...(seen && writes ? [{ field: "content" }] : []),
+      ...differing("mode", seen ? [seen.mode] : [], file.mode),
+      ...differing("user", seen?.users ?? [], file.user),
+      ...differing("group", seen?.groups ?? [], file.group),
+    ];
+    if (changes.length === 0) return [];
+
+    const { dir, base } = posix.parse(posix.normalize(file.path));
+    const isUpgrade = members.includes(host) && !isRightBinary(host.facts.binary, host, version || undefined);
+    const dropIn = writes && dir === DROP_INS && isUpgrade ? base : undefined;
+    const input = {
+      do: "place",
+      host: id,
+      file: dropIn ? { ...file, path: `${FILES.dropIns}/${base}` } : file,
+      writes,
+    } as const;
+    return { step: action(input, `Put ${file.path} on ${id}${dropIn ? ", for its upgrade" : ""}`, changes), dropIn };
+  });
 }

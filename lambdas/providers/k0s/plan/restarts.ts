@@ -9,10 +9,10 @@ import { isController } from "../memo.ts";
 import { type Action, action, TIMEOUT_SECONDS } from "./actions.ts";
 import { preflight } from "./joins.ts";
 import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
-import { isRightBinary } from "./provisions.ts";
+import { isRightBinary, stagedDropIns } from "./provisions.ts";
 import { ailmentOf, expectedNode, isNodeReady, type Roster } from "./roster.ts";
 import { hasDynamicConfig, NODE_CONFIG, parseArguments, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
-import { workerConfigChanges } from "./worker-config.ts";
+import { restartsTooEarly, workerConfigChanges } from "./worker-config.ts";
 
 /** A member that has to be restarted, or whose restart has to be finished. */
 export interface Restart {
@@ -21,6 +21,8 @@ export interface Restart {
   /** What is asked before any host is stopped. */
   checks: Action[];
   action: Action;
+  /** A second restart, once every controller has had its first. */
+  again: Action | undefined;
 }
 
 /** Those that are ailing come first: they may be what the change mends, and if not, it stops there. */
@@ -49,6 +51,7 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
   if (changes.length === 0 && facts.restarting === undefined) return undefined;
 
   const peers = isController(record) ? serving.filter((other) => other !== host).map((other) => other.record.id) : [];
+  const dropIns = stagedDropIns(host, roster);
   const duties = dutiesOf(host, roster, upgrades);
   const input = {
     do: "restart",
@@ -61,7 +64,11 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
     server,
     restarts: changes.length > 0 || !facts.isRunning,
     duties,
+    dropIns: dropIns.length > 0 ? dropIns : undefined,
   } as const;
+  const isEarly = restartsTooEarly(host, roster);
+  const first = isEarly ? { ...input, settings: { ...settings, workerConfig: {} } } : input;
+  const second = { ...input, swaps: false, server: undefined, duties: [], dropIns: undefined };
   const verb = upgrades ? "upgrade" : "restart";
   const summary =
     changes.length === 0
@@ -78,11 +85,19 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
   return {
     host,
     upgrades,
-    checks: changes.length > 0 ? [...validation, preflight(record.id, settings.args, swaps)] : [],
+    checks: changes.length > 0 ? [...validation, preflight(record.id, settings.args, swaps, dropIns)] : [],
     action: {
-      ...action(input, summary, changes, "disruptive"),
+      ...action(first, summary, changes, "disruptive"),
       timeoutSeconds: TIMEOUT_SECONDS + secondsIn(spec.options.drain.timeout),
     },
+    again: isEarly
+      ? action(
+          second,
+          `Restart ${record.id} again, for its node's new config`,
+          workerConfigChanges(host, roster),
+          "disruptive",
+        )
+      : undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 import { readBackupId } from "../../../../schemas/backups.ts";
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
+import { providerOf } from "../../../../schemas/k0s/config.ts";
 import { actionsOf } from "../../../../schemas/plan.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
 import { digestOf } from "../../../core/ids.ts";
@@ -13,6 +14,10 @@ import { minorOf, type ReleaseSettings } from "../releases.ts";
 import { type Action, action, reset } from "./actions.ts";
 import { planApply } from "./apply.ts";
 import { backupRefusals, backupsKept, describeArchive, storageOf } from "./backups.ts";
+import { preflight } from "./joins.ts";
+import { binaryActions, isRightBinary, placementsOn, stagedDropIns } from "./provisions.ts";
+import { type Roster, rosterOf } from "./roster.ts";
+import { settingsOf, type WantedHost } from "./settings.ts";
 
 type Plan = ProviderPlan<Memo, Input>;
 
@@ -31,19 +36,21 @@ export function planRestore(
     spec,
     wanted.map(({ record }) => record),
   );
+  const roster = rosterOf(target, spec, { ...facts, silent: [] }, releases);
+  const provider = providerOf(roster.spec.k0s.config);
   const check = (host: string): Action =>
-    action({ do: "check-archive", host, from, storage }, `Check that ${archive} is whole`);
+    action({ do: "check-archive", host, from, storage, provider }, `Check that ${archive} is whole`);
   // Where there was nothing to wipe, the archive has not been read yet.
   const checkedFirst = (install: Plan): Plan => {
     const founder = restoredHost(install);
     if (founder === undefined) return install;
     const checkedArchive = memo?.checkedArchive;
-    const checks = checkedArchive === digestOf({ from, storage }) ? [] : [{ actions: [check(founder.id)] }];
+    const checks = checkedArchive === digestOf({ from, storage, provider }) ? [] : [{ actions: [check(founder.id)] }];
     return { ...install, stages: [...checks, ...install.stages], memo: { ...install.memo, checkedArchive } };
   };
   if (memo?.wipedFor === id) return checkedFirst(planApply(target, spec, facts, releases, now));
 
-  const ours = facts.hosts.filter((host) => host.facts.owner === markText(target.mark));
+  const ours = facts.hosts.filter((host) => host.facts.owner === markText(target.mark) && !isOnlyPrepared(host));
   // Planned beforehand, so that nothing is wiped for an install that would be refused.
   const hosts = wanted.map((host) => asNew(host, ours.includes(host)));
   const blank: Memo | undefined = memo && { format: 1, hosts: [], defaults: memo.defaults };
@@ -67,10 +74,13 @@ export function planRestore(
   const wiped = ours.map(({ known, record, facts: { login } }) => ({ ...(known ?? record), ssh: login }));
   // If no old host answers, the new founder reads the archive before they are given up.
   const reached = wiped.length > 0 ? wiped : [restoredHost(install) ?? []].flat();
-  const others = memo.hosts.filter((host) => !reached.some((other) => other.id === host.id));
+  const others = [...new Map([...install.memo.hosts, ...memo.hosts].map((host) => [host.id, host])).values()].filter(
+    (host) => !reached.some((other) => other.id === host.id),
+  );
   const giveUp = (step: Action): Action => ({ ...step, key: `${step.key}:${archive}`, replaces: true });
   const stages = [
     reached.slice(0, 1).map((host) => check(host.id)),
+    ...preflights(roster),
     ours
       .filter(({ record }) => !isController(record))
       .map(reset)
@@ -90,6 +100,29 @@ export function planRestore(
       ...plan.warnings,
     ],
   };
+}
+
+/** Nothing is wiped for a k0s that would not start. A host with hooks is asked after them, when it is installed. */
+function preflights(roster: Roster): Action[][] {
+  const hosts = roster.hosts.filter(({ spec }) => !spec.hooks?.install?.before);
+  const checkOf = (host: WantedHost): Action => {
+    const staged = roster.members.includes(host) && !isRightBinary(host.facts.binary, host, roster.version);
+    return preflight(host.record.id, settingsOf(host, roster.spec).args, staged, stagedDropIns(host, roster));
+  };
+  const stages = [
+    binaryActions({ ...roster, hosts }),
+    hosts.flatMap((host) => placementsOn(host, roster).flatMap(({ step, dropIn }) => (dropIn ? step : []))),
+    hosts.map(checkOf),
+  ];
+  // The install does the same after the wipe, which must not look like work that has come undone.
+  return stages.map((steps) => steps.map((step) => ({ ...step, key: `${step.key}:before-wipe` })));
+}
+
+/** A wanted host that has the mark and a binary, and nothing to wipe. */
+function isOnlyPrepared({ spec, facts }: SeenHost): boolean {
+  return (
+    spec !== undefined && !(facts.hasService || facts.hasData || facts.installed || facts.isJoining || facts.isLeaving)
+  );
 }
 
 /** The host that an install starts from the archive, unless that is done. */

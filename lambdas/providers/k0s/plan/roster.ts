@@ -1,5 +1,5 @@
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { valueAt } from "../../../../schemas/path.ts";
+import { providerOf } from "../../../../schemas/k0s/config.ts";
 import type { Change } from "../../../../schemas/plan.ts";
 import { isMember } from "../host/facts.ts";
 import { markText } from "../host/mark.ts";
@@ -36,6 +36,8 @@ export interface Roster {
   hosts: WantedHost[];
   members: WantedHost[];
   newcomers: WantedHost[];
+  /** The newcomers that were members, and have to join again because their certificates have ended. */
+  lapsed: WantedHost[];
   controllers: WantedHost[];
   /** Wanted members that do not answer. */
   silent: SilentHost[];
@@ -73,10 +75,9 @@ export function rosterOf(target: ClusterTarget, written: K0sSpec, observed: Fact
       (leaver.isOurs || leaver.record.joinedAs || !leaver.seen),
   );
 
-  const mustRejoin = ({ record, facts }: SeenHost): boolean =>
-    !isController(record) && facts.hasLapsed && facts.owner === mark;
+  const lapsed = hosts.filter(({ record, facts }) => !isController(record) && facts.hasLapsed && facts.owner === mark);
   const members = hosts.filter(
-    (host) => isMember(host.facts) && isOursOrClaimed(target, host.facts) && !mustRejoin(host),
+    (host) => isMember(host.facts) && isOursOrClaimed(target, host.facts) && !lapsed.includes(host),
   );
   const controllers = hosts.filter(({ record }) => isController(record));
   const staying = controllers.filter((host) => members.includes(host));
@@ -105,6 +106,7 @@ export function rosterOf(target: ClusterTarget, written: K0sSpec, observed: Fact
     hosts,
     members,
     newcomers,
+    lapsed,
     controllers,
     silent,
     leavers,
@@ -132,7 +134,7 @@ export function expectedNode(host: WantedHost, { options, k0s }: K0sSpec): NodeE
   if (!runsWorkloads(host.record)) return undefined;
   const name = nodeName(host);
   if (!options.wait.enabled) return { name, until: "registered" };
-  const hasOwnNetwork = valueAt(k0s.config, ["spec", "network", "provider"]) === "custom";
+  const hasOwnNetwork = providerOf(k0s.config) === "custom";
   return { name, until: hasOwnNetwork ? "ready-but-for-network" : "ready" };
 }
 

@@ -1,5 +1,5 @@
+import { providerOf, settingOf } from "../../../../schemas/k0s/config.ts";
 import { systemProblems } from "../../../../schemas/k0s/host-system.ts";
-import { valueAt } from "../../../../schemas/path.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
 import { toProblem } from "../../../core/errors.ts";
 import { runsWorkloads } from "../memo.ts";
@@ -85,8 +85,7 @@ function unfitWindows(host: WantedHost, { leader, version: wanted }: Roster): Pr
 
 function unfitCluster(host: WantedHost, roster: Roster): Problem[] {
   const { spec } = roster;
-  const network = (...field: string[]): unknown => valueAt(spec.k0s.config, ["spec", "network", ...field]);
-  const [provider, mode] = [network("provider") || "kuberouter", network("calico", "mode") || "vxlan"];
+  const [provider, mode] = [providerOf(spec.k0s.config), settingOf(spec.k0s.config, "network.calico.mode") || "vxlan"];
   return problemsOf(host, [
     [
       provider !== "calico" && provider !== "custom",

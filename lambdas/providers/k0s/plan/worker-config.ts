@@ -1,9 +1,11 @@
+import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
 import { flagsOf } from "../../../../schemas/k0s/flags.ts";
 import { valueAt, withValueAt } from "../../../../schemas/path.ts";
 import type { Change } from "../../../../schemas/plan.ts";
 import { canonicalJson } from "../../../core/ids.ts";
 import { runsWorkloads } from "../memo.ts";
+import type { SeenHost } from "../observe.ts";
 import { NODE_LOCAL } from "./defaults.ts";
 import { areManifestsApplied } from "./extras.ts";
 import type { Roster } from "./roster.ts";
@@ -14,14 +16,31 @@ import { hasDynamicConfig, settingsOf, type WantedHost, workerConfigOf } from ".
 export function workerConfigChanges(host: WantedHost, roster: Roster): Change[] {
   const wanted = settingsOf(host, roster.spec).workerConfig;
   if (wanted === undefined) return [];
-  const former = formerWorkerConfig(roster);
-  const started =
-    host.facts.installed?.workerConfig ??
-    (former ? workerConfigOf(former, flagsOf(host.spec), host.record.system) : wanted);
+  const noted = host.facts.installed?.workerConfig;
+  const former = noted ? undefined : formerWorkerConfig(roster);
+  const started = noted ?? (former ? workerConfigOf(former, flagsOf(host.spec), host.record.system) : wanted);
   return Object.keys(wanted).flatMap((field) => (started[field] === wanted[field] ? [] : { field }));
 }
 
-/** A node that keeps no note of them started with the controllers' config, which is remembered while it changes. */
+/**
+ * Whichever controller leads writes the worker config from its own file. So a controller that runs pods, and restarts
+ * while another still has the old file, may start with the old worker config.
+ */
+export function restartsTooEarly(host: WantedHost, roster: Roster): boolean {
+  const { controllers, members, spec } = roster;
+  if (!controllers.includes(host) || hasDynamicConfig(spec) || workerConfigChanges(host, roster).length === 0)
+    return false;
+  return controllers.some((other) => other !== host && members.includes(other) && isOutdated(other, spec));
+}
+
+function isOutdated({ facts }: SeenHost, { k0s }: K0sSpec): boolean {
+  return canonicalJson(partsOf(facts.installed?.config)) !== canonicalJson(partsOf(translateConfig(k0s.config).config));
+}
+
+/**
+ * What nodes without `workerConfig` in their settings were started with, if it is not what the spec says. That is in
+ * the controllers' files until they restart, and in the memo from then on.
+ */
 export function formerWorkerConfig(roster: Roster): unknown {
   const { members, silent, leader, target, spec } = roster;
   const isUnnoted = ({ record, facts }: WantedHost): boolean => runsWorkloads(record) && !facts.installed?.workerConfig;
@@ -29,8 +48,7 @@ export function formerWorkerConfig(roster: Roster): unknown {
   if (target.memo?.formerWorkerConfig) return target.memo.formerWorkerConfig;
   // A controller's file does not follow a dynamic config.
   if (!leader.facts.installed || (hasDynamicConfig(spec) && areManifestsApplied(roster))) return undefined;
-  const [former, wanted] = [partsOf(leader.facts.installed.config), partsOf(translateConfig(spec.k0s.config).config)];
-  return canonicalJson(former) === canonicalJson(wanted) ? undefined : former;
+  return isOutdated(leader, spec) ? partsOf(leader.facts.installed.config) : undefined;
 }
 
 function partsOf(config: unknown): unknown {

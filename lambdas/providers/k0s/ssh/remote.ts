@@ -41,6 +41,7 @@ export interface Command {
 export class Remote {
   readonly #connections = new Pool<Link>();
   readonly #dialer: Dialer;
+  readonly #running = new Set<{ id: string }>();
   #linger: NodeJS.Timeout | undefined;
 
   constructor(private readonly context: ObserveContext) {
@@ -49,7 +50,9 @@ export class Remote {
 
   /** Returns the script's sections. What it prints before the first of them is under "output". */
   async run(host: Reachable, command: Command): Promise<Map<string, string>> {
-    const { sections, ...output } = await this.#execute(host, command);
+    const running = { id: host.id };
+    this.#running.add(running);
+    const { sections, ...output } = await this.#execute(host, command).finally(() => this.#running.delete(running));
     if (!sections.has("output")) throw new NoShellError(host, command, output);
     if (output.code !== 0)
       throw commandFailed(host, command, { ...output, stderr: this.context.redact(output.stderr) });
@@ -80,6 +83,8 @@ export class Remote {
 
   /** Lambda has 1,024 file descriptors, so connections to a large cluster cannot all stay open. */
   disconnect(id: string): void {
+    // Another host's action may be using it, to try that host's ports.
+    if ([...this.#running].some((command) => command.id === id)) return;
     this.#connections.close(id);
     clearTimeout(this.#linger);
     this.#linger = setTimeout(() => this.#connections.isEmpty && this.close(), BASTION_LINGER_MS).unref();

@@ -35,13 +35,17 @@ it.each(["--labels=", "--kubelet-extra-args=--node-labels="])(
 );
 
 it("puts a lost label back, reports a lost taint, and leaves a start-up taint lifted", async () => {
-  const world = await worldWith(alone("--labels=a=1", "--taints=b:NoExecute,node.cilium.io/agent-not-ready:NoExecute"));
+  const installFlags = ["--labels=a=1", "--taints=b:NoExecute,node.cilium.io/agent-not-ready:NoExecute"];
+  const world = await worldWith([
+    { role: "single", installFlags, hooks: { apply: { before: ["echo ran >>/tmp/hook"] } } },
+  ]);
   const kubectl = (command: string) => world.hosts[0]!.run(`k0s kubectl ${command}`);
   await kubectl("label nodes host-1 a-");
   await kubectl("taint nodes host-1 node.cilium.io/agent-not-ready-");
   await world.sweep();
   expect(world.cluster().nodes).toMatchObject([{ labels: ["a=1"], taints: ["b:NoExecute"] }]);
   expect(await world.api.status(REF)).toMatchObject({ phase: "Ready" });
+  expect(world.hosts[0]!.read("/tmp/hook")).toBe("ran\n");
 
   await kubectl("taint nodes host-1 b-");
   await world.sweep();

@@ -51,6 +51,19 @@ describe("several controllers", () => {
     expect((await world.preview(roles)).plan!.warnings).toContainEqual(expect.stringContaining("api.externalAddress"));
   });
 
+  it("that run pods restart for it once more, when none has the old config", async () => {
+    const roles = ["controller+worker", "controller+worker"];
+    const withIt = (enabled: boolean) => at(CURRENT, { network: { nodeLocalLoadBalancing: { enabled } } });
+    const world = await worldWith(roles, withIt(false));
+    const { plan } = await world.converge(roles, withIt(true));
+    expect(plan!.stages.flatMap(({ actions }) => actions).filter(({ key }) => key.startsWith("restart:"))).toHaveLength(
+      4,
+    );
+    expect(world.news().filter((event) => event.startsWith("start"))).toEqual(
+      [1, 2, 1, 2].map((n) => `start host-${n}`),
+    );
+  });
+
   it("are only told of it in a cluster that exists, whose workers restart when it is asked for", async () => {
     const world = await worldWith(PAIR, undefined, { hosts: 3 });
     const grown = [...PAIR, "controller"];
@@ -133,6 +146,20 @@ describe("a private address", () => {
     await world.converge(PAIR);
     await world.converge(PAIR);
     expect([configOf(world.hosts[0]).api.address, nodeIpOf(world.hosts[1])]).toEqual(rest[2]);
+  });
+
+  it("in the spec stays a member's under an IPv6 balancer, and --node-ip may be no host's", async () => {
+    const hosts = [
+      {
+        role: "controller+worker",
+        privateAddress: "10.0.0.11",
+        installFlags: ["--kubelet-extra-args=--node-ip=0.0.0.0"],
+      },
+    ];
+    const world = await worldWith(hosts);
+    world.hosts[0]!.setAddresses("eth0 10.0.0.11", "eth0 fd00::1");
+    await world.converge(hosts, at(CURRENT, { api: { externalAddress: "fd00::99" } }));
+    expect(await world.api.status(REF)).toMatchObject({ phase: "Ready" });
   });
 
   it("that a host has lost is drift, and an apply moves the host to its new one", async () => {

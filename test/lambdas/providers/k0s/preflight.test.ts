@@ -1,5 +1,5 @@
-import { expect, it } from "vitest";
-import { AFTER_NEXT, at, CURRENT, idOf, k0sIn, NEXT, worldWith } from "../../../support/k0s.ts";
+import { describe, expect, it } from "vitest";
+import { AFTER_NEXT, at, CURRENT, clusterOn, idOf, k0sIn, NEXT, REF, worldWith } from "../../../support/k0s.ts";
 import { startWorld } from "../../../support/world.ts";
 
 const PAIR = ["controller", "worker"];
@@ -28,15 +28,63 @@ it("stops no node for an upgrade that a worker's cgroup v1 would not survive", a
   await world.converge(IGNORING, at(AFTER_NEXT, ON_V1));
 });
 
-it("refuses an old containerd drop-in, and takes one that the same change rewrites", async () => {
-  const dropIn = (data: string) => [{ role: "single", files: [{ dst: "/etc/k0s/containerd.d/mirror.toml", data }] }];
+it("refuses an old containerd drop-in, and puts a new one in place only while its host is stopped", async () => {
+  const dst = "/etc/k0s/containerd.d/mirror.toml";
+  const dropIn = (data: string) => [{ role: "single", files: [{ dst, data }] }];
   const world = await worldWith(dropIn("version = 2\n"), at(NEXT));
-  expect((await world.apply(dropIn("version = 2\n"), at(AFTER_NEXT))).failure).toMatchObject({
-    message: expect.stringContaining("/etc/k0s/containerd.d/mirror.toml"),
-    remedy: expect.stringContaining("version 3"),
-  });
+  const host = world.hosts[0]!;
+  for (const data of ["version = 2\n", '[plugins."io.containerd.grpc.v1.cri"]\n']) {
+    expect((await world.apply(dropIn(data), at(AFTER_NEXT))).failure).toMatchObject({
+      message: expect.stringContaining(dst),
+      remedy: expect.stringContaining("version 3"),
+    });
+  }
   expect(world.news()).toEqual([]);
+
+  const atRestart: string[] = [];
+  host.intercept = (command) => void (command.includes("control stop") && atRestart.push(host.read(dst)));
   await world.converge(dropIn("version = 3\n"), at(AFTER_NEXT));
+  expect(atRestart).toEqual(["version = 2\n", "version = 3\n"]);
+});
+
+describe("a restore", () => {
+  async function backedUp(roles: string[], hosts: number) {
+    const world = await worldWith(roles, undefined, { hosts });
+    await world.api.follow(await world.api.ok("POST", `/v1/tasks/backup/${REF}`));
+    const [{ id: from }] = (await world.api.ok("GET", `/v1/backups/${REF}`)).items;
+    world.news();
+    const restore = async (outlines: string[], spec?: object) => {
+      const resource = clusterOn(world, outlines, spec);
+      return world.api.approve(
+        await world.api.follow(await world.api.ok("POST", `/v1/tasks/restore/${REF}`, { from, resource })),
+      );
+    };
+    return { ...world, restore };
+  }
+
+  it.each([
+    ["member", ["controller+worker"]],
+    ["new host", ["controller+worker", "worker"]],
+  ])("wipes nothing if a %s would not start", async (_sort, roles) => {
+    const world = await backedUp(["controller+worker"], 2);
+    const unfit = world.hosts[roles.length - 1]!;
+    useCgroupV1(unfit);
+    expect((await world.restore(roles, at(NEXT))).failure).toMatchObject({
+      code: "PreflightFailed",
+      host: idOf(unfit),
+    });
+    expect(world.news()).toEqual([]);
+    expect(await world.restore(roles, at(NEXT, ON_V1))).toMatchObject({ state: "Succeeded" });
+  });
+
+  it("is refused under another network provider than the archive's", async () => {
+    const world = await backedUp(["controller"], 1);
+    await world.api.delete(REF);
+    world.hosts[0]!.write("/sys/class/dmi/id/sys_vendor", "DigitalOcean\n");
+    expect((await world.restore(["controller"])).failure!.message).toContain("provider set to kuberouter");
+    const asBefore = at(CURRENT, { network: { provider: "kuberouter" } });
+    expect(await world.restore(["controller"], asBefore)).toMatchObject({ state: "Succeeded" });
+  });
 });
 
 it("stops nothing for a flag that k0s does not have", async () => {

@@ -26,8 +26,8 @@ export function linuxHost(host: HostRecord, mark: Mark): Host {
       stdin: variablesLine(variables),
       asLogin: true,
     }),
-    preflight: (questions, { staged }) => ({
-      script: sh`${service}; ${preflight(host, staged ? stagedBinary(host) : host.paths.binary, questions)}`,
+    preflight: (checks, { staged }) => ({
+      script: sh`${service}; ${preflight(host, staged ? stagedBinary(host) : host.paths.binary, checks)}`,
     }),
     probe,
     install: (setup, joining) => install(host, mark, setup, joining),

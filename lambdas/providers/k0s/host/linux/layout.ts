@@ -29,7 +29,11 @@ export const FILES = {
   identity: "/etc/k0s/slipway-identity",
   /** A folder with a note on each large or downloaded file. */
   placed: "/etc/k0s/slipway-files",
+  /** A folder in which containerd's next drop-ins wait for the host's turn in an upgrade. */
+  dropIns: "/etc/k0s/slipway-drop-ins",
 } as const;
+
+export const DROP_INS = "/etc/k0s/containerd.d";
 
 /** Where the next binary waits, verified, for the host's turn. */
 export const stagedBinary = ({ paths }: HostRecord): string => `${paths.binary}.slipway-next`;

@@ -30,18 +30,19 @@ export function probe(targets: Port[]): Job {
     set -f
     ${section("ports")}
     count=0
-    for target in ${targets.map(wordsOf)}; do
+    targets=$(cat)
+    printf '%s\n' "$targets" | { while read -r target && [ -n "$target" ]; do
       echo "$target $(verdict $target)" &
       [ $((count += 1)) -lt ${AT_ONCE} ] || { wait; count=0; }
-    done
-    wait
+    done; wait; }
     ${section("sources")}
-    for address in ${[...new Set(targets.map(({ address }) => address))]}; do
+    for address in $(printf '%s\n' "$targets" | cut -d ' ' -f 2 | sort -u); do
       set -- $(ip route get "$address" 2>/dev/null || true)
       while [ $# -gt 1 ]; do [ "$1" != src ] || echo "$address $2"; shift; done
     done
     ${section("datagrams")}
     cat /proc/net/snmp /proc/net/snmp6 2>/dev/null | awk '
       $1 == "Udp:" { sum += $2 + $3 + $4 } /^Udp6(InDatagrams|NoPorts|InErrors)/ { sum += $2 } END { if (NR) printf "%.0f", sum }'`;
-  return { script };
+  // The targets of 1,000 hosts would not fit on a command line.
+  return { script, stdin: targets.map(wordsOf).join("\n") };
 }

@@ -2,7 +2,7 @@ import type { Mark } from "../../../../core/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { type Script, section, sh } from "../../ssh/script.ts";
 import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";
-import { asLines, asOwner, FILES, forgetKubelet, seal, serviceControl, stagedBinary } from "./layout.ts";
+import { asLines, asOwner, DROP_INS, FILES, forgetKubelet, seal, serviceControl, stagedBinary } from "./layout.ts";
 import { preflight } from "./preflight.ts";
 import { exportsOf } from "./variables.ts";
 
@@ -43,7 +43,12 @@ export function install(host: HostRecord, mark: Mark, setup: Setup, joining: Joi
 }
 
 /** One script, which runs to its end even if the connection is lost. */
-export function restart(host: HostRecord, mark: Mark, setup: Setup, { swaps, server }: RestartChanges): Job {
+export function restart(
+  host: HostRecord,
+  mark: Mark,
+  setup: Setup,
+  { swaps, server, dropIns = [] }: RestartChanges,
+): Job {
   const { binary, data } = host.paths;
   const [staged, kubeletConfig] = [stagedBinary(host), `${data}/kubelet.conf`];
   const steps = stepsOf(host, setup);
@@ -59,6 +64,9 @@ export function restart(host: HostRecord, mark: Mark, setup: Setup, { swaps, ser
     control stop
     stopped_at=$(date +%s)
     ${swaps ? swap : sh`rm -f ${staged}`}
+    for name in ${dropIns}; do
+      if [ -e ${FILES.dropIns}/"$name" ]; then mkdir -p ${DROP_INS}; mv -f ${FILES.dropIns}/"$name" ${DROP_INS}; fi
+    done
     ${server ? repoint : sh`:`}
     ${steps.script}
     ${section("since")}; echo "$stopped_at"`;
@@ -69,13 +77,13 @@ export function restart(host: HostRecord, mark: Mark, setup: Setup, { swaps, ser
  * Restarts a controller as it is set up. Up to 1.34, k0s keeps the certificates that a custom authority has signed, so
  * they are removed for it to sign anew.
  */
-export function renew(host: HostRecord, mark: Mark, { certificates, kubelet, questions }: Renewal): Job {
+export function renew(host: HostRecord, mark: Mark, { certificates, kubelet, checks }: Renewal): Job {
   const { binary, config, data } = host.paths;
   const script = sh`
     ${asOwner(mark)}
     ${serviceControl(host)}
-    ${preflight(host, binary, questions)}
-    if [ -e ${config} ]; then ${validation(binary, questions.args)} <${config}; fi
+    ${preflight(host, binary, checks)}
+    if [ -e ${config} ]; then ${validation(binary, checks.args)} <${config}; fi
     trap '' HUP PIPE
     control stop
     stopped_at=$(date +%s)
@@ -89,7 +97,7 @@ export function renew(host: HostRecord, mark: Mark, { certificates, kubelet, que
 interface Renewal {
   certificates: string[];
   kubelet: boolean;
-  questions: Preflight;
+  checks: Preflight;
 }
 
 /** Sets the service up, and starts it. `prelude` reads what it needs from the first lines of stdin. */

@@ -23,8 +23,8 @@ export function windowsHost(host: HostRecord, mark: Mark): Host {
       script: ps`${PRELUDE}; $cmd = Get-Tool 'cmd.exe'; Import-Variables; Invoke-Line $cmd ${`/d /s /c "${command.trim()}"`}`,
       stdin: asTexts(variablesText(variables)),
     }),
-    preflight: (questions, { staged }) => ({
-      script: ps`${PRELUDE}; ${preflight(host, staged ? stagedBinary(host) : host.paths.binary, questions)}`,
+    preflight: (checks, { staged }) => ({
+      script: ps`${PRELUDE}; ${preflight(host, staged ? stagedBinary(host) : host.paths.binary, checks)}`,
     }),
     // Windows does not tell a refusal from silence.
     probe: (targets) => ({

@@ -22,11 +22,11 @@ const textsOf = ({ installed, variables }: Setup): string => asTexts(installed, 
 const STOP = ps`Stop-K0s; Write-Section 'since' ([DateTimeOffset]::UtcNow.ToUnixTimeSeconds())`;
 
 /** Ends the script, with the section "unfit", if `binary` would not start here. With --help, k0s only reads its flags. */
-export function preflight({ paths }: HostRecord, binary: string, { args, asksK0s }: Preflight): PowerShell {
+export function preflight({ paths }: HostRecord, binary: string, { args, runsSysinfo }: Preflight): PowerShell {
   return ps`
     try {
       $null = Invoke-Program ${binary} ${["install", ...args, "--help"]}
-      if (${asksK0s}) { $null = Invoke-Program ${binary} ${["sysinfo", "--controller=false", `--data-dir=${paths.data}`]} }
+      if (${runsSysinfo}) { $null = Invoke-Program ${binary} ${["sysinfo", "--controller=false", `--data-dir=${paths.data}`]} }
     } catch {
       Write-Section 'unfit' (@("$_".Split([char]10) -cmatch '\(rejected|: error|^Error') + @("$_") | Select-Object -First 1)
       return
