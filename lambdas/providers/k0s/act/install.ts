@@ -16,7 +16,11 @@ export async function install(session: Session, input: InstallInput, attempt: At
 
   let { checkpoint } = attempt;
   if (checkpoint === undefined) {
-    checkpoint = await begin(session, input, attempt);
+    // A controller takes the longest to come up, so the workers beside it let it go first.
+    if (!isController(host)) await Promise.allSettled([session.controllerInstall]);
+    const begun = begin(session, input, attempt);
+    if (isController(host)) session.controllerInstall = begun;
+    checkpoint = await begun;
     if (checkpoint === undefined) return DONE;
   }
   // A Node of its name may be left from a backup or an earlier life, and still pass for Ready.

@@ -14,6 +14,8 @@ export interface Session {
   tokens: JoinTokens;
   /** The UID of kube-system, by the controller that has told it. */
   clusterIds: Map<string, string>;
+  /** The latest, until k0s has been started there. */
+  controllerInstall?: Promise<unknown>;
   mark: Mark;
   /** There is none while the cluster is being deleted. */
   spec: K0sSpec | undefined;
