@@ -46,7 +46,7 @@ it("runs a cluster that is installed by hand, and again after a reset", async ()
     expect(gunzipSync(Buffer.from(token, "base64")).toString()).toContain(`https://${controller.address}:6443`);
     await run(
       worker,
-      "cat >/etc/k0s/token; k0s install worker --token-file=/etc/k0s/token; systemctl start k0sworker",
+      `cat >/etc/k0s/token; k0s install worker ${lab.installFlags.worker.join(" ")} --token-file=/etc/k0s/token; systemctl start k0sworker`,
       token,
     );
 
