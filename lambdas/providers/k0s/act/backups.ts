@@ -15,6 +15,9 @@ import type { Session } from "./session.ts";
 
 const SCRATCH = sh`scratch=$(mktemp -d); trap 'rm -rf "$scratch"' EXIT`;
 
+/** Prints `spec.network.provider` from JSON or YAML. A chart's values, which may have a provider too, lie deeper. */
+const FIND_PROVIDER = String.raw`s/^( {1,8}| *network: *\{.*)"?provider"?: *["']?(calico|custom).*/\2/p`;
+
 const DATABASES = { etcd: "etcd-snapshot.db", kine: "kine-state-backup.db" };
 
 export async function backUp(session: Session, input: InputOf<"backup">): Promise<ActResult> {
@@ -81,7 +84,7 @@ export async function checkArchive(
       case $names in *"$needed"*) ;; *) echo "it has no $needed" >&2; exit 1 ;; esac
     done
     [ -n ${provider} ] && [ -e "$scratch/k0s.yaml" ] || exit 0
-    had=$(sed -nE 's/.*provider"?: *["'\'']?(calico|custom).*/\1/p' "$scratch/k0s.yaml" | head -n 1)
+    had=$(sed -nE ${FIND_PROVIDER} "$scratch/k0s.yaml" | head -n 1)
     [ -n "$had" ] || had=kuberouter
     [ "$had" = ${provider} ] || { echo "its cluster needs spec.k0s.config.spec.network.provider set to $had" >&2; exit 1; }`;
   await sendArchive(session, host, from, "", { purpose: "read the archive", script });

@@ -48,8 +48,8 @@ it("refuses an old containerd drop-in, and puts a new one in place only while it
 });
 
 describe("a restore", () => {
-  async function backedUp(roles: string[], hosts: number) {
-    const world = await worldWith(roles, undefined, { hosts });
+  async function backedUp(roles: string[], hosts: number, spec?: object) {
+    const world = await worldWith(roles, spec, { hosts });
     await world.api.follow(await world.api.ok("POST", `/v1/tasks/backup/${REF}`));
     const [{ id: from }] = (await world.api.ok("GET", `/v1/backups/${REF}`)).items;
     world.news();
@@ -75,6 +75,13 @@ describe("a restore", () => {
     });
     expect(world.news()).toEqual([]);
     expect(await world.restore(roles, at(NEXT, ON_V1))).toMatchObject({ state: "Succeeded" });
+  });
+
+  it.each(["kuberouter", "calico"])("of %s takes no chart's provider for the network's", async (provider) => {
+    const charts = [{ name: "dns", chartname: "acme/dns", namespace: "dns", values: "provider: custom\n" }];
+    const spec = at(CURRENT, { extensions: { helm: { charts } }, network: { provider } });
+    const world = await backedUp(["controller"], 1, spec);
+    expect(await world.restore(["controller"], spec)).toMatchObject({ state: "Succeeded" });
   });
 
   it("is refused under another network provider than the archive's", async () => {
