@@ -233,12 +233,18 @@ describe("a rollout", () => {
     const world = await startWorld();
     const { api, runtime } = world;
     const request = await planRollout(api, [aMember("staging")], "100%", "3h");
-    const starts = vi.spyOn(runtime.workflows, "startRollout");
+    const start = runtime.workflows.startRollout.bind(runtime.workflows);
+    const soakEnds: string[] = [];
+    vi.spyOn(runtime.workflows, "startRollout").mockImplementation(async (run) => {
+      soakEnds.push((await api.ok("GET", `/v1/rollouts/${run.rolloutId}`)).soakEndsAt);
+      await start(run);
+    });
     const { id } = await api.ok("POST", "/v1/rollouts", request);
     await runtime.workflows.idle();
-    const { state, createdAt, finishedAt } = await followRollout(api, { id });
-    expect([state, starts.mock.calls.length]).toEqual(["Succeeded", 2]);
-    expect(Date.parse(finishedAt!) - Date.parse(createdAt)).toBeLessThan(3.1 * HOUR);
+    const { state, finishedAt } = await followRollout(api, { id });
+    expect([state, soakEnds]).toEqual(["Succeeded", [undefined, expect.any(String)]]);
+    // A soak that began again would end three hours later.
+    expect(Math.round((Date.parse(finishedAt!) - Date.parse(soakEnds[1]!)) / HOUR)).toBe(0);
   });
 
   it("is taken up by an embedded service that starts", async () => {
