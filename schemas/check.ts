@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
-import type { Path } from "./path.ts";
+import { type Path, shortened } from "./path.ts";
 import type { Checked, FieldProblem } from "./problem.ts";
 import { nearest, suggestOneOf } from "./suggest.ts";
 
@@ -27,6 +27,8 @@ export function rule(findProblems: (value: unknown) => FieldProblem[]): z.core.$
 /** Enough to know that there are more than are told. Carrying a flood of them to the top would take seconds. */
 const MOST_ISSUES = 2 * LIMITS.problems;
 
+const LONGEST_VALUE = 80;
+
 export const UNKNOWN_FIELD = "is not a known field";
 
 export function remedyForUnknown(key: string, known: readonly string[]): string {
@@ -34,13 +36,15 @@ export function remedyForUnknown(key: string, known: readonly string[]): string 
   return match ? `Did you mean "${match}"?` : `Remove it. Known here: ${known.join(", ")}.`;
 }
 
-/** An object with no other fields. */
-export function closed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const explainKey = (key: string): FieldProblem => ({
-    path: [key],
-    message: UNKNOWN_FIELD,
-    remedy: remedyForUnknown(key, Object.keys(shape)),
-  });
+/** An object with no other fields. Where their names may be secret, `unnamed` is told in place of any but a slip. */
+export function closed<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  unnamed?: Omit<FieldProblem, "path">,
+): z.ZodObject<Shape, z.core.$strict> {
+  const explainKey = (key: string): FieldProblem =>
+    unnamed && !nearest(key, Object.keys(shape))
+      ? { path: [], ...unnamed }
+      : { path: [key], message: UNKNOWN_FIELD, remedy: remedyForUnknown(key, Object.keys(shape)) };
   return z.strictObject(shape).check(
     alwaysCheck((context) => {
       const issue = context.issues.find(({ code, path }) => code === "unrecognized_keys" && !path?.length);
@@ -104,7 +108,7 @@ function explain(issue: z.core.$ZodIssue, parent: Path): FieldProblem[] {
     case "invalid_value": {
       const values = issue.values.map(String);
       if (issue.input === undefined) return problem("is required", `Add it, as one of: ${values.join(", ")}.`);
-      const given = typeof issue.input === "object" ? "that" : JSON.stringify(issue.input);
+      const given = typeof issue.input === "object" ? "that" : shortened(JSON.stringify(issue.input), LONGEST_VALUE);
       return problem(`cannot be ${given}`, suggestOneOf(String(issue.input), values));
     }
     case "too_small":

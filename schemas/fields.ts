@@ -26,15 +26,28 @@ export const kubeconfigLifeSchema = z
 
 export const sha256Schema = matching(/^[0-9a-f]{64}$/, "is not a SHA-256 digest", "Use 64 lower-case hex digits.");
 
+/** What is printed in place of a secret. */
+export const MASK = "(hidden)";
+
 export const secretTextSchema = z
   .string()
   .min(1)
   .refine(
     (text) => new TextEncoder().encode(text).length <= LIMITS.secretBytes,
     saying("is too long for a secret", `Keep it under ${LIMITS.secretBytes} bytes.`),
+  )
+  .refine(
+    (text) => text.trim() !== MASK,
+    saying(
+      `is "${MASK}", which is Slipway's own mask and not a value`,
+      "Give the secret itself, or name a stored one.",
+    ),
   );
 
-export const secretRefSchema = closed({ secretRef: nameSchema });
+export const secretRefSchema = closed(
+  { secretRef: nameSchema },
+  { message: "is a mapping, and not { secretRef: NAME }", remedy: "If it is text, put it in quotes." },
+);
 export type SecretRef = z.infer<typeof secretRefSchema>;
 
 /** The value itself, which the service moves to the secret store on arrival, or the name of a stored one. */

@@ -1,11 +1,20 @@
 /** The way from the root of a JSON value to one of its fields. */
 export type Path = readonly (string | number)[];
 
+/** Kubernetes' longest key has 317 characters. */
+const LONGEST_KEY = 320;
+
+/** Keeps both ends of a text that is too long to quote. */
+export function shortened(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest / 2)}…${text.slice(1 - longest / 2)}` : text;
+}
+
 /** `spec.hosts[0].role` */
 export function formatPath(path: Path): string {
   return path
-    .map((segment, index) => {
-      if (typeof segment === "number") return `[${segment}]`;
+    .map((whole, index) => {
+      if (typeof whole === "number") return `[${whole}]`;
+      const segment = shortened(whole, LONGEST_KEY);
       if (!/^[\w$-]+$/.test(segment)) return `[${JSON.stringify(segment)}]`;
       return index === 0 ? segment : `.${segment}`;
     })

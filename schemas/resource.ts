@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { check, closed, saying } from "./check.ts";
 import { spanSchema } from "./duration.ts";
-import { matching, nameSchema } from "./fields.ts";
+import { MASK, matching, nameSchema } from "./fields.ts";
 import { KIND_NAMES, KINDS, type Kind, parseRef, type Ref } from "./kinds.ts";
 import { LIMITS } from "./limits.ts";
 import { isRecord, type Path, valueAt, withValueAt } from "./path.ts";
@@ -77,7 +77,7 @@ export function uploadsOf({ kind, spec }: Resource): { path: Path; value: unknow
 export function hideSecrets(resource: Resource): Resource {
   return secretsOf(resource)
     .filter(({ value }) => typeof value === "string")
-    .reduce((hidden, { path }) => withValueAt(hidden, path, "(hidden)"), resource);
+    .reduce((hidden, { path }) => withValueAt(hidden, path, MASK), resource);
 }
 
 function fieldsSetIn(spec: unknown, fields: Path[] = []): { path: Path; value: unknown }[] {

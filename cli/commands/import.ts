@@ -1,11 +1,11 @@
 import { count } from "../../schemas/words.ts";
+import { toYaml } from "../../schemas/yaml-text.ts";
 import { withService } from "../client/connect.ts";
 import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { hint } from "../render/hints.ts";
 import { dim, printable, yellow } from "../render/text.ts";
-import { toYaml } from "../render/yaml.ts";
 
 interface ImportOptions {
   name: string | undefined;

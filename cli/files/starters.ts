@@ -1,6 +1,6 @@
-import { stringify } from "yaml";
 import { KINDS, type Kind } from "../../schemas/kinds.ts";
 import { API_VERSION } from "../../schemas/resource.ts";
+import { toYaml } from "../../schemas/yaml-text.ts";
 
 /** Hidden, so that `-f FOLDER` does not take it for a spec. */
 export const SCHEMA_FILE = ".slipway.schema.json";
@@ -140,5 +140,5 @@ export function stepsBefore(kind: Kind, name: string): string[] {
 
 /** A name such as `null` or `007` needs quotes. */
 function asYaml(name: string): string {
-  return stringify(name).trimEnd();
+  return toYaml(name).trimEnd();
 }

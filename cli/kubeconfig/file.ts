@@ -1,7 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
-import { type Document, isMap, isScalar, isSeq, parseDocument, stringify, type YAMLMap, YAMLSeq } from "yaml";
+import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap, YAMLSeq } from "yaml";
 import { parseJson } from "../../schemas/json.ts";
 import { valueAt } from "../../schemas/path.ts";
+import { toYaml } from "../../schemas/yaml-text.ts";
 import { CliError } from "../errors.ts";
 import { whyUnreadable } from "../files/unreadable.ts";
 
@@ -97,7 +98,7 @@ function parseVerbatim(text: string): Document {
   return parseDocument(text, { schema: "failsafe", customTags: ["bool", "null"] });
 }
 
-/** kubectl reads YAML 1.1, in which a name such as "on" needs quotes. */
+/** By way of text, so that a name such as "on" gets its quotes. */
 function nodeOf(value: unknown): unknown {
-  return parseVerbatim(stringify(value, { version: "1.1", lineWidth: 0 })).contents;
+  return parseVerbatim(toYaml(value)).contents;
 }

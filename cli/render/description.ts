@@ -1,13 +1,13 @@
 import type { Operation, OperationSummary, ResourceView } from "../../schemas/api.ts";
 import { formatRef } from "../../schemas/kinds.ts";
 import { refOf } from "../../schemas/resource.ts";
+import { toYaml } from "../../schemas/yaml-text.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderActions } from "./plan.ts";
 import { renderStepList } from "./progress.ts";
 import { ago, outlookOf, renderPhase } from "./status.ts";
 import { bold, dim, indent, lines, oneLine, printable, table } from "./text.ts";
-import { toYaml } from "./yaml.ts";
 
 export interface Description {
   resource: ResourceView;

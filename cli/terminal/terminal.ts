@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import { escaped } from "../../schemas/words.ts";
+import { toYaml } from "../../schemas/yaml-text.ts";
 import type { TargetFlags } from "../context.ts";
 import { fillHints } from "../render/hints.ts";
-import { toYaml } from "../render/yaml.ts";
 
 export const FORMATS = ["text", "json", "yaml"] as const;
 export type Format = (typeof FORMATS)[number] | "markdown";

@@ -1,4 +1,4 @@
-import { stringify } from "yaml";
+import { toYaml } from "../../schemas/yaml-text.ts";
 
 export interface KubeconfigParts {
   /** The context is named after the cluster. */
@@ -19,6 +19,5 @@ export function renderKubeconfig({ names, server, certificateAuthority, user }: 
     contexts: [{ name: names.cluster, context: { cluster: names.cluster, user: names.user } }],
     "current-context": names.cluster,
   };
-  // kubectl reads YAML 1.1, in which a name such as "on" needs quotes.
-  return stringify(kubeconfig, { version: "1.1", lineWidth: 0 });
+  return toYaml(kubeconfig);
 }

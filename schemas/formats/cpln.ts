@@ -1,7 +1,7 @@
 import { MARK_TAG, SET_BY_SERVER } from "../controlplane/fields.ts";
-import type { Kind } from "../kinds.ts";
+import { findKind, type Kind } from "../kinds.ts";
 import { API_VERSION } from "../resource.ts";
-import { nearest } from "../suggest.ts";
+import { suggestOneOf } from "../suggest.ts";
 import type { Findings } from "./findings.ts";
 import { isNull, type MapNode, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "./tree.ts";
 import { refuseTypos } from "./typos.ts";
@@ -57,15 +57,16 @@ export function readCplnManifest(manifest: MapNode, findings: Findings): Node[] 
     return refuseTypos(manifest, ["spec"], findings) ? [] : [toResource(manifest, textNode(kind, origin), findings)];
   }
 
-  const meant = OTHER_KINDS.includes(word) ? undefined : nearest(word, [...KINDS_BY_WIRE_NAME.keys()]);
-  const name = textAt(manifest, ["name"]);
-  if (meant) findings.refuse(origin, "is not one of Control Plane's kinds", `Did you mean "${meant}"?`);
-  else
-    findings.warn(
-      manifest.origin,
-      `the ${word} ${name} is skipped: Slipway does not manage that kind`,
-      "Apply it with cpln.",
-    );
+  if (OTHER_KINDS.includes(word)) {
+    const message = `the ${word} ${textAt(manifest, ["name"])} is skipped: Slipway does not manage that kind`;
+    findings.warn(manifest.origin, message, "Apply it with cpln.");
+  } else {
+    // It may be a slip for a managed kind, whose resource would be pruned if it were skipped.
+    const remedy = findKind(word)
+      ? `For Slipway's own form, add "apiVersion: ${API_VERSION}", and put the name under metadata.`
+      : suggestOneOf(word, [...KINDS_BY_WIRE_NAME.keys(), ...OTHER_KINDS]);
+    findings.refuse(origin, "is not one of Control Plane's kinds", remedy);
+  }
   return [];
 }
 

@@ -1,6 +1,11 @@
 import { LIMITS } from "../limits.ts";
+import { shortened } from "../path.ts";
 import type { FieldProblem, Problem } from "../problem.ts";
 import { locate, locationOf, type Node, type Origin } from "./tree.ts";
+
+// Both may quote the file.
+const LONGEST_MESSAGE = 400;
+const LONGEST_REMEDY = 1000;
 
 /** Collects what is wrong with a file, so that reading can go on and people get all their errors at once. */
 export class Findings {
@@ -28,8 +33,10 @@ export class Findings {
 }
 
 function note(list: Problem[], noun: string, describe: () => Problem): void {
-  if (list.length < LIMITS.problems) list.push(describe());
-  else if (list.length === LIMITS.problems) {
+  if (list.length < LIMITS.problems) {
+    const { message, remedy, ...place } = describe();
+    list.push({ ...place, message: shortened(message, LONGEST_MESSAGE), remedy: shortened(remedy, LONGEST_REMEDY) });
+  } else if (list.length === LIMITS.problems) {
     list.push({ message: `there are more than ${LIMITS.problems} ${noun}`, remedy: "Correct these to see the rest." });
   }
 }

@@ -8,6 +8,8 @@ import { mapNode, type Node, type Origin, type ScalarNode } from "./tree.ts";
 export const TOO_DEEP = [`the file is nested more than ${LIMITS.nestingDepth} deep`, "Flatten it."] as const;
 export const TOO_LONG = [`a list or a mapping has more than ${LIMITS.yamlItems} items`, "Shorten it."] as const;
 
+const isBareWord = ({ key, value }: YAMLMap.Parsed["items"][number]): boolean => isScalar(key) && value === null;
+
 /** Turns the YAML documents of one file into trees, expanding aliases and merge keys. */
 export class TreeBuilder {
   private readonly aliases = new Aliases();
@@ -32,6 +34,11 @@ export class TreeBuilder {
     if (!isMap(node) && !isSeq(node)) return this.convertScalar(isScalar(node) ? node : undefined, origin);
     if (depth >= LIMITS.nestingDepth) throw new Unreadable(node.range[0], ...TOO_DEEP);
     if (node.items.length > LIMITS.yamlItems) throw new Unreadable(node.range[0], ...TOO_LONG);
+    if (isMap(node) && node.flow && node.items.length > 0 && node.items.every(isBareWord)) {
+      // Its words would be told as unknown fields, and may be a secret.
+      this.refuseOnce(node, origin, "is in braces, which make a mapping of it", "If it is text, put it in quotes.");
+      return { type: "scalar", origin, value: "{}", text: "{}" };
+    }
     if (isMap(node)) return this.convertMap(node, origin, depth + 1);
     const items = node.items.map((item, index) =>
       this.convert(item, this.originOf(item, [...origin.path, index]), depth + 1),

@@ -1,7 +1,9 @@
 import { holdsSecret } from "../../k0s/cluster.ts";
+import { KIND_NAMES } from "../../kinds.ts";
 import { API_VERSION } from "../../resource.ts";
+import { nearest, typoFor } from "../../suggest.ts";
 import type { Findings } from "../findings.ts";
-import { type Node, textAt, textNode } from "../tree.ts";
+import { type Node, nodeAt, textAt, textNode } from "../tree.ts";
 import { refuseTypos } from "../typos.ts";
 import { toValue } from "../value.ts";
 
@@ -9,8 +11,9 @@ import { toValue } from "../value.ts";
 export function toManifest(document: Node, findings: Findings): Node | undefined {
   const { origin } = document;
   const [apiVersion, kind] = [textAt(document, ["apiVersion"]), textAt(document, ["kind"])];
-  if (apiVersion === API_VERSION) {
-    findings.refuse(origin, "a Slipway resource cannot share a k0sctl file", "Move it to a file of its own.");
+  const mistake = mistakeIn(document, apiVersion, kind);
+  if (mistake) {
+    findings.refuse(origin, ...mistake);
     return undefined;
   }
   if (refuseTypos(document, ["apiVersion", "kind"], findings)) return undefined;
@@ -21,4 +24,23 @@ export function toManifest(document: Node, findings: Findings): Node | undefined
   const manifest = toValue(document);
   // A manifest that is text goes to the secret store.
   return holdsSecret(manifest) ? textNode(JSON.stringify(manifest), origin) : document;
+}
+
+/** Taken for a manifest, a misspelt resource would be pruned, and a misspelt config would have no effect. */
+function mistakeIn(document: Node, apiVersion = "", kind = ""): [message: string, remedy: string] | undefined {
+  const [group = ""] = apiVersion.split("/");
+  if (apiVersion === API_VERSION)
+    return ["a Slipway resource cannot share a k0sctl file", "Move it to a file of its own."];
+  // Kubernetes' own kinds are the only ones whose group has no dot.
+  if (nearest(group, ["slipway"]) || (!group.includes(".") && typoFor(kind, KIND_NAMES))) {
+    return ["this looks like a Slipway resource", `Give it "apiVersion: ${API_VERSION}", and a file of its own.`];
+  }
+  if (nodeAt(document, ["spec", "hosts", 0, "role"])) {
+    return ["this looks like a k0sctl Cluster", "Correct its apiVersion, and give it a file of its own."];
+  }
+  if (nearest(kind, ["ClusterConfig"]) && nearest(group, ["k0s.k0sproject.io"])) {
+    const remedy = 'Start it with "apiVersion: k0s.k0sproject.io/v1beta1" and "kind: ClusterConfig".';
+    return ["this looks like a config for k0s", remedy];
+  }
+  return undefined;
 }

@@ -1,3 +1,4 @@
+import { CST, Lexer } from "yaml";
 import { LIMITS } from "../../limits.ts";
 import type { Findings } from "../findings.ts";
 import { type Source, SPLIT_THE_FILE } from "../source.ts";
@@ -19,14 +20,30 @@ export function substitute({ file, text }: Source, env: Environment, findings: F
     findings.refuse({ file, line: 1, path: [] }, excess, SPLIT_THE_FILE);
     return undefined;
   }
-  const expanded = text
-    .split("\n")
-    .map((line, index) => substituteLine(line, { file, line: index + 1, path: [] }, env, findings));
+  const comments = /^[ \t]*#.*\$/m.test(text) ? commentLinesIn(text) : new Set();
+  const expanded = text.split("\n").map((line, index) => {
+    const isComment = line.trimStart().startsWith("#") && comments.has(index);
+    return substituteLine(line, isComment, { file, line: index + 1, path: [] }, env, findings);
+  });
   return {
     file,
     text: expanded.join("\n"),
     lines: expanded.flatMap((line, index) => line.split("\n").map(() => index + 1)),
   };
+}
+
+/** A line that starts with "#" may also be part of a text, such as a file's content. They are counted from 0. */
+function commentLinesIn(text: string): Set<number> {
+  const comments = new Set<number>();
+  let [line, lexemes, previous] = [0, 0, ""];
+  for (const lexeme of new Lexer().lex(text)) {
+    // The parser will refuse the file.
+    if (++lexemes > LIMITS.yamlTokens) break;
+    if (lexeme.startsWith("#") && previous !== CST.SCALAR) comments.add(line);
+    line += lexeme.split("\n").length - 1;
+    previous = lexeme;
+  }
+  return comments;
 }
 
 /** Why the variables may not be filled in, found without doing so. */
@@ -44,8 +61,13 @@ function lookUp(env: Environment, name: string): string | undefined {
   return Object.hasOwn(env, name) ? env[name] : undefined;
 }
 
-function substituteLine(line: string, origin: Origin, env: Environment, findings: Findings): string {
-  const isComment = line.trimStart().startsWith("#");
+function substituteLine(
+  line: string,
+  isComment: boolean,
+  origin: Origin,
+  env: Environment,
+  findings: Findings,
+): string {
   const read = (name: string, label = `the variable ${name}`): string => {
     const value = lookUp(env, name);
     if (value === undefined && !isComment) {

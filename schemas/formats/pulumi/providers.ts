@@ -1,8 +1,10 @@
 import { toDnsLabel } from "../../dns-label.ts";
 import { LIMITS } from "../../limits.ts";
+import { nearest } from "../../suggest.ts";
 import type { Findings } from "../findings.ts";
 import { type Node, textAt, textNode } from "../tree.ts";
 import { fromJson } from "./json.ts";
+import { reviewOptions } from "./option-review.ts";
 import { inheritedOptions, resourcesIn } from "./options.ts";
 import type { Declaration, Input, Scope } from "./scope.ts";
 import { packageOf, providedBy } from "./tokens.ts";
@@ -36,24 +38,34 @@ const CREDENTIALS = new Map([
   ["cpln", "controlplane"],
 ]);
 
-/** What the settings of a resource's provider put in its spec. A token is never evaluated. */
-export function providerFields(resource: Declaration, scope: Scope, findings: Findings): Field[] {
-  const name = packageOf(resource.token);
-  const provides = ({ token }: Declaration): boolean => providedBy(token) === name;
-  const isDefault = ({ node }: Declaration): boolean => textAt(node, ["defaultProvider"]) === "true";
+const TOKEN_SETTINGS = ["token", "refreshToken", "profile"];
+
+const isDefault = ({ node }: Declaration): boolean => textAt(node, ["defaultProvider"]) === "true";
+
+export function providerOf(resource: Declaration, scope: Scope): Declaration | undefined {
+  const provides = ({ token }: Declaration): boolean => providedBy(token) === packageOf(resource.token);
   const named = [...inheritedOptions(resource, ["provider", "providers"], scope)].flatMap((option) =>
     resourcesIn(option, scope),
   );
-  const provider =
-    named.find(provides) ?? [...scope.resources.values()].find((each) => provides(each) && isDefault(each));
+  return named.find(provides) ?? [...scope.resources.values()].find((each) => provides(each) && isDefault(each));
+}
+
+/** What the settings of a resource's provider put in its spec. A token is never evaluated. */
+export function providerFields(resource: Declaration, scope: Scope, findings: Findings): Field[] {
+  const name = packageOf(resource.token);
+  const provider = providerOf(resource, scope);
+  if (provider) reviewOptions(provider, scope, findings);
 
   return [...(provider ? scope.inputsOf(provider) : configuredFor(name, scope))].flatMap(
     ([setting, input]): Field[] => {
       const [field, convert] = SETTINGS.get(`${name}:${setting}`) ?? [];
       if (field && convert) return [[field.split("."), convert(scope.expressions.settle(input.value()))]];
       const service = CREDENTIALS.get(name);
-      if (!service || !["token", "refreshToken", "profile"].includes(setting)) {
-        findings.warn(input.origin, "is not used: Slipway has no such setting in a spec", "You can remove it.");
+      if (!service || !TOKEN_SETTINGS.includes(setting)) {
+        const own = [...SETTINGS.keys()].flatMap((key) => key.split(`${name}:`)[1] ?? []);
+        const meant = nearest(setting, service ? [...own, ...TOKEN_SETTINGS] : own);
+        if (meant) findings.refuse(input.origin, "is not a known setting", `Did you mean "${meant}"?`);
+        else findings.warn(input.origin, "is not used: Slipway has no such setting in a spec", "You can remove it.");
         return [];
       }
       // A provider beside the default one is another account, which the default credential must not stand in for.

@@ -2,13 +2,15 @@ import { KINDS } from "../../kinds.ts";
 import type { Findings } from "../findings.ts";
 import { listNode } from "../reshape.ts";
 import { mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";
-import { policyOf, reviewOptions, statedDependencies } from "./options.ts";
-import { providerFields } from "./providers.ts";
+import { reviewOptions, UNHONOURED } from "./option-review.ts";
+import { policyOf, statedDependencies } from "./options.ts";
+import { providerFields, providerOf } from "./providers.ts";
 import type { Declaration, Scope } from "./scope.ts";
 import { exposedSecrets, refuseSecret } from "./secrets.ts";
-import { providedBy, shortToken } from "./tokens.ts";
+import { typeMeantBy } from "./slips.ts";
+import { isOnlyRead, providedBy, shortToken } from "./tokens.ts";
 import { isPool, toPool } from "./types/digitalocean.ts";
-import { isUsedPackage, typeMeantBy, typeOf } from "./types/index.ts";
+import { isUsedPackage, typeOf } from "./types/index.ts";
 import type { ResourceType } from "./types/type.ts";
 import { attempt } from "./values.ts";
 
@@ -29,7 +31,7 @@ export function translateResources(scope: Scope, findings: Findings): Node[] {
     const type = typeOf(resource);
     const translation = type && attempt(findings, () => translate(resource, type, scope, findings));
     if (translation) translations.set(resource.key, translation);
-    else if (!type && !isPool(resource)) skip(resource, findings);
+    else if (!type && !isPool(resource)) skip(resource, scope, findings);
   }
   for (const pool of declarations.filter(isPool)) attempt(findings, () => addPool(pool, translations, scope, findings));
 
@@ -97,6 +99,10 @@ function addPool(
   const defaultName = textAt(resource.node, ["name"]) ?? resource.key;
   const { clusterKey, pool } = toPool(properties, defaultName);
   if (!nodeAt(properties, ["name"])) reviewDefaultName(resource, defaultName, findings);
+  const [owner, chosen] = [scope.resources.get(clusterKey), nodeAt(resource.node, ["options", "provider"])];
+  if (owner && chosen && providerOf(resource, scope) !== providerOf(owner, scope)) {
+    findings.refuse(chosen.origin, `${UNHONOURED}: a pool has its cluster's provider`, "Give both the same one.");
+  }
   const cluster = translations.get(clusterKey);
   const pools = nodeAt(cluster?.draft, ["spec", "nodePools"]);
   // Otherwise the cluster has been refused.
@@ -116,10 +122,11 @@ function withDependencies(translation: Translation, translations: Map<string, Tr
   return refs.length > 0 ? withNodeAt(draft, ["dependsOn"], listNode(refs, draft.origin)) : draft;
 }
 
-function skip({ token, node }: Declaration, findings: Findings): void {
+function skip(resource: Declaration, scope: Scope, findings: Findings): void {
+  const { token, node } = resource;
   if (isUsedPackage(providedBy(token))) return;
-  const meant = typeMeantBy(token);
-  if (nodeAt(node, ["get"])) findings.warn(node.origin, "is skipped: it only reads what exists", "Leave it to Pulumi.");
+  const meant = typeMeantBy(resource, scope.resources);
+  if (isOnlyRead(node)) findings.warn(node.origin, "is skipped: it only reads what exists", "Leave it to Pulumi.");
   else if (meant)
     findings.refuseFields(node, [
       { path: ["type"], message: "is not a known type", remedy: `Did you mean "${meant}"?` },

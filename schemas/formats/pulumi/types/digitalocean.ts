@@ -2,11 +2,17 @@ import { digitalOceanCluster } from "../../digitalocean.ts";
 import { changing, inTurn, listNode, moving, without } from "../../reshape.ts";
 import { isNull, type Node, nodeAt, textNode, withNodeAt } from "../../tree.ts";
 import type { Declaration } from "../scope.ts";
-import { isToken } from "../tokens.ts";
+import { isOnlyRead, isToken } from "../tokens.ts";
 import { lacking, standIn, standingFor, Untranslatable } from "../values.ts";
 import type { ResourceType } from "./type.ts";
 
 export const POOL_TOKEN = "digitalocean:KubernetesNodePool";
+
+/** The provider takes these in any letter case. */
+const inLowerCase = (node: Node): Node =>
+  node.type === "scalar" && typeof node.value === "string"
+    ? { ...node, value: node.value.toLowerCase(), text: node.text.toLowerCase() }
+    : node;
 
 const toOwnSpec = inTurn(
   moving({ ssos: "sso" }),
@@ -15,6 +21,8 @@ const toOwnSpec = inTurn(
       const wanted = standingFor("version", version);
       return wanted === undefined ? version : textNode(wanted, version.origin);
     },
+    region: inLowerCase,
+    maintenancePolicy: changing({ day: inLowerCase }),
     sso: (list) => (list.type === "list" && list.items.length <= 1 ? list.items[0] : list),
   }),
   without("nodePool"),
@@ -47,7 +55,7 @@ export const kubernetesCluster: ResourceType = {
 };
 
 export function isPool({ token, node }: Declaration): boolean {
-  return isToken(token, POOL_TOKEN) && !nodeAt(node, ["get"]);
+  return isToken(token, POOL_TOKEN) && !isOnlyRead(node);
 }
 
 /** A pool as an item of `nodePools`, and the key of the cluster whose list that is. */

@@ -55,20 +55,6 @@ describe("a resource", () => {
       { env: [{ name: "KEY", value: "cpln://secret/login" }] },
     ]);
   });
-
-  it.for([
-    ["protect: true", { protect: true, drift: "repair" }, 0],
-    ['parent: "@{net}"', { protect: true }, 0],
-    ['parent: "@{net}", protect: false', { protect: false }, 0],
-    ["retainOnDelete: true", { protect: true }, 1],
-    ['retainOnDelete: "@{net.keep}"', { protect: false }, 0],
-    ["ignoreChanges: [version]", { drift: "report" }, 1],
-    ["import: abc, deleteBeforeReplace: true, retainOnDelete: false", { protect: false }, 2],
-  ] as const)("with the options %s has the policy %j", ([options, policy, warnings]) => {
-    const text = `${CLUSTER}    options: { ${options} }\n  net: { type: a:B, properties: { keep: false }, options: { protect: true } }`;
-    expect(resourceIn(program(text)).policy).toMatchObject(policy);
-    expect(warningsOf(text).filter((warning) => warning.startsWith("9:"))).toHaveLength(warnings);
-  });
 });
 
 describe("a provider", () => {
@@ -95,6 +81,11 @@ describe("a provider", () => {
 describe("a DigitalOcean cluster", () => {
   it("warns of a pool with no name, which would not be the one that Pulumi made", () => {
     expect(warningsOf(CLUSTER + POOL)).toEqual([expect.stringContaining("9: has no name, so it is called jobs")]);
+  });
+
+  it("takes its region and its maintenance day in any letter case", () => {
+    const text = `${CLUSTER.replace("fra1", "FRA1")}      maintenancePolicy: { day: Sunday }`;
+    expect(specIn(text)).toMatchObject({ region: "fra1", maintenancePolicy: { day: "sunday" } });
   });
 
   it("takes its pools in, wherever they stand, and keeps 04:00 a time and its name as it is", () => {
