@@ -50,9 +50,19 @@ export interface WorkerArns {
 /** Lambda's own limit. */
 export const WORKER_TIMEOUT_SECONDS = 900;
 
-/** Throttling is expected where an account's concurrency is 10. Waits up to about 11 minutes in all, inside a lease. */
-const RETRY_THROTTLING: Retrier = {
-  ErrorEquals: ["Lambda.TooManyRequestsException"],
+/**
+ * Throttling is expected where an account's concurrency is 10, and a function that has been idle in a VPC takes minutes
+ * to come back. Waits up to about 11 minutes in all, inside a lease.
+ */
+const RETRY_UNAVAILABLE: Retrier = {
+  ErrorEquals: [
+    "Lambda.TooManyRequestsException",
+    "Lambda.ResourceNotReadyException",
+    "Lambda.ENINotReadyException",
+    "Lambda.ResourceConflictException",
+    "Lambda.ServiceException",
+    "Lambda.SdkClientException",
+  ],
   IntervalSeconds: 2,
   BackoffRate: 2,
   MaxAttempts: 15,
@@ -61,7 +71,12 @@ const RETRY_THROTTLING: Retrier = {
 };
 
 /** Every step is safe to repeat, so any crash is retried. Waits up to 1 + 2 + 4 + 8 = 15 seconds. */
-const RETRY_CRASHES: Retrier = { ...RETRY_THROTTLING, ErrorEquals: ["States.ALL"], IntervalSeconds: 1, MaxAttempts: 4 };
+const RETRY_CRASHES: Retrier = {
+  ...RETRY_UNAVAILABLE,
+  ErrorEquals: ["States.ALL"],
+  IntervalSeconds: 1,
+  MaxAttempts: 4,
+};
 
 export function task(
   functionArn: string,
@@ -74,7 +89,7 @@ export function task(
     Parameters: { step, "input.$": "$" },
     // Longer than the function's own, so that a retry never runs beside the call that it replaces.
     TimeoutSeconds: WORKER_TIMEOUT_SECONDS + 30,
-    Retry: [RETRY_THROTTLING, RETRY_CRASHES],
+    Retry: [RETRY_UNAVAILABLE, RETRY_CRASHES],
     ...(onError && { Catch: [{ ErrorEquals: ["States.ALL"], ResultPath: "$.error", Next: onError }] }),
     Next: next,
   };
