@@ -27,8 +27,8 @@ export function addFunction(
   scope: Construct,
   name: FunctionName,
   { deployment, storage, machines, props }: Surroundings,
-): LambdaFunction {
-  const { vpc, vpcSubnets } = name === "Ssh" ? props : ({} as SlipwayProps);
+): { lambda: LambdaFunction; role: Role } {
+  const { vpc, vpcSubnets, ipv6 } = name === "Ssh" ? props : ({} as SlipwayProps);
   const role = new Role(scope, `${name}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
   for (const statement of permissionsOf(name, storage, machines)) role.addToPolicy(statement);
   if (vpc) role.addToPolicy(networkPermission());
@@ -57,6 +57,7 @@ export function addFunction(
     logGroup: storage.logs,
     vpc,
     vpcSubnets,
+    ...(ipv6 && { ipv6AllowedForDualStack: true, allowAllIpv6Outbound: true }),
     environment: {
       SLIPWAY_DEPLOYMENT: deployment,
       SLIPWAY_TABLE: storage.table.tableName,
@@ -72,5 +73,5 @@ export function addFunction(
     },
   });
   acknowledge(lambda, "L1", "The runtime is the one that the bundles are built for, and changes with Slipway.");
-  return lambda;
+  return { lambda, role };
 }

@@ -13,9 +13,12 @@ import {
 import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
 import { Rule } from "aws-cdk-lib/aws-events";
 import { SnsTopic } from "aws-cdk-lib/aws-events-targets";
+import type { Role } from "aws-cdk-lib/aws-iam";
 import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
+import { acknowledge } from "./nag.ts";
+import { topicKeyPermission } from "./permissions.ts";
 import type { Workflows } from "./workflows.ts";
 
 const NEWS_FOR_PEOPLE = [
@@ -82,11 +85,14 @@ export class Monitoring extends Construct {
 
     if (topic) {
       for (const each of this.alarms) each.addAlarmAction(new SnsAction(topic));
-      new Rule(this, "Notifications", {
+      const rule = new Rule(this, "Notifications", {
         eventPattern: { source: ["slipway"], detailType: NEWS_FOR_PEOPLE, detail: { deployment: [deployment] } },
         // Through a role, because granting on the topic would replace the policy of one that exists already.
         targets: [new SnsTopic(topic, { authorizeUsingRole: true, deadLetterQueue: workflows.deadLetters })],
       });
+      const role = rule.node.findChild("EventsRole") as Role;
+      role.addToPolicy(topicKeyPermission(topic.topicArn));
+      acknowledge(role, "IAM5", "The topic's key is not known here, so a condition names the topic instead.");
     }
 
     if (dashboard) {

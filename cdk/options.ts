@@ -1,4 +1,4 @@
-import { CfnOutput, Duration, Fn, type Stack } from "aws-cdk-lib";
+import { CfnOutput, Duration, Fn, RemovalPolicy, type Stack } from "aws-cdk-lib";
 import { CfnEIP, GatewayVpcEndpointAwsService, type IVpc, NatProvider, Subnet, Vpc } from "aws-cdk-lib/aws-ec2";
 import { Key } from "aws-cdk-lib/aws-kms";
 import { Topic } from "aws-cdk-lib/aws-sns";
@@ -13,12 +13,18 @@ export function propsFromContext(stack: Stack): SlipwayProps {
     throw new Error(`-c ${name} must be ${expected}.`);
   };
   const url = (name: string): string | undefined => option(name, /^https?:\/\/\S+$/, "a URL");
+  const isOn = (name: string): boolean => option(name, /^(true|false)$/, "true or false") === "true";
   const schedule = option("schedule", /^\d+[mh]$/, "minutes or hours, such as 15m or 1h");
   const kmsKey = option("kmsKey", /^arn:[\w-]+:kms:.+:key\/.+$/, "the ARN of a key, not of an alias");
   const topic = option("topic", /^arn:[\w-]+:sns:/, "the ARN of an SNS topic");
   const vpc = option("vpc", /^(new|vpc-\w+)$/, "new, or the ID of a VPC");
   const subnets = option("subnets", /^subnet-\w+(,subnet-\w+)*$/, "subnet IDs, separated by commas");
   if (vpc?.startsWith("vpc-") ? !subnets : subnets) throw new Error("-c vpc=ID and -c subnets=ID,ID go together.");
+  const sshAddress = option("sshAddress", /^eipalloc-\w+$/, "the allocation ID of an Elastic IP");
+  if (sshAddress && vpc !== "new") throw new Error("-c sshAddress=ID and -c vpc=new go together.");
+  const ipv6 = isOn("ipv6");
+  if (ipv6 && !subnets) throw new Error("-c ipv6=true and -c subnets=ID,ID go together.");
+  const readers = option("backupReaders", /^arn:[^,]+(,arn:[^,]+)*$/, "ARNs of roles or users, separated by commas");
 
   return {
     schedule: schedule
@@ -26,9 +32,11 @@ export function propsFromContext(stack: Stack): SlipwayProps {
       : undefined,
     kmsKey: kmsKey ? Key.fromKeyArn(stack, "Key", kmsKey) : undefined,
     topic: topic ? Topic.fromTopicArn(stack, "Topic", topic) : undefined,
-    ...(vpc === "new" && { vpc: vpcWithFixedAddress(stack) }),
+    ...(vpc === "new" && { vpc: vpcWithFixedAddress(stack, sshAddress) }),
     ...(vpc && subnets && existingVpc(stack, vpc, subnets.split(","))),
-    dashboard: option("dashboard", /^(true|false)$/, "true or false") === "true",
+    ipv6,
+    backupReaders: readers?.split(","),
+    dashboard: isOn("dashboard"),
     digitalOceanApiUrl: url("digitalOceanApiUrl"),
     controlPlaneEndpoint: url("controlPlaneEndpoint"),
     k0sReleasesUrl: url("k0sReleasesUrl"),
@@ -43,16 +51,24 @@ function existingVpc(stack: Stack, vpcId: string, subnetIds: string[]): Pick<Sli
   };
 }
 
-/** One zone and one NAT gateway, so that there is one address to allow and one gateway to pay for. */
-function vpcWithFixedAddress(stack: Stack): IVpc {
+/** Returns its allocation ID. */
+function newAddress(stack: Stack): string {
   const address = new CfnEIP(stack, "SshAddressAllocation", { domain: "vpc" });
+  // Firewalls trust it, and a released address goes to another of AWS's customers.
+  address.applyRemovalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE);
   new CfnOutput(stack, "SshAddress", {
     value: address.attrPublicIp,
     description: "Let this address reach your hosts' SSH ports. It and its NAT gateway cost about $36.50 a month.",
   });
-  const vpc = new Vpc(stack, "Vpc", {
+  return address.attrAllocationId;
+}
+
+/** One zone and one NAT gateway, so that there is one address to allow and one gateway to pay for. */
+function vpcWithFixedAddress(stack: Stack, allocationId: string | undefined): IVpc {
+  // A VPC for each address, so that the guard sees a change of address as a change of VPC.
+  const vpc = new Vpc(stack, `Vpc${allocationId ?? ""}`, {
     maxAzs: 1,
-    natGatewayProvider: NatProvider.gateway({ eipAllocationIds: [address.attrAllocationId] }),
+    natGatewayProvider: NatProvider.gateway({ eipAllocationIds: [allocationId ?? newAddress(stack)] }),
     // Free, and they keep uploads off the gateway's meter.
     gatewayEndpoints: {
       S3: { service: GatewayVpcEndpointAwsService.S3 },

@@ -1,5 +1,6 @@
 import { Stack } from "aws-cdk-lib";
 import { PolicyStatement } from "aws-cdk-lib/aws-iam";
+import type { IKey } from "aws-cdk-lib/aws-kms";
 import { HISTORY_INDEX, type Storage } from "./storage.ts";
 
 export type FunctionName = "Api" | "Cloud" | "Ssh";
@@ -28,7 +29,7 @@ const WRITE = ["DescribeSecret", "CreateSecret", "PutSecretValue", "RestoreSecre
  * worker can read a kubeconfig, and the SSH worker, which talks to other people's machines, has no provider token.
  */
 export function permissionsOf(name: FunctionName, storage: Storage, machines: MachineArns): PolicyStatement[] {
-  const { table, bucket, logs, key } = storage;
+  const { table, bucket, logs } = storage;
   const stack = Stack.of(storage);
   const history = `${table.tableArn}/index/${HISTORY_INDEX}`;
   const documents = bucket.arnForObjects("documents/*");
@@ -81,17 +82,24 @@ export function permissionsOf(name: FunctionName, storage: Storage, machines: Ma
     ],
   };
 
-  const through = ["dynamodb", "s3", "secretsmanager"].map((service) => `${service}.${stack.region}.amazonaws.com`);
   return [
     allow("logs", ["CreateLogStream", "PutLogEvents"], [logs.logGroupArn]),
     allow("dynamodb", ["GetItem", "PutItem", "DeleteItem", "Query"], [table.tableArn]),
     allow("s3", ["GetObject", "PutObject"], [documents]),
     allow("states", ["StartExecution"], [machines.reconcile]),
     ...own[name],
-    ...(key
-      ? [allow("kms", ["Decrypt", "GenerateDataKey"], [key.keyArn], { StringEquals: { "kms:ViaService": through } })]
-      : []),
   ];
+}
+
+export function keyPermission(key: IKey, region: string): PolicyStatement {
+  const through = ["dynamodb", "s3", "secretsmanager"].map((service) => `${service}.${region}.amazonaws.com`);
+  return allow("kms", ["Decrypt", "GenerateDataKey"], [key.keyArn], { StringEquals: { "kms:ViaService": through } });
+}
+
+/** Whichever key encrypts the topic, now or later, and only for that topic's messages. */
+export function topicKeyPermission(topicArn: string): PolicyStatement {
+  const forTheTopic = { StringEquals: { "kms:EncryptionContext:aws:sns:topicArn": topicArn } };
+  return allow("kms", ["Decrypt", "GenerateDataKey"], ["*"], forTheTopic);
 }
 
 /** What Lambda needs to put a function in a VPC. The condition keeps the function's own code from using it. */

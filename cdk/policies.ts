@@ -1,4 +1,4 @@
-import { Stack } from "aws-cdk-lib";
+import { RemovalPolicy, Stack } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import { type IManagedPolicy, ManagedPolicy, PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { Construct } from "constructs";
@@ -61,6 +61,8 @@ export function addPolicies(scope: Construct, api: HttpApi): SlipwayPolicies {
         new PolicyStatement({ actions: ["cloudformation:DescribeStacks"], resources: [stack.stackId] }),
       ],
     });
+    // IAM refuses to delete a policy that is attached. Without its API, one that stays grants nothing.
+    managed.applyRemovalPolicy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE);
     acknowledge(managed, "IAM5", "A wildcard stands for the name of a resource, an operation or a secret.");
     return managed;
   };

@@ -43,6 +43,19 @@ export interface SlipwayProps extends SlipwayUrls {
   readonly vpcSubnets?: SubnetSelection;
 
   /**
+   * Lets the SSH worker reach IPv6 addresses. All of its subnets must be dual-stack.
+   * @default false
+   */
+  readonly ipv6?: boolean;
+
+  /**
+   * The ARNs of roles and users that the bucket does not keep from k0s backups, which hold the clusters' CA keys. They
+   * still need `s3:GetObject`.
+   * @default only the SSH worker
+   */
+  readonly backupReaders?: string[];
+
+  /**
    * Whether to add a CloudWatch dashboard.
    * @default false
    */

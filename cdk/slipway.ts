@@ -1,10 +1,12 @@
-import { CfnOutput, Duration, Names } from "aws-cdk-lib";
+import { CfnOutput, Duration, Names, Stack } from "aws-cdk-lib";
 import type { IAlarm } from "aws-cdk-lib/aws-cloudwatch";
 import type { Connections } from "aws-cdk-lib/aws-ec2";
+import { Policy } from "aws-cdk-lib/aws-iam";
 import { Construct } from "constructs";
 import { addFunction } from "./functions.ts";
 import { addGateway } from "./gateway.ts";
 import { Monitoring } from "./monitoring.ts";
+import { keyPermission } from "./permissions.ts";
 import { addPolicies, type SlipwayPolicies } from "./policies.ts";
 import type { SlipwayProps } from "./props.ts";
 import { Storage } from "./storage.ts";
@@ -30,14 +32,27 @@ export class Slipway extends Construct {
       throw new Error("Slipway's schedule must be a whole number of minutes, from 1 minute to 8 hours.");
     }
     if (props.vpcSubnets && !props.vpc) throw new Error("Slipway's vpcSubnets needs a vpc.");
+    if (props.ipv6 && !props.vpc) throw new Error("Slipway's ipv6 needs a vpc.");
 
     const deployment = Names.uniqueResourceName(this, { maxLength: 70, separator: "-", allowedSpecialCharacters: "-" });
     const storage = new Storage(this, "Storage", props);
     const surroundings = { deployment, storage, machines: machineArnsOf(this, deployment), props };
     const ssh = addFunction(this, "Ssh", surroundings);
-    const workers = { cloud: addFunction(this, "Cloud", surroundings).functionArn, ssh: ssh.functionArn };
+    const cloud = addFunction(this, "Cloud", surroundings);
+    const workers = { cloud: cloud.lambda.functionArn, ssh: ssh.lambda.functionArn };
     const workflows = new Workflows(this, "Workflows", { deployment, workers, interval });
-    const api = addGateway(this, deployment, addFunction(this, "Api", surroundings), storage.accessLogs);
+    const handler = addFunction(this, "Api", surroundings);
+    const api = addGateway(this, deployment, handler.lambda, storage.accessLogs);
+
+    storage.closeFolder("backups", [ssh.role.roleArn, ...(props.backupReaders ?? [])]);
+    storage.closeFolder("uploads", [ssh.role.roleArn, handler.role.roleArn]);
+    if (props.kmsKey) {
+      // Apart from the roles' other rights, which name the table and the bucket and so can only follow them.
+      const statements = [keyPermission(props.kmsKey, Stack.of(this).region)];
+      storage.changeOnlyAfter(
+        new Policy(this, "KeyPolicy", { roles: [ssh.role, cloud.role, handler.role], statements }),
+      );
+    }
 
     this.endpoint = api.apiEndpoint;
     this.policies = addPolicies(this, api);
@@ -49,7 +64,7 @@ export class Slipway extends Construct {
       topic,
       dashboard,
     }).alarms;
-    this.sshConnections = props.vpc && ssh.connections;
+    this.sshConnections = props.vpc && ssh.lambda.connections;
     // The CLI knows this output by its description.
     new CfnOutput(this, "Endpoint", { value: this.endpoint, description: "Slipway endpoint" });
   }

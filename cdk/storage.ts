@@ -1,9 +1,10 @@
 import { ArnFormat, Duration, RemovalPolicy, Stack } from "aws-cdk-lib";
 import { AttributeType, BillingMode, Table, TableEncryption } from "aws-cdk-lib/aws-dynamodb";
+import { AnyPrincipal, Effect, PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { BlockPublicAccess, Bucket, BucketEncryption } from "aws-cdk-lib/aws-s3";
-import { Construct } from "constructs";
+import { Construct, type IDependable } from "constructs";
 import { acknowledge } from "./nag.ts";
 import type { SlipwayProps } from "./props.ts";
 
@@ -22,7 +23,7 @@ export class Storage extends Construct {
 
   constructor(scope: Construct, id: string, { kmsKey, logRetention = RetentionDays.THREE_MONTHS }: SlipwayProps) {
     super(scope, id);
-    const removalPolicy = RemovalPolicy.RETAIN;
+    const removalPolicy = RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
     const sortKey = { name: "sk", type: AttributeType.STRING };
     this.key = kmsKey;
 
@@ -34,7 +35,8 @@ export class Storage extends Construct {
       ...(kmsKey && { encryption: TableEncryption.CUSTOMER_MANAGED, encryptionKey: kmsKey }),
       pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
       deletionProtection: true,
-      removalPolicy,
+      // Its protection would stop the rollback of a first deploy.
+      removalPolicy: RemovalPolicy.RETAIN,
     });
     this.table.addGlobalSecondaryIndex({
       indexName: HISTORY_INDEX,
@@ -58,8 +60,31 @@ export class Storage extends Construct {
     );
 
     this.logs = new LogGroup(this, "Logs", { retention: logRetention, removalPolicy });
-    this.accessLogs = new LogGroup(this, "AccessLogs", { retention: logRetention, removalPolicy });
+    this.accessLogs = new LogGroup(this, "AccessLogs", {
+      // Any other name takes room in a policy that all of the account's APIs share, and that fills up.
+      logGroupName: `/aws/vendedlogs/slipway/${this.bucket.bucketName}`,
+      retention: logRetention,
+      removalPolicy,
+    });
     this.secretPrefix = `slipway/${this.bucket.bucketName}/`;
+  }
+
+  /** S3 decrypts for whoever IAM lets read, and AWS's ReadOnlyAccess lets people read every bucket. */
+  closeFolder(folder: "backups" | "uploads", readerArns: string[]): void {
+    this.bucket.addToResourcePolicy(
+      new PolicyStatement({
+        effect: Effect.DENY,
+        principals: [new AnyPrincipal()],
+        actions: ["s3:GetObject*"],
+        resources: [this.bucket.arnForObjects(`${folder}/*`)],
+        conditions: { ArnNotEquals: { "aws:PrincipalArn": readerArns } },
+      }),
+    );
+  }
+
+  /** A dependency of the whole bucket would also hold up its policy, which names the roles. */
+  changeOnlyAfter(first: IDependable): void {
+    for (const store of [this.table, this.bucket]) store.node.defaultChild?.node.addDependency(first);
   }
 
   secretsIn(folder: "secrets" | "credentials" | "kubeconfigs" | "service" | "ssh-keys", start = ""): string {

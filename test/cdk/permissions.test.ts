@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ROUTES } from "../../lambdas/api/app.ts";
-import { isAllowed } from "../support/iam.ts";
-import { statementsOf, synth } from "./synth.ts";
+import { isAllowed, type Statement } from "../support/iam.ts";
+import { EVERY_OPTION, resolved, statementsOf, synth } from "./synth.ts";
 
 const template = synth();
 const arn = (service: string, rest: string) => `arn:<Partition>:${service}:<Region>:<AccountId>:${rest}`;
@@ -98,4 +98,38 @@ describe("the functions", () => {
     expect(actions.filter((action) => action.includes("*"))).toEqual([]);
     expect(JSON.stringify(template.findResources("AWS::IAM::Role"))).not.toContain("ManagedPolicyArns");
   });
+});
+
+describe("the bucket", () => {
+  const RESCUER = "arn:aws:iam::123456789012:role/Rescuer";
+  const CALLERS = ["<ApiRole>", "<CloudRole>", "<SshRole>", "arn:aws:iam::123456789012:role/Auditor", RESCUER];
+  /** As in AWS's ReadOnlyAccess. */
+  const READ_ALL = { Effect: "Allow", Action: "s3:Get*", Resource: "*" };
+
+  it.each([
+    ["backups/K0sCluster/edge/1.tar.gz", {}, ["<SshRole>"]],
+    ["backups/K0sCluster/edge/1.tar.gz", { backupReaders: RESCUER }, ["<SshRole>", RESCUER]],
+    ["uploads/0123", { backupReaders: RESCUER }, ["<ApiRole>", "<SshRole>"]],
+    ["documents/0123", {}, CALLERS],
+  ])("with %s and the options %o, lets only %o read it, whatever IAM grants", (key, options, readers) => {
+    const [policy] = Object.values(synth(options).findResources("AWS::S3::BucketPolicy"));
+    const statements = [READ_ALL, ...resolved<Statement[]>(policy!.Properties.PolicyDocument.Statement)];
+    for (const action of ["s3:GetObject", "s3:GetObjectVersion"]) {
+      const canRead = (caller: string) =>
+        isAllowed(statements, { action, resource: `<StorageBucket>/${key}`, context: { "aws:PrincipalArn": caller } });
+      expect(CALLERS.filter(canRead)).toEqual(readers);
+    }
+  });
+});
+
+it("lets notifications through the key of an encrypted topic, and uses it for nothing else", () => {
+  const statements = statementsOf(synth(EVERY_OPTION), "Policy", "MonitoringNotifications");
+  const mayUse = (topic?: string) =>
+    ["kms:GenerateDataKey", "kms:Decrypt"].map((action) =>
+      isAllowed(statements, { action, resource: "any", context: { "kms:EncryptionContext:aws:sns:topicArn": topic } }),
+    );
+  expect([mayUse(EVERY_OPTION.topic), mayUse()]).toEqual([
+    [true, true],
+    [false, false],
+  ]);
 });

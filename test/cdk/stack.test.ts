@@ -22,7 +22,10 @@ describe("with no options", () => {
         AccessLogSettings: { Format: expect.stringContaining("userArn") },
       },
     ]);
-    expect(propertiesOf(plain, "Logs::LogGroup")).toEqual([{ RetentionInDays: 90 }, { RetentionInDays: 90 }]);
+    expect(propertiesOf(plain, "Logs::LogGroup")).toEqual([
+      { RetentionInDays: 90 },
+      { RetentionInDays: 90, LogGroupName: "/aws/vendedlogs/slipway/<StorageBucket>" },
+    ]);
   });
 
   it("fits a new account: no reserved concurrency, no VPC and no custom resource", () => {
@@ -63,16 +66,25 @@ describe.each([plain, full])("across redeploys (%#)", (template) => {
   // A new ID here replaces the resource, and leaves users with an empty one.
   it("retains what holds data, under the same logical IDs", () => {
     const retained = resources.filter(
-      ([, resource]) => resource.DeletionPolicy === "Retain" && resource.UpdateReplacePolicy === "Retain",
+      ([, resource]) => resource.UpdateReplacePolicy === "Retain" && !/ManagedPolicy|EIP/.test(resource.Type!),
     );
-    expect(retained.map(([id]) => id)).toMatchInlineSnapshot(`
-      [
-        "SlipwayStorageTable6F4DDBFE",
-        "SlipwayStorageBucket9956AE41",
-        "SlipwayStorageLogsF36C7B8B",
-        "SlipwayStorageAccessLogs9C682765",
-      ]
-    `);
+    // A first deploy that rolls back takes with it all that is not protected.
+    expect(Object.fromEntries(retained.map(([id, { DeletionPolicy }]) => [id, DeletionPolicy]))).toEqual({
+      SlipwayStorageTable6F4DDBFE: "Retain",
+      SlipwayStorageBucket9956AE41: "RetainExceptOnCreate",
+      SlipwayStorageLogsF36C7B8B: "RetainExceptOnCreate",
+      SlipwayStorageAccessLogs9C682765: "RetainExceptOnCreate",
+    });
+  });
+
+  // A new description replaces a policy, and IAM refuses to delete one that is attached.
+  it("neither replaces nor deletes the policies that people are attached to", () => {
+    expect(Object.values(template.findResources("AWS::IAM::ManagedPolicy"))).toMatchObject(
+      ["Viewer", "Planner", "Operator", "Approver", "KubeconfigReader"].map((id) => ({
+        DeletionPolicy: "RetainExceptOnCreate",
+        Properties: { Description: `Slipway: ${id}` },
+      })),
+    );
   });
 
   // A new ID or name here ends the executions that are running.
@@ -114,7 +126,27 @@ describe("options", () => {
     for (const type of ["DynamoDB::Table", "S3::Bucket"])
       expect(JSON.stringify(propertiesOf(full, type))).toContain(kmsKey);
     full.allResourcesProperties("AWS::Lambda::Function", { Environment: { Variables: { SLIPWAY_KMS_KEY: kmsKey } } });
-    expect(statementsOf(full, "Policy", "Ssh")).toContainEqual(expect.objectContaining({ Resource: kmsKey }));
+    expect(statementsOf(full, "Policy", "KeyPolicy")).toMatchObject([{ Resource: kmsKey }]);
+  });
+
+  it("let the functions use a key that is added before anything is encrypted with it", () => {
+    const [id, policy] = Object.entries(full.findResources("AWS::IAM::Policy")).find(([key]) => /KeyPolicy/.test(key))!;
+    expect(resolved(policy.Properties.Roles)).toEqual(["<SshRole>", "<CloudRole>", "<ApiRole>"]);
+    for (const type of ["AWS::DynamoDB::Table", "AWS::S3::Bucket"])
+      full.hasResource(type, { DependsOn: Match.arrayWith([id]) });
+  });
+
+  it("keep the fixed address when the stack goes, and take it up again", () => {
+    full.hasResource("AWS::EC2::EIP", { DeletionPolicy: "RetainExceptOnCreate" });
+    const again = synth({ vpc: "new", sshAddress: "eipalloc-0000000a" });
+    expect(propertiesOf(again, "EC2::NatGateway")).toMatchObject([{ AllocationId: "eipalloc-0000000a" }]);
+    again.resourceCountIs("AWS::EC2::EIP", 0);
+  });
+
+  it("open IPv6 to the SSH worker in dual-stack subnets", () => {
+    const template = synth({ vpc: "vpc-0000000a", subnets: "subnet-0000000a", ipv6: "true" });
+    template.hasResourceProperties("AWS::Lambda::Function", { VpcConfig: { Ipv6AllowedForDualStack: true } });
+    expect(JSON.stringify(propertiesOf(template, "EC2::SecurityGroup"))).toContain("::/0");
   });
 
   it("send alarms and events to the topic, without taking over its policy", () => {
@@ -137,10 +169,15 @@ describe("options", () => {
     expect([plain, full].map((template) => propertiesOf(template, "CloudWatch::Dashboard").length)).toEqual([0, 1]);
   });
 
-  it.each([{ schedule: "5" }, { schedule: "9h" }, { kmsKey: "alias/mine" }, { vpc: "vpc-1" }, { subnets: "subnet-a" }])(
-    "refuse %o at synthesis",
-    (context) => expect(() => synth(context)).toThrow(/must be|go together/),
-  );
+  it.each([
+    { schedule: "5" },
+    { schedule: "9h" },
+    { kmsKey: "alias/mine" },
+    { vpc: "vpc-1" },
+    { subnets: "subnet-a" },
+    { sshAddress: "eipalloc-1" },
+    { vpc: "new", ipv6: "true" },
+  ])("refuse %o at synthesis", (context) => expect(() => synth(context)).toThrow(/must be|go together/));
 });
 
 describe("cdk-nag", () => {
