@@ -1,6 +1,6 @@
 import { parseJson } from "../../schemas/json.ts";
 import { SECOND } from "./clock.ts";
-import { messageOf } from "./errors.ts";
+import { messageOf, TransientError } from "./errors.ts";
 
 export interface JsonRequest {
   baseUrl: string;
@@ -10,6 +10,9 @@ export interface JsonRequest {
   body: object | undefined;
   timeoutSeconds: number;
 }
+
+/** There was no reply, or none that says what the vendor did, so a write may yet take effect. */
+export class UnansweredError extends TransientError {}
 
 /** `fetch` would quote a token that cannot be a header in its error. */
 export function isWellFormed(token: string): boolean {

@@ -12,19 +12,27 @@ export interface InterceptedRequest {
 /** Before the request is handled, or after it is committed and before it is answered. */
 export type Moment = "before" | "after";
 
+/** The connection is cut, or stays open after the headers and the first byte. */
+export type Silence = "drop" | "stall";
+
+interface Late {
+  /** A request that fails "before" still takes effect, this much later by the simulator's clock. */
+  landsAfterSeconds?: number;
+}
+
 /** What happens in place of the real reply. A failure without a body gets the vendor's usual one. */
-export type Fault = "drop" | Reply;
+export type Fault = Silence | (Reply & Late);
 
 export type Intercept = (request: InterceptedRequest, when: Moment) => Promise<Fault | undefined> | Fault | undefined;
 
-export interface FailureRule {
+export interface FailureRule extends Late {
   /** Any method, if omitted. */
   method?: string;
   /** Matched against the path without its query. Any path, if omitted. */
   path?: RegExp;
   /** "before", if omitted. */
   when?: Moment;
-  with: "drop" | number;
+  with: Silence | number;
   /** In place of the usual body for that status, such as a message about a quota. */
   body?: unknown;
   headers?: Record<string, string>;
@@ -44,7 +52,8 @@ export class PlannedFailures {
     const rule = this.rules.find((rule) => rule.times > 0 && rule.when === when && matches(rule, request));
     if (!rule) return undefined;
     rule.times -= 1;
-    return rule.with === "drop" ? "drop" : { status: rule.with, body: rule.body, headers: rule.headers };
+    const { with: status, body, headers, landsAfterSeconds } = rule;
+    return typeof status === "string" ? status : { status, body, headers, landsAfterSeconds };
   }
 }
 

@@ -1,7 +1,8 @@
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
-import type { Fault, Intercept } from "./faults.ts";
+import type { Fault, Intercept, Silence } from "./faults.ts";
+import type { LateRequests } from "./lag.ts";
 import type { Reply } from "./reply.ts";
 import { announce, type Vendor } from "./traffic.ts";
 
@@ -26,6 +27,7 @@ export interface Api<Route extends Endpoint> {
   isWrite(method: string, route: Route | undefined): boolean;
   answer(route: Route | undefined, request: ApiRequest): Reply;
   errorBody(status: number, message?: string): unknown;
+  late: LateRequests;
 }
 
 export interface LoggedRequest {
@@ -34,7 +36,7 @@ export interface LoggedRequest {
   path: string;
   requestBody: unknown;
   /** What the client got, which a fault may have put in place of the real reply. */
-  status: number | "drop";
+  status: number | Silence;
   responseBody: unknown;
   isWrite: boolean;
   /** Whether this is a write that took effect, whatever the client was told. */
@@ -72,31 +74,38 @@ async function exchange<Route extends Endpoint>(
   const logged = { method, path: url.pathname + url.search, requestBody: body, isWrite };
   announce(api.vendor, { kind: "request", method, path: logged.path, body, contentType: req.header("content-type") });
 
+  const answer = (): Reply => api.answer(route, { url, params: route ? req.param() : {}, token, body });
+  const commits = (reply: Reply): boolean => isWrite && reply.status < 300 && !reply.isDryRun;
+
   let outcome = withUsualBody(api, await intercept(request, "before"));
   if (outcome) {
-    log({ ...logged, ...seenByClient(outcome), committed: false });
+    const entry = { ...logged, ...seenByClient(outcome), committed: false };
+    log(entry);
+    if (typeof outcome === "object" && outcome.landsAfterSeconds !== undefined)
+      api.late.add(outcome.landsAfterSeconds, () => Object.assign(entry, { committed: commits(answer()) }));
   } else {
-    const reply = api.answer(route, { url, params: route ? req.param() : {}, token, body });
+    const reply = answer();
     announce(api.vendor, { kind: "reply", method, path: logged.path, body: reply.body, status: reply.status });
     // Logged before the second hook, which may hold the reply back for as long as it likes.
-    const entry = { ...logged, ...seenByClient(reply), committed: isWrite && reply.status < 300 && !reply.isDryRun };
+    const entry = { ...logged, ...seenByClient(reply), committed: commits(reply) };
     log(entry);
     outcome = withUsualBody(api, await intercept(request, "after")) ?? reply;
     Object.assign(entry, seenByClient(outcome));
   }
 
-  if (outcome !== "drop") return toResponse(outcome);
-  env.incoming.socket.destroy();
+  if (typeof outcome === "object") return toResponse(outcome);
+  if (outcome === "drop") env.incoming.socket.destroy();
+  else env.outgoing.writeHead(200, { "content-type": "application/json" }).write("{");
   return RESPONSE_ALREADY_SENT;
 }
 
 function withUsualBody(api: Pick<Api<Endpoint>, "errorBody">, fault: Fault | undefined): Fault | undefined {
-  if (!fault || fault === "drop" || fault.status < 400) return fault;
+  if (typeof fault !== "object" || fault.status < 400) return fault;
   return { ...fault, body: fault.body ?? api.errorBody(fault.status) };
 }
 
 function seenByClient(outcome: Fault): Pick<LoggedRequest, "status" | "responseBody"> {
-  if (outcome === "drop") return { status: "drop", responseBody: undefined };
+  if (typeof outcome === "string") return { status: outcome, responseBody: undefined };
   return { status: outcome.status, responseBody: outcome.body };
 }
 

@@ -11,6 +11,8 @@ export const memoSchema = z.object({
   format: z.literal(1),
   org: z.string(),
   id: z.string().optional(),
+  /** When a create went out, until what it made has been seen. */
+  askedAt: z.number().optional(),
   /** Slipway has written to a cluster, and has yet to see it ready. */
   awaitsReady: z.boolean().optional(),
   /** A deletion was accepted. The object shows no sign of that until it is gone. */
@@ -48,6 +50,7 @@ export interface Facts {
 export type Input =
   | { do: "create" }
   | { do: "await" }
+  | { do: "await-answer" }
   | { do: "mark"; id: string; seen: string | undefined }
   | { do: "unmark" }
   /** The pools that may go, and the risk that must not be passed, whatever has changed since the plan. */

@@ -25,7 +25,7 @@ export async function observe(
       `list ${api.org}`,
       async () => new Map((await api.list(kind.wire)).map((item) => [item.name, item])),
     );
-    return listing.get(target.name) ?? (await subject.read());
+    return listing.get(target.name) ?? (await subject.read({ isUnlisted: true }));
   };
 
   return await observeEach(targets, async (target) => {

@@ -24,9 +24,20 @@ function providerOf(kind: CplnKind, settings: Settings): Provider<Spec, Memo, Fa
     memoSchema,
     observe: (targets, context) => observe(settings, kind, targets, context),
     plan: (target, facts, now) => plan(kind, target, facts, now),
-    actor: (target, context) => ({
-      act: async (input, attempt) => perform({ subject: await subjectOf(target, context), context, attempt }, input),
-    }),
+    actor(first, given) {
+      // Each call of a step has to see what the earlier ones have stored.
+      const target = { ...first };
+      const context: typeof given = {
+        ...given,
+        async remember(change) {
+          await given.remember(change);
+          target.memo &&= change(target.memo);
+        },
+      };
+      return {
+        act: async (input, attempt) => perform({ subject: await subjectOf(target, context), context, attempt }, input),
+      };
+    },
     queries: {
       import: async (input, context) => importObjects(await connect(settings, context, input.org), kind, input),
       ...(kind.wire === "mk8s" && { join }),

@@ -1,6 +1,7 @@
 import { secretSchema } from "../../../schemas/fields.ts";
 import { KINDS } from "../../../schemas/kinds.ts";
 import { valueAt, withValueAt } from "../../../schemas/path.ts";
+import { isInDoubt, listedButNotFound } from "../../core/doubt.ts";
 import type { ObserveContext } from "../../core/provider.ts";
 import type { ControlPlane, Item, Key } from "./api/client.ts";
 import { type Difference, differences } from "./compare.ts";
@@ -36,8 +37,19 @@ export class Subject {
     this.keyDescription = `Kubeconfig of ${target.name}, issued by slipway:${this.mark}`;
   }
 
-  read(): Promise<Item | undefined> {
-    return this.api.get(this.path);
+  /** Whether what was asked for may still appear. */
+  get isInDoubt(): boolean {
+    return isInDoubt(this.target.memo?.askedAt, this.context.clock.now());
+  }
+
+  /** A 404 for what was there counts only if the list agrees. A caller that has read that says so. */
+  async read({ isUnlisted = false } = {}): Promise<Item | undefined> {
+    const { api, kind, target } = this;
+    const live = await api.get(this.path);
+    const { id, askedAt, deleting } = target.memo ?? {};
+    if (live || isUnlisted || deleting || !(id || askedAt)) return live;
+    if ((await api.list(kind.wire)).every(({ name }) => name !== target.name)) return undefined;
+    throw listedButNotFound("Control Plane", `${kind.noun} ${target.name}`);
   }
 
   owns(live: Item | undefined): live is Item {
@@ -75,7 +87,8 @@ export class Subject {
   async #liveBody(live: Item, { data }: Body): Promise<Body> {
     const isCompared = this.kind.wire === "secret" && data !== undefined;
     const whole = isCompared && this.owns(live) ? await this.api.get(`${this.path}/-reveal`) : { ...live, data };
-    return withLongLinks(schemaOf(this.kind), this.kind.bodyOf(whole ?? live), this.api.org, this.target.name);
+    if (whole === undefined) throw listedButNotFound("Control Plane", `secret ${live.name}`);
+    return withLongLinks(schemaOf(this.kind), this.kind.bodyOf(whole), this.api.org, this.target.name);
   }
 
   /** The server has vouched for the links that it holds already. */

@@ -10,8 +10,14 @@ export const memoSchema = z.object({
   /** A 404 means "gone" only in the account that the cluster was made in. */
   accountId: z.string(),
   clusterId: z.string().optional(),
-  /** A request that would give the resource a cluster has gone out, and nothing has said what came of it. */
+  /** When a request went out that would give the resource a cluster, until that has been seen to last. */
+  askedAt: z.number().optional(),
+  /** What earlier releases have in place of `askedAt`. */
   unanswered: z.boolean().optional(),
+  /** A create was sent again after one that got no answer, and both may have made a cluster. */
+  askedTwice: z.boolean().optional(),
+  /** As `askedAt`, by the name of a pool. */
+  poolsAskedAt: z.record(z.string(), z.number()).optional(),
   /** What `version: latest` came to. */
   latest: z.string().optional(),
   /** What a node of each size in use costs a month, as of the last plan that read the catalog. */
@@ -39,6 +45,8 @@ export interface Facts {
   accountId: string;
   /** The cluster with the stored ID, or else the one with the mark. */
   cluster: Cluster | undefined;
+  /** Further clusters with the mark. */
+  twins?: Cluster[] | undefined;
   /** Some other cluster that has the name. */
   namesake?: Cluster | undefined;
   catalog?: Catalog | undefined;
@@ -51,6 +59,7 @@ export interface Facts {
 export type Input =
   | { do: "create"; version: string }
   | { do: "await" }
+  | { do: "await-answer" }
   | { do: "mark"; clusterId: string; seen: string | undefined }
   | { do: "unmark" }
   | { do: "configure" }

@@ -37,24 +37,28 @@ class Observer {
   async factsFor(target: ClusterTarget): Promise<Facts> {
     const { goal, memo } = target;
     const accountId = this.account.id;
-    if ((memo?.clusterId || memo?.unanswered) && memo.accountId !== accountId) {
+    if ((memo?.clusterId || memo?.askedAt || memo?.unanswered) && memo.accountId !== accountId) {
       throw new SlipwayError("WrongAccount", "The token is for another DigitalOcean team than the cluster's.", {
         remedy:
           "Name a credential of the right team in the spec, or store one with: slipway credential set digitalocean",
       });
     }
     const cluster = await this.#ownCluster(target);
+    const marked = cluster && memo?.askedTwice ? (await this.#list()).where("mark", markTag(target.mark)) : [];
+    const twins = marked.filter(({ id, status }) => id !== cluster?.id && status.state !== "deleting");
     if (goal.intent === "apply")
-      return { accountId, cluster, ...(await this.#forSpec(target, named(target, goal.spec), cluster)) };
+      return { accountId, cluster, twins, ...(await this.#forSpec(target, named(target, goal.spec), cluster)) };
     const isToBeDeleted = goal.intent === "delete" && cluster && cluster.status.state !== "deleting";
-    return { accountId, cluster, associated: isToBeDeleted ? await this.api.associated(cluster.id) : undefined };
+    const associated = isToBeDeleted ? await this.api.associated(cluster.id) : undefined;
+    return { accountId, cluster, twins, associated };
   }
 
   /** Only a read of the stored ID can say that a cluster is gone. The mark finds one whose ID was never stored. */
   async #ownCluster({ memo, mark }: ClusterTarget): Promise<Cluster | undefined> {
     const id = memo?.clusterId;
     const listing = this.isBatch ? await this.#list() : undefined;
-    const stored = id === undefined ? undefined : (listing?.withId(id) ?? (await this.api.getCluster(id)));
+    const stored =
+      id && (listing?.withId(id) ?? (await this.api.getCluster(id, async () => (await this.#list()).withId(id))));
     if (stored) return withVisibleTags(stored);
     return (await this.#list()).where("mark", markTag(mark))[0];
   }

@@ -1,4 +1,5 @@
 import type { ApiRequest } from "../http.ts";
+import { LateRequests } from "../lag.ts";
 import { Refusal, type Reply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
 import { errorBody } from "./errors.ts";
@@ -22,7 +23,8 @@ type Grant = Pick<World, "denied"> & { org: string };
 
 /** The simulated Control Plane, apart from HTTP. */
 export class Cloud {
-  private readonly settings: Settings;
+  readonly late = new LateRequests(() => this.settings.now());
+  readonly settings: Settings;
   private readonly store: StateStore<State>;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
   private readonly grants = new Map<string, Grant>();
@@ -35,6 +37,7 @@ export class Cloud {
 
   /** Runs `visitor` on an org as of now, with every permission, and saves whatever has changed. */
   visit<T>(org: string, visitor: (world: World) => T): T {
+    this.late.landDue();
     const { state } = this.store;
     const now = this.settings.now();
     const world = { state, org: openOrg(state, org, now), settings: this.settings, now, denied: [] };

@@ -1,3 +1,4 @@
+import type { Lag } from "../lag.ts";
 import type { Cloud } from "./cloud.ts";
 import { envelope, raiseVersion, selfLink } from "./envelope.ts";
 import { nameOfKey } from "./keys.ts";
@@ -39,6 +40,8 @@ export interface Controls extends OrgControls {
   /** Lasts until the simulator stops. Adding a token again replaces its permissions. */
   addToken(token: TokenOptions): void;
   revokeToken(token: string): void;
+  /** Holds until it is set again. */
+  setLag(lag: Partial<Lag>): void;
 }
 
 export function controlsOf(cloud: Cloud): Controls {
@@ -48,6 +51,7 @@ export function controlsOf(cloud: Cloud): Controls {
     publishVersion: (version) => void cloud.visit(CPLN_ORG, ({ state }) => state.newVersions.push(version)),
     addToken: (token) => cloud.addToken(token),
     revokeToken: (token) => cloud.revokeToken(token),
+    setLag: (lag) => void Object.assign(cloud.settings.lag, lag),
   };
 }
 

@@ -34,6 +34,7 @@ export async function startControlPlaneSimulator(options: SimulatorOptions = {})
       isWrite: (method, route) => method !== "GET" && !route?.path.endsWith("/-query"),
       answer: (route, request) => cloud.answer(route, request),
       errorBody,
+      late: cloud.late,
     },
     { isLongRunning: options.stateFile !== undefined },
   );

@@ -1,3 +1,4 @@
+import type { Lag } from "../lag.ts";
 import { serviceAccountKey } from "./keys.ts";
 import type { Kind } from "./wire.ts";
 
@@ -52,6 +53,7 @@ export interface SimulatorOptions {
 }
 
 export interface Settings {
+  lag: Lag;
   now: () => number;
   durations: Durations;
   pageSize: number;
@@ -72,6 +74,7 @@ const DEFAULT_QUIRKS: Quirks = {
 
 export function settingsFrom(options: SimulatorOptions): Settings {
   return {
+    lag: { lists: 0, reads: 0 },
     now: options.now ?? (() => Date.now()),
     durations: { ...DEFAULT_DURATIONS, ...options.durations },
     pageSize: options.pageSize ?? 10,

@@ -1,4 +1,5 @@
 import type { ApiRequest } from "../http.ts";
+import { LateRequests } from "../lag.ts";
 import { Refusal, type Reply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
 import { openAccount, requireScope, teamOf } from "./accounts.ts";
@@ -11,7 +12,8 @@ import { catchUp } from "./timeline.ts";
 
 /** The simulated DigitalOcean, apart from HTTP. */
 export class Cloud {
-  private readonly settings: Settings;
+  readonly late = new LateRequests(() => this.settings.now());
+  readonly settings: Settings;
   private readonly store: StateStore<State>;
   private readonly rateLimiter: RateLimiter;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
@@ -26,6 +28,7 @@ export class Cloud {
 
   /** Runs `visitor` on the world as of now, and saves whatever has changed. */
   visit<T>(visitor: (world: World) => T): T {
+    this.late.landDue();
     const world = { state: this.store.state, settings: this.settings, now: this.settings.now() };
     catchUp(world);
     const result = visitor(world);

@@ -88,6 +88,7 @@ export function forceStatus(cluster: ClusterRecord, status: ClusterStatus, from:
 }
 
 function checkNameIsFree({ team, settings }: Caller, name: string, region: string): void {
+  if (settings.quirks.clusterNamesUniquePer === "nothing") return;
   const rivals = team.clusters.filter(
     (cluster) => settings.quirks.clusterNamesUniquePer === "team" || cluster.region === region,
   );

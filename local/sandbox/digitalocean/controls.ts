@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Lag } from "../lag.ts";
 import { DEFAULT_TEAM_UUID, teamOf } from "./accounts.ts";
 import type { Cloud } from "./cloud.ts";
 import { forceStatus, startUpgrade } from "./clusters.ts";
@@ -42,6 +43,8 @@ export interface Controls {
   /** Lasts until the simulator stops. Adding a token again replaces its account and scopes. */
   addToken(account: AccountOptions): void;
   revokeToken(token: string): void;
+  /** Holds until it is set again. */
+  setLag(lag: Partial<Lag>): void;
 }
 
 export function controlsOf(cloud: Cloud): Controls {
@@ -111,6 +114,7 @@ export function controlsOf(cloud: Cloud): Controls {
       cloud.visit(({ state, now }) => addVpc(teamOf(state, account), now, vpc).id),
     addToken: (account) => cloud.addToken(account),
     revokeToken: (token) => cloud.revokeToken(token),
+    setLag: (lag) => void Object.assign(cloud.settings.lag, lag),
   };
 }
 

@@ -27,6 +27,7 @@ export async function startDigitalOceanSimulator(options: SimulatorOptions = {})
       isWrite: (method, route) => method !== "GET" || route?.mints === true,
       answer: (route, request) => cloud.answer(route, request),
       errorBody,
+      late: cloud.late,
     },
     { isLongRunning: options.stateFile !== undefined },
   );

@@ -1,3 +1,5 @@
+import type { Lag } from "../lag.ts";
+
 export const SIMULATOR_TOKEN = "simulated-digitalocean-token";
 
 /** How long things take, in seconds. */
@@ -24,7 +26,7 @@ export interface Quirks {
   emptyTags: "applied" | "ignored";
   emptyLabels: "applied" | "ignored";
   uniquePoolNames: boolean;
-  clusterNamesUniquePer: "team" | "region";
+  clusterNamesUniquePer: "team" | "region" | "nothing";
   /** The OpenAPI document has an underscore, doctl a hyphen. The other spelling is refused. */
   leastWasteSpelling: "least_waste" | "least-waste";
   lastPoolRefusalStatus: 400 | 409 | 412 | 422;
@@ -61,6 +63,7 @@ export interface SimulatorOptions {
 }
 
 export interface Settings {
+  lag: Lag;
   now: () => number;
   durations: Durations;
   rateLimit: RateLimit;
@@ -95,6 +98,7 @@ const DEFAULT_QUIRKS: Quirks = {
 
 export function settingsFrom(options: SimulatorOptions): Settings {
   return {
+    lag: { lists: 0, reads: 0 },
     now: options.now ?? (() => Date.now()),
     durations: { ...DEFAULT_DURATIONS, ...options.durations },
     rateLimit: { perMinute: 250, perHour: 5000, ...options.rateLimit },

@@ -172,7 +172,8 @@ describe("a token", () => {
     digitalOcean.failNext({ with: 503 });
     expect(await store()).toMatchObject({ status: 503 });
     digitalOcean.failNext({ path: /clusters\/./, with: 404 });
-    digitalOcean.intercept = ({ path }) => (path.endsWith("clusters") ? { status: 200, body: {} } : undefined);
+    digitalOcean.intercept = ({ path }) =>
+      path.endsWith("clusters") ? { status: 200, body: { kubernetes_clusters: [] } } : undefined;
     expect(await store()).toMatchObject({ status: 409 });
   });
 

@@ -1,5 +1,6 @@
 import { MARK_TAG } from "../../../../schemas/controlplane/fields.ts";
 import { RISKS } from "../../../../schemas/plan.ts";
+import { noting } from "../../../core/doubt.ts";
 import { ownerChanged } from "../../../core/ownership.ts";
 import { type ActResult, DONE } from "../../../core/provider.ts";
 import type { Item } from "../api/client.ts";
@@ -9,7 +10,7 @@ import { overlay } from "../merge.ts";
 import type { Body, InputOf } from "../model.ts";
 import { droppedPools, isEnvelope, riskOf } from "../risk.ts";
 import { envelopePatch, isProtected, markOn } from "../tags.ts";
-import { readOwn, retryingConflicts, type Session, specOf, titleOf, waiting } from "./session.ts";
+import { find, readOwn, retryingConflicts, type Session, specOf, titleOf, waiting } from "./session.ts";
 
 const SENT = "sent";
 /** What used an object lets go of it some time after it is gone itself. */
@@ -20,16 +21,24 @@ export async function create(session: Session): Promise<ActResult> {
   const { api, kind, target } = subject;
   if (attempt.checkpoint === SENT) return await awaitReady(session);
   // An earlier attempt may have created it and never heard the reply.
-  if ((await subject.read()) === undefined) {
+  if ((await find(subject)) === undefined) {
     const spec = specOf(subject);
     const { wanted } = await subject.compare(spec, undefined);
     const tags = { ...spec.tags, [MARK_TAG]: subject.mark };
     const envelope = { name: target.name, description: spec.description, tags };
-    await retryingConflicts(api.create(kind.wire, { ...envelope, ...kind.createFields(wanted) }));
+    await noting(
+      (askedAt) => context.remember((memo) => ({ ...memo, askedAt })),
+      { before: target.memo?.askedAt, now: context.clock.now() },
+      () => retryingConflicts(api.create(kind.wire, { ...envelope, ...kind.createFields(wanted) })),
+    );
   }
   const live = await readOwn(subject);
   await context.remember((memo) => ({ ...memo, id: live.id }));
   return await readiness(session, live);
+}
+
+export async function awaitAnswer({ subject, attempt }: Session): Promise<ActResult> {
+  return subject.isInDoubt && !(await subject.read()) ? waiting(attempt, "not there so far") : DONE;
 }
 
 export async function awaitReady(session: Session): Promise<ActResult> {
@@ -96,7 +105,8 @@ export async function remove(session: Session, { id, children }: InputOf<"delete
   const present = kind.wire === "gvc" ? await api.childrenOf(live.name) : [];
   if (isProtected(live) || present.some((child) => !children.includes(child))) return DONE;
   const isAccepted = await retryingConflicts(deleteOrEmpty(session, present), LINK_PATIENCE_SECONDS);
-  if (!isAccepted) return waiting(attempt, "deleting what is in it");
+  // A 404 may be wrong, so the request is repeated for as long as the object shows.
+  if (!isAccepted) return waiting(attempt, present.length > 0 ? "deleting what is in it" : "deleting");
   await context.remember((memo) => ({ ...memo, deleting: true }));
   return waiting(attempt, "deleting", SENT);
 }
@@ -107,8 +117,7 @@ export async function remove(session: Session, { id, children }: InputOf<"delete
  */
 async function deleteOrEmpty({ subject: { api, path } }: Session, children: string[]): Promise<boolean> {
   try {
-    await api.delete(path);
-    return true;
+    return await api.delete(path);
   } catch (error) {
     const isAboutChildren =
       isRefusal(error, 400, 409) && /with \d+:.*(workload|volume ?set|identit|not empty)/i.test(error.message);

@@ -1,7 +1,7 @@
 import { type ActResult, DONE } from "../../../core/provider.ts";
 import type { Input } from "../model.ts";
 import { issueKubeconfig, revoke } from "./keys.ts";
-import { awaitReady, create, mark, remove, unmark, update } from "./objects.ts";
+import { awaitAnswer, awaitReady, create, mark, remove, unmark, update } from "./objects.ts";
 import type { Session } from "./session.ts";
 
 export function perform(session: Session, input: Input): Promise<ActResult> {
@@ -10,6 +10,8 @@ export function perform(session: Session, input: Input): Promise<ActResult> {
       return create(session);
     case "await":
       return awaitReady(session);
+    case "await-answer":
+      return awaitAnswer(session);
     case "update":
       return update(session, input);
     case "mark":

@@ -1,3 +1,4 @@
+import { notShownYet } from "../../../core/doubt.ts";
 import { forNow, SlipwayError } from "../../../core/errors.ts";
 import { ownerChanged } from "../../../core/ownership.ts";
 import type { ActContext, ActResult, Attempt } from "../../../core/provider.ts";
@@ -22,9 +23,16 @@ export function titleOf({ kind, target }: Subject): string {
   return `${kind.noun} ${target.name}`;
 }
 
+/** Undefined only if it is not there, and no request for it can still take effect. */
+export async function find(subject: Subject): Promise<Item | undefined> {
+  const live = await subject.read();
+  if (live === undefined && subject.isInDoubt) throw notShownYet("Control Plane", titleOf(subject));
+  return live;
+}
+
 /** A service whose object has been taken over stops writing, even in the middle of an operation. */
 export async function readOwn(subject: Subject): Promise<Item> {
-  const live = await subject.read();
+  const live = await find(subject);
   if (subject.owns(live)) return live;
   if (live) throw ownerChanged(titleOf(subject));
   throw new SlipwayError("Vanished", `The ${titleOf(subject)} was deleted while Slipway was working on it.`, {

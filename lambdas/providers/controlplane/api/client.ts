@@ -26,7 +26,7 @@ export type Item = z.infer<typeof itemSchema>;
 const namedSchema = z.object({ name: z.string() });
 const keySchema = z.object({ name: z.string(), description: z.string().nullish() });
 export type Key = z.infer<typeof keySchema>;
-const accountSchema = z.object({ keys: z.array(keySchema).nullish() });
+const accountSchema = namedSchema.extend({ keys: z.array(keySchema).nullish() });
 const readySchema = z.object({ ready: z.boolean(), message: z.string().nullish() });
 export type Readiness = z.infer<typeof readySchema>;
 
@@ -72,8 +72,14 @@ export class ControlPlane {
     await this.#send("PATCH", `${kind}/${seen.name}`, z.unknown(), { id: seen.id, version: seen.version, ...body });
   }
 
-  async delete(path: string): Promise<void> {
-    await unless([404], this.#send("DELETE", path, z.unknown()));
+  /** False for a 404, which is also the answer for what is being deleted already. */
+  async delete(path: string): Promise<boolean> {
+    return (
+      (await unless(
+        [404],
+        this.#send("DELETE", path, z.unknown()).then(() => true),
+      )) ?? false
+    );
   }
 
   /** How a cluster that is not ready answers is not documented, so any refusal but of the token means that. */
@@ -116,13 +122,16 @@ export class ControlPlane {
 
   /** Only the path and query of a `next` link are used, so that the token goes to no other host. */
   async #list<T>(path: string, item: z.ZodType<T>): Promise<T[]> {
-    const pageSchema = z.object({ items: z.array(item), links: linksSchema });
+    // An empty list may come without items, so then only its kind tells it from any other object.
+    const pageSchema = z
+      .object({ kind: z.unknown().optional(), items: z.array(item).nullish(), links: linksSchema })
+      .refine(({ kind, items }) => kind === "list" || items, { path: ["items"] });
     const all: T[] = [];
     const seen = new Set<string>();
     for (let next: string | undefined = `/org/${this.org}/${path}`; next !== undefined && !seen.has(next); ) {
       seen.add(next);
       const page: z.infer<typeof pageSchema> = await send(this.connection, "GET", next, pageSchema);
-      all.push(...page.items);
+      all.push(...(page.items ?? []));
       next = page.links.find(({ rel }) => rel === "next")?.href.replace(/^(https?:\/\/[^/]*)?\/*/, "/");
     }
     return all;

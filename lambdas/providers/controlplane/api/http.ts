@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
-import { exchange, isWellFormed } from "../../../core/http.ts";
+import { exchange, isWellFormed, UnansweredError } from "../../../core/http.ts";
 
 /** Rides out an incident of a few minutes. */
 const PATIENCE_SECONDS = 600;
@@ -13,6 +13,7 @@ export interface Connection {
 }
 
 const errorSchema = z.object({
+  status: z.unknown().optional(),
   message: z.string(),
   details: z.array(z.object({ message: z.string() })).catch([]),
 });
@@ -68,18 +69,23 @@ export async function send<T>(
     );
   }
   const { status, statusText, headers } = response;
-  const { message: words = statusText, details = [] } = errorSchema.safeParse(json).data ?? {};
+  const error = errorSchema.safeParse(json).data;
+  const { message: words = statusText, details = [] } = error ?? {};
   const more = details.map((detail) => detail.message).filter((detail) => !words.includes(detail));
   const message = `Control Plane answered ${what} with ${status}: ${[words, ...more].join("; ")}`;
+  const retryAfterSeconds = Number(headers.get("retry-after")) || undefined;
+  if (status >= 500) throw unavailable(message, retryAfterSeconds);
   // A quota that has run out is a 429 too, and no wait helps.
-  const mayPass = status >= 500 || (status === 429 && !/quota/i.test(words));
-  throw mayPass
-    ? unavailable(message, Number(headers.get("retry-after")) || undefined)
-    : new ControlPlaneError(status, message);
+  if (status === 429 && !/quota/i.test(words)) throw unavailable(message, retryAfterSeconds, TransientError);
+  // Callers draw conclusions from these two, and a gateway on the way has a message for them too.
+  const isOwn = status === 403 || status === 404 ? error?.status === status : error;
+  throw isOwn
+    ? new ControlPlaneError(status, message)
+    : unavailable(`${what} got a ${status} that is not Control Plane's own. A proxy may be in the way.`);
 }
 
-function unavailable(message: string, retryAfterSeconds?: number): TransientError {
-  return new TransientError("ControlPlaneUnavailable", message, {
+function unavailable(message: string, retryAfterSeconds?: number, Fault = UnansweredError): TransientError {
+  return new Fault("ControlPlaneUnavailable", message, {
     remedy: "When Control Plane is well again, carry on with: slipway reconcile",
     patienceSeconds: PATIENCE_SECONDS,
     retryAfterSeconds,

@@ -1,3 +1,4 @@
+import { isInDoubt } from "../../../core/doubt.ts";
 import { inOrder, toPlan } from "../../../core/draft.ts";
 import { digestOf } from "../../../core/ids.ts";
 import { mayClaim, notOurs } from "../../../core/ownership.ts";
@@ -20,7 +21,8 @@ export function plan(kind: CplnKind, target: CplnTarget, facts: Facts, now: numb
   const own = live && markOn(live) === markValue(target.mark) ? live : undefined;
   const known = own ?? (live?.id === target.memo?.id ? live : undefined);
   const situation = { ...facts, kind, target, now, title: `${kind.noun} ${target.name}` };
-  const memo: Memo = { format: 1, org, id: known?.id, keyAccounts: target.memo?.keyAccounts };
+  const askedAt = live === undefined && isInDoubt(target.memo?.askedAt, now) ? target.memo?.askedAt : undefined;
+  const memo: Memo = { format: 1, org, id: known?.id, askedAt, keyAccounts: target.memo?.keyAccounts };
   return toPlan(draft(situation, own, known !== undefined), memo, known ? outputsOf(known, org) : {});
 }
 
@@ -29,6 +31,11 @@ function draft(situation: Situation, own: Item | undefined, wasOurs: boolean): D
   const { goal } = target;
   // Nobody else could revoke the keys, or know what they are for.
   const revoking: Draft = { stages: [revocations(situation)] };
+  // A resource is not forgotten while an object with its mark may still appear.
+  if (goal.intent !== "apply" && live === undefined && isInDoubt(target.memo?.askedAt, situation.now)) {
+    const summary = `Wait for the ${title} that Control Plane was asked for, in case it appears`;
+    return { stages: [[action("await-answer", summary, { do: "await-answer" })]] };
+  }
   if (goal.intent === "orphan") {
     const unmarking = own ? [action("unmark", `Take the ownership tag off ${title}`, { do: "unmark" })] : [];
     return inOrder(revoking, { stages: [unmarking] });

@@ -1,7 +1,7 @@
 import type { ActContext, Actor, ActResult } from "../../../core/provider.ts";
 import type { DigitalOcean } from "../api/client.ts";
 import type { ClusterTarget, Input, Memo } from "../model.ts";
-import { awaitDeletion, awaitRest, create, remove, storeKubeconfig, upgrade } from "./cluster.ts";
+import { awaitAnswer, awaitDeletion, awaitRest, create, remove, storeKubeconfig, upgrade } from "./cluster.ts";
 import { addPool, awaitPool, removePool, updatePool } from "./pools.ts";
 import { Session } from "./session.ts";
 import { configure, mark, setRegistry, unmark } from "./settings.ts";
@@ -21,6 +21,8 @@ function perform(session: Session, input: Input): Promise<ActResult> {
       return create(session, input);
     case "await":
       return awaitRest(session);
+    case "await-answer":
+      return awaitAnswer(session);
     case "mark":
       return mark(session, input);
     case "unmark":

@@ -1,3 +1,4 @@
+import { notShownYet } from "../../../core/doubt.ts";
 import { forNow, SlipwayError, TransientError } from "../../../core/errors.ts";
 import { renderKubeconfig } from "../../../core/kubeconfig.ts";
 import { type ActResult, DONE } from "../../../core/provider.ts";
@@ -9,7 +10,6 @@ import { type InputOf, kubeconfigSource } from "../model.ts";
 import { urnOf } from "../outputs.ts";
 import { createPoolRequest } from "../pools.ts";
 import { createRequest } from "../settings.ts";
-import { markOn } from "../tags.ts";
 import { isBelow } from "../versions.ts";
 import type { Session } from "./session.ts";
 import { withEitherSpelling } from "./settings.ts";
@@ -24,25 +24,33 @@ export async function create(session: Session, { version }: InputOf<"create">): 
 }
 
 async function findOrCreate(session: Session, version: string): Promise<Cluster> {
+  // An earlier attempt may have created it and never heard the reply.
+  const cluster = (await session.listed()) ?? (await askFor(session, version));
+  await session.remember((memo) => ({ ...memo, clusterId: cluster.id }));
+  return cluster;
+}
+
+async function askFor(session: Session, version: string): Promise<Cluster> {
   const { api, spec, mark } = session;
+  if (session.isInDoubt) throw notShownYet("DigitalOcean", `cluster ${spec.name}`);
+  if (session.memo?.askedAt) await session.remember((memo) => ({ ...memo, askedTwice: true }));
   const request = {
     ...createRequest(spec, mark),
     version,
     node_pools: spec.nodePools.map((pool) => createPoolRequest(pool)),
   };
-  // An earlier attempt may have created it and never heard the reply.
-  const cluster =
-    (await api.listClusters()).find((listed) => markOn(listed) === mark && listed.status.state !== "deleting") ??
-    (await withEitherSpelling(request, (body) => session.acquire(() => api.createCluster(body))).catch(
-      (error: unknown) => {
-        // That attempt may not be listed yet. And clusters that are created together may be given the same ranges.
-        const mayPass =
-          isRefusal(error, 422, /name already exists/) || (!spec.clusterSubnet && isRefusal(error, 422, /overlap/));
-        throw mayPass ? forNow(error, 120) : error;
-      },
-    ));
-  await session.remember((memo) => ({ ...memo, clusterId: cluster.id }));
-  return cluster;
+  return await withEitherSpelling(request, (body) => session.acquire(() => api.createCluster(body))).catch(
+    (error: unknown) => {
+      // An earlier attempt may not be listed even now. And clusters that are created together may get the same ranges.
+      const mayPass =
+        isRefusal(error, 422, /name already exists/) || (!spec.clusterSubnet && isRefusal(error, 422, /overlap/));
+      throw mayPass ? forNow(error, 120) : error;
+    },
+  );
+}
+
+export async function awaitAnswer(session: Session): Promise<ActResult> {
+  return session.isInDoubt && !(await session.listed()) ? session.wait("not listed so far") : DONE;
 }
 
 export async function awaitRest(session: Session): Promise<ActResult> {
@@ -102,10 +110,13 @@ export async function storeKubeconfig(session: Session): Promise<ActResult> {
 }
 
 export async function remove(session: Session, input: InputOf<"delete">): Promise<ActResult> {
-  const cluster = await session.api.getCluster(input.clusterId);
+  const cluster = await session.find(input.clusterId);
   if (cluster === undefined) return await leaveVpc(session, input);
   if (cluster.status.state === "deleting") return session.wait("deleting");
-  return await session.writeOnce(() => session.api.deleteCluster(session.owned(cluster).id, input.along), "deleting");
+  return await session.writeOnce(async () => {
+    await session.api.deleteCluster(session.owned(cluster).id, input.along);
+    if (session.memo?.askedAt) await session.remember((memo) => ({ ...memo, askedAt: undefined }));
+  }, "deleting");
 }
 
 export async function awaitDeletion(session: Session, input: InputOf<"await-deletion">): Promise<ActResult> {
@@ -119,7 +130,7 @@ async function leaveVpc(
 ): Promise<ActResult> {
   const members = vpcId === undefined ? [] : await unless(403, session.api.vpcMembers(vpcId));
   if (members?.includes(urnOf(clusterId))) return session.wait("leaving its VPC");
-  await session.remember((memo) => ({ ...memo, clusterId: undefined }));
+  if (clusterId === session.clusterId) await session.remember((memo) => ({ ...memo, clusterId: undefined }));
   return DONE;
 }
 

@@ -1,3 +1,4 @@
+import { isInDoubt, noting, notShownYet } from "../../../core/doubt.ts";
 import { SlipwayError } from "../../../core/errors.ts";
 import { type ActResult, DONE } from "../../../core/provider.ts";
 import type { Pool } from "../api/wire.ts";
@@ -18,7 +19,13 @@ export async function addPool(session: Session, { pool, keptTags }: InputOf<"add
   const { id, node_pools } = await session.cluster();
   const live = node_pools.find(({ name }) => name === pool.name);
   if (live) return readiness(session, live);
-  return await session.writeAndWatch(() => session.api.createPool(id, createPoolRequest(pool, keptTags)));
+  return await session.writeAndWatch(async () => {
+    const times = { before: session.memo?.poolsAskedAt?.[pool.name], now: session.context.clock.now() };
+    if (isInDoubt(times.before, times.now)) throw notShownYet("DigitalOcean", `pool ${pool.name}`);
+    const note = (at = 0): Promise<void> =>
+      session.remember((memo) => ({ ...memo, poolsAskedAt: { ...memo.poolsAskedAt, [pool.name]: at } }));
+    await noting(note, times, () => session.api.createPool(id, createPoolRequest(pool, keptTags)));
+  });
 }
 
 /** `name` is the one that the pool has before the change. */

@@ -1,9 +1,9 @@
 import { SECOND } from "../../../core/clock.ts";
+import { isInDoubt, noting, notShownYet } from "../../../core/doubt.ts";
 import { SlipwayError } from "../../../core/errors.ts";
 import { ownerChanged } from "../../../core/ownership.ts";
 import { type ActContext, type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
 import type { DigitalOcean } from "../api/client.ts";
-import { DigitalOceanError } from "../api/http.ts";
 import type { Cluster } from "../api/wire.ts";
 import { named } from "../differences.ts";
 import type { ClusterTarget, Memo } from "../model.ts";
@@ -34,8 +34,12 @@ export class Session {
     return named(this.target, goal.spec);
   }
 
+  get memo(): Memo | undefined {
+    return this.target.memo;
+  }
+
   get clusterId(): string | undefined {
-    return this.target.memo?.clusterId;
+    return this.memo?.clusterId;
   }
 
   async remember(change: (memo: Memo) => Memo): Promise<void> {
@@ -43,20 +47,34 @@ export class Session {
     this.target.memo &&= change(this.target.memo);
   }
 
-  /** Sends a request that may give the resource a cluster. Only a refusal proves that it has not. */
-  async acquire<T>(request: () => Promise<T>): Promise<T> {
-    const wasUnanswered = this.target.memo?.unanswered;
-    await this.remember((memo) => ({ ...memo, unanswered: true }));
-    try {
-      return await request();
-    } catch (error) {
-      if (error instanceof DigitalOceanError) await this.remember((memo) => ({ ...memo, unanswered: wasUnanswered }));
-      throw error;
-    }
+  /** Whether a cluster that was asked for may still appear. */
+  get isInDoubt(): boolean {
+    return isInDoubt(this.memo?.askedAt, this.context.clock.now());
+  }
+
+  /** Sends a request that may give the resource a cluster. */
+  acquire<T>(request: () => Promise<T>): Promise<T> {
+    const times = { before: this.memo?.askedAt, now: this.context.clock.now() };
+    return noting((askedAt) => this.remember((memo) => ({ ...memo, askedAt })), times, request);
+  }
+
+  /** The cluster that carries the mark, as far as the list knows. */
+  async listed(): Promise<Cluster | undefined> {
+    return (await this.api.listClusters()).find(
+      (cluster) => markOn(cluster) === this.mark && cluster.status.state !== "deleting",
+    );
+  }
+
+  /** Undefined only if it is gone. */
+  async find(id: string): Promise<Cluster | undefined> {
+    const cluster = await this.api.getCluster(id);
+    if (cluster === undefined && id === this.clusterId && this.isInDoubt)
+      throw notShownYet("DigitalOcean", "a cluster");
+    return cluster;
   }
 
   async anyonesCluster(id = this.clusterId): Promise<Cluster> {
-    const cluster = id === undefined ? undefined : await this.api.getCluster(id);
+    const cluster = id === undefined ? undefined : await this.find(id);
     if (cluster && cluster.status.state !== "deleting") return withVisibleTags(cluster);
     throw new SlipwayError("ClusterVanished", "The cluster was deleted while Slipway was working on it.", {
       remedy: "Apply it again to recreate it, or delete it.",

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { listedButNotFound } from "../../../core/doubt.ts";
+import { forNow } from "../../../core/errors.ts";
 import { type Connection, isRefusal, send } from "./http.ts";
 import * as wire from "./wire.ts";
 
@@ -58,9 +60,16 @@ export class DigitalOcean {
       yield* page.filter(exists);
   }
 
-  async getCluster(id: string): Promise<wire.Cluster | undefined> {
+  /** A 404 counts only if the list agrees. `listed` is for a caller that may have read that already. */
+  async getCluster(
+    id: string,
+    listed = async (): Promise<wire.Cluster | undefined> => (await this.listClusters()).find((each) => each.id === id),
+  ): Promise<wire.Cluster | undefined> {
     const cluster = (await unless(404, this.#get(clusterPath(id), wire.clusterReplySchema)))?.kubernetes_cluster;
-    return cluster && exists(cluster) ? cluster : undefined;
+    if (cluster) return exists(cluster) ? cluster : undefined;
+    const other = await listed();
+    if (other && other.status.state !== "deleting") throw listedButNotFound("DigitalOcean", `cluster ${other.name}`);
+    return undefined;
   }
 
   async createCluster(request: object): Promise<wire.Cluster> {
@@ -89,7 +98,7 @@ export class DigitalOcean {
 
   /** What goes with it is named one by one, so that nothing goes that was made after the plan was approved. */
   async deleteCluster(id: string, along: AssociatedIds | undefined): Promise<void> {
-    await unless(404, this.#write("DELETE", along ? `${associatedPath(id)}/selective` : clusterPath(id), along));
+    await this.#delete(along ? `${associatedPath(id)}/selective` : clusterPath(id), along);
   }
 
   createPool(clusterId: string, request: object): Promise<void> {
@@ -101,7 +110,7 @@ export class DigitalOcean {
   }
 
   async deletePool(clusterId: string, poolId: string): Promise<void> {
-    await unless(404, this.#write("DELETE", poolPath(clusterId, poolId)));
+    await this.#delete(poolPath(clusterId, poolId));
   }
 
   /** Each call adds a token to the account, which nothing can revoke. */
@@ -116,6 +125,13 @@ export class DigitalOcean {
 
   async #write(method: string, path: string, body?: object): Promise<void> {
     await send(this.connection, method, path, z.unknown(), body);
+  }
+
+  /** The caller has just seen it, so after a 404 it looks again. */
+  async #delete(path: string, body?: object): Promise<void> {
+    await this.#write("DELETE", path, body).catch((error: unknown) => {
+      throw isRefusal(error, 404) ? forNow(error, 120) : error;
+    });
   }
 
   async #list<T>(path: string, key: string, item: z.ZodType<T>): Promise<T[]> {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { SECOND } from "../../../core/clock.ts";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
-import { exchange, isWellFormed } from "../../../core/http.ts";
+import { exchange, isWellFormed, UnansweredError } from "../../../core/http.ts";
 import type { Clock } from "../../../core/ports.ts";
 import type { Allowance } from "./allowance.ts";
 
@@ -19,7 +19,7 @@ export interface Connection {
   mostSleepSeconds: number;
 }
 
-const errorSchema = z.object({ message: z.string() });
+const errorSchema = z.object({ id: z.string().optional(), message: z.string() });
 
 export class DigitalOceanError extends SlipwayError {
   constructor(
@@ -90,13 +90,19 @@ function interpret<T>(what: string, { ok, status, statusText }: Response, json: 
     const part = result.error.issues[0]?.path.join(".") || "body";
     throw unavailable(`DigitalOcean's reply to ${what} has no usable ${part}.`);
   }
-  const words = errorSchema.safeParse(json).data?.message ?? statusText;
-  const message = `DigitalOcean answered ${what} with ${status}: ${words}`;
-  throw status === 429 || status >= 500 ? unavailable(message) : new DigitalOceanError(status, message);
+  const error = errorSchema.safeParse(json).data;
+  const message = `DigitalOcean answered ${what} with ${status}: ${error?.message ?? statusText}`;
+  if (status === 429) throw unavailable(message, TransientError);
+  if (status >= 500) throw unavailable(message);
+  // Callers draw conclusions from these two, and a gateway on the way has a message for them too.
+  const isOwn = status === 403 || status === 404 ? error?.id : error;
+  throw isOwn
+    ? new DigitalOceanError(status, message)
+    : unavailable(`${what} got a ${status} that is not DigitalOcean's own. A proxy may be in the way.`);
 }
 
-function unavailable(message: string): TransientError {
-  return new TransientError("DigitalOceanUnavailable", message, {
+function unavailable(message: string, Fault = UnansweredError): TransientError {
+  return new Fault("DigitalOceanUnavailable", message, {
     remedy: "See status.digitalocean.com, then carry on with: slipway reconcile",
     patienceSeconds: PATIENCE_SECONDS,
   });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { valueAt } from "../../../../schemas/path.ts";
 
 // Replies are read leniently: DigitalOcean adds states and fields, and sends null for an empty list.
 
@@ -6,6 +7,13 @@ const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z
     .array(item)
     .nullish()
+    .transform((items) => items ?? []);
+
+/** For a list that is all that a reply says. Without its key, the reply is some other one, and not an empty list. */
+const answerOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+  z
+    .array(item)
+    .nullable()
     .transform((items) => items ?? []);
 
 const statusSchema = z.object({ state: z.string(), message: z.string().nullish() }).catch({ state: "unknown" });
@@ -64,10 +72,14 @@ export interface Page<T> {
 
 export function pageSchema<T>(key: string, item: z.ZodType<T>): z.ZodType<Page<T>> {
   const links = z.object({ links: z.object({ pages: z.object({ next: text }).nullish() }).nullish() });
-  return z
-    .object({ [key]: listOf(item) })
-    .transform((page) => ({ items: page[key] ?? [] }))
-    .and(links.transform((page) => ({ hasMore: Boolean(page.links?.pages?.next) })));
+  const isEmpty = (page: unknown): page is object => valueAt(page, ["meta", "total"]) === 0;
+  return z.preprocess(
+    (page) => (isEmpty(page) ? { [key]: [], ...page } : page),
+    z
+      .object({ [key]: answerOf(item) })
+      .transform((page) => ({ items: page[key] ?? [] }))
+      .and(links.transform((page) => ({ hasMore: Boolean(page.links?.pages?.next) }))),
+  );
 }
 
 export const accountReplySchema = z
@@ -78,7 +90,7 @@ export const accountReplySchema = z
   .transform(({ account }) => ({ id: account.team?.uuid ?? account.uuid, dropletLimit: account.droplet_limit }));
 export type Account = z.infer<typeof accountReplySchema>;
 
-const slugsSchema = listOf(z.object({ slug: z.string() }).transform(({ slug }) => slug));
+const slugsSchema = answerOf(z.object({ slug: z.string() }).transform(({ slug }) => slug));
 
 export const optionsReplySchema = z.object({
   options: z.object({ regions: slugsSchema, versions: slugsSchema, sizes: slugsSchema }),
@@ -95,7 +107,7 @@ export const totalReplySchema = z.object({ meta: z.object({ total: z.number() })
 export const vpcReplySchema = z.object({ vpc: z.object({ region: z.string() }) });
 export const vpcMemberSchema = z.object({ urn: z.string() });
 
-const namedSchema = listOf(z.object({ id: z.string(), name: z.string() }));
+const namedSchema = answerOf(z.object({ id: z.string(), name: z.string() }));
 
 /** What a cluster has made that is billed by itself. */
 export const associatedSchema = z.object({

@@ -12,6 +12,7 @@ import type { NamedSpec } from "../settings.ts";
 import { markOn, markTag } from "../tags.ts";
 import { pricesToKeep, runningCost, savingOf } from "./cost.ts";
 import { planCreation } from "./creation.ts";
+import { awaitAnswer, doubtsToKeep, removeTwins } from "./doubt.ts";
 import { action, type Draft, kubeconfigAction } from "./draft.ts";
 import { planPools } from "./pools.ts";
 import { planRemoval, replacementWarnings } from "./removal.ts";
@@ -22,15 +23,16 @@ export function plan(target: ClusterTarget, facts: Facts, now: number): Provider
   const { accountId, cluster } = facts;
   const latest = target.goal.spec?.version === "latest" ? target.memo?.latest : undefined;
   const prices = pricesToKeep(target, facts);
-  const memo: Memo = { format: 1, accountId, clusterId: cluster?.id, latest, prices };
+  const memo: Memo = { format: 1, accountId, ...doubtsToKeep(target, facts, now), latest, prices };
   const outputs = cluster ? { ...outputsOf(cluster), monthlyCost: runningCost(cluster, prices) } : {};
-  return toPlan(draft(target, facts, now), memo, outputs);
+  return toPlan(inOrder(draft(target, facts, now), removeTwins(target, facts)), memo, outputs);
 }
 
 function draft(target: ClusterTarget, facts: Facts, now: number): Draft {
   const { goal } = target;
   const { cluster, namesake } = facts;
   const isOurs = cluster !== undefined && markOn(cluster) === markTag(target.mark);
+  if (goal.intent !== "apply" && cluster === undefined) return awaitAnswer(target, facts, now);
   if (goal.intent === "orphan") {
     if (!isOurs || cluster.status.state === "deleting") return {};
     return { stages: [[action("unmark", `Take the ownership tag off cluster ${cluster.name}`, { do: "unmark" })]] };

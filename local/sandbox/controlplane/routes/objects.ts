@@ -1,4 +1,5 @@
-import { ok, type Reply } from "../../reply.ts";
+import { type Lag, showsIn } from "../../lag.ts";
+import { ok, Refusal, type Reply } from "../../reply.ts";
 import { concealed, selfLink } from "../envelope.ts";
 import { invalidAt } from "../errors.ts";
 import { draftNew, draftPatched, draftReplacement, fieldsOf, save, startDeletion } from "../objects.ts";
@@ -15,12 +16,20 @@ export function named(call: Call, kind: Kind): Stored {
 
 export function viewed(call: Call, kind: Kind): Stored {
   requirePermission(call, kind, "view");
-  return named(call, kind);
+  const stored = named(call, kind);
+  if (!shows(call, "reads", stored.object)) throw new Refusal(404, `${selfLink(stored.object)} was not found`);
+  return stored;
 }
 
 export function visible(call: Call, kind: Kind): WireObject[] {
   requirePermission(call, kind, "view");
-  return allOf(call, kind).map(({ object }) => object);
+  return allOf(call, kind)
+    .map(({ object }) => object)
+    .filter((object) => shows(call, "lists", object));
+}
+
+function shows({ settings, now }: Call, what: keyof Lag, { origin, created }: WireObject): boolean {
+  return origin === "builtin" || showsIn(settings.lag, what, Date.parse(created), now);
 }
 
 export function objectRoutes(kind: Kind): Route[] {

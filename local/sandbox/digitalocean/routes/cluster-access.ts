@@ -1,3 +1,4 @@
+import { showsIn } from "../../lag.ts";
 import { orNotFound, type Reply } from "../../reply.ts";
 import { hasScope } from "../accounts.ts";
 import { unprocessable } from "../errors.ts";
@@ -12,7 +13,8 @@ export const CLUSTER = `${CLUSTERS}/:cluster`;
 
 /** Another team's cluster is as absent as one that never was. */
 export function clusterOf(call: Call, id = call.params.cluster): ClusterRecord {
-  return orNotFound(call.team.clusters.find((cluster) => cluster.id === id));
+  const found = call.team.clusters.find((cluster) => cluster.id === id);
+  return orNotFound(found && showsIn(call.settings.lag, "reads", found.createdAt, call.now) ? found : undefined);
 }
 
 /** What a GET shows, which may lag behind the truth. */

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { showsIn } from "../../lag.ts";
 import { ok, type Reply } from "../../reply.ts";
 import { createCluster, deleteCluster, updateCluster, upgradeCluster } from "../clusters.ts";
 import { clusterCreate, clusterUpdate, parse, selectiveDelete } from "../requests.ts";
@@ -33,7 +34,9 @@ export const clusterRoutes: Route[] = [
 ];
 
 function list(call: Call): Reply {
-  const { clusters } = call.team;
+  const clusters = call.team.clusters.filter(({ createdAt }) =>
+    showsIn(call.settings.lag, "lists", createdAt, call.now),
+  );
   const ordered = call.settings.quirks.clusterListOrder === "newestFirst" ? clusters.toReversed() : clusters;
   return paged(call, "kubernetes_clusters", ordered, (cluster) => readCluster(call, cluster));
 }
