@@ -36,22 +36,27 @@ export function remedyForUnknown(key: string, known: readonly string[]): string 
   return match ? `Did you mean "${match}"?` : `Remove it. Known here: ${known.join(", ")}.`;
 }
 
-/** An object with no other fields. Where their names may be secret, `unnamed` is told in place of any but a slip. */
+/** An object with no other fields. Where their names may be secret, `unnamed` is all that is told, but for a slip. */
 export function closed<Shape extends z.ZodRawShape>(
   shape: Shape,
   unnamed?: Omit<FieldProblem, "path">,
 ): z.ZodObject<Shape, z.core.$strict> {
-  const explainKey = (key: string): FieldProblem =>
-    unnamed && !nearest(key, Object.keys(shape))
-      ? { path: [], ...unnamed }
-      : { path: [key], message: UNKNOWN_FIELD, remedy: remedyForUnknown(key, Object.keys(shape)) };
+  const known = Object.keys(shape);
+  const explainKey = (key: string): FieldProblem => ({
+    path: [key],
+    message: UNKNOWN_FIELD,
+    remedy: remedyForUnknown(key, known),
+  });
   return z.strictObject(shape).check(
     alwaysCheck((context) => {
       const issue = context.issues.find(({ code, path }) => code === "unrecognized_keys" && !path?.length);
-      if (issue?.code === "unrecognized_keys") {
-        context.issues.splice(context.issues.indexOf(issue), 1);
-        report(context, issue.keys.slice(0, MOST_ISSUES).map(explainKey));
+      if (issue?.code !== "unrecognized_keys") return void context.issues.splice(MOST_ISSUES);
+      if (unnamed && !issue.keys.every((key) => nearest(key, known))) {
+        context.issues.splice(0);
+        return report(context, [{ path: [], ...unnamed }]);
       }
+      context.issues.splice(context.issues.indexOf(issue), 1);
+      report(context, issue.keys.slice(0, MOST_ISSUES).map(explainKey));
       context.issues.splice(MOST_ISSUES);
     }),
   );

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Path } from "./path.ts";
+import type { Change } from "./plan.ts";
 import type { FieldProblem } from "./problem.ts";
 
 export type Worker = "cloud" | "ssh";
@@ -38,6 +39,8 @@ export interface KindDefinition<Spec = unknown> {
   provider?: CredentialProvider;
   /** Where secrets may be. A field that is not set is passed over, and `true` stands for a key of the service's. */
   secretFields?(spec: Spec): Path[];
+  /** Masks what a plan has of a field that was not yet a secret when its spec was stored. */
+  hideInChange?(change: Change): Change;
   /** Whom observing shows the secret in one of those fields to, if anyone that the spec chooses. */
   secretRecipient?(spec: Spec, field: Path): string | undefined;
   /** Where uploads may be. A field that is not set is passed over. */

@@ -123,7 +123,7 @@ export const K0S = {
   "network.provider": "kuberouter, calico, or custom to bring your own.",
   podCIDR: "The pods' address range.",
   serviceCIDR: "The services' address range.",
-  "spec.extensions": "Helm repositories and charts that k0s installs.",
+  "spec.extensions": "Helm repositories and charts that k0s installs. A chart's values are kept as a secret.",
   telemetry: "Anonymous reports of use to k0s's makers.",
   "telemetry.enabled": "Sends them.",
   manifests: "Kubernetes objects to apply. One that is given as text is kept as a secret. None is ever deleted.",

@@ -6,7 +6,7 @@ import type { KindDefinition } from "../kind.ts";
 import { LIMITS } from "../limits.ts";
 import { type Path, valueAt } from "../path.ts";
 import type { FieldProblem } from "../problem.ts";
-import { configSchema, configSecretFields } from "./config.ts";
+import { chartValuesIn, configSchema, configSecretFields, hideChartValues } from "./config.ts";
 import { addressFieldOf, connectionFiles, connectionRecipient, connectionSecrets, idOf } from "./connection.ts";
 import { effectiveRole, parseInstallFlags } from "./flags.ts";
 import { hostOutlineSchema, hostSchema } from "./host.ts";
@@ -109,11 +109,15 @@ export const k0sCluster: KindDefinition<K0sSpec> = {
         ...(host.files ?? []).map((_file, at) => ["hosts", index, "files", at, "data"]),
       ].filter((field) => typeof valueAt(spec, field) === "object"),
     ]),
-    ...configSecretFields(spec.k0s.config).map((field) => ["k0s", "config", ...field]),
+    ...[...configSecretFields(spec.k0s.config), ...chartValuesIn(spec.k0s.config).map(({ field }) => field)].map(
+      (field) => ["k0s", "config", ...field],
+    ),
     ...(spec.manifests ?? []).flatMap((manifest, index) =>
       secretSchema.safeParse(manifest).success ? [["manifests", index]] : [],
     ),
   ],
+
+  hideInChange: hideChartValues,
 
   secretRecipient({ hosts }, [section, index, ...field]) {
     const host = section === "hosts" ? hosts[Number(index)] : undefined;

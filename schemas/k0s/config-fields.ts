@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { rule, saying } from "../check.ts";
-import { secretSchema } from "../fields.ts";
+import { closed, rule } from "../check.ts";
+import { secretRefSchema, secretSchema, secretTextSchema } from "../fields.ts";
 import { valueAt } from "../path.ts";
 import type { FieldProblem } from "../problem.ts";
 
@@ -81,10 +81,11 @@ function helmSchema() {
     password: secret,
   });
   // Helm's own values are a mapping, so the usual remedy of quotes would not help.
-  const values = z
-    .union([z.string(), z.unknown()])
-    .refine((given) => typeof given === "string", saying("must be text", 'Write "values: |", and the YAML below it.'))
-    .nullish();
+  const named = closed(secretRefSchema.shape, {
+    message: "must be text",
+    remedy: 'Write "values: |", and the YAML below it.',
+  });
+  const values = z.union([z.union([secretTextSchema, named]), z.literal("")]).nullish();
   // A chart's timeout is left as it is: k0s takes "10m", or else a number of nanoseconds, which must not become text.
   const chart = open({ name: text, chartname: text, version: text, namespace: text, values });
   return open({ repositories: listOf(repository), charts: listOf(chart) });

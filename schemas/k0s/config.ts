@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { type Path, valueAt } from "../path.ts";
+import { MASK, type Secret } from "../fields.ts";
+import { type Path, parsePath, valueAt, withValueAt } from "../path.ts";
+import type { Change } from "../plan.ts";
 import { buildConfigSchema, ETCD_CERTIFICATES } from "./config-fields.ts";
 
 /** k0s's own ClusterConfig. It takes milliseconds to build, which commands about other kinds need not spend. */
@@ -16,7 +18,33 @@ export const providerOf = (config: unknown): string => String(settingOf(config, 
 export const EXTERNAL_ETCD: Path = ["spec", "storage", "etcd", "externalCluster"];
 export const KINE_SOURCE: Path = ["spec", "storage", "kine", "dataSource"];
 
-/** The fields that hold secrets, in the spec's config or in its translation. */
+const CHARTS: Path = ["spec", "extensions", "helm", "charts"];
+
+/** The values of each chart that has any. They are secrets too. */
+export function chartValuesIn(config: unknown): { field: Path; chart: unknown; given: Secret }[] {
+  const charts = valueAt(config, CHARTS);
+  return (Array.isArray(charts) ? charts : []).flatMap((chart, index) => {
+    const given = valueAt(chart, ["values"]) as Secret | null | undefined;
+    return given ? [{ field: [...CHARTS, index, "values"], chart: valueAt(chart, ["name"]), given }] : [];
+  });
+}
+
+/** For a change of the config whose charts have their values as text. */
+export function hideChartValues(change: Change): Change {
+  const [root, ...field] = parsePath(change.field);
+  if (root !== "config") return change;
+  const hide = (value: unknown): unknown => {
+    const config = withValueAt({}, field, value);
+    const plain = chartValuesIn(config).filter(({ given }) => typeof given === "string");
+    return valueAt(
+      plain.reduce((rest, values) => withValueAt(rest, values.field, MASK), config),
+      field,
+    );
+  };
+  return { ...change, from: hide(change.from), to: hide(change.to) };
+}
+
+/** The other fields that hold secrets, in the spec's config or in its translation. */
 export function configSecretFields(config: unknown): Path[] {
   const instancesPath = ["spec", "network", "controlPlaneLoadBalancing", "keepalived", "vrrpInstances"];
   const repositoriesPath = ["spec", "extensions", "helm", "repositories"];

@@ -62,11 +62,17 @@ describe.for(RELEASES)("a store that %s wrote", (release) => {
     };
   }
 
-  it("reads back whole when at rest, needs no work, and loses nothing to tidying", async () => {
-    const { api, recording, storage, expectQuiet, expectReplies, sweepAfter } = await opened("at-rest");
+  it("reads back whole when at rest, restarts nothing, and loses nothing to tidying", async () => {
+    const { api, recording, storage, expectQuiet, expectReplies, sweepAfter, hosts, restarts } =
+      await opened("at-rest");
     expect(JSON.stringify(recording.table)).toContain((await api.ok("POST", "/v1/ssh-key")).publicKey);
     for (const { id, content, ...ref } of recording.backups)
       expect(await text(await storage.backups.open(ref, id))).toBe(content);
+
+    // The one thing to do is to take a secret out of the unit, which systemd shows to every user.
+    await sweepAfter(OUTAGE);
+    expect(hosts[3]!.read("/etc/systemd/system/k0sworker.service.d/env.conf")).not.toContain("made-up-proxy");
+    expect(restarts()).toEqual([0, 0, 0, 0]);
     await expectQuiet();
 
     // One tidying gives notice of what looks unused, and a later one removes it.

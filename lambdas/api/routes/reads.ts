@@ -8,10 +8,10 @@ import {
   resourceViewSchema,
   serviceInfoSchema,
 } from "../../../schemas/api.ts";
-import type { Resource } from "../../../schemas/resource.ts";
 import { readPauses } from "../../core/pause.ts";
 import { existing } from "../../core/requests/accept.ts";
 import { readKubeconfig } from "../../core/requests/kubeconfig.ts";
+import { shownResource } from "../../core/requests/shown.ts";
 import {
   summarizeOperation,
   summarizeResource,
@@ -64,7 +64,7 @@ export const readRoutes: Route[] = [
       const { store } = call.ports;
       const ref = refParam(call);
       const resource = existing(await store.resources.get(ref), ref);
-      const { spec } = await store.documents.get<Resource>(resource.desired.revision);
+      const { spec } = await shownResource(call.ports, resource.desired.revision);
       const { status, ...envelope } = summarizeResource(resource, await readPauses(call.ports));
       call.http.header("ETag", etagOf(resource));
       return { ...envelope, spec, status };

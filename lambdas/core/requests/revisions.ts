@@ -7,6 +7,7 @@ import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { appliedAmong, everyOperation, hasSucceeded, submissionsByGeneration } from "../revisions.ts";
 import { existing } from "./accept.ts";
+import { shownResource } from "./shown.ts";
 import { summarizeOperation } from "./views.ts";
 
 /** Newest first. A revision lasts as long as any of its operations. */
@@ -32,7 +33,7 @@ export async function listRevisions(ports: Ports, ref: Ref): Promise<Revision[]>
 
 export async function readRevision(ports: Ports, ref: Ref, number: number): Promise<Resource> {
   const [operation] = (await readGenerations(ports, ref)).generations.get(number) ?? [];
-  if (operation) return ports.store.documents.get<Resource>(operation.desired.revision);
+  if (operation) return shownResource(ports, operation.desired.revision);
   throw new NotFoundError(
     `${formatRef(ref)} has no revision ${number}.`,
     `See those that are kept with: slipway history ${formatRef(ref)} --revisions`,

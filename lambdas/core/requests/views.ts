@@ -1,7 +1,6 @@
 import type { Health, Operation, OperationSummary, ResourceSummary } from "../../../schemas/api.ts";
 import type { PauseView } from "../../../schemas/control.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds.ts";
-import type { Plan } from "../../../schemas/plan.ts";
 import type { Failure } from "../../../schemas/problem.ts";
 import { API_VERSION } from "../../../schemas/resource.ts";
 import { MINUTE, SECOND } from "../clock.ts";
@@ -12,6 +11,7 @@ import type { Ports } from "../ports.ts";
 import { isIdle, isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
 import { retryTimeOf } from "../setbacks.ts";
 import { isCancelled } from "../verdict.ts";
+import { shownPlan } from "./shown.ts";
 
 /** Nothing resumes a preview, so one that is this old without an outcome was lost. */
 const PREVIEW_LIFETIME = 20 * MINUTE;
@@ -114,7 +114,7 @@ export async function viewOperation(ports: Ports, id: string): Promise<Operation
   const operation = first.outcome || isLive ? first : ((await store.operations.get(id)) ?? first);
   return {
     ...summarizeOperation(operation, resource, await readPauses(ports), clock.now()),
-    plan: operation.plan === undefined ? undefined : await store.documents.get<Plan>(operation.plan),
+    plan: operation.plan === undefined ? undefined : await shownPlan(ports, operation.resource.kind, operation.plan),
     upToDate: operation.outcome?.upToDate,
     fingerprint: operation.outcome?.fingerprint,
     links: operation.run && workflows.linksTo?.({ operationId: id, runId: operation.run.id }),

@@ -1,4 +1,5 @@
 import type { Archive, Backup } from "../../../schemas/backups.ts";
+import type { Environment } from "../../../schemas/k0s/host-extras.ts";
 import type { Settings } from "./host/facts.ts";
 import type { WantedFile } from "./host/files.ts";
 import type { Port } from "./host/probe.ts";
@@ -137,6 +138,7 @@ export type Input =
   | LabelInput
   | { do: "preflight"; host: string; args: string[]; staged: boolean; dropIns: string[] }
   | { do: "adopt"; host: string; seen: string | undefined; settings: Settings | undefined }
+  | { do: "conceal"; host: string; secrets: Environment; exposed: string[] }
   | { do: "place"; host: string; file: WantedFile; writes: boolean }
   | { do: "validate"; host: string; config: unknown; args: string[]; staged: boolean }
   | { do: "retire-tokens"; host: string; joiners: string[] }

@@ -8,6 +8,7 @@ import { SlipwayError, TransientError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { mayClaim } from "../../core/ownership.ts";
 import type { Observation, ObserveContext, Unreadable } from "../../core/provider.ts";
+import { type ChartValues, revealChartValues } from "./chart-values.ts";
 import { gatherFacts, type HostFacts, isMember } from "./host/facts.ts";
 import { filesOf, type WantedFile } from "./host/files.ts";
 import { markText } from "./host/mark.ts";
@@ -62,6 +63,8 @@ export interface Facts {
   database: Database | undefined;
   /** Whether a secret among the manifests has another value than was applied. */
   hasNewManifestSecrets: boolean;
+  /** These never enter a plan. */
+  chartValues: ChartValues[];
 }
 
 export async function observe(
@@ -97,6 +100,7 @@ export async function observe(
     backups,
     database,
     hasNewManifestSecrets,
+    chartValues: await revealChartValues(context, goal?.spec.k0s.config),
   };
   return { presence: controller ? "present" : "absent", facts, restSeconds };
 }

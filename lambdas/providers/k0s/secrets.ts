@@ -1,16 +1,18 @@
 import { type Secret, secretSchema } from "../../../schemas/fields.ts";
 import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
-import { configSecretFields, KINE_SOURCE } from "../../../schemas/k0s/config.ts";
+import { chartValuesIn, configSecretFields, KINE_SOURCE } from "../../../schemas/k0s/config.ts";
 import type { Environment } from "../../../schemas/k0s/host-extras.ts";
 import { type Path, valueAt, withValueAt } from "../../../schemas/path.ts";
 import { sha256 } from "../../core/ids.ts";
 import type { ObserveContext } from "../../core/provider.ts";
+import { INLINE_PREFIX } from "../../core/secrets.ts";
+import { revealChartValues, withValuesAsText } from "./chart-values.ts";
 import { hasDynamicConfig, NODE_CONFIG } from "./plan/settings.ts";
 
-export async function revealConfig({ reveal }: ObserveContext, config: unknown): Promise<unknown> {
-  let revealed = config;
+export async function revealConfig(context: ObserveContext, config: unknown): Promise<unknown> {
+  let revealed = withValuesAsText(config, await revealChartValues(context, config));
   for (const field of configSecretFields(config)) {
-    revealed = withValueAt(revealed, field, await reveal(secretSchema.parse(valueAt(config, field))));
+    revealed = withValueAt(revealed, field, await context.reveal(secretSchema.parse(valueAt(config, field))));
   }
   return revealed;
 }
@@ -57,7 +59,12 @@ export function secretsDigest(
 
 /** Of the secrets that are applied to the cluster. */
 export function manifestSecretsDigest(context: ObserveContext, cluster: K0sSpec): Promise<string | undefined> {
+  // Values that came inline cannot change under their name.
+  const named = chartValuesIn(hasDynamicConfig(cluster) && cluster.k0s.config)
+    .map(({ given }) => given)
+    .filter((given) => typeof given !== "string" && !given.secretRef.startsWith(INLINE_PREFIX));
   return digestOfValues(context, [
+    ...named,
     ...secretsIn(cluster.k0s.config, (field) => hasDynamicConfig(cluster) && !isNodeConfig(field)),
     ...(cluster.manifests ?? []).flatMap((manifest) => secretSchema.safeParse(manifest).data ?? []),
   ]);

@@ -1514,7 +1514,17 @@ paths:
                                                                       chartname: { type: [ string, "null" ] }
                                                                       version: { type: [ string, "null" ] }
                                                                       namespace: { type: [ string, "null" ] }
-                                                                      values: { anyOf: [ { anyOf: [ { type: string }, {} ] }, { type: "null" } ] }
+                                                                      values:
+                                                                        anyOf:
+                                                                          - anyOf:
+                                                                              - anyOf:
+                                                                                  - { type: string, minLength: 1 }
+                                                                                  - type: object
+                                                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                                                    required: [ secretRef ]
+                                                                                    additionalProperties: false
+                                                                              - { type: string, const: "" }
+                                                                          - { type: "null" }
                                                                     additionalProperties: {}
                                                                   - { type: "null" }
                                                             - { type: "null" }

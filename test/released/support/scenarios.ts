@@ -52,6 +52,24 @@ function cutAfter<Request>(
   });
 }
 
+/** Applies a chart twice, so that a plan has both its old values and its new ones. */
+function withChart(dynamicConfig: boolean): Scenario {
+  const charted = (world: PinnedWorld, values: string) => {
+    const charts = [{ name: "db", chartname: "acme/db", namespace: "db", values }];
+    const { k0s } = at(CURRENT, { extensions: { helm: { charts } } });
+    return aCluster(world, [{ role: "controller+worker" }], { k0s: { ...k0s, dynamicConfig } });
+  };
+  return {
+    hosts: 1,
+    async play(world) {
+      const last = charted(world, "password: made-up-chart-two\n");
+      await applyAll(world, charted(world, "password: made-up-chart-one\n"), last);
+      await world.runtime.workflows.idle();
+      return [last];
+    },
+  };
+}
+
 export const SCENARIOS: Record<string, Scenario> = {
   "at-rest": {
     hosts: 4,
@@ -93,6 +111,9 @@ export const SCENARIOS: Record<string, Scenario> = {
       return [...documents, expiring];
     },
   },
+
+  "chart-values": withChart(false),
+  "chart-values-dynamic": withChart(true),
 
   "mid-change-digitalocean": {
     async play(world) {

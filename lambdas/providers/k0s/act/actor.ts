@@ -7,6 +7,7 @@ import { type ClusterTarget, isController, type Memo } from "../memo.ts";
 import { Remote } from "../ssh/remote.ts";
 import { adopt } from "./adopt.ts";
 import { backUp, checkArchive, prune, restore } from "./backups.ts";
+import { conceal } from "./conceal.ts";
 import { applyHooks } from "./hooks.ts";
 import { install, start } from "./install.ts";
 import { storeKubeconfig } from "./kubeconfig.ts";
@@ -90,6 +91,8 @@ function perform(session: Session, input: Input, attempt: Attempt): Promise<ActR
       return prepare(session, input, attempt);
     case "place":
       return place(session, input);
+    case "conceal":
+      return conceal(session, input);
     case "hooks":
       return applyHooks(session, input);
     case "validate":

@@ -1,3 +1,4 @@
+import { revealChartValues, withValuesAsText } from "../chart-values.ts";
 import type { Settings } from "../host/facts.ts";
 import type { Setup } from "../host/host.ts";
 import { revealConfig, revealVariables, secretsDigest } from "../secrets.ts";
@@ -8,7 +9,8 @@ export async function configText({ context }: Session, config: unknown): Promise
 }
 
 export async function installedText({ context, spec }: Session, settings: Settings): Promise<string> {
-  return JSON.stringify({ ...settings, secrets: await secretsDigest(context, settings, spec) });
+  const config = withValuesAsText(settings.config, await revealChartValues(context, settings.config));
+  return JSON.stringify({ ...settings, config, secrets: await secretsDigest(context, settings, spec) });
 }
 
 export async function setupOf(session: Session, settings: Settings): Promise<Setup> {

@@ -76,6 +76,8 @@ export interface HostFacts extends MachineFacts {
   manifestSecrets: string | undefined;
   /** The files of the service that someone has changed. */
   edited: string[];
+  /** The names of the service's variables that any user of the host can read. */
+  exposed: string[];
   hasService: boolean;
   hasData: boolean;
   /** Whether it holds the cluster's credentials or database, and so has no more use for a token. */
@@ -129,6 +131,7 @@ export async function gatherFacts(
     installed: installedSchema.safeParse(parseJson(text("installed"))).data,
     manifestSecrets: text("manifests") || undefined,
     edited: text("edited").split("\n").filter(Boolean),
+    exposed: text("exposed").split("\n").filter(Boolean),
     hasService: text("service") !== "",
     hasData: text("data") !== "",
     hasJoined: text("joined") !== "",

@@ -11,6 +11,7 @@ import {
   parseBoolean,
 } from "../../../../schemas/k0s/flags.ts";
 import { isRecord, valueAt, withValueAt } from "../../../../schemas/path.ts";
+import { type ChartValues, withValuesAsText } from "../chart-values.ts";
 import type { HostFacts, Installed } from "../host/facts.ts";
 import { DEFAULT_PATHS } from "../host/paths.ts";
 import { isController } from "../memo.ts";
@@ -22,7 +23,7 @@ import { fixedSettings, OWN_ADDRESS_FIELDS, parseArguments, settingsOf, type Wan
  * A host that another tool set up, as if Slipway had. Each part that already does what the spec asks counts as
  * Slipway's own form of it, so that nothing restarts over a difference in spelling.
  */
-export function asAdopted(found: WantedHost, cluster: K0sSpec): WantedHost {
+export function asAdopted(found: WantedHost, cluster: K0sSpec, chartValues: ChartValues[]): WantedHost {
   const { record, facts, spec } = found;
   const { args = [], config: configText = "", variables = "" } = facts.foreign ?? {};
   const liveFlags = parseArguments(args);
@@ -36,7 +37,7 @@ export function asAdopted(found: WantedHost, cluster: K0sSpec): WantedHost {
   const [role = "", ...wantedArgs] = wanted.args;
   const asked = OWN_ADDRESS_FIELDS.reduce<unknown>(
     (config, field) => (valueAt(config, field) ? withValueAt(config, field, undefined) : config),
-    translateConfig(cluster.k0s.config, cluster.k0s.version).config,
+    withValuesAsText(translateConfig(cluster.k0s.config, cluster.k0s.version).config, chartValues),
   );
   const hasVariables = Object.entries(spec.environment ?? {}).every(
     ([name, value]) => variables.includes(`${name}=`) && (typeof value !== "string" || variables.includes(value)),

@@ -8,7 +8,7 @@ import { type Action, action } from "./actions.ts";
 import { backupRefusals, backupsKept, restoreActions, scheduledBackups, unfinishedRestore } from "./backups.ts";
 import { certificateAilment, endOf, type Renewals, renewalsOf } from "./certificates.ts";
 import { departuresOf } from "./departures.ts";
-import { endpointOf, hookActions, kubeconfigActions, manifestActions } from "./extras.ts";
+import { concealments, endpointOf, hookActions, kubeconfigActions, manifestActions } from "./extras.ts";
 import { joinsOf, newcomerPreflights, pinning } from "./joins.ts";
 import { labelActions } from "./labels.ts";
 import { lostAddress } from "./network.ts";
@@ -41,7 +41,12 @@ export function planApply(
   const backups = scheduledBackups(target, spec, observed, now);
   // One stage, so that whichever fails, the others still run. One at a time, since a renewal restarts a controller.
   const upkeep = {
-    actions: [...kubeconfigActions(roster, now), ...backups.upkeep, ...renewals.inTurn],
+    actions: [
+      ...kubeconfigActions(roster, now),
+      ...backups.upkeep,
+      ...renewals.inTurn,
+      ...concealments(roster, restarts),
+    ],
     concurrency: 1,
   };
   const wanted = [...roster.hosts, ...roster.silent].map(({ record }) => record);

@@ -2,8 +2,10 @@ import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
 import { valueAt, withValueAt } from "../../../../schemas/path.ts";
 import { digestOf } from "../../../core/ids.ts";
 import { isKubeconfigDue } from "../../../core/provider.ts";
+import { withValuesAsText } from "../chart-values.ts";
 import { type InputOf, kubeconfigSource } from "../input.ts";
 import { type Action, action } from "./actions.ts";
+import type { Restart } from "./restarts.ts";
 import type { Roster } from "./roster.ts";
 import { hasDynamicConfig, NODE_CONFIG, serverUrl } from "./settings.ts";
 
@@ -24,22 +26,37 @@ export function hookActions({ hosts, target }: Roster, hook: InputOf<"hooks">["h
   });
 }
 
+/** For secrets that another tool, or an earlier release, left in the unit. A restart would hide them by itself. */
+export function concealments({ members }: Roster, restarts: Restart[]): Action[] {
+  return members.flatMap((host) => {
+    const { record, spec, facts } = host;
+    const secrets = Object.entries(spec.environment ?? {}).filter(([, value]) => typeof value !== "string");
+    const exposed = secrets.map(([name]) => name).filter((name) => facts.exposed.includes(name));
+    if (exposed.length === 0 || restarts.some((restart) => restart.host === host)) return [];
+    const input = { do: "conceal", host: record.id, secrets: Object.fromEntries(secrets), exposed } as const;
+    return [{ ...action(input, `Hide ${exposed.join(", ")} from the other users of ${record.id}`), upkeep: true }];
+  });
+}
+
 /** A controller that is still in the cluster when all else is done. */
 function lastingController({ leader, founder }: Roster): string {
   return leader.spec ? leader.record.id : founder.id;
 }
 
-function manifestsOf({ spec }: Roster): unknown[] {
+function manifestsOf(spec: Roster["spec"]): unknown[] {
   return [...(hasDynamicConfig(spec) ? [clusterWideConfig(spec)] : []), ...(spec.manifests ?? [])];
 }
 
 export function areManifestsApplied(roster: Roster): boolean {
-  const { target, serving, hasNewManifestSecrets } = roster;
-  return serving.length > 0 && digestOf(manifestsOf(roster)) === target.memo?.manifests && !hasNewManifestSecrets;
+  const { target, serving, hasNewManifestSecrets, spec, chartValues } = roster;
+  // An earlier release took the digest with the charts' values as text.
+  const asText = { ...spec, k0s: { ...spec.k0s, config: withValuesAsText(spec.k0s.config, chartValues) } };
+  const isNoted = [spec, asText].some((form) => digestOf(manifestsOf(form)) === target.memo?.manifests);
+  return serving.length > 0 && isNoted && !hasNewManifestSecrets;
 }
 
 export function manifestActions(roster: Roster): Action[] {
-  const manifests = manifestsOf(roster);
+  const manifests = manifestsOf(roster.spec);
   const digest = digestOf(manifests);
   if (manifests.length === 0 || areManifestsApplied(roster)) return [];
   const changes = manifests.map((manifest) => ({

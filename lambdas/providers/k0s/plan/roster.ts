@@ -1,6 +1,7 @@
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import { providerOf } from "../../../../schemas/k0s/config.ts";
 import type { Change } from "../../../../schemas/plan.ts";
+import { withValuesAsGiven } from "../chart-values.ts";
 import { isMember } from "../host/facts.ts";
 import { markText } from "../host/mark.ts";
 import type { NodeExpectation } from "../input.ts";
@@ -32,6 +33,7 @@ export interface Roster {
   version: string | undefined;
   database: Facts["database"];
   hasNewManifestSecrets: boolean;
+  chartValues: Facts["chartValues"];
   /** The wanted hosts that answer, in the spec's order. Each is a member or a newcomer. */
   hosts: WantedHost[];
   members: WantedHost[];
@@ -65,7 +67,7 @@ export function rosterOf(target: ClusterTarget, written: K0sSpec, observed: Fact
     const former = seen.facts.identity
       ? unwanted.find((leaver) => identityOf(leaver) === seen.facts.identity)
       : undefined;
-    return wantedHost(target, spec, former ? movedFrom(former.record, seen) : seen) ?? [];
+    return wantedHost(target, spec, former ? movedFrom(former.record, seen) : seen, observed) ?? [];
   });
   const identities = new Set(hosts.map(({ facts }) => facts.identity));
   // The same machine at a new address is not leaving. Nor is one that never had anything of this cluster's.
@@ -103,6 +105,7 @@ export function rosterOf(target: ClusterTarget, written: K0sSpec, observed: Fact
     version: observed.version,
     database: observed.database,
     hasNewManifestSecrets: observed.hasNewManifestSecrets,
+    chartValues: observed.chartValues,
     hosts,
     members,
     newcomers,
@@ -120,14 +123,25 @@ function movedFrom(former: HostRecord, seen: SeenHost): SeenHost {
   return { ...seen, known: former, record: { ...former, ...seen.record } };
 }
 
-function wantedHost(target: ClusterTarget, cluster: K0sSpec, seen: SeenHost): WantedHost | undefined {
+function wantedHost(
+  target: ClusterTarget,
+  cluster: K0sSpec,
+  seen: SeenHost,
+  { chartValues }: Facts,
+): WantedHost | undefined {
   const { spec, index, facts, record } = seen;
   if (spec === undefined || index === undefined) return undefined;
   const address = addressOf(seen, cluster);
   const otherAddress =
     address && isDualStack(cluster) && runsWorkloads(record) ? otherAddressOf(seen, address) : undefined;
-  const host = { ...seen, spec, index, address, otherAddress };
-  return facts.foreign && facts.owner === undefined && isOursOrClaimed(target, facts) ? asAdopted(host, cluster) : host;
+  const installed = facts.installed && {
+    ...facts.installed,
+    config: withValuesAsGiven(facts.installed.config, chartValues),
+  };
+  const host = { ...seen, facts: { ...facts, installed }, spec, index, address, otherAddress };
+  return facts.foreign && facts.owner === undefined && isOursOrClaimed(target, facts)
+    ? asAdopted(host, cluster, chartValues)
+    : host;
 }
 
 export function expectedNode(host: WantedHost, { options, k0s }: K0sSpec): NodeExpectation | undefined {

@@ -25,6 +25,10 @@ run_systemd_unit() {
   set -- "$unit_file".d/*.conf
   [ -e "$1" ] || shift
   eval "$(unit-environment "$unit_file" "$@")"
+  # In double quotes, such a file means the same to systemd as to a shell.
+  for file in $(sed -n 's/^EnvironmentFile=//p' "$unit_file" "$@"); do
+    set -a && . "$HOST_ROOT${file#"$HOST_ROOT"}" && set +a
+  done
   set -f
   set --
   for word in $command_line; do

@@ -16,6 +16,7 @@ import {
   serviceControl,
   stagedBinary,
 } from "./layout.ts";
+import { EXPOSED_VARIABLES } from "./service-variables.ts";
 
 /** Bridges and tunnels of container runtimes, which other hosts cannot reach. */
 const VIRTUAL_INTERFACE = /^(docker|br-|virbr|veth|cni|kube-|cali|flannel|cilium|tunl|vxlan|lxc|lxd|podman|dummy)/;
@@ -69,6 +70,7 @@ export function survey(host: HostRecord, mark: Mark, { health = false, adopting 
       case $(sha256sum "$file" 2>/dev/null || true) in *"$digest"*) ;; *) echo "$file" ;; esac
     done
     ${section("files")}; ${files.length > 0 ? describeFiles(files.map(({ path }) => path)) : sh`:`}
+    ${section("exposed")}; ${EXPOSED_VARIABLES}
     ${section("joining")}; yes_if [ -e ${FILES.joining} ]
     ${section("restarting")}; show ${FILES.restarting}
     ${section("leaving")}; yes_if [ -e ${FILES.leaving} ]
@@ -84,7 +86,7 @@ export function survey(host: HostRecord, mark: Mark, { health = false, adopting 
     if $foreign; then
       ${section("unit")}; show "$unit"
       ${section("config")}; show ${config}
-      ${section("variables")}; show "$variables"
+      ${section("variables")}; show "$variables"; show "$values"
     fi
     if ${when(health && isController(host))} && [ "$current" = active ] && $verified; then
       ${healthOf(host)}

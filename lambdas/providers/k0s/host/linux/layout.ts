@@ -11,7 +11,7 @@ export const FILES = {
   owner: "/etc/k0s/slipway-owner",
   /** The digest of the binary that was put in place, then its path. */
   binary: "/etc/k0s/slipway-binary",
-  /** The settings that the service was installed with, secrets by reference. */
+  /** The settings that the service was installed with. Secrets are by reference, but for charts' values. */
   installed: "/etc/k0s/slipway-installed",
   /** There from the start of an install until the host is confirmed in the cluster. */
   joining: "/etc/k0s/slipway-joining",
@@ -49,11 +49,12 @@ export const HAS_SERVICE = sh`
     return 1
   }`;
 
-/** Hides the init system behind $unit, $variables, `control VERB`, `reload`, `state` and `last_words`. */
+/** Hides the init system behind $unit, $variables, $values, `control VERB`, `reload`, `state` and `last_words`. */
 export function serviceControl(host: HostRecord): Script {
   const [name, binary] = [isController(host) ? "k0scontroller" : "k0sworker", host.paths.binary];
   // OpenRC's daemons would inherit the lock. Its logs are named after the binary.
   return sh`
+    values=${`/etc/systemd/system/${name}.service.d/variables`}
     if [ -d /run/systemd/system ]; then
       init=systemd unit=${`/etc/systemd/system/${name}.service`} variables=${`/etc/systemd/system/${name}.service.d/env.conf`}
       control() { systemctl "$1" ${name}; }
@@ -75,7 +76,7 @@ export function serviceControl(host: HostRecord): Script {
 /** Notes how the service is set up now. It follows `serviceControl`. */
 export function seal({ paths }: HostRecord): Script {
   return sh`
-    for file in ${paths.config} "$unit" "$variables"; do
+    for file in ${paths.config} "$unit" "$variables" "$values"; do
       if [ -e "$file" ]; then set -- $(sha256sum <"$file"); echo "$1 $file"; fi
     done >${FILES.sealed}
     ${paths.binary} version >${FILES.started}`;

@@ -41,7 +41,7 @@ export function wipe(host: HostRecord, mark: Mark, keepsMark: boolean): Job {
       runtime=$(grep -so -e "--cri-socket=[^ ']*" "$unit" || true)
       ${binary} reset ${folders} $runtime >&2 || true
     fi
-    rm -f "$variables"; rmdir "$unit.d" 2>/dev/null || true
+    rm -f "$variables" "$values"; rmdir "$unit.d" 2>/dev/null || true
     reload
     if is_installed; then exit 1; fi
     rm -f ${leftovers}

@@ -4,6 +4,7 @@ import { type Script, section, sh } from "../../ssh/script.ts";
 import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";
 import { asLines, asOwner, DROP_INS, FILES, forgetKubelet, seal, serviceControl, stagedBinary } from "./layout.ts";
 import { preflight } from "./preflight.ts";
+import { environmentFileOf, SAVE_VARIABLES } from "./service-variables.ts";
 import { exportsOf } from "./variables.ts";
 
 const SPECIAL = /["'`$%\\]/;
@@ -104,10 +105,6 @@ interface Renewal {
 function stepsOf(host: HostRecord, setup: Setup): { prelude: Script; script: Script; stdin: string } {
   const { binary, config, token } = host.paths;
   const { args, variables } = setup;
-  const forSystemd = variables.map(
-    ([name, value]) =>
-      `Environment="${name}=${value.replace(/["\\]/g, "\\$&").replaceAll("%", "%%").replaceAll("\n", "\\n")}"\n`,
-  );
   return {
     prelude: sh`
       ${serviceControl(host)}
@@ -122,21 +119,14 @@ function stepsOf(host: HostRecord, setup: Setup): { prelude: Script; script: Scr
       fi
       set -- ${args}
       if grep -qs '^[^#]' ${token}; then set -- "$@" --token-file=${token}; fi
-      if [ -z "$for_systemd" ]; then rm -f "$variables"
-      elif [ "$init" = systemd ]; then save "$variables" "$for_systemd"
-      else save "$variables" "$for_openrc"; fi
+      ${SAVE_VARIABLES}
       ${binary} install "$@" --force >&2
       ${[...args, token].some((argument) => SPECIAL.test(argument)) ? ESCAPE_ARGUMENTS : sh`:`}
       ${MEND_OLD_UNIT}
       control restart
       ${seal(host)}
       save ${FILES.installed} "$settings"`,
-    stdin: asLines(
-      setup.config,
-      setup.installed,
-      variables.length > 0 ? `[Service]\n${forSystemd.join("")}` : "",
-      exportsOf(variables),
-    ),
+    stdin: asLines(setup.config, setup.installed, environmentFileOf(variables), exportsOf(variables)),
   };
 }
 

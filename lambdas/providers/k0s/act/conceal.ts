@@ -1,0 +1,11 @@
+import { type ActResult, DONE } from "../../../core/provider.ts";
+import { concealVariables } from "../host/linux/service-variables.ts";
+import type { InputOf } from "../input.ts";
+import { revealVariables } from "../secrets.ts";
+import type { Session } from "./session.ts";
+
+export async function conceal({ context, remote, mark, host }: Session, input: InputOf<"conceal">): Promise<ActResult> {
+  const job = concealVariables(host(input.host), mark, await revealVariables(context, input.secrets), input.exposed);
+  await remote.run(host(input.host), { purpose: "hide the secret variables", ...job });
+  return DONE;
+}
