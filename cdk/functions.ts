@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { Duration } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Architecture, Code, type FunctionProps, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
 import { WORKER_TIMEOUT_SECONDS } from "../state-machines/asl.ts";
 import { acknowledge } from "./nag.ts";
@@ -22,16 +22,35 @@ interface Surroundings {
   props: SlipwayProps;
 }
 
+export function bundledFunction(
+  scope: Construct,
+  id: string,
+  bundle: string,
+  props: Omit<FunctionProps, "runtime" | "code" | "handler">,
+): LambdaFunction {
+  const lambda = new LambdaFunction(scope, id, {
+    runtime: Runtime.NODEJS_24_X,
+    architecture: Architecture.ARM_64,
+    code: Code.fromAsset(fileURLToPath(new URL(bundle, BUNDLES))),
+    handler: "index.handler",
+    memorySize: 512,
+    ...props,
+  });
+  acknowledge(lambda, "L1", "The runtime is the one that the bundles are built for, and changes with Slipway.");
+  return lambda;
+}
+
 /** None reserves concurrency: that fails on a new account, whose limit is 10. */
 export function addFunction(
   scope: Construct,
   name: FunctionName,
   { deployment, storage, machines, props }: Surroundings,
 ): { lambda: LambdaFunction; role: Role } {
-  const { vpc, vpcSubnets, ipv6 } = name === "Ssh" ? props : ({} as SlipwayProps);
+  const { vpc, vpcSubnets, ipv6, giveUp } = name === "Ssh" ? props : ({} as SlipwayProps);
   const role = new Role(scope, `${name}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
   for (const statement of permissionsOf(name, storage, machines)) role.addToPolicy(statement);
-  if (vpc) role.addToPolicy(networkPermission());
+  // Lambda deletes its interfaces for up to 20 minutes after a function has left a VPC.
+  if (vpc || giveUp?.some((id) => id.startsWith("vpc-"))) role.addToPolicy(networkPermission());
   acknowledge(
     role,
     "IAM5",
@@ -44,14 +63,8 @@ export function addFunction(
       ? { K0S_RELEASES_URL: props.k0sReleasesUrl, K0S_CHANNELS_URL: props.k0sChannelsUrl }
       : { DIGITALOCEAN_API_URL: props.digitalOceanApiUrl, CPLN_ENDPOINT: props.controlPlaneEndpoint }),
   };
-  const lambda = new LambdaFunction(scope, name, {
+  const lambda = bundledFunction(scope, name, name.toLowerCase(), {
     description: `Slipway's ${name === "Api" ? "API" : `${name.toLowerCase()} worker`}`,
-    runtime: Runtime.NODEJS_24_X,
-    architecture: Architecture.ARM_64,
-
-    code: Code.fromAsset(fileURLToPath(new URL(name.toLowerCase(), BUNDLES))),
-    handler: "index.handler",
-    memorySize: 512,
     timeout: Duration.seconds(name === "Api" ? API_TIMEOUT_SECONDS : WORKER_TIMEOUT_SECONDS),
     role,
     logGroup: storage.logs,
@@ -72,6 +85,5 @@ export function addFunction(
       ),
     },
   });
-  acknowledge(lambda, "L1", "The runtime is the one that the bundles are built for, and changes with Slipway.");
   return { lambda, role };
 }

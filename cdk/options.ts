@@ -35,6 +35,7 @@ export function propsFromContext(stack: Stack): SlipwayProps {
     ...(vpc === "new" && { vpc: vpcWithFixedAddress(stack, sshAddress) }),
     ...(vpc && subnets && existingVpc(stack, vpc, subnets.split(","))),
     ipv6,
+    giveUp: option("giveUp", /^(vpc-|arn:)[^,]+(,(vpc-|arn:)[^,]+)*$/, "a VPC's ID or a key's ARN")?.split(","),
     backupReaders: readers?.split(","),
     dashboard: isOn("dashboard"),
     digitalOceanApiUrl: url("digitalOceanApiUrl"),

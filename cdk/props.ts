@@ -21,8 +21,7 @@ export interface SlipwayProps extends SlipwayUrls {
   readonly schedule?: Duration;
 
   /**
-   * Encrypts the table, the bucket and the secrets. Never drop or swap it once deployed: what it has encrypted stays so,
-   * and the functions may use only the key that is named here.
+   * Encrypts the table, the bucket and the secrets. A later deploy that drops or swaps it is refused.
    * @default keys that AWS manages
    */
   readonly kmsKey?: IKey;
@@ -35,12 +34,19 @@ export interface SlipwayProps extends SlipwayUrls {
 
   /**
    * Where the SSH worker runs, to reach private hosts or to have a fixed address. Its subnets need a way to AWS's APIs.
+   * A later deploy that drops or swaps it is refused.
    * @default outside any VPC, with an address that changes
    */
   readonly vpc?: IVpc;
 
   /** @default the VPC's private subnets with egress */
   readonly vpcSubnets?: SubnetSelection;
+
+  /**
+   * The ID of the deployed VPC, or the ARN of the deployed key, that this deploy may drop or swap. What a key has
+   * encrypted is lost to the service with it.
+   */
+  readonly giveUp?: string[];
 
   /**
    * Lets the SSH worker reach IPv6 addresses. All of its subnets must be dual-stack.

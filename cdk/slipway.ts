@@ -5,6 +5,7 @@ import { Policy } from "aws-cdk-lib/aws-iam";
 import { Construct } from "constructs";
 import { addFunction } from "./functions.ts";
 import { addGateway } from "./gateway.ts";
+import { Guard } from "./guard.ts";
 import { Monitoring } from "./monitoring.ts";
 import { keyPermission } from "./permissions.ts";
 import { addPolicies, type SlipwayPolicies } from "./policies.ts";
@@ -46,12 +47,16 @@ export class Slipway extends Construct {
 
     storage.closeFolder("backups", [ssh.role.roleArn, ...(props.backupReaders ?? [])]);
     storage.closeFolder("uploads", [ssh.role.roleArn, handler.role.roleArn]);
+    const guard = new Guard(this, "Guard", { ...props, sshWorker: ssh.lambda, logs: storage.logs });
+    storage.changeOnlyAfter(guard);
+    for (const { lambda, role } of [ssh, cloud, handler])
+      for (const part of [lambda, role]) part.node.addDependency(guard);
     if (props.kmsKey) {
       // Apart from the roles' other rights, which name the table and the bucket and so can only follow them.
       const statements = [keyPermission(props.kmsKey, Stack.of(this).region)];
-      storage.changeOnlyAfter(
-        new Policy(this, "KeyPolicy", { roles: [ssh.role, cloud.role, handler.role], statements }),
-      );
+      const policy = new Policy(this, "KeyPolicy", { roles: [ssh.role, cloud.role, handler.role], statements });
+      policy.node.addDependency(guard);
+      storage.changeOnlyAfter(policy);
     }
 
     this.endpoint = api.apiEndpoint;

@@ -20,6 +20,7 @@ const lambdas: BuildOptions = {
   entryPoints: {
     "api/index": "lambdas/api/api.lambda.ts",
     "cloud/index": "lambdas/steps/cloud.lambda.ts",
+    "guard/index": "lambdas/guard/guard.lambda.ts",
     "ssh/index": "lambdas/steps/ssh.lambda.ts",
   },
   outdir: "dist/lambdas",

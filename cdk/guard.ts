@@ -1,0 +1,54 @@
+import { ArnFormat, type CfnResource, CustomResource, Duration, Stack } from "aws-cdk-lib";
+import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import type { ILogGroup } from "aws-cdk-lib/aws-logs";
+import { Construct } from "constructs";
+import { bundledFunction } from "./functions.ts";
+import { acknowledge } from "./nag.ts";
+import type { SlipwayProps } from "./props.ts";
+
+interface GuardProps extends Pick<SlipwayProps, "kmsKey" | "vpc" | "giveUp"> {
+  sshWorker: IFunction;
+  logs: ILogGroup;
+}
+
+/** Fails a deploy that would drop or swap the key or the VPC. What depends on it is then left as it was. */
+export class Guard extends Construct {
+  constructor(scope: Construct, id: string, { kmsKey, vpc, giveUp, sshWorker, logs }: GuardProps) {
+    super(scope, id);
+    const stack = Stack.of(this);
+    const role = new Role(this, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
+    const allow = (actions: string[], resource: string): boolean =>
+      role.addToPolicy(new PolicyStatement({ actions, resources: [resource] }));
+    allow(["logs:CreateLogStream", "logs:PutLogEvents"], logs.logGroupArn);
+    allow(["cloudformation:DescribeStacks", "cloudformation:DescribeStackResource"], stack.stackId);
+    allow(
+      ["lambda:GetFunctionConfiguration"],
+      stack.formatArn({
+        service: "lambda",
+        resource: "function",
+        resourceName: "*",
+        arnFormat: ArnFormat.COLON_RESOURCE_NAME,
+      }),
+    );
+    acknowledge(role, "IAM5", "The SSH worker waits for this role's function, so the role cannot name it.");
+
+    const handler = bundledFunction(this, "Function", "guard", {
+      description: "Slipway's check of each deploy",
+      timeout: Duration.minutes(1),
+      role,
+      logGroup: logs,
+    });
+    const check = new CustomResource(this, "Check", {
+      serviceToken: handler.functionArn,
+      properties: {
+        kmsKey: kmsKey?.keyArn,
+        vpcId: vpc?.vpcId,
+        giveUp,
+        sshWorker: (sshWorker.node.defaultChild as CfnResource).logicalId,
+      },
+    });
+    // Lambda's two further tries fit into this. The CDK's own prop writes it as text, and then warns of that.
+    (check.node.defaultChild as CfnResource).addPropertyOverride("ServiceTimeout", 600);
+  }
+}
