@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import {
   CreateSecretCommand,
   DeleteSecretCommand,
@@ -13,6 +14,8 @@ import type { Vault } from "../core/ports.ts";
 /** A name that ends in a hyphen and six characters is mistaken for an ARN's suffix, so none ends in the user's text. */
 const SUFFIX = "/value";
 const RECOVERY_DAYS = 7;
+/** With 6 seconds of waits between them. */
+const MOST_TRIES = 6;
 
 interface Settings {
   prefix: string;
@@ -38,7 +41,12 @@ export function secretsManagerVault(client: SecretsManagerClient, { prefix, kmsK
     }
   };
 
-  const write = async (name: string, SecretString: string, { replace }: { replace: boolean }): Promise<void> => {
+  const write = async (
+    name: string,
+    SecretString: string,
+    { replace }: { replace: boolean },
+    tries = 1,
+  ): Promise<void> => {
     const SecretId = idOf(name);
     const state = await stateOf(name);
     if (state === "missing") {
@@ -51,7 +59,16 @@ export function secretsManagerVault(client: SecretsManagerClient, { prefix, kmsK
     }
     // A deleted name stays taken for the recovery window.
     if (state === "deleted") await client.send(new RestoreSecretCommand({ SecretId }));
-    if (replace || state === "deleted") await client.send(new PutSecretValueCommand({ SecretId, SecretString }));
+    if (!replace && state !== "deleted") return;
+    try {
+      await client.send(new PutSecretValueCommand({ SecretId, SecretString }));
+    } catch (error) {
+      // The secret has only just been made, restored or deleted, and that does not show everywhere yet.
+      const mayLag = isNamed(error, "ResourceNotFoundException") || isNamed(error, "InvalidRequestException");
+      if (!mayLag || tries === MOST_TRIES) throw error;
+      await setTimeout(100 * 2 ** tries);
+      await write(name, SecretString, { replace: true }, tries + 1);
+    }
   };
 
   return {

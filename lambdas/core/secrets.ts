@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import pLimit from "p-limit";
 import type { CredentialRef } from "../../schemas/kind.ts";
 import { withValueAt } from "../../schemas/path.ts";
 import { type Resource, secretsOf } from "../../schemas/resource.ts";
@@ -22,6 +23,9 @@ export const vaultName = {
   sshKey: (id: string): string => `${VAULT_FOLDERS.sshKeys}${id}`,
 };
 
+/** One after another, the secrets of 1,000 hosts would outlast a request. */
+export const VAULT_CALLS_AT_ONCE = 10;
+
 const NAMING_KEY = "service/naming-key";
 
 /** Starts the name of a secret that arrived inside a spec. */
@@ -30,7 +34,7 @@ export const INLINE_PREFIX = "inline-";
 /** Moves inline secrets to the vault, and returns the resource with references in their place. */
 export async function stashSecrets(vault: Vault, resource: Resource): Promise<Resource> {
   const { named, values } = await nameSecrets(vault, resource);
-  for (const [name, value] of values) await vault.create(vaultName.secret(name), value);
+  await pLimit(VAULT_CALLS_AT_ONCE).map(values, ([name, value]) => vault.create(vaultName.secret(name), value));
   return named;
 }
 

@@ -72,6 +72,17 @@ describe("a reply that is lost, so that the SDK repeats the call", () => {
   });
 });
 
+describe("a write to a Secrets Manager that lags", () => {
+  it.each(["ResourceNotFoundException", "InvalidRequestException"])("gets past a passing %s", async (error) => {
+    const name = aName();
+    await aws.vault.put(name, "old");
+    await aws.vault.delete(name);
+    proxy.refuseNext("PutSecretValue", error);
+    await aws.vault.create(name, "new");
+    expect(await aws.vault.get(name)).toBe("new");
+  });
+});
+
 // The Vault suite proves little on a Secrets Manager that is more lenient than the real one.
 describe("the stand-in for Secrets Manager", () => {
   it("refuses a request token that comes again with another value", async () => {

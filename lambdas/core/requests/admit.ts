@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { secretRefSchema, uploadRefSchema } from "../../../schemas/fields.ts";
 import type { LocalFile } from "../../../schemas/kind.ts";
 import { KINDS } from "../../../schemas/kinds.ts";
@@ -6,7 +7,7 @@ import { type Resource, refOf, secretsOf, uploadsOf } from "../../../schemas/res
 import { InvalidInputError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
-import { nameSecrets, vaultName } from "../secrets.ts";
+import { nameSecrets, VAULT_CALLS_AT_ONCE, vaultName } from "../secrets.ts";
 
 /** Refuses a well-formed resource that points at something the service does not have. Stores nothing. */
 export async function checkReferences(
@@ -113,12 +114,10 @@ async function findMissing(
   exists: (name: string) => Promise<boolean>,
   describe: (name: string) => Omit<FieldProblem, "path">,
 ): Promise<FieldProblem[]> {
-  const seen = new Set<string>();
-  const problems: FieldProblem[] = [];
-  for (const { path, name } of references) {
-    if (name === undefined || seen.has(name)) continue;
-    seen.add(name);
-    if (!(await exists(name))) problems.push({ path, ...describe(name) });
-  }
-  return problems;
+  const firstPaths = new Map<string, FieldProblem["path"]>();
+  for (const { path, name } of references) if (name !== undefined && !firstPaths.has(name)) firstPaths.set(name, path);
+  const problems = await pLimit(VAULT_CALLS_AT_ONCE).map(firstPaths, async ([name, path]) =>
+    (await exists(name)) ? [] : [{ path, ...describe(name) }],
+  );
+  return problems.flat();
 }

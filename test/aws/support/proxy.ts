@@ -21,10 +21,16 @@ export type AwsProxy = Awaited<ReturnType<typeof startProxy>>;
 export async function startProxy(motoUrl: string) {
   const calls: AwsCall[] = [];
   const losses = new Map<string, () => unknown>();
+  const refusals = new Map<string, string>();
 
   const server = createServer(async (incoming, outgoing) => {
     try {
       const body = await buffer(incoming);
+      const refusal = refusals.get(identify(incoming).operation);
+      if (refusal) {
+        refusals.delete(identify(incoming).operation);
+        return void outgoing.writeHead(400).end(JSON.stringify({ __type: refusal }));
+      }
       const { expect: _answered, ...headers } = incoming.headers;
       const forwarded = request(motoUrl + incoming.url, { method: incoming.method, headers, agent: false }).end(body);
       const [reply] = (await once(forwarded, "response")) as [IncomingMessage];
@@ -47,6 +53,8 @@ export async function startProxy(motoUrl: string) {
     calls,
     /** The next such call takes effect, `meanwhile` runs, and then the connection breaks. */
     loseNextReply: (operation: string, meanwhile: () => unknown = () => {}) => void losses.set(operation, meanwhile),
+    /** The next such call gets this error, and has no effect. */
+    refuseNext: (operation: string, error: string) => void refusals.set(operation, error),
     stop: () => closeNow(server),
   };
 }
