@@ -70,6 +70,8 @@ export function permissionsOf(name: FunctionName, storage: Storage, machines: Ma
       allow("secretsmanager", ["ListSecrets"], ["*"]),
       allow("secretsmanager", ["DeleteSecret"], [storage.secretsIn("secrets", "inline-")]),
       allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
+      // For the concurrency quota. It has no resource.
+      allow("lambda", ["GetAccountSettings"], ["*"]),
       publish,
     ],
     Ssh: [

@@ -56,6 +56,7 @@ export const WORKER_TIMEOUT_SECONDS = 900;
  */
 const RETRY_UNAVAILABLE: Retrier = {
   ErrorEquals: [
+    "WorkersBusy",
     "Lambda.TooManyRequestsException",
     "Lambda.ResourceNotReadyException",
     "Lambda.ENINotReadyException",

@@ -1,6 +1,6 @@
 import type { APIGatewayProxyEventV2WithIAMAuthorizer } from "aws-lambda";
 import { type APIGatewayProxyResult, handle, type LambdaEvent } from "hono/aws-lambda";
-import { awsPorts } from "../aws/ports.ts";
+import { awsService } from "../aws/ports.ts";
 import { cloudProviders } from "../steps/cloud-providers.ts";
 import { createApi } from "./app.ts";
 
@@ -8,7 +8,7 @@ type Event = APIGatewayProxyEventV2WithIAMAuthorizer;
 
 const api = handle(
   createApi(
-    awsPorts(process.env),
+    awsService(process.env).ports,
     cloudProviders(process.env),
     ({ env }) => (env.event as Event).requestContext.authorizer.iam.userArn,
   ),

@@ -7,7 +7,8 @@ import { systemClock } from "../core/clock.ts";
 import type { Ports } from "../core/ports.ts";
 import { withReprieves } from "../core/tidy/notices.ts";
 import { createStore } from "../store/store.ts";
-import { dynamoTable } from "../store/table.ts";
+import { dynamoTable, type Table } from "../store/table.ts";
+import { withRecentWrites } from "./recent-secrets.ts";
 import { s3Blobs, s3Uploads } from "./s3.ts";
 import { s3Backups } from "./s3-backups.ts";
 import { secretsManagerVault } from "./secrets-manager.ts";
@@ -15,10 +16,10 @@ import { stepFunctionsWorkflows } from "./step-functions.ts";
 import { awsTelemetry } from "./telemetry.ts";
 
 /** Without a limit, the SDK would wait on a dead connection until the function times out. */
-const CLIENT = { requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 }, maxAttempts: 5 };
+export const CLIENT = { requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 }, maxAttempts: 5 };
 
-/** The ports of a deployed function. A missing setting fails it at once, when it loads. */
-export function awsPorts(env: NodeJS.ProcessEnv): Ports {
+/** The ports of a deployed function, and its table. A missing setting fails it at once, when it loads. */
+export function awsService(env: NodeJS.ProcessEnv): { ports: Ports; table: Table } {
   const required = (name: string): string => {
     const value = env[name];
     if (!value) throw new Error(`The function has no ${name}.`);
@@ -27,24 +28,23 @@ export function awsPorts(env: NodeJS.ProcessEnv): Ports {
   const logger = new Logger({ serviceName: "slipway" });
   const s3 = new S3Client(CLIENT);
   const bucket = required("SLIPWAY_BUCKET");
-  return withReprieves({
+  const table = dynamoTable(new DynamoDBClient(CLIENT), required("SLIPWAY_TABLE"));
+  const blobs = s3Blobs(s3, bucket);
+  const secrets = secretsManagerVault(new SecretsManagerClient(CLIENT), {
+    prefix: required("SLIPWAY_SECRET_PREFIX"),
+    kmsKeyId: env.SLIPWAY_KMS_KEY,
+  });
+  const ports = withReprieves({
     mode: "aws",
     clock: systemClock,
     log: {
       info: (message, fields = {}) => logger.info(message, fields),
       error: (message, fields = {}) => logger.error(message, fields),
     },
-    store: createStore(
-      dynamoTable(new DynamoDBClient(CLIENT), required("SLIPWAY_TABLE")),
-      s3Blobs(s3, bucket),
-      systemClock,
-    ),
+    store: createStore(table, blobs, systemClock),
     uploads: s3Uploads(s3, bucket),
     backups: s3Backups(s3, bucket),
-    vault: secretsManagerVault(new SecretsManagerClient(CLIENT), {
-      prefix: required("SLIPWAY_SECRET_PREFIX"),
-      kmsKeyId: env.SLIPWAY_KMS_KEY,
-    }),
+    vault: withRecentWrites(secrets, table, blobs, systemClock),
     workflows: stepFunctionsWorkflows(
       new SFNClient(CLIENT),
       {
@@ -56,4 +56,5 @@ export function awsPorts(env: NodeJS.ProcessEnv): Ports {
     ),
     telemetry: awsTelemetry(required("SLIPWAY_DEPLOYMENT"), CLIENT),
   });
+  return { ports, table };
 }

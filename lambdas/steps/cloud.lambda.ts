@@ -1,5 +1,5 @@
-import { awsPorts } from "../aws/ports.ts";
 import { cloudProviders } from "./cloud-providers.ts";
-import { type StepHandler, workerHandler } from "./worker.ts";
+import { deployedWorker } from "./deployed.ts";
+import type { StepHandler } from "./worker.ts";
 
-export const handler: StepHandler = workerHandler(awsPorts(process.env), cloudProviders(process.env));
+export const handler: StepHandler = deployedWorker(process.env, cloudProviders(process.env), { readsQuota: true });

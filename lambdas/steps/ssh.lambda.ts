@@ -1,5 +1,5 @@
-import { awsPorts } from "../aws/ports.ts";
+import { deployedWorker } from "./deployed.ts";
 import { sshProviders } from "./ssh-providers.ts";
-import { type StepHandler, workerHandler } from "./worker.ts";
+import type { StepHandler } from "./worker.ts";
 
-export const handler: StepHandler = workerHandler(awsPorts(process.env), sshProviders(process.env));
+export const handler: StepHandler = deployedWorker(process.env, sshProviders(process.env));

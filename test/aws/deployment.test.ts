@@ -23,7 +23,6 @@ const NEVER_USED: Record<string, string> = {
   "logs:CreateLogStream": "Lambda itself uses it, under the function's role.",
   "logs:PutLogEvents": "The same.",
   "Api dynamodb:DeleteItem": "It withdraws a notice of removal, or an operation that lost a race and is then refused.",
-  "Ssh dynamodb:DeleteItem": "The same.",
 };
 
 let account: Account;

@@ -57,6 +57,18 @@ def skipping_schedules(send_to_targets):
     return guarded
 
 
+def as_a_new_account(serve):
+    """Lambda's GetAccountSettings, with the quota that an account starts with."""
+
+    def guarded(app, environ, start_response):
+        if not environ["PATH_INFO"].rstrip("/").endswith("/account-settings"):
+            return serve(app, environ, start_response)
+        start_response("200 OK", [("Content-Type", "application/json")])
+        return [b'{"AccountLimit": {"ConcurrentExecutions": 10, "UnreservedConcurrentExecutions": 10}}']
+
+    return guarded
+
+
 def one_at_a_time(serve):
     """Each request is atomic. moto's threads can interleave inside a conditional write."""
     lock = threading.Lock()
@@ -72,7 +84,7 @@ def one_at_a_time(serve):
 
 
 def install():
-    DomainDispatcherApplication.__call__ = one_at_a_time(DomainDispatcherApplication.__call__)
+    DomainDispatcherApplication.__call__ = as_a_new_account(one_at_a_time(DomainDispatcherApplication.__call__))
     Rule.send_to_targets = skipping_schedules(Rule.send_to_targets)
     secrets = SecretsManagerBackend
     secrets.create_secret = refusing_deleted_names(secrets.create_secret, "name")

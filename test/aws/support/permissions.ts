@@ -24,6 +24,10 @@ export function needsOf({ service, operation, region, path, body, status }: AwsC
     return status === 404 ? [object, listing] : [object];
   }
 
+  if (service === "lambda" && path.includes("/account-settings")) {
+    return [{ action: "lambda:GetAccountSettings", resource: "*" }];
+  }
+
   const action = `${service}:${operation}`;
   const arn = (resource: string) => `arn:aws:${service}:${region}:${ACCOUNT}:${resource}`;
   const input = JSON.parse(body);

@@ -16,6 +16,7 @@ import {
   StartExecutionCommand,
 } from "@aws-sdk/client-sfn";
 import { expect } from "vitest";
+import { RECENT_SECRETS } from "../../../lambdas/aws/recent-secrets.ts";
 import { s3Blobs } from "../../../lambdas/aws/s3.ts";
 import { randomId } from "../../../lambdas/core/ids.ts";
 import { dynamoTable } from "../../../lambdas/store/table.ts";
@@ -138,8 +139,12 @@ export async function deployedStack(moto: Moto, { name, region, outputs }: Deplo
       await secrets.send(new CreateSecretCommand({ Name, SecretString: "planted" }));
     },
 
+    /** As if minutes after they were stored, when that can no longer be taken for a lag. */
     async deleteSecretsNamed(part: string) {
       for (const SecretId of await secretIds(part)) await secrets.send(new DeleteSecretCommand({ SecretId }));
+      const table = dynamoTable(new DynamoDBClient(config), all("AWS::DynamoDB::Table")[0]!.id);
+      for (const item of (await table.list(RECENT_SECRETS, "", undefined)).items)
+        await table.delete(item, item.version);
     },
   };
 }

@@ -1,6 +1,6 @@
 /** A worker in a process of its own, as Lambda would run it. Its stores are the parent's, which counts every call. */
 import { readFileSync } from "node:fs";
-import { awsPorts } from "../../../lambdas/aws/ports.ts";
+import { awsService } from "../../../lambdas/aws/ports.ts";
 import { withReprieves } from "../../../lambdas/core/tidy/notices.ts";
 import { cloudProviders } from "../../../lambdas/steps/cloud-providers.ts";
 import { sshProviders } from "../../../lambdas/steps/ssh-providers.ts";
@@ -36,7 +36,7 @@ const clock = {
 };
 
 // The real logger and metrics, and the weight of the SDK's clients.
-const deployed = awsPorts(process.env);
+const deployed = awsService(process.env).ports;
 const handler = workerHandler(
   withReprieves({
     ...deployed,
