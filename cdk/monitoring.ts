@@ -23,7 +23,7 @@ import type { Workflows } from "./workflows.ts";
 
 const NEWS_FOR_PEOPLE = [
   ...["Failed", "Drifted", "Degraded", "AwaitingApproval", "Expiring"].map((news) => `Resource ${news}`),
-  "Rollout Halted",
+  ...["Halted", "AwaitingApproval", "Expired"].map((news) => `Rollout ${news}`),
 ];
 /** A tick may fall just either side of a period's edge, so two empty periods prove nothing. */
 const SILENT_PERIODS = 3;

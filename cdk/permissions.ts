@@ -57,7 +57,7 @@ export function permissionsOf(name: FunctionName, storage: Storage, machines: Ma
       secrets(["DescribeSecret", "CreateSecret", "DeleteSecret"], "ssh-keys"),
       // It cannot be narrowed, and shows names, never values.
       allow("secretsmanager", ["ListSecrets"], ["*"]),
-      allow("states", ["StartExecution"], [machines.rollout]),
+      allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
     ],
     Cloud: [
       secrets(READ, "credentials", "secrets"),
@@ -75,6 +75,7 @@ export function permissionsOf(name: FunctionName, storage: Storage, machines: Ma
       publish,
     ],
     Ssh: [
+      allow("dynamodb", ["Query"], [history]),
       allow("s3", ["GetObject"], [uploads]),
       allow("s3", ["GetObject", "PutObject", "DeleteObject"], [backups]),
       allow("s3", ["ListBucket"], [bucket.bucketArn]),

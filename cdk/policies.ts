@@ -35,6 +35,7 @@ const PLAN = ["POST/v1/previews/*", "POST/v1/probes/*", "POST/v1/queries/version
 const OPERATE = [
   ...["resources", "secrets", "credentials", "pauses"].flatMap((path) => [`PUT/v1/${path}/*`, `DELETE/v1/${path}/*`]),
   "POST/v1/checks/*",
+  "POST/v1/sweeps",
   "POST/v1/cancellations/*",
   "POST/v1/rollouts",
   "POST/v1/rollouts/*",

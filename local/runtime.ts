@@ -5,7 +5,7 @@ import { SECOND, systemClock } from "../lambdas/core/clock.ts";
 import { dispatch } from "../lambdas/core/dispatch.ts";
 import { messageOf } from "../lambdas/core/errors.ts";
 import { randomId } from "../lambdas/core/ids.ts";
-import { everyResource } from "../lambdas/core/listing.ts";
+import { readableResources } from "../lambdas/core/listing.ts";
 import { withLeaseVoided } from "../lambdas/core/loop/lease.ts";
 import type { Clock, Log, Telemetry } from "../lambdas/core/ports.ts";
 import { takeOverRollouts } from "../lambdas/core/rollouts/launch.ts";
@@ -87,7 +87,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const worker = workerHandler(ports, { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env)) });
 
   const resumeAbandonedWork = async (): Promise<void> => {
-    for await (const listed of everyResource(ports.store)) {
+    for await (const listed of readableResources(ports)) {
       const resource = await ports.store.resources.update(listed, (current) => current && withLeaseVoided(current));
       if (resource) await dispatch(ports, resource);
     }

@@ -91,6 +91,8 @@ export const resourceSummarySchema = z.object({
     /** Whether that operation has yet to end. The phase does not show a repair or a backup. */
     isBusy: z.boolean().optional(),
     failure: failureSchema.optional(),
+    /** Someone has asked for the running work to stop. */
+    isCancelling: z.boolean().optional(),
     /** The destructive actions that wait for approval. */
     awaiting: z.array(actionSchema).optional(),
     paused: pauseSchema.optional(),
@@ -129,6 +131,10 @@ export const operationSummarySchema = z.object({
   message: z.string(),
   requestedBy: z.string(),
   approvedBy: z.string().optional(),
+  /** A check that has undone drift, or has tried to. */
+  isRepair: z.boolean().optional(),
+  /** The phase that it left its resource in. */
+  phase: z.enum(PHASES).optional(),
   createdAt: z.string(),
   finishedAt: z.string().optional(),
   failure: failureSchema.optional(),
@@ -140,6 +146,8 @@ export const operationSchema = operationSummarySchema.extend({
   plan: planSchema.optional(),
   /** A preview found the same spec stored, converged and Ready, so submitting it would only look again. */
   upToDate: z.boolean().optional(),
+  /** A preview found that this rollout has yet to apply the same, so there is nothing to submit. */
+  leftTo: z.string().optional(),
   /** A submission that carries this does what the preview showed, or nothing. */
   fingerprint: z.string().optional(),
   steps: z.array(stepSchema.extend({ startedAt: z.string().optional(), finishedAt: z.string().optional() })),

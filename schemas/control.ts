@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { closed } from "./check.ts";
 import { spanSchema } from "./duration.ts";
+import { refSchema } from "./resource.ts";
 
 export const pauseRequestSchema = closed({
   /** Without it, the pause lasts until it is lifted. */
@@ -15,6 +16,9 @@ export const pauseSchema = z.object({
   until: z.string().optional(),
 });
 export type PauseView = z.infer<typeof pauseSchema>;
+
+export const MOST_SWEPT = 10_000;
+export const sweepRequestSchema = closed({ resources: z.array(refSchema).min(1).max(MOST_SWEPT) });
 
 export const cancelRequestSchema = closed({
   /** Also gives up the actions that have begun, which may leave a node cordoned or a host half set up. */

@@ -52,6 +52,8 @@ export interface KindDefinition<Spec = unknown> {
   serves?(spec: Spec): string[];
   /** Why it will never have one. The message follows the resource's name. */
   whyNoKubeconfig?(spec: Spec): { message: string; remedy: string } | undefined;
+  /** The fields that tell Slipway how to go about its work, so that no action of the provider's shows them. */
+  handlingFields?: string[];
   /** Whether it can be backed up and restored. */
   hasBackups?: boolean;
   /** Reasons why `next` cannot be meant as an update of `stored`. */

@@ -49,6 +49,8 @@ export const rolloutSchema = z.object({
   wavesDone: z.number(),
   soak: z.string(),
   soakEndsAt: z.string().optional(),
+  /** When it is called off, if it still awaits approval then. */
+  expiresAt: z.string().optional(),
   requestedBy: z.string(),
   approvedBy: z.string().optional(),
   createdAt: z.string(),

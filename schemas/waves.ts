@@ -7,6 +7,8 @@ export interface Candidate {
   labels: Record<string, string>;
   relations: Relations | undefined;
   upToDate: boolean;
+  /** The rollout that has yet to apply this very spec. It is in no wave of another. */
+  leftTo?: string | undefined;
 }
 
 export interface Wave<Member> {
@@ -28,7 +30,7 @@ function hasLabel({ labels }: Candidate, selector: string): boolean {
  */
 export function assignWaves<C extends Candidate>(selectors: string[], candidates: C[]): Checked<Wave<C>[]> {
   const graph = new DependencyGraph(candidates.map(({ ref, relations }) => [ref, relations]));
-  const ordered = prerequisitesFirst(candidates, graph);
+  const ordered = prerequisitesFirst(candidates, graph).filter(({ leftTo }) => leftTo === undefined);
   const labelOf = (candidate: C): string | undefined => selectors.find((selector) => hasLabel(candidate, selector));
   const rest = ordered.filter((candidate) => !candidate.upToDate && labelOf(candidate) === undefined);
 
@@ -64,8 +66,15 @@ function selectorProblem(selectors: string[], candidates: Candidate[]): Complain
     return { message: "has percentages that fall", remedy: "They are cumulative: write them like 10%,50%,100%." };
   }
   const unmatched = selectors.find((each) => !isShare(each) && !candidates.some((other) => hasLabel(other, each)));
-  if (unmatched === undefined) return undefined;
-  return { message: `has ${unmatched}, which no resource has`, remedy: "Check it against metadata.labels." };
+  if (unmatched)
+    return { message: `has ${unmatched}, which no resource has`, remedy: "Check it against metadata.labels." };
+  const step = selectors.find((each) => isShare(each) && shareOf(each) < 100);
+  if (step === undefined || candidates.some((other) => !selectors.some((each) => hasLabel(other, each))))
+    return undefined;
+  return {
+    message: `has ${step}, but its labels take every resource, each label in one wave`,
+    remedy: "Percentages share out what no label takes. Leave out the label whose resources are to go in steps.",
+  };
 }
 
 function leftOver([first, ...others]: Candidate[]): Complaint | undefined {

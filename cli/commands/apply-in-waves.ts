@@ -15,10 +15,11 @@ import { resolveLocalFiles } from "../files/local-files.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { renderWaves } from "../render/rollouts.ts";
 import { hasSucceeded } from "../work/outcome.ts";
-import { showPreviews } from "../work/previews.ts";
+import { isLeftAsItIs, showPreviews } from "../work/previews.ts";
 import { report } from "../work/report.ts";
 import { reportRollout } from "../work/rollouts.ts";
 import { findLeftovers } from "../work/sets.ts";
+import { termsAmong } from "../work/terms.ts";
 import type { Job } from "../work/track.ts";
 import { type ApplyOptions, announceUpload, consentToApply } from "./apply.ts";
 
@@ -53,11 +54,14 @@ async function rollOut(
   const { api, terminal } = connected;
   await findLeftovers(connected, specs, options);
   const submissions = await resolveLocalFiles(connected, specs, options);
+  // Corrected files in a new rollout are the way on from a halt.
+  const halted = (await api.rollouts.list()).flatMap(({ id, state }) => (state === "Halted" ? id : []));
+  const termsOf = termsAmong(specs, { ...options, overrideRollout: [...halted, ...(options.overrideRollout ?? [])] });
   const jobs = submissions.map(
     ({ resource, locate }): Job => ({
       ref: refOf(resource),
       locate,
-      start: () => api.changes.apply(resource, "preview", undefined, options.set),
+      start: () => api.changes.apply(resource, "preview", termsOf(resource)),
     }),
   );
   const previews = await showPreviews(connected, jobs);
@@ -71,12 +75,13 @@ async function rollOut(
       labels: resource.metadata.labels,
       relations: relationsOf(resource),
       upToDate: previews[index]?.upToDate === true,
+      leftTo: previews[index]?.leftTo,
     }),
   );
   const waves = accepted(assignWaves(pace.waves, candidates));
-  if (candidates.every(({ upToDate }) => upToDate)) return report(terminal, previews);
+  if (previews.every(isLeftAsItIs)) return report(terminal, previews);
 
-  terminal.say(renderWaves(waves, pace.soak));
+  terminal.say(renderWaves(waves, pace));
   const { destructive } = await consentToApply(terminal, options)(previews);
   terminal.say();
   const uploader = new Uploader(api);

@@ -1,11 +1,10 @@
 import type { Operation } from "../../schemas/api.ts";
-import { DependencyGraph, relationsOf } from "../../schemas/dependencies.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef } from "../../schemas/kinds.ts";
 import { refOf } from "../../schemas/resource.ts";
 import { count } from "../../schemas/words.ts";
 import type { Api } from "../client/api.ts";
 import { type Connected, withService } from "../client/connect.ts";
+import type { ApplyTerms } from "../client/routes/changes.ts";
 import { type Upload, Uploader } from "../client/upload.ts";
 import type { Context } from "../context.ts";
 import { CliError, type ExitCode } from "../errors.ts";
@@ -17,15 +16,15 @@ import { mebibytes, printable } from "../render/text.ts";
 import { ask, requireYes } from "../terminal/prompts.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { type Change, type ChangeOptions, type Consent, makeChanges } from "../work/changes.ts";
-import { type ClaimOptions, claimOf } from "../work/claim.ts";
 import { hasSucceeded, type Outcome } from "../work/outcome.ts";
 import { actionsIn } from "../work/previews.ts";
 import { report } from "../work/report.ts";
 import { requireAsReviewed, requireSameService } from "../work/review.ts";
-import { findLeftovers, type Pruning, type SetOptions } from "../work/sets.ts";
+import { findLeftovers, type Pruning } from "../work/sets.ts";
+import { type TermOptions, termsAmong } from "../work/terms.ts";
 import type { Reporter } from "../work/track.ts";
 
-export interface ApplyOptions extends ChangeOptions, ClaimOptions, KeyOptions, SetOptions {
+export interface ApplyOptions extends ChangeOptions, KeyOptions, TermOptions {
   allowDestructive?: boolean;
 }
 
@@ -75,11 +74,8 @@ export async function applySpecs(
   const uploader = new Uploader(api);
   const { pruned } = await findLeftovers(connected, specs, options);
   const submissions = await resolveLocalFiles(connected, specs, options);
-  // The service keeps the order, but it cannot wait for a change that it has yet to hear of.
-  const graph = new DependencyGraph(specs.map(({ resource }) => [formatRef(refOf(resource)), relationsOf(resource)]));
-  const changes = submissions
-    .map((submission) => toChange(submission, api, uploader, options))
-    .map((change) => ({ ...change, after: graph.prerequisitesOf(formatRef(change.ref)) }));
+  const termsOf = termsAmong(specs, options);
+  const changes = submissions.map((submission) => toChange(submission, api, uploader, termsOf(submission.resource)));
   const deletions = pruned.map((pruning) => toDeletion(pruning, api, options));
   const outcomes = await makeChanges(connected, [...changes, ...deletions], consentToApply(terminal, options), options);
   const exitCode = report(terminal, outcomes);
@@ -87,25 +83,26 @@ export async function applySpecs(
   return exitCode;
 }
 
-function toChange(
-  { resource, locate, uploads }: Submission,
-  api: Api,
-  uploader: Uploader,
-  options: ApplyOptions,
-): Change {
+function toChange({ resource, locate, uploads }: Submission, api: Api, uploader: Uploader, terms: ApplyTerms): Change {
   return {
     ref: refOf(resource),
+    // The service keeps the order, but it cannot wait for a change that it has yet to hear of.
+    after: terms.alongWith,
     locate,
     async send(intent, reporter) {
       if (intent !== "preview") await uploader.ensure(uploads, (upload) => announceUpload(reporter, upload));
-      return await api.changes.apply(resource, intent, claimOf(options), options.set);
+      return await api.changes.apply(resource, intent, terms);
     },
   };
 }
 
 /** Last, so that a cluster is not pruned when the one that was to take its place could not be made. */
-function toDeletion({ ref, alongWith }: Pruning, api: Api, { set }: SetOptions): Change {
-  return { ref, comesLast: true, send: (intent) => api.changes.delete(ref, intent, { alongWith, set }) };
+function toDeletion({ ref, alongWith }: Pruning, api: Api, { set, overrideRollout }: TermOptions): Change {
+  return {
+    ref,
+    comesLast: true,
+    send: (intent) => api.changes.delete(ref, intent, { alongWith, set, overrideRollout }),
+  };
 }
 
 export function announceUpload(reporter: Pick<Reporter, "say">, { path, size }: Upload): void {
@@ -115,8 +112,7 @@ export function announceUpload(reporter: Pick<Reporter, "say">, { path, size }: 
 export function consentToApply(terminal: Terminal, { yes, allowDestructive = false }: ApplyOptions): Consent {
   return async (previews: Operation[]) => {
     const actions = actionsIn(previews);
-    if (yes || (actions.length === 0 && previews.every(({ type }) => type !== "delete")))
-      return { destructive: allowDestructive };
+    if (yes || actions.length === 0) return { destructive: allowDestructive };
     await requireYes(terminal, "Apply this plan?");
     const { length } = actions.filter(({ risk }) => risk === "destructive");
     if (allowDestructive || length === 0) return { destructive: allowDestructive };
@@ -125,7 +121,6 @@ export function consentToApply(terminal: Terminal, { yes, allowDestructive = fal
 }
 
 function didNothing(outcome: Outcome): boolean {
-  return (
-    hasSucceeded(outcome) && outcome.type === "apply" && outcome.steps.length === 0 && !outcome.plan?.warnings.length
-  );
+  if (!hasSucceeded(outcome) || outcome.type !== "apply") return false;
+  return outcome.steps.length + actionsIn([outcome]).length === 0 && !outcome.plan?.warnings.length;
 }

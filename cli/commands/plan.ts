@@ -10,15 +10,15 @@ import { loadSpecs } from "../files/specs.ts";
 import { hint } from "../render/hints.ts";
 import { type PlanComment, renderFailureComment, renderPlanComment } from "../render/markdown.ts";
 import { shellWord } from "../render/text.ts";
-import { type ClaimOptions, claimOf } from "../work/claim.ts";
 import { hasSucceeded } from "../work/outcome.ts";
 import { actionsIn, showPreviews } from "../work/previews.ts";
 import { report } from "../work/report.ts";
 import { entryOf } from "../work/review.ts";
-import { findLeftovers, type SetOptions } from "../work/sets.ts";
+import { findLeftovers } from "../work/sets.ts";
+import { claimOf, type TermOptions, termsAmong } from "../work/terms.ts";
 import type { Job } from "../work/track.ts";
 
-interface PlanOptions extends ClaimOptions, KeyOptions, SetOptions {
+interface PlanOptions extends KeyOptions, TermOptions {
   file: string[];
   out?: string;
   detailedExitcode?: boolean;
@@ -39,14 +39,14 @@ export async function plan(context: Context, options: PlanOptions): Promise<Exit
     return report(terminal, failed);
   }
   terminal.data(outcomes);
-  const hasChanges = actionsIn(outcomes).length > 0 || outcomes.some(({ type }) => type === "delete");
-  return options.detailedExitcode && hasChanges ? EXIT.changes : EXIT.ok;
+  return options.detailedExitcode && actionsIn(outcomes).length > 0 ? EXIT.changes : EXIT.ok;
 }
 
 /** Uses only what the planner may. */
 async function previewFiles(context: Context, options: PlanOptions): Promise<PlanComment> {
   const specs = await loadSpecs(context, options.file);
-  const { set, out } = options;
+  const { set, out, overrideRollout } = options;
+  const termsOf = termsAmong(specs, options);
   const preview = async (connected: Connected): Promise<PlanComment> => {
     const { api, service } = connected;
     const { pruned, kept } = await findLeftovers(connected, specs, options);
@@ -54,11 +54,14 @@ async function previewFiles(context: Context, options: PlanOptions): Promise<Pla
       ({ resource, locate }): Job => ({
         ref: refOf(resource),
         locate,
-        start: () => api.changes.preview(resource, claimOf(options), set),
+        start: () => api.changes.preview(resource, termsOf(resource)),
       }),
     );
     const deletions = pruned.map(
-      ({ ref, alongWith }): Job => ({ ref, start: () => api.changes.previewDeletion(ref, { alongWith, set }) }),
+      ({ ref, alongWith }): Job => ({
+        ref,
+        start: () => api.changes.previewDeletion(ref, { alongWith, set, overrideRollout }),
+      }),
     );
     const outcomes = await showPreviews(connected, [...applies, ...deletions]);
     if (out !== undefined && outcomes.every(hasSucceeded)) await save(connected, out, outcomes, options);

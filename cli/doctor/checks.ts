@@ -1,3 +1,4 @@
+import type { ResourceSummary } from "../../schemas/api.ts";
 import { formatRef, type Ref } from "../../schemas/kinds.ts";
 import { refOf } from "../../schemas/resource.ts";
 import type { Api } from "../client/api.ts";
@@ -36,7 +37,13 @@ export async function examine(connected: Connected, name: string | undefined): P
   };
   const resources = async (): Promise<Finding[]> => {
     const refs = name === undefined ? (await listing).map(refOf) : [await resolveRef(api, name)];
-    return held.includes("planner") ? await probe(connected, refs) : [skipped("resource", "planner")];
+    const failed = (await listing)
+      .flatMap(judgeStatus)
+      .filter(({ subject }) => refs.some((ref) => formatRef(ref) === subject));
+    if (!held.includes("planner")) return [skipped("resource", "planner"), ...failed];
+    return (await probe(connected, refs)).map(
+      (finding) => (finding.status === "ok" && failed.find(({ subject }) => subject === finding.subject)) || finding,
+    );
   };
   const findings = await Promise.all([
     orFault("schedule", schedule()),
@@ -68,6 +75,13 @@ async function probe(connected: Connected, refs: Ref[]): Promise<Finding[]> {
   }
   const jobs = refs.map((ref): Job => ({ ref, start: () => connected.api.changes.probe(ref) }));
   return (await track(connected, jobs, { label: "probing", bound: "whole", parting: nothingChanged })).map(judgeProbe);
+}
+
+/** A probe does not show that the last change failed. */
+function judgeStatus(resource: ResourceSummary): Finding[] {
+  const { phase, failure } = resource.status;
+  if (phase !== "Failed" || failure === undefined) return [];
+  return [{ check: "resource", subject: formatRef(refOf(resource)), status: "fault", ...failure }];
 }
 
 function judgeProbe({ resource, state, message, failure }: Outcome): Finding {

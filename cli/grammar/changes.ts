@@ -13,7 +13,7 @@ import {
   takeOver,
   yes,
 } from "./options.ts";
-import { soak, waves } from "./rollouts.ts";
+import { overrideRollout, soak, waves } from "./rollouts.ts";
 
 const set = (): Option => new Option("--set <name>", "make these the members of a set, and list those with no file");
 const prune = (): Option => new Option("--prune", "delete the members of the set whose files are gone");
@@ -38,6 +38,7 @@ export function addChangeCommands(program: Command, dispatch: Dispatch): void {
     .option("--out <file>", "save the plan, for apply --plan")
     .addOption(set())
     .addOption(prune())
+    .addOption(overrideRollout())
     .addOption(serviceKey())
     .addOption(sendKey())
     .addOption(adopt())
@@ -59,6 +60,7 @@ export function addChangeCommands(program: Command, dispatch: Dispatch): void {
     )
     .addOption(set())
     .addOption(prune())
+    .addOption(overrideRollout())
     .addOption(waves())
     .addOption(soak())
     .addOption(yes())

@@ -8,6 +8,8 @@ const NOT_IN_WAVES = ["plan", "prune", "adopt", "takeOver"];
 export const waves = (): Option =>
   new Option("--waves <list>", "roll out in waves, such as env=staging,25%,100%").conflicts(NOT_IN_WAVES);
 export const soak = (): Option => new Option("--soak <time>", "how long each wave must stay Ready, such as 10m");
+export const overrideRollout = (): Option =>
+  new Option("--override-rollout <rollouts...>", "also change what those rollouts have yet to apply");
 
 export function addRolloutCommands(program: Command, dispatch: Dispatch): void {
   const load = (): Promise<typeof import("../commands/rollout.ts")> => import("../commands/rollout.ts");

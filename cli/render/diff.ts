@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import { isRecord } from "../../schemas/path.ts";
+import { changedFields } from "../../schemas/diff.ts";
 import type { Change } from "../../schemas/plan.ts";
 import { escaped } from "../../schemas/words.ts";
 import { green, inline, oneLine, red, yellow } from "./text.ts";
 
 /** The lines of one field's change, each led by its sign. Of a map, a list or a text, only what differs is shown. */
-export function renderChange({ field, from, to }: Change): string[] {
+export function renderChange(change: Change): string[] {
+  return changedFields(change).flatMap(renderField);
+}
+
+function renderField({ field, from, to }: Change): string[] {
   const name = oneLine(escaped(field));
   const changed = `${yellow("~")} ${name}`;
   if (from === undefined && to === undefined) return [changed];
@@ -13,8 +17,7 @@ export function renderChange({ field, from, to }: Change): string[] {
   if (to === undefined) return [`${red("-")} ${name}: ${red(inline(from))}`];
 
   let lines: string[] = [];
-  if (isRecord(from) && isRecord(to)) lines = changedEntries(field, from, to).flatMap(renderChange);
-  else if (Array.isArray(from) && Array.isArray(to)) lines = under(changed, changedItems(from, to));
+  if (Array.isArray(from) && Array.isArray(to)) lines = under(changed, changedItems(from, to));
   else if (isText(from) && isText(to)) lines = under(changed, changedLines(from.split("\n"), to.split("\n")));
   return lines.length > 0 ? lines : [`${changed}: ${red(inline(from))} → ${green(inline(to))}`];
 }
@@ -34,13 +37,6 @@ function under(title: string, { removed, added }: Difference): string[] {
 
 function isText(value: unknown): value is string {
   return typeof value === "string" && value.includes("\n");
-}
-
-function changedEntries(field: string, from: object, to: object): Change[] {
-  const [before, after] = [new Map(Object.entries(from)), new Map(Object.entries(to))];
-  return [...new Set([...before.keys(), ...after.keys()])]
-    .map((key) => ({ field: `${field}.${key}`, from: before.get(key), to: after.get(key) }))
-    .filter((change) => !isDeepStrictEqual(change.from, change.to));
 }
 
 /** Gives nothing if the items that stay are reordered or repeated, which only the whole lists can show. */

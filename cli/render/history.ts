@@ -39,7 +39,7 @@ export function renderHistory(ref: Ref, operations: OperationSummary[]): string 
       operation.id,
       time(operation.createdAt),
       String(operation.resource.generation),
-      operation.type,
+      operation.isRepair ? "repair" : operation.type,
       oneLine(operation.requestedBy),
       oneLine(operation.approvedBy ?? "-"),
       stateOf(operation),
@@ -75,7 +75,7 @@ export function renderOperation(untrusted: Operation): string {
   const operation = printable(untrusted);
   const { id, type, resource, createdAt, finishedAt, approvedBy, links, failure } = operation;
   const overview: [name: string, value: string | undefined][] = [
-    ["Type", operation.preview ? `preview of ${type}` : type],
+    ["Type", operation.preview ? `preview of ${type}` : operation.isRepair ? "repair" : type],
     ["Revision", operation.preview ? undefined : String(resource.generation)],
     ["Requested", `${time(createdAt)} by ${operation.requestedBy}`],
     ["Approved by", approvedBy],

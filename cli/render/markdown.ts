@@ -77,10 +77,11 @@ function itemOf(outcome: Outcome): Item {
   }
   const plan = planOf(outcome);
   const item = (change: string): Item => ({ ref, change, plan, failure: undefined });
+  if (outcome.leftTo) return item(`left to rollout ${code(outcome.leftTo)}`);
   if (outcome.type === "delete") return item("**delete** (its file is gone)");
   if (outcome.resource.generation === 0) return item("new");
   if (actionsOf(plan).length > 0) return item("update");
-  return item(outcome.upToDate ? "none" : "only Slipway's record");
+  return item("none");
 }
 
 function amountAt(risk: Risk, plan: Plan): number {

@@ -1,10 +1,18 @@
+import type { ResourceSummary } from "../../schemas/api.ts";
 import { formatRef } from "../../schemas/kinds.ts";
 import { destructiveActionsOf } from "../../schemas/plan.ts";
+import { refOf } from "../../schemas/resource.ts";
 import type { Outcome } from "../work/outcome.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderActions } from "./plan.ts";
 import { bold, indent, lines, MARKS, printable } from "./text.ts";
+
+export function renderUnwell(resource: ResourceSummary): string {
+  const ref = formatRef(refOf(resource));
+  const { phase, message, failure } = resource.status;
+  return failure ? renderFailure(failure, ref) : `${MARKS.attention} ${bold(ref)}: ${phase}. ${printable(message)}`;
+}
 
 export function renderOutcome(outcome: Outcome): string {
   const ref = formatRef(outcome.resource);
@@ -14,7 +22,9 @@ export function renderOutcome(outcome: Outcome): string {
 
   switch (outcome.state) {
     case "Succeeded":
-      return say(MARKS.done, message);
+      return outcome.phase === "Degraded" || outcome.phase === "Drifted"
+        ? say(MARKS.attention, `${outcome.phase}. ${message}`)
+        : say(MARKS.done, message);
     case "Queued":
     case "Running":
       return say(MARKS.done, "Accepted.", `To follow it: ${hint(`reconcile ${ref}`)}`);

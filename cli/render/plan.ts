@@ -12,8 +12,9 @@ const RISK_COLORS: Record<Risk, (text: string) => string> = {
 };
 const RISK_COLUMN = Math.max(...RISKS.map((risk) => risk.length)) + 2;
 
-export function renderPlan(ref: Ref, plan: Plan): string {
-  const title = `${bold(formatRef(ref))}${actionsOf(plan).length === 0 ? dim(": no changes") : ""}`;
+export function renderPlan(ref: Ref, plan: Plan, leftTo?: string): string {
+  const whyEmpty = leftTo ? `left to rollout ${printable(leftTo)}` : "no changes";
+  const title = `${bold(formatRef(ref))}${actionsOf(plan).length === 0 ? dim(`: ${whyEmpty}`) : ""}`;
   return lines(title, indent(renderPlanBody(plan)));
 }
 

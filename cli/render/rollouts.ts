@@ -5,14 +5,19 @@ import { renderFailure } from "./failure.ts";
 import { hint, withHints } from "./hints.ts";
 import { bold, duration, headings, indent, lines, MARKS, oneLine, printable, table } from "./text.ts";
 
-export function renderWaves(waves: Wave<Candidate>[], soak: string): string {
+export function renderWaves(
+  waves: Wave<Candidate>[],
+  { soak, waves: selectors }: { soak: string; waves: string[] },
+): string {
   const rows = waves.map(({ selector, members }, index) => [
     `${index + 1}.`,
     selector,
     members.map(({ ref, upToDate }) => (upToDate ? `${ref} (only checked)` : ref)).join(", "),
   ]);
+  const empty = selectors.filter((each) => !waves.some(({ selector }) => selector === each));
+  const dropped = empty.length > 0 ? `Left out, with nothing to change: ${empty.join(", ")}` : "";
   const terms = soak === "0s" ? "each has to be Ready" : `each has to stay Ready for ${soak}`;
-  return lines(`${bold("Waves:")} ${terms}.`, indent(table(rows)));
+  return lines(`${bold("Waves:")} ${terms}.`, indent(table(rows)), indent(dropped));
 }
 
 export function renderRollouts(rollouts: Rollout[], now: number): string {
@@ -35,6 +40,7 @@ export function renderProgress(rollout: Rollout): string {
 
 export function renderRolloutOutcome(rollout: Rollout): string {
   const { id, state, message, failure, waves, wavesDone } = printable(rollout);
+  const expiresAt = rollout.expiresAt?.replace(/\.\d+/, "");
   const say = (mark: string, text: string, next?: string): string =>
     lines(`${mark} ${bold(id)}: ${text}`, next && indent(next));
 
@@ -44,7 +50,7 @@ export function renderRolloutOutcome(rollout: Rollout): string {
     case "Running":
       return say(MARKS.done, "Accepted.", `To follow it: ${hint(`rollout watch ${id}`)}`);
     case "AwaitingApproval":
-      return say(MARKS.attention, `${message}.`, `To approve them: ${hint(`rollout approve ${id}`)}`);
+      return say(MARKS.attention, `${message}.`, `To approve them by ${expiresAt}: ${hint(`rollout approve ${id}`)}`);
     case "Paused":
       return say(MARKS.attention, `${message}.`, `It goes on after ${hint("resume")}, or when the pause ends.`);
     case "Cancelled":

@@ -10,7 +10,7 @@ import { hasStatus } from "../errors.ts";
 import { renderPlan } from "../render/plan.ts";
 import { lines } from "../render/text.ts";
 import { hasFallenShort, hasSucceeded, type Outcome } from "./outcome.ts";
-import { planOf, showPreviews } from "./previews.ts";
+import { isLeftAsItIs, planOf, showPreviews } from "./previews.ts";
 import { type Job, type Reporter, track } from "./track.ts";
 
 /** An apply or a delete of one resource. */
@@ -46,14 +46,14 @@ export async function makeChanges(
   review?.(outcomes);
 
   // All or none: otherwise a question, or a change to one of the others, could make this stale.
-  if (outcomes.every(({ upToDate }) => upToDate)) return outcomes;
+  if (outcomes.every(isLeftAsItIs)) return outcomes;
 
   const { destructive } = await consent(outcomes);
   connected.terminal.say();
   const exactly = review !== undefined;
   const terms = { destructive, wait, exactly, replans: yes && !exactly ? PLANS_AT_MOST - 1 : 0 };
   // Holding an unchanged resource to its plan would give it a new generation, and outdate other reviews.
-  const isLeftAlone = ({ upToDate }: Operation): boolean => exactly && upToDate === true;
+  const isLeftAlone = ({ upToDate, leftTo }: Operation): boolean => Boolean(leftTo || (exactly && upToDate));
   const jobs = outcomes.flatMap((preview, index): (Job & Change)[] => {
     const change = changes[index];
     if (change === undefined || isLeftAlone(preview)) return [];
@@ -93,7 +93,7 @@ async function submit(api: Api, change: Change, preview: Operation, terms: Terms
   } catch (error) {
     if (!hasStatus(error, 412) || terms.replans === 0) throw error;
     const fresh = await follow(api, await change.send("preview", to), to);
-    if (!hasSucceeded(fresh)) return fresh;
+    if (!hasSucceeded(fresh) || fresh.leftTo) return fresh;
     to.say(lines("Another change came first, so this is the plan now:", renderPlan(change.ref, planOf(fresh))));
     return await submit(api, change, fresh, { ...terms, replans: terms.replans - 1 }, to);
   }

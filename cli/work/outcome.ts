@@ -17,7 +17,8 @@ export function hasSucceeded(outcome: Outcome): outcome is Operation & { state: 
   return outcome.state === "Succeeded";
 }
 
-/** Neither done, nor on its way, nor waiting for approval. */
-export function hasFallenShort({ state }: Outcome): boolean {
-  return state === "Failed" || state === "Superseded" || state === "Cancelled" || state === "Paused";
+/** Neither done and healthy, nor on its way, nor waiting for approval. */
+export function hasFallenShort(outcome: Outcome): boolean {
+  if (hasSucceeded(outcome)) return outcome.phase === "Degraded";
+  return ["Failed", "Superseded", "Cancelled", "Paused"].includes(outcome.state);
 }

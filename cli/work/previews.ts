@@ -11,6 +11,10 @@ export function planOf({ plan }: Operation): Plan {
   return plan ?? { stages: [], warnings: [] };
 }
 
+export function isLeftAsItIs({ upToDate, leftTo }: Operation): boolean {
+  return upToDate === true || leftTo !== undefined;
+}
+
 export function actionsIn(previews: readonly Operation[]): Action[] {
   return previews.map(planOf).flatMap(actionsOf);
 }
@@ -21,7 +25,7 @@ export async function showPreviews(connected: Connected, jobs: Job[]): Promise<O
   terminal.say();
   const outcomes = await track(connected, jobs, { label: "planning", bound: "whole", parting: nothingChanged });
   const previews = outcomes.filter(hasSucceeded);
-  for (const preview of previews) terminal.say(`${renderPlan(preview.resource, planOf(preview))}\n`);
+  for (const preview of previews) terminal.say(`${renderPlan(preview.resource, planOf(preview), preview.leftTo)}\n`);
   const plans = previews.map(planOf);
   if (previews.length === outcomes.length) terminal.say(lines(renderTotals(plans), renderTotalCost(plans)));
   return outcomes;

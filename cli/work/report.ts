@@ -5,11 +5,19 @@ import { hasFallenShort, type Outcome } from "./outcome.ts";
 
 /** Tells people and programs how each resource fared. */
 export function report(terminal: Terminal, outcomes: readonly Outcome[]): ExitCode {
+  tell(terminal, outcomes);
+  terminal.data(outcomes);
+  return exitCodeOf(outcomes);
+}
+
+export function tell(terminal: Terminal, outcomes: readonly Outcome[]): void {
   for (const outcome of outcomes) {
     if (outcome.state === "Failed") terminal.warn(renderOutcome(outcome));
     else terminal.say(renderOutcome(outcome));
   }
-  terminal.data(outcomes);
+}
+
+export function exitCodeOf(outcomes: readonly Outcome[]): ExitCode {
   if (outcomes.some(hasFallenShort)) return EXIT.failed;
   return outcomes.some(({ state }) => state === "AwaitingApproval") ? EXIT.approvalNeeded : EXIT.ok;
 }

@@ -4,16 +4,16 @@ import type { PlanFile, PlanFileEntry } from "../../schemas/plan-file.ts";
 import type { Connected } from "../client/connect.ts";
 import { CliError } from "../errors.ts";
 import { lines } from "../render/text.ts";
-import { planOf } from "./previews.ts";
+import { isLeftAsItIs, planOf } from "./previews.ts";
 
 export function entryOf(preview: Operation): PlanFileEntry {
-  const { resource, type, upToDate = false } = preview;
+  const { resource, type } = preview;
   return {
     resource: formatRef(resource),
     intent: type === "delete" ? "delete" : "apply",
     uid: resource.uid,
     generation: resource.generation,
-    upToDate,
+    upToDate: isLeftAsItIs(preview),
     fingerprint: fingerprintOf(preview),
     plan: planOf(preview),
   };

@@ -2,7 +2,9 @@ import * as z from "zod";
 import { CLAIMS, fingerprintSchema, type Operation, operationSchema } from "../../schemas/api.ts";
 import { nameSchema } from "../../schemas/fields.ts";
 import { readRequestBody } from "../../schemas/formats/index.ts";
-import type { Resource } from "../../schemas/resource.ts";
+import { formatRef, parseRef } from "../../schemas/kinds.ts";
+import { type Resource, refSchema } from "../../schemas/resource.ts";
+import { rolloutIdSchema } from "../../schemas/rollouts.ts";
 import { InvalidInputError } from "../core/errors.ts";
 import type { Submission } from "../core/requests/submit.ts";
 import { viewOperation } from "../core/requests/views.ts";
@@ -29,7 +31,16 @@ export function submissionOf({ caller, http }: Call, preview: boolean): Submissi
   const claim = valid(z.enum(CLAIMS).optional(), http.req.query("claim"), "claim");
   const set = valid(nameSchema.optional(), http.req.query("set"), "set");
   const fingerprint = valid(fingerprintSchema.optional(), http.req.query("fingerprint"), "fingerprint");
-  return { requestedBy: caller, preview, claim, set, fingerprint, expects };
+  const listOf = (name: string, item: z.ZodType<string>): string[] | undefined =>
+    valid(z.array(item).optional(), http.req.query(name)?.split(","), name);
+  const alongWith = normalRefs(listOf("with", refSchema));
+  const overrides = listOf("overrideRollout", rolloutIdSchema);
+  return { requestedBy: caller, preview, claim, set, fingerprint, alongWith, overrides, expects };
+}
+
+/** A kind may have been given by either of its names. */
+export function normalRefs(texts: string[] = []): string[] {
+  return texts.flatMap((text) => parseRef(text) ?? []).map(formatRef);
 }
 
 export async function resourceBody(call: Call): Promise<Resource> {

@@ -1,20 +1,37 @@
 import { formatRef } from "../../schemas/kinds.ts";
+import type { Failure } from "../../schemas/problem.ts";
 import { messageOf } from "./errors.ts";
-import type { LogFields, Ports, ServiceEvent } from "./ports.ts";
-import type { ResourceRecord } from "./records.ts";
+import type { LogFields, Ports, RolloutEvent, ServiceEvent } from "./ports.ts";
+import type { ResourceRecord, Status } from "./records.ts";
+import type { RolloutRecord } from "./rollouts/records.ts";
+
+/** Another cause under the same phase counts, as when a drifted cluster has vanished since. */
+export function isNews({ phase, failure }: Status, before: Status | undefined): boolean {
+  return phase !== before?.phase || failure?.code !== before.failure?.code;
+}
 
 /** Tells the world of a resource's stored phase, or that it is about to expire. */
 export function announce(ports: Ports, resource: ResourceRecord, expiresAt?: string): Promise<boolean> {
   const { kind, name, desired, status } = resource;
   const { phase, generation, message, operationId, failure } = status;
-  const fields = { resource: formatRef(resource), operationId, phase };
+  const fields = { resource: formatRef(resource), operationId, phase, code: failure?.code };
   ports.log.info(expiresAt ? "Resource expiring" : "Phase reached", { ...fields, expiresAt });
-  const news = { phase, generation, message, operationId, remedy: failure?.remedy, expiresAt };
+  const news = { phase, generation, message, operationId, code: failure?.code, remedy: failure?.remedy, expiresAt };
   return publish(ports, { kind, name, labels: desired.labels, ...news }, fields);
 }
 
+export function publishRollout(
+  ports: Ports,
+  { id: rolloutId, wavesDone, waves, requestedBy }: RolloutRecord,
+  state: RolloutEvent["state"],
+  { code, message, remedy }: Partial<Failure> = {},
+): Promise<boolean> {
+  const event = { rolloutId, state, wavesDone, waves: waves.length, requestedBy, code, message, remedy };
+  return publish(ports, event, { rolloutId });
+}
+
 /** Events are hints, so one that cannot be sent fails nothing. It is logged with `fields`, and returns false. */
-export async function publish({ telemetry, log }: Ports, event: ServiceEvent, fields: LogFields): Promise<boolean> {
+async function publish({ telemetry, log }: Ports, event: ServiceEvent, fields: LogFields): Promise<boolean> {
   try {
     await telemetry?.publish(event);
     return true;

@@ -3,7 +3,7 @@ import { formatRef, parseRef, type Ref } from "../../schemas/kinds.ts";
 import { ConflictError, InvalidInputError } from "./errors.ts";
 import { everyResource } from "./listing.ts";
 import type { Store } from "./ports.ts";
-import { isSubmission, type ResourceRecord } from "./records.ts";
+import { type Desired, isSubmission, type ResourceRecord } from "./records.ts";
 import { isSettled } from "./verdict.ts";
 
 /** Another resource that stands in an operation's way. */
@@ -17,9 +17,9 @@ export interface Obstacle {
 
 type Fleet = Map<string, ResourceRecord>;
 
-async function readFleet(store: Store): Promise<Fleet> {
+async function readFleet(store: Store, onUnreadable?: (name: string) => void): Promise<Fleet> {
   const fleet: Fleet = new Map();
-  for await (const resource of everyResource(store)) fleet.set(formatRef(resource), resource);
+  for await (const resource of everyResource(store, onUnreadable)) fleet.set(formatRef(resource), resource);
   return fleet;
 }
 
@@ -42,7 +42,8 @@ export async function obstaclesToApplying(
 ): Promise<Obstacle[]> {
   if (relations === undefined) return [];
   const ref = formatRef(subject);
-  const fleet = await readFleet(store);
+  const unreadable: string[] = [];
+  const fleet = await readFleet(store, (name) => unreadable.push(formatRef(parseRef(name) ?? subject)));
   // One that is on its way out serves nothing any more, and waits for nothing to be applied.
   const stored = [...fleet].map(
     ([other, each]) => [other, isStaying(each) ? each.desired.relations : undefined] as const,
@@ -51,14 +52,20 @@ export async function obstaclesToApplying(
   const cycle = graph.cycleThrough(ref);
   if (cycle) throw new InvalidInputError([{ path: ["dependsOn"], ...describeCycle(cycle) }]);
 
-  return [...new Set([...graph.prerequisitesOf(ref), ...relations.dependsOn])].flatMap((other): Obstacle[] => {
-    const resource = fleet.get(other);
-    if (resource === undefined) return [notThere(other)];
-    if (!isStaying(resource)) return [{ ref: other, why: "is to be deleted", isClearing: false }];
-    if (isChanging(resource) && resource.pause) return [{ ref: other, why: "is paused", isClearing: false }];
-    if (isChanging(resource)) return [{ ref: other, why: "is being applied", isClearing: true }];
-    return isSettled(resource) ? [] : [{ ref: other, why: `is ${resource.status.phase}`, isClearing: false }];
-  });
+  const unknown = relations.links.filter((link) => unreadable.includes(link));
+  return [...new Set([...graph.prerequisitesOf(ref), ...relations.dependsOn, ...unknown])].flatMap((other) =>
+    unreadable.includes(other)
+      ? [{ ref: other, why: "cannot be read", isClearing: false }]
+      : whyNotInPlace(other, fleet.get(other)),
+  );
+}
+
+function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Obstacle[] {
+  if (resource === undefined) return [notThere(ref)];
+  if (!isStaying(resource)) return [{ ref, why: "is to be deleted", isClearing: false }];
+  if (isChanging(resource) && resource.pause) return [{ ref, why: "is paused", isClearing: false }];
+  if (isChanging(resource)) return [{ ref, why: "is being applied", isClearing: true }];
+  return isSettled(resource) ? [] : [{ ref, why: `is ${resource.status.phase}`, isClearing: false }];
 }
 
 export function notThere(ref: string): Obstacle {
@@ -81,6 +88,29 @@ export async function obstaclesToDeleting(store: Store, subject: Ref): Promise<(
   });
 }
 
+/** The changes of a set that have yet to succeed, as `Desired.after` holds them. */
+export async function openChangesIn(store: Store, set: string, except: Ref): Promise<Record<string, string>> {
+  const open = [...(await readFleet(store))].filter(
+    ([ref, each]) => ref !== formatRef(except) && each.desired.set === set && isStaying(each) && !isInPlace(each),
+  );
+  return Object.fromEntries(open.map(([ref, { desired }]) => [ref, desired.revision]));
+}
+
+/** What a deletion waits for: its users, and if it is a pruning, the rest of its apply. */
+export async function obstaclesToRemoving(store: Store, subject: Ref, { after = {} }: Desired): Promise<Obstacle[]> {
+  const obstacles: Obstacle[] = await obstaclesToDeleting(store, subject);
+  const fleet = Object.keys(after).length > 0 ? await readFleet(store) : undefined;
+  for (const [ref, revision] of Object.entries(after)) {
+    const other = fleet?.get(ref);
+    if (other?.desired.revision !== revision) {
+      obstacles.push({ ref, why: "has not been applied as it was submitted with this pruning", isClearing: false });
+    } else if (isInPlace(other) && other.status.phase === "Degraded") {
+      obstacles.push({ ref, why: "is Degraded", isClearing: false });
+    } else obstacles.push(...whyNotInPlace(ref, other));
+  }
+  return obstacles;
+}
+
 function graphForDeleting(
   fleet: Fleet,
   ref: string,
@@ -100,9 +130,8 @@ function graphForDeleting(
 
 /** `alongWith` are about to be deleted too, so they are waited for instead. */
 export async function refuseIfInUse(store: Store, subject: Ref, alongWith: string[]): Promise<void> {
-  const leaving = alongWith.flatMap((text) => parseRef(text) ?? []).map(formatRef);
   const obstacles = await obstaclesToDeleting(store, subject);
-  const users = obstacles.filter(({ ref, stillWants }) => stillWants && !leaving.includes(ref)).map(({ ref }) => ref);
+  const users = obstacles.filter(({ ref, stillWants }) => stillWants && !alongWith.includes(ref)).map(({ ref }) => ref);
   if (users.length === 0) return;
   throw new ConflictError("InUse", `${formatRef(subject)} is still used by ${users.join(", ")}.`, {
     remedy: "Change those so that they do not use it, or delete them in the same command.",

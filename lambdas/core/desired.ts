@@ -12,5 +12,10 @@ export function desiredOf(resource: Resource, revision: string): Desired {
 
 /** Without what held for one submission alone. */
 export function standingPart(desired: Desired): Desired {
-  return { ...desired, claim: undefined, restore: undefined, fingerprint: undefined, approval: undefined };
+  return { ...onceApplied(desired), claim: undefined, restore: undefined };
+}
+
+/** Without what holds only until its generation has converged. */
+export function onceApplied(desired: Desired): Desired {
+  return { ...desired, fingerprint: undefined, approval: undefined, previous: undefined, after: undefined };
 }

@@ -44,7 +44,7 @@ export interface Store {
       kind?: Kind | undefined;
       cursor?: string | undefined;
       /** Is told of each record that cannot be read, which then does not fail the page. */
-      onUnreadable?: (name: string, error: unknown) => void;
+      onUnreadable?: ((name: string, error: unknown) => void) | undefined;
     }): Promise<Page<ResourceRecord>>;
   };
   operations: Records<string, OperationRecord> & {
@@ -54,8 +54,6 @@ export interface Store {
   tidying: TidyingStore;
   rollouts: Records<string, RolloutRecord> & {
     list(cursor: string | undefined): Promise<Page<RolloutRecord>>;
-    /** It may lag behind the latest writes. */
-    listRunning(cursor: string | undefined): Promise<Page<RolloutRecord>>;
   };
   /** Immutable JSON, addressed by its digest. */
   documents: {
@@ -104,12 +102,14 @@ export interface Batch {
   kind: Kind;
   /** Many names are passed as a document. */
   names: string[] | { document: string };
+  /** Whoever asked for the check, if it was not the schedule. */
+  requestedBy?: string | undefined;
 }
 
-/** A sweep starts at the first resource, at `cursor`, or with what a check had no time for. */
+/** A sweep starts at the first resource, at `cursor`, or with batches that a check had no time for or someone has asked for. */
 export interface SweepStart {
   cursor?: string;
-  rest?: Batch | Chore;
+  rest?: Batch | Chore | Batch[];
 }
 
 export interface RolloutRun {
@@ -136,15 +136,16 @@ export interface PhaseEvent extends Ref {
   message: string;
   labels: Record<string, string>;
   operationId?: string | undefined;
+  code?: string | undefined;
   remedy?: string | undefined;
   /** Makes it a notice that `policy.ttl` is about to have the resource deleted. */
   expiresAt?: string | undefined;
 }
 
-/** A rollout has ended by itself. */
+/** A rollout has ended by itself, or waits for someone. */
 export interface RolloutEvent extends Partial<Pick<Failure, "code" | "message" | "remedy">> {
   rolloutId: string;
-  state: "Halted" | "Succeeded";
+  state: "Halted" | "Succeeded" | "AwaitingApproval" | "Expired";
   wavesDone: number;
   waves: number;
   requestedBy: string;

@@ -46,6 +46,15 @@ export interface Desired {
   fingerprint?: string | undefined;
   /** Kept until the generation is applied, so that it covers the remainder after a failure. */
   approval?: Approval | undefined;
+  /** What it was written over. Kept until the generation is applied. */
+  previous?: (Pick<Desired, "intent" | "revision" | "set"> & { isProtected: boolean }) | undefined;
+  /** For a pruning: the revisions that other members of the set have to be applied with first, by resource. */
+  after?: Record<string, string> | undefined;
+}
+
+/** Protection holds until the change that lifts it has been approved and applied. */
+export function isProtected({ policy, previous }: Desired): boolean {
+  return policy.protect || previous?.isProtected === true;
 }
 
 export function asksTheSame(one: Desired, other: Desired): boolean {
@@ -68,7 +77,7 @@ export interface Status {
   checkedAt?: number | undefined;
   failure?: Failure | undefined;
   awaiting?: Action[] | undefined;
-  /** The resources that a failed apply had waited for. The sweep tries it again once they have converged. */
+  /** The resources that a failed change had waited for. The sweep tries it again once they are out of its way. */
   blockedBy?: string[] | undefined;
 }
 
@@ -159,6 +168,10 @@ export interface StepRecord extends Step {
   retry?: RetryState | undefined;
   failure?: Failure | undefined;
   isTransient?: boolean | undefined;
+  /** A check runs it to undo drift, and not as upkeep. */
+  isRepair?: boolean | undefined;
+  /** It belongs to a run before the present one. */
+  isEarlier?: boolean | undefined;
 }
 
 export interface Outcome {
@@ -171,6 +184,8 @@ export interface Outcome {
   awaiting?: Action[] | undefined;
   blockedBy?: string[] | undefined;
   upToDate?: boolean | undefined;
+  /** The rollout that a preview leaves the change to. */
+  leftTo?: string | undefined;
   fingerprint?: string | undefined;
   /** The failure may pass by itself, so the sweep tries again. */
   isTransient?: boolean | undefined;
@@ -193,6 +208,10 @@ export interface OperationRecord {
   preview: boolean;
   /** Makes a preview a trial of this key of the service's: it asks only whether the hosts let that one in. */
   keyTrial?: string | undefined;
+  /** Makes a preview ask whether the stored resource is well. */
+  isProbe?: boolean | undefined;
+  /** The resources that a preview's caller is about to change too, so that waiting for them is no news. */
+  alongWith?: string[] | undefined;
   /** Makes a check leave drift alone, while repairs back off. */
   upkeepOnly?: boolean | undefined;
   resource: Ref & { uid: string; generation: number };

@@ -1,6 +1,6 @@
 import { formatRef } from "../../schemas/kinds.ts";
 import { ConflictError } from "./errors.ts";
-import type { Desired, ResourceRecord } from "./records.ts";
+import type { ResourceRecord } from "./records.ts";
 
 /** Pruning goes by a listing, and a member may have moved to another set since. */
 export function refuseIfOutsideSet(stored: ResourceRecord, set: string | undefined): void {
@@ -8,9 +8,4 @@ export function refuseIfOutsideSet(stored: ResourceRecord, set: string | undefin
   throw new ConflictError("NotInSet", `${formatRef(stored)} is not a member of set ${set}.`, {
     remedy: "Plan again, to see the set as it is now.",
   });
-}
-
-export function setWarnings({ set }: Desired, stored: ResourceRecord | undefined): string[] {
-  const from = stored?.desired.set;
-  return from && set && from !== set ? [`It moves from set ${from} to set ${set}.`] : [];
 }

@@ -1,7 +1,8 @@
 import { type Action, actionsOf, destructiveActionsOf } from "../../schemas/plan.ts";
 import type { Failure } from "../../schemas/problem.ts";
+import { isAdoptedAgain, liftsOfProtection } from "./amendments.ts";
 import type { Observed, PlannedAction, ProviderPlan, Stage } from "./provider.ts";
-import { asksTheSame, type Desired, newestChange, type Outcome, type ResourceRecord } from "./records.ts";
+import { asksTheSame, type Desired, isProtected, newestChange, type Outcome, type ResourceRecord } from "./records.ts";
 
 // The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
 
@@ -10,6 +11,13 @@ export type Verdict = { run: Stage<unknown>[] } | { conclusion: Conclusion };
 
 type AnyPlan = ProviderPlan<unknown, unknown>;
 type Presence = Observed<unknown>["presence"];
+
+const VANISHED: Failure = {
+  code: "Vanished",
+  step: "observe",
+  message: "It no longer exists.",
+  remedy: "Apply it again to make a new, empty one, or delete it.",
+};
 
 export function failed(failure: Failure, isTransient = false): Conclusion {
   return { state: "Failed", phase: "Failed", message: failure.message, failure, isTransient };
@@ -37,14 +45,14 @@ export function unreadable(failure: Failure): Conclusion {
 }
 
 /** Why a submission's plan may not run, whoever approves it. */
-export function refusal(plan: AnyPlan, { policy }: Desired): Failure | undefined {
-  const replacement = actionsOf(plan).find(({ replaces }) => replaces);
-  if (replacement && policy.protect) {
+export function refusal(plan: AnyPlan, desired: Desired): Failure | undefined {
+  const blocked = actionsOf(plan).find(({ replaces, countdown }) => replaces || countdown?.ttl);
+  if (blocked && isProtected(desired)) {
     return {
       code: "Protected",
       step: "plan",
-      message: `It is protected from replacement, and the plan is to: ${replacement.summary}`,
-      remedy: "Undo that change, or set policy.protect to false.",
+      message: `It is protected from ${blocked.replaces ? "replacement" : "deletion"}, and the plan is to: ${blocked.summary}`,
+      remedy: "Undo that change, or first set policy.protect to false in an apply of its own.",
     };
   }
   const { refusals = [] } = plan;
@@ -52,6 +60,17 @@ export function refusal(plan: AnyPlan, { policy }: Desired): Failure | undefined
   if (first === undefined) return undefined;
   const more = refusals.length > 1 ? ` (and ${refusals.length - 1} more)` : "";
   return { code: "Refused", step: "plan", message: describe(first) + more, remedy: first.remedy, problems: refusals };
+}
+
+/** A probe asks whether the stored resource is well, and not only whether it can be planned. */
+export function judgeProbe(
+  plan: AnyPlan,
+  presence: Presence,
+  stored: ResourceRecord | undefined,
+): Conclusion | undefined {
+  if (presence === "absent" && stored?.applied && stored.desired.intent === "apply") return failed(VANISHED);
+  const remedy = "Look into it at the provider or on its hosts, then check again with: slipway reconcile";
+  return plan.degraded ? failed({ code: "Unhealthy", step: "observe", message: plan.degraded, remedy }) : undefined;
 }
 
 /** `stored` is the resource, if the plan has nothing new for it to remember. */
@@ -66,9 +85,9 @@ export function judgePreview(plan: AnyPlan, desired: Desired, stored: ResourceRe
 }
 
 /** Whether a submission adopts, or has adopted and is repeated. */
-export function isAdoption(plan: AnyPlan, { claim, revision }: Desired, stored: ResourceRecord | undefined): boolean {
-  if (claim === undefined || plan.isForeign) return false;
-  return stored?.adopted === revision || actionsOf(plan).some(({ adopts }) => adopts);
+export function isAdoption(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): boolean {
+  if (desired.claim === undefined || plan.isForeign) return false;
+  return isAdoptedAgain(desired, stored) || actionsOf(plan).some(({ adopts }) => adopts);
 }
 
 /** What an adoption runs of a plan: the mark and upkeep. The rest is told, and left for the next apply. */
@@ -87,29 +106,33 @@ export function adoptionPart(plan: AnyPlan): AnyPlan {
 }
 
 /** An adoption has succeeded once the mark is on, whatever else differs. */
-export function judgeAdoption(plan: AnyPlan): Verdict {
+export function judgeAdoption(plan: AnyPlan, desired: Desired): Verdict {
   const { stages } = adoptionPart(plan);
+  const waiting = awaitingApproval([], desired);
+  if (waiting) return { conclusion: waiting };
   return actionsOf({ stages }).length > 0 ? { run: stages } : { conclusion: reportDrift(plan) };
 }
 
 /** A submission runs whole or not at all. */
 export function judgeSubmission(plan: AnyPlan, desired: Desired): Verdict {
-  const { intent, approval } = desired;
+  const { intent } = desired;
   const refused = refusal(plan, desired);
   if (refused) return { conclusion: failed(refused) };
-
-  const destructive = destructiveActionsOf(plan);
-  const approved = approval?.actions === "all" ? undefined : new Set(approval?.actions);
-  if (approved && destructive.some(({ key }) => !approved.has(key))) {
-    const message = `Needs approval: ${summarize(destructive)}`;
-    const awaiting = destructive.map(publicAction);
-    return { conclusion: { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting } };
-  }
+  const waiting = awaitingApproval(destructiveActionsOf(plan), desired);
+  if (waiting) return { conclusion: waiting };
   if (actionsOf(plan).length > 0) return { run: plan.stages };
   if (intent === "apply") return { conclusion: converged(plan) };
   return {
     conclusion: { state: "Succeeded", message: intent === "delete" ? "Deleted" : "Forgotten, and left running" },
   };
+}
+
+function awaitingApproval(planned: Action[], desired: Desired): Conclusion | undefined {
+  const destructive = [...planned, ...liftsOfProtection(desired)];
+  const { actions: approved = [] } = desired.approval ?? {};
+  if (approved === "all" || destructive.every(({ key }) => approved.includes(key))) return undefined;
+  const message = `Needs approval: ${summarize(destructive)}`;
+  return { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting: destructive.map(publicAction) };
 }
 
 /** Whether the resource's newest generation has converged. Until it has, its status says why not, and checks leave it. */
@@ -154,7 +177,7 @@ function unattendedPart(plan: AnyPlan, resource: ResourceRecord): Stage<unknown>
 }
 
 function describeState(plan: AnyPlan, presence: Presence, { desired }: ResourceRecord): Conclusion {
-  if (presence === "absent") return drifted("It no longer exists. Apply it again to recreate it, or delete it.");
+  if (presence === "absent") return { ...failed(VANISHED), phase: "Drifted" };
   return desired.policy.drift === "ignore" ? converged(plan) : reportDrift(plan);
 }
 
@@ -181,7 +204,7 @@ function describe({ host, field, message }: NonNullable<AnyPlan["refusals"]>[num
   return [host, field, message].filter(Boolean).join(": ");
 }
 
-function summarize(actions: Action[]): string {
+export function summarize(actions: Pick<Action, "summary">[]): string {
   const shown = actions.slice(0, 3).map(({ summary }) => summary);
   return [...shown, ...(actions.length > shown.length ? [`${actions.length - shown.length} more`] : [])].join("; ");
 }

@@ -13,7 +13,7 @@ import { sshAccess } from "./ssh-access.ts";
 type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig">;
 type Aim = Pick<Desired, "intent" | "revision" | "claim"> & Tasks;
 
-/** A step can sit out a per-minute rate limit. A request to the API has to be answered sooner. */
+/** A step can sit out a per-minute rate limit. Someone who waits for a request or a preview has to hear sooner. */
 const MOST_SLEEP_SECONDS = { step: 65, request: 5 };
 
 /** What one step hands to a provider. Every secret passes through here, so that it can be kept out of reports. */

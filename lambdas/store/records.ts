@@ -1,5 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Page } from "../../schemas/api.ts";
+import { SlipwayError } from "../core/errors.ts";
 import { randomId } from "../core/ids.ts";
 import type { Records, Store } from "../core/ports.ts";
 import { seal, unseal } from "./documents.ts";
@@ -24,8 +25,15 @@ export function recordsIn<Id, T>(
   { keyOf, attributesOf }: Layout<Id, T>,
 ): Records<Id, T> & { decode(item: Item): Promise<T>; decodePage(page: Page<Item>): Promise<Page<T>> } {
   const decode = async (item: Item): Promise<T> => {
-    const body = unseal<Body<T>>(item.body);
-    return "record" in body ? body.record : documents.get<T>(body.document);
+    try {
+      const body = unseal<Body<T>>(item.body);
+      return "record" in body ? body.record : await documents.get<T>(body.document);
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      throw new SlipwayError("RecordDamaged", `The stored record of ${item.sk} is damaged.`, {
+        remedy: `Put the item ${item.pk} / ${item.sk} back from a backup of the table, or remove it.`,
+      });
+    }
   };
   const encode = async (key: Key, record: T): Promise<Item> => {
     const inline = seal({ record });

@@ -4,15 +4,12 @@ import { recordsIn } from "./records.ts";
 import type { Table } from "./table.ts";
 
 const ROLLOUTS = "rollouts";
-/** Only those that run are in the index, so that a sweep does not read the others. No resource has this name. */
-const RUNNING = "running-rollouts";
 const RETENTION_SECONDS = 30 * 24 * 3600;
 
 export function rolloutsIn(table: Table, documents: Store["documents"]): Store["rollouts"] {
   const { get, update, decodePage } = recordsIn<string, RolloutRecord>(table, documents, {
     keyOf: (id) => ({ pk: ROLLOUTS, sk: id }),
-    attributesOf: ({ state, finishedAt }) => ({
-      history: state === "Running" ? RUNNING : undefined,
+    attributesOf: ({ finishedAt }) => ({
       ttl: finishedAt === undefined ? undefined : Math.floor(finishedAt / 1000) + RETENTION_SECONDS,
     }),
   });
@@ -20,6 +17,5 @@ export function rolloutsIn(table: Table, documents: Store["documents"]): Store["
     get,
     update,
     list: async (cursor) => decodePage(await table.list(ROLLOUTS, "", cursor)),
-    listRunning: async (cursor) => decodePage(await table.listHistory(RUNNING, cursor)),
   };
 }

@@ -55,7 +55,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
         const page = await table.list(RESOURCES, kind ? `${kind}/` : "", cursor);
         if (onUnreadable === undefined) return resources.decodePage(page);
         const records = await Promise.all(
-          page.items.map((item) => resources.decode(item).catch((error: unknown) => onUnreadable(item.sk, error))),
+          page.items.map((item) => resources.decode(item).catch((error: unknown) => void onUnreadable(item.sk, error))),
         );
         return { items: records.flatMap((record) => record ?? []), next: page.next };
       },

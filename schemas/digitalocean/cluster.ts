@@ -157,4 +157,5 @@ export const digitalOceanCluster: KindDefinition<DigitalOceanSpec> = {
   worker: "cloud",
   provider: "digitalocean",
   spec: specSchema,
+  handlingFields: ["destroyAllAssociatedResources"],
 };

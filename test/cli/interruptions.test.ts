@@ -54,6 +54,7 @@ describe.concurrent("Ctrl-C", () => {
 
   it("names what it had not yet submitted", async (test) => {
     const { on, env, received } = await scriptedService(test);
+    on(/^GET \/v1\/resources$/, { items: [] });
     on(/^POST/, "keep waiting");
     const child = spawnCli(["reconcile", ..."abcdefghij".split("").map((name) => `doks/${name}`)], { env });
     test.onTestFinished(() => void child.kill());

@@ -15,6 +15,19 @@ it.for([
   [["a", "b"], ["b", "a", "c"], ['~ f: ["a","b"] → ["b","a","c"]']],
   ["one\ntwo\nthree\n", "one\n2\nthree\n", ["~ f:", "-   two", "+   2"]],
   ["a\na\n", "a\na\na\n", ["~ f:", "+   a"]],
+  [undefined, { a: { b: 1 }, c: ["d"] }, ["+ f.a.b: 1", '+ f.c: ["d"]']],
+  [{ a: { b: 1 } }, null, ["- f.a.b: 1"]],
+  [undefined, {}, ["+ f: {}"]],
+  [
+    [
+      { name: "a", n: 1 },
+      { name: "b", n: 1 },
+    ],
+    [{ name: "b", n: 2 }],
+    ["- f.a.name: a", "- f.a.n: 1", "~ f.b.n: 1 → 2"],
+  ],
+  [[{ key: "a", effect: "x" }], [{ effect: "y", key: "a" }], ["~ f[0].effect: x → y"]],
+  [[{ key: "a" }, { key: "b" }], [{ key: "b" }], ["- f[0].key: a"]],
 ] as const)("shows what differs between %j and %j", ([from, to, lines]) => {
   expect(renderChange({ field: "f", from, to }).map(stripVTControlCharacters)).toEqual(lines);
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it, type TestContext } from "vitest";
 import { editPool } from "../support/by-hand.ts";
 import { runCli } from "../support/cli.ts";
+import { HOUR } from "../support/clock.ts";
 import { aDoksCluster, pool } from "../support/specs.ts";
 import { startWorld } from "../support/world.ts";
 import { gatewayTo } from "./aws-stand-ins.ts";
@@ -48,9 +49,9 @@ describe("a pull request", () => {
 
     const { code, stdout } = await repo.plan("--prune --out plan.json -o markdown");
     expect(code).toBe(0);
-    expect(stdout).toMatch(/^### Slipway plan for `fleet`\n\n\*\*Plan: 2 actions \(1 safe, 1 destructive\)/);
+    expect(stdout).toMatch(/^### Slipway plan for `fleet`\n\n\*\*Plan: 3 actions \(2 safe, 1 destructive\)/);
     expect(stdout).toContain("| `doks/old` | **delete** (its file is gone) |  |  | 1 |");
-    expect(stdout).toContain("| `doks/app` | update | 1 |  |  | `$24 → $48 a month (+$24)` |");
+    expect(stdout).toContain("| `doks/app` | update | 2 |  |  | `$24 → $48 a month (+$24)` |");
 
     // Another pull request is merged first, which this one does not touch.
     repo.write(cluster("same", 3));
@@ -124,6 +125,74 @@ describe("--prune", () => {
     repo.world.digitalOcean.intercept = undefined;
     expect(await prune()).toMatchObject({ code: 0 });
     expect(repo.clusters()).toEqual(["kept:1", "successor:1"]);
+  });
+
+  it.for([
+    ["approved", ["app:1"]],
+    ["cancelled", ["app:1", "old:1"]],
+  ] as const)("waits for a change that awaits approval, and is then %s", async ([fate, left], test) => {
+    const app = aDoksCluster({ nodePools: [pool("web", 1), pool("jobs", 1)] }, { name: "app" });
+    const repo = await repository(test, app, cluster("old"));
+    repo.remove("old");
+    repo.write(cluster("app"));
+    expect((await repo.slipway("apply -f fleet --set fleet --prune -y")).code).toBe(3);
+    expect((await repo.slipway("approve old --yes")).stderr).toContain("doks/app is AwaitingApproval");
+    await repo.world.sweepAfter(HOUR);
+    expect(repo.clusters()).toEqual(["app:1", "old:1"]);
+
+    await repo.slipway(fate === "approved" ? "approve app --yes" : "cancel app");
+    await repo.world.sweepAfter(HOUR);
+    expect(repo.clusters()).toEqual(left);
+  });
+
+  it("deletes nothing under --no-wait when another change fails later", async (test) => {
+    const repo = await repository(test, cluster("kept"), cluster("old"));
+    const { digitalOcean, runtime } = repo.world;
+    repo.remove("old");
+    repo.write(cluster("successor"));
+    let refuse = () => {};
+    const refused = new Promise((resolve) => {
+      refuse = () => resolve({ status: 403 });
+    });
+    digitalOcean.intercept = ({ method }) => (method === "POST" ? refused : undefined);
+    expect((await repo.slipway("apply -f fleet --set fleet --prune -y --allow-destructive --no-wait")).code).toBe(0);
+    refuse();
+    await runtime.workflows.idle();
+    await repo.world.sweepAfter(HOUR);
+    expect(repo.clusters()).toEqual(["kept:1", "old:1"]);
+  });
+
+  it("leaves it for later while a rollout has yet to apply a member", async (test) => {
+    const app = aDoksCluster({ nodePools: [pool("web", 1), pool("jobs", 1)] }, { name: "app" });
+    const repo = await repository(test, app, cluster("old"));
+    repo.remove("old");
+    repo.write(cluster("app"));
+    expect((await repo.slipway("apply -f fleet --set fleet --waves 100% -y")).code).toBe(3);
+    const { code, stdout } = await repo.slipway("apply -f fleet --set fleet --prune -y --allow-destructive");
+    expect([code, repo.clusters()]).toEqual([0, ["app:1", "old:1"]]);
+    expect(stdout).toContain("doks/old: left to rollout ro-");
+  });
+});
+
+describe("a plan of several resources", () => {
+  it("warns of waiting only for what the same command does not see to", async (test) => {
+    const repo = await repository(test);
+    repo.write(cluster("top", 1, { dependsOn: ["doks/base"] }));
+    expect((await repo.plan("--detailed-exitcode")).stdout).toContain("It has to wait: doks/base does not exist yet");
+    repo.write(cluster("base"));
+    for (const line of ["plan -f fleet", "apply -f fleet -y", "delete -f fleet -y"]) {
+      expect(await repo.slipway(line)).toMatchObject({ code: 0, stdout: expect.not.stringContaining("has to wait") });
+    }
+  });
+
+  it("exits 2 when only protection is dropped", async (test) => {
+    const repo = await repository(test, cluster("vault", 1, { policy: { protect: true } }));
+    repo.write(cluster("vault"));
+    const { code, stdout } = await repo.plan("--detailed-exitcode");
+    expect([code, stdout]).toEqual([
+      2,
+      expect.stringMatching(/destructive +Lift its.*\n +~ policy.protect: true → false/),
+    ]);
   });
 });
 

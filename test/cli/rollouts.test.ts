@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { describe, expect, it, type TestContext } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { aMember } from "../support/rollouts.ts";
 import { pool } from "../support/specs.ts";
@@ -30,4 +30,42 @@ it("shows the waves before it asks, and rolls out once approved", async (context
   expect(digitalOcean.clusters().map(({ node_pools }) => node_pools.length)).toEqual([1, 1]);
   expect((await api.get("doks/prod")).metadata.set).toBe("fleet");
   expect((await slipway("rollout list")).stdout).toMatch(new RegExp(`${id} +Succeeded +2/2`));
+});
+
+describe("an apply beside a rollout", () => {
+  async function withRollout(context: TestContext) {
+    const world = await startWorld();
+    await world.api.apply(aMember("staging", [pool("web", 1), pool("jobs", 1)]));
+    await world.api.apply(aMember("prod"));
+    const members = [aMember("staging"), aMember("prod", [pool("web", 2)])];
+    const cwd = folderWith(
+      context,
+      Object.fromEntries(members.map((each) => [`${each.metadata.name}.json`, JSON.stringify(each)])),
+    );
+    const env = { SLIPWAY_ENDPOINT: world.runtime.url, SLIPWAY_TOKEN: world.runtime.token };
+    const slipway = (line: string) => runCli(line.split(" "), { env, cwd });
+    const { id } = JSON.parse((await slipway("apply -f . --waves env=staging,env=prod -y -o json")).stdout);
+    return { ...world, id, slipway, prodNodes: () => world.digitalOcean.clusters()[1]!.node_pools[0]!.count };
+  }
+
+  it("leaves it what it has yet to apply, unless it is overridden by name", async (context) => {
+    const { id, slipway, prodNodes } = await withRollout(context);
+    for (const line of ["plan -f . --detailed-exitcode", "apply -f . -y", "apply -f . -y --waves 100%"]) {
+      expect(await slipway(line)).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining(`doks/prod: left to rollout ${id}`),
+      });
+    }
+    await slipway("apply -f prod.json -y --override-rollout ro-other");
+    expect(prodNodes()).toBe(1);
+    expect((await slipway(`apply -f prod.json -y --override-rollout ${id}`)).code).toBe(0);
+    expect(prodNodes()).toBe(2);
+  });
+
+  it("refuses percentages that its labels leave nothing to", async (context) => {
+    const { id, slipway } = await withRollout(context);
+    await slipway(`rollout cancel ${id}`);
+    const { code, stderr } = await slipway("apply -f prod.json -y --waves env=prod,25%,100%");
+    expect([code, stderr]).toEqual([1, expect.stringContaining("has 25%, but its labels take every resource")]);
+  });
 });

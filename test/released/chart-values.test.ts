@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { refOf, summariesOf } from "../support/api.ts";
+import { refOf } from "../support/api.ts";
 import { DAY } from "../support/clock.ts";
 import { open, readRecording } from "./support/recording.ts";
 
@@ -20,7 +20,7 @@ it.for(["chart-values", "chart-values-dynamic"])(
     await sweepAfter(DAY);
     expect((await api.status(refOf(document))).phase).toBe("Ready");
     const { spec } = await api.get(refOf(document));
-    for (const same of [document, { ...document, spec }]) expect(summariesOf(await api.apply(same))).toEqual([]);
+    for (const same of [document, { ...document, spec }]) expect((await api.apply(same)).steps).toEqual([]);
     expect(host.snapshot()).toEqual(atFirst);
 
     const rollback = await api.apply(await api.ok("GET", `${PATH}/revisions/1`));

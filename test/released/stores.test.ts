@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import type { Operation } from "../../schemas/api.ts";
+import type { Operation, ResourceView } from "../../schemas/api.ts";
 import { refOf } from "../support/api.ts";
 import { DAY, MINUTE } from "../support/clock.ts";
 import { open, readRecording, STORES } from "./support/recording.ts";
@@ -17,9 +17,18 @@ describe.for(RELEASES)("a store that %s wrote", (release) => {
     const recording = readRecording(release, name);
     const world = await open(recording);
     const { api, hosts, writes, digitalOcean } = world;
+    const awaiting = Object.values(recording.replies).map((reply) => (reply as ResourceView).status?.operationId);
+    // An operation no longer awaits approval once other work has taken its place, and a check says what it has done.
+    const asToday = (reply: unknown) =>
+      JSON.parse(JSON.stringify(reply), (_key, value) => {
+        if (value?.type === "check") return { ...value, message: expect.stringMatching(/^(Up to date|Done: )/) };
+        if (value?.state !== "AwaitingApproval" || !value.id.startsWith("op-") || awaiting.includes(value.id))
+          return value;
+        return { ...value, state: "Superseded", message: expect.stringContaining("It needed approval") };
+      });
     const expectReplies = async (paths: RegExp) => {
       for (const [path, reply] of Object.entries(recording.replies))
-        if (paths.test(path)) expect({ [path]: await api.ok("GET", path) }).toMatchObject({ [path]: reply });
+        if (paths.test(path)) expect({ [path]: await api.ok("GET", path) }).toMatchObject({ [path]: asToday(reply) });
     };
     await expectReplies(/./);
 

@@ -14,9 +14,15 @@ import type { RequestOptions } from "../transport.ts";
 import { type Intent, optionsFor } from "./intent.ts";
 import { pathOf, type Requests } from "./requests.ts";
 
-interface Deletion {
-  alongWith: string[];
+interface Terms {
+  /** The resources that the same command changes, and that this one may have to wait for. */
+  alongWith?: string[] | undefined;
   set?: string | undefined;
+  overrideRollout?: string[] | undefined;
+}
+
+export interface ApplyTerms extends Terms {
+  claim?: Claim | undefined;
 }
 
 /** Previewing, making and approving changes. */
@@ -24,14 +30,14 @@ export class Changes {
   constructor(private readonly requests: Requests) {}
 
   /** The preview that needs no permission to apply. */
-  preview(resource: Resource, claim?: Claim, set?: string): Promise<Operation> {
+  preview(resource: Resource, terms: ApplyTerms): Promise<Operation> {
     return this.requests.call(operationSchema, "POST", pathOf("previews", refOf(resource)), {
       body: resource,
-      query: { claim, set },
+      query: queryFor(terms),
     });
   }
 
-  previewDeletion(ref: Ref, deletion: Deletion): Promise<Operation> {
+  previewDeletion(ref: Ref, deletion: Terms): Promise<Operation> {
     return this.requests.call(operationSchema, "POST", `${pathOf("previews", ref)}/deletion`, {
       query: queryFor(deletion),
     });
@@ -42,9 +48,9 @@ export class Changes {
     return this.requests.call(operationSchema, "POST", pathOf("probes", ref));
   }
 
-  apply(resource: Resource, intent: Intent, claim?: Claim, set?: string): Promise<Operation> {
+  apply(resource: Resource, intent: Intent, terms: ApplyTerms): Promise<Operation> {
     const { query, headers } = optionsFor(intent);
-    const options = { headers, query: { ...query, claim, set }, body: resource };
+    const options = { headers, query: { ...query, ...queryFor(terms) }, body: resource };
     return this.requests.call(operationSchema, "PUT", pathOf("resources", refOf(resource)), options);
   }
 
@@ -52,7 +58,7 @@ export class Changes {
     return this.requests.call(operationSchema, "PUT", pathOf("resources", ref), { ...optionsFor(intent), body });
   }
 
-  delete(ref: Ref, intent: Intent, { orphan, ...deletion }: Deletion & { orphan?: boolean }): Promise<Operation> {
+  delete(ref: Ref, intent: Intent, { orphan, ...deletion }: Terms & { orphan?: boolean }): Promise<Operation> {
     const { query, headers } = optionsFor(intent);
     const options = {
       headers,
@@ -74,6 +80,6 @@ export class Changes {
   }
 }
 
-function queryFor({ alongWith, set }: Deletion): RequestOptions["query"] {
-  return { with: alongWith.join() || undefined, set };
+function queryFor({ alongWith, set, claim, overrideRollout }: ApplyTerms): RequestOptions["query"] {
+  return { with: alongWith?.join() || undefined, set, claim, overrideRollout: overrideRollout?.join() || undefined };
 }

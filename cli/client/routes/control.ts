@@ -1,9 +1,9 @@
 import { type Operation, operationSchema } from "../../../schemas/api.ts";
-import type { CancelRequest, PauseRequest } from "../../../schemas/control.ts";
+import { type CancelRequest, MOST_SWEPT, type PauseRequest } from "../../../schemas/control.ts";
 import type { Ref } from "../../../schemas/kinds.ts";
 import { pathOf, type Requests } from "./requests.ts";
 
-/** Stopping work. */
+/** Stopping work, and having it done now. */
 export class Control {
   constructor(private readonly requests: Requests) {}
 
@@ -14,6 +14,12 @@ export class Control {
 
   async resume(ref: Ref | undefined): Promise<void> {
     await this.requests.send("DELETE", pausePath(ref));
+  }
+
+  async sweep(refs: string[]): Promise<void> {
+    for (let start = 0; start < refs.length; start += MOST_SWEPT) {
+      await this.requests.send("POST", "/v1/sweeps", { body: { resources: refs.slice(start, start + MOST_SWEPT) } });
+    }
   }
 
   cancel(ref: Ref, body: CancelRequest): Promise<Operation> {

@@ -1,27 +1,30 @@
 import * as z from "zod";
 import { approvalRequestSchema, type Operation } from "../../../schemas/api.ts";
 import { KIND_NAMES } from "../../../schemas/kinds.ts";
-import { refSchema, resourceSchemaOf } from "../../../schemas/resource.ts";
+import { resourceSchemaOf } from "../../../schemas/resource.ts";
 import { checkSecretsStayPut } from "../../core/requests/admit.ts";
 import { approve } from "../../core/requests/approve.ts";
 import { requestCheck } from "../../core/requests/check.ts";
 import { submitDeletion, submitProbe, submitResource } from "../../core/requests/submit.ts";
-import { type Call, jsonBody, type Route, refParam, valid } from "../route.ts";
+import { type Call, jsonBody, type Route, refParam } from "../route.ts";
 import { accepted, DRY_RUN, follow, resourceBody, submissionOf, switchOf } from "../submissions.ts";
 
 const anyResource = z.lazy(() => z.union(KIND_NAMES.map(resourceSchemaOf)));
 const CLAIM = { claim: "`adopt` takes on what exists without an ownership mark, and `take-over` what has another's." };
 const JOIN_SET = { set: "Makes it a member of this set. Without one, it stays in the set that it is in." };
 const FINGERPRINT = { fingerprint: "A preview's. The change then does what that showed, or fails." };
+const OVERRIDE = { overrideRollout: "The rollouts to go ahead of, with commas between." };
+const ALONG = {
+  with: "Resources that it needs and that are about to be applied too. A preview does not warn of those.",
+};
 const DELETION = {
+  ...OVERRIDE,
   with: "Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them.",
-  set: "Refuses unless it is a member of this set.",
+  set: "Prunes it from this set: refuses unless it is a member, and waits for the set's open changes to succeed.",
 };
 
 async function requestDeletion(call: Call, intent: "delete" | "orphan", preview: boolean): Promise<Operation> {
-  const submission = submissionOf(call, preview);
-  const alongWith = valid(z.array(refSchema).optional(), call.http.req.query("with")?.split(","), "with");
-  return follow(call, (await submitDeletion(call.ports, refParam(call), intent, submission, alongWith)).id);
+  return follow(call, (await submitDeletion(call.ports, refParam(call), intent, submissionOf(call, preview))).id);
 }
 
 // Each permission has a path prefix of its own, because a wildcard in an IAM policy also matches slashes.
@@ -31,7 +34,7 @@ export const changeRoutes: Route[] = [
     method: "put",
     path: "/v1/resources/{kind}/{name}",
     summary: "Submit a resource, as JSON or YAML. Honours If-Match and If-None-Match.",
-    query: { ...DRY_RUN, ...CLAIM, ...JOIN_SET, ...FINGERPRINT },
+    query: { ...DRY_RUN, ...CLAIM, ...JOIN_SET, ...OVERRIDE, ...ALONG, ...FINGERPRINT },
     body: anyResource,
     async handle(call) {
       const submission = submissionOf(call, switchOf(call, "dryRun"));
@@ -56,7 +59,7 @@ export const changeRoutes: Route[] = [
     method: "post",
     path: "/v1/previews/{kind}/{name}",
     summary: "Preview a resource, without the right to submit it.",
-    query: { ...CLAIM, ...JOIN_SET },
+    query: { ...CLAIM, ...JOIN_SET, ...OVERRIDE, ...ALONG },
     body: anyResource,
     async handle(call) {
       const resource = await resourceBody(call);
@@ -76,7 +79,8 @@ export const changeRoutes: Route[] = [
     ...accepted,
     method: "post",
     path: "/v1/probes/{kind}/{name}",
-    summary: "Preview the stored spec, which shows whether the service can reach and read the resource.",
+    summary:
+      "Preview the stored spec, which fails unless the service can read the resource, and it exists and is healthy.",
     handle: async (call) => follow(call, (await submitProbe(call.ports, refParam(call), call.caller)).id),
   },
   {

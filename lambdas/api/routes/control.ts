@@ -1,8 +1,9 @@
-import { cancelRequestSchema, pauseRequestSchema } from "../../../schemas/control.ts";
+import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "../../../schemas/control.ts";
 import { cancel } from "../../core/requests/cancel.ts";
 import { pause, resume } from "../../core/requests/pause.ts";
+import { requestSweep } from "../../core/requests/sweep.ts";
 import { jsonBody, type Route, refParam } from "../route.ts";
-import { accepted, follow } from "../submissions.ts";
+import { accepted, follow, normalRefs } from "../submissions.ts";
 
 const pausing = { method: "put", body: pauseRequestSchema, status: 204 } as const;
 const resuming = { method: "delete", status: 204 } as const;
@@ -41,6 +42,17 @@ export const controlRoutes: Route[] = [
     async handle(call) {
       const request = await jsonBody(call, cancelRequestSchema);
       return follow(call, await cancel(call.ports, refParam(call), request, call.caller));
+    },
+  },
+  {
+    method: "post",
+    path: "/v1/sweeps",
+    summary: "Have the sweep check idle resources now. Each one's checkedAt or operationId then changes.",
+    body: sweepRequestSchema,
+    status: 204,
+    async handle(call) {
+      const { resources } = await jsonBody(call, sweepRequestSchema);
+      await requestSweep(call.ports, normalRefs(resources), call.caller);
     },
   },
 ];

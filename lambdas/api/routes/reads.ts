@@ -4,17 +4,21 @@ import {
   operationSchema,
   operationSummarySchema,
   pageOf,
+  type ResourceSummary,
   resourceSummarySchema,
   resourceViewSchema,
   serviceInfoSchema,
 } from "../../../schemas/api.ts";
+import { parseRef } from "../../../schemas/kinds.ts";
+import { messageOf } from "../../core/errors.ts";
 import { readPauses } from "../../core/pause.ts";
 import { existing } from "../../core/requests/accept.ts";
 import { readKubeconfig } from "../../core/requests/kubeconfig.ts";
 import { shownResource } from "../../core/requests/shown.ts";
 import {
-  summarizeOperation,
+  summarizeHistory,
   summarizeResource,
+  summarizeUnreadable,
   viewHealth,
   viewOperation,
   viewPause,
@@ -50,9 +54,19 @@ export const readRoutes: Route[] = [
     reply: pageOf(resourceSummarySchema),
     async handle({ ports, http }) {
       const { kind, cursor } = http.req.query();
-      const { items, next } = await ports.store.resources.list({ kind: kind ? kindNamed(kind) : undefined, cursor });
+      const unreadable: ResourceSummary[] = [];
+      const onUnreadable = (resource: string, error: unknown): void => {
+        ports.log.error("Passed over", { resource, error: messageOf(error) });
+        const ref = parseRef(resource);
+        if (ref) unreadable.push(summarizeUnreadable(ref, error, ports.clock.now()));
+      };
+      const { items, next } = await ports.store.resources.list({
+        kind: kind ? kindNamed(kind) : undefined,
+        cursor,
+        onUnreadable,
+      });
       const pauses = await readPauses(ports);
-      return { items: items.map((resource) => summarizeResource(resource, pauses)), next };
+      return { items: [...items.map((resource) => summarizeResource(resource, pauses)), ...unreadable], next };
     },
   },
   {
@@ -82,7 +96,7 @@ export const readRoutes: Route[] = [
       const resource = await store.resources.get(ref);
       const { items, next } = await store.operations.listFor(ref, call.http.req.query("cursor"));
       const pauses = await readPauses(call.ports);
-      return { items: items.map((operation) => summarizeOperation(operation, resource, pauses, clock.now())), next };
+      return { items: summarizeHistory(items, resource, pauses, clock.now()), next };
     },
   },
   {

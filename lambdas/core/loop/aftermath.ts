@@ -1,7 +1,16 @@
+import { onceApplied } from "../desired.ts";
 import { randomId } from "../ids.ts";
-import { type Desired, isSubmission, type OperationRecord, type Outcome, type ResourceRecord } from "../records.ts";
+import {
+  type Desired,
+  isSubmission,
+  type OperationRecord,
+  type Outcome,
+  type ResourceRecord,
+  type Status,
+} from "../records.ts";
 import { setbacksAfter } from "../setbacks.ts";
 import { isSettled } from "../verdict.ts";
+import { begunAmong } from "./journal.ts";
 
 // What the end of an operation makes of its resource.
 
@@ -10,7 +19,18 @@ export function afterRemoval(resource: ResourceRecord, now: number): ResourceRec
   const { kind, name, generation, desired, queued, pause } = resource;
   if (queued === undefined) return undefined;
   const status = { phase: "Pending", generation: 0, message: "Accepted" } as const;
-  return { kind, name, uid: randomId(), createdAt: now, generation, desired, queued, pause, status, outputs: {} };
+  return {
+    kind,
+    name,
+    uid: randomId(),
+    createdAt: now,
+    generation,
+    desired: { ...desired, previous: undefined },
+    queued,
+    pause,
+    status,
+    outputs: {},
+  };
 }
 
 export function afterOutcome(stored: ResourceRecord, operation: OperationRecord, outcome: Outcome): ResourceRecord {
@@ -46,7 +66,7 @@ export function afterOutcome(stored: ResourceRecord, operation: OperationRecord,
       applied: { generation, revision, credential, relations, set },
       midChange: undefined,
       reviewed: undefined,
-      desired: isNewest ? { ...resource.desired, approval: undefined, fingerprint: undefined } : resource.desired,
+      desired: isNewest ? onceApplied(resource.desired) : resource.desired,
     };
   }
   // A generation that had converged, was submitted again and did not, is unfinished work once more.
@@ -65,6 +85,8 @@ export function afterCancellation(
   outcome: Outcome,
   fallback: Desired | undefined,
 ): ResourceRecord {
+  // A check that has touched nothing says nothing about its resource.
+  if (operation.type === "check" && begunAmong(operation.steps).length === 0) return { ...stored, active: undefined };
   const resource = afterOutcome(stored, operation, outcome);
   const { applied, queued, midChange } = resource;
   if (!isSubmission(operation.type) || (queued && isSubmission(queued.type))) return resource;
@@ -72,6 +94,9 @@ export function afterCancellation(
 
   const generation = resource.generation + 1;
   const message = `${outcome.message}, before anything was changed`;
-  const status = { ...resource.status, phase: "Pending", generation, message, failure: undefined } as const;
+  const stillHolds = stored.status.generation === stored.applied?.generation;
+  const status: Status = stillHolds
+    ? { ...stored.status, generation, operationId: operation.id }
+    : { ...resource.status, phase: "Pending", generation, message, failure: undefined };
   return { ...resource, generation, desired: fallback, applied: { ...applied, generation }, status };
 }

@@ -27,7 +27,7 @@ export async function attempt(performer: Performer, action: PlannedAction<unknow
 
   const cancel = await hold.askToAct();
   const { startedAt = clock.now(), checkpoint, retry, state } = journal.get(action.key);
-  if (cancel && (cancel.now || state === "pending")) {
+  if (cancel && (cancel.now || !mustFinish(action, journal.get(action.key)))) {
     performer.cancelled.add(action.key);
     return;
   }
@@ -63,6 +63,14 @@ export async function attempt(performer: Performer, action: PlannedAction<unknow
     record({ state: "failed", note: error.message, failure, isTransient });
     log.error("Action failed", { ...fields, code: failure.code });
   }
+}
+
+/**
+ * A cancelled action that has begun goes on, so that a drained node comes back. Not if it destroys, since that may be
+ * still to come, nor if it would only repeat a request that a provider has turned away.
+ */
+function mustFinish({ risk, host }: PlannedAction<unknown>, { state, retry }: StepRecord): boolean {
+  return state !== "pending" && risk !== "destructive" && (host !== undefined || retry === undefined);
 }
 
 function timedOut({ summary, timeoutSeconds }: PlannedAction<unknown>, note: string): SlipwayError {

@@ -2,6 +2,7 @@ import { KINDS } from "../../../schemas/kinds.ts";
 import { dispatch } from "../dispatch.ts";
 import type { Ports, RunInput } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
+import { begunAmong } from "./journal.ts";
 import { newLease, withLease } from "./lease.ts";
 import type { Turn } from "./turn.ts";
 
@@ -29,11 +30,11 @@ export async function claim(ports: Ports, input: RunInput): Promise<Turn> {
   // What an earlier run had under way is planned again from what exists.
   const started = await store.operations.update(operationId, (current) => {
     if (current === undefined) return current;
-    const steps = current.outcome ? current.steps : current.steps.filter(({ state }) => state === "done");
+    const steps = current.outcome ? current.steps : begunAmong(current.steps);
     return {
       ...current,
       run: { id: runId, rounds: 0 },
-      steps: steps.map((step) => ({ ...step, finishedAt: undefined })),
+      steps: steps.map((step) => ({ ...step, isEarlier: true })),
     };
   });
   return turn(started?.outcome ? "finish" : "plan");

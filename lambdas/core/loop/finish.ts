@@ -1,15 +1,14 @@
-import type { Phase } from "../../../schemas/api.ts";
 import { formatRef } from "../../../schemas/kinds.ts";
 import type { Resource } from "../../../schemas/resource.ts";
-import { announce } from "../announce.ts";
+import { announce, isNews } from "../announce.ts";
 import { desiredOf } from "../desired.ts";
 import { dispatch } from "../dispatch.ts";
 import { announceExpiry } from "../expiry.ts";
 import type { Ports } from "../ports.ts";
-import type { Desired } from "../records.ts";
-import { requestCheck } from "../requests/check.ts";
+import type { Desired, Status } from "../records.ts";
+import { checkIfWithdrawn } from "../requests/check.ts";
 import { vaultName } from "../secrets.ts";
-import { cancelled, isSettled } from "../verdict.ts";
+import { cancelled } from "../verdict.ts";
 import { afterCancellation, afterOutcome, afterRemoval } from "./aftermath.ts";
 import { type Hold, withLeaseVoided } from "./lease.ts";
 
@@ -24,9 +23,9 @@ export async function finish(ports: Ports, hold: Hold): Promise<void> {
 
   const fallback = outcome && outcome.state !== "Succeeded" ? await lastApplied(ports, hold) : undefined;
 
-  let phaseBefore: Phase | undefined;
+  let before: Status | undefined;
   const resource = await hold.release((stored) => {
-    phaseBefore = stored.status.phase;
+    before = stored.status;
     if (outcome === undefined) return withLeaseVoided(stored);
     if (isRemoval) return afterRemoval(stored, outcome.finishedAt);
     // A failure that crossed the request to cancel must not be tried again either.
@@ -48,13 +47,14 @@ export async function finish(ports: Ports, hold: Hold): Promise<void> {
   }
   if (resource === undefined) return;
   await dispatch(ports, resource);
-  // Only a look can say how a resource stands whose change was withdrawn.
-  if (isSettled(resource) && resource.status.phase === "Pending") await requestCheck(ports, resource, "schedule");
+  await checkIfWithdrawn(ports, resource);
 
   // A wait for an approval that is queued already is no news, nor is a check that changed nothing.
-  const isNews =
-    operation.type === "check" ? resource.status.phase !== phaseBefore : !(outcome?.awaiting && resource.queued);
-  if (isNews && resource.status.operationId === operation.id) await announce(ports, resource);
+  const isWorthTelling =
+    operation.type === "check" || outcome?.state === "Cancelled"
+      ? isNews(resource.status, before)
+      : !(outcome?.awaiting && resource.queued);
+  if (isWorthTelling && resource.status.operationId === operation.id) await announce(ports, resource);
   // An embedded service may have no sweep to do this.
   if (operation.type === "check") await announceExpiry(ports, resource);
 }

@@ -5,6 +5,17 @@ import type { Hold } from "./lease.ts";
 /** Real time, not the injected clock: it only paces writes for the people who are watching. */
 const SAVE_DELAY_MS = 250;
 
+/** The steps that a new plan does not wipe out: those of actions that have been tried. */
+export function begunAmong(steps: StepRecord[]): StepRecord[] {
+  return steps.filter(({ state, startedAt }) => state === "done" || startedAt !== undefined);
+}
+
+/** The same, once a fresh look has found what is left to do, which takes in the rest of an interrupted step. */
+export function pastAmong(steps: StepRecord[]): StepRecord[] {
+  const note = "Interrupted, and taken up from what existed";
+  return begunAmong(steps).map((step) => (step.state === "done" ? step : { ...step, state: "done", note }));
+}
+
 /** The progress of an operation's steps. Changes are gathered, so that 1,000 hosts do not make 1,000 writes. */
 export class Journal {
   readonly #steps: Map<string, StepRecord>;

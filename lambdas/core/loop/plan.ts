@@ -1,5 +1,6 @@
-import { actionsOf, type Plan } from "../../../schemas/plan.ts";
+import { type Action, actionsOf, type Plan } from "../../../schemas/plan.ts";
 import type { Failure } from "../../../schemas/problem.ts";
+import { amendmentsOf, liftsOfProtection } from "../amendments.ts";
 import { SECOND } from "../clock.ts";
 import { notThere } from "../dependencies.ts";
 import { canonicalJson } from "../ids.ts";
@@ -7,7 +8,6 @@ import { isPaused } from "../pause.ts";
 import type { PlannedAction, ProviderPlan, Stage } from "../provider.ts";
 import type { ResourceRecord, StepRecord } from "../records.ts";
 import { fingerprintOf, holdToReview } from "../review.ts";
-import { setWarnings } from "../sets.ts";
 import {
   adoptionPart,
   cancelled,
@@ -17,15 +17,18 @@ import {
   judgeAdoption,
   judgeCheck,
   judgePreview,
+  judgeProbe,
   judgeSubmission,
   publicAction,
   refusal,
 } from "../verdict.ts";
 import { withCountdown } from "./countdown.ts";
+import { pastAmong } from "./journal.ts";
 import { type StepScope, surveyOne, targetOf } from "./survey.ts";
 import { advance, type Turn } from "./turn.ts";
 import { retryOrFail } from "./unreadable.ts";
-import { dependentsWarnings, describeObstacles, obstaclesOf, waitFor } from "./wait.ts";
+import { obstaclesOf, waitFor } from "./wait.ts";
+import { warningsAbout } from "./warnings.ts";
 
 /** A provider may show the old state for a while after it has accepted a change. */
 const SETTLING_SECONDS = 60;
@@ -62,19 +65,20 @@ export async function planStep(scope: StepScope): Promise<Turn> {
   const plan = adopts ? adoptionPart(whole) : whole;
   const hasWork = operation.type === "delete" || actionsOf(plan).some(({ upkeep }) => !upkeep);
   const obstacles = hasWork && !isCheck ? [...others, ...(plan.missing ?? []).map(notThere)] : [];
-  const warnings = [
-    ...(plan.warnings ?? []),
-    ...(isCheck ? [] : await dependentsWarnings(ports.store, operation, subject, plan)),
-    ...(operation.preview ? setWarnings(desired, subject) : []),
-    ...(obstacles.length > 0 ? [`It has to wait: ${describeObstacles(obstacles)}.`] : []),
-  ];
-  const show = (stages: Stage<unknown>[]): Promise<string> =>
-    ports.store.documents.put(bench.redactor.redact(publicPlan({ ...plan, stages, warnings })));
+  const show = async (stages: Stage<unknown>[]): Promise<string> => {
+    const circumstances = { operation, stored: subject, plan, presence: found.presence, adopts, obstacles };
+    const warnings = [...(plan.warnings ?? []), ...(isCheck ? [] : await warningsAbout(ports, circumstances))];
+    const first = { actions: await amendmentsOf(ports.store, operation, subject, actionsOf(plan)) };
+    const last = { actions: isCheck ? [] : liftsOfProtection(desired) };
+    const shown = publicPlan({ ...plan, stages: [first, ...stages, last], warnings });
+    return ports.store.documents.put(bench.redactor.redact(shown));
+  };
   const asShown = (): Pick<typeof plan, "stages"> => bench.redactor.redact({ stages: plan.stages });
 
   if (resource === undefined) {
     const unchanged = subject && remembering(subject, plan, {}) === subject ? subject : undefined;
-    const conclusion = judgePreview(plan, desired, unchanged);
+    const illness = operation.isProbe ? judgeProbe(plan, found.presence, subject) : undefined;
+    const conclusion = illness ?? judgePreview(plan, desired, unchanged);
     const fingerprint = conclusion.failure
       ? undefined
       : fingerprintOf(await ports.store.serviceId(), operation, asShown());
@@ -107,7 +111,7 @@ export async function planStep(scope: StepScope): Promise<Turn> {
     const keepsPlan = operation.plan !== undefined && verdict.conclusion.state !== "AwaitingApproval";
     await hold.conclude(bench.redactor.redact(verdict.conclusion), {
       plan: keepsPlan ? operation.plan : await show(plan.stages),
-      steps: operation.steps.filter(({ state }) => state === "done"),
+      steps: pastAmong(operation.steps),
     });
     return advance(turn, "finish");
   }
@@ -130,15 +134,15 @@ async function backUp(scope: StepScope, plan: ProviderPlan<unknown, unknown>): P
     return begin(scope, plan.stages, await ports.store.documents.put(publicPlan(plan)));
   }
   await hold.conclude(refused ? failed(refused) : { state: "Succeeded", message: "Backed up" }, {
-    steps: hold.operation.steps.filter(({ state }) => state === "done"),
+    steps: pastAmong(hold.operation.steps),
   });
   return advance(turn, "finish");
 }
 
 async function begin({ ports, hold, turn }: StepScope, stages: Stage<unknown>[], shownPlan: string): Promise<Turn> {
-  const { steps, run } = hold.operation;
+  const { steps, run, type } = hold.operation;
   const actions = actionsOf({ stages });
-  const finishedAt = new Map(steps.map((step) => [step.key, step.finishedAt]));
+  const finishedAt = new Map(steps.map((step) => [step.key, step.isEarlier ? undefined : step.finishedAt]));
   const returned = actions.find(({ key }) => finishedAt.get(key) !== undefined);
   const rounds = (run?.rounds ?? 0) + 1;
 
@@ -151,14 +155,18 @@ async function begin({ ports, hold, turn }: StepScope, stages: Stage<unknown>[],
     return advance(turn, "finish");
   }
 
+  const pending = ({ key, summary, host, upkeep }: PlannedAction<unknown>): StepRecord => ({
+    key,
+    summary,
+    host,
+    state: "pending",
+    isRepair: (type === "check" && !upkeep) || undefined,
+  });
   const keys = new Set(actions.map(({ key }) => key));
   await hold.updateOperation({
     plan: shownPlan,
     run: { id: turn.runId, rounds, stages: await ports.store.documents.put(stages) },
-    steps: [
-      ...steps.filter(({ key, state }) => state === "done" && !keys.has(key)),
-      ...actions.map(({ key, summary, host }): StepRecord => ({ key, summary, host, state: "pending" })),
-    ],
+    steps: [...pastAmong(steps).filter(({ key }) => !keys.has(key)), ...actions.map(pending)],
   });
   return advance(turn, "act");
 }
@@ -172,7 +180,11 @@ function remembering(
   return canonicalJson(next) === canonicalJson(resource) ? resource : next;
 }
 
-function publicPlan({ stages, warnings = [], monthlyCost }: ProviderPlan<unknown, unknown>): Plan {
+function publicPlan({
+  stages,
+  warnings = [],
+  monthlyCost,
+}: Pick<ProviderPlan<unknown, unknown>, "warnings" | "monthlyCost"> & { stages: { actions: Action[] }[] }): Plan {
   const shown = stages.map(({ actions }) => ({ actions: actions.map(publicAction) }));
   return { stages: shown.filter(({ actions }) => actions.length > 0), warnings, monthlyCost };
 }

@@ -34,10 +34,17 @@ export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSte
 
   const withProvider = (turn: Turn, step: (scope: StepScope) => Promise<Turn>): Promise<Turn> =>
     holding(turn, async (hold) => {
-      const { resource, desired, outcome, keyTrial } = hold.operation;
+      const { resource, desired, outcome, keyTrial, preview } = hold.operation;
       if (outcome) return advance(turn, "finish");
       try {
-        const bench = new Workbench(ports, providers, resource.kind, desired.credential, "step", keyTrial);
+        const bench = new Workbench(
+          ports,
+          providers,
+          resource.kind,
+          desired.credential,
+          preview ? "request" : "step",
+          keyTrial,
+        );
         return await bench.guard(() => step({ ports, hold, bench, turn }));
       } catch (error) {
         if (!(error instanceof SlipwayError)) throw error;

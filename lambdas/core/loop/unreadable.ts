@@ -3,12 +3,15 @@ import { TransientError, toFailure } from "../errors.ts";
 import type { Unreadable } from "../provider.ts";
 import type { ResourceRecord, RetryState } from "../records.ts";
 import { failed, unreadable } from "../verdict.ts";
+import { begunAmong } from "./journal.ts";
 import { nextRetry } from "./retry.ts";
 import type { StepScope } from "./survey.ts";
 import { advance, type Turn } from "./turn.ts";
 
 /** Someone is waiting for a preview, so it gives up sooner than a change does. */
 const PREVIEW_PATIENCE_SECONDS = 20;
+/** A plan of many resources may have to sit out a per-minute rate limit more than once. */
+const PREVIEW_PATIENCE_WITH_LIMIT_SECONDS = 180;
 
 /** Looks again after a failed read for as long as that may help, and shows why. Then the operation fails. */
 export async function retryOrFail(
@@ -20,11 +23,13 @@ export async function retryOrFail(
   const now = ports.clock.now();
   // A newer request, which may well correct the cause, must not be held up.
   const isOutdated = resource !== undefined && resource.generation !== hold.operation.resource.generation;
+  const isLimited = error instanceof TransientError && error.retryAfterSeconds > 0;
+  const patience = isLimited ? PREVIEW_PATIENCE_WITH_LIMIT_SECONDS : PREVIEW_PATIENCE_SECONDS;
   const retry =
     expected && !isOutdated
       ? nextLook(expected, run?.observeRetry, now)
-      : nextRetry(error, run?.observeRetry, now, preview ? PREVIEW_PATIENCE_SECONDS : undefined);
-  const done = steps.filter(({ state }) => state === "done");
+      : nextRetry(error, run?.observeRetry, now, preview ? patience : undefined);
+  const done = begunAmong(steps);
 
   if (run && retry) {
     const summary = expected?.summary ?? "Read it again";

@@ -1,10 +1,9 @@
-import { actionsOf } from "../../../schemas/plan.ts";
 import { SECOND } from "../clock.ts";
-import { type Obstacle, obstaclesToApplying, obstaclesToDeleting } from "../dependencies.ts";
+import { type Obstacle, obstaclesToApplying, obstaclesToRemoving } from "../dependencies.ts";
 import type { Store } from "../ports.ts";
-import type { ProviderPlan } from "../provider.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { failed } from "../verdict.ts";
+import { begunAmong } from "./journal.ts";
 import type { StepScope } from "./survey.ts";
 import { advance, type Turn } from "./turn.ts";
 
@@ -19,22 +18,7 @@ export async function obstaclesOf(
 ): Promise<Obstacle[]> {
   if (run?.rounds) return [];
   if (type === "apply") return await obstaclesToApplying(store, resource, desired.relations);
-  return type === "delete" ? await obstaclesToDeleting(store, resource) : [];
-}
-
-/** Names the resources that a change takes the ground from under: by a replacement, or by serving less. */
-export async function dependentsWarnings(
-  store: Store,
-  { desired }: OperationRecord,
-  stored: ResourceRecord | undefined,
-  plan: ProviderPlan<unknown, unknown>,
-): Promise<string[]> {
-  const servesLess = stored?.applied?.relations?.serves.some((ref) => !desired.relations?.serves.includes(ref));
-  if (stored === undefined || !(servesLess || actionsOf(plan).some(({ replaces }) => replaces))) return [];
-  const users = (await obstaclesToDeleting(store, stored)).map(({ ref }) => ref);
-  return users.length > 0
-    ? [`These rely on what this change takes away, and may break or block it: ${users.join(", ")}.`]
-    : [];
+  return type === "delete" ? await obstaclesToRemoving(store, resource, desired) : [];
 }
 
 export function describeObstacles(obstacles: Obstacle[]): string {
@@ -52,7 +36,7 @@ export async function waitFor(
   const { since, lastProgress } = run?.waiting ?? { since: now, lastProgress: now };
   const waiting = { since, lastProgress: obstacles.some(({ isClearing }) => isClearing) ? now : lastProgress };
   const note = describeObstacles(obstacles);
-  const done = steps.filter(({ state }) => state === "done");
+  const done = begunAmong(steps);
 
   // A newer request must not be held up by one that has done nothing yet.
   const isOutdated = resource.generation !== hold.operation.resource.generation;
@@ -66,9 +50,9 @@ export async function waitFor(
     code: "Blocked",
     step: "wait",
     message: `It cannot be ${type === "apply" ? "applied" : "deleted"} yet: ${note}.`,
-    remedy: "See to that, then carry on with: slipway reconcile",
+    remedy: "See to that. The next sweep then carries on, or at once: slipway reconcile",
   };
-  const blockedBy = type === "apply" ? obstacles.map(({ ref }) => ref) : undefined;
+  const blockedBy = obstacles.map(({ ref }) => ref);
   await hold.conclude({ ...failed(failure), blockedBy }, { steps: done });
   return advance(turn, "finish");
 }

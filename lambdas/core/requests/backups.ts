@@ -5,7 +5,7 @@ import { backupInUse, listBackups } from "../backups.ts";
 import { ConflictError, NotFoundError } from "../errors.ts";
 import { randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import type { OperationRecord } from "../records.ts";
+import { isProtected, type OperationRecord } from "../records.ts";
 import { accept, existing } from "./accept.ts";
 import { type Submission, submitResource } from "./submit.ts";
 
@@ -34,9 +34,10 @@ export async function submitRestore(
 ): Promise<OperationRecord> {
   requireBackups(ref);
   // The stored policy counts, since a file that lacks one would lift it.
-  if ((await ports.store.resources.get(ref))?.desired.policy.protect) {
+  const stored = await ports.store.resources.get(ref);
+  if (stored && isProtected(stored.desired)) {
     throw new ConflictError("Protected", `${formatRef(ref)} is protected from replacement.`, {
-      remedy: "Set policy.protect to false, apply that change, then restore again.",
+      remedy: "Set policy.protect to false, apply and approve that change, then restore again.",
     });
   }
   if (typeof from === "string") await requireBackup(ports, ref, from);

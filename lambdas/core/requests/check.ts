@@ -1,7 +1,9 @@
 import type { Ref } from "../../../schemas/kinds.ts";
 import { MINUTE } from "../clock.ts";
 import { deleteIfExpired } from "../expiry.ts";
+import { isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";
+import type { ResourceRecord } from "../records.ts";
 import { isCancelled, isSettled } from "../verdict.ts";
 import { accept, noSuchResource } from "./accept.ts";
 
@@ -27,6 +29,12 @@ export async function requestCheck(ports: Ports, ref: Ref, requestedBy: string):
     return undefined;
   });
   return operation?.id ?? inProgress ?? (await recentRemoval(ports, ref));
+}
+
+/** Only a look can say how a resource stands whose change was withdrawn. During a pause, the sweep's has to do. */
+export async function checkIfWithdrawn(ports: Ports, resource: ResourceRecord): Promise<void> {
+  if (!isSettled(resource) || resource.status.phase !== "Pending" || (await isPaused(ports, resource))) return;
+  await requestCheck(ports, resource, "schedule");
 }
 
 /** Someone who asks for an interrupted deletion to be finished may find that it just has been. */

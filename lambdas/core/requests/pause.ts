@@ -3,11 +3,12 @@ import { secondsIn } from "../../../schemas/duration.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds.ts";
 import { SECOND } from "../clock.ts";
 import { dispatch } from "../dispatch.ts";
-import { everyResource } from "../listing.ts";
+import { readableResources } from "../listing.ts";
 import type { Ports } from "../ports.ts";
 import type { Pause } from "../records.ts";
 import { launchRollouts } from "../rollouts/launch.ts";
 import { existing } from "./accept.ts";
+import { checkIfWithdrawn } from "./check.ts";
 
 /** Without `ref`, pauses the whole service. A second pause replaces the first. */
 export async function pause(ports: Ports, ref: Ref | undefined, request: PauseRequest, by: string): Promise<void> {
@@ -20,8 +21,12 @@ export async function resume(ports: Ports, ref: Ref | undefined, by: string): Pr
   await setPause(ports, ref, undefined);
   ports.log.info("Resumed", { resource: ref ? formatRef(ref) : "all", caller: by });
   // Read after the write, so that a run which stops just now is either seen here or sees the pause gone.
-  const resources = ref ? [await ports.store.resources.get(ref)] : everyResource(ports.store);
-  for await (const resource of resources) if (resource) await dispatch(ports, resource);
+  const resources = ref ? [await ports.store.resources.get(ref)] : readableResources(ports);
+  for await (const resource of resources) {
+    if (resource === undefined) continue;
+    await dispatch(ports, resource);
+    await checkIfWithdrawn(ports, resource);
+  }
   await launchRollouts(ports);
 }
 

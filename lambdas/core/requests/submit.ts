@@ -2,15 +2,23 @@ import type { Claim } from "../../../schemas/api.ts";
 import { relationsOf } from "../../../schemas/dependencies.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds.ts";
 import { type Resource, refOf } from "../../../schemas/resource.ts";
-import { obstaclesToApplying, refuseIfInUse } from "../dependencies.ts";
+import { obstaclesToApplying, openChangesIn, refuseIfInUse } from "../dependencies.ts";
 import { desiredOf, standingPart } from "../desired.ts";
 import { startRun } from "../dispatch.ts";
 import { ConflictError, PreconditionFailedError } from "../errors.ts";
 import { withoutStaleNotice } from "../expiry.ts";
 import { newOperationId, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { asksTheSame, type Desired, type OperationRecord, type ResourceRecord, type Restore } from "../records.ts";
+import {
+  asksTheSame,
+  type Desired,
+  isProtected,
+  type OperationRecord,
+  type ResourceRecord,
+  type Restore,
+} from "../records.ts";
 import { refuseIfOutdated } from "../review.ts";
+import { type Hold, holdOn, holdOnSet, leaveToRollout } from "../rollouts/holds.ts";
 import { stashSecrets } from "../secrets.ts";
 import { refuseIfOutsideSet } from "../sets.ts";
 import { accept, type Decision, existing, newOperation } from "./accept.ts";
@@ -25,6 +33,10 @@ export interface Submission {
   set?: string | undefined;
   /** Of the preview to hold the change to. */
   fingerprint?: string | undefined;
+  /** The resources that the caller is about to apply or delete too. */
+  alongWith?: string[] | undefined;
+  /** The rollouts that it may go ahead of. */
+  overrides?: string[] | undefined;
   /** The caller's condition on the stored resource, from `If-Match` and `If-None-Match`. */
   expects(stored: ResourceRecord | undefined): boolean;
 }
@@ -42,41 +54,49 @@ export async function submitResource(
   };
   // Checked before anything is stored, and again against the very record that is replaced.
   await checkReferences(ports, resource, submission);
-  await admit(await ports.store.resources.get(ref));
+  const before = await ports.store.resources.get(ref);
+  await admit(before);
   // Only for its refusal of a cycle: the operation waits for the rest.
   await obstaclesToApplying(ports.store, ref, relationsOf(resource));
 
   const revision = await ports.store.documents.put(await stashSecrets(ports.vault, resource));
   const desired = { ...desiredOf(resource, revision), claim: submission.claim, restore: submission.restore };
-  return submit(ports, ref, submission, async (stored) => {
+  // A restore is for an emergency, and has an approval of its own.
+  const hold = submission.restore ? undefined : await holdOn(ports, ref, before, revision, submission.overrides);
+  return submit(ports, ref, { ...submission, hold }, async (stored) => {
     await admit(stored);
     return { ...desired, set: submission.set ?? stored?.desired.set };
   });
 }
 
-export function submitDeletion(
+export async function submitDeletion(
   ports: Ports,
   ref: Ref,
   intent: "delete" | "orphan",
   submission: Submission,
-  alongWith: string[] = [],
 ): Promise<OperationRecord> {
-  return submit(ports, ref, submission, async (stored) => {
+  const { set, overrides, alongWith = [] } = submission;
+  const pruned = intent === "delete" ? set : undefined;
+  const hold = pruned === undefined ? undefined : await holdOnSet(ports, pruned, overrides);
+  return submit(ports, ref, { ...submission, hold }, async (stored) => {
     const { desired } = existing(stored, ref);
     if (!submission.expects(stored)) throw new PreconditionFailedError(formatRef(ref));
-    refuseIfOutsideSet(existing(stored, ref), submission.set);
-    if (desired.policy.protect) {
+    refuseIfOutsideSet(existing(stored, ref), set);
+    if (isProtected(desired)) {
       throw new ConflictError("Protected", `${formatRef(ref)} is protected from deletion.`, {
-        remedy: "Set policy.protect to false, apply that change, then delete again.",
+        remedy: "Set policy.protect to false, apply and approve that change, then delete again.",
       });
     }
     if (intent === "delete") await refuseIfInUse(ports.store, ref, alongWith);
-    return { ...standingPart(desired), intent };
+    // A preview comes before the changes that the pruning will wait for.
+    const after =
+      pruned === undefined || submission.preview ? undefined : await openChangesIn(ports.store, pruned, ref);
+    return { ...standingPart(desired), intent, after };
   });
 }
 
 export function submitProbe(ports: Ports, ref: Ref, requestedBy: string): Promise<OperationRecord> {
-  const submission = { requestedBy, preview: true, expects: () => true };
+  const submission = { requestedBy, preview: true, isProbe: true, expects: () => true };
   return submit(ports, ref, submission, async (stored) => ({
     ...standingPart(existing(stored, ref).desired),
     intent: "apply",
@@ -86,7 +106,14 @@ export function submitProbe(ports: Ports, ref: Ref, requestedBy: string): Promis
 async function submit(
   ports: Ports,
   ref: Ref,
-  { requestedBy, preview, fingerprint }: Submission,
+  {
+    requestedBy,
+    preview,
+    fingerprint,
+    alongWith,
+    isProbe,
+    hold,
+  }: Submission & { isProbe?: boolean; hold?: Hold | undefined },
   want: (stored: ResourceRecord | undefined) => Promise<Desired>,
 ): Promise<OperationRecord> {
   const { store, clock } = ports;
@@ -99,6 +126,7 @@ async function submit(
     const resource = stored ? withDesired(stored, desired) : newResource(ref, desired, clock.now());
     return { resource, type: desired.intent, requestedBy };
   };
+  if (hold && !(preview && hold.isSame)) throw hold.refusal;
   if (!preview) return accept(ports, ref, decide);
 
   const stored = await store.resources.get(ref);
@@ -106,7 +134,10 @@ async function submit(
     ...newOperation(newOperationId(clock.now()), clock.now(), await decide(stored)),
     preview: true,
     resource: subjectOf(ref, stored),
+    alongWith,
+    isProbe,
   };
+  if (hold) return leaveToRollout(ports, operation, hold);
   await store.operations.update(operation.id, () => operation);
   await startRun(ports, operation.id);
   return operation;
@@ -118,9 +149,11 @@ function subjectOf(ref: Ref, stored: ResourceRecord | undefined): OperationRecor
 
 /** Asking for the same again is no new generation, and so keeps any approval that it has. */
 export function withDesired(stored: ResourceRecord, desired: Desired): ResourceRecord {
+  const { intent, revision, set } = stored.desired;
+  const previous = { intent, revision, set, isProtected: isProtected(stored.desired) };
   const next = asksTheSame(stored.desired, desired)
-    ? stored
-    : withoutStaleNotice({ ...stored, desired, generation: stored.generation + 1 });
+    ? { ...stored, desired: { ...stored.desired, after: desired.after } }
+    : withoutStaleNotice({ ...stored, desired: { ...desired, previous }, generation: stored.generation + 1 });
   return { ...next, setbacks: undefined };
 }
 

@@ -4,13 +4,21 @@ import { formatRef, type Ref } from "../../../schemas/kinds.ts";
 import type { Failure } from "../../../schemas/problem.ts";
 import { API_VERSION } from "../../../schemas/resource.ts";
 import { MINUTE, SECOND } from "../clock.ts";
-import { NotFoundError } from "../errors.ts";
+import { NotFoundError, SlipwayError, toFailure } from "../errors.ts";
 import { expiryTimeOf } from "../expiry.ts";
 import { type PauseInForce, type Pauses, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
-import { isIdle, isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
+import {
+  isIdle,
+  isProtected,
+  isSubmission,
+  newestChange,
+  type OperationRecord,
+  type Outcome,
+  type ResourceRecord,
+} from "../records.ts";
 import { retryTimeOf } from "../setbacks.ts";
-import { isCancelled } from "../verdict.ts";
+import { isCancelled, summarize } from "../verdict.ts";
 import { shownPlan } from "./shown.ts";
 
 /** Nothing resumes a preview, so one that is this old without an outcome was lost. */
@@ -30,18 +38,34 @@ export function summarizeResource(resource: ResourceRecord, pauses: Pauses): Res
     apiVersion: API_VERSION,
     kind,
     metadata: { name, labels: desired.labels, set: desired.set, uid, generation, createdAt },
-    policy: desired.policy,
+    policy: { ...desired.policy, protect: isProtected(desired) },
     relations: desired.relations,
     status: {
       ...(inFlight ?? { ...status, failure: viewFailure(status.failure, resource) }),
       outputs,
       operationId,
       isBusy: !isIdle(resource),
+      isCancelling: (queued ?? active)?.cancel && true,
       checkedAt: iso(status.checkedAt),
       paused: viewPause(paused),
       retryAt: inFlight ? undefined : iso(retryTimeOf(resource)),
       expiresAt: iso(expiryTimeOf(resource)),
     },
+  };
+}
+
+/** Stands in a list for a record that cannot be read, so that it neither hides the others nor passes for gone. */
+export function summarizeUnreadable({ kind, name }: Ref, error: unknown, now: number): ResourceSummary {
+  const failure =
+    error instanceof SlipwayError
+      ? toFailure(error)
+      : { code: "RecordUnreadable", message: "Its stored record cannot be read.", remedy: "See the service's logs." };
+  return {
+    apiVersion: API_VERSION,
+    kind,
+    metadata: { name, labels: {}, uid: "", generation: 0, createdAt: new Date(now).toISOString() },
+    policy: { drift: "unknown", protect: false },
+    status: { phase: "Failed", generation: 0, message: failure.message, failure, outputs: {} },
   };
 }
 
@@ -77,11 +101,13 @@ export function summarizeOperation(
   resource: ResourceRecord | undefined,
   pauses: Pauses,
   now: number,
+  later?: OperationRecord,
 ): OperationSummary {
   const { id, type, preview, requestedBy, outcome } = operation;
   const createdAt = new Date(operation.createdAt).toISOString();
   const approvedBy = operation.desired.approval?.by;
-  const base = { id, type, preview, resource: operation.resource, requestedBy, approvedBy, createdAt };
+  const isRepair = operation.steps.some((step) => step.isRepair) || undefined;
+  const base = { id, type, preview, resource: operation.resource, requestedBy, approvedBy, isRepair, createdAt };
 
   const ticket = [resource?.active, resource?.queued].find((each) => each?.id === id);
   const pause = ticket && !ticket.cancel ? pauses(resource) : undefined;
@@ -89,17 +115,56 @@ export function summarizeOperation(
   if (pause && (resource?.active?.lease.expiresAt ?? 0) <= now) {
     return { ...base, state: "Paused", message: `Paused by ${pause.by}` };
   }
-  if (resource?.active?.id === id) return { ...base, state: "Running", message: "Running" };
-  if (resource?.queued?.id === id) return { ...base, state: "Queued", message: "Waiting for its turn" };
+  const stopping = ticket?.cancel && `Being cancelled by ${ticket.cancel.by}`;
+  if (resource?.active?.id === id) return { ...base, state: "Running", message: stopping ?? "Running" };
+  if (resource?.queued?.id === id) return { ...base, state: "Queued", message: stopping ?? "Waiting for its turn" };
   if (outcome) {
-    const { state, message } = outcome;
+    const { state, phase } = outcome;
+    const finishedAt = iso(outcome.finishedAt);
+    if (state === "AwaitingApproval" && (resource?.status.operationId !== id || newestChange(resource))) {
+      return {
+        ...base,
+        state: "Superseded",
+        message: `It needed approval, and ${fateOf(operation, later)}`,
+        finishedAt,
+      };
+    }
     const failure = viewFailure(outcome.failure, operation.resource);
-    return { ...base, state, message, failure, finishedAt: iso(outcome.finishedAt) };
+    const left = preview || state === "Cancelled" ? undefined : phase;
+    return { ...base, state, phase: left, message: messageOf(operation, outcome), failure, finishedAt };
   }
   if (!preview) return { ...base, state: "Superseded", message: "A newer request took its place" };
   if (now - operation.createdAt < PREVIEW_LIFETIME) return { ...base, state: "Running", message: "Planning" };
   const failure = { code: "PreviewLost", message: "The preview did not finish.", remedy: "Ask for it again." };
   return { ...base, state: "Failed", message: failure.message, failure };
+}
+
+/** Newest first, each told in the light of the next change. */
+export function summarizeHistory(
+  operations: OperationRecord[],
+  resource: ResourceRecord | undefined,
+  pauses: Pauses,
+  now: number,
+): OperationSummary[] {
+  return operations.map((operation, index) => {
+    const later = operations.slice(0, index).findLast(({ type }) => isSubmission(type));
+    return summarizeOperation(operation, resource, pauses, now, later);
+  });
+}
+
+function fateOf({ resource }: OperationRecord, later: OperationRecord | undefined): string {
+  if (later?.resource.generation === resource.generation) {
+    if (later.desired.approval) return `was approved by ${later.desired.approval.by}`;
+    if (later.outcome?.state === "Cancelled") return "was cancelled";
+  }
+  return "a later request took its place";
+}
+
+/** A check ends up to date whatever it had to do first, so that is told too. */
+function messageOf({ type, steps }: OperationRecord, { state, phase, message }: Outcome): string {
+  if (type !== "check" || state !== "Succeeded" || steps.length === 0) return message;
+  const work = `${steps.some(({ isRepair }) => isRepair) ? "Repaired" : "Done"}: ${summarize(steps)}`;
+  return phase === "Ready" ? work : `${work}. ${message}`;
 }
 
 export async function viewOperation(ports: Ports, id: string): Promise<Operation> {
@@ -112,18 +177,20 @@ export async function viewOperation(ports: Ports, id: string): Promise<Operation
   // It may have finished between the two reads, and would then pass for superseded.
   const isLive = first.preview || resource?.active?.id === id || resource?.queued?.id === id;
   const operation = first.outcome || isLive ? first : ((await store.operations.get(id)) ?? first);
+  const summary = summarizeOperation(operation, resource, await readPauses(ports), clock.now());
+  const stopped = summary.finishedAt && ({ state: "failed", note: "Stopped before it had finished" } as const);
   return {
-    ...summarizeOperation(operation, resource, await readPauses(ports), clock.now()),
+    ...summary,
     plan: operation.plan === undefined ? undefined : await shownPlan(ports, operation.resource.kind, operation.plan),
     upToDate: operation.outcome?.upToDate,
+    leftTo: operation.outcome?.leftTo,
     fingerprint: operation.outcome?.fingerprint,
     links: operation.run && workflows.linksTo?.({ operationId: id, runId: operation.run.id }),
     steps: operation.steps.map(({ key, summary, host, state, note, startedAt, finishedAt }) => ({
       key,
       summary,
       host,
-      state,
-      note,
+      ...((state === "running" && stopped) || { state, note }),
       startedAt: iso(startedAt),
       finishedAt: iso(finishedAt),
     })),

@@ -1,6 +1,6 @@
 import { secondsIn } from "../../../schemas/duration.ts";
 import type { Failure } from "../../../schemas/problem.ts";
-import { publish } from "../announce.ts";
+import { publishRollout } from "../announce.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import { dispatch } from "../dispatch.ts";
 import { LeaseLostError, SlipwayError, TransientError, toFailure } from "../errors.ts";
@@ -100,9 +100,7 @@ async function save({ store }: Ports, held: RolloutRecord, next: RolloutRecord):
 async function end(ports: Ports, rollout: RolloutRecord, failure?: Failure): Promise<void> {
   const state = failure ? "Halted" : "Succeeded";
   await save(ports, rollout, ended(rollout, state, ports.clock.now(), failure));
-  const { id: rolloutId, wavesDone, waves, requestedBy } = rollout;
-  const why = failure && { code: failure.code, message: failure.message, remedy: failure.remedy };
-  await publish(ports, { rolloutId, state, wavesDone, waves: waves.length, requestedBy, ...why }, { rolloutId });
+  await publishRollout(ports, rollout, state, failure);
 }
 
 async function submit(ports: Ports, rollout: RolloutRecord, wave: Standing[]): Promise<Move> {

@@ -1,5 +1,6 @@
 import { ConflictError, NotFoundError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
+import { unlessExpired } from "./approval.ts";
 import { launch } from "./launch.ts";
 import { ended, type RolloutRecord, started } from "./records.ts";
 
@@ -32,9 +33,10 @@ export function cancelRollout(ports: Ports, id: string, by: string): Promise<Rol
 /** Submits the wave at which it stopped again, and soaks it afresh. */
 export function resumeRollout(ports: Ports, id: string, by: string): Promise<RolloutRecord> {
   return change(ports, id, { message: "Rollout resumed", by }, (rollout) => {
-    if (rollout.state === "Succeeded") throw refusal("NothingToResume", rollout);
+    if (rollout.state === "Succeeded" || rollout.failure?.code === "Expired") throw refusal("NothingToResume", rollout);
     if (rollout.finishedAt === undefined) return rollout;
-    return started({ ...rollout, attempt: rollout.attempt + 1, failure: undefined, finishedAt: undefined });
+    const anew = { attempt: rollout.attempt + 1, resumedAt: ports.clock.now(), isAnnounced: undefined };
+    return started({ ...rollout, ...anew, failure: undefined, finishedAt: undefined });
   });
 }
 
@@ -44,7 +46,9 @@ async function change(
   { message, by }: { message: string; by: string },
   transition: (rollout: RolloutRecord) => RolloutRecord,
 ): Promise<RolloutRecord> {
-  const stored = await ports.store.rollouts.update(id, (current) => transition(existingRollout(current)));
+  const stored = await ports.store.rollouts.update(id, (current) =>
+    transition(unlessExpired(existingRollout(current), ports.clock.now())),
+  );
   const rollout = existingRollout(stored);
   ports.log.info(message, { rolloutId: id, caller: by });
   await launch(ports, rollout);

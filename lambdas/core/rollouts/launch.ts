@@ -1,8 +1,9 @@
 import { messageOf } from "../errors.ts";
 import { randomId } from "../ids.ts";
-import type { Ports, Store } from "../ports.ts";
+import type { Ports } from "../ports.ts";
+import { tendApproval } from "./approval.ts";
 import { pauseOver, readWave } from "./members.ts";
-import type { RolloutRecord } from "./records.ts";
+import { everyRollout, type RolloutRecord } from "./records.ts";
 
 /** A second run of the same rollout is harmless: only one can hold its lease. */
 export function startRun({ workflows }: Ports, rolloutId: string, replaces?: string): Promise<void> {
@@ -22,24 +23,23 @@ export async function launch(ports: Ports, rollout: RolloutRecord): Promise<void
   }
 }
 
-/** The backstop. While no rollout is running, it is one read. */
 export async function launchRollouts(ports: Ports): Promise<void> {
-  for await (const rollout of runningRollouts(ports.store)) await launch(ports, rollout);
+  for await (const rollout of everyRollout(ports.store)) await launch(ports, rollout);
+}
+
+/** The sweep's part: the backstop for those that run, and a reminder of those that wait. */
+export async function tendRollouts(ports: Ports): Promise<void> {
+  for await (const rollout of everyRollout(ports.store)) {
+    await launch(ports, rollout);
+    await tendApproval(ports, rollout);
+  }
 }
 
 /** For a service that knows every earlier run to be dead. */
 export async function takeOverRollouts(ports: Ports): Promise<void> {
-  for await (const { id } of runningRollouts(ports.store)) {
+  for await (const { id, state } of everyRollout(ports.store)) {
+    if (state !== "Running") continue;
     const rollout = await ports.store.rollouts.update(id, (current) => current && { ...current, lease: undefined });
     if (rollout) await launch(ports, rollout);
   }
-}
-
-async function* runningRollouts(store: Store): AsyncIterable<RolloutRecord> {
-  let cursor: string | undefined;
-  do {
-    const page = await store.rollouts.listRunning(cursor);
-    yield* page.items;
-    cursor = page.next;
-  } while (cursor !== undefined);
 }

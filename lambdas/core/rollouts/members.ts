@@ -11,7 +11,7 @@ import { accept } from "../requests/accept.ts";
 import { checkUpdate } from "../requests/admit.ts";
 import { newResource, withDesired } from "../requests/submit.ts";
 import { isSettled } from "../verdict.ts";
-import { type Member, membersOf, type RolloutRecord } from "./records.ts";
+import { isAsPlanned, type Member, membersOf, type RolloutRecord } from "./records.ts";
 
 // What a rollout asks of each member. An error from here halts it.
 
@@ -36,16 +36,12 @@ export async function pauseOver(ports: Ports, wave: Standing[]): Promise<PauseIn
   return wave.map(({ stored }) => pauses(stored)).find((pause) => pause !== undefined);
 }
 
-function isAsPlanned({ member: { resource }, stored }: Standing): boolean {
-  return (stored?.uid ?? "") === resource.uid && (stored?.generation ?? 0) === resource.generation;
-}
-
 /** Someone who has applied the very same spec has left nothing to overwrite. */
 export function refuseIfChanged({ wavesSubmitted, wavesDone }: RolloutRecord, standing: Standing): void {
   const { member, stored } = standing;
   // One that this rollout has made, and that is gone again, would pass for one that is yet to be made.
   if (stored === undefined && wavesSubmitted > wavesDone) throw changed(member);
-  if (!isAsPlanned(standing) && !(stored && asksTheSame(stored.desired, member.desired))) throw changed(member);
+  if (!isAsPlanned(member, stored) && !(stored && asksTheSame(stored.desired, member.desired))) throw changed(member);
 }
 
 function changed({ resource }: Member): SlipwayError {
@@ -67,8 +63,7 @@ export async function submitMember(ports: Ports, rollout: RolloutRecord, member:
 
     const next = stored ? withDesired(stored, desired) : newResource(ref, desired, ports.clock.now());
     // It is handed over once, and only to the generation that follows the one which the approver was shown.
-    const isApproved =
-      approvedBy !== undefined && destructive.length > 0 && !earlier && isAsPlanned({ member, stored });
+    const isApproved = approvedBy !== undefined && destructive.length > 0 && !earlier && isAsPlanned(member, stored);
     const approval = isApproved
       ? { actions: destructive.map(({ key }) => key), by: approvedBy }
       : next.desired.approval;

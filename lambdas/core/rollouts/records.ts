@@ -1,14 +1,21 @@
 import type { Ref } from "../../../schemas/kinds.ts";
 import type { Action } from "../../../schemas/plan.ts";
 import type { Failure } from "../../../schemas/problem.ts";
+import { DAY } from "../clock.ts";
 import type { Store } from "../ports.ts";
-import type { Desired, Lease } from "../records.ts";
+import type { Desired, Lease, ResourceRecord } from "../records.ts";
 
 export interface Member {
   /** As its preview found it: "" and 0 if it did not exist. */
   resource: Ref & { uid: string; generation: number };
   desired: Desired;
   destructive: Action[];
+  /** It is only checked. */
+  upToDate?: boolean | undefined;
+}
+
+export function isAsPlanned({ resource }: Member, stored: ResourceRecord | undefined): boolean {
+  return (stored?.uid ?? "") === resource.uid && (stored?.generation ?? 0) === resource.generation;
 }
 
 export interface Soak {
@@ -37,6 +44,9 @@ export interface RolloutRecord {
   requestedBy: string;
   createdAt: number;
   approvedBy?: string | undefined;
+  /** When it was last resumed, and whether people have been told since then that it awaits approval. */
+  resumedAt?: number | undefined;
+  isAnnounced?: boolean | undefined;
   /** Unlike `progress`, it outlasts a halt. */
   wavesSubmitted: number;
   wavesDone: number;
@@ -52,6 +62,31 @@ export interface RolloutRecord {
 
 export function membersOf({ documents }: Store, rollout: RolloutRecord): Promise<Member[][]> {
   return documents.get<Member[][]>(rollout.members);
+}
+
+export async function* everyRollout(store: Store): AsyncIterable<RolloutRecord> {
+  let cursor: string | undefined;
+  do {
+    const page = await store.rollouts.list(cursor);
+    yield* page.items;
+    cursor = page.next;
+  } while (cursor !== undefined);
+}
+
+/** A plan that is older than this says too little about what an approval would destroy. */
+export const APPROVAL_DAYS = 7;
+
+export function expiryOf({ state, resumedAt, createdAt }: RolloutRecord): number | undefined {
+  return state === "AwaitingApproval" ? (resumedAt ?? createdAt) + APPROVAL_DAYS * DAY : undefined;
+}
+
+export function hasExpired(rollout: RolloutRecord, now: number): boolean {
+  return (expiryOf(rollout) ?? Number.POSITIVE_INFINITY) <= now;
+}
+
+/** Whether the rest of its waves may still come. A halt is just when they must not come by another way. */
+export function isOpen(rollout: RolloutRecord, now: number): boolean {
+  return rollout.state !== "Succeeded" && rollout.state !== "Cancelled" && !hasExpired(rollout, now);
 }
 
 /** Nothing runs until all that is still to be destroyed has been approved. */

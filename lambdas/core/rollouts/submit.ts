@@ -72,8 +72,9 @@ async function candidateOf(ports: Ports, id: string, index: number): Promise<Can
     if (missing) throw invalid([index], `is of ${ref}, which ${missing.message}`, missing.remedy);
   }
   const destructive = destructiveActionsOf(await documents.get<Plan>(preview.plan));
-  const member = { resource, desired: standingPart(desired), destructive };
-  return { ref, labels: desired.labels, relations: desired.relations, upToDate: outcome.upToDate === true, member };
+  const member = { resource, desired: standingPart(desired), destructive, upToDate: outcome.upToDate };
+  const { labels, relations } = desired;
+  return { ref, labels, relations, upToDate: outcome.upToDate === true, leftTo: outcome.leftTo, member };
 }
 
 function invalid(path: number[], message: string, remedy: string): InvalidInputError {

@@ -1,13 +1,15 @@
 import { formatRef } from "../../../schemas/kinds.ts";
 import type { Rollout, RolloutMember } from "../../../schemas/rollouts.ts";
 import type { Ports } from "../ports.ts";
+import { unlessExpired } from "./approval.ts";
 import { pauseOver, readWave } from "./members.ts";
-import { membersOf, type RolloutRecord } from "./records.ts";
+import { expiryOf, membersOf, type RolloutRecord } from "./records.ts";
 
 const iso = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
 
-export async function viewRollout(ports: Ports, rollout: RolloutRecord): Promise<Rollout> {
+export async function viewRollout(ports: Ports, stored: RolloutRecord): Promise<Rollout> {
+  const rollout = unlessExpired(stored, ports.clock.now());
   const { id, state, wavesDone, soak, requestedBy, approvedBy, failure, progress } = rollout;
   // The pause that ended its run may be over by now.
   const pause = rollout.pausedBy === undefined ? undefined : await pauseOver(ports, await readWave(ports, rollout));
@@ -19,6 +21,7 @@ export async function viewRollout(ports: Ports, rollout: RolloutRecord): Promise
     wavesDone,
     soak,
     soakEndsAt: rollout.lease && iso(progress?.soak?.endsAt),
+    expiresAt: iso(expiryOf(rollout)),
     requestedBy,
     approvedBy,
     createdAt: new Date(rollout.createdAt).toISOString(),

@@ -25,7 +25,7 @@ export function isCheckable(resource: ResourceRecord): boolean {
 /** Looks for drift without an execution or a lease. It starts an operation only where there is work that may run. */
 export async function checkBatch(ports: Ports, providers: Providers, batch: Batch): Promise<void> {
   const { store, clock } = ports;
-  const { kind } = batch;
+  const { kind, requestedBy = "schedule" } = batch;
   const names = await namesIn(store, batch);
   const startedAt = clock.now();
   // One workbench reads one listing. Resources need another only if their credential has changed since the scan.
@@ -33,7 +33,7 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
 
   for (let start = 0; start < names.length; start += PAGE_SIZE) {
     if (clock.now() - startedAt > STEP_BUDGET) {
-      await ports.workflows.startSweep({ rest: await batchOf(store, kind, names.slice(start)) });
+      await ports.workflows.startSweep({ rest: { ...batch, ...(await batchOf(store, kind, names.slice(start))) } });
       return;
     }
     const stored = await pLimit(CALLS_AT_ONCE).map(names.slice(start, start + PAGE_SIZE), (name) =>
@@ -49,20 +49,25 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
       const page = resources.filter((resource) => provenCredential(resource)?.name === name);
       const bench = benches.get(name) ?? new Workbench(ports, providers, kind, page[0] && provenCredential(page[0]));
       benches.set(name, bench);
-      await bench.guard(() => checkPage(ports, bench, page));
+      await bench.guard(() => checkPage(ports, bench, page, requestedBy));
     }
   }
 }
 
-async function checkPage(ports: Ports, bench: Workbench, resources: ResourceRecord[]): Promise<void> {
+async function checkPage(
+  ports: Ports,
+  bench: Workbench,
+  resources: ResourceRecord[],
+  requestedBy: string,
+): Promise<void> {
   const limit = pLimit(CALLS_AT_ONCE);
   const found = await surveyApart(ports, bench, resources);
   const pauses = await readPauses(ports);
   await limit.map(resources, async (resource, index) => {
     const result = found[index];
     if (result === undefined) return;
-    await respond(ports, bench, resource, result, pauses(resource) !== undefined).catch((error: unknown) =>
-      reportCrash(ports, bench, resource, error),
+    await respond(ports, bench, resource, result, { isPaused: pauses(resource) !== undefined, requestedBy }).catch(
+      (error: unknown) => reportCrash(ports, bench, resource, error),
     );
   });
 }

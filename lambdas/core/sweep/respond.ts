@@ -1,4 +1,4 @@
-import { announce } from "../announce.ts";
+import { announce, isNews } from "../announce.ts";
 import { SECOND } from "../clock.ts";
 import { toFailure } from "../errors.ts";
 import type { Survey } from "../loop/survey.ts";
@@ -15,7 +15,7 @@ export async function respond(
   bench: Workbench,
   seen: ResourceRecord,
   found: Survey,
-  isPaused: boolean,
+  { isPaused, requestedBy }: { isPaused: boolean; requestedBy: string },
 ): Promise<void> {
   const now = ports.clock.now();
   const allowance = allowanceOf(seen, now);
@@ -32,7 +32,7 @@ export async function respond(
     await ports.store.resources.update(seen, (current) => (isAsSeen(current) ? { ...current, restsUntil } : current));
   }
   if ("run" in verdict) {
-    const check = { type: "check", requestedBy: "schedule", upkeepOnly: allowance === "upkeep" || undefined } as const;
+    const check = { type: "check", requestedBy, upkeepOnly: allowance === "upkeep" || undefined } as const;
     await accept(ports, seen, (resource) => (isAsSeen(resource) ? { ...check, resource } : undefined));
     return;
   }
@@ -47,5 +47,5 @@ export async function respond(
       setbacks: phase === "Ready" ? undefined : current.setbacks,
     };
   });
-  if (isAsSeen(stored) && stored.status.phase !== seen.status.phase) await announce(ports, stored);
+  if (isAsSeen(stored) && isNews(stored.status, seen.status)) await announce(ports, stored);
 }

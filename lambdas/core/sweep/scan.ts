@@ -2,7 +2,7 @@ import { formatRef } from "../../../schemas/kinds.ts";
 import { MINUTE } from "../clock.ts";
 import { messageOf } from "../errors.ts";
 import type { Batch, Ports, SweepStart } from "../ports.ts";
-import { launchRollouts } from "../rollouts/launch.ts";
+import { tendRollouts } from "../rollouts/launch.ts";
 import { type Chore, TIDY } from "../tidy/ports.ts";
 import { isTidyingDue } from "../tidy/tidy.ts";
 import { Batcher } from "./batches.ts";
@@ -26,7 +26,7 @@ const STEP_BUDGET = 4 * MINUTE;
 export async function scan(ports: Ports, start: SweepStart & { rounds?: number }): Promise<SweepRound> {
   const { store, clock } = ports;
   const { rest, rounds = 0 } = start;
-  if (rest) return { batches: [rest], more: false, cursor: "", rounds };
+  if (rest) return { batches: [rest].flat(), more: false, cursor: "", rounds };
   if (start.cursor && rounds >= ROUNDS_PER_EXECUTION) {
     await ports.workflows.startSweep({ cursor: start.cursor });
     return { batches: [], more: false, cursor: "", rounds };
@@ -49,7 +49,7 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
   } while (cursor !== undefined && batcher.size < BATCHES_PER_ROUND && clock.now() < deadline);
 
   if (cursor === undefined) {
-    await launchRollouts(ports);
+    await tendRollouts(ports);
     await store.sweeps.update("latest", (last) => ({ at: clock.now(), before: last?.at }));
     ports.telemetry?.count("SweepsCompleted");
   }

@@ -1,5 +1,5 @@
 import { parseRef } from "../../../schemas/kinds.ts";
-import { isInPlace } from "../dependencies.ts";
+import { isInPlace, obstaclesToRemoving } from "../dependencies.ts";
 import { dispatch } from "../dispatch.ts";
 import { announceExpiry, deleteIfExpired } from "../expiry.ts";
 import { isOver, isPaused } from "../pause.ts";
@@ -38,17 +38,22 @@ async function retryIfDue(ports: Ports, seen: ResourceRecord): Promise<void> {
   );
 }
 
-/** Tries an apply again that gave up waiting for other resources, once they are all in place. */
+/** Tries a change again that gave up waiting for other resources, once they are out of its way. */
 async function resumeIfUnblocked(ports: Ports, seen: ResourceRecord): Promise<void> {
   const isBlocked = ({ status, generation, active, queued }: ResourceRecord): boolean =>
     status.blockedBy !== undefined && status.generation === generation && !active && !queued;
-  if (!isBlocked(seen)) return;
-  const refs = (seen.status.blockedBy ?? []).map(parseRef);
-  const others = await Promise.all(refs.map((ref) => ref && ports.store.resources.get(ref)));
-  if (!others.every(isInPlace) || !(await hasNews(ports, seen, others))) return;
+  if (!isBlocked(seen) || !(await isWayClear(ports, seen))) return;
   await accept(ports, seen, (resource) =>
-    resource && isBlocked(resource) ? { resource, type: "apply", requestedBy: "schedule" } : undefined,
+    resource && isBlocked(resource) ? { resource, type: resource.desired.intent, requestedBy: "schedule" } : undefined,
   );
+}
+
+async function isWayClear(ports: Ports, blocked: ResourceRecord): Promise<boolean> {
+  const { desired, status } = blocked;
+  if (desired.intent !== "apply") return (await obstaclesToRemoving(ports.store, blocked, desired)).length === 0;
+  const refs = (status.blockedBy ?? []).map(parseRef);
+  const others = await Promise.all(refs.map((ref) => ref && ports.store.resources.get(ref)));
+  return others.every(isInPlace) && (await hasNews(ports, blocked, others));
 }
 
 /** Without news, another try would only fail the same way. A paused operation may end long after a later one has. */

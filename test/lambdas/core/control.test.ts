@@ -81,7 +81,7 @@ describe("a pause", () => {
 describe("cancelling", () => {
   it.each([
     [false, "done"],
-    [true, "running"],
+    [true, "failed"],
   ])("with now: %s leaves the begun action %s, starts no other, and is not resumed", async (now, state) => {
     const world = await worldWith(ONE_POOL);
     const { api } = world;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { Operation } from "../../../schemas/api.ts";
-import { type Document, refOf } from "../../support/api.ts";
+import { changesOf, type Document, refOf } from "../../support/api.ts";
 import { editPool } from "../../support/by-hand.ts";
 import { MINUTE } from "../../support/clock.ts";
 import { holdNext, livePool, REF, worldWith, writesTo } from "../../support/digitalocean.ts";
@@ -97,7 +97,7 @@ describe("a member of a set", () => {
     expect(await setOf()).toBe("blue");
 
     const move = await api.follow(await api.ok("POST", `/v1/previews/${refOf(scaled(3))}?set=green`, scaled(3)));
-    expect(move.plan?.warnings).toEqual(["It moves from set blue to set green."]);
+    expect(changesOf(move)).toContainEqual({ field: "set", from: "blue", to: "green" });
     await api.apply(scaled(3), "?set=green");
     expect((await api.request("DELETE", `/v1/resources/${REF}?set=blue`)).body).toMatchObject({ code: "NotInSet" });
   });

@@ -3,7 +3,7 @@ import type { ServiceEvent } from "../../../lambdas/core/ports.ts";
 import { newSoak, nextInSoak } from "../../../lambdas/core/rollouts/soak.ts";
 import { createStore } from "../../../lambdas/store/store.ts";
 import { byHand } from "../../support/by-hand.ts";
-import { HOUR, MINUTE } from "../../support/clock.ts";
+import { DAY, HOUR, MINUTE } from "../../support/clock.ts";
 import { aSecret } from "../../support/controlplane.ts";
 import { holdNext } from "../../support/digitalocean.ts";
 import { aMember, followRollout, planRollout, rollOut } from "../../support/rollouts.ts";
@@ -176,8 +176,8 @@ describe("a rollout", () => {
     const poolsOf = (name: string) => digitalOcean.clusters().find((each) => each.name === name)!.node_pools;
     expect([state, poolsOf("staging").length]).toEqual(["AwaitingApproval", 2]);
 
-    const request = await planRollout(api, [aMember("prod", [pool("jobs", 1)])], "100%");
-    const other = await rollOut(api, request);
+    const rival = await api.apply(aMember("prod", [pool("jobs", 1)]), `?dryRun=true&overrideRollout=${id}`);
+    const other = await rollOut(api, { waves: ["100%"], previews: [rival.id] });
     await api.ok("POST", `/v1/rollouts/${other.id}/cancellation`);
     expect((await api.request("POST", `/v1/rollout-approvals/${other.id}`)).status).toBe(409);
 
@@ -185,6 +185,49 @@ describe("a rollout", () => {
     for (const name of ["staging", "prod"]) expect(poolsOf(name)).toMatchObject([{ name: "web" }]);
     expect(await resume(world, other.id)).toMatchObject({ state: "AwaitingApproval" });
     expect(await approve(world, other.id)).toMatchObject({ failure: { code: "MemberChanged" } });
+  });
+
+  it("tells people once that it awaits approval, and is called off after a week", async () => {
+    const events: ServiceEvent[] = [];
+    const world = await startWorld({ telemetry: { count() {}, publish: async (event) => void events.push(event) } });
+    const { api } = world;
+    await api.apply(aMember("staging", [pool("web", 1), pool("jobs", 1)]));
+    const { id } = await rollOut(api, await planRollout(api, PAIR));
+    const told = () => events.flatMap((event) => ("rolloutId" in event ? event.state : []));
+    await world.sweepAfter(HOUR);
+    await world.sweepAfter(HOUR);
+    expect(told()).toEqual(["AwaitingApproval"]);
+
+    world.clock.advance(7 * DAY);
+    expect((await api.request("POST", `/v1/rollout-approvals/${id}`)).status).toBe(409);
+    await world.sweep();
+    await world.sweep();
+    expect(told()).toEqual(["AwaitingApproval", "Expired"]);
+    expect(await followRollout(api, { id })).toMatchObject({ state: "Cancelled", failure: { code: "Expired" } });
+    expect((await api.apply(aMember("prod"))).state).toBe("Succeeded");
+  });
+
+  it("keeps what it has yet to apply from other submissions, during a soak and after a halt", async () => {
+    const world = await startWorld();
+    const { api, digitalOcean } = world;
+    const request = await planRollout(api, PAIR, "env=staging,100%", "3m");
+    const tryProd = async () => {
+      const put = (member, query = "") => api.request("PUT", `/v1/resources/doks/prod${query}`, member);
+      const [same, other] = [aMember("prod"), aMember("prod", [pool("web", 2)])];
+      const { leftTo } = await api.preview(same);
+      return [leftTo, (await put(same)).body.code, (await put(other, "?dryRun=true")).body.code];
+    };
+    let duringIt: unknown;
+    duringSoak(world, MINUTE, async () => {
+      duringIt = await tryProd();
+      digitalOcean.removeCluster(digitalOcean.clusters()[0]!.id);
+    });
+    const { id, state } = await rollOut(api, request);
+    const held = [id, "HeldByRollout", "HeldByRollout"];
+    expect([state, duringIt, await tryProd(), namesIn(world)]).toEqual(["Halted", held, held, []]);
+
+    await api.ok("POST", `/v1/rollouts/${id}/cancellation`);
+    expect((await api.apply(aMember("prod"))).state).toBe("Succeeded");
   });
 
   it("halts at a destructive action that the approver was not shown", async () => {

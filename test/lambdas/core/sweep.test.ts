@@ -182,7 +182,7 @@ describe("a sweep of many", () => {
     expect(unwell.map(({ metadata, status }) => [metadata.name, status.phase, status.failure?.code])).toEqual([
       ["apart", "Degraded", "DigitalOceanRefused"],
       ["c3", "Degraded", "CheckCrashed"],
-      ["c9", "Drifted", undefined],
+      ["c9", "Drifted", "Vanished"],
     ]);
   });
 });

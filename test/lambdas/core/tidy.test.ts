@@ -66,7 +66,8 @@ describe("tidying", () => {
     for (const wait of [365 * DAY, DAY, GRACE]) await world.sweepAfter(wait);
     const history = await api.history(SECRET);
     expect(history.map(({ resource }) => resource.generation).slice(-3)).toEqual([5, 4, 2]);
-    expect(await inlineSecrets(world)).toHaveLength(21);
+    // The oldest of each stretch also names the revision that it was written over.
+    expect(await inlineSecrets(world)).toHaveLength(21 + 2);
     expect(await api.follow(history.at(-1)!)).toHaveProperty("plan");
     expect(await api.kubeconfig(REF)).toContain("token");
     await api.resume(SECRET);

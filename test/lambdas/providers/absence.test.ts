@@ -92,7 +92,7 @@ describe.each(SUBJECTS)("%s", (kind, document) => {
     const { api, vendor } = await start();
     vendor.intercept = cancellingAtCreate(api, ref, { status: 429 });
     await api.apply(document);
-    expect(await api.delete(ref)).toMatchObject({ message: "Deleted", plan: { stages: [] } });
+    expect(await api.delete(ref)).toMatchObject({ message: "Deleted", steps: [] });
   });
 });
 

@@ -149,6 +149,7 @@ paths:
                                       line: { type: number }
                                     required: [ message, remedy ]
                               required: [ code, message, remedy ]
+                            isCancelling: { type: boolean }
                             awaiting: &awaiting
                               type: array
                               items:
@@ -228,6 +229,14 @@ paths:
         - name: set
           in: query
           description: Makes it a member of this set. Without one, it stays in the set that it is in.
+          schema: { type: string }
+        - name: overrideRollout
+          in: query
+          description: The rollouts to go ahead of, with commas between.
+          schema: { type: string }
+        - name: with
+          in: query
+          description: Resources that it needs and that are about to be applied too. A preview does not warn of those.
           schema: { type: string }
         - name: fingerprint
           in: query
@@ -2939,6 +2948,10 @@ paths:
                   message: { type: string }
                   requestedBy: { type: string }
                   approvedBy: { type: string }
+                  isRepair: { type: boolean }
+                  phase:
+                    type: string
+                    enum: [ Pending, Applying, Ready, Degraded, Drifted, AwaitingApproval, Failed, Deleting ]
                   createdAt: { type: string }
                   finishedAt: { type: string }
                   failure: *failure
@@ -2967,6 +2980,7 @@ paths:
                         required: [ before, after ]
                     required: [ stages, warnings ]
                   upToDate: { type: boolean }
+                  leftTo: { type: string }
                   fingerprint: { type: string }
                   steps:
                     type: array
@@ -3000,13 +3014,17 @@ paths:
           in: query
           description: "`true` forgets the resource, and only takes the ownership mark off it."
           schema: { type: string }
+        - name: overrideRollout
+          in: query
+          description: The rollouts to go ahead of, with commas between.
+          schema: { type: string }
         - name: with
           in: query
           description: Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them.
           schema: { type: string }
         - name: set
           in: query
-          description: Refuses unless it is a member of this set.
+          description: "Prunes it from this set: refuses unless it is a member, and waits for the set's open changes to succeed."
           schema: { type: string }
         - name: fingerprint
           in: query
@@ -3056,6 +3074,10 @@ paths:
                         message: { type: string }
                         requestedBy: { type: string }
                         approvedBy: { type: string }
+                        isRepair: { type: boolean }
+                        phase:
+                          type: string
+                          enum: [ Pending, Applying, Ready, Degraded, Drifted, AwaitingApproval, Failed, Deleting ]
                         createdAt: { type: string }
                         finishedAt: { type: string }
                         failure: *failure
@@ -3160,6 +3182,14 @@ paths:
           in: query
           description: Makes it a member of this set. Without one, it stays in the set that it is in.
           schema: { type: string }
+        - name: overrideRollout
+          in: query
+          description: The rollouts to go ahead of, with commas between.
+          schema: { type: string }
+        - name: with
+          in: query
+          description: Resources that it needs and that are about to be applied too. A preview does not warn of those.
+          schema: { type: string }
       requestBody: *requestBody
       responses: *responses
   /v1/previews/{kind}/{name}/deletion:
@@ -3168,18 +3198,22 @@ paths:
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
         - { name: name, in: path, required: true, schema: { type: string } }
+        - name: overrideRollout
+          in: query
+          description: The rollouts to go ahead of, with commas between.
+          schema: { type: string }
         - name: with
           in: query
           description: Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them.
           schema: { type: string }
         - name: set
           in: query
-          description: Refuses unless it is a member of this set.
+          description: "Prunes it from this set: refuses unless it is a member, and waits for the set's open changes to succeed."
           schema: { type: string }
       responses: *responses
   /v1/probes/{kind}/{name}:
     post:
-      summary: Preview the stored spec, which shows whether the service can reach and read the resource.
+      summary: Preview the stored spec, which fails unless the service can read the resource, and it exists and is healthy.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
         - { name: name, in: path, required: true, schema: { type: string } }
@@ -3269,6 +3303,21 @@ paths:
               properties: { now: { default: false, type: boolean }, operationId: { type: string, maxLength: 64 } }
               additionalProperties: false
       responses: *responses
+  /v1/sweeps:
+    post:
+      summary: Have the sweep check idle resources now. Each one's checkedAt or operationId then changes.
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $schema: https://json-schema.org/draft/2020-12/schema
+              type: object
+              properties: { resources: { minItems: 1, maxItems: 10000, type: array, items: { type: string } } }
+              required: [ resources ]
+              additionalProperties: false
+      responses: *responses1
   /v1/rollouts:
     get:
       summary: List rollouts.
@@ -3303,6 +3352,7 @@ paths:
                         wavesDone: { type: number }
                         soak: { type: string }
                         soakEndsAt: { type: string }
+                        expiresAt: { type: string }
                         requestedBy: { type: string }
                         approvedBy: { type: string }
                         createdAt: { type: string }

@@ -110,6 +110,7 @@ describe("an mk8s cluster", () => {
     expect((await world.api.apply(anMk8s(spec, { policy: { protect: true } }))).failure).toMatchObject({
       code: "Protected",
     });
+    await world.api.follow(await world.api.cancel("mk8s/edge"));
     const awaiting = await world.api.apply(anMk8s(spec));
     expect([awaiting.message.endsWith(`its ${field}`), cplnWrites(world)]).toEqual([true, []]);
     expect(await world.api.approve(awaiting)).toMatchObject({ state: "Succeeded" });

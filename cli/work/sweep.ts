@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ResourceSummary } from "../../schemas/api.ts";
+import { formatRef, KINDS } from "../../schemas/kinds.ts";
+import { refOf } from "../../schemas/resource.ts";
+import type { Api } from "../client/api.ts";
+import { isLoopback } from "../client/transport.ts";
+import { CliError } from "../errors.ts";
+import { interruptible, stillBusy } from "./interruption.ts";
+import type { Job } from "./track.ts";
+
+const POLL_MS = { loopback: 100, remote: 2000 };
+/** The longest that a step can run. */
+const PATIENCE_MS = 15 * 60_000;
+const LONGEST_NOTICE_MS = 24 * 3_600_000;
+
+const nameOf = (resource: ResourceSummary): string => formatRef(refOf(resource));
+
+/** The others have work to follow or retry, may be about to expire, or have hosts that the sweep is giving a rest. */
+export function isSweepable({ kind, status }: ResourceSummary): boolean {
+  const { phase, isBusy, expiresAt } = status;
+  if (isBusy || (expiresAt && Date.parse(expiresAt) < Date.now() + LONGEST_NOTICE_MS)) return false;
+  return phase === "Ready" || phase === "Drifted" || (phase === "Degraded" && KINDS[kind].worker === "cloud");
+}
+
+/** Has the sweep check them, and waits until it has. Returns the work that it has started, to be followed. */
+export async function sweep(api: Api, resources: ResourceSummary[]): Promise<Job[]> {
+  const waiting = new Map(resources.map((resource) => [nameOf(resource), resource.status]));
+  const poll = async (signal: AbortSignal): Promise<Job[]> => {
+    await api.control.sweep([...waiting.keys()]);
+    const jobs: Job[] = [];
+    for (let lastNews = Date.now(); waiting.size > 0; ) {
+      if (Date.now() - lastNews > PATIENCE_MS) throw notChecked([...waiting.keys()]);
+      await sleep(isLoopback(api.endpoint) ? POLL_MS.loopback : POLL_MS.remote, undefined, { signal });
+      const present = new Map((await api.resources.list()).map((resource) => [nameOf(resource), resource]));
+      for (const [name, before] of waiting) {
+        const resource = present.get(name);
+        const { checkedAt, operationId } = resource?.status ?? {};
+        if (resource && checkedAt === before.checkedAt && operationId === before.operationId) continue;
+        waiting.delete(name);
+        lastNews = Date.now();
+        if (resource && operationId && operationId !== before.operationId) {
+          jobs.push({ ref: refOf(resource), start: () => api.operations.get(operationId) });
+        }
+      }
+    }
+    return jobs;
+  };
+  return await interruptible(poll, () => stillBusy([...waiting.keys()]));
+}
+
+function notChecked([first, ...others]: string[]): CliError {
+  const message = `The sweep has not checked ${first}${others.length > 0 ? ` and ${others.length} more` : ""}.`;
+  return new CliError("NotChecked", message, `See the service's logs, or try it alone: slipway reconcile ${first}`);
+}

@@ -1,0 +1,27 @@
+import { DependencyGraph, relationsOf } from "../../schemas/dependencies.ts";
+import type { SourcedResource } from "../../schemas/formats/index.ts";
+import { formatRef } from "../../schemas/kinds.ts";
+import { type Resource, refOf } from "../../schemas/resource.ts";
+import type { ApplyTerms } from "../client/routes/changes.ts";
+import type { SetOptions } from "./sets.ts";
+
+export interface TermOptions extends SetOptions {
+  adopt?: boolean;
+  takeOver?: boolean;
+  overrideRollout?: string[] | undefined;
+}
+
+export function claimOf({ adopt, takeOver }: TermOptions): ApplyTerms["claim"] {
+  if (takeOver) return "take-over";
+  return adopt ? "adopt" : undefined;
+}
+
+/** What each of the resources is previewed and submitted with. */
+export function termsAmong(specs: SourcedResource[], options: TermOptions): (resource: Resource) => ApplyTerms {
+  const { set, overrideRollout } = options;
+  const graph = new DependencyGraph(specs.map(({ resource }) => [formatRef(refOf(resource)), relationsOf(resource)]));
+  return (resource) => {
+    const alongWith = graph.prerequisitesOf(formatRef(refOf(resource)));
+    return { claim: claimOf(options), set, overrideRollout, alongWith };
+  };
+}
