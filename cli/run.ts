@@ -1,4 +1,5 @@
 import { CommanderError } from "commander";
+import { diskFaultOf } from "../schemas/disk.ts";
 import type { Invocation } from "./context.ts";
 import { CliError, EXIT, type ExitCode, toFailure } from "./errors.ts";
 import { refuseEmptyOptions } from "./grammar/options.ts";
@@ -9,6 +10,17 @@ import { Terminal } from "./terminal/terminal.ts";
 /** Runs one command line, and turns whatever goes wrong into a message and an exit code. */
 export async function run(args: string[], invocation: Invocation): Promise<ExitCode> {
   const terminal = new Terminal(invocation.env);
+  const exitCode = await runCommand(args, invocation, terminal);
+  const fault = await terminal.flush();
+  if (fault === undefined) return exitCode;
+  const { reason, remedy } = diskFaultOf(fault) ?? { reason: fault.message, remedy: "Send it somewhere else." };
+  const message = `The command has run, but its output was cut off: ${reason}.`;
+  terminal.warn(renderFailure({ code: "OutputLost", message, remedy }));
+  await terminal.flush();
+  return EXIT.failed;
+}
+
+async function runCommand(args: string[], invocation: Invocation, terminal: Terminal): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.ok;
   const program = buildProgram(async (command) => {
     exitCode = await command({ ...invocation, terminal, flags: terminal.flags });

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import { mkdir, open } from "node:fs/promises";
 import { get } from "node:http";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { SECOND } from "../lambdas/core/clock.ts";
 import { SlipwayError } from "../lambdas/core/errors.ts";
-import { PRIVATE_FOLDER, readIfPresent } from "./adapters/files.ts";
+import { blamingDisk, PRIVATE_FOLDER, readIfPresent, writeWhole } from "./adapters/files.ts";
 import { type Address, digestSettings, logFile, readAddress } from "./home.ts";
 
 export const ATTACH_PATH = "/embedded/attach";
@@ -14,6 +15,7 @@ const ANSWER_TIMEOUT = 5 * SECOND;
 const POLL = 20;
 /** A launch also ends at once when another process holds the folder, so one failure proves nothing. */
 const MOST_LAUNCHES = 8;
+const TRIAL_BYTES = 64 * 1024;
 
 export interface Attachment {
   url: string;
@@ -43,7 +45,8 @@ export async function attach({ home, launch }: { home: string; launch: string[] 
     }
     if (launched?.hasEnded !== false) {
       if (launches++ === MOST_LAUNCHES) break;
-      launched = await start(home, launch);
+      if (launched) await requireRoom(home);
+      launched = await start(home, launch).catch((error: unknown) => Promise.reject(blamingDisk(home, error)));
     }
     await setTimeout(POLL);
   }
@@ -51,6 +54,11 @@ export async function attach({ home, launch }: { home: string; launch: string[] 
   throw new SlipwayError("ServiceDidNotStart", `The embedded service did not start. ${lastWords}`, {
     remedy: `See ${logFile(home)}, or run it in the foreground with: slipway serve`,
   });
+}
+
+/** A service that finds the disk full cannot say so in its log. */
+function requireRoom(home: string): Promise<void> {
+  return writeWhole(join(home, "trial"), " ".repeat(TRIAL_BYTES), async () => undefined);
 }
 
 export async function runningAt(home: string): Promise<Address | undefined> {

@@ -7,7 +7,7 @@ import { messageOf } from "../lambdas/core/errors.ts";
 import { randomId } from "../lambdas/core/ids.ts";
 import { readableResources } from "../lambdas/core/listing.ts";
 import { withLeaseVoided } from "../lambdas/core/loop/lease.ts";
-import type { Clock, Log, Telemetry } from "../lambdas/core/ports.ts";
+import type { Clock, Log, Store, Telemetry } from "../lambdas/core/ports.ts";
 import { takeOverRollouts } from "../lambdas/core/rollouts/launch.ts";
 import { withReprieves } from "../lambdas/core/tidy/notices.ts";
 import { TIDY } from "../lambdas/core/tidy/ports.ts";
@@ -43,6 +43,9 @@ export interface Runtime {
   clients: { present: number; ever: number };
   /** Voids the leases of a predecessor, which the folder's lock proves dead, and takes up its work. */
   resumeAbandonedWork(): Promise<void>;
+  /** The same for its own executions that have failed, once no other could hold a lease. */
+  resumeWhenIdle(): void;
+  pause: Store["pause"];
   /** For a service that has no sweep to do it. */
   startTidyingIfDue(): Promise<void>;
   stop(): Promise<void>;
@@ -63,10 +66,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     (error) => {
       log.error("Execution failed", { error: messageOf(error) });
       // A service that a command started has no sweep, and that command is waiting.
-      workflows
-        .idle()
-        .then(resumeAbandonedWork)
-        .catch(() => undefined);
+      resumeWhenIdle();
     },
   );
   const ports = withReprieves({
@@ -94,6 +94,12 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     await takeOverRollouts(ports);
   };
 
+  const resumeWhenIdle = (): void =>
+    void workflows
+      .idle()
+      .then(resumeAbandonedWork)
+      .catch(() => undefined);
+
   const clients = { present: 0, ever: 0 };
   const onAttach = (): (() => void) => {
     clients.present++;
@@ -109,6 +115,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     workflows,
     clients,
     resumeAbandonedWork,
+    resumeWhenIdle,
+    pause: ports.store.pause,
     async startTidyingIfDue() {
       if (await isTidyingDue(ports)) await workflows.startSweep({ rest: TIDY });
     },

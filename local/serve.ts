@@ -3,9 +3,10 @@ import { userInfo } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { MINUTE, SECOND } from "../lambdas/core/clock.ts";
 import { SlipwayError } from "../lambdas/core/errors.ts";
-import { hasCode, PRIVATE_FOLDER, writeWhole } from "./adapters/files.ts";
+import { blamingDisk, hasCode, PRIVATE_FOLDER, writeWhole } from "./adapters/files.ts";
 import { fileLog } from "./adapters/log.ts";
 import { type Address, addressFile, digestSettings, logFile, type Mode, readAddress, settleMode } from "./home.ts";
+import { isCopy, pauseOfCopy, renewIdentity } from "./identity.ts";
 import { tryLock } from "./lock.ts";
 import { type Runtime, startRuntime } from "./runtime.ts";
 import { startSandbox } from "./sandbox/index.ts";
@@ -25,6 +26,8 @@ export interface ServeOptions {
   sandbox?: boolean | undefined;
   /** Runs no schedule, and ends when there are neither clients nor work. */
   untilIdle?: boolean | undefined;
+  /** Hears what whoever runs the service has to know. */
+  tell?: (news: string) => void;
 }
 
 export interface Service {
@@ -36,7 +39,8 @@ export interface Service {
 }
 
 /** Serves a folder, as the only process that does. */
-export async function serve({ home, env, port, sandbox = false, untilIdle = false }: ServeOptions): Promise<Service> {
+export async function serve(options: ServeOptions): Promise<Service> {
+  const { home, env, port, sandbox = false, untilIdle = false, tell } = options;
   const cleanups: (() => unknown)[] = [];
   let markStopped: () => void = () => undefined;
   const stopped = new Promise<void>((resolve) => {
@@ -56,20 +60,32 @@ export async function serve({ home, env, port, sandbox = false, untilIdle = fals
     const mode = await settleMode(home, sandbox);
     const simulated = mode === "sandbox" ? await startSandbox(home) : undefined;
     if (simulated) cleanups.push(simulated.stop);
-    const storage = await openStorage(home);
+    let onRecovery: (() => void) | undefined;
+    const storage = await openStorage(home, {
+      onFault: ({ message, remedy }) => tell?.(`${message} ${remedy}`),
+      onRecovery() {
+        tell?.(`${home} can be written again.`);
+        onRecovery?.();
+      },
+    });
     cleanups.push(storage.close);
 
     const log = fileLog(logFile(home));
     const runtime = await startRuntime({ storage, mode, env: simulated?.env ?? env, log, user: localUser(env), port });
     cleanups.push(runtime.stop);
+    // A sandbox's clusters are inside it, and are copied with it.
+    if (!simulated) await pauseIfCopy(home, runtime, tell);
+    // A backup that was taken during a long run is out of date by its end.
+    if (!simulated && !untilIdle) cleanups.splice(-1, 0, () => renewIdentity(home).catch(() => undefined));
     await runtime.resumeAbandonedWork();
+    onRecovery = runtime.resumeWhenIdle;
     if (untilIdle) await runtime.startTidyingIfDue();
 
     const { url, token } = runtime;
     const settings = simulated ? undefined : digestSettings(env, token);
     const address: Address = { url, token, pid: process.pid, isTransient: untilIdle, settings };
     await writeWhole(addressFile(home), JSON.stringify(address));
-    const withdraw = (): Promise<void> => rm(addressFile(home), { force: true });
+    const withdraw = (): Promise<void> => rm(addressFile(home), { force: true }).catch(() => undefined);
     const timer = untilIdle ? stopWhenIdle(runtime, stop) : sweepOnSchedule(runtime);
     // The port closes first, and at once, so that no client attaches to a service that has decided to end.
     cleanups.splice(-1, 0, withdraw);
@@ -77,7 +93,7 @@ export async function serve({ home, env, port, sandbox = false, untilIdle = fals
     return { url, token, mode, stop, stopped };
   } catch (error) {
     await stop();
-    if (!hasCode(error, "EADDRINUSE")) throw error;
+    if (!hasCode(error, "EADDRINUSE")) throw blamingDisk(home, error);
     throw new SlipwayError("PortTaken", `Port ${port} is in use.`, { remedy: "Choose another, or leave --port out." });
   }
 }
@@ -94,6 +110,14 @@ async function lock(home: string, patience: number): Promise<{ release(): Promis
   throw new SlipwayError("AlreadyServed", `Another process serves ${home}${address ? ` at ${address.url}` : ""}.`, {
     remedy: `Commands use that one by themselves. To replace it, stop it first${address ? ` (process ${address.pid})` : ""}.`,
   });
+}
+
+/** The pause is stored before the sign of the copy goes. */
+async function pauseIfCopy(home: string, { pause }: Runtime, tell: ServeOptions["tell"]): Promise<void> {
+  if (await isCopy(home)) await pause.update("service", () => pauseOfCopy(Date.now()));
+  await renewIdentity(home);
+  const reason = (await pause.get("service"))?.reason;
+  if (reason) tell?.(`The whole service is paused. ${reason}`);
 }
 
 function sweepOnSchedule({ workflows }: Runtime): NodeJS.Timeout {

@@ -4,8 +4,8 @@ import type { Blobs } from "../lambdas/store/documents.ts";
 import type { Table } from "../lambdas/store/table.ts";
 import { folderBackups } from "./adapters/backups.ts";
 import { folderBlobs } from "./adapters/blobs.ts";
-import { startDynamo } from "./adapters/dynamo.ts";
 import { folderVault } from "./adapters/vault.ts";
+import { type DiskWatcher, openTable } from "./table.ts";
 
 /** What outlives an embedded service. */
 export interface Storage {
@@ -16,14 +16,14 @@ export interface Storage {
   uploadsFolder: string;
 }
 
-export async function openStorage(home: string): Promise<Storage & { close(): Promise<void> }> {
-  const { table, stop } = await startDynamo(join(home, "table"));
+export async function openStorage(home: string, watcher?: DiskWatcher): Promise<Storage & { close(): Promise<void> }> {
+  const { table, close } = await openTable(join(home, "table"), watcher);
   return {
     table,
     blobs: folderBlobs(join(home, "documents")),
     vault: folderVault(join(home, "secrets")),
     backups: folderBackups(join(home, "backups")),
     uploadsFolder: join(home, "uploads"),
-    close: stop,
+    close,
   };
 }

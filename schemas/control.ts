@@ -14,6 +14,8 @@ export const pauseSchema = z.object({
   by: z.string(),
   since: z.string(),
   until: z.string().optional(),
+  /** Why the service has paused itself, and what to do. */
+  reason: z.string().optional(),
 });
 export type PauseView = z.infer<typeof pauseSchema>;
 

@@ -42,6 +42,7 @@ export async function withService<T>(
     const service = await api.service();
     if (announce) terminal.say(dim(printable(`Service: ${link.place} (${service.mode}, ${service.id})`)));
     if (announce && service.paused) terminal.say(yellow("The whole service is paused."));
+    if (service.paused?.reason) terminal.warn(yellow(printable(service.paused.reason)));
     if (service.mode === "sandbox") {
       // Output that is meant to be piped stays clean.
       if (announce) terminal.say(SIMULATED);

@@ -7,6 +7,7 @@ import { valueAt } from "../../schemas/path.ts";
 import { suggestOneOf } from "../../schemas/suggest.ts";
 import { CliError } from "../errors.ts";
 import { whyUnreadable } from "../files/unreadable.ts";
+import { unwritable } from "../files/unwritable.ts";
 import { writePrivateFile } from "../private-file.ts";
 
 /** The context that is always there. */
@@ -48,8 +49,7 @@ export async function writeContexts(env: NodeJS.ProcessEnv, contexts: Contexts):
   try {
     await writePrivateFile(path, `${JSON.stringify({ format: FORMAT, ...contexts }, null, 2)}\n`);
   } catch (error) {
-    const message = `${path} could not be written (${valueAt(error, ["code"])}).`;
-    throw new CliError("UnwritableContexts", message, "Check its folder's permissions, or set XDG_CONFIG_HOME.");
+    throw unwritable("UnwritableContexts", path, error, "Check its folder's permissions, or set XDG_CONFIG_HOME.");
   }
 }
 

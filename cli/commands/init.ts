@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { check } from "../../schemas/check.ts";
 import { jsonSchemaOf } from "../../schemas/editor/json-schema.ts";
@@ -7,8 +7,9 @@ import { KINDS, type Kind } from "../../schemas/kinds.ts";
 import { valueAt } from "../../schemas/path.ts";
 import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
-import { CliError, EXIT, type ExitCode, toFailure } from "../errors.ts";
+import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { SCHEMA_FILE, starterOf, stepsBefore } from "../files/starters.ts";
+import { unwritable } from "../files/unwritable.ts";
 import { withHints } from "../render/hints.ts";
 import { bold, cyan, indent, lines, MARKS, printable, shellWord } from "../render/text.ts";
 
@@ -29,7 +30,10 @@ export async function init(
 
   const schemaFile = join(dirname(file), SCHEMA_FILE);
   await write(file, starter, "wx");
-  await write(schemaFile, `${JSON.stringify(jsonSchemaOf(), null, 2)}\n`, "w");
+  // With the starter left behind, a second try would be refused.
+  await write(schemaFile, `${JSON.stringify(jsonSchemaOf(), null, 2)}\n`, "w").catch((error: unknown) =>
+    rm(file).finally(() => Promise.reject(error)),
+  );
   const steps = [...stepsBefore(kind, name), `slipway apply -f ${shellWord(file)}`];
   terminal.say(
     lines(
@@ -56,7 +60,8 @@ async function write(file: string, text: string, flag: "w" | "wx"): Promise<void
     if (valueAt(error, ["code"]) === "EEXIST" && valueAt(error, ["syscall"]) === "open") {
       throw new CliError("FileExists", `${file} exists already.`, "Name another file, or - to print the starter.");
     }
-    const message = `${file} could not be written: ${toFailure(error).message}`;
-    throw new CliError("FileNotWritten", message, "Name a file in a folder that you may write to.");
+    // Half a starter may be valid.
+    if (valueAt(error, ["syscall"]) === "write") await rm(file, { force: true });
+    throw unwritable("FileNotWritten", file, error, "Name a file in a folder that you may write to.");
   }
 }

@@ -2,7 +2,7 @@ import * as local from "../../local/index.ts";
 import { requireChosenHomeInCi, SIMULATED } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
-import { bold, cyan, dim, shellWord } from "../render/text.ts";
+import { bold, cyan, dim, printable, shellWord, yellow } from "../render/text.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 
 interface ServeOptions {
@@ -16,7 +16,7 @@ export async function serve({ env, terminal }: Context, options: ServeOptions): 
   if (!sandbox) requireChosenHomeInCi(env);
   const home = local.defaultHome(env, { sandbox });
   const stop = catchStopRequest();
-  const service = await local.serve({ ...options, home, env });
+  const service = await local.serve({ ...options, home, env, tell: (news) => terminal.warn(yellow(printable(news))) });
 
   terminal.say(`Slipway is listening on ${bold(service.url)}`);
   if (service.mode === "sandbox") terminal.say(SIMULATED);

@@ -1,13 +1,13 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { parseJson } from "../../schemas/json.ts";
 import { PLAN_FILE, type PlanFile, planFileHeaderSchema, planFileSchema } from "../../schemas/plan-file.ts";
-import { CliError, toFailure } from "../errors.ts";
+import { CliError } from "../errors.ts";
 import { whyUnreadable } from "./unreadable.ts";
+import { unwritable } from "./unwritable.ts";
 
 export async function writePlanFile(path: string, content: Omit<PlanFile, keyof typeof PLAN_FILE>): Promise<void> {
   await writeFile(path, `${JSON.stringify({ ...PLAN_FILE, ...content }, null, 2)}\n`).catch((error: unknown) => {
-    const message = `The plan could not be saved: ${toFailure(error).message}`;
-    throw new CliError("PlanNotSaved", message, "Give --out a file in a folder that you may write to.");
+    throw unwritable("PlanNotSaved", path, error, "Give --out a file in a folder that you may write to.");
   });
 }
 

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { valueAt } from "../../schemas/path.ts";
 import { Backoff } from "../client/backoff.ts";
 import { CliError } from "../errors.ts";
+import { unwritable } from "../files/unwritable.ts";
 import { makePrivateFolderFor, writePrivateFile } from "../private-file.ts";
 import { KubeconfigFile } from "./file.ts";
 
@@ -44,12 +45,12 @@ const lockOf = (path: string): string => `${path}.lock`;
 
 async function lock(path: string): Promise<void> {
   const backoff = new Backoff(WHEN_LOCKED);
-  await makePrivateFolderFor(path).catch((error: unknown) => Promise.reject(unwritable(path, error)));
+  await makePrivateFolderFor(path).catch((error: unknown) => Promise.reject(notSaved(path, error)));
   for (;;) {
     try {
       return await writeFile(lockOf(path), "", { flag: "wx" });
     } catch (error) {
-      if (valueAt(error, ["code"]) !== "EEXIST") throw unwritable(path, error);
+      if (valueAt(error, ["code"]) !== "EEXIST") throw notSaved(path, error);
     }
     const delay = backoff.next();
     if (delay === undefined) {
@@ -65,11 +66,10 @@ async function save(file: KubeconfigFile): Promise<void> {
     // A link stays a link.
     await writePrivateFile(file.exists ? await realpath(file.path) : file.path, file.toString());
   } catch (error) {
-    throw unwritable(file.path, error);
+    throw notSaved(file.path, error);
   }
 }
 
-function unwritable(path: string, error: unknown): CliError {
-  const message = `${path} could not be written (${valueAt(error, ["code"])}).`;
-  return new CliError("UnwritableKubeconfig", message, "Check its folder's permissions, or set KUBECONFIG.");
+function notSaved(path: string, error: unknown): CliError {
+  return unwritable("UnwritableKubeconfig", path, error, "Check its folder's permissions, or set KUBECONFIG.");
 }

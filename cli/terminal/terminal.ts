@@ -1,3 +1,5 @@
+import { fstatSync, writeFileSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { escaped } from "../../schemas/words.ts";
 import { toYaml } from "../../schemas/yaml-text.ts";
@@ -12,16 +14,26 @@ export class Terminal {
   format: Format = "text";
   /** What hints repeat. */
   flags: TargetFlags = {};
+  /** Or standard output takes no more for another reason. */
   hasReaderLeft = false;
+  #writeFault: Error | undefined;
 
   constructor(private readonly env: NodeJS.ProcessEnv) {
     for (const stream of [process.stdout, process.stderr]) {
-      // A reader such as `head` may leave early, which is no reason to abandon a change half-way.
+      if (fstatSync(stream.fd).isFile()) writeInFull(stream);
+      // Neither a full disk nor a reader such as `head` that leaves early is a reason to abandon a change half-way.
       stream.on("error", (error: NodeJS.ErrnoException) => {
-        if (error.code !== "EPIPE") throw error;
+        if (error.code !== "EPIPE") this.#writeFault ??= error;
         if (stream === process.stdout) this.hasReaderLeft = true;
       });
     }
+  }
+
+  /** Waits for the output, and gives the reason if some of it was lost. */
+  async flush(): Promise<Error | undefined> {
+    await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))));
+    await setImmediate();
+    return this.#writeFault;
   }
 
   /** Where text for people goes: standard output, unless a program is reading that. */
@@ -74,6 +86,18 @@ export class Terminal {
     const wanted = FORCE_COLOR ? !["0", "false"].includes(FORCE_COLOR) : stream.isTTY && TERM !== "dumb";
     return wanted && !NO_COLOR ? text : stripVTControlCharacters(text);
   }
+}
+
+/** Node writes to a file once, and takes a write that the disk has cut short for a success. */
+function writeInFull(stream: NodeJS.WriteStream & { fd: number }): void {
+  stream._write = (chunk: Buffer, _encoding, done) => {
+    try {
+      writeFileSync(stream.fd, chunk);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done();
+  };
 }
 
 function toJson(value: unknown, spaces?: number): string {

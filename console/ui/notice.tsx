@@ -62,7 +62,7 @@ export function Refusal({ failure }: { failure: Failure | undefined }): VNode | 
 }
 
 export function PauseNotice({
-  pause: { scope, by, since, until },
+  pause: { scope, by, since, until, reason },
   children,
 }: {
   pause: PauseView;
@@ -75,7 +75,7 @@ export function PauseNotice({
       title={`${scope === "service" ? "The whole service was paused" : "Paused"} by ${by}`}
     >
       <p class="muted">
-        The pause began <Time at={since} />. Changes, repairs and renewals wait.{" "}
+        The pause began <Time at={since} />. Changes, repairs and renewals wait. {reason && `${reason}. `}
         {until && (
           <>
             They resume <Time at={until} />.{" "}

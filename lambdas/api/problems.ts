@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import type { ProblemDetails } from "../../schemas/api.ts";
+import { DISK_UNWRITABLE } from "../../schemas/disk.ts";
 import {
   ConflictError,
   NotFoundError,
@@ -9,6 +10,7 @@ import {
 } from "../core/errors.ts";
 
 export function statusOf(error: SlipwayError): number {
+  if (error.name === DISK_UNWRITABLE) return 507;
   if (error instanceof NotFoundError) return 404;
   if (error instanceof ConflictError) return 409;
   if (error instanceof PreconditionFailedError) return 412;

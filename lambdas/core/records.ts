@@ -105,6 +105,8 @@ export interface Pause {
   by: string;
   since: number;
   until?: number | undefined;
+  /** Why the service has paused itself, and what to do. */
+  reason?: string | undefined;
 }
 
 /** The countdown that an approved `policy.ttl` has started. */

@@ -1,15 +1,19 @@
 import type { RequestListener } from "node:http";
 import { CreateTableCommand, DynamoDBClient, ListTablesCommand, waitUntilTableExists } from "@aws-sdk/client-dynamodb";
-import dynalite from "dynalite";
 import { randomId } from "../../lambdas/core/ids.ts";
 import { dynamoTable, HISTORY_INDEX, type Table } from "../../lambdas/store/table.ts";
 import { closeNow, listenOnLoopback } from "../listen.ts";
+import { openDynalite } from "./dynalite.ts";
 
 const TableName = "slipway";
 
 /** DynamoDB on this machine, kept in `folder`, or in memory without one. */
-export async function startDynamo(folder: string | undefined): Promise<{ table: Table; stop(): Promise<void> }> {
-  const server = dynalite({ path: folder, createTableMs: 0 });
+export async function startDynamo(
+  folder: string | undefined,
+  onWriteFault?: (error: Error) => void,
+): Promise<{ table: Table; stop(): Promise<void> }> {
+  let isReady = false;
+  const server = await openDynalite(folder, (error) => isReady && onWriteFault?.(error));
   // dynalite checks no signature, and other users can reach loopback, so the access key serves as a password.
   const accessKeyId = randomId(24);
   const [serve] = server.listeners("request") as RequestListener[];
@@ -28,7 +32,6 @@ export async function startDynamo(folder: string | undefined): Promise<{ table: 
     useFipsEndpoint: false,
     useDualstackEndpoint: false,
   });
-  await ensureTable(client);
   // dynalite throws, where nobody can catch it, if its database closes under a request.
   const inFlight = new Set<Promise<unknown>>();
   let isStopping = false;
@@ -39,15 +42,15 @@ export async function startDynamo(folder: string | undefined): Promise<{ table: 
     return call;
   });
 
-  return {
-    table: dynamoTable(client, TableName),
-    async stop() {
-      isStopping = true;
-      await Promise.allSettled(inFlight);
-      client.destroy();
-      await closeNow(server);
-    },
+  const stop = async (): Promise<void> => {
+    isStopping = true;
+    await Promise.allSettled(inFlight);
+    client.destroy();
+    await closeNow(server);
   };
+  await ensureTable(client).catch((error: unknown) => stop().finally(() => Promise.reject(error)));
+  isReady = true;
+  return { table: dynamoTable(client, TableName), stop };
 }
 
 async function ensureTable(client: DynamoDBClient): Promise<void> {

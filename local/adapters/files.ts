@@ -1,7 +1,9 @@
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { SlipwayError, TransientError } from "../../lambdas/core/errors.ts";
 import { isDigest, randomId } from "../../lambdas/core/ids.ts";
 import type { Shelf } from "../../lambdas/core/tidy/ports.ts";
+import { DISK_UNWRITABLE, diskFaultOf } from "../../schemas/disk.ts";
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 
@@ -38,12 +40,30 @@ export async function writeWhole(
   content: string | AsyncIterable<Uint8Array>,
   publish: (draft: string, path: string) => Promise<void> = rename,
 ): Promise<void> {
-  await mkdir(dirname(path), PRIVATE_FOLDER);
   const draft = join(dirname(path), `.draft-${randomId()}`);
   try {
+    await mkdir(dirname(path), PRIVATE_FOLDER);
     await writeFile(draft, content, { mode: 0o600, flush: true });
     await publish(draft, path);
+  } catch (error) {
+    // The content may come from a host, whose own disk is another matter.
+    throw error instanceof Error && "syscall" in error ? blamingDisk(dirname(path), error) : error;
   } finally {
-    await rm(draft, { force: true });
+    await rm(draft, { force: true }).catch(() => undefined);
   }
+}
+
+export function unwritable(folder: string, error: Error): SlipwayError {
+  const { reason, remedy } = diskFaultOf(error) ?? { reason: error.message, remedy: "Check that disk." };
+  return new TransientError(DISK_UNWRITABLE, `The service's folder ${folder} cannot be written: ${reason}.`, {
+    remedy: `${remedy} What the service has accepted is kept, and then goes on.`,
+    patienceSeconds: 60,
+  });
+}
+
+/** The error as it is, unless the disk is its cause. */
+export function blamingDisk(folder: string, error: unknown): unknown {
+  return error instanceof Error && !(error instanceof SlipwayError) && diskFaultOf(error)
+    ? unwritable(folder, error)
+    : error;
 }

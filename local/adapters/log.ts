@@ -7,7 +7,11 @@ export function fileLog(path: string): Log {
     (level: string): Log["info"] =>
     (message, fields) => {
       const line = JSON.stringify({ timestamp: new Date().toISOString(), level, message, ...fields });
-      appendFileSync(path, `${line}\n`, { mode: 0o600 });
+      try {
+        appendFileSync(path, `${line}\n`, { mode: 0o600 });
+      } catch {
+        // The work matters more than its log, and names the disk's fault when it meets it.
+      }
     };
   return { info: writer("INFO"), error: writer("ERROR") };
 }

@@ -12,12 +12,15 @@ interface Options {
   env?: Record<string, string | undefined>;
   stdin?: string | Buffer;
   cwd?: string;
+  /** A line of `sh` that runs the CLI as `"$@"`, such as under a limit. */
+  shell?: string;
 }
 
 /** Starts the built CLI with none of this machine's settings. */
-export function spawnCli(args: string[], { env, stdin, cwd }: Options = {}) {
+export function spawnCli(args: string[], { env, stdin, cwd, shell }: Options = {}) {
   const aws = Object.entries(process.env).filter(([name]) => name.startsWith("AWS_"));
-  const child = spawn(process.execPath, [CLI, ...args], {
+  const [command, ...words] = [...(shell ? ["sh", "-c", shell, "sh"] : []), process.execPath, CLI, ...args];
+  const child = spawn(command!, words, {
     cwd,
     env: {
       ...Object.fromEntries(aws),
