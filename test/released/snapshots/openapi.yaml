@@ -23,6 +23,7 @@ paths:
                       by: { type: string }
                       since: { type: string }
                       until: { type: string }
+                      reason: { type: string }
                     required: [ scope, by, since ]
                 required: [ id, mode ]
         default: &default
@@ -170,6 +171,7 @@ paths:
                                 by: { type: string }
                                 since: { type: string }
                                 until: { type: string }
+                                reason: { type: string }
                               required: [ scope, by, since ]
                             retryAt: { type: string }
                             expiresAt: { type: string }
