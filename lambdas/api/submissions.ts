@@ -26,14 +26,14 @@ export function switchOf({ http }: Call, name: string): boolean {
   return valid(z.enum(["true", "false"]).optional(), http.req.query(name), name) === "true";
 }
 
-export function submissionOf({ caller, http }: Call, preview: boolean): Submission {
+export function submissionOf({ caller, http }: Call, preview: boolean, listed?: string[]): Submission {
   const expects = preconditionOf(http.req.header("If-Match"), http.req.header("If-None-Match"));
   const claim = valid(z.enum(CLAIMS).optional(), http.req.query("claim"), "claim");
   const set = valid(nameSchema.optional(), http.req.query("set"), "set");
   const fingerprint = valid(fingerprintSchema.optional(), http.req.query("fingerprint"), "fingerprint");
   const listOf = (name: string, item: z.ZodType<string>): string[] | undefined =>
     valid(z.array(item).optional(), http.req.query(name)?.split(","), name);
-  const alongWith = normalRefs(listOf("with", refSchema));
+  const alongWith = normalRefs(listed ?? listOf("with", refSchema));
   const overrides = listOf("overrideRollout", rolloutIdSchema);
   return { requestedBy: caller, preview, claim, set, fingerprint, alongWith, overrides, expects };
 }

@@ -38,9 +38,7 @@ export class Changes {
   }
 
   previewDeletion(ref: Ref, deletion: Terms): Promise<Operation> {
-    return this.requests.call(operationSchema, "POST", `${pathOf("previews", ref)}/deletion`, {
-      query: queryFor(deletion),
-    });
+    return this.requests.call(operationSchema, "POST", `${pathOf("previews", ref)}/deletion`, optionsOf(deletion));
   }
 
   /** A preview of the stored spec, which fails if the service cannot reach the cluster or its hosts. */
@@ -60,9 +58,11 @@ export class Changes {
 
   delete(ref: Ref, intent: Intent, { orphan, ...deletion }: Terms & { orphan?: boolean }): Promise<Operation> {
     const { query, headers } = optionsFor(intent);
+    const { query: terms, body } = optionsOf(deletion);
     const options = {
       headers,
-      query: { ...query, orphan: orphan ? "true" : undefined, ...queryFor(deletion) },
+      body,
+      query: { ...query, orphan: orphan ? "true" : undefined, ...terms },
     };
     return this.requests.call(operationSchema, "DELETE", pathOf("resources", ref), options);
   }
@@ -80,6 +80,20 @@ export class Changes {
   }
 }
 
-function queryFor({ alongWith, set, claim, overrideRollout }: ApplyTerms): RequestOptions["query"] {
-  return { with: alongWith?.join() || undefined, set, claim, overrideRollout: overrideRollout?.join() || undefined };
+/** API Gateway takes 10,240 bytes of request line and headers, of which a session's token may be a fifth. */
+const LONGEST_LIST_IN_URL = 6000;
+
+function fitsUrl(list: string[]): boolean {
+  return encodeURIComponent(list.join()).length <= LONGEST_LIST_IN_URL;
+}
+
+/** An apply's body is taken, but its list only spares it a warning, so what does not fit is left off. */
+function queryFor({ alongWith = [], set, claim, overrideRollout }: ApplyTerms): RequestOptions["query"] {
+  const fitting = alongWith.filter((_ref, index) => fitsUrl(alongWith.slice(0, index + 1)));
+  return { with: fitting.join() || undefined, set, claim, overrideRollout: overrideRollout?.join() || undefined };
+}
+
+function optionsOf({ alongWith = [], ...terms }: Terms): RequestOptions {
+  if (fitsUrl(alongWith)) return { query: queryFor({ ...terms, alongWith }) };
+  return { query: { ...queryFor(terms), with: "body" }, body: alongWith };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { approvalRequestSchema, type Operation } from "../../../schemas/api.ts";
 import { KIND_NAMES } from "../../../schemas/kinds.ts";
-import { resourceSchemaOf } from "../../../schemas/resource.ts";
+import { refSchema, resourceSchemaOf } from "../../../schemas/resource.ts";
 import { checkSecretsStayPut } from "../../core/requests/admit.ts";
 import { approve } from "../../core/requests/approve.ts";
 import { requestCheck } from "../../core/requests/check.ts";
@@ -19,12 +19,14 @@ const ALONG = {
 };
 const DELETION = {
   ...OVERRIDE,
-  with: "Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them.",
+  with: "Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them. `body` says that they are in the body, as a JSON list.",
   set: "Prunes it from this set: refuses unless it is a member, and waits for the set's open changes to succeed.",
 };
 
 async function requestDeletion(call: Call, intent: "delete" | "orphan", preview: boolean): Promise<Operation> {
-  return follow(call, (await submitDeletion(call.ports, refParam(call), intent, submissionOf(call, preview))).id);
+  const listed = call.http.req.query("with") === "body" ? await jsonBody(call, z.array(refSchema)) : undefined;
+  const submission = submissionOf(call, preview, listed);
+  return follow(call, (await submitDeletion(call.ports, refParam(call), intent, submission)).id);
 }
 
 // Each permission has a path prefix of its own, because a wildcard in an IAM policy also matches slashes.

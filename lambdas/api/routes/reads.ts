@@ -24,6 +24,7 @@ import {
   viewPause,
 } from "../../core/requests/views.ts";
 import { etagOf } from "../etag.ts";
+import { boundedPage } from "../pages.ts";
 import { CURSOR_QUERY, kindNamed, type Route, refParam, valid } from "../route.ts";
 
 const read = { method: "get", status: 200 } as const;
@@ -60,13 +61,19 @@ export const readRoutes: Route[] = [
         const ref = parseRef(resource);
         if (ref) unreadable.push(summarizeUnreadable(ref, error, ports.clock.now()));
       };
-      const { items, next } = await ports.store.resources.list({
-        kind: kind ? kindNamed(kind) : undefined,
-        cursor,
-        onUnreadable,
+      return boundedPage(cursor, {
+        async read(cursor) {
+          const { items, next } = await ports.store.resources.list({
+            kind: kind ? kindNamed(kind) : undefined,
+            cursor,
+            onUnreadable,
+          });
+          const pauses = await readPauses(ports);
+          return { items: [...items.map((resource) => summarizeResource(resource, pauses)), ...unreadable], next };
+        },
+        keyOf: ({ kind, metadata }) => `${kind}/${metadata.name}`,
+        order: "ascending",
       });
-      const pauses = await readPauses(ports);
-      return { items: [...items.map((resource) => summarizeResource(resource, pauses)), ...unreadable], next };
     },
   },
   {
@@ -94,9 +101,14 @@ export const readRoutes: Route[] = [
       const { store, clock } = call.ports;
       const ref = refParam(call);
       const resource = await store.resources.get(ref);
-      const { items, next } = await store.operations.listFor(ref, call.http.req.query("cursor"));
-      const pauses = await readPauses(call.ports);
-      return { items: summarizeHistory(items, resource, pauses, clock.now()), next };
+      return boundedPage(call.http.req.query("cursor"), {
+        async read(cursor) {
+          const { items, next } = await store.operations.listFor(ref, cursor);
+          return { items: summarizeHistory(items, resource, await readPauses(call.ports), clock.now()), next };
+        },
+        keyOf: ({ id }) => id,
+        order: "descending",
+      });
     },
   },
   {

@@ -3022,7 +3022,7 @@ paths:
           schema: { type: string }
         - name: with
           in: query
-          description: Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them.
+          description: Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them. `body` says that they are in the body, as a JSON list.
           schema: { type: string }
         - name: set
           in: query
@@ -3206,7 +3206,7 @@ paths:
           schema: { type: string }
         - name: with
           in: query
-          description: Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them.
+          description: Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them. `body` says that they are in the body, as a JSON list.
           schema: { type: string }
         - name: set
           in: query
