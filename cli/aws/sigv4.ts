@@ -15,7 +15,7 @@ export async function awsSigner(endpoint: URL, choice: AwsChoice): Promise<Signe
 
   const credentials = credentialsOf({ ...choice, region });
   const signature = new SignatureV4({ service: "execute-api", region, credentials, sha256: Sha256 });
-  return async ({ method, url, headers, body }) => {
+  const sign: Signer = async ({ method, url, headers, body }) => {
     const signed = await signature.sign({
       method,
       protocol: url.protocol,
@@ -27,4 +27,6 @@ export async function awsSigner(endpoint: URL, choice: AwsChoice): Promise<Signe
     });
     return signed.headers;
   };
+  sign.faultOfCredentials = async () => (await import("./stack.ts")).faultOfCredentials({ ...choice, region });
+  return sign;
 }

@@ -11,7 +11,9 @@ export async function findEndpoint(stack: string, choice: AwsChoice): Promise<{ 
   const region = /^arn:[^:]+:cloudformation:([^:]+):/.exec(stack)?.[1] ?? (await regionOf(choice));
   if (!region) throw noRegion(`find the stack "${stack}"`);
 
-  const outputs = await outputsOf(stack, { ...choice, region });
+  const outputs = await outputsOf(stack, { ...choice, region }).catch((error: unknown) => {
+    throw error instanceof CliError ? error : lookupFailed(stack, { ...choice, region }, error);
+  });
   const described = outputs.filter((output) => output.Description === DESCRIPTION);
   const matches = described.length > 0 ? described : outputs.filter((output) => output.OutputKey === "Endpoint");
   const [endpoint, ...others] = matches.flatMap(({ OutputKey, OutputValue }) =>
@@ -26,6 +28,14 @@ export async function findEndpoint(stack: string, choice: AwsChoice): Promise<{ 
   throw new CliError("AmbiguousStack", message, `Choose one, and ${BY_URL}.`);
 }
 
+/** Any of AWS's APIs judges the credentials before the request, so whether this stack exists does not matter. */
+export function faultOfCredentials(choice: AwsChoice): Promise<string | undefined> {
+  return outputsOf("Slipway", choice).then(
+    () => undefined,
+    (error: unknown) => toFailure(error).message,
+  );
+}
+
 async function outputsOf(stack: string, choice: AwsChoice): Promise<Output[]> {
   const client = new CloudFormationClient({
     region: choice.region,
@@ -36,8 +46,6 @@ async function outputsOf(stack: string, choice: AwsChoice): Promise<Output[]> {
   try {
     const { Stacks } = await client.send(new DescribeStacksCommand({ StackName: stack }));
     return Stacks?.[0]?.Outputs ?? [];
-  } catch (error) {
-    throw error instanceof CliError ? error : lookupFailed(stack, choice, error);
   } finally {
     client.destroy();
   }

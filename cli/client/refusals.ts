@@ -1,12 +1,43 @@
 import { problemDetailsSchema } from "../../schemas/api.ts";
 import { valueAt } from "../../schemas/path.ts";
-import { ApiError } from "../errors.ts";
+import { ApiError, CliError } from "../errors.ts";
 import { permissionFor } from "./permissions.ts";
+import type { Signer } from "./transport.ts";
 
-/** The service has not acted on a request that is answered with these. */
-export const THROTTLED = [429, 503];
+const THROTTLED = [429, 503];
+/** An error that takes this long is a timeout, and the function has run. */
+const TIMED_OUT_MS = 25_000;
+/** As far as AWS lets a signature's time be from its own. */
+const MOST_SKEW_MS = 5 * 60_000;
 
-/** API Gateway answers 403 to bad credentials as well as to a lack of permission. Only its message tells them apart. */
+function isFromGateway({ headers }: Response): boolean {
+  return headers.has("apigw-requestid");
+}
+
+/** Whether the service has not acted on the request. The gateway may report a throttled function as a bare 500. */
+export function wasTurnedAway(response: Response, body: unknown, tookMs: number): boolean {
+  if (problemDetailsSchema.safeParse(body).success) return THROTTLED.includes(response.status);
+  return (
+    tookMs < TIMED_OUT_MS &&
+    (THROTTLED.includes(response.status) || (response.status === 500 && isFromGateway(response)))
+  );
+}
+
+/** Whether the same read may work a little later. */
+export function mayPass(error: unknown): boolean {
+  if (error instanceof ApiError) return error.status >= 500 || error.status === 429;
+  return error instanceof CliError && error.name === "ServiceUnreachable";
+}
+
+/** An HTTP API says only "Forbidden", whatever the cause. This gives the words that AWS's other APIs would use. */
+export async function causeOfForbidden(response: Response, sign: Signer): Promise<string | undefined> {
+  if (response.status !== 403 || !isFromGateway(response)) return undefined;
+  if (sign.faultOfCredentials === undefined) return "Missing Authentication Token";
+  const skew = Math.abs(Date.parse(response.headers.get("date") ?? "") - Date.now());
+  return skew > MOST_SKEW_MS ? "Signature expired" : sign.faultOfCredentials();
+}
+
+/** AWS answers 403 to bad credentials as well as to a lack of permission. Only its words tell them apart. */
 const CREDENTIAL_FAULTS = [
   {
     pattern: /signature (expired|not yet current)/i,
@@ -35,17 +66,28 @@ const CREDENTIAL_FAULTS = [
 ];
 
 /** Explains a reply that is not a success, whether it came from the service or from something in front of it. */
-export function refusal(route: { method: string; path: string }, status: number, body: unknown): ApiError {
+export function refusal(
+  route: { method: string; path: string },
+  status: number,
+  body: unknown,
+  { turnedAway, cause }: { turnedAway: boolean; cause: string | undefined },
+): ApiError {
   const problem = problemDetailsSchema.safeParse(body);
   if (problem.success) return new ApiError({ ...problem.data, status });
-  if (status === 403) return forbidden(route, String(valueAt(body, ["message"])));
+  if (status === 403) return forbidden(route, `${valueAt(body, ["message"])} ${cause}`);
 
   const detail = `The service answered with HTTP ${status}.`;
-  if (THROTTLED.includes(status)) {
-    const remedy = "It is throttled: try again later. If this is common, raise the account's Lambda concurrency quota.";
+  if (turnedAway) {
+    const remedy =
+      "It is throttled, or cannot start: try again later. If this is common, see its logs, and raise the account's Lambda concurrency quota.";
     return new ApiError({ status, code: "Throttled", detail, remedy });
   }
-  const remedy = status === 401 ? "Check your credentials." : "Check the endpoint, and try again.";
+  const remedy =
+    status >= 500
+      ? "It may have acted on the request. Run the command again, which is safe."
+      : status === 401
+        ? "Check your credentials."
+        : "Check the endpoint, and try again.";
   return new ApiError({ status, code: "HttpError", detail, remedy });
 }
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseJson } from "../../schemas/json.ts";
 import { valueAt } from "../../schemas/path.ts";
-import { ApiError, CliError } from "../errors.ts";
+import { CliError } from "../errors.ts";
 import { Backoff, retryAfterMs } from "./backoff.ts";
-import { refusal, THROTTLED } from "./refusals.ts";
+import { causeOfForbidden, mayPass, refusal, wasTurnedAway } from "./refusals.ts";
 
 export interface HttpRequest {
   method: "GET" | "PUT" | "POST" | "DELETE";
@@ -13,7 +13,11 @@ export interface HttpRequest {
 }
 
 /** Gives the headers that prove who sends a request. It is called again for each attempt. */
-export type Signer = (request: HttpRequest) => Promise<Record<string, string>>;
+export interface Signer {
+  (request: HttpRequest): Promise<Record<string, string>>;
+  /** Only for AWS's signatures: what AWS says is wrong with the credentials, if anything. */
+  faultOfCredentials?(): Promise<string | undefined>;
+}
 
 export interface RequestOptions {
   query?: Record<string, string | undefined>;
@@ -21,7 +25,7 @@ export interface RequestOptions {
   body?: unknown;
 }
 
-/** A new account may run only ten Lambda functions at once, and a few operations can hold them all for a while. */
+/** A new account may run only ten Lambda functions at once, and a burst of work can hold them all for a while. */
 const WHEN_THROTTLED = { longestMs: 5000, totalMs: 60_000 };
 /** Short enough to report a dead service. */
 const WHEN_FAILING = { longestMs: 1600, totalMs: 2000 };
@@ -47,16 +51,14 @@ export class Transport {
     const request = this.buildRequest(method, path, options);
     const [throttled, failing] = [new Backoff(WHEN_THROTTLED), new Backoff(WHEN_FAILING)];
     for (;;) {
-      const reply = await this.attempt(request);
-      if ("text" in reply && reply.response.ok) return reply.text;
-      const error = "text" in reply ? refusal({ method, path }, reply.response.status, parseJson(reply.text)) : reply;
+      const result = await this.attempt(request, path);
+      if (typeof result === "string") return result;
+      const { error, comeBackInMs } = result;
 
       let delay: number | undefined;
-      if ("text" in reply && THROTTLED.includes(reply.response.status)) {
-        delay = throttled.next(retryAfterMs(reply.response.headers.get("retry-after"), Date.now()));
-      } else if (mayRepeat(request, error)) {
-        delay = failing.next();
-      }
+      if (comeBackInMs !== undefined) delay = throttled.next(comeBackInMs);
+      // A write whose reply was lost may have happened, so only reads are sent again.
+      else if (method === "GET" && mayPass(error)) delay = failing.next();
       if (delay === undefined) throw error;
       if (throttled.waitedMs >= SILENT_WAIT_MS) {
         this.onThrottled?.();
@@ -78,17 +80,35 @@ export class Transport {
     return { method, url, body, headers: { ...(body && { "content-type": "application/json" }), ...options.headers } };
   }
 
-  private async attempt(request: HttpRequest): Promise<{ response: Response; text: string } | ServiceUnreachableError> {
+  private async attempt(request: HttpRequest, path: string): Promise<string | Setback> {
     const { method, url, body } = request;
     const headers = { ...request.headers, ...(await this.sign(request)) };
+    const sentAt = performance.now();
+    let response: Response;
+    let text: string;
     try {
       const signal = AbortSignal.timeout(TIMEOUT_MS);
-      const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
-      return { response, text: await response.text() };
+      response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
+      text = await response.text();
     } catch (error) {
-      return new ServiceUnreachableError(this.endpoint, error);
+      return { error: new ServiceUnreachableError(this.endpoint, error) };
     }
+    if (response.ok) return text;
+
+    const said = parseJson(text);
+    const turnedAway = wasTurnedAway(response, said, performance.now() - sentAt);
+    const cause = await causeOfForbidden(response, this.sign);
+    return {
+      error: refusal({ method, path }, response.status, said, { turnedAway, cause }),
+      comeBackInMs: turnedAway ? retryAfterMs(response.headers.get("retry-after"), Date.now()) : undefined,
+    };
   }
+}
+
+interface Setback {
+  error: CliError;
+  /** Only if the request was turned away, so that even a write can be sent again. */
+  comeBackInMs?: number | undefined;
 }
 
 class ServiceUnreachableError extends CliError {
@@ -100,9 +120,4 @@ class ServiceUnreachableError extends CliError {
       'Nothing that it accepted is lost: run "slipway reconcile" to finish it. If you chose an endpoint or a context, check that first.',
     );
   }
-}
-
-/** A write whose reply was lost may have happened, so only reads are sent again. */
-function mayRepeat({ method }: HttpRequest, error: CliError): boolean {
-  return method === "GET" && (!(error instanceof ApiError) || error.status > 500);
 }

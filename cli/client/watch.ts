@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ResourceSummary } from "../../schemas/api.ts";
-import { ApiError, toFailure } from "../errors.ts";
+import { toFailure } from "../errors.ts";
 import type { Api } from "./api.ts";
+import { mayPass } from "./refusals.ts";
 import { isLoopback } from "./transport.ts";
 
 const POLL_MS = { loopback: 500, remote: 5000 };
@@ -38,10 +39,8 @@ export async function* watch(
       readAt = Date.now();
       yield { resources, events: eventsBetween(before, resources) };
     } catch (error) {
-      const { code, message } = toFailure(error);
-      const mayPass = error instanceof ApiError ? error.status >= 500 : code === "ServiceUnreachable";
-      if (!mayPass || Date.now() - readAt > PATIENCE_MS) throw error;
-      yield { resources, events: [], trouble: message };
+      if (!mayPass(error) || Date.now() - readAt > PATIENCE_MS) throw error;
+      yield { resources, events: [], trouble: toFailure(error).message };
     }
   }
 }

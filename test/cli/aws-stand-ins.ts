@@ -1,8 +1,9 @@
 import { createHash, createHmac } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type RequestListener } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, STATUS_CODES } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import type { TestContext } from "vitest";
 
 export const REGION = "eu-west-1";
@@ -17,6 +18,8 @@ export interface Gateway {
   env: Record<string, string>;
   /** The requests whose signatures were good, as `PUT /v1/...`. */
   verified: string[];
+  /** The most polls of operations that were under way at once. */
+  polls: { most: number };
 }
 
 interface Rules {
@@ -24,32 +27,42 @@ interface Rules {
   /** Statuses for the first requests. */
   throttle?: number[];
   retryAfter?: string;
+  /** How far its clock is from this machine's. */
+  skewMinutes?: number;
   /** Answers to give in the service's place, by path. */
   replies?: Record<string, { status: number; body: object }>;
 }
 
-/** What API Gateway does in front of a service: checks signatures, denies routes and throttles. */
+/** What an HTTP API does in front of a service: checks signatures, denies routes and throttles. It never says why. */
 export async function gatewayTo(
   test: TestContext,
   service: { url: string; token: string },
-  { deny, throttle = [], retryAfter = "0", replies = {} }: Rules = {},
+  { deny, throttle = [], retryAfter = "0", skewMinutes = 0, replies = {} }: Rules = {},
 ): Promise<Gateway> {
   const verified: string[] = [];
+  const polls = { now: 0, most: 0 };
   const url = await listen(test, async (request, response) => {
     const { method, url: path = "" } = request;
     const body = await text(request);
     const refuse = (status: number, message: string) =>
       void response.writeHead(status, { "retry-after": retryAfter }).end(JSON.stringify({ message }));
 
-    const fault = signatureFault(request, body, "execute-api");
-    if (fault) return refuse(403, fault);
+    response.setHeader("apigw-requestid", "Ab12=");
+    response.setHeader("date", new Date(Date.now() + skewMinutes * 60_000).toUTCString());
+    if (skewMinutes || signatureFault(request, body, "execute-api")) return refuse(403, "Forbidden");
     verified.push(`${method} ${path}`);
     const throttled = throttle.shift();
-    if (throttled) return refuse(throttled, "Too Many Requests");
+    if (throttled) return refuse(throttled, STATUS_CODES[throttled]!);
     if (deny?.test(`${method} ${path}`)) return refuse(403, "Forbidden");
     const canned = replies[path];
     if (canned) return void response.writeHead(canned.status).end(JSON.stringify(canned.body));
 
+    if (path.startsWith("/v1/operations/")) {
+      polls.most = Math.max(polls.most, ++polls.now);
+      // As long as a function takes, so that polls can pile up.
+      await setTimeout(50);
+      polls.now--;
+    }
     const passed = Object.entries(request.headers).filter(([name]) => /^(if-|content-type)/.test(name));
     const headers = { ...Object.fromEntries(passed), authorization: `Bearer ${service.token}` };
     const reply = await fetch(service.url + path, { method, headers, body: body || undefined });
@@ -57,7 +70,8 @@ export async function gatewayTo(
     const isAboutItself = path === "/v1/service";
     response.writeHead(reply.status).end(isAboutItself ? content.replace('"embedded"', '"aws"') : content);
   });
-  return { url, verified, env: { ...SESSION, AWS_REGION: REGION, SLIPWAY_ENDPOINT: url } };
+  const AWS_ENDPOINT_URL = await cloudFormationWith(test, {});
+  return { url, verified, polls, env: { ...SESSION, AWS_REGION: REGION, AWS_ENDPOINT_URL, SLIPWAY_ENDPOINT: url } };
 }
 
 type Output = { OutputKey: string; OutputValue: string; Description?: string };

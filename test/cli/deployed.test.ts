@@ -75,6 +75,20 @@ describe.concurrent("behind a gateway that checks signatures", () => {
     test.expect(cloud.clusters().map(({ name }) => name)).toContain("held");
   });
 
+  it("sends a write again that Lambda turned away, and polls only a few operations at once", async (test) => {
+    const throttle = [0, ...Array(4).fill(500)];
+    const { env, polls } = await gatewayTo(test, service, { throttle });
+    const fleet = Array.from({ length: 8 }, (_, index) => doks(`many-${index}`)).join("\n---\n");
+    test.expect(await slipway("apply -f - --yes", env, fleet)).toMatchObject({ code: 0 });
+    test.expect(throttle).toEqual([]);
+    test.expect(polls.most).toBeOneOf([1, 2, 3]);
+  });
+
+  it("blames the clock when the gateway's is far from it", async (test) => {
+    const { env } = await gatewayTo(test, service, { skewMinutes: -20 });
+    test.expect((await slipway("get", env)).stderr).toContain("Set this machine's clock right");
+  });
+
   it("gives up when told to come back later than it would wait", async (test) => {
     const { env, verified } = await gatewayTo(test, service, { throttle: [429], retryAfter: "3600" });
     test.expect((await slipway("get", env)).stderr).toContain("Lambda concurrency");

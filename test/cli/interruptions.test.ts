@@ -66,7 +66,7 @@ describe.concurrent("Ctrl-C", () => {
 
 it("keeps watching through a service's trouble", async (test) => {
   const { on, env } = await scriptedService(test);
-  on(/resources$/, { items: [aResource()] }, 500, { items: [aResource({ phase: "Ready" })] }, 401);
+  on(/resources$/, { items: [aResource()] }, ...Array(8).fill(500), { items: [aResource({ phase: "Ready" })] }, 401);
   const child = spawnCli(["get", "--watch"], { env });
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr)]);
   test.expect(stdout).toMatch(/^\S+ {2}doks\/a {2}Applying.*\n\S+ {2}doks\/a {2}Ready.*\n$/);

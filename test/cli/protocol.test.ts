@@ -1,5 +1,6 @@
 import { describe, it } from "vitest";
 import { parse } from "yaml";
+import { wasTurnedAway } from "../../cli/client/refusals.ts";
 import type { Action } from "../../schemas/plan.ts";
 import { runCli } from "../support/cli.ts";
 import { doks } from "./fixtures.ts";
@@ -66,6 +67,26 @@ describe.concurrent("when the service is in trouble", () => {
     on(/cursor=more/, { items: [{ name: "b" }] });
     const { stdout } = await runCli(["secret", "list", "-o", "json"], { env });
     test.expect(JSON.parse(stdout)).toEqual([{ name: "a" }, { name: "b" }]);
+  });
+
+  it("follows an operation through a run of failures", async (test) => {
+    const { on, env } = await scriptedService(test);
+    on(PREVIEW, anOperation());
+    on(SUBMIT, anOperation({ state: "Running" }));
+    on(/operations\/op/, ...Array(9).fill(500), anOperation());
+    test.expect(await runCli(APPLY, { env, stdin })).toMatchObject({ code: 0 });
+  });
+
+  it.for([
+    [429, false, 100, true],
+    [503, false, 100, true],
+    [500, true, 100, true],
+    [500, false, 100, false],
+    [500, true, 29_000, false],
+    [503, true, 30_000, false],
+  ] as const)("takes a bare %i (from a gateway: %s) after %i ms as turned away: %s", ([status, via, ms, is], test) => {
+    const response = new Response(null, { status, headers: via ? { "apigw-requestid": "Ab12=" } : {} });
+    test.expect(wasTurnedAway(response, undefined, ms)).toBe(is);
   });
 
   it("does not repeat a write whose reply was lost, and says how to go on", async (test) => {
