@@ -8,6 +8,7 @@ import { checkBatch, type FailedBatch, logFieldsOf, reportFailedCheck } from "..
 import { scan } from "../core/sweep/scan.ts";
 import type { Chore } from "../core/tidy/ports.ts";
 import { reportFailedTidying, tidy } from "../core/tidy/tidy.ts";
+import { degradeUnchecked } from "./unchecked.ts";
 
 interface Steps extends ReconcileSteps {
   scan(input: Parameters<typeof scan>[1]): ReturnType<typeof scan>;
@@ -30,7 +31,11 @@ export function workerHandler(ports: Ports, providers: Providers): StepHandler {
     check: (entry) => ("chore" in entry ? tidy(ports) : checkBatch(ports, providers, entry)).then(() => null),
     async checkFailed(entry) {
       if ("chore" in entry) reportFailedTidying(ports, entry.error.Error);
-      else reportFailedCheck(ports, entry);
+      else {
+        reportFailedCheck(ports, entry);
+        // The store may be what failed, and a retry would count the failure again.
+        await degradeUnchecked(ports, entry).catch(() => undefined);
+      }
       return null;
     },
   };

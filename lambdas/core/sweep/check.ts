@@ -115,7 +115,7 @@ export function logFieldsOf({ kind, names }: Batch): LogFields {
   return { kind, names: Array.isArray(names) ? names.join() : `in document ${names.document}` };
 }
 
-/** A check that kept crashing has left its resources' statuses as they were, so only this shows it. It calls nothing. */
+/** It calls nothing, since whatever made the check crash may still be broken. */
 export function reportFailedCheck({ log, telemetry }: Ports, batch: FailedBatch): void {
   log.error("Check failed", { ...logFieldsOf(batch), code: batch.error.Error });
   telemetry?.count("ChecksFailed");

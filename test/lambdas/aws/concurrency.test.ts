@@ -230,6 +230,19 @@ describe("a sweep that is held up by hosts", () => {
   });
 });
 
+it("does not leave a cluster Ready whose check never ran, and trusts the next that does", async () => {
+  const { api, workflows, worker, cluster, clock } = await startAccount(10);
+  await api.apply(cluster("edge"));
+  await workflows.idle();
+  const error = { Error: "Lambda.TooManyRequestsException" };
+  await worker({ step: "checkFailed", input: { worker: "ssh", kind: "K0sCluster", names: ["edge", "gone"], error } });
+  expect(await api.status("k0s/edge")).toMatchObject({ phase: "Degraded", failure: { code: "CheckCrashed" } });
+  clock.advance(MINUTE);
+  await workflows.startSweep({});
+  await workflows.idle();
+  expect(await api.status("k0s/edge")).toMatchObject({ phase: "Ready" });
+});
+
 it("takes the quota for a new account's until Lambda answers, and then follows it", async () => {
   const { ports, storage, clock } = await startAccount(10);
   const answers = [() => Promise.reject(new Error("Denied")), async () => 1000, async () => 2000];
