@@ -13,7 +13,7 @@ import {
 import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
 import { Rule } from "aws-cdk-lib/aws-events";
 import { SnsTopic } from "aws-cdk-lib/aws-events-targets";
-import type { Role } from "aws-cdk-lib/aws-iam";
+import { type Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
@@ -85,6 +85,7 @@ export class Monitoring extends Construct {
 
     if (topic) {
       for (const each of this.alarms) each.addAlarmAction(new SnsAction(topic));
+      topic.masterKey?.grant(new ServicePrincipal("cloudwatch.amazonaws.com"), "kms:Decrypt", "kms:GenerateDataKey*");
       const rule = new Rule(this, "Notifications", {
         eventPattern: { source: ["slipway"], detailType: NEWS_FOR_PEOPLE, detail: { deployment: [deployment] } },
         // Through a role, because granting on the topic would replace the policy of one that exists already.

@@ -1,8 +1,13 @@
 import { readFileSync } from "node:fs";
-import { Match } from "aws-cdk-lib/assertions";
+import { Stack } from "aws-cdk-lib";
+import { Match, Template } from "aws-cdk-lib/assertions";
+import { Vpc } from "aws-cdk-lib/aws-ec2";
+import { Key } from "aws-cdk-lib/aws-kms";
 import { Bucket } from "aws-cdk-lib/aws-s3";
+import { Topic } from "aws-cdk-lib/aws-sns";
 import { AwsSolutionsChecks } from "cdk-nag";
 import { describe, expect, it } from "vitest";
+import { Slipway } from "../../cdk/slipway.ts";
 import { addStack } from "../../cdk/stack.ts";
 import { EVERY_OPTION, newApp, resolved, statementsOf, synth } from "./synth.ts";
 
@@ -162,6 +167,21 @@ describe("options", () => {
       Targets: [{ Arn: EVERY_OPTION.topic }],
     });
     full.resourceCountIs("AWS::SNS::TopicPolicy", 0);
+  });
+
+  it("let alarms through the key of a topic in the same app", () => {
+    const stack = new Stack(newApp(), "Own");
+    new Slipway(stack, "Slipway", { topic: new Topic(stack, "Topic", { masterKey: new Key(stack, "Key") }) });
+    const grant = Match.objectLike({ Principal: { Service: "cloudwatch.amazonaws.com" } });
+    Template.fromStack(stack).hasResourceProperties("AWS::KMS::Key", {
+      KeyPolicy: { Statement: Match.arrayWith([grant]) },
+    });
+  });
+
+  it("can have a key and a VPC of the same stack, with no circle among the resources", () => {
+    const stack = new Stack(newApp(), "Own");
+    new Slipway(stack, "Slipway", { kmsKey: new Key(stack, "Key"), vpc: new Vpc(stack, "Vpc") });
+    expect(() => Template.fromStack(stack)).not.toThrow();
   });
 
   it("set the schedule, its alarms and the dashboard", () => {
