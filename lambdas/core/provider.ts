@@ -99,6 +99,8 @@ export interface ObserveContext {
   clock: Clock;
   /** How long a call may sleep for a rate limit, before it has to give up with a transient error. */
   mostSleepSeconds: number;
+  /** In a request to the API, the time at which calls have to give up. */
+  answerBy?: number | undefined;
   /** The credential that the targets share. */
   credential(): Promise<string>;
   reveal(secret: Secret): Promise<string>;
@@ -165,9 +167,14 @@ interface Query<Name extends QueryName, Subject> {
 
 export type Providers = Partial<Record<Kind, Provider>>;
 
-/** Whether to issue a kubeconfig: there is none, it was made for something else, or half its life is over. */
+/**
+ * Whether to issue a kubeconfig: there is none, it was made for something else, half its life is over, or the clock has
+ * been set back so that its age is unknown.
+ */
 export function isKubeconfigDue(stored: KubeconfigInfo | undefined, source: string, now: number): boolean {
-  return stored === undefined || stored.source !== source || now >= (stored.issuedAt + stored.expiresAt) / 2;
+  if (stored === undefined || stored.source !== source) return true;
+  const { issuedAt, expiresAt } = stored;
+  return now >= (issuedAt + expiresAt) / 2 || now < issuedAt - (expiresAt - issuedAt) / 4;
 }
 
 /** Observes one target after another. A failure that people are told about concerns only its own. */

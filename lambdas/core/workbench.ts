@@ -2,6 +2,7 @@ import type { CredentialRef } from "../../schemas/kind.ts";
 import type { Kind } from "../../schemas/kinds.ts";
 import type { Resource } from "../../schemas/resource.ts";
 import { idleBackups } from "./backups.ts";
+import { SECOND } from "./clock.ts";
 import { SlipwayError } from "./errors.ts";
 import type { Ports } from "./ports.ts";
 import type { Goal, Observation, ObserveContext, Provider, Providers, Target, Tasks } from "./provider.ts";
@@ -15,6 +16,8 @@ type Aim = Pick<Desired, "intent" | "revision" | "claim"> & Tasks;
 
 /** A step can sit out a per-minute rate limit. Someone who waits for a request or a preview has to hear sooner. */
 const MOST_SLEEP_SECONDS = { step: 65, request: 5 };
+/** API Gateway gives up after 29, and says nothing of why. */
+const REQUEST_SECONDS = 25;
 
 /** What one step hands to a provider. Every secret passes through here, so that it can be kept out of reports. */
 export class Workbench {
@@ -55,6 +58,7 @@ export class Workbench {
         return answer as Promise<T>;
       },
       mostSleepSeconds: MOST_SLEEP_SECONDS[within],
+      answerBy: within === "request" ? ports.clock.now() + REQUEST_SECONDS * SECOND : undefined,
       redact: (text) => this.redactor.redact(text),
       credential: async () => {
         if (credential === undefined) throw new Error(`${kind} has no credential.`);

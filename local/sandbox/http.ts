@@ -24,7 +24,7 @@ export interface Api<Route extends Endpoint> {
   vendor: Vendor;
   /** The first that matches is taken. */
   routes: Route[];
-  isWrite(method: string, route: Route | undefined): boolean;
+  isWrite(method: string, route: Route | undefined, url: URL): boolean;
   answer(route: Route | undefined, request: ApiRequest): Reply;
   errorBody(status: number, message?: string): unknown;
   late: LateRequests;
@@ -69,13 +69,13 @@ async function exchange<Route extends Endpoint>(
   const url = new URL(req.url);
   const body = parseLeniently(await req.text());
   const token = req.header("authorization")?.match(/^Bearer (.+)$/i)?.[1];
-  const isWrite = api.isWrite(method, route);
+  const isWrite = api.isWrite(method, route, url);
   const request = { method, path: url.pathname, query: req.query(), isWrite };
   const logged = { method, path: url.pathname + url.search, requestBody: body, isWrite };
   announce(api.vendor, { kind: "request", method, path: logged.path, body, contentType: req.header("content-type") });
 
   const answer = (): Reply => api.answer(route, { url, params: route ? req.param() : {}, token, body });
-  const commits = (reply: Reply): boolean => isWrite && reply.status < 300 && !reply.isDryRun;
+  const commits = (reply: Reply): boolean => isWrite && reply.status < 300;
 
   let outcome = withUsualBody(api, await intercept(request, "before"));
   if (outcome) {

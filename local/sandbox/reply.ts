@@ -3,8 +3,6 @@ export interface Reply {
   /** A string is sent as it is, and anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
-  /** Marks a successful write that changed nothing. */
-  isDryRun?: true;
 }
 
 export function ok(body: unknown): Reply {

@@ -14,6 +14,16 @@ export const texts = z.array(text);
 export const textMap = z.record(z.string(), z.string());
 export const textSet = having({ list: "set" }, texts);
 export const fixedText = having({ fixed: true }, text);
+/** The server stores 512mi as 512Mi, and 900K as 900k. */
+export const memory = having(
+  {
+    stored: (amount) =>
+      String(amount)
+        .toLowerCase()
+        .replace(/[mg]|k(?=i)/, (unit) => unit.toUpperCase()),
+  },
+  text,
+);
 export const flag = z.boolean().optional();
 
 export const cplnNameSchema = matching(
@@ -27,7 +37,8 @@ export const commonShape = {
   credential: nameSchema.optional(),
   /** By default, the one that the credential belongs to. */
   org: cplnNameSchema.optional(),
-  description: z.string().min(1).max(250).optional(),
+  /** An empty one is none. */
+  description: z.string().max(250).optional(),
   tags: z
     .record(
       text.refine((key) => key !== MARK_TAG, saying("is a tag that Slipway sets", "Remove it.")),

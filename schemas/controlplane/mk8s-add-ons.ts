@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { closed } from "../check.ts";
 import { secretSchema } from "../fields.ts";
-import { flag, link, meaning, text, textMap, texts } from "./fields.ts";
+import { flag, link, meaning, memory, text, textMap, texts } from "./fields.ts";
 import { having } from "./traits.ts";
 
 const maybeText = text.optional();
+const maybeMemory = memory.optional();
 const maybeCount = z.int().min(0).optional();
 
 /** An add-on, or a part of one, is on when its key is there. */
@@ -53,8 +54,8 @@ export function addOnsSchema(): z.ZodType {
 }
 
 function byokConfigSchema(): z.ZodType {
-  const least = { minCpu: maybeText, minMemory: maybeText };
-  const most = { maxCpu: maybeText, maxMemory: maybeText };
+  const least = { minCpu: maybeText, minMemory: maybeMemory };
+  const most = { maxCpu: maybeText, maxMemory: maybeMemory };
   const resources = { ...least, ...most };
   const store = block({ ...resources, storage: z.number().optional() });
   return closed({
@@ -74,7 +75,7 @@ function byokConfigSchema(): z.ZodType {
     common: block({ deploymentReplicas: maybeCount, pdb: block({ maxUnavailable: maybeCount }) }),
     byok: meaning({}, closed({ noDefaultStorageClasses: meaning(false, z.boolean()) })),
     longhorn: block({ numberOfReplicas: maybeCount, replicas: maybeCount, isDefault: flag }),
-    ingress: block({ cpu: maybeText, memory: maybeText, targetPercent: z.number().optional() }),
+    ingress: block({ cpu: maybeText, memory: maybeMemory, targetPercent: z.number().optional() }),
     istio: block({
       istiod: block({ ...resources, replicas: maybeCount, pdb: maybeCount }),
       ingressgateway: block({ ...most, replicas: maybeCount }),
@@ -82,14 +83,14 @@ function byokConfigSchema(): z.ZodType {
     }),
     logSplitter: block({ ...resources, memBufferSize: maybeText, perPodRate: maybeCount }),
     monitoring: block({
-      minMemory: maybeText,
-      maxMemory: maybeText,
-      kubeStateMetrics: block({ minMemory: maybeText }),
-      prometheus: block({ main: block({ storage: maybeText }) }),
+      minMemory: maybeMemory,
+      maxMemory: maybeMemory,
+      kubeStateMetrics: block({ minMemory: maybeMemory }),
+      prometheus: block({ main: block({ storage: maybeMemory }) }),
       externalLabels: textMap.optional(),
       remoteWrite: z.array(remoteWriteSchema()).optional(),
     }),
-    redis: block({ ...resources, storage: maybeText }),
+    redis: block({ ...resources, storage: maybeMemory }),
     redisHa: store,
     redisSentinel: store,
     tempoAgent: block(least),
@@ -100,7 +101,14 @@ function byokConfigSchema(): z.ZodType {
 /** Prometheus's own names. Whatever can hold a password is a secret. */
 function remoteWriteSchema(): z.ZodType {
   const secret = having({ secret: true }, secretSchema);
-  const secretMap = z.record(z.string(), secret).optional();
+  const mixed = (...options: z.ZodType[]): z.ZodType => having({ mixed: true }, z.union(options));
+  // They are named because a file's `true` is otherwise read as text, wherever text may stand.
+  const flags = closed({ insecure_skip_verify: flag, proxy_from_environment: flag, use_fips_sts_endpoint: flag });
+  const values = [z.boolean(), secret, z.array(secret)];
+  // As deep as oauth2.tls_config.key or azuread.oauth.client_secret.
+  const entry = mixed(flags, ...values, z.record(z.string(), mixed(...values)));
+  const credentials = mixed(flags, z.record(z.string(), entry)).optional();
+  const anyMap = z.record(z.string(), z.unknown());
   return closed({
     url: secret.optional(),
     name: maybeText,
@@ -120,19 +128,19 @@ function remoteWriteSchema(): z.ZodType {
       password_file: maybeText,
     }),
     authorization: block({ type: maybeText, credentials: secret.optional(), credentials_file: maybeText }),
-    headers: secretMap,
+    headers: z.record(z.string(), secret).optional(),
     http_headers: z
       .record(
         z.string(),
         closed({ values: z.array(secret).optional(), secrets: z.array(secret).optional(), files: texts.optional() }),
       )
       .optional(),
-    oauth2: secretMap,
-    sigv4: secretMap,
-    azuread: secretMap,
-    google_iam: secretMap,
-    tls_config: secretMap,
-    queue_config: textMap.optional(),
-    write_relabel_configs: z.array(textMap).optional(),
+    oauth2: credentials,
+    sigv4: credentials,
+    azuread: credentials,
+    google_iam: credentials,
+    tls_config: credentials,
+    queue_config: anyMap.optional(),
+    write_relabel_configs: z.array(anyMap).optional(),
   });
 }

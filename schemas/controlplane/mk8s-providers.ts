@@ -3,10 +3,10 @@ import { closed, duplicatesIn, rule } from "../check.ts";
 import { matching } from "../fields.ts";
 import { valueAt } from "../path.ts";
 import type { FieldProblem } from "../problem.ts";
-import { fixedText, flag, keyedBy, link, meaning, oneOf, text, textMap, textSet, texts } from "./fields.ts";
+import { fixedText, flag, keyedBy, link, meaning, memory, oneOf, text, textMap, textSet, texts } from "./fields.ts";
 import { having } from "./traits.ts";
 
-// Regions, sizes and images are plain text: Control Plane extends those lists, and names what it refuses.
+// Regions, sizes and images are plain text: Control Plane extends those lists, so a plan asks it.
 
 export const POOL_LISTS = ["nodePools", "unmanagedNodePools", "dedicatedServerNodePools"];
 
@@ -15,9 +15,9 @@ const distinctTexts = having({ list: "distinct" }, texts);
 
 const poolShape = {
   name: matching(
-    /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/,
+    /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/,
     "is not a valid pool name",
-    "Use up to 63 lower-case letters, digits and hyphens.",
+    "Use up to 63 letters, digits, dots, hyphens and underscores, with a letter or digit at each end.",
   ),
   labels: textMap.optional(),
   taints: having(
@@ -132,7 +132,7 @@ export function providerSchema(): z.ZodType {
           arch: text,
           flavor: text.default("debian"),
           cpu: text,
-          memory: text,
+          memory,
         }),
       }),
       generic: provider({ location: fixedText, networking, nodePools: pools({ maxPods }) }),

@@ -64,13 +64,18 @@ function checkData(spec: unknown): FieldProblem[] {
   return checked.ok ? [] : checked.problems.map((problem) => ({ ...problem, path: ["data", ...problem.path] }));
 }
 
+/** The host is in lower case, and has no slash after it unless a path follows. */
+function storedRepo(repo: unknown): string {
+  return String(repo).replace(/^([^/]+)(\/$)?/, (_, host: string) => host.toLowerCase());
+}
+
 function asStored(data: unknown): unknown {
   if (!isRecord(data)) return data;
   const { encoding, repos } = data;
   return {
     ...data,
     encoding: encoding === "plain" ? undefined : encoding,
-    repos: Array.isArray(repos) ? [...new Set(repos)].sort() : repos,
+    repos: Array.isArray(repos) ? [...new Set(repos.map(storedRepo))].sort() : repos,
   };
 }
 

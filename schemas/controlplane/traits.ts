@@ -11,6 +11,8 @@ export interface Traits {
   fixed?: boolean;
   /** An object that has exactly one key. */
   choice?: boolean;
+  /** A union whose options have traits of their own. A value that fits none is taken for a secret. */
+  mixed?: boolean;
   /** What its absence means. */
   means?: unknown;
   /** When a spec lacks it, the live value stays. */
@@ -59,13 +61,19 @@ export function* fieldsIn(
   path: Path = [],
 ): Generator<Field & { path: Path; value: unknown }> {
   if (value === undefined) return;
-  const field = fieldOf(schema);
+  const field = fieldOf(optionFor(schema, value));
   yield { ...field, path, value };
   const children = Array.isArray(value) ? value.entries() : Object.entries(isRecord(value) ? value : {});
   for (const [key, child] of children) {
     const childSchema = childOf(field, key);
     if (childSchema) yield* fieldsIn(childSchema, child, [...path, key]);
   }
+}
+
+function optionFor(schema: Schema, value: unknown): Schema {
+  if (schema instanceof z.ZodOptional && fieldOf(schema).mixed) return optionFor(schema.unwrap(), value);
+  if (!(schema instanceof z.ZodUnion && registry.get(schema)?.mixed)) return schema;
+  return schema.options.find((option) => z.safeParse(option, value).success) ?? having({ secret: true }, schema);
 }
 
 export function childOf({ shape, element, entry }: Field, key: string | number): Schema | undefined {

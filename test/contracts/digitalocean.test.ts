@@ -74,7 +74,7 @@ describe.runIf(CONTRACTS)("DigitalOcean's contract", () => {
       expect(answer.status, `${method} ${path}: ${JSON.stringify(answer.body)}`).toBeLessThan(300);
       return answer.body;
     };
-    const vpc = simulator.createVpc({ region: "tor1", hasNatGateway: true });
+    const vpc = simulator.createVpc({ region: "tor1", subnetIds: [ID], hasNatGateway: true });
     simulator.createRegistry();
     const settings = {
       name: "demo",

@@ -41,10 +41,10 @@ async function play(seed: number) {
   timers.sleep = scheduler.sleep;
   Math.random = dice.next;
   globalThis.fetch = (url, init) => {
-    const [method, { pathname }] = [init?.method ?? "GET", new URL(String(url))];
+    const [method, { pathname, search }] = [init?.method ?? "GET", new URL(String(url))];
     return network.request(`${callers.getStore()?.invocation.name}: ${method} ${pathname}`, async () => {
       const isWrite = method === "GET" ? /\/(credentials|-kubeconfig)$/.test(pathname) : !pathname.endsWith("/-query");
-      if (isWrite) witness.onProviderWrite(method, pathname);
+      if (isWrite && search !== "?dryRun=true") witness.onProviderWrite(method, pathname);
       // Node keeps each origin's connection pool for good, and with it the context, which would hold the whole run.
       const response = await callers.run(undefined as never, real.fetch, url, { ...init, signal: null });
       return new Response((await response.text()) || null, response);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { CommonSpec } from "../../../schemas/controlplane/fields.ts";
 import type { Mk8sSpec } from "../../../schemas/controlplane/mk8s.ts";
 import type { Risk } from "../../../schemas/plan.ts";
+import type { Problem } from "../../../schemas/problem.ts";
 import type { Target } from "../../core/provider.ts";
 import type { Item, Readiness } from "./api/client.ts";
 import type { Difference } from "./compare.ts";
@@ -39,7 +40,9 @@ export interface Facts {
   deadLinks: Link[];
   /** A GVC's, read when it is to be changed or deleted. */
   children: string[];
-  /** A cluster's, read while it is awaited. */
+  /** What Control Plane has found wrong with the spec in a trial. */
+  objections: Problem[];
+  /** A cluster's. */
   readiness: Readiness | undefined;
   /** This resource's keys, by service account. An account that does not exist has no entry. */
   keys: Map<string, string[]>;

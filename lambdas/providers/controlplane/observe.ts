@@ -7,6 +7,7 @@ import type { CplnKind } from "./kinds.ts";
 import type { CplnTarget, Facts } from "./model.ts";
 import { isEnvelope } from "./risk.ts";
 import { Subject } from "./subject.ts";
+import { tryOut } from "./trial.ts";
 
 export async function observe(
   settings: Settings,
@@ -51,7 +52,7 @@ async function observeOne(
 ): Promise<Observed<Facts>> {
   const { api, kind, target } = subject;
   const { goal, memo } = target;
-  const { differences = [], deadLinks = [] } = goal.spec ? await subject.compare(goal.spec, live) : {};
+  const { differences = [], deadLinks = [], wanted = {} } = goal.spec ? await subject.compare(goal.spec, live) : {};
   const isKnown = live !== undefined && live.id === memo?.id;
   const isOurs = subject.owns(live);
   const needsChildren = kind.wire === "gvc" && live && (goal.intent === "delete" || !differences.every(isEnvelope));
@@ -64,6 +65,10 @@ async function observeOne(
 
   const isClaimed = goal.intent === "apply" && goal.claim !== undefined;
   const isGoing = isOurs && isKnown && memo?.deleting;
+  // The refusal of anything else comes at once, and costs nothing.
+  const replaces = differences.some(({ fixed }) => fixed);
+  const needsTrial =
+    kind.wire === "mk8s" ? !live || !differences.every(isEnvelope) : replaces && kind.wire === "secret";
   return {
     presence: live && !isGoing && (isOurs || isClaimed || isKnown) ? "present" : "absent",
     facts: {
@@ -73,8 +78,9 @@ async function observeOne(
       deadLinks,
       keys,
       ownAccount,
+      objections: goal.spec && needsTrial ? await tryOut(subject, goal.spec, wanted, !live || replaces) : [],
       children: needsChildren ? await api.childrenOf(live.name) : [],
-      readiness: isOurs && goal.spec && memo?.awaitsReady ? await api.readiness(live.name) : undefined,
+      readiness: isOurs && goal.spec && kind.wire === "mk8s" && !isGoing ? await api.readiness(live.name) : undefined,
     },
   };
 }

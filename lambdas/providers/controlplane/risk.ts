@@ -1,4 +1,5 @@
 import { POOL_LISTS } from "../../../schemas/controlplane/mk8s-providers.ts";
+import { valueAt } from "../../../schemas/path.ts";
 import type { Risk } from "../../../schemas/plan.ts";
 import { canonicalJson } from "../../core/ids.ts";
 import type { Difference } from "./compare.ts";
@@ -22,10 +23,15 @@ export function riskOf(differences: Difference[], disrupts: (difference: Differe
     : "safe";
 }
 
+function rangesIn(rules: unknown): string {
+  return [...new Set([rules].flat().map((rule) => valueAt(rule, ["sourceCIDR"])))].sort().join();
+}
+
 /** Control Plane does not say which changes replace nodes, so all do but those that plainly need not. */
 export function disruptsCluster(difference: Difference): boolean {
   const { path, from, to } = difference;
-  if (path[0] === "firewall") return false;
+  // It lets someone in or shuts someone out, unless only the order or the descriptions change.
+  if (path[0] === "firewall") return rangesIn(from) !== rangesIn(to);
   if (path[0] === "addOns") return from !== undefined;
   if (!isPool(difference)) return path[2] !== "autoscaler";
   const field = path[4];

@@ -1,3 +1,4 @@
+import { MARK_TAG } from "../../../schemas/controlplane/fields.ts";
 import { secretSchema } from "../../../schemas/fields.ts";
 import { KINDS } from "../../../schemas/kinds.ts";
 import { valueAt, withValueAt } from "../../../schemas/path.ts";
@@ -54,6 +55,14 @@ export class Subject {
 
   owns(live: Item | undefined): live is Item {
     return live !== undefined && markOn(live) === this.mark;
+  }
+
+  envelopeOf({ description, tags }: Spec): object {
+    return {
+      name: this.target.name,
+      description: description?.trim() || undefined,
+      tags: { ...tags, [MARK_TAG]: this.mark },
+    };
   }
 
   /** The names of those of a service account's keys that were issued for this resource. */

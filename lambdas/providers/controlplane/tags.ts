@@ -26,13 +26,13 @@ export function userTags({ tags }: Item): Record<string, unknown> {
 }
 
 /** The description and the tags. The server turns a boolean into text, and files do that to numbers. */
-export function envelopeDifferences(live: Item, { description = live.name, tags = {} }: CommonSpec): Difference[] {
+export function envelopeDifferences(live: Item, { description, tags = {} }: CommonSpec): Difference[] {
   const keys = new Set([
     ...Object.keys(userTags(live)),
     ...Object.keys(tags).filter((key) => !SET_BY_SERVER.test(key)),
   ]);
   return [
-    { path: ["description"], from: live.description ?? live.name, to: description.trim() },
+    { path: ["description"], from: live.description || live.name, to: description?.trim() || live.name },
     ...[...keys].map((key) => ({ path: ["tags", key], from: valueAt(live.tags, [key]), to: valueAt(tags, [key]) })),
   ].filter(({ from, to }) => from?.toString() !== to?.toString());
 }

@@ -7,11 +7,9 @@ import type { DigitalOcean } from "./api/client.ts";
 import type { Cluster } from "./api/wire.ts";
 import { outputsOf } from "./outputs.ts";
 import { poolSpecOf } from "./pools.ts";
+import { routedRanges } from "./ranges.ts";
 import { settingsOf } from "./settings.ts";
 import { markOn, userTags, withVisibleTags } from "./tags.ts";
-
-/** What clusters get that are not VPC-native. Declaring them would make a replacement VPC-native. */
-const OVERLAY_SUBNETS = "10.244.0.0/16,10.245.0.0/16";
 
 export async function importClusters(
   api: DigitalOcean,
@@ -52,7 +50,8 @@ function resourceOf(cluster: Cluster, name: string, credential: string | undefin
     ...(liveName !== name && { name: liveName }),
     region,
     version: cluster.version,
-    ...(`${clusterSubnet},${serviceSubnet}` !== OVERLAY_SUBNETS && { clusterSubnet, serviceSubnet }),
+    // Declaring any others would make a replacement VPC-native.
+    ...(routedRanges(cluster).length > 0 && { clusterSubnet, serviceSubnet }),
     ...settings,
     ...(tags.length > 0 && { tags }),
     ...(cluster.registry_enabled && { registryIntegration: true }),

@@ -1,11 +1,14 @@
 import type { DigitalOcean } from "./api/client.ts";
 import type { Cluster } from "./api/wire.ts";
+import type { TakenRange } from "./model.ts";
+import { routedRanges } from "./ranges.ts";
 import { markOn } from "./tags.ts";
 
 interface Entry {
   name: string;
   mark: string | undefined;
   nodes: number;
+  ranges: string[];
   /** As JSON outside the heap: as objects, 10,000 clusters would take half of a function's memory. */
   cluster: Buffer;
 }
@@ -22,6 +25,7 @@ export class Listing {
         name: cluster.name,
         mark: markOn(cluster),
         nodes,
+        ranges: routedRanges(cluster),
         cluster: Buffer.from(JSON.stringify(cluster)),
       });
     }
@@ -30,6 +34,12 @@ export class Listing {
 
   get nodeCount(): number {
     return [...this.entries.values()].reduce((sum, { nodes }) => sum + nodes, 0);
+  }
+
+  /** Those of every cluster but the one with `mark`, which would be gone before another is made for it. */
+  rangesBeside(mark: string): TakenRange[] {
+    const others = [...this.entries.values()].filter((entry) => entry.mark !== mark);
+    return others.flatMap(({ name, ranges }) => ranges.map((range) => ({ range, by: `cluster ${name}` })));
   }
 
   withId(id: string): Cluster | undefined {

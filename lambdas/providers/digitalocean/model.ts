@@ -3,7 +3,7 @@ import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts"
 import type { PoolSpec } from "../../../schemas/digitalocean/pool.ts";
 import type { Target } from "../../core/provider.ts";
 import type { AssociatedIds } from "./api/client.ts";
-import type { Associated, Cluster, Options, Size } from "./api/wire.ts";
+import type { Associated, Cluster, Options, Size, Vpc } from "./api/wire.ts";
 
 export const memoSchema = z.object({
   format: z.literal(1),
@@ -40,6 +40,22 @@ export interface Catalog extends Options {
   dropletsInUse: number;
 }
 
+export interface TakenRange {
+  range: string;
+  by: string;
+}
+
+/** Where a new cluster would go. A part is undefined if the spec does not need it, or the token may not read it. */
+export interface Network {
+  /** The spec's VPC. It has no region if it does not exist. */
+  vpc: { region: string | undefined } | undefined;
+  vpcs: Vpc[] | undefined;
+  /** Those of the spec's VPC. */
+  subnetIds: string[] | undefined;
+  vpcsWithNatGateway: string[] | undefined;
+  clusterRanges: TakenRange[] | undefined;
+}
+
 /** Those that are optional are read only when the plan needs them. */
 export interface Facts {
   accountId: string;
@@ -52,8 +68,7 @@ export interface Facts {
   catalog?: Catalog | undefined;
   upgrades?: string[] | undefined;
   associated?: Associated | undefined;
-  /** The spec's VPC. It has no region if it does not exist. */
-  vpc?: { region: string | undefined } | undefined;
+  network?: Network | undefined;
 }
 
 export type Input =
@@ -62,7 +77,7 @@ export type Input =
   | { do: "await-answer" }
   | { do: "mark"; clusterId: string; seen: string | undefined }
   | { do: "unmark" }
-  | { do: "configure" }
+  | { do: "configure"; mayDisrupt?: boolean }
   | { do: "registry"; enabled: boolean }
   | { do: "upgrade"; version: string }
   | { do: "add-pool"; pool: PoolSpec; keptTags: string[] }

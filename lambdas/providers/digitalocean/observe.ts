@@ -4,7 +4,7 @@ import { type DigitalOcean, unless } from "./api/client.ts";
 import type { Account, Cluster } from "./api/wire.ts";
 import { differencesOf, named } from "./differences.ts";
 import { Listing } from "./listing.ts";
-import type { Catalog, ClusterTarget, Facts } from "./model.ts";
+import type { Catalog, ClusterTarget, Facts, Network } from "./model.ts";
 import type { NamedSpec } from "./settings.ts";
 import { markTag, withVisibleTags } from "./tags.ts";
 
@@ -67,14 +67,14 @@ class Observer {
     const namesake = own ? undefined : await this.#namesake(spec);
     const cluster = own ?? namesake;
     if (cluster === undefined || cluster.status.state === "deleting")
-      return { namesake, ...(await this.#forCreation(spec)) };
+      return { namesake, ...(await this.#forCreation(target, spec)) };
 
     const { replacing, mayUpgrade, poolsDiffer } = differencesOf(target, spec, cluster);
     if (replacing.length > 0) {
       return {
         namesake: namesake ?? (await this.#namesake(spec, cluster)),
         associated: await this.api.associated(cluster.id),
-        ...(await this.#forCreation(spec)),
+        ...(await this.#forCreation(target, spec)),
       };
     }
     // An adoption has no earlier plan to have its prices from.
@@ -86,14 +86,19 @@ class Observer {
     };
   }
 
-  async #forCreation({ vpcUuid }: NamedSpec): Promise<Partial<Facts>> {
-    const vpc = vpcUuid
-      ? await unless(
-          403,
-          this.api.vpcRegion(vpcUuid).then((region) => ({ region })),
-        )
-      : undefined;
-    return { catalog: await this.#readCatalog(), vpc };
+  async #forCreation({ mark }: ClusterTarget, spec: NamedSpec): Promise<Partial<Facts>> {
+    const { api } = this;
+    const { vpcUuid, workerSubnetUuid, clusterSubnet, isolatedWorkers } = spec;
+    const regionOf = async (id: string): Promise<Network["vpc"]> => ({ region: await api.vpcRegion(id) });
+    const network: Network = {
+      vpc: vpcUuid ? await unless(403, regionOf(vpcUuid)) : undefined,
+      vpcs: clusterSubnet || (isolatedWorkers && !vpcUuid) ? await unless(403, api.vpcs()) : undefined,
+      // Subnets are in preview, so a team may lack the route.
+      subnetIds: vpcUuid && workerSubnetUuid ? await unless(404, unless(403, api.subnetIds(vpcUuid))) : undefined,
+      vpcsWithNatGateway: isolatedWorkers ? await unless(403, api.vpcsWithNatGateway()) : undefined,
+      clusterRanges: clusterSubnet ? (await this.#list()).rangesBeside(markTag(mark)) : undefined,
+    };
+    return { catalog: await this.#readCatalog(), network };
   }
 
   async #namesake({ name, region }: NamedSpec, except?: Cluster): Promise<Cluster | undefined> {

@@ -140,7 +140,9 @@ export function createPoolRequest(pool: PoolSpec, keptTags: string[] = []): obje
 /** A count would resize an autoscaling pool, so none is sent. */
 export function updatePoolRequest(pool: PoolSpec, live: Pool): object {
   const count = pool.autoScale ? undefined : pool.nodeCount;
-  return { ...settingsRequest(pool), count, tags: tagsToSend(live.tags, pool.tags ?? []) };
+  // Bounds that are left out are kept, and might hold the count.
+  const bounds = live.auto_scale && { min_nodes: 0, max_nodes: 0 };
+  return { ...bounds, ...settingsRequest(pool), count, tags: tagsToSend(live.tags, pool.tags ?? []) };
 }
 
 /** A live pool as a spec has it. DigitalOcean may know effects and modes that a spec does not: check it before use. */

@@ -12,11 +12,11 @@ import { startingWith } from "./versions.ts";
 
 export function digitalOceanProvider({ apiUrl }: { apiUrl: string }): Provider<DigitalOceanSpec, Memo, Facts, Input> {
   const allowances = new Map<string, Allowance>();
-  const connect = async ({ credential, clock, mostSleepSeconds }: ObserveContext): Promise<DigitalOcean> => {
+  const connect = async ({ credential, clock, mostSleepSeconds, answerBy }: ObserveContext): Promise<DigitalOcean> => {
     const token = await credential();
     const allowance = allowances.get(sha256(token)) ?? new Allowance();
     allowances.set(sha256(token), allowance);
-    return new DigitalOcean({ apiUrl, token, allowance, clock, mostSleepSeconds });
+    return new DigitalOcean({ apiUrl, token, allowance, clock, mostSleepSeconds, answerBy });
   };
   return {
     memoSchema,

@@ -110,6 +110,16 @@ export function settingChanges(spec: NamedSpec, cluster: Cluster): Change[] {
   ];
 }
 
+/** Whether it changes who may reach the API, or takes away an add-on that workloads may need. */
+export function settingsDisrupt(spec: NamedSpec, cluster: Cluster): boolean {
+  const hasFirewall = spec.controlPlaneFirewall?.enabled || valueAt(cluster, ["control_plane_firewall", "enabled"]);
+  return settingChanges(spec, cluster).some(({ field, to }) => {
+    const [group] = field.split(".");
+    if (group === "controlPlaneFirewall") return hasFirewall;
+    return group === "sso" || (to === false && ADD_ON_NAMES.some((name) => name === group));
+  });
+}
+
 /** Turning an add-on on turns off the one that it excludes. */
 function withoutRivals(spec: NamedSpec, cluster: Cluster): NamedSpec {
   const displaced = RIVAL_ADD_ONS.filter((pair) => pair.some((name) => spec[name]?.enabled))

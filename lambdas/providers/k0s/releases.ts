@@ -1,10 +1,12 @@
 import { K0S_VERSION } from "../../../schemas/k0s/cluster.ts";
-import { messageOf, SlipwayError, TransientError } from "../../core/errors.ts";
+import { forNow, messageOf, SlipwayError } from "../../core/errors.ts";
 
 export interface ReleaseSettings {
   releasesUrl: string;
   channelsUrl: string;
 }
+
+const PATIENCE_SECONDS = 20;
 
 const ARCHITECTURES: Record<string, string> = {
   x86_64: "amd64",
@@ -75,19 +77,28 @@ export function findChecksum(sums: string, name: string): string | undefined {
 
 export async function resolveChannel({ channelsUrl }: ReleaseSettings, channel: string): Promise<string> {
   const remedy = "Set spec.k0s.version, so that no channel is needed.";
-  const version = (await (await download(`${channelsUrl}/${channel}.txt`, 10, remedy)).text()).trim();
+  const version = (await downloadText(`${channelsUrl}/${channel}.txt`, 10, remedy)).trim();
   if (K0S_VERSION.test(version)) return releaseOf(version);
   throw new SlipwayError("ChannelUnusable", `The ${channel} channel does not name a k0s version.`, { remedy });
 }
 
 export async function download(url: string, seconds: number, remedy: string): Promise<Response> {
-  const failed = (reason: string): string => `The service could not download ${url}: ${reason}.`;
-  const transient = (reason: string): TransientError =>
-    new TransientError("DownloadFailed", failed(reason), { remedy, patienceSeconds: 20 });
-  const response = await fetch(url, { signal: AbortSignal.timeout(seconds * 1000) }).catch((error: Error) => {
-    throw transient(messageOf(error.cause ?? error));
-  });
+  const response = await fetch(url, { signal: AbortSignal.timeout(seconds * 1000) }).catch(brokenOff(url, remedy));
   if (response.ok) return response;
-  if (response.status === 429 || response.status >= 500) throw transient(`status ${response.status}`);
-  throw new SlipwayError("DownloadFailed", failed(`status ${response.status}`), { remedy });
+  const error = downloadFailed(url, `status ${response.status}`, remedy);
+  throw response.status === 429 || response.status >= 500 ? forNow(error, PATIENCE_SECONDS) : error;
+}
+
+export async function downloadText(url: string, seconds: number, remedy: string): Promise<string> {
+  return await (await download(url, seconds, remedy)).text().catch(brokenOff(url, remedy));
+}
+
+function brokenOff(url: string, remedy: string): (error: Error) => never {
+  return (error) => {
+    throw forNow(downloadFailed(url, messageOf(error.cause ?? error), remedy), PATIENCE_SECONDS);
+  };
+}
+
+function downloadFailed(url: string, reason: string, remedy: string): SlipwayError {
+  return new SlipwayError("DownloadFailed", `The service could not download ${url}: ${reason}.`, { remedy });
 }

@@ -9,6 +9,7 @@ import { type Controls, controlsOf } from "./controls.ts";
 import { errorBody } from "./errors.ts";
 import type { SimulatorOptions } from "./options.ts";
 import { ROUTES } from "./routes/index.ts";
+import { isDryRun } from "./routes/objects.ts";
 
 export type { FailureRule, Fault, Intercept, InterceptedRequest } from "../faults.ts";
 export type { LoggedRequest } from "../http.ts";
@@ -31,7 +32,8 @@ export async function startControlPlaneSimulator(options: SimulatorOptions = {})
     {
       vendor: "controlplane",
       routes: ROUTES,
-      isWrite: (method, route) => method !== "GET" && !route?.path.endsWith("/-query"),
+      isWrite: (method, route, url) =>
+        method !== "GET" && !route?.path.endsWith("/-query") && !(method === "PUT" && isDryRun(url)),
       answer: (route, request) => cloud.answer(route, request),
       errorBody,
       late: cloud.late,

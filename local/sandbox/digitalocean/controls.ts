@@ -39,7 +39,10 @@ export interface Controls {
   leftBehind(): AssociatedResource[];
   createRegistry(name?: string, account?: string): void;
   /** Returns the VPC's ID. */
-  createVpc(vpc: { region: string; id?: string; name?: string; hasNatGateway?: boolean }, account?: string): string;
+  createVpc(
+    vpc: { region: string; id?: string; name?: string; subnetIds?: string[]; hasNatGateway?: boolean },
+    account?: string,
+  ): string;
   /** Lasts until the simulator stops. Adding a token again replaces its account and scopes. */
   addToken(account: AccountOptions): void;
   revokeToken(token: string): void;

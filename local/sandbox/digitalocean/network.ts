@@ -19,6 +19,7 @@ export function addVpc(team: Team, now: number, vpc: Pick<VpcRecord, "region"> &
     region: vpc.region,
     isDefault: vpc.isDefault ?? false,
     defaultSubnetId: randomUUID(),
+    subnetIds: vpc.subnetIds,
     hasNatGateway: vpc.hasNatGateway ?? false,
     createdAt: now,
   };
@@ -26,10 +27,22 @@ export function addVpc(team: Team, now: number, vpc: Pick<VpcRecord, "region"> &
   return record;
 }
 
+export function subnetsOf({ defaultSubnetId, subnetIds = [] }: VpcRecord): string[] {
+  return [defaultSubnetId, ...subnetIds];
+}
+
+export function ipRangeOf(team: Team, vpc: VpcRecord): string {
+  return `10.100.${team.vpcs.indexOf(vpc) % 256}.0/24`;
+}
+
 export function networkFor(caller: Caller, request: ClusterCreate): ClusterNetwork {
   checkSubnets(caller.team, request);
   if (request.worker_subnet_uuid && !request.vpc_uuid) throw unprocessable("worker_subnet_uuid requires vpc_uuid");
   const vpc = vpcFor(caller, request);
+  const subnet = request.worker_subnet_uuid;
+  if (subnet && !subnetsOf(vpc).includes(subnet) && !caller.settings.assumePrerequisites) {
+    throw unprocessable(`subnet ${subnet} was not found in the VPC`);
+  }
   if (request.isolated_workers && !vpc.hasNatGateway && !caller.settings.assumePrerequisites) {
     throw unprocessable("isolated workers require a NAT gateway in the VPC");
   }
@@ -58,10 +71,12 @@ function vpcFor({ team, settings, now }: Caller, { region, vpc_uuid: id }: Clust
 function checkSubnets(team: Team, { cluster_subnet: pods, service_subnet: services }: ClusterCreate): void {
   if (!pods && !services) return;
   if (!pods || !services) throw unprocessable("cluster_subnet and service_subnet must be given together");
+  if ([pods, services].some(isPublic)) throw unprocessable("the subnets must be in a private range");
   if (overlap(pods, services)) throw unprocessable("cluster_subnet overlaps with service_subnet");
   const clash = team.clusters
     .filter((cluster) => cluster.vpcNative)
     .flatMap(({ network }) => [network.cluster_subnet, network.service_subnet])
+    .concat(team.vpcs.map((vpc) => ipRangeOf(team, vpc)))
     .find((taken) => overlap(taken, pods) || overlap(taken, services));
   if (clash) throw unprocessable(`the requested subnets overlap with ${clash}, which is in use in this account`);
 }

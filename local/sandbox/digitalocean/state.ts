@@ -62,6 +62,8 @@ export interface VpcRecord {
   region: string;
   isDefault: boolean;
   defaultSubnetId: string;
+  /** Beside the default one. */
+  subnetIds?: string[];
   hasNatGateway: boolean;
   createdAt: number;
   /** Clusters that are gone, but whose teardown still occupies the VPC. */

@@ -40,7 +40,7 @@ describe("the simulated Control Plane", () => {
     const { simulator, send } = await aControlPlane();
     expect((await send("PUT", "gvc/demo?dryRun=true", {})).body.description).toBe("demo");
     expect(simulator.list("gvc")).toEqual([]);
-    expect(simulator.writes()).toMatchObject([{ committed: false }]);
+    expect(simulator.requests).toMatchObject([{ committed: false }]);
   });
 
   it.each([

@@ -159,7 +159,9 @@ describe("a cluster's settings", () => {
 
 describe("a change that needs a new cluster", () => {
   it("names each field, and does nothing until it is approved (pitfall: a silent replacement)", async () => {
-    const world = await worldWith({ ha: true }, ANY_VPC);
+    const world = await worldWith({ ha: true });
+    const subnetIds = [NETWORK.workerSubnetUuid];
+    world.digitalOcean.createVpc({ region: "ams3", id: NETWORK.vpcUuid, subnetIds, hasNatGateway: true });
     const { id } = liveCluster(world);
     const awaiting = await world.api.apply(aDoksCluster({ region: "ams3", ha: false, ...NETWORK }));
     expect(awaiting.state).toBe("AwaitingApproval");

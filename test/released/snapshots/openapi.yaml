@@ -1643,7 +1643,7 @@ paths:
                       properties:
                         credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
                         org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, minLength: 1, maxLength: 250 }
+                        description: { type: string, maxLength: 250 }
                         tags:
                           type: object
                           propertyNames: { type: string, minLength: 1 }
@@ -1709,7 +1709,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -1780,7 +1780,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -1838,7 +1838,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -1921,7 +1921,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -1969,7 +1969,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -1998,7 +1998,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2035,7 +2035,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2076,7 +2076,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2111,7 +2111,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2133,7 +2133,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2172,7 +2172,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2206,7 +2206,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2241,7 +2241,7 @@ paths:
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
                                       labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                       taints:
                                         type: array
@@ -2556,60 +2556,66 @@ paths:
                                                             additionalProperties: false
                                                     files: { type: array, items: { type: string, minLength: 1 } }
                                                   additionalProperties: false
-                                              oauth2:
-                                                type: object
-                                                propertyNames: { type: string }
-                                                additionalProperties:
-                                                  anyOf:
-                                                    - { type: string, minLength: 1 }
-                                                    - type: object
-                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                      required: [ secretRef ]
-                                                      additionalProperties: false
-                                              sigv4:
-                                                type: object
-                                                propertyNames: { type: string }
-                                                additionalProperties:
-                                                  anyOf:
-                                                    - { type: string, minLength: 1 }
-                                                    - type: object
-                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                      required: [ secretRef ]
-                                                      additionalProperties: false
-                                              azuread:
-                                                type: object
-                                                propertyNames: { type: string }
-                                                additionalProperties:
-                                                  anyOf:
-                                                    - { type: string, minLength: 1 }
-                                                    - type: object
-                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                      required: [ secretRef ]
-                                                      additionalProperties: false
-                                              google_iam:
-                                                type: object
-                                                propertyNames: { type: string }
-                                                additionalProperties:
-                                                  anyOf:
-                                                    - { type: string, minLength: 1 }
-                                                    - type: object
-                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                      required: [ secretRef ]
-                                                      additionalProperties: false
-                                              tls_config:
-                                                type: object
-                                                propertyNames: { type: string }
-                                                additionalProperties:
-                                                  anyOf:
-                                                    - { type: string, minLength: 1 }
-                                                    - type: object
-                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                      required: [ secretRef ]
-                                                      additionalProperties: false
-                                              queue_config: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                              oauth2: &oauth2
+                                                anyOf:
+                                                  - type: object
+                                                    properties:
+                                                      insecure_skip_verify: { type: boolean }
+                                                      proxy_from_environment: { type: boolean }
+                                                      use_fips_sts_endpoint: { type: boolean }
+                                                    additionalProperties: false
+                                                  - type: object
+                                                    propertyNames: { type: string }
+                                                    additionalProperties:
+                                                      anyOf:
+                                                        - type: object
+                                                          properties:
+                                                            insecure_skip_verify: { type: boolean }
+                                                            proxy_from_environment: { type: boolean }
+                                                            use_fips_sts_endpoint: { type: boolean }
+                                                          additionalProperties: false
+                                                        - { type: boolean }
+                                                        - anyOf:
+                                                            - { type: string, minLength: 1 }
+                                                            - type: object
+                                                              properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                              required: [ secretRef ]
+                                                              additionalProperties: false
+                                                        - type: array
+                                                          items:
+                                                            anyOf:
+                                                              - { type: string, minLength: 1 }
+                                                              - type: object
+                                                                properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                                required: [ secretRef ]
+                                                                additionalProperties: false
+                                                        - type: object
+                                                          propertyNames: { type: string }
+                                                          additionalProperties:
+                                                            anyOf:
+                                                              - { type: boolean }
+                                                              - anyOf:
+                                                                  - { type: string, minLength: 1 }
+                                                                  - type: object
+                                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                                    required: [ secretRef ]
+                                                                    additionalProperties: false
+                                                              - type: array
+                                                                items:
+                                                                  anyOf:
+                                                                    - { type: string, minLength: 1 }
+                                                                    - type: object
+                                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                                      required: [ secretRef ]
+                                                                      additionalProperties: false
+                                              sigv4: *oauth2
+                                              azuread: *oauth2
+                                              google_iam: *oauth2
+                                              tls_config: *oauth2
+                                              queue_config: { type: object, propertyNames: { type: string }, additionalProperties: {} }
                                               write_relabel_configs:
                                                 type: array
-                                                items: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                                items: { type: object, propertyNames: { type: string }, additionalProperties: {} }
                                             additionalProperties: false
                                       additionalProperties: false
                                     redis:
@@ -2678,7 +2684,7 @@ paths:
                       properties:
                         credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
                         org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, minLength: 1, maxLength: 250 }
+                        description: { type: string, maxLength: 250 }
                         tags:
                           type: object
                           propertyNames: { type: string, minLength: 1 }
@@ -2855,7 +2861,7 @@ paths:
                       properties:
                         credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
                         org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, minLength: 1, maxLength: 250 }
+                        description: { type: string, maxLength: 250 }
                         tags:
                           type: object
                           propertyNames: { type: string, minLength: 1 }
@@ -2884,7 +2890,7 @@ paths:
                       properties:
                         credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
                         org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, minLength: 1, maxLength: 250 }
+                        description: { type: string, maxLength: 250 }
                         tags:
                           type: object
                           propertyNames: { type: string, minLength: 1 }

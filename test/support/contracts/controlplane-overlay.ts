@@ -26,6 +26,8 @@ export function correctControlPlane(schemas: Record<string, Schema>): void {
     amend(`mk8s.spec.provider.${provider}.nodePools`, { maxPods: NUMBER });
   }
   amend("mk8s.spec.provider.hetzner.dedicatedServerNodePools", { maxPods: NUMBER });
+  // A trial carries a field that the server must refuse.
+  amend("mk8s.spec", { slipwayTrial: { const: true } });
   amend("gvc.spec", { aliasWorkloadLink: TEXT });
 
   // The operator's generator writes "string" wherever the server takes more than one type.

@@ -44,6 +44,18 @@ export function correctDigitalOcean(document: Document): void {
     { $ref: "#/components/parameters/page" },
     { $ref: "#/components/parameters/per_page" },
   );
+  // The subnets are godo's, and the gateways are in a part of the document that this one leaves out.
+  const members = at<Operation>(document.paths, "/v2/vpcs/{vpc_id}/members", "get");
+  const listOf = (key: string, parameters: Operation["parameters"]) => {
+    const schema = { type: "object", required: [key], additionalProperties: true };
+    const responses = { ...members.responses, 200: { content: { "application/json": { schema } } } };
+    return { get: { parameters, responses } };
+  };
+  const paging = ["page", "per_page"].map((name) => ({ $ref: `#/components/parameters/${name}` }));
+  Object.assign(document.paths, {
+    "/v2/vpcs/{vpc_id}/subnets": listOf("vpc_subnets", [{ $ref: "#/components/parameters/vpc_id" }, ...paging]),
+    "/v2/vpc_nat_gateways": listOf("vpc_nat_gateways", paging),
+  });
 
   // Too lax. Each of these lets through something that cannot work.
   at(upgrade, "content", "application/json", "schema").required = ["version"];

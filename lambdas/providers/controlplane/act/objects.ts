@@ -24,12 +24,10 @@ export async function create(session: Session): Promise<ActResult> {
   if ((await find(subject)) === undefined) {
     const spec = specOf(subject);
     const { wanted } = await subject.compare(spec, undefined);
-    const tags = { ...spec.tags, [MARK_TAG]: subject.mark };
-    const envelope = { name: target.name, description: spec.description, tags };
     await noting(
       (askedAt) => context.remember((memo) => ({ ...memo, askedAt })),
       { before: target.memo?.askedAt, now: context.clock.now() },
-      () => retryingConflicts(api.create(kind.wire, { ...envelope, ...kind.createFields(wanted) })),
+      () => retryingConflicts(api.create(kind.wire, { ...subject.envelopeOf(spec), ...kind.createFields(wanted) })),
     );
   }
   const live = await readOwn(subject);

@@ -67,6 +67,10 @@ export class ControlPlane {
     await this.#send("POST", kind, z.unknown(), body);
   }
 
+  async dryRun(kind: WireKind, body: { name: string }): Promise<void> {
+    await this.#send("PUT", `${kind}/${body.name}?dryRun=true`, z.unknown(), body);
+  }
+
   /** Refused with 409 if someone has written since `seen` was read. */
   async patch(kind: WireKind, seen: Item, body: object): Promise<void> {
     await this.#send("PATCH", `${kind}/${seen.name}`, z.unknown(), { id: seen.id, version: seen.version, ...body });

@@ -1,27 +1,32 @@
 import * as z from "zod";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
-import { exchange, isWellFormed, UnansweredError } from "../../../core/http.ts";
+import { exchange, isWellFormed, secondsFor, UnansweredError } from "../../../core/http.ts";
+import type { ObserveContext } from "../../../core/provider.ts";
 
 /** Rides out an incident of a few minutes. */
 const PATIENCE_SECONDS = 600;
 /** As long as Control Plane's own clients wait. */
 const REQUEST_TIMEOUT_SECONDS = 90;
 
-export interface Connection {
+export interface Connection extends Pick<ObserveContext, "clock" | "answerBy"> {
   endpoint: string;
   token: string;
 }
 
+const detailSchema = z.object({ message: z.string(), path: z.array(z.union([z.string(), z.number()])).catch([]) });
+export type Detail = z.infer<typeof detailSchema>;
+
 const errorSchema = z.object({
   status: z.unknown().optional(),
   message: z.string(),
-  details: z.array(z.object({ message: z.string() })).catch([]),
+  details: z.array(detailSchema).catch([]),
 });
 
 export class ControlPlaneError extends SlipwayError {
   constructor(
     readonly status: number,
     message: string,
+    readonly details: Detail[] = [],
   ) {
     super("ControlPlaneRefused", message, { remedy: REMEDIES[status] ?? "Correct the spec, and apply it again." });
   }
@@ -48,15 +53,17 @@ export function unless<T>(statuses: number[], request: Promise<T>): Promise<T | 
 
 /** One request, never repeated here: only a caller that has looked first may send a write again. */
 export async function send<T>(
-  { endpoint, token }: Connection,
+  connection: Connection,
   method: string,
   path: string,
   reply: z.ZodType<T>,
   body?: object,
 ): Promise<T> {
+  const { endpoint, token } = connection;
   const what = `${method} ${path}`;
   if (!isWellFormed(token)) throw new ControlPlaneError(401, "The Control Plane token is not well formed.");
-  const request = { baseUrl: endpoint, token, method, path, body, timeoutSeconds: REQUEST_TIMEOUT_SECONDS };
+  const timeoutSeconds = secondsFor(REQUEST_TIMEOUT_SECONDS, connection);
+  const request = { baseUrl: endpoint, token, method, path, body, timeoutSeconds };
   const { response, json } = await exchange(request, (why) =>
     unavailable(`Control Plane did not answer ${what}: ${why}.`),
   );
@@ -80,7 +87,7 @@ export async function send<T>(
   // Callers draw conclusions from these two, and a gateway on the way has a message for them too.
   const isOwn = status === 403 || status === 404 ? error?.status === status : error;
   throw isOwn
-    ? new ControlPlaneError(status, message)
+    ? new ControlPlaneError(status, message, details)
     : unavailable(`${what} got a ${status} that is not Control Plane's own. A proxy may be in the way.`);
 }
 

@@ -8,20 +8,23 @@ import { TERRAFORM_TAG } from "../tags.ts";
 import type { Draft, Situation } from "./draft.ts";
 
 /** What is wrong with a spec, or worth a warning, whatever the plan does. */
-export function checkSpec({ kind, org, deadLinks, live }: Situation, spec: Spec): Draft {
+export function checkSpec({ kind, org, deadLinks, live, objections, readiness }: Situation, spec: Spec): Draft {
   const foreign = linksIn(schemaOf(kind), spec).filter((link) => link.org !== undefined && link.org !== org);
   const postponed = deadLinks
     .filter(isChildLink)
     .map((link) => `${formatPath(link.path)} waits for ${link.kind} ${link.name} to be made`);
   const isOpen = kind.wire === "mk8s" && (spec.firewall?.some(({ sourceCIDR }) => sourceCIDR.endsWith("/0")) ?? true);
+  const misplaced = foreign.map(({ path, name }) => ({
+    field: formatPath(["spec", ...path]),
+    message: `links to another org than ${org}.`,
+    remedy: `Write just ${name}.`,
+  }));
+  const unready =
+    readiness?.ready === false && `The cluster is not ready: ${readiness.message ?? "no reason is given"}`;
   return {
-    refusals: foreign.map(({ path, name }) => ({
-      field: formatPath(["spec", ...path]),
-      message: `links to another org than ${org}.`,
-      remedy: `Write just ${name}.`,
-    })),
+    refusals: misplaced.length > 0 ? misplaced : objections,
     missing: deadLinks.flatMap(({ kind: linked, name }) => refOfLink(linked, name) ?? []),
-    degraded: postponed[0],
+    degraded: unready || postponed[0],
     warnings: [
       ...postponed.map((words) => `${words}.`),
       ...(isOpen ? ["The API server is open to everyone. List the addresses that may reach it in spec.firewall."] : []),
@@ -43,19 +46,29 @@ export function creationProblems({ kind, title }: Situation, spec: Spec): Proble
   return [];
 }
 
-export function checkVersion({ differences }: Situation): Draft {
+function versionChange({ differences }: Situation): { from: string; to: string; goesUp: boolean } | undefined {
   const change = differences.find(({ path }) => path[0] === "version");
+  const [from, to] = [String(change?.from), String(change?.to)];
+  return change && { from, to, goesUp: to.localeCompare(from, "en", { numeric: true }) > 0 };
+}
+
+export function checkUpgrade(situation: Situation): Draft {
+  const change = versionChange(situation);
   if (change === undefined) return {};
-  const [from, to] = [String(change.from), String(change.to)];
-  if (to.localeCompare(from, "en", { numeric: true }) > 0)
-    return { warnings: [`The upgrade to ${to} cannot be undone.`] };
-  return {
-    refusals: [
-      {
-        field: "spec.version",
-        message: `is below the live ${from}, and cannot go down.`,
-        remedy: `Set it to ${from}.`,
-      },
-    ],
-  };
+  const { from, to, goesUp } = change;
+  const refuse = (message: string, remedy: string): Draft => ({
+    refusals: [{ field: "spec.version", message, remedy }],
+  });
+  if (!goesUp) return refuse(`is below the live ${from}, and cannot go down.`, `Set it to ${from}.`);
+  // Kubernetes supports no such jump, and Control Plane's own rule on it is not published.
+  const [major, minor] = from.split(".");
+  const next = Number(minor) + 1;
+  return Number(to.split(".")[1]) > next
+    ? refuse(`skips ${major}.${next} on the way from ${from}.`, `Apply a version of ${major}.${next} first.`)
+    : { warnings: [`The upgrade to ${to} cannot be undone.`] };
+}
+
+export function replacementWarnings(situation: Situation): string[] {
+  const change = versionChange(situation);
+  return change && !change.goesUp ? [`The cluster runs ${change.from}, and the new one gets ${change.to}.`] : [];
 }

@@ -11,7 +11,7 @@ import type { CplnTarget, Facts, Input, Memo, Spec } from "../model.ts";
 import { droppedPools, isEnvelope, riskOf } from "../risk.ts";
 import { ownFields } from "../subject.ts";
 import { markOn, markValue } from "../tags.ts";
-import { checkSpec, checkVersion, creationProblems } from "./checks.ts";
+import { checkSpec, checkUpgrade, creationProblems, replacementWarnings } from "./checks.ts";
 import { action, type Draft, type Situation, toChange } from "./draft.ts";
 import { planKubeconfig, revocations } from "./keys.ts";
 import { planRemoval } from "./removal.ts";
@@ -92,12 +92,13 @@ function planOwned(situation: Situation, spec: Spec, live: Item): Draft {
       { stages: serverUrlOf(live) && !switchesAccount ? upkeep.stages : [] },
       planRemoval(situation, live, replacing),
       creation,
-      { memo: upkeep.memo },
+      { memo: upkeep.memo, warnings: replacementWarnings(situation) },
     );
   }
 
   // An update may be what mends a cluster that never became ready, so it is not made to wait for that.
-  const isReady = !isCluster || (serverUrlOf(live) !== undefined && readiness?.ready !== false);
+  const isAwaited = target.memo?.awaitsReady && readiness?.ready === false;
+  const isReady = !isCluster || (serverUrlOf(live) !== undefined && !isAwaited);
   const update = planUpdate(situation, live);
   const waiting = action(`await:${live.id}`, `Wait for ${title}`, { do: "await" });
   const awaitsReady = isCluster && (!isReady || !differences.every(isEnvelope));
@@ -123,5 +124,5 @@ function planUpdate(situation: Situation, live: Item): Draft {
     risk,
     changes,
   );
-  return inOrder({ stages: [[update]] }, checkVersion(situation));
+  return inOrder({ stages: [[update]] }, checkUpgrade(situation));
 }

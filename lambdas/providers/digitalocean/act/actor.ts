@@ -28,7 +28,7 @@ function perform(session: Session, input: Input): Promise<ActResult> {
     case "unmark":
       return unmark(session);
     case "configure":
-      return configure(session);
+      return configure(session, input);
     case "registry":
       return setRegistry(session, input);
     case "upgrade":

@@ -1,3 +1,4 @@
+import { SECOND } from "../../../core/clock.ts";
 import { notShownYet } from "../../../core/doubt.ts";
 import { forNow, SlipwayError, TransientError } from "../../../core/errors.ts";
 import { renderKubeconfig } from "../../../core/kubeconfig.ts";
@@ -5,7 +6,7 @@ import { type ActResult, DONE } from "../../../core/provider.ts";
 import { unless } from "../api/client.ts";
 import { isRefusal } from "../api/http.ts";
 import type { Cluster } from "../api/wire.ts";
-import { describeState, isPoolReady, isRunning } from "../health.ts";
+import { describeState, isAtRest, isPoolReady, isRunning } from "../health.ts";
 import { type InputOf, kubeconfigSource } from "../model.ts";
 import { urnOf } from "../outputs.ts";
 import { createPoolRequest } from "../pools.ts";
@@ -16,6 +17,8 @@ import { withEitherSpelling } from "./settings.ts";
 
 /** How long an accepted upgrade may leave the cluster running as it was. */
 const UPGRADE_START_SECONDS = 600;
+/** What DigitalOcean grants when no life is asked for. */
+const DEFAULT_TOKEN_SECONDS = 7 * 24 * 3600;
 
 export async function create(session: Session, { version }: InputOf<"create">): Promise<ActResult> {
   const cluster = session.clusterId === undefined ? await findOrCreate(session, version) : await session.cluster();
@@ -55,16 +58,15 @@ export async function awaitAnswer(session: Session): Promise<ActResult> {
 
 export async function awaitRest(session: Session): Promise<ActResult> {
   const cluster = failOnError(await session.cluster());
-  return isRunning(cluster) ? DONE : session.wait(describeState(cluster));
+  return isAtRest(cluster) ? DONE : session.wait(describeState(cluster));
 }
 
 export async function upgrade(session: Session, { version }: InputOf<"upgrade">): Promise<ActResult> {
   const { api } = session;
   const cluster = failOnError(await session.cluster());
   const isThere = !isBelow(cluster.version, version);
-  const isAtRest =
-    isRunning(cluster) || (cluster.status.state === "degraded" && session.secondsSinceWrite === undefined && !isThere);
-  if (!isAtRest) return session.wait(describeState(cluster));
+  const isUnderWay = session.secondsSinceWrite !== undefined && !isThere;
+  if (!(isUnderWay ? isRunning : isAtRest)(cluster)) return session.wait(describeState(cluster));
   if (isThere) return DONE;
 
   if ((session.secondsSinceWrite ?? 0) > UPGRADE_START_SECONDS) {
@@ -103,7 +105,8 @@ export async function storeKubeconfig(session: Session): Promise<ActResult> {
     user: { token: minted.token },
   });
   await context.storeKubeconfig(kubeconfig, {
-    expiresAt: Date.parse(minted.expires_at),
+    // By the service's clock, which judges it and may differ from DigitalOcean's.
+    expiresAt: context.clock.now() + (spec.kubeconfigExpireSeconds || DEFAULT_TOKEN_SECONDS) * SECOND,
     source: kubeconfigSource(cluster, spec),
   });
   return DONE;

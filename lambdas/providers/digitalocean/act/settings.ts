@@ -3,14 +3,15 @@ import { ownerChanged } from "../../../core/ownership.ts";
 import { type ActResult, DONE } from "../../../core/provider.ts";
 import { isRefusal } from "../api/http.ts";
 import type { InputOf } from "../model.ts";
-import { markRequest, settingChanges, updateRequest } from "../settings.ts";
+import { markRequest, settingChanges, settingsDisrupt, updateRequest } from "../settings.ts";
 import { markOn } from "../tags.ts";
 import type { Session } from "./session.ts";
 
-export async function configure(session: Session): Promise<ActResult> {
+export async function configure(session: Session, { mayDisrupt }: InputOf<"configure">): Promise<ActResult> {
   const { api, spec } = session;
   const cluster = await session.cluster();
-  if (settingChanges(spec, cluster).length === 0) return DONE;
+  // What has changed since this was judged safe is for the next plan.
+  if (settingChanges(spec, cluster).length === 0 || (!mayDisrupt && settingsDisrupt(spec, cluster))) return DONE;
   return await session.writeAndWatch(async () => {
     const request = updateRequest(spec, cluster, session.mark);
     const put = (body: object): Promise<void> => api.updateCluster(cluster.id, body);
@@ -22,9 +23,12 @@ export async function configure(session: Session): Promise<ActResult> {
 }
 
 export async function setRegistry(session: Session, { enabled }: InputOf<"registry">): Promise<ActResult> {
-  const { id, registry_enabled } = await session.cluster();
+  const { id, registry_enabled, registries } = await session.cluster();
   if ((registry_enabled ?? false) === enabled) return DONE;
-  return await session.writeAndWatch(() => session.api.setRegistry(id, enabled));
+  // The older route is for a team with one registry.
+  return await session.writeAndWatch(() =>
+    registries.length > 1 ? session.api.dropRegistries(id, registries) : session.api.setRegistry(id, enabled),
+  );
 }
 
 export async function mark(session: Session, { clusterId, seen }: InputOf<"mark">): Promise<ActResult> {

@@ -35,8 +35,24 @@ export class DigitalOcean {
     return this.#list("/v2/sizes", "sizes", wire.sizeSchema);
   }
 
+  /** Those with GPUs are listed apart. */
   async dropletCount(): Promise<number> {
-    return (await this.#get("/v2/droplets?per_page=1", wire.totalReplySchema)).meta.total;
+    const count = async (query: string): Promise<number> =>
+      (await this.#get(`/v2/droplets?per_page=1${query}`, wire.totalReplySchema)).meta.total;
+    return (await count("")) + (await count("&type=gpus"));
+  }
+
+  vpcs(): Promise<wire.Vpc[]> {
+    return this.#list("/v2/vpcs", "vpcs", wire.vpcSchema);
+  }
+
+  async subnetIds(vpcId: string): Promise<string[]> {
+    return (await this.#list(`${vpcPath(vpcId)}/subnets`, "vpc_subnets", wire.subnetSchema)).map(({ id }) => id);
+  }
+
+  async vpcsWithNatGateway(): Promise<string[]> {
+    const gateways = await this.#list("/v2/vpc_nat_gateways", "vpc_nat_gateways", wire.natGatewaySchema);
+    return gateways.filter(({ state }) => state === "ACTIVE").flatMap(({ vpcs }) => vpcs.map((vpc) => vpc.vpc_uuid));
   }
 
   async vpcRegion(id: string): Promise<string | undefined> {
@@ -82,6 +98,10 @@ export class DigitalOcean {
 
   setRegistry(id: string, enabled: boolean): Promise<void> {
     return this.#write(enabled ? "POST" : "DELETE", `${KUBERNETES}/registry`, { cluster_uuids: [id] });
+  }
+
+  dropRegistries(id: string, registries: string[]): Promise<void> {
+    return this.#write("DELETE", `${KUBERNETES}/registries`, { cluster_uuids: [id], registries });
   }
 
   async upgrades(id: string): Promise<string[]> {

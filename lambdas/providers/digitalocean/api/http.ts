@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { SECOND } from "../../../core/clock.ts";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
-import { exchange, isWellFormed, UnansweredError } from "../../../core/http.ts";
-import type { Clock } from "../../../core/ports.ts";
+import { exchange, isWellFormed, secondsFor, UnansweredError } from "../../../core/http.ts";
+import type { ObserveContext } from "../../../core/provider.ts";
 import type { Allowance } from "./allowance.ts";
 
 const REQUEST_TIMEOUT_SECONDS = 30;
@@ -11,12 +11,10 @@ const PATIENCE_SECONDS = 600;
 /** Outlasts the hourly rate limit. */
 const RATE_LIMIT_PATIENCE_SECONDS = 3900;
 
-export interface Connection {
+export interface Connection extends Pick<ObserveContext, "clock" | "mostSleepSeconds" | "answerBy"> {
   apiUrl: string;
   token: string;
   allowance: Allowance;
-  clock: Clock;
-  mostSleepSeconds: number;
 }
 
 const errorSchema = z.object({ id: z.string().optional(), message: z.string() });
@@ -53,12 +51,13 @@ export async function send<T>(
 ): Promise<T> {
   const { allowance, clock, token, apiUrl } = connection;
   const what = `${method} ${path}`;
-  const request = { baseUrl: apiUrl, token, method, path, body, timeoutSeconds: REQUEST_TIMEOUT_SECONDS };
+  const request = { baseUrl: apiUrl, token, method, path, body };
   if (!isWellFormed(token)) throw new DigitalOceanError(401, "The DigitalOcean token is not well formed.");
-  const deadline = clock.now() + connection.mostSleepSeconds * SECOND;
+  const deadline = clock.now() + secondsFor(connection.mostSleepSeconds, connection) * SECOND;
   for (;;) {
     await awaitTurn(connection, deadline);
-    const { response, json } = await exchange(request, (why) =>
+    const timeoutSeconds = secondsFor(REQUEST_TIMEOUT_SECONDS, connection);
+    const { response, json } = await exchange({ ...request, timeoutSeconds }, (why) =>
       unavailable(`DigitalOcean did not answer ${what}: ${why}.`),
     );
     allowance.learn(response, clock.now());

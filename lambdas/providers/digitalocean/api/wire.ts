@@ -54,6 +54,10 @@ export const clusterSchema = z.looseObject({
   endpoint: text,
   ipv4: text,
   vpc_uuid: text,
+  worker_subnet_uuid: text,
+  cluster_subnet: text,
+  service_subnet: text,
+  registries: listOf(z.string()),
   registry_enabled: z.boolean().nullish(),
   tags: listOf(z.string()),
   node_pools: listOf(poolSchema),
@@ -99,12 +103,27 @@ export type Options = z.infer<typeof optionsReplySchema>["options"];
 
 export const upgradesReplySchema = z.object({ available_upgrade_versions: slugsSchema });
 
-export const sizeSchema = z.object({ slug: z.string(), price_monthly: z.number(), regions: listOf(z.string()) });
+export const sizeSchema = z.object({
+  slug: z.string(),
+  price_monthly: z.number(),
+  regions: listOf(z.string()),
+  gpu_info: z.object({ model: text }).nullish(),
+});
 export type Size = z.infer<typeof sizeSchema>;
 
 export const totalReplySchema = z.object({ meta: z.object({ total: z.number() }) });
 
 export const vpcReplySchema = z.object({ vpc: z.object({ region: z.string() }) });
+export const vpcSchema = z.object({
+  id: z.string(),
+  name: text,
+  region: z.string(),
+  ip_range: text,
+  default: z.boolean().nullish(),
+});
+export type Vpc = z.infer<typeof vpcSchema>;
+export const subnetSchema = z.object({ id: z.string() });
+export const natGatewaySchema = z.object({ state: text, vpcs: listOf(z.object({ vpc_uuid: z.string() })) });
 export const vpcMemberSchema = z.object({ urn: z.string() });
 
 const namedSchema = answerOf(z.object({ id: z.string(), name: z.string() }));
@@ -121,6 +140,5 @@ export const credentialsSchema = z.object({
   server: z.string(),
   certificate_authority_data: z.string(),
   token: z.string(),
-  expires_at: z.iso.datetime({ offset: true }),
 });
 export type Credentials = z.infer<typeof credentialsSchema>;

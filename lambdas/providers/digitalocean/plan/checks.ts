@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import type { PoolSpec } from "../../../../schemas/digitalocean/pool.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
-import type { Catalog, Facts } from "../model.ts";
+import type { Catalog } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
 import { minorOf, nearestVersion, newestFirst } from "../versions.ts";
 
@@ -12,16 +12,10 @@ function notOffered(field: string, message: string, value: string, offered: stri
   return { field, message, remedy: `${guess}${all}` };
 }
 
-export function regionProblems({ region, vpcUuid }: NamedSpec, { regions }: Catalog, vpc: Facts["vpc"]): Problem[] {
-  if (!regions.includes(region)) {
-    const message = `${region} is not a region with Kubernetes.`;
-    return [notOffered("spec.region", message, region, regions, `There are: ${regions.join(", ")}.`)];
-  }
-  if (vpc === undefined || vpc.region === region) return [];
-  const message = vpc.region ? `${vpcUuid} is in ${vpc.region}.` : `The account has no VPC ${vpcUuid}.`;
-  return [
-    { field: "spec.vpcUuid", message, remedy: `Name a VPC in ${region}, or remove the field for the default one.` },
-  ];
+export function regionProblems({ region }: NamedSpec, { regions }: Catalog): Problem[] {
+  if (regions.includes(region)) return [];
+  const message = `${region} is not a region with Kubernetes.`;
+  return [notOffered("spec.region", message, region, regions, `There are: ${regions.join(", ")}.`)];
 }
 
 export function versionProblem(version: string, offered: string[]): Problem {
@@ -41,13 +35,16 @@ export function sizeProblems(spec: NamedSpec, pools: PoolSpec[], { sizes, prices
     return where.length === 0 || where.includes(spec.region) || !regions.includes(spec.region);
   };
   const offered = sizes.filter(isInRegion);
-  return pools
-    .filter(({ size }) => !offered.includes(size))
-    .map(({ name, size }) => {
-      const field = `spec.nodePools[${spec.nodePools.findIndex((pool) => pool.name === name)}].size`;
+  return pools.flatMap(({ name, size, gpuPartitionMode }) => {
+    const pool = `spec.nodePools[${spec.nodePools.findIndex((each) => each.name === name)}]`;
+    if (!offered.includes(size)) {
       const message = `${size} is not ${sizes.includes(size) ? `available in ${spec.region}` : "a node size"}.`;
-      return notOffered(field, message, size, offered, "See them all with: doctl kubernetes options sizes");
-    });
+      return notOffered(`${pool}.size`, message, size, offered, "See them all with: doctl kubernetes options sizes");
+    }
+    const listed = prices?.find(({ slug }) => slug === size);
+    if (!gpuPartitionMode || !listed || listed.gpu_info?.model?.startsWith("amd")) return [];
+    return { field: `${pool}.gpuPartitionMode`, message: `${size} has no AMD GPUs.`, remedy: "Remove it." };
+  });
 }
 
 export function limitProblems(needed: number, { dropletLimit, dropletsInUse }: Catalog, freed = 0): Problem[] {

@@ -5,7 +5,7 @@ import { mayClaim, notOurs } from "../../../core/ownership.ts";
 import { isKubeconfigDue, type ProviderPlan } from "../../../core/provider.ts";
 import type { Cluster } from "../api/wire.ts";
 import { differencesOf, named } from "../differences.ts";
-import { describeState } from "../health.ts";
+import { describeState, whatAils } from "../health.ts";
 import { type ClusterTarget, type Facts, type Input, kubeconfigSource, type Memo } from "../model.ts";
 import { outputsOf } from "../outputs.ts";
 import type { NamedSpec } from "../settings.ts";
@@ -17,7 +17,7 @@ import { action, type Draft, kubeconfigAction } from "./draft.ts";
 import { planPools } from "./pools.ts";
 import { planRemoval, replacementWarnings } from "./removal.ts";
 import { planSettings } from "./settings.ts";
-import { planUpgrade, UPGRADE_TIMEOUT_SECONDS } from "./upgrade.ts";
+import { aheadOfSpec, planUpgrade, UPGRADE_TIMEOUT_SECONDS } from "./upgrade.ts";
 
 export function plan(target: ClusterTarget, facts: Facts, now: number): ProviderPlan<Memo, Input> {
   const { accountId, cluster } = facts;
@@ -45,13 +45,13 @@ function draft(target: ClusterTarget, facts: Facts, now: number): Draft {
   }
 
   const spec = named(target, goal.spec);
-  if (isOurs) return planOwned(target, spec, cluster, facts, now);
+  const planFor = (live: Cluster): Draft =>
+    inOrder(planOwned(target, spec, live, facts, now), { degraded: whatAils(live), warnings: aheadOfSpec(spec, live) });
+  if (isOurs) return planFor(cluster);
   const foreign = cluster ?? namesake;
   if (foreign === undefined) return planCreation(target, spec, facts);
   const refusal = whyNotAdopt(foreign, spec, goal.claim, cluster !== undefined);
-  return refusal
-    ? { refusals: [refusal], isForeign: true }
-    : inOrder(adoption(foreign), planOwned(target, spec, foreign, facts, now));
+  return refusal ? { refusals: [refusal], isForeign: true } : inOrder(adoption(foreign), planFor(foreign));
 }
 
 function whyNotAdopt(
@@ -106,8 +106,7 @@ function planOwned(target: ClusterTarget, spec: NamedSpec, cluster: Cluster, fac
     differences.mayUpgrade ? planUpgrade(target, spec, cluster, facts) : {},
     planPools(target, spec, differences, facts),
   );
-  const degraded = state === "degraded" ? `DigitalOcean reports the cluster as ${describeState(cluster)}` : undefined;
-  return inOrder(waitForRest(target, cluster, work), upkeep(target, spec, cluster, now), work, { degraded });
+  return inOrder(waitForRest(target, cluster, work), upkeep(target, spec, cluster, now), work);
 }
 
 /** An upgrade that DigitalOcean has begun by itself is waited for only if something has to be changed. */

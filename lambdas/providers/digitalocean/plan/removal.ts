@@ -66,8 +66,5 @@ export function replacementWarnings(spec: DigitalOceanSpec, cluster: Cluster): s
   return [
     "The new cluster starts empty, at a new address, and only once the old one is gone.",
     ...(lost.length > 0 ? [`It gets DigitalOcean's defaults for what the spec leaves out: ${lost.join(", ")}.`] : []),
-    ...(spec.isolatedWorkers
-      ? ["It cannot be made unless its VPC has a NAT gateway, which this plan has not checked."]
-      : []),
   ];
 }

@@ -1,22 +1,41 @@
+import type { Change } from "../../../../schemas/plan.ts";
 import type { Cluster } from "../api/wire.ts";
-import { type NamedSpec, settingChanges } from "../settings.ts";
+import { type NamedSpec, settingChanges, settingsDisrupt } from "../settings.ts";
 import { type Action, action, type Draft, targetsOf } from "./draft.ts";
+import { firewallProblems } from "./network.ts";
 
 export function planSettings(spec: NamedSpec, cluster: Cluster): Draft {
   const changes = settingChanges(spec, cluster);
   const { registryIntegration = false } = spec;
-  const summary = `Change the settings of cluster ${cluster.name}`;
   const actions = [
-    ...(changes.length > 0
-      ? [action(`settings:${targetsOf(changes)}`, summary, { do: "configure" }, "safe", changes)]
-      : []),
+    ...(changes.length > 0 ? [settingsAction(cluster, changes, settingsDisrupt(spec, cluster))] : []),
     ...(registryIntegration === (cluster.registry_enabled ?? false) ? [] : [registryAction(registryIntegration)]),
   ];
   const turnsHaOn = changes.some(({ field }) => field === "ha");
+  const changesFirewall = changes.some(({ field }) => field.startsWith("controlPlaneFirewall"));
   return {
     stages: [actions],
-    warnings: turnsHaOn ? ["High availability is billed on top of the nodes, and cannot be turned off again."] : [],
+    refusals: changesFirewall ? firewallProblems(spec) : [],
+    warnings: [
+      ...(turnsHaOn ? ["High availability is billed on top of the nodes, and cannot be turned off again."] : []),
+      ...(changes.some(opensToAll) ? ["The API server will be open to everyone."] : []),
+    ],
   };
+}
+
+function opensToAll({ field, to }: Change): boolean {
+  if (field === "controlPlaneFirewall.enabled") return to === false;
+  return field === "controlPlaneFirewall.allowedAddresses" && [to].flat().some((range) => `${range}`.endsWith("/0"));
+}
+
+function settingsAction({ name }: Cluster, changes: Change[], mayDisrupt: boolean): Action {
+  return action(
+    `settings:${mayDisrupt ? "disruptive:" : ""}${targetsOf(changes)}`,
+    `Change the settings of cluster ${name}`,
+    { do: "configure", mayDisrupt },
+    mayDisrupt ? "disruptive" : "safe",
+    changes,
+  );
 }
 
 export function registryAction(enabled: boolean): Action {

@@ -2,7 +2,7 @@ import type { Cluster } from "../api/wire.ts";
 import { versionFloor } from "../differences.ts";
 import type { ClusterTarget, Facts } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { isBelow, resolve, skipsAMinor, upgradePath } from "../versions.ts";
+import { isBelow, minorOf, resolve, skipsAMinor, upgradePath } from "../versions.ts";
 import { versionProblem } from "./checks.ts";
 import { action, catalogIn, type Draft } from "./draft.ts";
 
@@ -42,4 +42,12 @@ export function planUpgrade(target: ClusterTarget, spec: NamedSpec, cluster: Clu
       return [{ ...step, timeoutSeconds: UPGRADE_TIMEOUT_SECONDS }];
     }),
   };
+}
+
+/** No drift, since the version is a floor, but the file no longer says what runs. */
+export function aheadOfSpec({ version }: NamedSpec, { version: live }: Cluster): string[] {
+  if (version === "latest" || !isBelow(version, minorOf(live))) return [];
+  return [
+    `The cluster runs ${live}, ahead of spec.version ${version}. It stays there, but a new cluster would get ${version}. Set the field to "${minorOf(live)}".`,
+  ];
 }

@@ -1,4 +1,5 @@
 import { X509Certificate } from "node:crypto";
+import { SECOND } from "../../../core/clock.ts";
 import { SlipwayError } from "../../../core/errors.ts";
 import { renderKubeconfig } from "../../../core/kubeconfig.ts";
 import { type ActResult, DONE } from "../../../core/provider.ts";
@@ -18,6 +19,7 @@ export async function storeKubeconfig(
   const create = sh`${forget}; ${binary} kubeconfig create slipway-admin --groups=system:masters`;
   const script = sh`
     ${input.renews ? create : sh`${binary} kubeconfig admin`} --data-dir=${data} || exit ${TRY_AGAIN}
+    ${section("time")}; date +%s
     ${section("ca")}; sha256sum <${`${data}/pki/ca.crt`}`;
   const sections = await remote.run(host, { purpose: "read the admin kubeconfig", script });
   const admin = sections.get("output") ?? "";
@@ -34,8 +36,10 @@ export async function storeKubeconfig(
     return value;
   };
   const certificate = field("client-certificate-data");
-  const expiresAt = Date.parse(new X509Certificate(Buffer.from(certificate, "base64")).validTo);
-  if (expiresAt <= context.clock.now()) throw unusable("has expired");
+  // The host's clock is the one that issues and checks it.
+  const endsAt = Date.parse(new X509Certificate(Buffer.from(certificate, "base64")).validTo);
+  const life = endsAt - Number(sections.get("time")) * SECOND;
+  if (!(life > 0)) throw unusable("has expired");
 
   const kubeconfig = renderKubeconfig({
     names: input.names,
@@ -44,7 +48,7 @@ export async function storeKubeconfig(
     user: { "client-certificate-data": certificate, "client-key-data": field("client-key-data") },
   });
   await context.storeKubeconfig(kubeconfig, {
-    expiresAt,
+    expiresAt: context.clock.now() + life,
     source: kubeconfigSource(input, sections.get("ca")?.split(" ")[0]),
   });
   return DONE;

@@ -3,7 +3,7 @@ import { SlipwayError } from "../../../core/errors.ts";
 import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
 import type { Delivery } from "../host/host.ts";
 import type { PrepareInput } from "../input.ts";
-import { checksumsOf, download, findChecksum } from "../releases.ts";
+import { checksumsOf, download, downloadText, findChecksum } from "../releases.ts";
 import { type Session, variablesOf } from "./session.ts";
 
 export const TRANSFER_SECONDS = 9 * 60;
@@ -39,7 +39,7 @@ async function binaryOf(
     return { url: source.url, digest: sha256, variables: await variablesOf(session, host) };
 
   const sums = checksumsOf(source.url);
-  const digest = sha256 ?? findChecksum(await (await download(sums.url, 30, NO_CHECKSUM)).text(), sums.name);
+  const digest = sha256 ?? findChecksum(await downloadText(sums.url, 30, NO_CHECKSUM), sums.name);
   if (digest === undefined)
     throw new SlipwayError("NoChecksum", `${sums.url} does not list ${sums.name}.`, { remedy: NO_CHECKSUM });
   const { body } = await download(source.url, TRANSFER_SECONDS, "Check spec.k0s.version.");

@@ -61,12 +61,16 @@ export function objectRoutes(kind: Kind): Route[] {
   ];
 }
 
+export function isDryRun(url: URL): boolean {
+  return url.searchParams.get("dryRun") === "true";
+}
+
 function upsert(call: Call, kind: Kind): Reply {
   const body = { ...(call.name && { name: call.name }), ...fieldsOf(call.body) };
   if (call.name && body.name !== call.name) throw invalidAt("name", "must be the name in the path");
   const stored = find(call, kind, String(body.name));
   const draft = stored ? draftReplacement(call, stored, body) : draftNew(call, kind, body, "PUT");
-  if (call.url.searchParams.get("dryRun") === "true") return { ...ok(concealed(draft)), isDryRun: true };
+  if (isDryRun(call.url)) return ok(concealed(draft));
   return stored ? update(call, draft) : create(call, draft);
 }
 

@@ -1,8 +1,16 @@
 import * as z from "zod";
 import { anyObject, anyOf, count, fields, flag, text, textMap } from "./common.ts";
 
-const resources = { minCpu: text, maxCpu: text, minMemory: text, maxMemory: text };
-const minimums = anyOf({ minCpu: text, minMemory: text });
+/** The unit may be written in any case. */
+const UNITS = ["", "k", "M", "G", "Ki", "Mi", "Gi"];
+const memory = text
+  .regex(/^\d+(\.\d{1,3})?([kmg]i?)?$/i)
+  .transform((amount) =>
+    amount.replace(/\D*$/, (unit) => UNITS.find((known) => known.toLowerCase() === unit.toLowerCase()) ?? unit),
+  );
+
+const resources = { minCpu: text, maxCpu: text, minMemory: memory, maxMemory: memory };
+const minimums = anyOf({ minCpu: text, minMemory: memory });
 
 const remoteWrite = anyOf({
   url: text,
@@ -40,22 +48,22 @@ const config = anyOf({
   common: anyOf({ deploymentReplicas: count, pdb: anyOf({ maxUnavailable: count }) }),
   byok: z.strictObject({ noDefaultStorageClasses: flag.default(false) }),
   longhorn: anyOf({ numberOfReplicas: count, replicas: count, isDefault: flag }),
-  ingress: anyOf({ cpu: text, memory: text, targetPercent: z.number() }),
+  ingress: anyOf({ cpu: text, memory, targetPercent: z.number() }),
   istio: anyOf({
     istiod: anyOf({ ...resources, replicas: count, pdb: count }),
-    ingressgateway: anyOf({ replicas: count, maxCpu: text, maxMemory: text }),
+    ingressgateway: anyOf({ replicas: count, maxCpu: text, maxMemory: memory }),
     sidecar: minimums,
   }),
   logSplitter: anyOf({ ...resources, memBufferSize: text, perPodRate: count }),
   monitoring: anyOf({
-    minMemory: text,
-    maxMemory: text,
-    kubeStateMetrics: anyOf({ minMemory: text }),
-    prometheus: anyOf({ main: anyOf({ storage: text }) }),
+    minMemory: memory,
+    maxMemory: memory,
+    kubeStateMetrics: anyOf({ minMemory: memory }),
+    prometheus: anyOf({ main: anyOf({ storage: memory }) }),
     externalLabels: textMap,
     remoteWrite: z.array(remoteWrite),
   }),
-  redis: anyOf({ ...resources, storage: text }),
+  redis: anyOf({ ...resources, storage: memory }),
   redisHa: anyOf({ ...resources, storage: count }),
   redisSentinel: anyOf({ ...resources, storage: count }),
   tempoAgent: minimums,

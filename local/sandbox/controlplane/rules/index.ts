@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { invalid } from "../errors.ts";
 import { restorePlanted, withoutPlanted } from "../planted.ts";
 import type { World } from "../state.ts";
-import { type Fields, type Kind, valueAt } from "../wire.ts";
+import type { Fields, Kind } from "../wire.ts";
 import { anyObject, anyOf, fields, flag, linksWithin, text } from "./common.ts";
 import { gvcSpec } from "./gvc.ts";
 import { mk8sSpec, VERSIONS } from "./mk8s.ts";
@@ -40,14 +39,13 @@ export function validated({ org, state }: World, kind: Kind, body: Fields): Fiel
   built.set(`${org.name}/${kind}`, rule);
   const planted = org.planted.filter((field) => field.kind === kind).map(({ path }) => path);
 
-  const result = parse(rule, planted.reduce<unknown>(withoutPlanted, body));
+  // Like Joi, it judges the fields that it knows before it refuses those that it does not.
+  const data = SECRET_DATA[String(body.type)];
+  const parsedData = data && parse(z.object({ data }), body);
+  if (kind === "mk8s")
+    parse(z.object({ spec: z.object({ version: z.enum([...VERSIONS, ...state.newVersions]) }) }), body);
+  const result: Fields = { ...parse(rule, planted.reduce<unknown>(withoutPlanted, body)), ...parsedData };
   result.description ||= result.name;
-  const data = SECRET_DATA[String(result.type)];
-  if (data) Object.assign(result, parse(z.object({ data }), result));
-  const versions = [...VERSIONS, ...state.newVersions];
-  if (kind === "mk8s" && !versions.includes(String(valueAt(result, "spec.version")))) {
-    throw invalid({ path: ["spec", "version"], type: "any.only", text: `must be one of [${versions.join(", ")}]` });
-  }
 
   for (const path of planted) restorePlanted(result, body, path);
   // A copy, so that what is stored shares nothing with the request in the log.

@@ -4,7 +4,7 @@ import { anyOf, count, deduplicated, fields, text, textMap } from "./common.ts";
 // The parts that several providers have.
 
 const taint = anyOf({ key: text, value: z.string(), effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]) });
-const poolName = { name: text.max(63) };
+const poolName = { name: text.max(63).regex(/^([A-Za-z0-9][\w.-]*)?[A-Za-z0-9]$/) };
 const scheduling = { labels: textMap, taints: deduplicated(z.array(taint)) };
 const poolOptions = { ...scheduling, maxPods: z.int().min(16).max(250) };
 

@@ -57,7 +57,7 @@ function listRegions(call: Call): Reply {
   return paged(call, "regions", REGIONS, ({ slug }) => describeRegion(slug));
 }
 
-/** The only Droplets here are nodes. */
+/** The only Droplets here are nodes. Those with GPUs are listed apart. */
 function listDroplets(call: Call): Reply {
   const droplets = call.team.clusters.flatMap((cluster) =>
     cluster.pools.flatMap((pool) => {
@@ -65,8 +65,10 @@ function listDroplets(call: Call): Reply {
       return pool.nodes.map((node): Droplet => ({ cluster, pool, node, tags }));
     }),
   );
-  const { tag_name: tag } = call.query;
-  const matching = droplets.filter(({ tags }) => !tag || tags.includes(tag));
+  const { tag_name: tag, type } = call.query;
+  const matching = droplets
+    .filter(({ tags }) => !tag || tags.includes(tag))
+    .filter(({ pool }) => Boolean(nodeSize(pool.settings.size)?.gpu) === (type === "gpus"));
   return paged(call, "droplets", matching, (droplet) => describeDroplet(call, droplet));
 }
 

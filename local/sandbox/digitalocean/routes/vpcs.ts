@@ -1,4 +1,5 @@
 import { ok, orNotFound, Refusal, type Reply } from "../../reply.ts";
+import { ipRangeOf, subnetsOf } from "../network.ts";
 import type { VpcRecord } from "../state.ts";
 import { asVpcMember } from "../timeline.ts";
 import { timestamp } from "../wire.ts";
@@ -8,6 +9,8 @@ export const vpcRoutes: Route[] = [
   { method: "GET", path: "/v2/vpcs", scopes: ["vpc:read"], handle: list },
   { method: "GET", path: "/v2/vpcs/:vpc", scopes: ["vpc:read"], handle: get },
   { method: "GET", path: "/v2/vpcs/:vpc/members", scopes: ["vpc:read"], handle: listMembers },
+  { method: "GET", path: "/v2/vpcs/:vpc/subnets", scopes: ["vpc:read"], handle: listSubnets },
+  { method: "GET", path: "/v2/vpc_nat_gateways", scopes: ["nat_gateway:read"], handle: listNatGateways },
 ];
 
 function list(call: Call): Reply {
@@ -32,6 +35,24 @@ function listMembers(call: Call): Reply {
   }));
 }
 
+// What is assumed to exist cannot be listed.
+
+function listSubnets(call: Call): Reply {
+  if (call.settings.assumePrerequisites) throw new Refusal(403);
+  const vpc = vpcOf(call);
+  return paged(call, "vpc_subnets", subnetsOf(vpc), (id) => ({ id, vpc_id: vpc.id }));
+}
+
+function listNatGateways(call: Call): Reply {
+  if (call.settings.assumePrerequisites) throw new Refusal(403);
+  const served = call.team.vpcs.filter(({ hasNatGateway }) => hasNatGateway);
+  return paged(call, "vpc_nat_gateways", served, ({ id, region }) => ({
+    state: "ACTIVE",
+    region,
+    vpcs: [{ vpc_uuid: id }],
+  }));
+}
+
 function vpcOf({ team, params }: Call): VpcRecord {
   return orNotFound(team.vpcs.find(({ id }) => id === params.vpc));
 }
@@ -43,7 +64,7 @@ function describeVpc({ team }: Call, vpc: VpcRecord): object {
     name: vpc.name,
     description: "",
     region: vpc.region,
-    ip_range: `10.100.${team.vpcs.indexOf(vpc) % 256}.0/24`,
+    ip_range: ipRangeOf(team, vpc),
     default: vpc.isDefault,
     created_at: timestamp(vpc.createdAt),
   };

@@ -67,8 +67,8 @@ describe("an mk8s cluster", () => {
 
   it("takes a version that is newer than Slipway, and refuses an older one than it has", async () => {
     const world = await worldWith();
-    world.controlPlane.publishVersion("1.40.1");
-    const { plan } = await given(world, anMk8s({ version: "1.40.1" }));
+    world.controlPlane.publishVersion("1.35.20");
+    const { plan } = await given(world, anMk8s({ version: "1.35.20" }));
     expect(plan!.warnings.join()).toContain("cannot be undone");
     expect((await world.api.apply(anMk8s())).failure!.message).toContain("cannot go down");
     expect(cplnWrites(world)).toEqual([]);

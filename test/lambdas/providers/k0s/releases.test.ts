@@ -46,7 +46,7 @@ describe("what differs between releases", () => {
     const world = await worldWith(["single"], undefined, { fleet: { customCa: true } });
     const certificates = new Set();
     for (let renewal = 0; renewal < 2; renewal++) {
-      await world.sweepAfter(renewal ? 100 * DAY : 190 * DAY);
+      await world.sweepAfter(190 * DAY);
       certificates.add(parse(await world.api.kubeconfig(REF)).users[0].user["client-certificate-data"]);
     }
     expect(certificates.size).toBe(2);
