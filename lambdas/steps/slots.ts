@@ -3,6 +3,7 @@ import { LeaseLostError } from "../core/errors.ts";
 import { sha256 } from "../core/ids.ts";
 import { Hold } from "../core/loop/lease.ts";
 import { advance, type Turn } from "../core/loop/turn.ts";
+import { isPaused } from "../core/pause.ts";
 import type { Ports } from "../core/ports.ts";
 import { recordsIn } from "../store/records.ts";
 import type { Table } from "../store/table.ts";
@@ -18,6 +19,14 @@ const TENURE = 20 * MINUTE;
 /** A large quota has too many slots to read them all. */
 const MOST_TRIED = 8;
 const WAIT_SECONDS = { least: 5, spread: 15 };
+/** Hosts may have changed since an older plan was made. */
+const FRESH_PLAN = 2 * MINUTE;
+
+interface QueuedTurn extends Turn {
+  waitingSince?: number;
+  /** It plans again after a long wait, in the slot that it will act in. */
+  hasSlot?: boolean;
+}
 
 interface Slot {
   holder: string;
@@ -62,28 +71,36 @@ export function withSlots(worker: StepHandler, ports: Ports, table: Table, quota
     }
     if (event.step !== "plan" && event.step !== "act") return worker(event);
 
-    const turn = event.input;
-    const changesHosts = event.step === "act" && turn.worker === "ssh";
+    const turn: QueuedTurn = event.input;
+    const changesHosts = turn.worker === "ssh" && (event.step === "act" || turn.hasSlot === true);
     const number = await take(turn.runId, changesHosts ? "changeOnHosts" : "other");
     if (number === undefined) return comeBackLater(ports, turn);
-    let next: Turn | undefined;
+    const isStale =
+      changesHosts && event.step === "act" && clock.now() - (turn.waitingSince ?? clock.now()) > FRESH_PLAN;
+    let next: QueuedTurn | undefined;
     try {
-      next = (await worker(event)) as Turn;
+      next = isStale ? { ...advance(turn, "plan"), hasSlot: true } : ((await worker(event)) as Turn);
       return next;
     } finally {
       // A host that is drained or half upgraded must not queue behind operations that have yet to start.
-      if (!(changesHosts && next?.next === "act")) await free(number, turn.runId);
+      if (!(changesHosts && next?.next === (isStale ? "plan" : "act"))) await free(number, turn.runId);
     }
   };
 }
 
-async function comeBackLater(ports: Ports, turn: Turn): Promise<Turn> {
+async function comeBackLater(ports: Ports, turn: QueuedTurn): Promise<QueuedTurn> {
   try {
     const hold = await Hold.of(ports, turn);
-    if (!hold.operation.preview) await hold.renew();
+    const { preview, steps } = hold.operation;
+    const resource = preview ? undefined : await hold.renew();
+    if (resource && (await isPaused(ports, resource))) return advance(turn, "finish");
+    // The plan step ends a cancelled operation, and has slots that changes on hosts cannot take.
+    const isBetweenActions = turn.next === "act" && steps.every(({ state }) => state !== "running");
+    if (resource?.active?.cancel && isBetweenActions) return advance(turn, "plan");
   } catch (error) {
     if (error instanceof LeaseLostError) return advance(turn, "stop");
     throw error;
   }
-  return advance(turn, turn.next, WAIT_SECONDS.least + Math.random() * WAIT_SECONDS.spread);
+  const seconds = WAIT_SECONDS.least + Math.random() * WAIT_SECONDS.spread;
+  return { ...advance(turn, turn.next, seconds), waitingSince: turn.waitingSince ?? ports.clock.now() };
 }

@@ -128,6 +128,7 @@ async function startAccount(quota: number) {
     workflows,
     worker,
     installing,
+    installed,
     looking,
     calls,
     deferred,
@@ -178,12 +179,38 @@ describe("with one slot for changes on hosts", () => {
     expect(calls.filter((name, index) => name !== calls[index - 1])).toHaveLength(4);
   });
 
-  it("one that waits keeps its lease, and takes the slot of a function that never ends", async () => {
-    const { api, ports, installing, deferred, submit, clock } = await startAccount(4);
+  async function oneWaiting() {
+    const account = await startAccount(4);
+    const { installing, deferred, submit } = account;
     installing.shut();
-    await submit(2);
+    const operations = await submit(2);
     await eventually(() => installing.held.length + deferred.size).toBe(2);
-    const name = installing.held[0] === "edge-0" ? "edge-1" : "edge-0";
+    const waiter = operations.find(({ id }) => deferred.has(id))!;
+    return { ...account, waiter, name: waiter.resource.name };
+  }
+
+  it("one that waits can be cancelled or paused at once", async () => {
+    const { api, waiter, name, calls } = await oneWaiting();
+    const state = async () => (await api.ok("GET", `/v1/operations/${waiter.id}`)).state;
+    await api.pause(`k0s/${name}`);
+    await eventually(state).toBe("Paused");
+    await api.resume(`k0s/${name}`);
+    await api.cancel(`k0s/${name}`);
+    await eventually(state).toBe("Cancelled");
+    expect(calls).not.toContain(name);
+  });
+
+  it("one that has waited for minutes looks again before it acts", async () => {
+    const { api, waiter, name, calls, clock, installed, installing } = await oneWaiting();
+    installed.add(name);
+    clock.advance(5 * MINUTE);
+    installing.open();
+    expect(await api.follow(waiter)).toMatchObject(SUCCEEDED);
+    expect(calls).not.toContain(name);
+  });
+
+  it("one that waits keeps its lease, and takes the slot of a function that never ends", async () => {
+    const { api, ports, installing, name, clock } = await oneWaiting();
     clock.advance(15 * MINUTE);
     const lease = async () => (await ports.store.resources.get({ kind: "K0sCluster", name }))!.active!.lease.expiresAt;
     await eventually(lease).toBeGreaterThan(clock.now() + 15 * MINUTE);
