@@ -15,7 +15,7 @@ type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig">;
 type Aim = Pick<Desired, "intent" | "revision" | "claim"> & Tasks;
 
 /** A step can sit out a per-minute rate limit. Someone who waits for a request or a preview has to hear sooner. */
-const MOST_SLEEP_SECONDS = { step: 65, request: 5 };
+const MOST_SLEEP_SECONDS = { step: 65, preview: 5, request: 5 };
 /** API Gateway gives up after 29, and says nothing of why. */
 const REQUEST_SECONDS = 25;
 

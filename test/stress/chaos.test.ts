@@ -3,7 +3,9 @@ import { startControlPlaneSimulator } from "../../local/sandbox/controlplane/ind
 import { startDigitalOceanSimulator } from "../../local/sandbox/digitalocean/index.ts";
 import type { Adapters } from "../ports/adapters.ts";
 import { tableSuite } from "../ports/table.ts";
+import { STAND_IN_VERSION, startHosts, startReleaseServer } from "../support/hosts/index.ts";
 import { memoryTable } from "../support/memory-stores.ts";
+import { carrySsh } from "./chaos/hosts.ts";
 import { callers, Network } from "./chaos/network.ts";
 import { Dice, Scheduler } from "./chaos/scheduler.ts";
 import { startService } from "./chaos/service.ts";
@@ -12,6 +14,7 @@ import { Witness } from "./chaos/witness.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 15);
+const K0S_EVERY = 5;
 
 const timers = vi.hoisted(() => ({}) as Pick<Scheduler, "sleep">);
 // The store's backoff and the journal's pacing are in real time, which no seed could repeat.
@@ -25,17 +28,24 @@ async function play(seed: number) {
   const scheduler = new Scheduler();
   const dice = new Dice(seed);
   const { now } = scheduler;
-  const [digitalOcean, controlPlane] = await Promise.all([
+  // Real shells make a run with hosts take many times as long.
+  const hosts = seed % K0S_EVERY === 0 ? 2 : 0;
+  const lag = () => ({ lists: dice.pick(0, 5, 20), reads: dice.pick(0, 0, 3) });
+  const [digitalOcean, controlPlane, fleet, releases] = await Promise.all([
     startDigitalOceanSimulator({
       now,
+      lag: lag(),
       durations: { createCluster: 10, addNodes: 5, removeNodes: 4, deleteCluster: 4, leaveVpc: 8 },
       // DigitalOcean must not be what stops a second pool or cluster.
       quirks: { uniquePoolNames: dice.chance(0.5), clusterNamesUniquePer: "region" },
     }),
-    startControlPlaneSimulator({ now, durations: { createCluster: 6, deleteCluster: 4, releaseLinks: 3 } }),
+    startControlPlaneSimulator({ now, lag: lag(), durations: { createCluster: 6, deleteCluster: 4, releaseLinks: 3 } }),
+    startHosts(hosts),
+    startReleaseServer([STAND_IN_VERSION]),
   ]);
   const network = new Network(scheduler, dice);
-  const witness = new Witness(scheduler, digitalOcean, controlPlane);
+  const witness = new Witness(scheduler, digitalOcean, controlPlane, fleet);
+  const freeSsh = carrySsh(network, witness);
 
   const real = { fetch, random: Math.random };
   timers.sleep = scheduler.sleep;
@@ -51,16 +61,17 @@ async function play(seed: number) {
     });
   };
   try {
-    const service = startService({ scheduler, dice, network, witness });
+    const service = startService({ scheduler, dice, network, witness, releasesUrl: releases.url });
     await scheduler.run(() => new Story(scheduler, dice, network, service, witness).tell());
   } catch (error) {
     witness.require(false, "The run", String((error as Error).stack));
   } finally {
     globalThis.fetch = real.fetch;
     Math.random = real.random;
+    freeSsh();
     // The timers of requests hold on to the run for a while, too.
     witness.disclosed.length = 0;
-    await Promise.all([digitalOcean.stop(), controlPlane.stop()]);
+    await Promise.all([digitalOcean.stop(), controlPlane.stop(), fleet.stop(), releases.stop()]);
   }
   return { violations: witness.violations, steps: scheduler.steps };
 }
@@ -68,7 +79,7 @@ async function play(seed: number) {
 describe("the table in memory", () => tableSuite(() => ({ table: memoryTable() }) as Adapters));
 
 it("takes the same steps whenever a seed is run", async () => {
-  const stepsOf = async () => (await play(SEED)).steps.map((step) => step.replace(/[0-9a-f-]{12,}/g, "ID"));
+  const stepsOf = async () => (await play(1)).steps.map((step) => step.replace(/[0-9a-f-]{12,}/g, "ID"));
   expect(await stepsOf()).toEqual(await stepsOf());
 });
 

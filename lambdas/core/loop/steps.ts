@@ -42,7 +42,7 @@ export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSte
           providers,
           resource.kind,
           desired.credential,
-          preview ? "request" : "step",
+          preview ? "preview" : "step",
           keyTrial,
         );
         return await bench.guard(() => step({ ports, hold, bench, turn }));

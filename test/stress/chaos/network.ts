@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { MINUTE } from "../../support/clock.ts";
+import type { Standing } from "./order.ts";
 import type { Dice, Scheduler } from "./scheduler.ts";
 
 /** One call of a Lambda function: a request to the API, or a step. */
@@ -8,6 +9,7 @@ export interface Invocation {
   startedAt: number;
   operationId?: string;
   runId?: string;
+  standing?: Standing;
   isDead?: boolean;
   frozenUntil?: number;
   /** When each action's last call ended. */
@@ -23,7 +25,16 @@ export interface Caller {
 
 export const callers = new AsyncLocalStorage<Caller>();
 
-const FAULTS = { crash: 0.004, freeze: 0.001, store: 0.006, resend: 0.03, provider: 0.1, start: 0.15, event: 0.08 };
+const FAULTS = {
+  crash: 0.004,
+  freeze: 0.001,
+  store: 0.006,
+  resend: 0.03,
+  provider: 0.1,
+  host: 0.02,
+  start: 0.15,
+  event: 0.08,
+};
 export type Fault = keyof typeof FAULTS;
 
 /** Carries every call that the service makes: late, twice, unanswered or not at all. */
@@ -49,13 +60,20 @@ export class Network {
     this.outageEnd = this.scheduler.now() + milliseconds;
   }
 
+  get isDown(): boolean {
+    return this.scheduler.now() < this.outageEnd;
+  }
+
   heal(): void {
     this.odds = {};
     this.outageEnd = 0;
   }
 
   /** Runs `work` as a Lambda function, which may be killed at any of its calls. */
-  invoke<T>(identity: Pick<Invocation, "name" | "operationId" | "runId">, work: () => Promise<T>): Promise<T> {
+  invoke<T>(
+    identity: Pick<Invocation, "name" | "operationId" | "runId" | "standing">,
+    work: () => Promise<T>,
+  ): Promise<T> {
     return new Promise((resolve, reject) => {
       const kill = () => {
         invocation.isDead = true;
@@ -87,15 +105,23 @@ export class Network {
 
   /** A request to a provider, which `send` delivers. */
   async request(what: string, send: () => Promise<Response>): Promise<Response> {
-    const isDown = this.scheduler.now() < this.outageEnd;
-    const fault = this.dice.pick("429", "503", "no connection", "502 after", "lost reply");
+    const { isDown } = this;
+    const fault = this.dice.pick("429", "503", "no connection", "502 after", "lost reply", "stalled reply", "404 page");
     if (!isDown && !this.strikes("provider", `${what}: ${fault}`)) return await this.carry(what, send);
 
-    const arrives = !isDown && (fault === "502 after" || fault === "lost reply");
+    const arrives = !isDown && ["502 after", "lost reply", "stalled reply"].includes(fault);
     await this.carry(what, async () => arrives && (await send()));
+    if (fault === "stalled reply") return new Response(this.stalledBody());
+    if (fault === "404 page") return new Response("<h1>Not Found</h1>", { status: 404 });
     const status = Number.parseInt(fault, 10);
     if (!status) throw new TypeError("fetch failed");
     return Response.json({ message: "Try later." }, { status, headers: status === 429 ? { "retry-after": "5" } : {} });
+  }
+
+  /** The headers have come, and then nothing does until the request's time is up. */
+  private stalledBody(): ReadableStream {
+    const timeout = new DOMException("The operation timed out.", "TimeoutError");
+    return new ReadableStream({ start: (body) => this.scheduler.after(30_000, () => body.error(timeout)) });
   }
 
   /** The call of a killed function never returns. */

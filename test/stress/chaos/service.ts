@@ -1,11 +1,13 @@
 import { createApi } from "../../../lambdas/api/app.ts";
 import { startRun } from "../../../lambdas/core/dispatch.ts";
 import type { Turn } from "../../../lambdas/core/loop/turn.ts";
-import type { Ports, RunInput, SweepStart } from "../../../lambdas/core/ports.ts";
+import type { Ports, RolloutRun, RunInput, SweepStart } from "../../../lambdas/core/ports.ts";
 import type { Providers } from "../../../lambdas/core/provider.ts";
+import type { RolloutTurn } from "../../../lambdas/core/rollouts/advance.ts";
 import type { SweepRound } from "../../../lambdas/core/sweep/scan.ts";
 import { withReprieves } from "../../../lambdas/core/tidy/notices.ts";
 import { cloudProviders } from "../../../lambdas/steps/cloud-providers.ts";
+import { sshProviders } from "../../../lambdas/steps/ssh-providers.ts";
 import { type StepEvent, workerHandler } from "../../../lambdas/steps/worker.ts";
 import { createStore } from "../../../lambdas/store/store.ts";
 import { CPLN_TOKEN } from "../../../local/sandbox/controlplane/index.ts";
@@ -25,12 +27,13 @@ interface Surroundings {
   dice: Dice;
   network: Network;
   witness: Witness;
+  releasesUrl: string;
 }
 
 export type Service = ReturnType<typeof startService>;
 
 /** The real API and step handlers. The state machines are followed here, because their interpreter waits in real time. */
-export function startService({ scheduler, dice, network, witness }: Surroundings) {
+export function startService({ scheduler, dice, network, witness, releasesUrl }: Surroundings) {
   const { digitalOcean, controlPlane, documents, secrets, disclosed } = witness;
   const table = memoryTable((key, item) => witness.onStored(key, item));
   const blobs = memoryBlobs(documents, (content) => disclosed.push(content));
@@ -60,15 +63,17 @@ export function startService({ scheduler, dice, network, witness }: Surroundings
     workflows: {
       startReconcile: (input) => start(() => reconcile(input)),
       startSweep: (input) => start(() => sweep(input)),
+      startRollout: (input) => start(() => rollOut(input)),
     },
   } as Ports);
   const providers = cloudProviders({ DIGITALOCEAN_API_URL: digitalOcean.url, CPLN_ENDPOINT: controlPlane.url });
-  const worker = workerHandler(ports, withCallsNamed(providers, scheduler));
+  const overSsh = sshProviders({ K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl });
+  const worker = workerHandler(ports, withCallsNamed({ ...providers, ...overSsh }, scheduler));
   const app = createApi(ports, providers, () => "operator");
 
   async function task<Result>(step: string, input: object): Promise<Result> {
     const { operationId, runId } = input as Partial<RunInput>;
-    const name = runId ? `${step} ${witness.nameOf(operationId!)} ${witness.nameOf(runId, "run")}` : step;
+    const name = operationId ? `${step} ${witness.nameOf(operationId)} ${witness.nameOf(runId!, "run")}` : step;
     disclosed.push(JSON.stringify(input));
     for (let retries = 0; ; retries++) {
       const isLast = retries === STEP_RETRIES;
@@ -110,11 +115,21 @@ export function startService({ scheduler, dice, network, witness }: Surroundings
     if (round.more) await sweep(round);
   }
 
+  async function rollOut(input: RolloutRun): Promise<void> {
+    for (let turn = await task<RolloutTurn>("advanceRollout", input); turn.more; ) {
+      await scheduler.sleep(turn.waitSeconds * 1000);
+      await Promise.allSettled(turn.batches.map((batch) => task("check", batch)));
+      turn = await task<RolloutTurn>("advanceRollout", turn);
+    }
+  }
+
   const api = new Api(
-    async (method, path, { body }) => {
+    async (method, path, { body, headers }) => {
       const name = `${method} ${path}`;
       const response = await network
-        .invoke({ name }, async () => app.request(path, { method, body }))
+        .invoke({ name, standing: witness.order.standing() }, async () =>
+          app.request(path.split("#")[0]!, { method, body, headers }),
+        )
         .catch(() => new Response("The gateway got no answer.", { status: 504 }));
       await witness.onReply(name, response.clone());
       return response;
@@ -127,7 +142,11 @@ export function startService({ scheduler, dice, network, witness }: Surroundings
     /** One tick of the schedule. */
     tick: () => execute(() => sweep({})),
     async idle() {
-      while (executions > 0) await scheduler.sleep(5000);
+      for (let polls = 1; executions > 0; polls++) {
+        await scheduler.sleep(5000);
+        // An operation may be waiting for one that only a sweep will start.
+        if (polls % 360 === 0) execute(() => sweep({}));
+      }
     },
   };
 }

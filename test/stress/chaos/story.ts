@@ -1,29 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
+import { isInPlace } from "../../../lambdas/core/dependencies.ts";
+import { isProtected, type ResourceRecord } from "../../../lambdas/core/records.ts";
 import { unseal } from "../../../lambdas/store/documents.ts";
 import { CPLN_TOKEN } from "../../../local/sandbox/controlplane/index.ts";
 import { SIMULATOR_TOKEN } from "../../../local/sandbox/digitalocean/index.ts";
 import { isFinished, type ResourceView } from "../../../schemas/api.ts";
 import { DAY, HOUR, MINUTE } from "../../support/clock.ts";
 import type { Network } from "./network.ts";
+import { Operator } from "./operator.ts";
 import type { Dice, Scheduler } from "./scheduler.ts";
 import type { Service } from "./service.ts";
-import { cluster, INLINE_SECRET, mk8s, type Subject, secret } from "./subjects.ts";
+import { cluster, INLINE_SECRET, k0s, mk8s, type Subject, secret } from "./subjects.ts";
 import type { Witness } from "./witness.ts";
 
 const OPERATORS = 3;
 const MOVES_EACH = 16;
-const PROTECTED = { protect: true };
-const EXPIRING = { ttl: "10m" };
 /** Failures that only a person can mend. Any other is the network's, and must pass with it. */
 const LASTING = ["Protected", "ClusterVanished"];
 
 /** One run: a storm, the calm after it, and what must then be true. */
 export class Story {
   private readonly subjects: Subject[];
-  /** Pauses and cancellations hold so much back that some runs have few or none. */
-  private readonly zeal: { pause: number; cancel: number };
-  private readonly policies: object[];
-  private hasVanished = false;
+  private readonly operator: Operator;
 
   constructor(
     private readonly scheduler: Scheduler,
@@ -32,9 +30,9 @@ export class Story {
     private readonly service: Service,
     private readonly witness: Witness,
   ) {
-    this.subjects = [cluster, dice.pick(secret, secret, mk8s)];
-    this.policies = dice.pick<object[]>([PROTECTED], [EXPIRING], [PROTECTED, EXPIRING]);
-    this.zeal = { pause: dice.pick(0, 1, 1, 2), cancel: dice.pick(0, 1, 1, 2) };
+    const second = witness.fleet.hosts.length > 0 ? k0s(witness.fleet) : dice.pick(secret, secret, mk8s);
+    this.subjects = [cluster, second];
+    this.operator = new Operator(scheduler, dice, network, service, witness, this.subjects);
   }
 
   async tell(): Promise<void> {
@@ -43,10 +41,18 @@ export class Story {
     await this.checkPromises();
     // Long enough for tidying to remove what it takes for unused.
     await this.sweep(2, 8 * DAY);
-    for (const subject of this.subjects) {
-      if (this.witness.overtaken.has(subject.ref)) continue;
-      this.checkOutcome(subject);
-      await this.checkQuietAndRemovable(subject);
+    if (this.witness.overtaken.size === 0) {
+      for (const subject of this.subjects) this.checkOutcome(subject);
+      for (const subject of this.subjects) await this.checkPlan(subject);
+      for (const id of this.witness.order.rollouts.keys())
+        await this.operator.send("POST", `rollouts/${id}/cancellation`);
+      // A deletion that is blocked would otherwise go through as soon as its way is clear.
+      for (const { ref } of this.subjects) await this.operator.send("POST", `cancellations/${ref}`, {});
+      await this.service.idle();
+      const documents = this.subjects.map((subject) => subject.draw(this.dice));
+      for (const [index, subject] of this.subjects.entries()) await this.checkRecovers(subject, documents[index]!);
+      for (const [index, subject] of this.subjects.entries()) await this.checkQuiet(subject, documents[index]!);
+      for (const subject of this.subjects) await this.checkRemovable(subject);
     }
     this.checkSecrets();
   }
@@ -63,90 +69,13 @@ export class Story {
     };
     const operator = async () => {
       for (let moves = 0; moves < MOVES_EACH; moves++) {
-        await this.move(dice.pick(cluster, ...this.subjects));
+        await this.operator.move(dice.pick(cluster, ...this.subjects));
         await scheduler.sleep(dice.upTo(dice.pick(100, 3000, 20_000, MINUTE, 12 * MINUTE)));
       }
     };
     void schedule();
     await Promise.all(Array.from({ length: OPERATORS }, operator));
     isRaging = false;
-  }
-
-  private move(subject: Subject): Promise<unknown> {
-    const { dice, scheduler } = this;
-    const { ref } = subject;
-    const policy = dice.chance(0.4) ? dice.pick(...this.policies) : undefined;
-    const moves: [number, () => Promise<unknown>][] = [
-      [9, () => this.change("PUT", ref, subject.draw(dice, policy))],
-      [3, () => this.change("DELETE", ref)],
-      [4, () => this.approve(ref)],
-      [this.zeal.cancel, () => this.cancel(ref)],
-      [2, () => this.send("POST", `checks/${ref}`)],
-      [1, () => this.send("PUT", `resources/${ref}?dryRun=true`, subject.draw(dice))],
-      [this.zeal.pause, () => this.pauseAWhile(ref)],
-      [
-        1,
-        async () => {
-          const isOutage = dice.chance(0.5);
-          scheduler.note(isOutage ? "the providers go down" : `someone meddles with ${ref}`);
-          if (isOutage) return this.network.startOutage(dice.upTo(25 * MINUTE));
-          subject.meddle(this.witness);
-          this.hasVanished ||= subject === cluster;
-        },
-      ],
-    ];
-    return dice.pick(...moves.flatMap(([weight, move]) => Array<typeof move>(weight).fill(move)))();
-  }
-
-  private async send(method: string, path: string, body?: object) {
-    const { scheduler, service } = this;
-    scheduler.note(`${method} ${path} ${JSON.stringify(body) ?? ""}`);
-    const reply = await service.api.request(method, `/v1/${path}`, body);
-    scheduler.note(`${method} ${path} -> ${reply.status} ${reply.body?.code ?? ""}`);
-    return reply;
-  }
-
-  /** Then the operator sees it through, or has second thoughts while it runs, which is where the races are. */
-  private async change(method: string, ref: string, document?: object): Promise<void> {
-    const { dice, scheduler, zeal } = this;
-    await this.send(method, `resources/${ref}`, document);
-    for (let polls = 0; polls < 12 && dice.chance(0.9); polls++) {
-      await scheduler.sleep(dice.upTo(dice.pick(300, 3000, 10_000)));
-      const cancels = dice.chance(0.04 * zeal.cancel);
-      if (cancels) await this.cancel(ref);
-      if (dice.chance(0.03 * zeal.pause)) await this.pauseAWhile(ref);
-      if (dice.chance(cancels ? 0.4 : 0.04)) await this.send(method, `resources/${ref}`, document);
-      if (!(await this.approve(ref))) return;
-    }
-  }
-
-  private cancel(ref: string) {
-    return this.send("POST", `cancellations/${ref}`, { now: this.dice.chance(0.3) });
-  }
-
-  /** The approval may be outdated when it is sent, or leave an action out. Returns whether more is to come. */
-  private async approve(ref: string): Promise<boolean> {
-    const { dice, scheduler, service } = this;
-    const { status, body } = await service.api.request("GET", `/v1/resources/${ref}`);
-    const awaiting = status === 200 ? (body as ResourceView).status.awaiting : undefined;
-    if (awaiting === undefined) return status >= 500 || (status === 200 && body.status.isBusy);
-    await scheduler.sleep(dice.upTo(dice.pick(100, 100, 20_000)));
-    const actions = awaiting.filter(() => dice.chance(0.9)).map(({ key }) => key);
-    await this.sendApproval(ref, body, actions);
-    return true;
-  }
-
-  private sendApproval(ref: string, { metadata: { uid, generation } }: ResourceView, actions: string[]) {
-    this.witness.approvals.push({ uid, generation, actions });
-    return this.send("POST", `approvals/${ref}`, { uid, generation, actions });
-  }
-
-  private async pauseAWhile(ref: string): Promise<void> {
-    const { dice, scheduler } = this;
-    const path = `pauses/${dice.pick(ref, ref, "all")}`;
-    await this.send("PUT", path, { for: dice.pick(undefined, "10m") });
-    await scheduler.sleep(dice.upTo(dice.pick(500, 20_000, 20_000, 12 * MINUTE)));
-    for (let tries = 0; tries < 3; tries++) if ((await this.send("DELETE", path)).status < 500) return;
   }
 
   /** With the faults gone and the pauses lifted, the sweep alone must finish everything. */
@@ -156,7 +85,7 @@ export class Story {
     this.network.heal();
     await service.idle();
     // Only where there is one, because lifting a pause also restarts abandoned work.
-    for (const scope of [...this.witness.pauses.keys()]) await this.send("DELETE", `pauses/${scope}`);
+    for (const scope of [...this.witness.pauses.keys()]) await this.operator.send("DELETE", `pauses/${scope}`);
     // Leases, backoffs and countdowns run out one after another.
     await this.sweep(6, 2 * HOUR);
   }
@@ -176,6 +105,8 @@ export class Story {
       const hasEnded = status === 200 && witness.queued.has(id) && isFinished(body);
       witness.require(hasEnded, "Nothing lost", `${witness.nameOf(id)} is ${body.state ?? "unknown"}`);
     }
+    for (const { state } of witness.order.rollouts.values())
+      witness.require(state !== "Running", "Nothing lost", "a rollout never ends");
   }
 
   private checkOutcome(subject: Subject): void {
@@ -204,31 +135,77 @@ export class Story {
     const code = status.failure?.code ?? "";
     const waitsForAPerson =
       status.phase === "AwaitingApproval" ||
-      (status.phase === "Drifted" && subject === cluster && this.hasVanished) ||
+      (status.phase === "Drifted" && subject === cluster && this.operator.hasVanished) ||
+      (code === "Blocked" && this.isBlocked(resource)) ||
       (status.phase === "Failed" && (code === "Cancelled" ? asked!.isCancelled : LASTING.includes(code)));
     witness.require(waitsForAPerson, "Nothing lost", standing);
   }
 
-  /** Whatever the storm has left, a spec can be applied, is then left alone, and can be deleted without a trace. */
-  private async checkQuietAndRemovable(subject: Subject): Promise<void> {
-    const { witness, service } = this;
-    const { ref } = subject;
-    const document = subject.draw(this.dice);
-    const writes = () => witness.digitalOcean.writes().length + witness.controlPlane.writes().length;
+  /** Whether the other subject still stands in its way. */
+  private isBlocked({ uid, desired }: ResourceRecord): boolean {
+    const other = [...this.witness.resources.values()].find((each) => each.uid !== uid);
+    if (desired.intent === "apply") return !isInPlace(other);
+    const [wanted] = Object.values(desired.after ?? {});
+    const isUsed = Boolean(other?.desired.relations ?? other?.applied?.relations);
+    return isUsed || (wanted !== undefined && !(isInPlace(other) && other?.desired.revision === wanted));
+  }
 
+  private writes(): number {
+    const { digitalOcean, controlPlane, hostWrites } = this.witness;
+    return digitalOcean.writes().length + controlPlane.writes().length + hostWrites;
+  }
+
+  /** Whatever state the storm has left, an apply of the specs that it knows does nothing that its plan did not show. */
+  private async checkPlan(subject: Subject): Promise<void> {
+    const { witness, service, operator } = this;
+    const { desired, applied } = witness.resources.get(subject.ref) ?? {};
+    for (const revision of new Set([applied?.revision, desired?.revision].filter((each) => each !== undefined))) {
+      const before = this.writes();
+      if (!(await operator.applyIfNoChanges(subject, unseal(witness.documents.get(revision)!)))) continue;
+      await service.idle();
+      witness.require(this.writes() === before, "The whole truth", `${subject.ref} is changed after "no changes"`);
+    }
+  }
+
+  /** Whatever the storm has left, a spec can be applied. */
+  private async checkRecovers(subject: Subject, document: object): Promise<void> {
+    const { witness } = this;
+    const { ref } = subject;
+    // Protection is lifted by an apply of its own.
+    const { desired, applied } = witness.resources.get(ref) ?? {};
+    if (desired && isProtected(desired))
+      await this.seeThrough("PUT", ref, this.unprotected(subject, (applied ?? desired).revision));
     await this.seeThrough("PUT", ref, document);
     const status = witness.resources.get(ref)?.status;
     witness.require(status?.phase === "Ready", "Nothing lost", `${ref} does not recover: ${status?.message}`);
     this.checkOutcome(subject);
+  }
 
-    const before = writes();
+  private async checkQuiet(subject: Subject, document: object): Promise<void> {
+    const { witness, service } = this;
+    const { ref } = subject;
+    const before = this.writes();
     await this.seeThrough("PUT", ref, document);
     await this.seeThrough("PUT", `${ref}?dryRun=true`, subject.draw(this.dice));
-    await this.send("POST", `checks/${ref}`);
+    await this.operator.send("POST", `checks/${ref}`);
     await service.idle();
     await this.sweep(1, MINUTE);
-    witness.require(writes() === before, "Quiet", `${writes() - before} writes after ${ref} had converged`);
+    witness.require(this.writes() === before, "Quiet", `something is written after ${ref} had converged`);
+  }
 
+  private unprotected(subject: Subject, revision: string): object {
+    const stored = unseal<{ spec: object }>(this.witness.documents.get(revision)!);
+    return {
+      ...stored,
+      spec: subject.inPlace?.(stored.spec, this.witness) ?? stored.spec,
+      policy: undefined,
+      dependsOn: undefined,
+    };
+  }
+
+  private async checkRemovable(subject: Subject): Promise<void> {
+    const { witness } = this;
+    const { ref } = subject;
     await this.seeThrough("DELETE", ref);
     const left = [witness.resources.get(ref)?.status.message ?? [], subject.live(witness)].flat();
     witness.require(left.length === 0, "Nothing twice or unowned", `${ref} leaves ${JSON.stringify(left)}`);
@@ -236,11 +213,11 @@ export class Story {
 
   private async seeThrough(method: string, ref: string, document?: object): Promise<void> {
     const { api, idle } = this.service;
-    await this.send(method, `resources/${ref}`, document);
+    await this.operator.send(method, `resources/${ref}`, document);
     await idle();
     const { body } = await api.request("GET", `/v1/resources/${ref.split("?")[0]}`);
     const actions = (body as Partial<ResourceView>).status?.awaiting?.map(({ key }) => key);
-    if (actions) await this.sendApproval(ref, body, actions);
+    if (actions) await this.operator.sendApproval(ref, body, actions);
     await idle();
   }
 

@@ -1,12 +1,21 @@
 import { isSubmission, type OperationRecord, type Pause, type ResourceRecord } from "../../../lambdas/core/records.ts";
+import type { RolloutRecord } from "../../../lambdas/core/rollouts/records.ts";
 import { unseal } from "../../../lambdas/store/documents.ts";
 import type { Item, Key } from "../../../lambdas/store/table.ts";
 import type { ControlPlaneSimulator } from "../../../local/sandbox/controlplane/index.ts";
 import type { DigitalOceanSimulator } from "../../../local/sandbox/digitalocean/index.ts";
 import type { ApprovalRequest } from "../../../schemas/api.ts";
+import type { Resource } from "../../../schemas/resource.ts";
 import { refOf } from "../../support/api.ts";
+import type { LoopbackHost } from "../../support/hosts/host.ts";
+import type { Fleet } from "../../support/hosts/index.ts";
+import { idOf } from "../../support/k0s.ts";
 import { type Caller, callers } from "./network.ts";
+import { Order } from "./order.ts";
 import type { Scheduler } from "./scheduler.ts";
+
+/** Ends the path of a submission whose preview showed no action. The service never sees it. */
+export const AFTER_NO_CHANGES = "#no-changes";
 
 const keyOf = ({ kind, name }: { kind: string; name: string }) => refOf({ kind, metadata: { name } });
 
@@ -29,6 +38,10 @@ export class Witness {
   /** Resources to which a call wrote that was under way when its lease was taken over. No provider can fence that. */
   readonly overtaken = new Set<string>();
 
+  readonly order = new Order(this);
+  /** How many commands have changed a host. */
+  hostWrites = 0;
+
   private readonly claimed = new Set<string>();
   /** Resources whose change was cancelled after its last approval, and those whose running countdown is announced. */
   private readonly revoked = new Set<string>();
@@ -44,6 +57,7 @@ export class Witness {
     private readonly scheduler: Scheduler,
     readonly digitalOcean: DigitalOceanSimulator,
     readonly controlPlane: ControlPlaneSimulator,
+    readonly fleet: Fleet,
   ) {}
 
   require(holds: unknown, guarantee: string, detail: string): void {
@@ -61,7 +75,7 @@ export class Witness {
   async onReply(request: string, response: Response): Promise<void> {
     const text = await response.text();
     this.disclosed.push(text);
-    if (response.status === 202 && !request.includes("dryRun")) this.promised.add(JSON.parse(text).id);
+    if (response.status === 202 && !/dryRun|rollout/.test(request)) this.promised.add(JSON.parse(text).id);
     if (response.status >= 400 && response.status !== 504) this.require(JSON.parse(text).remedy, "A remedy", text);
   }
 
@@ -70,13 +84,26 @@ export class Witness {
     const record = item && unseal<{ record: unknown }>(item.body).record;
     if (pk === "resources") this.onResource(sk, record as ResourceRecord | undefined);
     else if (pk === "pause") this.onPause("all", record as Pause | undefined);
+    else if (pk === "rollouts" && record) this.order.rollouts.set(sk, record as RolloutRecord);
     else if (pk.startsWith("op-") && record) this.onOperation(record as OperationRecord);
   }
 
   /** Comes before the write is delivered. */
   onProviderWrite(method: string, path: string): void {
+    const creates = method === "POST" && /\/(clusters|mk8s|secret)$/.test(path);
+    this.onWrite(`${method} ${path}`, creates, method === "DELETE" ? this.destroyedBy(path) : undefined);
+  }
+
+  /** The first host is in every spec, so the cluster comes and goes with it. */
+  onHostWrite(host: LoopbackHost, hadK0s: boolean, hasK0s: boolean): void {
+    const isWhole = host === this.fleet.hosts[0];
+    this.hostWrites++;
+    this.onWrite(`change ${host.hostname}`, false, hadK0s && !hasK0s ? { id: idOf(host), isWhole } : undefined);
+  }
+
+  private onWrite(write: string, creates: boolean, lost: { id: string; isWhole: boolean } | undefined): void {
     const { invocation, call } = callers.getStore() as Caller;
-    const what = `${invocation.name}: ${method} ${path}`;
+    const what = `${invocation.name}: ${write}`;
     this.scheduler.note(`  ${what}`);
     const operation = this.operations.get(invocation.operationId ?? "");
     this.require(call && operation && !operation.preview, "Quiet", `${what} is no action of an operation`);
@@ -88,17 +115,16 @@ export class Witness {
     const lostAt = this.lostLeases.get(invocation.runId!);
     const holdsLease = this.resources.get(ref)?.active?.lease.runId === invocation.runId;
     this.require(holdsLease || (invocation.frozenUntil && lostAt && !predates(lostAt)), "One writer", what);
-    if (!holdsLease && method !== "GET") this.overtaken.add(ref);
+    if (!holdsLease && !write.startsWith("GET")) this.overtaken.add(ref);
     for (const pause of [this.pauses.get(ref), this.pauses.get("all")]) {
       const isInForce = (pause?.until ?? Number.POSITIVE_INFINITY) > this.scheduler.now();
       this.require(!(isInForce && predates(pause?.turn)), "No write while paused", what);
     }
     this.require(!predates((call.isFirst ? this.cancels : this.abortions).get(operation.id)), "Cancelled", what);
 
-    const creates = method === "POST" && /\/(clusters|mk8s|secret)$/.test(path);
     this.require(!creates || operation.type === "apply", "No surprise", `${what} creates unattended`);
-    const lost = method === "DELETE" ? this.destroyedBy(path) : undefined;
     if (lost) this.judgeDestruction(operation, lost, what);
+    if (creates || lost?.isWhole) this.order.onTurningPoint(operation, what);
   }
 
   /** What an approval must name. The pool `web` is in every spec, so it goes only when it has a successor. */
@@ -144,8 +170,12 @@ export class Witness {
   private onResource(ref: string, resource: ResourceRecord | undefined): void {
     const { turn } = this.scheduler;
     const before = this.resources.get(ref);
+    const newlyQueued = resource?.queued?.id !== before?.queued?.id && this.operations.get(resource?.queued?.id ?? "");
+    if (resource && newlyQueued) this.order.onQueued(newlyQueued, resource);
     if (resource) this.resources.set(ref, resource);
     else this.resources.delete(ref);
+    this.order.onResource(resource);
+    if (before && resource) this.judgeRecord(before, resource);
     this.onPause(ref, resource?.pause);
 
     const [held, holder] = [before?.active?.lease, resource?.active?.lease.runId];
@@ -185,6 +215,20 @@ export class Witness {
     else if (expiry?.announcedAt !== before?.expiry?.announcedAt) this.announced.add(ref);
   }
 
+  private judgeRecord(before: ResourceRecord, after: ResourceRecord): void {
+    const { name: request } = callers.getStore()!.invocation;
+    const asked = ({ desired: { intent, revision, labels, policy, set } }: ResourceRecord) =>
+      JSON.stringify([intent, revision, labels, policy, set]);
+    if (request.endsWith(AFTER_NO_CHANGES)) {
+      this.require(asked(before) === asked(after), "The whole truth", `"no changes" was planned for ${request}`);
+    }
+    const isProtected = ({ applied }: ResourceRecord) =>
+      applied && unseal<Resource>(this.documents.get(applied.revision)!).policy.protect;
+    if (before.applied?.revision === after.applied?.revision || !isProtected(before) || isProtected(after)) return;
+    const isApproved = this.approvals.some(({ uid, actions }) => uid === before.uid && actions.includes("unprotect"));
+    this.require(isApproved, "No surprise", `${keyOf(before)} loses its protection without approval`);
+  }
+
   private onQueued(ref: string, operation: OperationRecord, isCancellation: boolean): void {
     const { id, type, resource, requestedBy } = operation;
     const by = callers.getStore()!.invocation.name;
@@ -193,10 +237,10 @@ export class Witness {
     this.queued.add(id);
     const isExpiry = requestedBy === "policy.ttl";
     if (isExpiry) this.require(this.announced.has(ref), "No surprise", `${ref} expires without notice`);
-    if (isExpiry || by.startsWith("POST /v1/approvals")) this.revoked.delete(ref);
+    if (isExpiry || by === "advanceRollout" || by.startsWith("POST /v1/approvals")) this.revoked.delete(ref);
     const isRevoked = isSubmission(type) && !isCancellation && operation.desired.approval && this.revoked.has(ref);
     this.require(!isRevoked, "Cancelled", `${this.nameOf(id)} has the approval of a cancelled change`);
-    if (/^(PUT|DELETE) \/v1\/resources/.test(by) || isExpiry) {
+    if (/^(PUT|DELETE) \/v1\/resources/.test(by) || by === "advanceRollout" || isExpiry) {
       this.asked.set(ref, { operation, isCancelled: false });
     } else if (isSubmission(type) && !isCancellation) {
       this.require(!this.asked.get(ref)?.isCancelled, "Cancelled", `${by} takes ${ref} up again`);
