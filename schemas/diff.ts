@@ -34,8 +34,13 @@ function partsOf(value: unknown, counterpart: unknown): Map<string, unknown> | u
   const hasMoved = (item: Block): boolean =>
     others.length !== value.length && others.some((each) => isSame(each, item));
   return new Map(
-    value.flatMap((item, index) => (hasMoved(item) ? [] : [[byName ? `.${item.name}` : `[${index}]`, item] as const])),
+    value.flatMap((item, index) => (hasMoved(item) ? [] : [byName ? named(item) : ([`[${index}]`, item] as const)])),
   );
+}
+
+/** Its name is in the field's, so it is not said again. */
+function named({ name, ...rest }: Block): readonly [string, Block] {
+  return [`.${name}`, rest];
 }
 
 function hasNames(items: unknown[]): boolean {

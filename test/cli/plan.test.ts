@@ -24,7 +24,7 @@ it.for([
       { name: "b", n: 1 },
     ],
     [{ name: "b", n: 2 }],
-    ["- f.a.name: a", "- f.a.n: 1", "~ f.b.n: 1 → 2"],
+    ["- f.a.n: 1", "~ f.b.n: 1 → 2"],
   ],
   [[{ key: "a", effect: "x" }], [{ effect: "y", key: "a" }], ["~ f[0].effect: x → y"]],
   [[{ key: "a" }, { key: "b" }], [{ key: "b" }], ["- f[0].key: a"]],

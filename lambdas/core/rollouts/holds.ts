@@ -42,7 +42,7 @@ export async function holdOnSet(ports: Ports, set: string, overrides: string[] =
   for (const each of await unsentMembers(ports, overrides)) {
     const { desired, resource } = each.member;
     if (desired.set === set && isAwaited(each, await ports.store.resources.get(resource))) {
-      return holdOf(each, true, `${formatRef(resource)}, and nothing is pruned from set ${set} before that`);
+      return holdOf(each, true, `${formatRef(resource)} of set ${set}, which a pruning comes after`);
     }
   }
   return undefined;
@@ -90,7 +90,7 @@ function isAwaited({ rollout, member }: Unsent, stored: ResourceRecord | undefin
 }
 
 function holdOf({ rollout: { id, state }, wave }: Unsent, isSame: boolean, what: string): Hold {
-  const message = `Rollout ${id}, which is ${state}, has yet to apply in wave ${wave} ${what}.`;
+  const message = `Rollout ${id}, which is ${state}, has yet to apply ${what}, in wave ${wave}.`;
   const override = `To go ahead of it, add --override-rollout ${id}`;
   const remedy = `Let it finish, or call it off with: slipway rollout cancel ${id}\n${override}`;
   const refusal = new ConflictError("HeldByRollout", message, { remedy });
