@@ -72,6 +72,7 @@ function lifeOver(way: string) {
       false,
     ]);
     expect(windows.service()!.isPrivate).toBe(true);
+    expect(windows.isPrivate(`${DATA}\\kubelet\\pki`)).toBe(true);
     const visible = [...windows.commands, ...windows.scripts, world.everythingButSecrets()].join();
     for (const secret of ["marker-secret", "marker-winrm", windows.read(token)]) expect(visible).not.toContain(secret);
   });

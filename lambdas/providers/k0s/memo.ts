@@ -67,6 +67,8 @@ export const memoSchema = z.object({
   checkedArchive: z.string().optional(),
   /** How many scheduled backups upkeep leaves. It follows a lower `keep` only as the surplus is deleted. */
   backupsKept: z.number().optional(),
+  /** Scheduled backups from before this time are those of an earlier cluster of its name. */
+  backupsSince: z.number().optional(),
   defaults: defaultsSchema.optional(),
   /** The parts of the config that kubelets without a note of their own were started with, while that is changing. */
   formerWorkerConfig: z.unknown().optional(),

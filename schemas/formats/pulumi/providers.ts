@@ -4,7 +4,7 @@ import { nearest } from "../../suggest.ts";
 import type { Findings } from "../findings.ts";
 import { type Node, textAt, textNode } from "../tree.ts";
 import { fromJson } from "./json.ts";
-import { reviewOptions } from "./option-review.ts";
+import { reviewOptions, UNHONOURED } from "./option-review.ts";
 import { inheritedOptions, resourcesIn } from "./options.ts";
 import type { Declaration, Input, Scope } from "./scope.ts";
 import { packageOf, providedBy } from "./tokens.ts";
@@ -39,6 +39,7 @@ const CREDENTIALS = new Map([
 ]);
 
 const TOKEN_SETTINGS = ["token", "refreshToken", "profile"];
+const ENDPOINT_SETTINGS = ["endpoint", "apiEndpoint"];
 
 const isDefault = ({ node }: Declaration): boolean => textAt(node, ["defaultProvider"]) === "true";
 
@@ -63,8 +64,11 @@ export function providerFields(resource: Declaration, scope: Scope, findings: Fi
       const service = CREDENTIALS.get(name);
       if (!service || !TOKEN_SETTINGS.includes(setting)) {
         const own = [...SETTINGS.keys()].flatMap((key) => key.split(`${name}:`)[1] ?? []);
-        const meant = nearest(setting, service ? [...own, ...TOKEN_SETTINGS] : own);
-        if (meant) findings.refuse(input.origin, "is not a known setting", `Did you mean "${meant}"?`);
+        const meant = nearest(setting, service ? [...own, ...TOKEN_SETTINGS, ...ENDPOINT_SETTINGS] : own);
+        if (meant === setting) {
+          const remedy = "Remove it. For another API, give the service DIGITALOCEAN_API_URL or CPLN_ENDPOINT.";
+          findings.refuse(input.origin, `${UNHONOURED}: the service, not a spec, says where tokens are sent`, remedy);
+        } else if (meant) findings.refuse(input.origin, "is not a known setting", `Did you mean "${meant}"?`);
         else findings.warn(input.origin, "is not used: Slipway has no such setting in a spec", "You can remove it.");
         return [];
       }

@@ -47,6 +47,18 @@ describe("a cluster that k0sctl built", () => {
   });
 });
 
+it.for([
+  ["the same", []],
+  ["another", [expect.stringMatching(/^Restart/)]],
+] as const)("after a take-over, k0s restarts only for a changed inline secret (%s)", async ([which, restarts]) => {
+  const withPassword = (password: string) =>
+    at(CURRENT, { extensions: { helm: { repositories: [{ name: "own", url: "https://charts.invalid", password }] } } });
+  const cluster = clusterOn(await worldWith(["single"], withPassword("the same")), ["single"], withPassword(which));
+  const { api } = await startWorld();
+  await api.apply(cluster, "?claim=take-over");
+  expect(summariesOf(await api.preview(cluster)).filter((summary) => summary.startsWith("Restart"))).toEqual(restarts);
+});
+
 it("takes a cluster over from another service, which then writes no more", async () => {
   const first = await worldWith(ROLES);
   const second = await startWorld();

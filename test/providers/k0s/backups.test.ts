@@ -123,6 +123,19 @@ describe("a backup", () => {
     expect((await world.apply(["single"], keeping(1))).state).toBe("AwaitingApproval");
   });
 
+  it("of a deleted cluster is neither counted nor deleted by a new cluster of its name", async () => {
+    const spec = { backups: { every: "1h", keep: 1 } };
+    const world = await worldWith(["single"], spec);
+    const [inherited] = await backupsOf(world);
+    await world.api.delete(REF);
+    await world.converge(["single"], spec);
+    expect(await backupsOf(world)).toEqual([expect.anything(), inherited]);
+    const [own] = await backupsOf(world);
+    await world.approve(await restore(world, { from: own.id }));
+    await world.clock.sleep(HOUR).then(world.sweep);
+    expect(await backupsOf(world)).toEqual([expect.not.objectContaining({ id: own.id }), inherited]);
+  });
+
   it("is refused for a kind that has none, and for an etcd that is not k0s's own", async () => {
     const world = await worldWith(["controller"]);
     expect((await world.api.request("POST", "/v1/tasks/backup/doks/staging")).body.detail).toContain("has no backups");

@@ -11,6 +11,8 @@ import {
   parseBoolean,
 } from "../../../../schemas/k0s/flags.ts";
 import { isRecord, valueAt, withValueAt } from "../../../../schemas/path.ts";
+import { canonicalJson } from "../../../core/ids.ts";
+import { INLINE_PREFIX } from "../../../core/secrets.ts";
 import { type ChartValues, withValuesAsText } from "../chart-values.ts";
 import type { HostFacts, Installed } from "../host/facts.ts";
 import { DEFAULT_PATHS } from "../host/paths.ts";
@@ -18,6 +20,8 @@ import { isController } from "../memo.ts";
 import { nodeAddresses } from "./addresses.ts";
 import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
 import { fixedSettings, OWN_ADDRESS_FIELDS, parseArguments, settingsOf, type WantedHost } from "./settings.ts";
+
+const INLINE_NAME = new RegExp(`${INLINE_PREFIX}[0-9a-f]{32}`, "g");
 
 /**
  * A host that another tool set up, as if Slipway had. Each part that already does what the spec asks counts as
@@ -64,9 +68,22 @@ export function asAdopted(found: WantedHost, cluster: K0sSpec, chartValues: Char
   };
   return {
     ...host,
+    needsNote: true,
     known: { ...record, paths },
     facts: { ...facts, installed: { ...installed, secrets: host.secrets } },
   };
+}
+
+/** Each service has its own names for inline secrets, which are no reason to restart where the values are the same. */
+export function asTakenOver(host: WantedHost, cluster: K0sSpec): WantedHost {
+  const { installed, edited, startedVersion, binary } = host.facts;
+  const { config } = settingsOf(host, cluster);
+  const [noted, wanted] = [canonicalJson(installed?.config ?? null), canonicalJson(config ?? null)];
+  const isRenamed = noted !== wanted && noted.replace(INLINE_NAME, "") === wanted.replace(INLINE_NAME, "");
+  // A new note would also pass these off as done.
+  const isSettled = edited.length === 0 && startedVersion === binary?.version;
+  if (!installed || !isRenamed || !isSettled || installed.secrets !== host.secrets) return host;
+  return { ...host, needsNote: true, facts: { ...host.facts, installed: { ...installed, config } } };
 }
 
 /** The sections of an adopted controller's config that its spec has no word on. */

@@ -5,7 +5,14 @@ import { type ClusterTarget, type HostRecord, isController, type Memo, runsWorkl
 import type { Facts, SeenHost } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
 import { type Action, action } from "./actions.ts";
-import { backupRefusals, backupsKept, restoreActions, scheduledBackups, unfinishedRestore } from "./backups.ts";
+import {
+  backupRefusals,
+  backupsKept,
+  backupsSince,
+  restoreActions,
+  scheduledBackups,
+  unfinishedRestore,
+} from "./backups.ts";
 import { certificateAilment, endOf, type Renewals, renewalsOf } from "./certificates.ts";
 import { departuresOf } from "./departures.ts";
 import { concealments, endpointOf, hookActions, kubeconfigActions, manifestActions } from "./extras.ts";
@@ -53,7 +60,11 @@ export function planApply(
   const { refusals, isForeign } = refusalsOf(roster, restarts);
   return {
     stages: [...stages.map(toStage), upkeep, toStage(backups.surplus)],
-    memo: { ...memoOf(roster, isChanging), backupsKept: backupsKept(target, spec, observed) },
+    memo: {
+      ...memoOf(roster, isChanging),
+      backupsKept: backupsKept(target, spec, observed),
+      backupsSince: backupsSince(target, now),
+    },
     outputs: {
       version: roster.leader.facts.binary?.version ?? roster.version,
       endpoint: endpointOf(roster),
@@ -164,10 +175,9 @@ function tokenRetirement({ target, newcomers, leader, serving }: Roster): Action
 }
 
 function adoptions({ members, mark }: Roster): Action[] {
-  return members.flatMap(({ record: { id }, facts: { owner, installed, login } }) => {
+  return members.flatMap(({ record: { id }, facts: { owner, installed, login }, needsNote }) => {
     if (owner === mark) return [];
-    // Another service's settings are on the host already.
-    const settings = owner === undefined && installed ? { ...installed, secrets: undefined } : undefined;
+    const settings = needsNote && installed ? { ...installed, secrets: undefined } : undefined;
     const summary = `${owner ? "Take over" : "Adopt"} ${id}, by putting the ownership mark on it`;
     const marking = action({ do: "adopt", host: id, seen: owner, settings }, summary, pinning(login));
     return [{ ...marking, adopts: true }];

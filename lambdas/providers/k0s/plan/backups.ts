@@ -50,9 +50,10 @@ export function scheduledBackups(
     return { upkeep: [], surplus: [] };
   const { every, keep } = spec.backups;
   const source = sourceOf(target, facts);
-  const scheduled = facts.backups.filter(isScheduled);
+  const scheduled = ownScheduled(target, facts.backups);
   const last = scheduled[0] ? Date.parse(scheduled[0].takenAt) : 0;
-  const taking = source && now - last >= secondsIn(every) * SECOND ? [backup(source, "scheduled", last + 1, kept)] : [];
+  const since = Math.max(last + 1, target.memo?.backupsSince ?? 0);
+  const taking = source && now - last >= secondsIn(every) * SECOND ? [backup(source, "scheduled", since, kept)] : [];
   // An old backup goes unattended only once a plan has seen enough newer ones stored.
   const expired = source ? scheduled.slice(kept) : [];
   const pruning = expired.length > 0 ? [prune(expired, "Delete the oldest scheduled backups", "safe")] : [];
@@ -71,7 +72,7 @@ export function backupsKept(target: ClusterTarget, { backups }: K0sSpec, facts: 
   // The backup that is being restored is not among the facts.
   const from = restoreOf(target);
   const inUse = typeof from === "string" && !facts.backups.some(({ id }) => id === from) && readBackupId(from);
-  const stored = [...facts.backups, ...(inUse ? [inUse] : [])].filter(isScheduled).length;
+  const stored = ownScheduled(target, [...facts.backups, ...(inUse ? [inUse] : [])]).length;
   return Math.max(backups.keep, Math.min(stored, target.memo?.backupsKept ?? stored));
 }
 
@@ -149,8 +150,14 @@ function prune(backups: Backup[], summary: string, risk: Action["risk"]): Action
   return { ...action({ do: "prune", host: "", ids }, summary, changes, risk), host: undefined };
 }
 
-function isScheduled({ origin }: Pick<Backup, "origin">): boolean {
-  return origin === "scheduled";
+/** A new cluster leaves alone the backups of an earlier one of its name, unless it starts from a restore. */
+export function backupsSince(target: ClusterTarget, now: number): number | undefined {
+  return target.memo || restoreOf(target) ? target.memo?.backupsSince : now;
+}
+
+function ownScheduled<T extends Omit<Backup, "size">>(target: ClusterTarget, backups: T[]): T[] {
+  const since = backupsSince(target, Number.POSITIVE_INFINITY) ?? 0;
+  return backups.filter(({ origin, takenAt }) => origin === "scheduled" && Date.parse(takenAt) >= since);
 }
 
 function restoreOf({ goal }: ClusterTarget): Archive | undefined {

@@ -53,7 +53,12 @@ export function planRestore(
   const ours = facts.hosts.filter((host) => host.facts.owner === markText(target.mark) && !isOnlyPrepared(host));
   // Planned beforehand, so that nothing is wiped for an install that would be refused.
   const hosts = wanted.map((host) => asNew(host, ours.includes(host)));
-  const blank: Memo | undefined = memo && { format: 1, hosts: [], defaults: memo.defaults };
+  const blank: Memo | undefined = memo && {
+    format: 1,
+    hosts: [],
+    defaults: memo.defaults,
+    backupsSince: memo.backupsSince,
+  };
   const install = planApply({ ...target, memo: blank }, spec, { ...facts, hosts, silent: [] }, releases, now);
   const plan = {
     ...install,

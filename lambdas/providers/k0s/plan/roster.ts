@@ -9,7 +9,7 @@ import { type ClusterTarget, type Defaults, type HostRecord, isController, runsW
 import { type Facts, isOursOrClaimed, type SeenHost, type SilentHost } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
 import { addressOf, isDualStack, otherAddressOf } from "./addresses.ts";
-import { asAdopted } from "./adoption.ts";
+import { asAdopted, asTakenOver } from "./adoption.ts";
 import { defaultChanges, defaultsOf, withDefaults } from "./defaults.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
 
@@ -139,9 +139,9 @@ function wantedHost(
     config: withValuesAsGiven(facts.installed.config, chartValues),
   };
   const host = { ...seen, facts: { ...facts, installed }, spec, index, address, otherAddress };
-  return facts.foreign && facts.owner === undefined && isOursOrClaimed(target, facts)
-    ? asAdopted(host, cluster, chartValues)
-    : host;
+  if (facts.owner === markText(target.mark) || !isOursOrClaimed(target, facts)) return host;
+  if (facts.owner !== undefined) return asTakenOver(host, cluster);
+  return facts.foreign ? asAdopted(host, cluster, chartValues) : host;
 }
 
 export function expectedNode(host: WantedHost, { options, k0s }: K0sSpec): NodeExpectation | undefined {

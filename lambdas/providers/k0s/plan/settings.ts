@@ -29,6 +29,8 @@ export interface WantedHost extends SeenHost {
   address: string | undefined;
   /** Under dual stack, its node's address of the other family. */
   otherAddress: string | undefined;
+  /** Its note of the settings is as Slipway would have written it, and is yet to be put on the host. */
+  needsNote?: boolean;
 }
 
 /** Flags that follow from the host's role and paths, and so are written here rather than passed on. */

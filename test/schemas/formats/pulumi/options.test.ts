@@ -61,6 +61,8 @@ describe("an option", () => {
     [pool('parent: "@{net}"') + NET, 13],
     [`${pool('provider: "@{other}"')}  other: { type: "pulumi:providers:digitalocean" }`, 12],
     [`${GVC}  p: { type: "pulumi:providers:cpln", defaultProvider: true, options: { envVarMappings: { A: B } } }`, 6],
+    [`${GVC}config: { cpln:endpoint: "http://127.0.0.1:1" }`, 6],
+    [`${CLUSTER}config: { digitalocean:apiEndpoint: "http://127.0.0.1:1" }`, 9],
   ] as const)("that cannot be honoured refuses the program (%#)", ([text, line]) => {
     expect(problemsOf(text)).toEqual([expect.stringMatching(`^${line}: cannot be honoured`)]);
   });

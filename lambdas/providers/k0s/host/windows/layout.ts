@@ -33,9 +33,11 @@ const beside = ({ paths }: HostRecord, tag: string): string => paths.binary.repl
 export const stagedBinary = (host: HostRecord): string => beside(host, "next");
 export const draftBinary = (host: HostRecord): string => beside(host, "draft");
 
-export function kubeletCredentials({ paths }: HostRecord): string {
-  return `${paths.kubelet ?? `${paths.data}\\kubelet`}\\pki\\kubelet-client-current.pem`;
+export function kubeletKeys({ paths }: HostRecord): string {
+  return `${paths.kubelet ?? `${paths.data}\\kubelet`}\\pki`;
 }
+
+export const kubeletCredentials = (host: HostRecord): string => `${kubeletKeys(host)}\\kubelet-client-current.pem`;
 
 /** Opens every script. */
 export const PRELUDE = ps`

@@ -6,6 +6,7 @@ import { variablesText } from "./helpers.ts";
 import {
   asOwner,
   kubeletCredentials,
+  kubeletKeys,
   NOTES,
   PRELUDE,
   SERVICE,
@@ -67,9 +68,10 @@ export function restart(host: HostRecord, mark: Mark, setup: Setup, { swaps, ser
 }
 
 /**
- * Every user may read a service's registry key, so it is closed before it gets the variables. k0s leaves its service
- * without the restart after a crash that it has under systemd. The settings are noted last: until then, the next plan
- * finds that the host still has to be set up.
+ * Every user may read a service's registry key, so it is closed before it gets the variables. So is the folder of
+ * the kubelet's keys, which would have the drive's permissions. k0s leaves its service without the restart after a
+ * crash that it has under systemd. The settings are noted last: until then, the next plan finds that the host still
+ * has to be set up.
  */
 function setUp(host: HostRecord, { args }: Setup): PowerShell {
   const { binary, token } = host.paths;
@@ -84,6 +86,8 @@ function setUp(host: HostRecord, { args }: Setup): PowerShell {
       $key = (Get-Item -LiteralPath ${SERVICES_KEY}).OpenSubKey(${SERVICE}, $true)
       try { $key.SetValue('Environment', [string[]]$variables, [Microsoft.Win32.RegistryValueKind]::MultiString) } finally { $key.Close() }
     }
+    $null = [IO.Directory]::CreateDirectory((Resolve-Full ${kubeletKeys(host)}))
+    Protect-Path ${kubeletKeys(host)}
     Start-K0s
     ${seal(host)}
     Save-File ${NOTES.installed} $installed`;
