@@ -20,7 +20,11 @@ it.for(["chart-values", "chart-values-dynamic"])(
     await sweepAfter(DAY);
     expect((await api.status(refOf(document))).phase).toBe("Ready");
     const { spec } = await api.get(refOf(document));
-    for (const same of [document, { ...document, spec }]) expect((await api.apply(same)).steps).toEqual([]);
+    for (const same of [document, { ...document, spec }]) {
+      const { id, steps } = await api.apply(same);
+      expect(steps).toEqual([]);
+      await expectHidden([`/v1/operations/${id}`]);
+    }
     expect(host.snapshot()).toEqual(atFirst);
 
     const rollback = await api.apply(await api.ok("GET", `${PATH}/revisions/1`));

@@ -12,6 +12,9 @@ export type Send = (method: string, path: string, init: { body?: string; headers
 
 export const refOf = ({ kind, metadata }: Document) => `${kind}/${metadata.name}`;
 export const summariesOf = ({ plan }: Operation) => actionsOf(plan!).map(({ summary }) => summary);
+/** Without the changes that are only to the service's own record. */
+export const workOf = ({ plan }: Operation) =>
+  actionsOf(plan!).flatMap(({ key, summary }) => (key.startsWith("record:") ? [] : summary));
 export const changesOf = ({ plan }: Operation) => actionsOf(plan!).flatMap(({ changes }) => changes);
 export const risksOf = ({ plan }: Operation) => actionsOf(plan!).map(({ risk }) => risk);
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { summariesOf } from "../../support/api.ts";
+import { workOf } from "../../support/api.ts";
 import { at, CURRENT, clusterOn, k0sIn, NEXT, REF, worldWith } from "../../support/k0s.ts";
 import { startWorld } from "../../support/world.ts";
 
@@ -24,7 +24,7 @@ describe("a cluster that k0sctl built", () => {
       "Ready",
       expect.stringContaining("client-key"),
     ]);
-    expect([summariesOf(await world.converge(roles, at(CURRENT, CONFIG))), world.news()]).toEqual([[], []]);
+    expect([workOf(await world.converge(roles, at(CURRENT, CONFIG))), world.news()]).toEqual([[], []]);
     await world.converge(roles, at(NEXT, CONFIG));
     expect(world.cluster().nodes).toMatchObject([{ ready: true, version: "v1.35.1+k0s" }]);
   });
@@ -56,7 +56,7 @@ it.for([
   const cluster = clusterOn(await worldWith(["single"], withPassword("the same")), ["single"], withPassword(which));
   const { api } = await startWorld();
   await api.apply(cluster, "?claim=take-over");
-  expect(summariesOf(await api.preview(cluster)).filter((summary) => summary.startsWith("Restart"))).toEqual(restarts);
+  expect(workOf(await api.preview(cluster)).filter((summary) => summary.startsWith("Restart"))).toEqual(restarts);
 });
 
 it("takes a cluster over from another service, which then writes no more", async () => {

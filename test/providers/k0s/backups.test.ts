@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import { risksOf, summariesOf } from "../../support/api.ts";
+import { risksOf, summariesOf, workOf } from "../../support/api.ts";
 import { runCli } from "../../support/cli.ts";
 import { at, CURRENT, clusterOn, idOf, k0sIn, OLDER, REF, THREE, worldWith } from "../../support/k0s.ts";
 import { startWorld } from "../../support/world.ts";
@@ -97,7 +97,7 @@ describe("a backup", () => {
     await anHourOn();
     await anHourOn();
     const before = await ids();
-    expect(summariesOf(await world.converge(["single"], keeping(3)))).toEqual([]);
+    expect(workOf(await world.converge(["single"], keeping(3)))).toEqual([]);
 
     // The backup that is due displaces one more.
     await world.clock.sleep(HOUR);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { summariesOf } from "../../support/api.ts";
+import { summariesOf, workOf } from "../../support/api.ts";
 import { MINUTE } from "../../support/clock.ts";
 import { at, CURRENT, REF, THREE, worldWith } from "../../support/k0s.ts";
 
@@ -44,7 +44,7 @@ describe("a worker that is to go", () => {
   it("is not the same machine at a new address", async () => {
     const world = await worldWith(["controller", "worker"]);
     const operation = await world.converge(["controller", { role: "worker", ssh: { address: "localhost" } }]);
-    expect([summariesOf(operation), world.news()]).toEqual([[], []]);
+    expect([workOf(operation), world.news()]).toEqual([[], []]);
   });
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { summariesOf } from "../../support/api.ts";
+import { workOf } from "../../support/api.ts";
 import { at, CURRENT, clusterOn, k0sIn, REF, worldWith } from "../../support/k0s.ts";
 import { startWorld } from "../../support/world.ts";
 
@@ -21,7 +21,7 @@ describe("a chart's values", () => {
     for (const value of ["key: marker-3", "key: marker-4"]) {
       await world.api.ok("PUT", "/v1/secrets/db", { value });
       await apply({ secretRef: "db" });
-      expect([inUse(), summariesOf(await apply({ secretRef: "db" }))]).toEqual([expect.stringContaining(value), []]);
+      expect([inUse(), workOf(await apply({ secretRef: "db" }))]).toEqual([expect.stringContaining(value), []]);
     }
     expect(world.everythingButSecrets() + world.hosts[0]!.commands.join()).not.toContain("marker-");
   });
@@ -41,7 +41,7 @@ describe("a chart's values", () => {
     const cluster = clusterOn(await worldWith(["single"], charted("a: 1")), ["single"], charted("a: 1"));
     const { api } = await startWorld();
     await api.apply(cluster, "?claim=take-over");
-    expect(summariesOf(await api.apply(cluster))).toEqual([]);
+    expect(workOf(await api.apply(cluster))).toEqual([]);
   });
 });
 
@@ -80,7 +80,7 @@ describe("a host's secret variable", () => {
     host.write(path!, text!, 0o644);
     await fleet.installByHand(["single"]);
     await converge(ROLES, {}, "?claim=adopt");
-    expect([exposing(), summariesOf(await converge(ROLES)), host.snapshot().serviceStarts]).toEqual([[], [], 1]);
+    expect([exposing(), workOf(await converge(ROLES)), host.snapshot().serviceStarts]).toEqual([[], [], 1]);
     await host.run("service-manager restart k0scontroller");
     expect(host.serviceEnvironment("k0scontroller")).toEqual({ OTHER: "kept", PLAIN: "yes", TOKEN: "marker" });
   });
@@ -90,6 +90,6 @@ describe("a host's secret variable", () => {
     await converge(ROLES);
     await api.approve(await api.follow(await api.ok("DELETE", `/v1/resources/${REF}?orphan=true`)));
     await converge(ROLES, {}, "?claim=adopt");
-    expect([summariesOf(await converge(ROLES)), host.snapshot().serviceStarts]).toEqual([[], 1]);
+    expect([workOf(await converge(ROLES)), host.snapshot().serviceStarts]).toEqual([[], 1]);
   });
 });
