@@ -81,12 +81,15 @@ describe.each(SUBJECTS)("%s", (kind, document) => {
     expect(live()).toEqual([]);
   });
 
-  it("gets a DELETE again, if that answers 404 though it is there", async () => {
-    const { api, vendor, live } = await start();
-    await api.apply(document);
-    vendor.failNext({ method: "DELETE", with: 404 });
-    expect([(await api.delete(ref)).message, live()]).toEqual(["Deleted", []]);
-  });
+  it.each([{ with: 404 }, { with: 200, body: {} }])(
+    "gets a DELETE again, if that did nothing and said %j",
+    async (reply) => {
+      const { api, vendor, live } = await start();
+      await api.apply(document);
+      vendor.failNext({ method: "DELETE", ...reply });
+      expect([(await api.delete(ref)).message, live()]).toEqual(["Deleted", []]);
+    },
+  );
 
   it("is deleted at once, when its create was turned away", async () => {
     const { api, vendor } = await start();
@@ -148,12 +151,15 @@ describe("at Control Plane", () => {
     expect(await world.api.delete("gvc/shop")).toMatchObject({ message: "Deleted" });
   });
 
-  it("an empty object does not pass for a service account without keys", async () => {
-    const world = await startWorld();
-    world.controlPlane.createServiceAccount("kubectl");
-    await given(world, anMk8s({ kubeconfigServiceAccount: "kubectl" }));
-    world.controlPlane.failNext({ path: /serviceaccount/, with: 200, body: {}, times: 5 });
-    await world.api.delete("mk8s/edge");
-    expect(world.controlPlane.keysOf("kubectl")).toEqual([]);
-  });
+  it.each([{ with: 404 }, { with: 200, body: {} }])(
+    "%j does not pass for a service account without keys",
+    async (reply) => {
+      const world = await startWorld();
+      world.controlPlane.createServiceAccount("kubectl");
+      await given(world, anMk8s({ kubeconfigServiceAccount: "kubectl" }));
+      world.controlPlane.failNext({ path: /serviceaccount\/./, ...reply, times: 5 });
+      await world.api.delete("mk8s/edge");
+      expect(world.controlPlane.keysOf("kubectl")).toEqual([]);
+    },
+  );
 });

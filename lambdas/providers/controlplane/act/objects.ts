@@ -4,7 +4,7 @@ import { noting } from "../../../core/doubt.ts";
 import { ownerChanged } from "../../../core/ownership.ts";
 import { type ActResult, DONE } from "../../../core/provider.ts";
 import type { Item } from "../api/client.ts";
-import { isRefusal } from "../api/http.ts";
+import { isRefusal, unless } from "../api/http.ts";
 import { schemaOf, serverUrlOf } from "../kinds.ts";
 import { overlay } from "../merge.ts";
 import type { Body, InputOf } from "../model.ts";
@@ -15,6 +15,8 @@ import { find, readOwn, retryingConflicts, type Session, specOf, titleOf, waitin
 const SENT = "sent";
 /** What used an object lets go of it some time after it is gone itself. */
 const LINK_PATIENCE_SECONDS = 600;
+/** An object shows no sign of its deletion, and the reply that accepted it may have been a proxy's. */
+const REPEAT_DELETE_SECONDS = 300;
 
 export async function create(session: Session): Promise<ActResult> {
   const { subject, context, attempt } = session;
@@ -96,12 +98,17 @@ export async function remove(session: Session, { id, children }: InputOf<"delete
     await context.remember((memo) => ({ ...memo, id: undefined, deleting: undefined, doomed: undefined }));
     return DONE;
   }
-  if (attempt.checkpoint === SENT || target.memo?.deleting) return waiting(attempt, "deleting", SENT);
+  const isRepeat = attempt.checkpoint === SENT && attempt.elapsedSeconds > REPEAT_DELETE_SECONDS;
+  if (target.memo?.deleting && !isRepeat) return waiting(attempt, "deleting", attempt.checkpoint);
   if (markOn(live) !== subject.mark) throw ownerChanged(titleOf(subject));
 
   // A child or a protection that has come since the approval is for the next plan.
   const present = kind.wire === "gvc" ? await api.childrenOf(live.name) : [];
   if (isProtected(live) || present.some((child) => !children.includes(child))) return DONE;
+  if (isRepeat) {
+    await unless([400, 409], api.delete(subject.path));
+    return waiting(attempt, "deleting", SENT);
+  }
   const isAccepted = await retryingConflicts(deleteOrEmpty(session, present), LINK_PATIENCE_SECONDS);
   // A 404 may be wrong, so the request is repeated for as long as the object shows.
   if (!isAccepted) return waiting(attempt, present.length > 0 ? "deleting what is in it" : "deleting");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { listedButNotFound } from "../../../core/doubt.ts";
 import { SlipwayError } from "../../../core/errors.ts";
 import { type Connection, isRefusal, send, unless } from "./http.ts";
 
@@ -108,7 +109,11 @@ export class ControlPlane {
   /** Undefined if there is no such service account. */
   async keysOf(account: string): Promise<Key[] | undefined> {
     const found = await unless([404], this.#send("GET", `serviceaccount/${account}`, accountSchema));
-    return found && (found.keys ?? []);
+    if (found) return found.keys ?? [];
+    // A wrong 404 would leave its keys unrevoked.
+    const listed = await unless([403], this.#list("serviceaccount", namedSchema));
+    if (listed?.some(({ name }) => name === account)) throw listedButNotFound("Control Plane", `account ${account}`);
+    return undefined;
   }
 
   async addKey(account: string, description: string): Promise<string> {

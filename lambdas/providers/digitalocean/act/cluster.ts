@@ -17,6 +17,8 @@ import { withEitherSpelling } from "./settings.ts";
 
 /** How long an accepted upgrade may leave the cluster running as it was. */
 const UPGRADE_START_SECONDS = 600;
+/** After this, a deletion that does not show is sent again: the reply may have been a proxy's. */
+const DELETION_START_SECONDS = 120;
 /** What DigitalOcean grants when no life is asked for. */
 const DEFAULT_TOKEN_SECONDS = 7 * 24 * 3600;
 
@@ -116,10 +118,10 @@ export async function remove(session: Session, input: InputOf<"delete">): Promis
   const cluster = await session.find(input.clusterId);
   if (cluster === undefined) return await leaveVpc(session, input);
   if (cluster.status.state === "deleting") return session.wait("deleting");
-  return await session.writeOnce(async () => {
-    await session.api.deleteCluster(session.owned(cluster).id, input.along);
-    if (session.memo?.askedAt) await session.remember((memo) => ({ ...memo, askedAt: undefined }));
-  }, "deleting");
+  if ((session.secondsSinceWrite ?? Number.POSITIVE_INFINITY) < DELETION_START_SECONDS) return session.wait("deleting");
+  await session.api.deleteCluster(session.owned(cluster).id, input.along);
+  if (session.memo?.askedAt) await session.remember((memo) => ({ ...memo, askedAt: undefined }));
+  return session.wait("deleting", String(session.context.clock.now()));
 }
 
 export async function awaitDeletion(session: Session, input: InputOf<"await-deletion">): Promise<ActResult> {
