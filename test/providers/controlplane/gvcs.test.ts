@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { serviceAccountKey } from "../../../local/sandbox/controlplane/index.ts";
-import { changesOf, summariesOf } from "../../support/api.ts";
+import { changesOf, workOf } from "../../support/api.ts";
 import { aGvc, cplnWrites, given } from "../../support/controlplane.ts";
 import { startWorld } from "../../support/world.ts";
 
@@ -60,7 +60,7 @@ describe("a GVC", () => {
     expect([plan!.stages, plan!.warnings]).toEqual([[], [expect.stringContaining("spec.domain is deprecated")]]);
     const { items } = await world.api.ok("POST", "/v1/queries/import/gvc", { name: "shop" });
     expect(items[0].resource.spec.staticPlacement.locationLinks).toEqual([OHIO, OREGON]);
-    expect(summariesOf(await world.api.preview(items[0].resource))).toEqual([]);
+    expect(workOf(await world.api.preview(items[0].resource))).toEqual([]);
   });
 
   it("changes its kind of tracing, and can lose all that it had, in place (pitfall: an edit destroys it)", async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { refOf, summariesOf } from "../../support/api.ts";
+import { refOf, summariesOf, workOf } from "../../support/api.ts";
 import { example, given } from "../../support/controlplane.ts";
 import { startWorld } from "../../support/world.ts";
 
@@ -142,7 +142,7 @@ it.each(PROVIDERS)("takes the %s example through its life (pitfall: misspelt wir
   expect(live().spec.provider[name].nodePools).toMatchObject([{ ...poolFields, ...dressing }]);
 
   const { items } = await api.ok("POST", "/v1/queries/import/mk8s", {});
-  expect(summariesOf(await api.preview(items[0].resource))).toEqual([]);
+  expect(workOf(await api.preview(items[0].resource))).toEqual([]);
   expect(await api.delete(refOf(cluster))).toMatchObject({ state: "Succeeded" });
   expect(live()).toBeUndefined();
 });

@@ -54,7 +54,10 @@ describe("a cluster that exists already", () => {
     expect((await world.api.apply(spec)).failure!.remedy).toContain("--adopt");
     expect(writesTo(world)).toEqual([]);
 
-    expect(await world.api.apply(spec, ADOPT)).toMatchObject({ state: "Succeeded", plan: { warnings: [] } });
+    expect(await world.api.apply(spec, ADOPT)).toMatchObject({
+      state: "Succeeded",
+      plan: { warnings: [expect.stringContaining("not repaired")] },
+    });
     const after = liveCluster(world);
     expect({ ...after, tags: [], updated_at: "" }).toEqual({ ...before, tags: [], updated_at: "" });
     expect(after.tags.filter((tag) => !before.tags.includes(tag))).toEqual([expect.stringMatching(/^slipway:/)]);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { changesOf, summariesOf } from "../../support/api.ts";
+import { changesOf, summariesOf, workOf } from "../../support/api.ts";
 import { byHand, createByHand } from "../../support/by-hand.ts";
 import { DAY, MINUTE } from "../../support/clock.ts";
 import { liveCluster, REF, succeeds, worldWith, writesTo } from "../../support/digitalocean.ts";
@@ -130,7 +130,7 @@ describe("a cluster's settings", () => {
     });
     const { api } = await worldWith(written("90s", "least_waste", ["203.0.113.7", "198.51.100.0/24"], ["Prod", "eu"]));
     const same = written("1m30s", "least-waste", ["198.51.100.0/24", "203.0.113.7/32"], ["eu", "prod"]);
-    expect(summariesOf(await api.preview(aDoksCluster(same)))).toEqual([]);
+    expect(workOf(await api.preview(aDoksCluster(same)))).toEqual([]);
   });
 
   it("turn a GPU's device plugin off for its DRA driver", async () => {
