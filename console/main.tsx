@@ -10,6 +10,8 @@ import "./styles/resource.css";
 import "./styles/operation.css";
 
 takeTokenFromLink();
+// The views see to that, once they have their content.
+history.scrollRestoration = "manual";
 // A new link that is pasted into an open tab changes only the fragment, which loads nothing by itself.
 addEventListener("hashchange", () => takeTokenFromLink() && location.reload());
 render(<App />, document.body);

@@ -12,6 +12,8 @@ export interface Connected extends Context {
   service: ServiceInfo;
   /** How people know the service: its URL, or the folder of an embedded one. */
   place: string;
+  /** Looks for the service again, which after a restart may have another port and token. It starts none. */
+  reconnect(): Promise<Transport>;
 }
 
 interface Link {
@@ -48,7 +50,8 @@ export async function withService<T>(
       if (announce) terminal.say(SIMULATED);
       else terminal.warn(SIMULATED);
     }
-    return await use({ ...context, api, service, place: link.place });
+    const reconnect = async (): Promise<Transport> => (await openLink(context, false)).transport;
+    return await use({ ...context, api, service, place: link.place, reconnect });
   } finally {
     link.close?.();
   }

@@ -40,7 +40,13 @@ export async function demo(context: Context): Promise<ExitCode> {
     const { url, token, stop: stopService } = await local.serve({ home, sandbox: true, env: {} });
     try {
       const api = new Api(new Transport(new URL(url), bearer(token)));
-      const connected = { ...context, api, service: await api.service(), place: home };
+      const connected = {
+        ...context,
+        api,
+        service: await api.service(),
+        place: home,
+        reconnect: async () => api.transport,
+      };
       const interrupted = stop.requested.then(() => EXIT.interrupted);
       const { link: consoleLink, stop: stopConsole } = await startConsole(connected);
       try {

@@ -17,6 +17,7 @@ import { fillHints, programWith, withHints } from "../render/hints.ts";
 import { printable } from "../render/text.ts";
 import { ownSiteOnly, requireToken, strictHeaders } from "./guards.ts";
 import { FORWARDED } from "./routes.ts";
+import { type Send, upstream } from "./upstream.ts";
 
 const PAGE = [
   { path: "/", file: "index.html", type: "text/html" },
@@ -41,8 +42,9 @@ export async function createApp(connected: Connected, token: string): Promise<Ho
 
   app.use(requireToken(token));
   app.get("/session", () => reply(200, "application/json", JSON.stringify(sessionOf(connected))));
+  const send = upstream(connected);
   for (const [method, path] of FORWARDED) {
-    app.on(method, path, ({ req }) => forward(connected, method, req));
+    app.on(method, path, ({ req }) => forward(send, connected.flags, method, req));
   }
   app.notFound(({ req }) => {
     const detail = `The console does not pass on ${req.method} ${req.path}.`;
@@ -62,12 +64,13 @@ function sessionOf({ place, flags }: Connected): ConsoleSession {
 
 /** None of the browser's headers go along, and of its query only the cursor. */
 async function forward(
-  { api, flags }: Connected,
+  send: Send,
+  flags: TargetFlags,
   method: HttpRequest["method"],
   request: HonoRequest,
 ): Promise<Response> {
   const options = { query: { cursor: request.query("cursor") }, body: await bodyOf(request) };
-  const text = await api.transport.send(method, request.path, options);
+  const text = await send(method, request.path, options);
   return text === ""
     ? new Response(null, { status: 204 })
     : reply(200, "application/json", toJson(JSON.parse(text), flags));

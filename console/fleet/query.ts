@@ -46,7 +46,17 @@ export function rowOf(resource: ResourceSummary, shortNames: ConsoleSession["sho
   const ref = `${shortNames[kind]}/${metadata.name}`;
   const labels = Object.entries(metadata.labels).map(([name, value]) => `${name}=${value}`);
   const { version, region } = status.outputs;
-  const texts = [ref, KIND_TITLES[kind], ...labels, metadata.set, words(status.phase), status.message, version, region];
+  const texts = [
+    ref,
+    KIND_TITLES[kind],
+    ...labels,
+    metadata.set,
+    words(status.phase),
+    status.paused && "paused",
+    status.message,
+    version,
+    region,
+  ];
   return { ...resource, ref, labels, searchable: texts.join("\n").toLowerCase() };
 }
 

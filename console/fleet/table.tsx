@@ -5,6 +5,7 @@ import { Icon } from "../ui/icon.tsx";
 import { useShortened } from "../ui/layout.tsx";
 import { Nothing, PhaseBadges, Time } from "../ui/marks.tsx";
 import { driftOf } from "../vocabulary.ts";
+import { rememberPlace, usePlace } from "./place.ts";
 import { type Column, orderOf, type Query, type Row } from "./query.ts";
 
 const ROWS_AT_FIRST = 50;
@@ -19,7 +20,7 @@ const COLUMNS: [Column, string][] = [
 ];
 
 export function FleetTable({ rows, query, onSort }: { rows: Row[]; query: Query; onSort(sort: string): void }): VNode {
-  const [shown, showAll] = useShortened(rows, ROWS_AT_FIRST, { scope: query.q });
+  const [shown, showAll] = useShortened(rows, ROWS_AT_FIRST, { scope: query.q, startsWhole: usePlace() });
   const order = orderOf(query);
   const direction = order.isReversed ? "descending" : "ascending";
   return (
@@ -42,7 +43,7 @@ export function FleetTable({ rows, query, onSort }: { rows: Row[]; query: Query;
         </thead>
         <tbody>
           {shown.map((row) => (
-            <FleetRow key={row.ref} row={row} />
+            <FleetRow key={row.ref} row={row} onOpen={() => rememberPlace(row.ref, !showAll)} />
           ))}
         </tbody>
       </table>
@@ -51,13 +52,13 @@ export function FleetTable({ rows, query, onSort }: { rows: Row[]; query: Query;
   );
 }
 
-function FleetRow({ row }: { row: Row }): VNode {
+function FleetRow({ row, onOpen }: { row: Row; onOpen(): void }): VNode {
   const { ref, metadata, policy, status, labels } = row;
   const { version, monthlyCost } = status.outputs;
   return (
     <tr>
       <th scope="row" class="name">
-        <a href={linkTo(ref)}>
+        <a id={ref} href={linkTo(ref)} onClick={onOpen}>
           <span class="muted">{ref.slice(0, -metadata.name.length)}</span>
           {metadata.name}
         </a>

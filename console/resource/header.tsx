@@ -11,12 +11,19 @@ import { Approval } from "./approval.tsx";
 import { Controls } from "./controls.tsx";
 import type { Subject } from "./subject.ts";
 
+interface HeaderProps {
+  subject: Subject;
+  operation: Operation | undefined;
+  /** The last read has failed. */
+  isStale: boolean;
+}
+
 /** Who the resource is, what can be done to it, and whatever needs a person. */
-export function Header({ subject, operation }: { subject: Subject; operation: Operation | undefined }): VNode {
+export function Header({ subject, operation, isStale }: HeaderProps): VNode {
   const { kind, metadata, spec, status } = subject.resource;
   const { description } = spec as { description?: string };
   const labels = Object.entries(metadata.labels).map(([name, value]) => `${name}=${value}`);
-  const action = useAction();
+  const action = useAction([isStale, status.phase, status.operationId, status.paused?.since].join());
   return (
     <>
       <header class="resource-header">
@@ -41,6 +48,11 @@ export function Header({ subject, operation }: { subject: Subject; operation: Op
       </header>
       <Refusal failure={action.failure} />
       {status.paused?.scope === "resource" && <PauseNotice pause={status.paused} />}
+      {status.isCancelling && (
+        <Notice tone="busy" title="It is being cancelled">
+          <p class="muted">Actions that have begun are finished first, unless you cancel again and give them up.</p>
+        </Notice>
+      )}
       <Approval subject={subject} plan={operation?.id === status.operationId ? operation?.plan : undefined} />
       <Trouble subject={subject} action={action} />
     </>
@@ -59,7 +71,7 @@ function Trouble({
   const title = {
     Failed: "The last operation did not succeed",
     Degraded: "It needs a look",
-    Drifted: "It differs from its spec",
+    Drifted: failure ? "It is gone" : "It differs from its spec",
   };
   const showDifferences = (
     <button type="button" class="button" onClick={() => action.run(() => preview(address).then(follow))}>
@@ -67,7 +79,7 @@ function Trouble({
     </button>
   );
   return (
-    <Notice tone={PHASE_TONES[phase]} title={title[phase]} action={phase === "Drifted" && showDifferences}>
+    <Notice tone={PHASE_TONES[phase]} title={title[phase]} action={phase === "Drifted" && !failure && showDifferences}>
       {failure ? <FailureText failure={failure} /> : <p class="prose">{message}</p>}
       {retryAt && (
         <p class="muted">

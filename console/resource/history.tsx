@@ -38,11 +38,11 @@ export function History({ address, history, shownId, onOlder }: HistoryProps): V
           </tr>
         </thead>
         <tbody>
-          {shown.map(({ id, type, resource, state, requestedBy, approvedBy, createdAt }) => (
+          {shown.map(({ id, type, isRepair, resource, state, requestedBy, approvedBy, createdAt }) => (
             <tr key={id} aria-current={id === shownId}>
               <th scope="row" class="unbroken">
                 <a href={linkTo(address, { operation: id })} onClick={() => scrollTo(0, 0)}>
-                  {words(type)} <span class="muted">revision {resource.generation}</span>
+                  {words(isRepair ? "repair" : type)} <span class="muted">revision {resource.generation}</span>
                 </a>
               </th>
               <td>

@@ -28,8 +28,10 @@ interface OperationProps {
 
 export function OperationCards({ address, operation, isPicked }: OperationProps): VNode {
   const { id, type, preview, state, message, failure, requestedBy, approvedBy, createdAt, finishedAt } = operation;
-  const { resource, steps, plan, links } = operation;
-  const title = preview ? "Preview of the stored spec" : `${words(type)}, revision ${resource.generation}`;
+  const { resource, steps, plan, links, isRepair } = operation;
+  const title = preview
+    ? "Preview of the stored spec"
+    : `${words(isRepair ? "repair" : type)}, revision ${resource.generation}`;
   const aside = (
     <p class="badges">
       {isPicked && (

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { changedFields } from "../../schemas/diff.ts";
 import type { Action, Change, Cost, Plan } from "../../schemas/plan.ts";
 import { count, dollars } from "../../schemas/words.ts";
 import { text } from "../format.ts";
@@ -37,21 +38,11 @@ export function ActionList({ actions }: { actions: Action[] }): VNode {
             </span>
             <span class={`badge ${RISK_TONES[risk]}`}>{risk}</span>
           </p>
-          {changes.length > 0 && <ul class="diff">{changes.flatMap(byField).map(renderChange)}</ul>}
+          {changes.length > 0 && <ul class="diff">{changes.flatMap(changedFields).map(renderChange)}</ul>}
         </li>
       ))}
     </ol>
   );
-}
-
-/** A block that is new, or goes, reads better a field to a line than as JSON. */
-function byField(change: Change): Change[] {
-  const side = change.from === undefined ? "to" : "from";
-  const value = change[side];
-  const isBlock = typeof value === "object" && value !== null && Object.keys(value).length > 0;
-  if (!isBlock || (side === "from" && change.to !== undefined)) return [change];
-  const pathTo = (key: string): string => change.field + (Array.isArray(value) ? `[${key}]` : `.${key}`);
-  return Object.entries(value).flatMap(([key, inner]) => byField({ field: pathTo(key), [side]: inner }));
 }
 
 function renderChange({ field, from, to }: Change): VNode {

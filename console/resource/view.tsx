@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { useCallback, useState } from "preact/hooks";
+import { useCallback, useEffect, useState } from "preact/hooks";
+import type { Operation } from "../../schemas/api.ts";
 import { linkTo, replaceLink } from "../route.ts";
 import { type Detail, loadDetail } from "../service/calls.ts";
 import { usePolled } from "../service/use-polled.ts";
@@ -29,6 +30,10 @@ export function ResourceView({ address, operationId, fleetLink }: ResourceProps)
   useKey("Escape", () => location.assign(fleetLink));
 
   const { resource, operation, history } = detail.value ?? {};
+  const isOutdated = operation?.preview === true && !isStillTrue(operation, resource);
+  useEffect(() => {
+    if (isOutdated) replaceLink(linkTo(address));
+  }, [isOutdated, address]);
   const follow: Subject["follow"] = (started) => {
     replaceLink(linkTo(address, { operation: started?.preview ? started.id : undefined }));
     detail.refresh();
@@ -42,7 +47,9 @@ export function ResourceView({ address, operationId, fleetLink }: ResourceProps)
       </a>
       {!history && <Unavailable failure={detail.failure} retry={detail.refresh} />}
       {history && !resource && <Gone address={address} hasHistory={history.items.length > 0} />}
-      {resource && <Header subject={{ address, resource, follow }} operation={operation} />}
+      {resource && (
+        <Header subject={{ address, resource, follow }} operation={operation} isStale={detail.failure !== undefined} />
+      )}
       {resource && <Figures resource={resource} />}
       {history && (
         <div class="columns">
@@ -75,6 +82,11 @@ export function ResourceView({ address, operationId, fleetLink }: ResourceProps)
       )}
     </>
   );
+}
+
+/** A preview is asked for to see how a revision has drifted. */
+function isStillTrue(preview: Operation, resource: Detail["resource"]): boolean {
+  return resource?.status.phase === "Drifted" && resource.metadata.generation === preview.resource.generation;
 }
 
 function isMoving({ resource, operation }: Detail): boolean {

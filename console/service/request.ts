@@ -14,22 +14,32 @@ const CONSOLE_STOPPED: Failure = {
   remedy: 'Run "slipway console" again, and open the link that it prints.',
 };
 
-/** The CLI's own remedy is for a command that has had to give up. */
-const KEEP_TRYING = 'Nothing that it accepted is lost. If it was restarted, run "slipway console" again.';
+/** The CLI would keep trying for minutes, while the page went on looking live. */
+const READ_SECONDS = 10;
+
+const NO_ANSWER: Failure = {
+  code: "NoAnswer",
+  message: `There was no answer in ${READ_SECONDS} seconds.`,
+  remedy: "It may be overloaded, or its machine asleep. Nothing that it accepted is lost.",
+};
+
+/** The service's and the CLI's own are for people at a terminal. */
+const REMEDIES: Record<string, string> = {
+  ServiceUnreachable: "Nothing that it accepted is lost.",
+  ApprovalOutdated: "Go back, and review what waits now.",
+  NothingToApprove: "Go back to see where it stands.",
+  NothingToCancel: "Go back to see where it stands.",
+};
 
 export async function request<Reply>(method: string, path: string, body?: object): Promise<Reply> {
   const headers = { authorization: `Bearer ${storedToken()}`, "content-type": "application/json" };
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
-    throw new RequestError(CONSOLE_STOPPED);
+  const signal = method === "GET" ? AbortSignal.timeout(READ_SECONDS * 1000) : undefined;
+  const response = await fetch(path, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
+    throw new RequestError(signal?.aborted ? NO_ANSWER : CONSOLE_STOPPED);
   });
   if (response.ok) return response.status === 204 ? (undefined as Reply) : response.json();
   const { code, detail, remedy, problems }: ProblemDetails = await response.json();
-  throw new RequestError({
-    code,
-    message: detail,
-    remedy: code === "ServiceUnreachable" ? KEEP_TRYING : remedy,
-    problems,
-  });
+  throw new RequestError({ code, message: detail, remedy: REMEDIES[code] ?? remedy, problems });
 }
 
 export function failureOf(error: unknown): Failure {

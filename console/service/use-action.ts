@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Failure } from "../../schemas/problem.ts";
 import { failureOf } from "./request.ts";
 
@@ -9,8 +9,10 @@ export interface Action {
   run(work: () => Promise<unknown>): Promise<void>;
 }
 
-export function useAction(): Action {
+/** A failure is dropped when `circumstances` change, since it was about the old ones. */
+export function useAction(circumstances = ""): Action {
   const [state, setState] = useState<Omit<Action, "run">>({ isRunning: false, failure: undefined });
+  useEffect(() => setState((before) => ({ ...before, failure: undefined })), [circumstances]);
   return {
     ...state,
     async run(work) {

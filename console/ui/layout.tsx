@@ -53,15 +53,16 @@ interface Shortening {
   start?: number;
   /** When this changes, the list is short again. */
   scope?: string;
+  startsWhole?: boolean;
 }
 
 /** Keeps a long list cheap to draw: `limit` items, and a button for the rest if there is any. */
 export function useShortened<T>(
   items: T[],
   limit: number,
-  { start = 0, scope = "" }: Shortening = {},
+  { start = 0, scope = "", startsWhole }: Shortening = {},
 ): [shown: T[], showAll: VNode | false] {
-  const [wholeIn, setWholeIn] = useState<string>();
+  const [wholeIn, setWholeIn] = useState(startsWhole ? scope : undefined);
   if (wholeIn === scope || items.length <= limit) return [items, false];
   const from = Math.max(0, Math.min(start, items.length - limit));
   const showAll = (

@@ -11,6 +11,8 @@ const TITLES: Record<string, string> = {
   WrongConsoleToken: "This link does not open the console",
   ConsoleStopped: "The console has stopped",
   ServiceUnreachable: "The service cannot be reached",
+  NoService: "The service cannot be reached",
+  NoAnswer: "The service does not answer",
   Forbidden: "You do not have permission",
 };
 
@@ -57,11 +59,13 @@ export function StaleNotice({ polled: { failure, readAt, refresh } }: { polled: 
     </button>
   );
   return (
-    <Notice tone="bad" title={titleOf(failure)} action={retry} isAlert>
-      <FailureText failure={failure} />
-      <p class="muted" aria-live="off">
-        What you see was read <Time at={readAt} />. The page keeps trying.
-      </p>
-    </Notice>
+    <div class="in-sight">
+      <Notice tone="bad" title={titleOf(failure)} action={retry} isAlert>
+        <FailureText failure={failure} />
+        <p class="muted" aria-live="off">
+          What you see was read <Time at={readAt} />. The page keeps trying.
+        </p>
+      </Notice>
+    </div>
   );
 }

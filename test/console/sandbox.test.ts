@@ -84,7 +84,7 @@ describe.concurrent("the fleet", () => {
     await page.keyboard.press("Enter");
     await shows(page.locator("h1:focus"), "steady");
     await page.keyboard.press("Escape");
-    await shows(page.locator("h1:focus"), "Fleet");
+    await shows(page.locator("a:focus"), "doks/steady");
     test.expect(await listedIn(page)).toEqual(["doks/steady"]);
   });
 
@@ -98,6 +98,8 @@ describe.concurrent("the fleet", () => {
     for (const link of ["doks/drifter", "Fleet"]) {
       await page.getByRole("table").first().waitFor();
       test.expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(360);
+      const isCutOff = (badge) => badge.scrollWidth > badge.clientWidth || badge.getBoundingClientRect().right > 360;
+      test.expect(await page.getByRole("banner").getByText("simulated").evaluate(isCutOff)).toBe(false);
       await page.getByRole("link", { name: link }).click();
     }
     test.expect(await isDark()).toBe(false);

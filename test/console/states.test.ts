@@ -58,6 +58,25 @@ describe.concurrent("the console", () => {
     test.expect(await page.getByRole("alert").count()).toBe(0);
   });
 
+  it("keeps the loss of contact in sight, and comes back to the same place in a long list", async (test) => {
+    const fleet = Array.from({ length: 120 }, (_, index) => aResource(`c${index}`));
+    const { service, running } = await scripted(test, ...fleet);
+    const page = await open(test, running.link);
+    await button(page, "Show all 120").click();
+    const link = page.getByRole("link", { name: "doks/c100" });
+    await link.scrollIntoViewIfNeeded();
+    const place = await page.evaluate("scrollY");
+    await link.click();
+    await region(page, "Details").waitFor();
+    await page.goBack();
+    await shows(page.locator("a:focus"), "doks/c100");
+    test.expect(await page.evaluate("scrollY")).toBe(place);
+
+    service.on(/^GET \/v1\/resources$/, "hang up");
+    const { y, height } = (await page.getByRole("alert").boundingBox())!;
+    test.expect([y >= 0, y + height < page.viewportSize()!.height]).toEqual([true, true]);
+  });
+
   it("names the policy that a read or an approval lacks", async (test) => {
     const awaiting = [{ key: "delete", summary: "Delete cluster a", risk: "destructive", changes: [] }];
     const { service, running } = await scripted(test, aResource("a", { phase: "AwaitingApproval", awaiting }));
