@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, openSync, readdirSync, readSync, statSync } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { type InputFile, readFiles, type SourcedResource } from "../../schemas/formats/index.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
 import { LIMITS } from "../../schemas/limits.ts";
@@ -34,22 +34,31 @@ export async function loadSpecs({ env, terminal }: Context, paths: readonly stri
   throw new CliError("NoResources", `There is no resource in ${paths.join(", ")}.`, remedy);
 }
 
-/** Each file once, however often it is named. */
+/** Each file once, however often it is named or linked to. */
 async function listFiles(paths: readonly string[]): Promise<string[]> {
-  const isFolder = async (path: string): Promise<boolean> =>
-    path !== STDIN && (await stat(path).catch(() => undefined))?.isDirectory() === true;
   const files = await Promise.all(paths.map(async (path) => ((await isFolder(path)) ? specFilesIn(path) : [path])));
-  return [...new Map(files.flat().map((file) => [resolve(file), file])).values()];
+  const byTarget = new Map<string, string>();
+  for (const file of files.flat()) {
+    const target = join(await realpath(dirname(file)).catch(() => resolve(dirname(file))), basename(file));
+    if (!byTarget.has(target)) byTarget.set(target, file);
+  }
+  return [...byTarget.values()];
 }
 
-async function specFilesIn(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
-  const found = entries
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
-    .map(async (entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return await specFilesIn(path);
-      return SPEC_FILE.test(entry.name) ? [path] : [];
+async function isFolder(path: string): Promise<boolean> {
+  return path !== STDIN && (await stat(path).catch(() => undefined))?.isDirectory() === true;
+}
+
+/** A linked folder counts, or `--prune` would delete what is in it. `above` keeps links from leading in a circle. */
+async function specFilesIn(folder: string, above: string[] = []): Promise<string[]> {
+  const real = await realpath(folder);
+  if (above.includes(real)) return [];
+  const found = (await readdir(folder))
+    .filter((name) => !name.startsWith(".") && name !== "node_modules")
+    .map(async (name) => {
+      const path = join(folder, name);
+      if (await isFolder(path)) return await specFilesIn(path, [...above, real]);
+      return SPEC_FILE.test(name) ? [path] : [];
     });
   return (await Promise.all(found)).flat().sort();
 }

@@ -1,7 +1,10 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { runCli } from "../support/cli.ts";
 import { SkippingClock } from "../support/clock.ts";
 import { startWorld } from "../support/world.ts";
+import { doks, folderWith } from "./fixtures.ts";
 
 it("applies a folder of linked resources, prints a join script, and deletes the folder", async () => {
   // Waits take a fifth of their time. Skipped whole, they would use up the grace before the CLI had sent its next request.
@@ -23,4 +26,12 @@ it("applies a folder of linked resources, prints a join script, and deletes the 
   expect(inUse).toMatchObject({ code: 1, stderr: expect.stringContaining("used by gvc/shop, mk8s/falkenstein") });
   expect(await slipway("delete -f examples/controlplane --yes")).toMatchObject({ code: 0, stderr: "" });
   expect(await api.list()).toEqual([]);
+});
+
+it("reads a linked folder, and each file once however links lead to it", async (context) => {
+  const cwd = folderWith(context, { "fleet/a.json": doks("a"), "elsewhere/b.json": doks("b") });
+  for (const name of ["shared", "again"]) symlinkSync("../elsewhere", join(cwd, "fleet", name));
+  symlinkSync("../fleet", join(cwd, "elsewhere/back"));
+  const { stdout } = await runCli(["validate", "-f", "fleet", "-o", "json"], { cwd });
+  expect(JSON.parse(stdout).map(({ metadata }) => metadata.name)).toEqual(["a", "b"]);
 });
