@@ -99,7 +99,7 @@ export const k0sCluster: KindDefinition<K0sSpec> = {
   worker: "ssh",
   spec: specSchema,
   hasBackups: true,
-  handlingFields: ["options", "backup"],
+  handlingFields: ["options", "backups"],
 
   secretFields: (spec) => [
     ...spec.hosts.flatMap((host, index) => [

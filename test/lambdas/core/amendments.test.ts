@@ -28,6 +28,13 @@ describe("a plan shows a change to Slipway's own record", () => {
     expect(await preview()).toMatchObject({ upToDate: true, plan: { stages: [] } });
   });
 
+  it("beside the provider's actions, where those say nothing of it", async () => {
+    const { api, fleet } = await startWorld({ hosts: 2 });
+    await api.apply(aK0sCluster(fleet, ["controller"], { backups: { every: "24h" } }));
+    const preview = await api.preview(aK0sCluster(fleet, ["controller", "worker"]));
+    expect(changesOf(preview)).toContainEqual({ field: "backups.every", from: "24h" });
+  });
+
   it("for every kind", async () => {
     const { api, fleet } = await startWorld({ hosts: 1 });
     for (const document of [aSecret(), aK0sCluster(fleet, ["single"])]) {
