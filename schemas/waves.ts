@@ -42,7 +42,11 @@ export function assignWaves<C extends Candidate>(selectors: string[], candidates
     return { selector, members: rest.slice(from, shared) };
   });
   const filled = waves.filter(({ members }) => members.length > 0);
-  const problem = selectorProblem(selectors, candidates) ?? leftOver(rest.slice(shared)) ?? orderProblem(filled, graph);
+  const problem =
+    selectorProblem(selectors, candidates) ??
+    leftOver(rest.slice(shared)) ??
+    orderProblem(filled, graph) ??
+    passesLeft(waves, candidates);
   return problem ? { ok: false, problems: [{ path: ["waves"], ...problem }] } : { ok: true, value: filled };
 }
 
@@ -75,6 +79,22 @@ function selectorProblem(selectors: string[], candidates: Candidate[]): Complain
     message: `has ${step}, but its labels take every resource, each label in one wave`,
     remedy: "Percentages share out what no label takes. Leave out the label whose resources are to go in steps.",
   };
+}
+
+/** A wave proves nothing while part of it has yet to be applied by another rollout. */
+function passesLeft(waves: Wave<Candidate>[], candidates: Candidate[]): Complaint | undefined {
+  for (const left of candidates.filter(({ leftTo }) => leftTo)) {
+    const labelled = waves.findIndex(({ selector }) => hasLabel(left, selector));
+    const own = labelled === -1 ? waves.findIndex(({ selector }) => isShare(selector)) : labelled;
+    const later = own === -1 ? [] : waves.slice(own + 1).flatMap(({ members }) => members);
+    const early = later.find(({ upToDate }) => !upToDate);
+    if (early === undefined) continue;
+    return {
+      message: `puts ${early.ref} after ${left.ref}, which rollout ${left.leftTo} has yet to apply`,
+      remedy: `Let that finish, or take it over with --override-rollout ${left.leftTo}`,
+    };
+  }
+  return undefined;
 }
 
 function leftOver([first, ...others]: Candidate[]): Complaint | undefined {

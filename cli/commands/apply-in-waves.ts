@@ -14,6 +14,7 @@ import { CliError, type ExitCode } from "../errors.ts";
 import { resolveLocalFiles } from "../files/local-files.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { renderWaves } from "../render/rollouts.ts";
+import { printable } from "../render/text.ts";
 import { hasSucceeded } from "../work/outcome.ts";
 import { isLeftAsItIs, showPreviews } from "../work/previews.ts";
 import { report } from "../work/report.ts";
@@ -54,8 +55,8 @@ async function rollOut(
   const { api, terminal } = connected;
   await findLeftovers(connected, specs, options);
   const submissions = await resolveLocalFiles(connected, specs, options);
-  // Corrected files in a new rollout are the way on from a halt.
-  const halted = (await api.rollouts.list()).flatMap(({ id, state }) => (state === "Halted" ? id : []));
+  const halted = await haltedForerunners(connected, specs, pace);
+  for (const id of halted) terminal.say(`This takes the place of rollout ${printable(id)}, which has halted.`);
   const termsOf = termsAmong(specs, { ...options, overrideRollout: [...halted, ...(options.overrideRollout ?? [])] });
   const jobs = submissions.map(
     ({ resource, locate }): Job => ({
@@ -90,6 +91,19 @@ async function rollOut(
   const rollout = await api.rollouts.submit({ ...pace, previews: previews.map(({ id }) => id) });
   if (options.wait) terminal.say(`The service carries ${rollout.id} out, also if you stop watching.`);
   return await reportRollout(connected, destructive ? await approved(connected, rollout) : rollout, options.wait);
+}
+
+/** Corrected files, in the same waves, are the way on from a halt: what failed has to pass first again. */
+async function haltedForerunners({ api }: Connected, specs: SourcedResource[], pace: Pace): Promise<string[]> {
+  const refs = new Set(specs.map(({ resource }) => formatRef(refOf(resource))));
+  const forerunners: string[] = [];
+  for (const { id, state, waves, wavesDone } of await api.rollouts.list()) {
+    const theirs = waves.map(({ selector }) => selector);
+    if (state !== "Halted" || pace.waves.filter((each) => theirs.includes(each)).join() !== theirs.join()) continue;
+    const failed = (await api.rollouts.members(id)).filter(({ wave }) => wave === wavesDone + 1);
+    if (failed.every(({ resource }) => refs.has(resource))) forerunners.push(id);
+  }
+  return forerunners;
 }
 
 async function approved({ api, terminal }: Connected, rollout: Rollout): Promise<Rollout> {

@@ -15,7 +15,7 @@ export function renderWaves(
     members.map(({ ref, upToDate }) => (upToDate ? `${ref} (only checked)` : ref)).join(", "),
   ]);
   const empty = selectors.filter((each) => !waves.some(({ selector }) => selector === each));
-  const dropped = empty.length > 0 ? `Left out, with nothing to change: ${empty.join(", ")}` : "";
+  const dropped = empty.length > 0 ? `Left out, as they are empty: ${empty.join(", ")}` : "";
   const terms = soak === "0s" ? "each has to be Ready" : `each has to stay Ready for ${soak}`;
   return lines(`${bold("Waves:")} ${terms}.`, indent(table(rows)), indent(dropped));
 }

@@ -16,7 +16,7 @@ export interface SetOptions {
 
 export interface Pruning {
   ref: Ref;
-  /** Those that use it now, and that this same command deletes or turns away from it. */
+  /** Those that this same command deletes too, or turns away from it. */
   alongWith: string[];
 }
 
@@ -78,8 +78,8 @@ function prunings(
     const name = nameOf(member);
     refuseIfNamed(name, wanted);
     const stillUsing = afterwards.dependentsOf(name);
-    const letsGo = (other: string): boolean => leaving.has(other) || !stillUsing.includes(other);
-    return { ref: refOf(member), alongWith: now.dependentsOf(name).filter(letsGo) };
+    const lettingGo = now.dependentsOf(name).filter((other) => !leaving.has(other) && !stillUsing.includes(other));
+    return { ref: refOf(member), alongWith: [...leaving, ...lettingGo].filter((other) => other !== name) };
   });
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ResourceSummary } from "../../schemas/api.ts";
-import { formatRef, KINDS } from "../../schemas/kinds.ts";
+import { formatRef } from "../../schemas/kinds.ts";
 import { refOf } from "../../schemas/resource.ts";
 import type { Api } from "../client/api.ts";
 import { isLoopback } from "../client/transport.ts";
@@ -15,11 +15,10 @@ const LONGEST_NOTICE_MS = 24 * 3_600_000;
 
 const nameOf = (resource: ResourceSummary): string => formatRef(refOf(resource));
 
-/** The others have work to follow or retry, may be about to expire, or have hosts that the sweep is giving a rest. */
-export function isSweepable({ kind, status }: ResourceSummary): boolean {
-  const { phase, isBusy, expiresAt } = status;
+/** The others have work to follow or retry, or may be about to expire. */
+export function isSweepable({ status: { phase, isBusy, expiresAt } }: ResourceSummary): boolean {
   if (isBusy || (expiresAt && Date.parse(expiresAt) < Date.now() + LONGEST_NOTICE_MS)) return false;
-  return phase === "Ready" || phase === "Drifted" || (phase === "Degraded" && KINDS[kind].worker === "cloud");
+  return phase === "Ready" || phase === "Drifted" || phase === "Degraded";
 }
 
 /** Has the sweep check them, and waits until it has. Returns the work that it has started, to be followed. */

@@ -5,15 +5,14 @@ import type { Action, Change } from "../../schemas/plan.ts";
 import { hideSecrets, type Resource } from "../../schemas/resource.ts";
 import type { Store } from "./ports.ts";
 import type { PlannedAction } from "./provider.ts";
-import { type Desired, isProtected, type OperationRecord, type ResourceRecord } from "./records.ts";
+import { type Desired, isBoundByProtection, type OperationRecord, type ResourceRecord, UNPROTECT } from "./records.ts";
 
 // What a submission changes in Slipway's own record. A plan shows it as actions, though no provider runs them.
 
-/** It takes effect when the rest of its apply has succeeded. */
 export function liftsOfProtection(desired: Desired): Action[] {
-  if (desired.policy.protect || !isProtected(desired)) return [];
+  if (desired.policy.protect || !isBoundByProtection(desired)) return [];
   const changes = [{ field: "policy.protect", from: true, to: false }];
-  return [{ key: "unprotect", summary: "Lift its protection from deletion", risk: "destructive", changes }];
+  return [{ key: UNPROTECT, summary: "Lift its protection from deletion", risk: "destructive", changes }];
 }
 
 /** `planned` are the other actions of the plan. */
@@ -51,7 +50,8 @@ async function aboutRemoval(store: Store, { desired }: OperationRecord, { active
     const summary = "Make it anew and empty, once the deletion that is under way has finished";
     return [{ ...amendment("renew", summary), risk: "disruptive" }];
   }
-  const { intent = "apply" } = desired.previous ?? {};
+  const { intent = "apply", isRestoring } = desired.previous ?? {};
+  if (isRestoring && !desired.restore) return [amendment("keep", "Take the place of the restore that was asked for")];
   return intent === "apply" ? [] : [amendment("keep", `Keep it, and call off the request to ${intent} it`)];
 }
 

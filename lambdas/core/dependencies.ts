@@ -89,9 +89,9 @@ export async function obstaclesToDeleting(store: Store, subject: Ref): Promise<(
 }
 
 /** The changes of a set that have yet to succeed, as `Desired.after` holds them. */
-export async function openChangesIn(store: Store, set: string, except: Ref): Promise<Record<string, string>> {
+export async function openChangesIn(store: Store, set: string, except: string[]): Promise<Record<string, string>> {
   const open = [...(await readFleet(store))].filter(
-    ([ref, each]) => ref !== formatRef(except) && each.desired.set === set && isStaying(each) && !isInPlace(each),
+    ([ref, each]) => !except.includes(ref) && each.desired.set === set && isStaying(each) && !isInPlace(each),
   );
   return Object.fromEntries(open.map(([ref, { desired }]) => [ref, desired.revision]));
 }

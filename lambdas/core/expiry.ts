@@ -5,7 +5,7 @@ import { obstaclesToDeleting } from "./dependencies.ts";
 import { standingPart } from "./desired.ts";
 import { isPaused } from "./pause.ts";
 import type { Ports } from "./ports.ts";
-import { type Expiry, isIdle, isProtected, type OperationRecord, type ResourceRecord } from "./records.ts";
+import { type Expiry, isBoundByProtection, isIdle, type OperationRecord, type ResourceRecord } from "./records.ts";
 import { accept } from "./requests/accept.ts";
 
 /** After an outage or a pause the notice may come late, and the deletion then waits for this. */
@@ -17,7 +17,9 @@ function noticeOf({ ttl }: Expiry): number {
 
 /** Submitting another `policy.ttl`, or none, suspends the countdown at once, whatever becomes of that apply. */
 function countdownOf({ expiry, desired }: ResourceRecord): Expiry | undefined {
-  return desired.intent === "apply" && !isProtected(desired) && expiry?.ttl === desired.policy.ttl ? expiry : undefined;
+  return desired.intent === "apply" && !isBoundByProtection(desired) && expiry?.ttl === desired.policy.ttl
+    ? expiry
+    : undefined;
 }
 
 /** A countdown that was suspended goes on if its `ttl` comes back, perhaps long after its end. It is announced anew. */

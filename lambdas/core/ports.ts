@@ -53,6 +53,7 @@ export interface Store {
   };
   tidying: TidyingStore;
   rollouts: Records<string, RolloutRecord> & {
+    /** Without damaged records, whose rollouts cannot go on and must not hold up everything else. */
     list(cursor: string | undefined): Promise<Page<RolloutRecord>>;
   };
   /** Immutable JSON, addressed by its digest. */

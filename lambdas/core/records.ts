@@ -47,14 +47,24 @@ export interface Desired {
   /** Kept until the generation is applied, so that it covers the remainder after a failure. */
   approval?: Approval | undefined;
   /** What it was written over. Kept until the generation is applied. */
-  previous?: (Pick<Desired, "intent" | "revision" | "set"> & { isProtected: boolean }) | undefined;
+  previous?:
+    | (Pick<Desired, "intent" | "revision" | "set"> & { isProtected: boolean; isRestoring?: boolean | undefined })
+    | undefined;
   /** For a pruning: the revisions that other members of the set have to be applied with first, by resource. */
   after?: Record<string, string> | undefined;
 }
 
-/** Protection holds until the change that lifts it has been approved and applied. */
-export function isProtected({ policy, previous }: Desired): boolean {
+/** The key of the action that lifts protection. */
+export const UNPROTECT = "unprotect";
+
+/** The change that lifts protection is itself still bound by it. */
+export function isBoundByProtection({ policy, previous }: Desired): boolean {
   return policy.protect || previous?.isProtected === true;
+}
+
+/** For whatever comes later, protection holds until its lifting has been approved. */
+export function isProtected(desired: Desired): boolean {
+  return desired.policy.protect || (isBoundByProtection(desired) && !desired.approval?.actions.includes(UNPROTECT));
 }
 
 export function asksTheSame(one: Desired, other: Desired): boolean {
@@ -214,6 +224,8 @@ export interface OperationRecord {
   isProbe?: boolean | undefined;
   /** The resources that a preview's caller is about to change too, so that waiting for them is no news. */
   alongWith?: string[] | undefined;
+  /** The rollouts that a preview's caller has asked to go ahead of. */
+  overrides?: string[] | undefined;
   /** Makes a check leave drift alone, while repairs back off. */
   upkeepOnly?: boolean | undefined;
   resource: Ref & { uid: string; generation: number };

@@ -2,7 +2,14 @@ import { type Action, actionsOf, destructiveActionsOf } from "../../schemas/plan
 import type { Failure } from "../../schemas/problem.ts";
 import { isAdoptedAgain, liftsOfProtection } from "./amendments.ts";
 import type { Observed, PlannedAction, ProviderPlan, Stage } from "./provider.ts";
-import { asksTheSame, type Desired, isProtected, newestChange, type Outcome, type ResourceRecord } from "./records.ts";
+import {
+  asksTheSame,
+  type Desired,
+  isBoundByProtection,
+  newestChange,
+  type Outcome,
+  type ResourceRecord,
+} from "./records.ts";
 
 // The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
 
@@ -47,7 +54,7 @@ export function unreadable(failure: Failure): Conclusion {
 /** Why a submission's plan may not run, whoever approves it. */
 export function refusal(plan: AnyPlan, desired: Desired): Failure | undefined {
   const blocked = actionsOf(plan).find(({ replaces, countdown }) => replaces || countdown?.ttl);
-  if (blocked && isProtected(desired)) {
+  if (blocked && isBoundByProtection(desired)) {
     return {
       code: "Protected",
       step: "plan",

@@ -11,6 +11,8 @@ const CALLS_AT_ONCE = 8;
 export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promise<void> {
   const { store, clock } = ports;
   const { kind, error } = batch;
+  // Waiting too long for a slot says nothing about them, and counts towards the alarm all the same.
+  if (error.Error === "WorkersBusy") return;
   await pLimit(CALLS_AT_ONCE).map(await namesIn(store, batch), async (name) => {
     const message = `It could not be checked: the check kept ending with ${error.Error}.`;
     const remedy = `Look for "Check failed" in the service's logs, then run: slipway reconcile ${formatRef({ kind, name })}`;

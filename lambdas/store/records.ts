@@ -69,3 +69,9 @@ export function recordsIn<Id, T>(
     decodePage: async ({ items, next }) => ({ items: await Promise.all(items.map(decode)), next }),
   };
 }
+
+/** Throws again whatever may pass. */
+export function unlessDamaged(error: unknown): undefined {
+  if (error instanceof SlipwayError && error.name === "RecordDamaged") return undefined;
+  throw error;
+}

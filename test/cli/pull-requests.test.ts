@@ -145,6 +145,15 @@ describe("--prune", () => {
     expect(repo.clusters()).toEqual(left);
   });
 
+  it("does not wait for a failed member that is pruned too", async (test) => {
+    const repo = await repository(test, cluster("kept"), cluster("a"), cluster("z"));
+    repo.world.digitalOcean.failNext({ method: "PUT", with: 403 });
+    await repo.world.api.apply(cluster("z", 2));
+    for (const name of ["a", "z"]) repo.remove(name);
+    expect((await repo.slipway("apply -f fleet --set fleet --prune -y --allow-destructive")).code).toBe(0);
+    expect(repo.clusters()).toEqual(["kept:1"]);
+  });
+
   it("deletes nothing under --no-wait when another change fails later", async (test) => {
     const repo = await repository(test, cluster("kept"), cluster("old"));
     const { digitalOcean, runtime } = repo.world;

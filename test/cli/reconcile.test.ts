@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { createStore } from "../../lambdas/store/store.ts";
 import { editPool } from "../support/by-hand.ts";
 import { runCli } from "../support/cli.ts";
 import { MINUTE } from "../support/clock.ts";
@@ -27,6 +28,14 @@ describe("reconcile", () => {
     const asked = digitalOcean.requests.splice(0).map(({ path }) => path);
     await sweep();
     expect(asked).toEqual(digitalOcean.requests.map(({ path }) => path));
+  });
+
+  it("checks what the schedule is giving a rest", async () => {
+    const { slipway, storage, clock } = await fleetOf(1);
+    const ref = { kind: "DigitalOceanCluster", name: "c0" } as const;
+    const { resources } = createStore(storage.table, storage.blobs, clock);
+    await resources.update(ref, (stored) => ({ ...stored!, restsUntil: clock.now() + 60 * MINUTE }));
+    expect((await slipway("reconcile")).code).toBe(0);
   });
 
   it("follows the repairs that it starts", async () => {

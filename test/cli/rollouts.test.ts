@@ -62,6 +62,28 @@ describe("an apply beside a rollout", () => {
     expect(prodNodes()).toBe(2);
   });
 
+  it("lets no later wave of another rollout pass what is left to it", async (context) => {
+    const { slipway, prodNodes, id } = await withRollout(context);
+    await slipway(`rollout cancel ${id}`);
+    await slipway("apply -f staging.json -y --waves 100%");
+    const { code, stderr } = await slipway("apply -f . -y --waves env=staging,env=prod");
+    expect([code, prodNodes(), stderr]).toEqual([
+      1,
+      1,
+      expect.stringContaining("after doks/staging, which rollout ro-"),
+    ]);
+  });
+
+  it("goes ahead of one that has halted only with the same waves, and says so", async (context) => {
+    const { slipway, prodNodes, id, digitalOcean } = await withRollout(context);
+    digitalOcean.failNext({ method: "DELETE", with: 403 });
+    expect((await slipway(`rollout approve ${id} -y`)).stderr).toContain("Halted");
+    await slipway("apply -f prod.json -y --waves 100%");
+    expect(prodNodes()).toBe(1);
+    const { stdout } = await slipway("apply -f . -y --allow-destructive --waves env=staging,env=prod");
+    expect([prodNodes(), stdout]).toEqual([2, expect.stringContaining(`takes the place of rollout ${id}`)]);
+  });
+
   it("refuses percentages that its labels leave nothing to", async (context) => {
     const { id, slipway } = await withRollout(context);
     await slipway(`rollout cancel ${id}`);

@@ -18,9 +18,10 @@ import {
   type Restore,
 } from "../records.ts";
 import { refuseIfOutdated } from "../review.ts";
-import { type Hold, holdOn, holdOnSet, leaveToRollout } from "../rollouts/holds.ts";
+import { type Hold, holdOn, holdOnSet, leaveToRollout, unsentMembers } from "../rollouts/holds.ts";
 import { stashSecrets } from "../secrets.ts";
 import { refuseIfOutsideSet } from "../sets.ts";
+import { isSettled } from "../verdict.ts";
 import { accept, type Decision, existing, newOperation } from "./accept.ts";
 import { checkReferences, checkUpdate } from "./admit.ts";
 
@@ -62,7 +63,9 @@ export async function submitResource(
   const revision = await ports.store.documents.put(await stashSecrets(ports.vault, resource));
   const desired = { ...desiredOf(resource, revision), claim: submission.claim, restore: submission.restore };
   // A restore is for an emergency, and has an approval of its own.
-  const hold = submission.restore ? undefined : await holdOn(ports, ref, before, revision, submission.overrides);
+  const hold = submission.restore
+    ? undefined
+    : holdOn(await unsentMembers(ports, submission.overrides), ref, before, revision);
   return submit(ports, ref, { ...submission, hold }, async (stored) => {
     await admit(stored);
     return { ...desired, set: submission.set ?? stored?.desired.set };
@@ -82,7 +85,8 @@ export async function submitDeletion(
     const { desired } = existing(stored, ref);
     if (!submission.expects(stored)) throw new PreconditionFailedError(formatRef(ref));
     refuseIfOutsideSet(existing(stored, ref), set);
-    if (isProtected(desired)) {
+    const isNothingLeft = intent === "orphan" && stored?.status.failure?.code === "Vanished";
+    if (isProtected(desired) && !isNothingLeft) {
       throw new ConflictError("Protected", `${formatRef(ref)} is protected from deletion.`, {
         remedy: "Set policy.protect to false, apply and approve that change, then delete again.",
       });
@@ -90,7 +94,9 @@ export async function submitDeletion(
     if (intent === "delete") await refuseIfInUse(ports.store, ref, alongWith);
     // A preview comes before the changes that the pruning will wait for.
     const after =
-      pruned === undefined || submission.preview ? undefined : await openChangesIn(ports.store, pruned, ref);
+      pruned === undefined || submission.preview
+        ? undefined
+        : await openChangesIn(ports.store, pruned, [formatRef(ref), ...alongWith]);
     return { ...standingPart(desired), intent, after };
   });
 }
@@ -111,6 +117,7 @@ async function submit(
     preview,
     fingerprint,
     alongWith,
+    overrides,
     isProbe,
     hold,
   }: Submission & { isProbe?: boolean; hold?: Hold | undefined },
@@ -135,6 +142,7 @@ async function submit(
     preview: true,
     resource: subjectOf(ref, stored),
     alongWith,
+    overrides,
     isProbe,
   };
   if (hold) return leaveToRollout(ports, operation, hold);
@@ -150,7 +158,8 @@ function subjectOf(ref: Ref, stored: ResourceRecord | undefined): OperationRecor
 /** Asking for the same again is no new generation, and so keeps any approval that it has. */
 export function withDesired(stored: ResourceRecord, desired: Desired): ResourceRecord {
   const { intent, revision, set } = stored.desired;
-  const previous = { intent, revision, set, isProtected: isProtected(stored.desired) };
+  const isRestoring = (stored.desired.restore && !isSettled(stored)) || undefined;
+  const previous = { intent, revision, set, isRestoring, isProtected: isProtected(stored.desired) };
   const next = asksTheSame(stored.desired, desired)
     ? { ...stored, desired: { ...stored.desired, after: desired.after } }
     : withoutStaleNotice({ ...stored, desired: { ...desired, previous }, generation: stored.generation + 1 });

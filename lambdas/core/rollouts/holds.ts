@@ -15,26 +15,24 @@ export interface Hold {
   refusal: ConflictError;
 }
 
-interface Unsent {
+export interface Unsent {
   rollout: RolloutRecord;
   member: Member;
   wave: number;
 }
 
 /** Of several rollouts that have yet to apply a resource, it names one that has this `revision`, if any. */
-export async function holdOn(
-  ports: Ports,
+export function holdOn(
+  unsent: Unsent[],
   ref: Ref,
   stored: ResourceRecord | undefined,
   revision: string,
-  overrides: string[] = [],
-): Promise<Hold | undefined> {
-  const unsent = await unsentMembers(ports, overrides);
+): Hold | undefined {
   const own = unsent.filter((each) => formatRef(each.member.resource) === formatRef(ref) && isAwaited(each, stored));
   const same = own.find(({ member }) => member.desired.revision === revision);
-  const holder = same ?? own[0];
-  if (holder === undefined) return undefined;
-  return holdOf(holder, same !== undefined, `${same ? "this" : "another"} spec of ${formatRef(ref)}`);
+  // Files may go back to what is stored after a halt. A rollout that goes on by itself would undo that.
+  const holder = same ?? own.find(({ rollout }) => rollout.state !== "Halted" || revision !== stored?.desired.revision);
+  return holder && holdOf(holder, same !== undefined, `${same ? "this" : "another"} spec of ${formatRef(ref)}`);
 }
 
 /** A pruning comes after every change of its set, which may be what takes its place. */
@@ -71,7 +69,7 @@ export async function leaveToRollout(
 }
 
 /** The members that change something, in the waves that open rollouts have not begun. */
-async function unsentMembers({ store, clock }: Ports, overrides: string[]): Promise<Unsent[]> {
+export async function unsentMembers({ store, clock }: Ports, overrides: string[] = []): Promise<Unsent[]> {
   const unsent: Unsent[] = [];
   for await (const rollout of everyRollout(store)) {
     if (!isOpen(rollout, clock.now()) || overrides.includes(rollout.id)) continue;
@@ -86,7 +84,9 @@ async function unsentMembers({ store, clock }: Ports, overrides: string[]): Prom
 }
 
 function isAwaited({ rollout, member }: Unsent, stored: ResourceRecord | undefined): boolean {
-  return isAsPlanned(member, stored) && stored?.rollout?.id !== rollout.id;
+  // A change that was withdrawn has moved the generation on, and nothing else.
+  const hasSameSpec = stored?.uid === member.resource.uid && stored.desired.revision === member.replaces;
+  return (isAsPlanned(member, stored) || hasSameSpec) && stored?.rollout?.id !== rollout.id;
 }
 
 function holdOf({ rollout: { id, state }, wave }: Unsent, isSame: boolean, what: string): Hold {

@@ -10,6 +10,8 @@ export interface Member {
   resource: Ref & { uid: string; generation: number };
   desired: Desired;
   destructive: Action[];
+  /** The revision that was stored, if it was another. */
+  replaces?: string | undefined;
   /** It is only checked. */
   upToDate?: boolean | undefined;
 }

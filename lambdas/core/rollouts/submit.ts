@@ -9,6 +9,7 @@ import { InvalidInputError } from "../errors.ts";
 import { digestOf } from "../ids.ts";
 import type { Ports } from "../ports.ts";
 import { missingUploads } from "../requests/admit.ts";
+import { holdOn, type Unsent, unsentMembers } from "./holds.ts";
 import { launch } from "./launch.ts";
 import { READS_AT_ONCE } from "./members.ts";
 import { type Member, type RolloutRecord, started } from "./records.ts";
@@ -23,7 +24,14 @@ export async function submitRollout(
   requestedBy: string,
 ): Promise<RolloutRecord> {
   const { store, clock, log } = ports;
-  const candidates = await pLimit(READS_AT_ONCE).map(request.previews, (id, index) => candidateOf(ports, id, index));
+  // A request that is sent again finds the rollout that it made.
+  const id = `ro-${digestOf(request)}`;
+  const known = await store.rollouts.get(id);
+  if (known) return launch(ports, known).then(() => known);
+  const unsent = await unsentMembers(ports, [id]);
+  const candidates = await pLimit(READS_AT_ONCE).map(request.previews, (preview, index) =>
+    candidateOf(ports, preview, index, unsent),
+  );
   const twice = candidates.find(({ ref }, index) => candidates.findIndex((other) => other.ref === ref) !== index);
   if (twice) throw invalid([], `has ${twice.ref} twice`, "Give one preview for each resource.");
   const waves = assignWaves(request.waves, candidates);
@@ -35,8 +43,7 @@ export async function submitRollout(
     throw invalid([], "makes a plan of more than 4 MiB", "Split it into several rollouts.");
   }
   const rollout = started({
-    // A request that is sent again finds the rollout that it made.
-    id: `ro-${digestOf(request)}`,
+    id,
     members: await store.documents.put(members),
     waves: waves.value.map(({ selector, members: inWave }) => ({
       selector,
@@ -56,7 +63,12 @@ export async function submitRollout(
   return stored;
 }
 
-async function candidateOf(ports: Ports, id: string, index: number): Promise<Candidate & { member: Member }> {
+async function candidateOf(
+  ports: Ports,
+  id: string,
+  index: number,
+  unsent: Unsent[],
+): Promise<Candidate & { member: Member }> {
   const { operations, documents } = ports.store;
   const preview = await operations.get(id);
   const isOfApply = preview?.preview && preview.type === "apply" && !preview.desired.restore && !preview.keyTrial;
@@ -66,13 +78,20 @@ async function candidateOf(ports: Ports, id: string, index: number): Promise<Can
   const { resource, desired, outcome } = preview;
   const ref = formatRef(resource);
   if (desired.claim) throw invalid([index], `adopts ${ref}`, "Adopt it with an apply of its own first.");
+  // Another rollout may have been accepted since the preview.
+  const others = unsent.filter(({ rollout }) => !preview.overrides?.includes(rollout.id));
+  if (others.length > 0 && !outcome.leftTo && !outcome.upToDate) {
+    const hold = holdOn(others, resource, await ports.store.resources.get(resource), desired.revision);
+    if (hold) throw hold.refusal;
+  }
   // A preview needs only an upload's digest.
   if (KINDS[resource.kind].uploadFields) {
     const [missing] = await missingUploads(ports, await documents.get<Resource>(desired.revision));
     if (missing) throw invalid([index], `is of ${ref}, which ${missing.message}`, missing.remedy);
   }
   const destructive = destructiveActionsOf(await documents.get<Plan>(preview.plan));
-  const member = { resource, desired: standingPart(desired), destructive, upToDate: outcome.upToDate };
+  const replaces = desired.previous?.revision === desired.revision ? undefined : desired.previous?.revision;
+  const member = { resource, desired: standingPart(desired), destructive, replaces, upToDate: outcome.upToDate };
   const { labels, relations } = desired;
   return { ref, labels, relations, upToDate: outcome.upToDate === true, leftTo: outcome.leftTo, member };
 }

@@ -43,7 +43,7 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
     const resources = stored
       .filter((resource) => resource !== undefined)
       .filter((resource) => isCheckable(resource) && (resource.status.checkedAt ?? 0) <= startedAt)
-      .filter(({ restsUntil = 0 }) => restsUntil <= startedAt);
+      .filter(({ restsUntil = 0 }) => restsUntil <= startedAt || batch.requestedBy);
 
     for (const name of new Set(resources.map((resource) => provenCredential(resource)?.name))) {
       const page = resources.filter((resource) => provenCredential(resource)?.name === name);

@@ -49,7 +49,7 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
   } while (cursor !== undefined && batcher.size < BATCHES_PER_ROUND && clock.now() < deadline);
 
   if (cursor === undefined) {
-    await tendRollouts(ports);
+    await tendRollouts(ports).catch((error: unknown) => report("rollouts", error));
     await store.sweeps.update("latest", (last) => ({ at: clock.now(), before: last?.at }));
     ports.telemetry?.count("SweepsCompleted");
   }

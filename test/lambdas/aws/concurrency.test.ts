@@ -261,6 +261,9 @@ it("does not leave a cluster Ready whose check never ran, and trusts the next th
   const { api, workflows, worker, cluster, clock } = await startAccount(10);
   await api.apply(cluster("edge"));
   await workflows.idle();
+  const busy = { worker: "ssh", kind: "K0sCluster", names: ["edge"], error: { Error: "WorkersBusy" } } as const;
+  await worker({ step: "checkFailed", input: busy });
+  expect(await api.status("k0s/edge")).toMatchObject({ phase: "Ready" });
   const error = { Error: "Lambda.TooManyRequestsException" };
   await worker({ step: "checkFailed", input: { worker: "ssh", kind: "K0sCluster", names: ["edge", "gone"], error } });
   expect(await api.status("k0s/edge")).toMatchObject({ phase: "Degraded", failure: { code: "CheckCrashed" } });

@@ -59,6 +59,23 @@ describe("lifting protection", () => {
     expect((await api.delete(REF)).state).toBe("Succeeded");
   });
 
+  it("holds once it is approved, even if the rest of its apply fails", async () => {
+    const { api, digitalOcean } = await startWorld();
+    await api.apply(PROTECTED);
+    const lift = await api.apply(aDoksCluster({ tags: ["new"] }));
+    digitalOcean.failNext({ method: "PUT", with: 403 });
+    expect((await api.approve(lift)).state).toBe("Failed");
+    expect((await api.delete(REF)).state).toBe("Succeeded");
+  });
+
+  it("is not needed to forget what has vanished", async () => {
+    const { api, digitalOcean, sweepAfter } = await startWorld();
+    await api.apply(PROTECTED);
+    digitalOcean.removeCluster(digitalOcean.clusters()[0]!.id);
+    await sweepAfter(DAY);
+    expect((await api.requestDeletion(REF, "?orphan=true")).state).toBe("Succeeded");
+  });
+
   it.each([
     ["a replacement", aDoksCluster({ region: "ams3" })],
     ["a time to live", aDoksCluster({}, { policy: { ttl: "1h" } })],
@@ -75,6 +92,16 @@ describe("a plan says", () => {
     const { api } = await worldWith();
     await api.requestDeletion(REF);
     expect(summariesOf(await api.preview(aDoksCluster()))).toEqual([expect.stringContaining("call off")]);
+  });
+
+  it("that it takes the place of a restore", async () => {
+    const { api, fleet } = await startWorld({ hosts: 1 });
+    const cluster = aK0sCluster(fleet, ["controller"]);
+    await api.apply(cluster);
+    await api.follow(await api.ok("POST", "/v1/tasks/backup/k0s/edge"));
+    const [{ id: from }] = (await api.ok("GET", "/v1/backups/k0s/edge")).items;
+    await api.follow(await api.ok("POST", "/v1/tasks/restore/k0s/edge", { from }));
+    expect(summariesOf(await api.preview(cluster))).toEqual([expect.stringContaining("restore")]);
   });
 
   it("that it makes a new, empty cluster during a deletion, and after it", async () => {

@@ -230,6 +230,38 @@ describe("a rollout", () => {
     expect((await api.apply(aMember("prod"))).state).toBe("Succeeded");
   });
 
+  it("keeps a member from an older preview, and through a deletion that is called off", async () => {
+    const { api } = await startWorld();
+    await api.apply(aMember("staging", [pool("web", 1), pool("jobs", 1)]));
+    await api.apply(aMember("prod", [pool("web", 2)]));
+    const rival = await planRollout(api, [aMember("prod")], "100%");
+    const { id } = await rollOut(api, await planRollout(api, PAIR));
+    expect((await api.request("POST", "/v1/rollouts", rival)).body.code).toBe("HeldByRollout");
+
+    await api.requestDeletion("doks/prod");
+    await api.follow(await api.cancel("doks/prod"));
+    expect((await api.preview(aMember("prod"))).leftTo).toBe(id);
+  });
+
+  it("lets the files go back to what is applied once it has halted", async () => {
+    const { api, digitalOcean } = await startWorld();
+    const before = aMember("prod", [pool("web", 2)]);
+    await api.apply(before);
+    digitalOcean.failNext({ method: "POST", with: 403 });
+    expect((await rollOut(api, await planRollout(api, PAIR))).state).toBe("Halted");
+    expect((await api.preview(before)).upToDate).toBe(true);
+  });
+
+  it("holds up no plan and no sweep when its record is damaged", async () => {
+    const world = await startWorld();
+    const { api, storage, digitalOcean } = world;
+    await storage.table.put({ pk: "rollouts", sk: "ro-torn", version: "1", body: '{"form' }, undefined);
+    await api.apply(aMember("prod"));
+    digitalOcean.removeCluster(digitalOcean.clusters()[0]!.id);
+    await world.sweepAfter(HOUR);
+    expect((await api.status("doks/prod")).phase).toBe("Drifted");
+  });
+
   it("halts at a destructive action that the approver was not shown", async () => {
     const world = await startWorld();
     const { api, digitalOcean } = world;

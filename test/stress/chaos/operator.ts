@@ -111,7 +111,7 @@ export class Operator {
   private async prune(subject: Subject): Promise<void> {
     const other = this.subjects.find((each) => each !== subject)!;
     const { status } = await this.send("PUT", `resources/${other.ref}?set=fleet`, this.draw(other));
-    if (status === 202) await this.change("DELETE", `${subject.ref}?set=fleet&with=${other.ref}`);
+    if (status === 202) await this.change("DELETE", `${subject.ref}?set=fleet`);
   }
 
   /** Undefined unless it succeeds within a minute or so. */

@@ -120,7 +120,11 @@ export class Witness {
       const isInForce = (pause?.until ?? Number.POSITIVE_INFINITY) > this.scheduler.now();
       this.require(!(isInForce && predates(pause?.turn)), "No write while paused", what);
     }
-    this.require(!predates((call.isFirst ? this.cancels : this.abortions).get(operation.id)), "Cancelled", what);
+    this.require(
+      !predates((call.isFirst || lost ? this.cancels : this.abortions).get(operation.id)),
+      "Cancelled",
+      what,
+    );
 
     this.require(!creates || operation.type === "apply", "No surprise", `${what} creates unattended`);
     if (lost) this.judgeDestruction(operation, lost, what);
