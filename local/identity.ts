@@ -1,8 +1,10 @@
 import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { randomId } from "../lambdas/core/ids.ts";
 import type { Pause } from "../lambdas/core/records.ts";
 import { seal, unseal } from "../lambdas/store/documents.ts";
+import { parseJson } from "../schemas/json.ts";
 import { PRIVATE_FOLDER, readIfPresent, unlessMissing, writeWhole } from "./adapters/files.ts";
 
 // A folder notes the inode and birth time of an empty folder inside it, which a rename or a reboot keeps, and a copy
@@ -27,11 +29,19 @@ export function pauseOfCopy(since: number): Pause {
 export async function isCopy(home: string): Promise<boolean> {
   const text = await readIfPresent(noteIn(home));
   if (text === undefined) return false;
+  if (parseJson(text) === undefined) return true;
   const { anchor, stamp } = unseal<Identity>(text);
   return stamp !== (await stampOf(home, anchor));
 }
 
-export async function renewIdentity(home: string): Promise<void> {
+/** Two at once would remove each other's anchors. */
+const inTurn = pLimit(1);
+
+export function renewIdentity(home: string): Promise<void> {
+  return inTurn(replaceAnchor, home);
+}
+
+async function replaceAnchor(home: string): Promise<void> {
   const anchor = randomId();
   await mkdir(join(anchorsIn(home), anchor), PRIVATE_FOLDER);
   await writeWhole(noteIn(home), seal({ anchor, stamp: await stampOf(home, anchor) } satisfies Identity));

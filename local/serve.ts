@@ -75,8 +75,12 @@ export async function serve(options: ServeOptions): Promise<Service> {
     cleanups.push(runtime.stop);
     // A sandbox's clusters are inside it, and are copied with it.
     if (!simulated) await pauseIfCopy(home, runtime, tell);
-    // A backup that was taken during a long run is out of date by its end.
-    if (!simulated && !untilIdle) cleanups.splice(-1, 0, () => renewIdentity(home).catch(() => undefined));
+    // A backup that was taken during a long run is soon out of date, however the run ends.
+    if (!simulated && !untilIdle) {
+      const renew = (): Promise<void> => renewIdentity(home).catch(() => undefined);
+      const renewals = setInterval(renew, MINUTE);
+      cleanups.splice(-1, 0, renew, () => clearInterval(renewals));
+    }
     await runtime.resumeAbandonedWork();
     onRecovery = runtime.resumeWhenIdle;
     if (untilIdle) await runtime.startTidyingIfDue();

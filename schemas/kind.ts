@@ -41,6 +41,8 @@ export interface KindDefinition<Spec = unknown> {
   secretFields?(spec: Spec): Path[];
   /** Masks what a plan has of a field that was not yet a secret when its spec was stored. */
   hideInChange?(change: Change): Change;
+  /** For what was stored as an object before it counted as a secret. */
+  withSecretsAsText?(spec: Spec): Spec;
   /** Whom observing shows the secret in one of those fields to, if anyone that the spec chooses. */
   secretRecipient?(spec: Spec, field: Path): string | undefined;
   /** Where uploads may be. A field that is not set is passed over. */

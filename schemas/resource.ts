@@ -74,7 +74,12 @@ export function uploadsOf({ kind, spec }: Resource): { path: Path; value: unknow
   return fieldsSetIn(spec, KINDS[kind].uploadFields?.(spec));
 }
 
-export function hideSecrets(resource: Resource): Resource {
+export function withSecretsAsText(resource: Resource): Resource {
+  return { ...resource, spec: KINDS[resource.kind].withSecretsAsText?.(resource.spec) ?? resource.spec };
+}
+
+export function hideSecrets(stored: Resource): Resource {
+  const resource = withSecretsAsText(stored);
   return secretsOf(resource)
     .filter(({ value }) => typeof value === "string")
     .reduce((hidden, { path }) => withValueAt(hidden, path, MASK), resource);

@@ -10,7 +10,8 @@ export class Redactor {
 
   conceal(secret: string): void {
     if (secret.trim().length >= SHORTEST) this.#secrets.add(secret.trim());
-    const [, password] = /:([^:@/\s]+)@/.exec(secret) ?? [];
+    // That of a URL. An image's tag stands between the same signs.
+    const [, password] = /:([^:@/\s]+)@(?!sha256:)/.exec(secret) ?? [];
     if (password) this.conceal(password);
     // A program may quote a single line of a key or a kubeconfig.
     for (const line of secret.split("\n").map((text) => text.trim())) {

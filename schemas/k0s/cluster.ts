@@ -55,17 +55,23 @@ function checkHosts(input: unknown): FieldProblem[] {
   return problems;
 }
 
-/** Whether a Kubernetes object is a Secret, or a list with one in it. */
+/** Whether a Kubernetes object is a Secret, a chart with values or a password, or a list with one of those. */
 export function holdsSecret(manifest: unknown): boolean {
   const [kind, items] = [valueAt(manifest, ["kind"]), valueAt(manifest, ["items"])];
-  return kind === "Secret" || kind === "SecretList" || (Array.isArray(items) && items.some(holdsSecret));
+  const hasValues = [["values"], ["repository", "password"]].some((field) => valueAt(manifest, ["spec", ...field]));
+  return (
+    (kind === "Chart" && hasValues) ||
+    kind === "Secret" ||
+    kind === "SecretList" ||
+    (Array.isArray(items) && items.some(holdsSecret))
+  );
 }
 
 const objectSchema = z
   .record(z.string(), z.unknown())
   .refine(
     (manifest) => !holdsSecret(manifest),
-    saying("is a Secret, which every viewer could read", 'Give it as text, after "- |".'),
+    saying("holds secrets, which every viewer could read", 'Give it as text, after "- |".'),
   );
 
 const specSchema = closed({
@@ -119,6 +125,10 @@ export const k0sCluster: KindDefinition<K0sSpec> = {
   ],
 
   hideInChange: hideChartValues,
+  withSecretsAsText: (spec) => ({
+    ...spec,
+    manifests: spec.manifests?.map((manifest) => (holdsSecret(manifest) ? JSON.stringify(manifest) : manifest)),
+  }),
 
   secretRecipient({ hosts }, [section, index, ...field]) {
     const host = section === "hosts" ? hosts[Number(index)] : undefined;

@@ -77,6 +77,16 @@ describe.concurrent("the console", () => {
     test.expect([y >= 0, y + height < page.viewportSize()!.height]).toEqual([true, true]);
   });
 
+  it("shows the longest phase whole on a phone", async (test) => {
+    const { running } = await scripted(test, aResource("a", { phase: "AwaitingApproval" }));
+    const page = await open(test, running.link, { viewport: { width: 360, height: 640 } });
+    const cell = page.locator("td.phase");
+    const [outer, badge] = await Promise.all(
+      [cell, cell.getByText("Awaiting approval")].map((each) => each.boundingBox()),
+    );
+    test.expect(badge!.x + badge!.width).toBeLessThanOrEqual(outer!.x + outer!.width);
+  });
+
   it("names the policy that a read or an approval lacks", async (test) => {
     const awaiting = [{ key: "delete", summary: "Delete cluster a", risk: "destructive", changes: [] }];
     const { service, running } = await scripted(test, aResource("a", { phase: "AwaitingApproval", awaiting }));

@@ -73,6 +73,13 @@ describe("a copy of the service's folder", () => {
     await serving(home, () => expect.poll(counts, PATIENTLY).toEqual([3]));
   });
 
+  it("is assumed where the record of its identity is damaged", async () => {
+    const { at, serving } = await startMachine();
+    await serving("home", async () => undefined);
+    writeFileSync(at("home/identity.json"), "");
+    await serving("home", async (api) => expect((await api.ok("GET", "/v1/service")).paused).toBeDefined());
+  });
+
   it("is not seen in one that was renamed, or that has no record of its identity", async () => {
     const { at, serving } = await startMachine();
     const expectNoPause = async (api: Api) => expect((await api.ok("GET", "/v1/service")).paused).toBeUndefined();

@@ -1,6 +1,6 @@
 import { KINDS, type Kind } from "../../../schemas/kinds.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { hideSecrets, type Resource } from "../../../schemas/resource.ts";
+import { hideSecrets, type Resource, withSecretsAsText } from "../../../schemas/resource.ts";
 import type { Ports } from "../ports.ts";
 import { stashSecrets } from "../secrets.ts";
 
@@ -8,7 +8,7 @@ import { stashSecrets } from "../secrets.ts";
 
 /** Such a value is shown as a reference where it can be stored, so that the spec can be applied again. */
 export async function shownResource({ store, vault }: Ports, revision: string): Promise<Resource> {
-  const resource = await store.documents.get<Resource>(revision);
+  const resource = withSecretsAsText(await store.documents.get<Resource>(revision));
   return stashSecrets(vault, resource).catch(() => hideSecrets(resource));
 }
 

@@ -1,4 +1,6 @@
+import { SECOND } from "../../core/clock.ts";
 import { SlipwayError } from "../../core/errors.ts";
+import type { Clock } from "../../core/ports.ts";
 import { type Observation, type ObserveContext, type Observed, observeEach } from "../../core/provider.ts";
 import type { Item } from "./api/client.ts";
 import { ownerOfKey } from "./api/key.ts";
@@ -48,7 +50,7 @@ async function observeOne(
   subject: Subject,
   live: Item | undefined,
   ownAccount: string | undefined,
-  { once }: ObserveContext,
+  { once, clock }: ObserveContext,
 ): Promise<Observed<Facts>> {
   const { api, kind, target } = subject;
   const { goal, memo } = target;
@@ -78,9 +80,18 @@ async function observeOne(
       deadLinks,
       keys,
       ownAccount,
-      objections: goal.spec && needsTrial ? await tryOut(subject, goal.spec, wanted, !live || replaces) : [],
+      objections: goal.spec && needsTrial ? await tryOut(subject, goal.spec, wanted, { isNew: !live, replaces }) : [],
       children: needsChildren ? await api.childrenOf(live.name) : [],
-      readiness: isOurs && goal.spec && kind.wire === "mk8s" && !isGoing ? await api.readiness(live.name) : undefined,
+      readiness:
+        isOurs && goal.spec && kind.wire === "mk8s" && !isGoing ? await readinessOf(subject, live, clock) : undefined,
     },
   };
+}
+
+/** A cluster that is not ready may answer as a passing fault does, so such an answer counts only when it comes twice. */
+async function readinessOf({ api }: Subject, { name }: Item, clock: Clock): Promise<Facts["readiness"]> {
+  const first = await api.readiness(name);
+  if (!first.mayPass) return first;
+  await clock.sleep(2 * SECOND);
+  return await api.readiness(name);
 }

@@ -12,6 +12,13 @@ const PACKAGES = [...new Set(TOKENS.map(packageOf))];
 /** No other package has a type of these names. */
 const UNIQUE = ["cpln:Mk8s", "cpln:Gvc"];
 
+/** Slipway's own names for them. */
+const KIND_TYPES: Record<string, string> = {
+  Mk8sCluster: "Mk8s",
+  ControlPlaneSecret: "Secret",
+  ControlPlaneLocation: "CustomLocation",
+};
+
 const wordsOf = (token: string): string[] => shortToken(token).split(/\W+/);
 const nameOf = (token: string): string => wordsOf(token).at(-1) ?? "";
 
@@ -24,13 +31,14 @@ export function typeMeantBy(
   if (provided && typoFor(wordsOf(token)[0] ?? "", ["pulumi"])) return `pulumi:providers:${provided}`;
   const meant = packageLike(token.split(/[:./]/)[0] ?? "");
   const siblings = TOKENS.filter((known) => packageOf(known) === meant);
-  const name = nearest(nameOf(token), siblings.map(nameOf));
+  const name = nearest(KIND_TYPES[nameOf(token)] ?? nameOf(token), siblings.map(nameOf));
   if (name) return `${meant}:${name}`;
   return UNIQUE.find((known) => nameOf(known) === nameOf(token)) ?? typeWith(nodeAt(node, ["properties"]), others);
 }
 
 /** Two edits would make k0s of eks. */
 function packageLike(word: string): string | undefined {
+  if (/^control-?plane$/i.test(word)) return "cpln";
   return (word.length > 4 ? nearest : typoFor)(word, PACKAGES);
 }
 

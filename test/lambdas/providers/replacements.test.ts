@@ -77,6 +77,15 @@ describe("Control Plane is asked for its verdict", () => {
     expect([failure?.problems, cplnWrites(world)]).toMatchObject([[{ field }], []]);
   });
 
+  it.each([404, 405, 409, 422])("and a %i in its place lets nothing be deleted", async (status) => {
+    const world = await startWorld();
+    await given(world, anMk8s());
+    world.controlPlane.intercept = ({ method }) =>
+      method === "PUT" ? { status, body: { status, message: "No." } } : undefined;
+    const { failure } = await world.api.approve(await world.api.apply(anMk8s(elsewhere)));
+    expect([failure?.message, cplnWrites(world)]).toEqual([expect.stringContaining("cannot be checked"), []]);
+  });
+
   it("on the permission to create, before a replacement", async () => {
     const world = await startWorld();
     await given(world, anMk8s());

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { listedButNotFound } from "../../../core/doubt.ts";
-import { SlipwayError } from "../../../core/errors.ts";
+import { SlipwayError, TransientError } from "../../../core/errors.ts";
 import { type Connection, isRefusal, send, unless } from "./http.ts";
 
 // Replies are read leniently, and whole: an update sends back the fields that Slipway does not know.
@@ -88,12 +88,12 @@ export class ControlPlane {
   }
 
   /** How a cluster that is not ready answers is not documented, so any refusal but of the token means that. */
-  async readiness(cluster: string): Promise<Readiness> {
+  async readiness(cluster: string): Promise<Readiness & { mayPass?: boolean }> {
     try {
       return await this.#send("GET", `mk8s/${cluster}/-ready`, readySchema);
     } catch (error) {
       if (!(error instanceof SlipwayError) || isRefusal(error, 401, 403)) throw error;
-      return { ready: false, message: error.message };
+      return { ready: false, message: error.message, mayPass: error instanceof TransientError };
     }
   }
 

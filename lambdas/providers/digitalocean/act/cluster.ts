@@ -18,7 +18,7 @@ import { withEitherSpelling } from "./settings.ts";
 /** How long an accepted upgrade may leave the cluster running as it was. */
 const UPGRADE_START_SECONDS = 600;
 /** After this, a deletion that does not show is sent again: the reply may have been a proxy's. */
-const DELETION_START_SECONDS = 120;
+export const DELETION_START_SECONDS = 120;
 /** What DigitalOcean grants when no life is asked for. */
 const DEFAULT_TOKEN_SECONDS = 7 * 24 * 3600;
 

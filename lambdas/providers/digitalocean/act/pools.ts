@@ -13,6 +13,7 @@ import {
   shapeChanges,
   updatePoolRequest,
 } from "../pools.ts";
+import { DELETION_START_SECONDS } from "./cluster.ts";
 import type { Session } from "./session.ts";
 
 export async function addPool(session: Session, { pool, keptTags }: InputOf<"add-pool">): Promise<ActResult> {
@@ -72,10 +73,13 @@ export async function removePool(session: Session, { poolId, successor }: InputO
     }
     if (heir.count < count || !isPoolReady(heir)) return session.wait(`${heir.name} has ${describeNodes([heir])}`);
   }
-  return await session.writeOnce(async () => {
-    await session.remember((memo) => ({ ...memo, leavingPools: [...new Set([...(memo.leavingPools ?? []), poolId])] }));
-    await session.api.deletePool(cluster.id, poolId);
-  }, "draining");
+  const isLeaving = live.nodes.some(({ status }) => status.state === "draining" || status.state === "deleting");
+  if (session.secondsSinceWrite !== undefined && (isLeaving || session.secondsSinceWrite < DELETION_START_SECONDS)) {
+    return session.wait("draining");
+  }
+  await session.remember((memo) => ({ ...memo, leavingPools: [...new Set([...(memo.leavingPools ?? []), poolId])] }));
+  await session.api.deletePool(cluster.id, poolId);
+  return session.wait("draining", String(session.context.clock.now()));
 }
 
 function readiness(session: Session, pool: Pool): ActResult {

@@ -39,12 +39,12 @@ export function validated({ org, state }: World, kind: Kind, body: Fields): Fiel
   built.set(`${org.name}/${kind}`, rule);
   const planted = org.planted.filter((field) => field.kind === kind).map(({ path }) => path);
 
-  // Like Joi, it judges the fields that it knows before it refuses those that it does not.
-  const data = SECRET_DATA[String(body.type)];
-  const parsedData = data && parse(z.object({ data }), body);
+  // It judges the fields that it knows before it refuses those that it does not, but a secret's data only after that.
   if (kind === "mk8s")
     parse(z.object({ spec: z.object({ version: z.enum([...VERSIONS, ...state.newVersions]) }) }), body);
-  const result: Fields = { ...parse(rule, planted.reduce<unknown>(withoutPlanted, body)), ...parsedData };
+  const known = parse(rule, planted.reduce<unknown>(withoutPlanted, body));
+  const data = SECRET_DATA[String(body.type)];
+  const result: Fields = { ...known, ...(data && parse(z.object({ data }), body)) };
   result.description ||= result.name;
 
   for (const path of planted) restorePlanted(result, body, path);
