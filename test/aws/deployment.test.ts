@@ -180,7 +180,8 @@ describe("a deployed stack", () => {
     const backups = async () => (await api.ok("GET", `/v1/backups/${K0S}`)).items;
     expect(await api.follow(await api.ok("POST", `/v1/tasks/backup/${K0S}`))).toMatchObject(SUCCEEDED);
     const [{ id }] = await backups();
-    await stack.copyBackup(id, id.replace(/^\d{4}/, "2020").replace("manual", "scheduled"));
+    const scheduled = id.replace("manual", "scheduled");
+    for (const copy of [scheduled, scheduled.replace(/^\d{4}/, "2999")]) await stack.copyBackup(id, copy);
 
     const { apiVersion, kind, spec } = await api.get(K0S);
     const resource = { apiVersion, kind, metadata: { name: "edge" }, spec: { ...spec, backups: { keep: 1 } } };
@@ -188,7 +189,7 @@ describe("a deployed stack", () => {
     expect(await api.approve(await api.follow(request))).toMatchObject(SUCCEEDED);
     expect(account.fleet.clusters()[0]!.events).toContain("restore host-1");
     await api.ok("DELETE", `/v1/backups/${K0S}/${id}`);
-    expect(await backups()).toMatchObject([{ origin: "scheduled", id: expect.not.stringMatching(/^2020/) }]);
+    expect(await backups()).toMatchObject([{ origin: "scheduled", id: expect.stringMatching(/^2999/) }]);
   });
 
   it("deletes each cluster once that is approved, and its kubeconfig with it", async () => {
