@@ -87,7 +87,7 @@ describe("a cluster is Degraded", () => {
     async (body) => {
       const world = await startWorld();
       await given(world, anMk8s());
-      world.controlPlane.failNext({ path: /-ready$/, with: 200, body });
+      world.controlPlane.failNext({ path: /-ready$/, with: 200, body, times: "ready" in body ? 1 : 2 });
       await world.sweep();
       expect(await world.api.status("mk8s/edge")).toMatchObject({ phase: "Degraded" });
       await world.sweep();
