@@ -3,8 +3,8 @@ import { formatRef, parseRef, type Ref } from "../../schemas/kinds.ts";
 import { ConflictError, InvalidInputError } from "./errors.ts";
 import { everyResource } from "./listing.ts";
 import type { Store } from "./ports.ts";
-import { type Desired, isSubmission, type ResourceRecord } from "./records.ts";
-import { isSettled } from "./verdict.ts";
+import type { Desired, ResourceRecord } from "./records.ts";
+import { stateOf } from "./state.ts";
 
 /** Another resource that stands in an operation's way. */
 export interface Obstacle {
@@ -24,15 +24,6 @@ async function readFleet(store: Store, onUnreadable?: (name: string) => void): P
 }
 
 const isStaying = ({ desired }: ResourceRecord): boolean => desired.intent === "apply";
-
-function isChanging({ active, queued }: ResourceRecord): boolean {
-  return [active, queued].some((operation) => operation && isSubmission(operation.type));
-}
-
-/** Whether others can be built on it. */
-export function isInPlace(resource: ResourceRecord | undefined): boolean {
-  return resource !== undefined && isStaying(resource) && isSettled(resource) && !isChanging(resource);
-}
 
 /** What has to converge before a resource may be changed. Refuses a cycle, which would never. */
 export async function obstaclesToApplying(
@@ -63,9 +54,9 @@ export async function obstaclesToApplying(
 function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Obstacle[] {
   if (resource === undefined) return [notThere(ref)];
   if (!isStaying(resource)) return [{ ref, why: "is to be deleted", isClearing: false }];
-  if (isChanging(resource) && resource.pause) return [{ ref, why: "is paused", isClearing: false }];
-  if (isChanging(resource)) return [{ ref, why: "is being applied", isClearing: true }];
-  return isSettled(resource) ? [] : [{ ref, why: `is ${resource.status.phase}`, isClearing: false }];
+  if (stateOf(resource).isChanging && resource.pause) return [{ ref, why: "is paused", isClearing: false }];
+  if (stateOf(resource).isChanging) return [{ ref, why: "is being applied", isClearing: true }];
+  return stateOf(resource).isConverged ? [] : [{ ref, why: `is ${resource.status.phase}`, isClearing: false }];
 }
 
 export function notThere(ref: string): Obstacle {
@@ -84,14 +75,14 @@ export async function obstaclesToDeleting(store: Store, subject: Ref): Promise<(
     const resource = fleet.get(other);
     if (resource === undefined || cycle.includes(other)) return [];
     const stillWants = isStaying(resource) && wanted.includes(other);
-    return [{ ref: other, why: "still uses it", stillWants, isClearing: !stillWants && isChanging(resource) }];
+    return [{ ref: other, why: "still uses it", stillWants, isClearing: !stillWants && stateOf(resource).isChanging }];
   });
 }
 
 /** The changes of a set that have yet to succeed, as `Desired.after` holds them. */
 export async function openChangesIn(store: Store, set: string, except: string[]): Promise<Record<string, string>> {
   const open = [...(await readFleet(store))].filter(
-    ([ref, each]) => !except.includes(ref) && each.desired.set === set && isStaying(each) && !isInPlace(each),
+    ([ref, each]) => !except.includes(ref) && each.desired.set === set && isStaying(each) && !stateOf(each).isInPlace,
   );
   return Object.fromEntries(open.map(([ref, { desired }]) => [ref, desired.revision]));
 }
@@ -104,7 +95,7 @@ export async function obstaclesToRemoving(store: Store, subject: Ref, { after = 
     const other = fleet?.get(ref);
     if (other?.desired.revision !== revision) {
       obstacles.push({ ref, why: "has not been applied as it was submitted with this pruning", isClearing: false });
-    } else if (isInPlace(other) && other.status.phase === "Degraded") {
+    } else if (stateOf(other).isInPlace && other.status.phase === "Degraded") {
       obstacles.push({ ref, why: "is Degraded", isClearing: false });
     } else obstacles.push(...whyNotInPlace(ref, other));
   }
@@ -117,7 +108,7 @@ function graphForDeleting(
   relationsOf: (resource: ResourceRecord) => (Relations | undefined)[],
 ): DependencyGraph {
   const servedByOthers = [...fleet].flatMap(([other, resource]) =>
-    other !== ref && isInPlace(resource) ? (resource.desired.relations?.serves ?? []) : [],
+    other !== ref && stateOf(resource).isInPlace ? (resource.desired.relations?.serves ?? []) : [],
   );
   return new DependencyGraph(
     [...fleet].map(([other, resource]) => {

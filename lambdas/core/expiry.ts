@@ -5,8 +5,9 @@ import { obstaclesToDeleting } from "./dependencies.ts";
 import { standingPart } from "./desired.ts";
 import { isPaused } from "./pause.ts";
 import type { Ports } from "./ports.ts";
-import { type Expiry, isBoundByProtection, isIdle, type OperationRecord, type ResourceRecord } from "./records.ts";
+import { type Expiry, isBoundByProtection, type OperationRecord, type ResourceRecord } from "./records.ts";
 import { accept } from "./requests/accept.ts";
+import { stateOf } from "./state.ts";
 
 /** After an outage or a pause the notice may come late, and the deletion then waits for this. */
 const LEAST_NOTICE = 60 * MINUTE;
@@ -49,7 +50,7 @@ export async function announceExpiry(ports: Ports, seen: ResourceRecord): Promis
 /** Submits the deletion, under the approval that the countdown was started with. One that is in use waits. */
 export async function deleteIfExpired(ports: Ports, seen: ResourceRecord): Promise<OperationRecord | undefined> {
   const isDue = (resource: ResourceRecord): boolean =>
-    isIdle(resource) &&
+    stateOf(resource).isIdle &&
     resource.expiry?.announcedAt !== undefined &&
     (expiryTimeOf(resource) ?? Number.POSITIVE_INFINITY) <= ports.clock.now();
   if (!isDue(seen) || (await isPaused(ports, seen))) return undefined;

@@ -255,12 +255,3 @@ export interface ServiceKeyRecord {
 export function provenCredential({ applied, desired }: ResourceRecord): CredentialRef | undefined {
   return (applied ?? desired).credential;
 }
-
-/** The last submission that is queued or running. */
-export function newestChange({ active, queued }: ResourceRecord): Ticket | undefined {
-  return [queued, active].find((ticket) => ticket && isSubmission(ticket.type));
-}
-
-export function isIdle({ active, queued }: ResourceRecord): boolean {
-  return active === undefined && queued === undefined;
-}

@@ -7,7 +7,8 @@ import {
   type Setback,
   type Setbacks,
 } from "./records.ts";
-import { type Allowance, isSettled } from "./verdict.ts";
+import { stateOf } from "./state.ts";
+import type { Allowance } from "./verdict.ts";
 
 // When the sweep tries failed work again. Faults within an operation have their own, shorter retries.
 
@@ -52,5 +53,5 @@ export function allowanceOf({ setbacks }: ResourceRecord, now: number): Allowanc
 /** When the work that the status reports as failed is tried again. */
 export function retryTimeOf(resource: ResourceRecord): number | undefined {
   if (resource.status.phase !== "Failed") return undefined;
-  return resource.setbacks?.[isSettled(resource) ? "repair" : "change"]?.retryAt;
+  return resource.setbacks?.[stateOf(resource).isConverged ? "repair" : "change"]?.retryAt;
 }

@@ -2,14 +2,8 @@ import { type Action, actionsOf, destructiveActionsOf } from "../../schemas/plan
 import type { Failure } from "../../schemas/problem.ts";
 import { isAdoptedAgain, liftsOfProtection } from "./amendments.ts";
 import type { Observed, PlannedAction, ProviderPlan, Stage } from "./provider.ts";
-import {
-  asksTheSame,
-  type Desired,
-  isBoundByProtection,
-  newestChange,
-  type Outcome,
-  type ResourceRecord,
-} from "./records.ts";
+import { asksTheSame, type Desired, isBoundByProtection, type Outcome, type ResourceRecord } from "./records.ts";
+import { stateOf } from "./state.ts";
 
 // The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
 
@@ -37,13 +31,6 @@ export function goesAhead(verdict: Verdict): boolean {
 export function cancelled(by: string): Conclusion {
   const remedy = "Apply it again to carry on, or go back with: slipway rollback";
   return { ...failed({ code: "Cancelled", message: `Cancelled by ${by}`, remedy }), state: "Cancelled" };
-}
-
-/** Nothing may take such work up again but a new submission. */
-export function isCancelled(resource: ResourceRecord): boolean {
-  const change = newestChange(resource);
-  if (change) return change.cancel !== undefined;
-  return !isSettled(resource) && resource.status.failure?.code === "Cancelled";
 }
 
 /** A check that cannot read says nothing about drift, only that something is wrong. */
@@ -84,7 +71,7 @@ export function judgeProbe(
 export function judgePreview(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): Conclusion {
   const refused = refusal(plan, desired);
   if (refused) return failed(refused);
-  const isAtRest = stored && isSettled(stored) && !(stored.active || stored.queued || stored.adopted);
+  const isAtRest = stored && stateOf(stored).isConverged && stateOf(stored).isIdle && !stored.adopted;
   const isRepeat = isAtRest && stored.status.phase === "Ready" && asksTheSame(stored.desired, desired);
   return isRepeat && !plan.degraded && actionsOf(plan).length === 0
     ? { state: "Succeeded", message: "Up to date", upToDate: true }
@@ -142,11 +129,6 @@ function awaitingApproval(planned: Action[], desired: Desired): Conclusion | und
   return { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting: destructive.map(publicAction) };
 }
 
-/** Whether the resource's newest generation has converged. Until it has, its status says why not, and checks leave it. */
-export function isSettled({ applied, generation }: ResourceRecord): boolean {
-  return applied?.generation === generation;
-}
-
 /** How much of its work a check may run. The rest is backing off after a failure. */
 export type Allowance = "all" | "upkeep" | "nothing";
 
@@ -158,7 +140,7 @@ export function judgeCheck(plan: AnyPlan, presence: Presence, resource: Resource
   const run = due.map((stage) => ({ ...stage, actions: stage.actions.filter(isAllowed) }));
   if (actionsOf({ stages: run }).length > 0) return { run };
   // Without a phase, the status goes on saying why the last try failed.
-  if (actionsOf({ stages: due }).length > 0 || !isSettled(resource)) {
+  if (actionsOf({ stages: due }).length > 0 || !stateOf(resource).isConverged) {
     return { conclusion: { state: "Succeeded", message: "Nothing more is due now" } };
   }
   return { conclusion: describeState(plan, presence, resource) };
@@ -172,8 +154,7 @@ export function judgePaused(plan: AnyPlan, presence: Presence, resource: Resourc
 
 function unattendedPart(plan: AnyPlan, resource: ResourceRecord): Stage<unknown>[] {
   const isHindered = Boolean(plan.refusals?.length || plan.missing?.length);
-  const mayRepair =
-    resource.desired.policy.drift === "repair" && !resource.midChange && !resource.adopted && !isHindered;
+  const mayRepair = stateOf(resource).mayRepair && !isHindered;
 
   // Later stages may depend on one that is held back, so repair stops there.
   const firstUnsafe = plan.stages.findIndex(({ actions }) => actions.some(({ risk }) => risk !== "safe"));

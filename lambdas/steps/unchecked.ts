@@ -2,8 +2,9 @@ import pLimit from "p-limit";
 import { formatRef } from "../../schemas/kinds.ts";
 import { announce } from "../core/announce.ts";
 import type { Ports } from "../core/ports.ts";
+import { stateOf } from "../core/state.ts";
 import { namesIn } from "../core/sweep/batches.ts";
-import { type FailedBatch, isCheckable } from "../core/sweep/check.ts";
+import type { FailedBatch } from "../core/sweep/check.ts";
 
 const CALLS_AT_ONCE = 8;
 
@@ -19,7 +20,7 @@ export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promis
     const failure = { code: "CheckCrashed", message, remedy };
     let wasReady = false;
     const stored = await store.resources.update({ kind, name }, (current) => {
-      wasReady = current?.status.phase === "Ready" && isCheckable(current);
+      wasReady = current?.status.phase === "Ready" && stateOf(current).isCheckable;
       if (!current || !wasReady) return current;
       return { ...current, status: { ...current.status, phase: "Degraded", message, failure, checkedAt: clock.now() } };
     });

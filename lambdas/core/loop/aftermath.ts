@@ -9,7 +9,7 @@ import {
   type Status,
 } from "../records.ts";
 import { setbacksAfter } from "../setbacks.ts";
-import { isSettled } from "../verdict.ts";
+import { stateOf } from "../state.ts";
 import { begunAmong } from "./journal.ts";
 
 // What the end of an operation makes of its resource.
@@ -55,7 +55,7 @@ export function afterOutcome(stored: ResourceRecord, operation: OperationRecord,
 
   if (operation.type === "backup") return resource;
   // Upkeep must not hide why the newest generation has not converged.
-  if (operation.type === "check") return status && isSettled(resource) ? { ...resource, status } : resource;
+  if (operation.type === "check") return status && stateOf(resource).isConverged ? { ...resource, status } : resource;
 
   const isNewest = generation === resource.generation;
   if (outcome.state === "Succeeded") {

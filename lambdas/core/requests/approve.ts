@@ -2,8 +2,8 @@ import type { ApprovalRequest } from "../../../schemas/api.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds.ts";
 import { ConflictError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
-import { isSubmission, type OperationRecord } from "../records.ts";
-import { isCancelled, isSettled } from "../verdict.ts";
+import type { OperationRecord } from "../records.ts";
+import { stateOf } from "../state.ts";
 import { accept, existing } from "./accept.ts";
 
 /**
@@ -19,8 +19,8 @@ export function approve(ports: Ports, ref: Ref, request: ApprovalRequest, approv
       });
     }
     // Otherwise an approver could start destructive work, against drift, that nobody has submitted.
-    const submitted = [stored.active, stored.queued].some((operation) => operation && isSubmission(operation.type));
-    if ((isSettled(stored) && !submitted) || isCancelled(stored)) {
+    const { change } = stateOf(stored);
+    if (change !== "underWay" && change !== "waiting") {
       throw new ConflictError("NothingToApprove", `${formatRef(ref)} has no change that waits for approval.`, {
         remedy: "Submit the change first, with slipway apply or slipway delete.",
       });

@@ -3,8 +3,8 @@ import { formatRef, type Ref } from "../../../schemas/kinds.ts";
 import { dispatch } from "../dispatch.ts";
 import { ConflictError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
-import { isIdle, newestChange, type ResourceRecord } from "../records.ts";
-import { isCancelled, isSettled } from "../verdict.ts";
+import type { ResourceRecord } from "../records.ts";
+import { stateOf } from "../state.ts";
 import { accept, existing } from "./accept.ts";
 
 /**
@@ -16,7 +16,8 @@ export async function cancel(ports: Ports, ref: Ref, request: CancelRequest, by:
   const cancellable = (current: ResourceRecord | undefined): ResourceRecord => {
     const resource = existing(current, ref);
     const newest = (resource.queued ?? resource.active)?.id ?? resource.status.operationId;
-    const isOver = isIdle(resource) && (isSettled(resource) || isCancelled(resource));
+    const { change, isIdle } = stateOf(resource);
+    const isOver = isIdle && change !== "waiting";
     if (!isOver && (request.operationId ?? newest) === newest) return resource;
     const message = isOver
       ? `${formatRef(ref)} has nothing to cancel.`
@@ -38,28 +39,23 @@ export async function cancel(ports: Ports, ref: Ref, request: CancelRequest, by:
   for (;;) {
     const marked = await ports.store.resources.update(ref, (current) => {
       const resource = cancellable(current);
-      if (hasWaitingChange(resource)) return resource;
-      return withMarks(newestChange(resource) ? withoutApproval(resource) : resource);
+      if (stateOf(resource).change === "waiting") return resource;
+      return withMarks(stateOf(resource).isChanging ? withoutApproval(resource) : resource);
     });
     const last = marked?.queued ?? marked?.active;
-    if (marked && last && !hasWaitingChange(marked)) {
+    if (marked && last && stateOf(marked).change !== "waiting") {
       await dispatch(ports, marked);
       return last.id;
     }
     const operation = await accept(ports, ref, (current) => {
       const resource = cancellable(current);
-      if (!hasWaitingChange(resource)) return undefined;
+      if (stateOf(resource).change !== "waiting") return undefined;
       const { intent } = resource.desired;
       return { resource: withMarks(withoutApproval(resource)), type: intent, requestedBy: by, cancel: mark };
     });
     // Without one, work has arrived between the two reads.
     if (operation) return operation.id;
   }
-}
-
-/** It has no operation to mark, though a check or a backup may be running meanwhile. */
-function hasWaitingChange(resource: ResourceRecord): boolean {
-  return newestChange(resource) === undefined && !isSettled(resource) && !isCancelled(resource);
 }
 
 /** At once, since the same request may come again before the operation has ended, and would inherit it. */

@@ -4,7 +4,7 @@ import { deleteIfExpired } from "../expiry.ts";
 import { isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
-import { isCancelled, isSettled } from "../verdict.ts";
+import { stateOf } from "../state.ts";
 import { accept, noSuchResource } from "./accept.ts";
 
 /**
@@ -23,7 +23,7 @@ export async function requestCheck(ports: Ports, ref: Ref, requestedBy: string):
     const latest = resource.queued ?? resource.active;
     inProgress = latest?.id;
     if (latest) return undefined;
-    if (!isSettled(resource) && !isCancelled(resource)) return { resource, type: resource.desired.intent, requestedBy };
+    if (stateOf(resource).change === "waiting") return { resource, type: resource.desired.intent, requestedBy };
     if (resource.applied) return { resource, type: "check", requestedBy };
     inProgress = resource.status.operationId;
     return undefined;
@@ -33,7 +33,8 @@ export async function requestCheck(ports: Ports, ref: Ref, requestedBy: string):
 
 /** Only a look can say how a resource stands whose change was withdrawn. During a pause, the sweep's has to do. */
 export async function checkIfWithdrawn(ports: Ports, resource: ResourceRecord): Promise<void> {
-  if (!isSettled(resource) || resource.status.phase !== "Pending" || (await isPaused(ports, resource))) return;
+  if (!stateOf(resource).isConverged || resource.status.phase !== "Pending" || (await isPaused(ports, resource)))
+    return;
   await requestCheck(ports, resource, "schedule");
 }
 

@@ -21,7 +21,7 @@ import { refuseIfOutdated } from "../review.ts";
 import { type Hold, holdOn, holdOnSet, leaveToRollout, unsentMembers } from "../rollouts/holds.ts";
 import { stashSecrets } from "../secrets.ts";
 import { refuseIfOutsideSet } from "../sets.ts";
-import { isSettled } from "../verdict.ts";
+import { stateOf } from "../state.ts";
 import { accept, type Decision, existing, newOperation } from "./accept.ts";
 import { checkReferences, checkUpdate } from "./admit.ts";
 
@@ -158,7 +158,7 @@ function subjectOf(ref: Ref, stored: ResourceRecord | undefined): OperationRecor
 /** Asking for the same again is no new generation, and so keeps any approval that it has. */
 export function withDesired(stored: ResourceRecord, desired: Desired): ResourceRecord {
   const { intent, revision, set } = stored.desired;
-  const isRestoring = (stored.desired.restore && !isSettled(stored)) || undefined;
+  const isRestoring = (stored.desired.restore && !stateOf(stored).isConverged) || undefined;
   const previous = { intent, revision, set, isRestoring, isProtected: isProtected(stored.desired) };
   const next = asksTheSame(stored.desired, desired)
     ? { ...stored, desired: { ...stored.desired, after: desired.after } }

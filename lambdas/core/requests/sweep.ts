@@ -1,8 +1,8 @@
 import { formatRef } from "../../../schemas/kinds.ts";
 import { readableResources } from "../listing.ts";
 import type { Ports } from "../ports.ts";
+import { stateOf } from "../state.ts";
 import { Batcher } from "../sweep/batches.ts";
-import { isCheckable } from "../sweep/check.ts";
 
 /** With the longest names and callers, they are half of what a state may pass on. */
 const BATCHES_PER_EXECUTION = 100;
@@ -12,7 +12,7 @@ export async function requestSweep(ports: Ports, refs: string[], requestedBy: st
   const wanted = new Set(refs);
   const batcher = new Batcher();
   for await (const resource of readableResources(ports)) {
-    if (wanted.has(formatRef(resource)) && isCheckable(resource)) batcher.add(resource);
+    if (wanted.has(formatRef(resource)) && stateOf(resource).isCheckable) batcher.add(resource);
   }
   const batches = (await batcher.finish(ports.store)).map((batch) => ({ ...batch, requestedBy }));
   while (batches.length > 0) await ports.workflows.startSweep({ rest: batches.splice(0, BATCHES_PER_EXECUTION) });

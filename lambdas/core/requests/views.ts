@@ -8,17 +8,10 @@ import { NotFoundError, SlipwayError, toFailure } from "../errors.ts";
 import { expiryTimeOf } from "../expiry.ts";
 import { type PauseInForce, type Pauses, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
-import {
-  isIdle,
-  isProtected,
-  isSubmission,
-  newestChange,
-  type OperationRecord,
-  type Outcome,
-  type ResourceRecord,
-} from "../records.ts";
+import { isProtected, isSubmission, type OperationRecord, type Outcome, type ResourceRecord } from "../records.ts";
 import { retryTimeOf } from "../setbacks.ts";
-import { isCancelled, summarize } from "../verdict.ts";
+import { stateOf } from "../state.ts";
+import { summarize } from "../verdict.ts";
 import { shownPlan } from "./shown.ts";
 
 /** Nothing resumes a preview, so one that is this old without an outcome was lost. */
@@ -44,7 +37,7 @@ export function summarizeResource(resource: ResourceRecord, pauses: Pauses): Res
       ...(inFlight ?? { ...status, failure: viewFailure(status.failure, resource) }),
       outputs,
       operationId,
-      isBusy: !isIdle(resource),
+      isBusy: !stateOf(resource).isIdle,
       isCancelling: (queued ?? active)?.cancel && true,
       checkedAt: iso(status.checkedAt),
       paused: viewPause(paused),
@@ -79,16 +72,17 @@ export function viewPause(pause: PauseInForce | undefined): PauseView | undefine
 }
 
 function statusInFlight(resource: ResourceRecord, isPaused: boolean): ResourceRecord["status"] | undefined {
-  const { active, queued, desired, generation } = resource;
+  const { active, desired, generation } = resource;
+  const { change, isChanging } = stateOf(resource);
+  if (!isChanging) return undefined;
   const running = active !== undefined && isSubmission(active.type);
-  if (!running && (queued === undefined || !isSubmission(queued.type))) return undefined;
   const [phase, doing] =
     desired.intent !== "apply"
       ? (["Deleting", "Being deleted"] as const)
       : running
         ? (["Applying", "Being applied"] as const)
         : (["Pending", "Waiting for its turn"] as const);
-  const message = isCancelled(resource) ? "Being cancelled" : isPaused ? "Held until the pause is over" : doing;
+  const message = change === "cancelling" ? "Being cancelled" : isPaused ? "Held until the pause is over" : doing;
   return { phase, generation, message };
 }
 
@@ -121,7 +115,7 @@ export function summarizeOperation(
   if (outcome) {
     const { state, phase } = outcome;
     const finishedAt = iso(outcome.finishedAt);
-    if (state === "AwaitingApproval" && (resource?.status.operationId !== id || newestChange(resource))) {
+    if (state === "AwaitingApproval" && (resource?.status.operationId !== id || stateOf(resource).isChanging)) {
       return {
         ...base,
         state: "Superseded",

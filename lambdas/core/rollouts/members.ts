@@ -6,11 +6,11 @@ import { SlipwayError } from "../errors.ts";
 import { type PauseInForce, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import type { Stage } from "../provider.ts";
-import { asksTheSame, isSubmission, type ResourceRecord } from "../records.ts";
+import { asksTheSame, type ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
 import { checkUpdate } from "../requests/admit.ts";
 import { newResource, withDesired } from "../requests/submit.ts";
-import { isSettled } from "../verdict.ts";
+import { stateOf } from "../state.ts";
 import { isAsPlanned, type Member, membersOf, type RolloutRecord } from "./records.ts";
 
 // What a rollout asks of each member. An error from here halts it.
@@ -75,9 +75,10 @@ export async function submitMember(ports: Ports, rollout: RolloutRecord, member:
 /** Returns a submitted member if it is Ready, and nothing while it is being applied. */
 export function readyMember(rollout: RolloutRecord, { member, stored }: Standing): ResourceRecord | undefined {
   if (stored === undefined || !asksTheSame(stored.desired, member.desired)) throw changed(member);
-  const { active, queued, status } = stored;
-  if ([active, queued].some((ticket) => ticket && isSubmission(ticket.type))) return undefined;
-  if (isSettled(stored) && status.phase === "Ready") return stored;
+  const { status } = stored;
+  const { isChanging, isConverged } = stateOf(stored);
+  if (isChanging) return undefined;
+  if (isConverged && status.phase === "Ready") return stored;
 
   const ref = formatRef(stored);
   const first =

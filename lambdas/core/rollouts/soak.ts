@@ -1,9 +1,9 @@
 import { formatRef } from "../../../schemas/kinds.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import { SlipwayError } from "../errors.ts";
-import { isIdle, type ResourceRecord } from "../records.ts";
+import type { ResourceRecord } from "../records.ts";
+import { stateOf } from "../state.ts";
 import { Batcher } from "../sweep/batches.ts";
-import { isCheckable } from "../sweep/check.ts";
 import type { Soak } from "./records.ts";
 
 const CHECK_INTERVAL = MINUTE;
@@ -22,11 +22,14 @@ export function newSoak(now: number, seconds: number): Soak {
 /** What to do next for a wave that is Ready. It has passed only when every member has been checked after the end. */
 export function nextInSoak(id: string, soak: Soak, wave: ResourceRecord[], now: number): SoakMove {
   const { endsAt, busyAt = 0, round } = soak;
-  const unproven = wave.filter((member) => !isIdle(member) || isDue(member, endsAt));
+  const unproven = wave.filter((member) => !stateOf(member).isIdle || isDue(member, endsAt));
   if (unproven.length === 0 && now >= endsAt) return "passed";
   if (round.reached < wave.length) return checkOn(soak, wave, now);
 
-  const missed = round.at > Math.max(endsAt, busyAt) + LAST_CHECK_PATIENCE ? unproven.find(isIdle) : undefined;
+  const missed =
+    round.at > Math.max(endsAt, busyAt) + LAST_CHECK_PATIENCE
+      ? unproven.find((member) => stateOf(member).isIdle)
+      : undefined;
   if (missed) {
     throw new SlipwayError("MemberNotChecked", `${formatRef(missed)} could not be checked after the soak.`, {
       remedy: `Look for it in the service's logs, then carry on with: slipway rollout resume ${id}`,
@@ -42,10 +45,10 @@ function checkOn({ endsAt, busyAt, round }: Soak, wave: ResourceRecord[], now: n
   let { reached } = round;
   for (const member of wave.slice(reached)) {
     if (check.size === BATCHES_PER_STEP) break;
-    if (isCheckable(member) && isDue(member, endsAt)) check.add(member);
+    if (stateOf(member).isCheckable && isDue(member, endsAt)) check.add(member);
     reached++;
   }
-  const isHeldUp = wave.some((member) => !isIdle(member) && isDue(member, endsAt));
+  const isHeldUp = wave.some((member) => !stateOf(member).isIdle && isDue(member, endsAt));
   return { soak: { endsAt, busyAt: isHeldUp ? now : busyAt, round: { ...round, reached } }, check };
 }
 

@@ -6,7 +6,8 @@ import { type Survey, survey } from "../loop/survey.ts";
 import { readPauses } from "../pause.ts";
 import type { Batch, LogFields, Ports } from "../ports.ts";
 import type { Providers, Target } from "../provider.ts";
-import { isIdle, provenCredential, type ResourceRecord } from "../records.ts";
+import { provenCredential, type ResourceRecord } from "../records.ts";
+import { stateOf } from "../state.ts";
 import { Workbench } from "../workbench.ts";
 import { batchOf, namesIn } from "./batches.ts";
 import { respond } from "./respond.ts";
@@ -17,10 +18,6 @@ const PAGE_SIZE = 100;
 const CALLS_AT_ONCE = 8;
 /** No page starts after this. The rest goes to a new execution. */
 const STEP_BUDGET = 4 * MINUTE;
-
-export function isCheckable(resource: ResourceRecord): boolean {
-  return isIdle(resource) && resource.applied !== undefined;
-}
 
 /** Looks for drift without an execution or a lease. It starts an operation only where there is work that may run. */
 export async function checkBatch(ports: Ports, providers: Providers, batch: Batch): Promise<void> {
@@ -42,7 +39,7 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
     // The listing may be older than what an operation has done since this step began.
     const resources = stored
       .filter((resource) => resource !== undefined)
-      .filter((resource) => isCheckable(resource) && (resource.status.checkedAt ?? 0) <= startedAt)
+      .filter((resource) => stateOf(resource).isCheckable && (resource.status.checkedAt ?? 0) <= startedAt)
       .filter(({ restsUntil = 0 }) => restsUntil <= startedAt || batch.requestedBy);
 
     for (const name of new Set(resources.map((resource) => provenCredential(resource)?.name))) {

@@ -3,10 +3,11 @@ import { SECOND } from "../clock.ts";
 import { toFailure } from "../errors.ts";
 import type { Survey } from "../loop/survey.ts";
 import type { Ports } from "../ports.ts";
-import { isIdle, type ResourceRecord } from "../records.ts";
+import type { ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
 import { allowanceOf } from "../setbacks.ts";
-import { isSettled, judgeCheck, judgePaused, unreadable, type Verdict } from "../verdict.ts";
+import { stateOf } from "../state.ts";
+import { judgeCheck, judgePaused, unreadable, type Verdict } from "../verdict.ts";
 import type { Workbench } from "../workbench.ts";
 
 /** Acts on what a sweep has found: starts a check where there is work that may run, and otherwise sets the status. */
@@ -25,7 +26,7 @@ export async function respond(
       : (isPaused ? judgePaused : judgeCheck)(found.plan, found.presence, seen, allowance);
   // What was observed says nothing about a resource that an operation has touched since.
   const isAsSeen = (current: ResourceRecord | undefined): current is ResourceRecord =>
-    current?.uid === seen.uid && isIdle(current) && current.status.operationId === seen.status.operationId;
+    current?.uid === seen.uid && stateOf(current).isIdle && current.status.operationId === seen.status.operationId;
 
   if (found.restSeconds) {
     const restsUntil = now + found.restSeconds * SECOND;
@@ -36,7 +37,7 @@ export async function respond(
     await accept(ports, seen, (resource) => (isAsSeen(resource) ? { ...check, resource } : undefined));
     return;
   }
-  if (!isSettled(seen)) return;
+  if (!stateOf(seen).isConverged) return;
   const { phase, message, failure } = bench.redactor.redact(verdict.conclusion);
   const stored = await ports.store.resources.update(seen, (current) => {
     if (!isAsSeen(current)) return current;

@@ -3,10 +3,10 @@ import { MINUTE } from "../clock.ts";
 import { messageOf } from "../errors.ts";
 import type { Batch, Ports, SweepStart } from "../ports.ts";
 import { tendRollouts } from "../rollouts/launch.ts";
+import { stateOf } from "../state.ts";
 import { type Chore, TIDY } from "../tidy/ports.ts";
 import { isTidyingDue } from "../tidy/tidy.ts";
 import { Batcher } from "./batches.ts";
-import { isCheckable } from "./check.ts";
 import { tend } from "./tend.ts";
 
 export interface SweepRound {
@@ -43,7 +43,7 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
     const { items, next } = await store.resources.list({ cursor, onUnreadable: report });
     for (const resource of items) {
       await tend(ports, resource).catch((error: unknown) => report(formatRef(resource), error));
-      if (isCheckable(resource)) batcher.add(resource);
+      if (stateOf(resource).isCheckable) batcher.add(resource);
     }
     cursor = next;
   } while (cursor !== undefined && batcher.size < BATCHES_PER_ROUND && clock.now() < deadline);

@@ -1,12 +1,12 @@
 import { parseRef } from "../../../schemas/kinds.ts";
-import { isInPlace, obstaclesToRemoving } from "../dependencies.ts";
+import { obstaclesToRemoving } from "../dependencies.ts";
 import { dispatch } from "../dispatch.ts";
 import { announceExpiry, deleteIfExpired } from "../expiry.ts";
 import { isOver, isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";
-import { isIdle, type ResourceRecord } from "../records.ts";
+import type { ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
-import { isSettled } from "../verdict.ts";
+import { stateOf } from "../state.ts";
 
 /** Does what a resource's record alone shows to be due. For one at rest, that is no call at all. */
 export async function tend(ports: Ports, resource: ResourceRecord): Promise<void> {
@@ -29,8 +29,8 @@ async function forgetEndedPause({ store, clock }: Ports, seen: ResourceRecord): 
 /** The new operation has the authority of the submission, approval included. */
 async function retryIfDue(ports: Ports, seen: ResourceRecord): Promise<void> {
   const isDue = (resource: ResourceRecord): boolean =>
-    isIdle(resource) &&
-    !isSettled(resource) &&
+    stateOf(resource).isIdle &&
+    stateOf(resource).change === "waiting" &&
     (resource.setbacks?.change?.retryAt ?? Number.POSITIVE_INFINITY) <= ports.clock.now();
   if (!isDue(seen) || (await isPaused(ports, seen))) return;
   await accept(ports, seen, (resource) =>
@@ -40,8 +40,10 @@ async function retryIfDue(ports: Ports, seen: ResourceRecord): Promise<void> {
 
 /** Tries a change again that gave up waiting for other resources, once they are out of its way. */
 async function resumeIfUnblocked(ports: Ports, seen: ResourceRecord): Promise<void> {
-  const isBlocked = ({ status, generation, active, queued }: ResourceRecord): boolean =>
-    status.blockedBy !== undefined && status.generation === generation && !active && !queued;
+  const isBlocked = (resource: ResourceRecord): boolean =>
+    resource.status.blockedBy !== undefined &&
+    resource.status.generation === resource.generation &&
+    stateOf(resource).isIdle;
   if (!isBlocked(seen) || !(await isWayClear(ports, seen))) return;
   await accept(ports, seen, (resource) =>
     resource && isBlocked(resource) ? { resource, type: resource.desired.intent, requestedBy: "schedule" } : undefined,
@@ -53,7 +55,7 @@ async function isWayClear(ports: Ports, blocked: ResourceRecord): Promise<boolea
   if (desired.intent !== "apply") return (await obstaclesToRemoving(ports.store, blocked, desired)).length === 0;
   const refs = (status.blockedBy ?? []).map(parseRef);
   const others = await Promise.all(refs.map((ref) => ref && ports.store.resources.get(ref)));
-  return others.every(isInPlace) && (await hasNews(ports, blocked, others));
+  return others.every((other) => other && stateOf(other).isInPlace) && (await hasNews(ports, blocked, others));
 }
 
 /** Without news, another try would only fail the same way. A paused operation may end long after a later one has. */

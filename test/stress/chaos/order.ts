@@ -1,6 +1,6 @@
-import { isInPlace } from "../../../lambdas/core/dependencies.ts";
 import type { OperationRecord, ResourceRecord } from "../../../lambdas/core/records.ts";
 import type { Member, RolloutRecord } from "../../../lambdas/core/rollouts/records.ts";
+import { stateOf } from "../../../lambdas/core/state.ts";
 import { unseal } from "../../../lambdas/store/documents.ts";
 import { formatRef } from "../../../schemas/kinds.ts";
 import { callers } from "./network.ts";
@@ -31,7 +31,7 @@ export class Order {
   standing(): Standing {
     const { resources } = this.witness;
     const open = [...resources.values()].filter(
-      (each) => each.desired.set && each.desired.intent === "apply" && !isInPlace(each),
+      (each) => each.desired.set && each.desired.intent === "apply" && !stateOf(each).isInPlace,
     );
     const held = [...this.rollouts.values()]
       .filter(({ state }) => state !== "Succeeded" && state !== "Cancelled")
@@ -103,6 +103,8 @@ export class Order {
         [user.desired, user.applied].some((each) => each?.relations?.dependsOn.includes(formatRef(resource))),
       );
     }
-    return (desired.relations?.dependsOn ?? []).some((ref) => !isInPlace(all.find((each) => formatRef(each) === ref)));
+    return (desired.relations?.dependsOn ?? []).some(
+      (ref) => !all.some((each) => formatRef(each) === ref && stateOf(each).isInPlace),
+    );
   }
 }

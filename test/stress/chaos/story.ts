@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { isInPlace } from "../../../lambdas/core/dependencies.ts";
 import { isProtected, type ResourceRecord } from "../../../lambdas/core/records.ts";
+import { stateOf } from "../../../lambdas/core/state.ts";
 import { unseal } from "../../../lambdas/store/documents.ts";
 import { CPLN_TOKEN } from "../../../local/sandbox/controlplane/index.ts";
 import { SIMULATOR_TOKEN } from "../../../local/sandbox/digitalocean/index.ts";
@@ -144,10 +144,12 @@ export class Story {
   /** Whether the other subject still stands in its way. */
   private isBlocked({ uid, desired }: ResourceRecord): boolean {
     const other = [...this.witness.resources.values()].find((each) => each.uid !== uid);
-    if (desired.intent === "apply") return !isInPlace(other);
+    if (desired.intent === "apply") return !(other && stateOf(other).isInPlace);
     const [wanted] = Object.values(desired.after ?? {});
     const isUsed = Boolean(other?.desired.relations ?? other?.applied?.relations);
-    return isUsed || (wanted !== undefined && !(isInPlace(other) && other?.desired.revision === wanted));
+    return (
+      isUsed || (wanted !== undefined && !(other && stateOf(other).isInPlace && other.desired.revision === wanted))
+    );
   }
 
   private writes(): number {
