@@ -84,7 +84,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
       (name === DEFAULT_CREDENTIAL && env[CREDENTIAL_VARIABLES[provider]]?.trim()) || undefined,
   });
   // There are no simulated hosts, and a sandbox must not touch real ones.
-  const worker = workerHandler(ports, { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env)) });
+  const worker = workerHandler(ports, { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env, ports)) });
 
   const resumeAbandonedWork = async (): Promise<void> => {
     for await (const listed of readableResources(ports)) {

@@ -32,7 +32,7 @@ export function readBackupId(id: string): Omit<Backup, "size"> | undefined {
 }
 
 /** One of the resource's backups, or an archive from elsewhere that has been uploaded. */
-const archiveSchema = z.union([backupIdSchema, uploadRefSchema]);
+export const archiveSchema = z.union([backupIdSchema, uploadRefSchema]);
 export type Archive = z.infer<typeof archiveSchema>;
 
 export const restoreRequestSchema = closed({

@@ -1,10 +1,9 @@
 import type { Readable } from "node:stream";
 import type { Operation, Page, Phase, ServiceInfo, UploadGrant, UploadRequest } from "../../schemas/api.ts";
-import type { HostKeyChange } from "../../schemas/host-keys.ts";
 import type { CredentialRef, Worker } from "../../schemas/kind.ts";
 import type { Kind, Ref } from "../../schemas/kinds.ts";
 import type { Failure } from "../../schemas/problem.ts";
-import type { OperationRecord, Pause, ResourceRecord, ServiceKeyRecord } from "./records.ts";
+import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
 import type { Chore, Shelf, TidyingStore } from "./tidy/ports.ts";
 
@@ -37,8 +36,8 @@ export interface Store {
   /** When sweeps last reached the end of the resources. */
   sweeps: Records<"latest", { at: number; before?: number | undefined }>;
   pause: Records<"service", Pause>;
-  sshKey: Records<"service", ServiceKeyRecord>;
-  hostKeys: Records<"accepted", HostKeyChange[]>;
+  /** For what a provider keeps for all its resources. */
+  recordsNamed<T>(partition: string): Records<string, T>;
   resources: Records<Ref, ResourceRecord> & {
     list(options: {
       kind?: Kind | undefined;

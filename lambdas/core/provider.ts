@@ -1,7 +1,6 @@
 import type { Readable } from "node:stream";
 import type * as z from "zod";
 import type { Claim } from "../../schemas/api.ts";
-import type { Archive, Backup } from "../../schemas/backups.ts";
 import type { Secret } from "../../schemas/fields.ts";
 import type { Kind } from "../../schemas/kinds.ts";
 import type { Action, Cost } from "../../schemas/plan.ts";
@@ -9,8 +8,7 @@ import type { Problem } from "../../schemas/problem.ts";
 import type { QueryInput, QueryName, QueryOutput } from "../../schemas/queries.ts";
 import { SlipwayError } from "./errors.ts";
 import type { Clock } from "./ports.ts";
-import type { KubeconfigInfo, Restore } from "./records.ts";
-import type { SshAccess } from "./ssh-access.ts";
+import type { KubeconfigInfo } from "./records.ts";
 
 /** Goes on everything that a provider creates, so that it can be found again and is never taken for another's. */
 export interface Mark {
@@ -18,14 +16,8 @@ export interface Mark {
   resourceId: string;
 }
 
-/** What is asked for besides convergence. A backup's plan holds nothing else. */
-export interface Tasks {
-  backup?: { requestedAt: number } | undefined;
-  restore?: Restore | undefined;
-}
-
 export type Goal<Spec> =
-  | ({ intent: "apply"; spec: Spec; claim?: Claim | undefined } & Tasks)
+  | { intent: "apply"; spec: Spec; claim?: Claim | undefined }
   /** `lastSpec` is there for its say in how to delete. It may never have been applied. */
   | { intent: "delete"; spec?: undefined; lastSpec: Spec }
   | { intent: "orphan"; spec?: undefined };
@@ -43,9 +35,9 @@ export interface Observed<Facts> {
   facts: Facts;
 }
 
-export interface Rest {
-  /** Looking again would do harm, as a rejected password does, so the schedule leaves the resource alone this long. */
-  restSeconds?: number | undefined;
+export interface CheckHint {
+  /** The schedule skips the resource for this long, because looking again would do harm. */
+  skipSeconds?: number | undefined;
 }
 
 /** A failed read is never "absent". */
@@ -56,7 +48,7 @@ export interface Unreadable {
   expected?: { summary: string; seconds: number; everySeconds: number } | undefined;
 }
 
-export type Observation<Facts> = (Observed<Facts> | Unreadable) & Rest;
+export type Observation<Facts> = (Observed<Facts> | Unreadable) & CheckHint;
 
 export interface PlannedAction<Input> extends Action {
   /** What `act` needs. It is stored with the plan, so it holds no secret. */
@@ -106,9 +98,8 @@ export interface ObserveContext {
   reveal(secret: Secret): Promise<string>;
   /** Reads once for all the calls of `observe` in a step, as a sweep makes for the pages of one account. */
   once<T>(key: string, read: () => Promise<T>): Promise<T>;
-  ssh: SshAccess;
-  /** Newest first. */
-  backupsOf(name: string): Promise<Backup[]>;
+  /** Keeps a secret that the provider has come by, such as a join token, out of errors and logs. */
+  conceal(value: string): void;
   /** Takes out the secrets that this step has handled. Text that is to be shortened needs this first. */
   redact(text: string): string;
 }
@@ -118,11 +109,6 @@ export interface ActContext<Memo> extends ObserveContext {
   storeKubeconfig(kubeconfig: string, info: Omit<KubeconfigInfo, "issuedAt">): Promise<void>;
   dropKubeconfig(): Promise<void>;
   openUpload(digest: string): Promise<Readable>;
-  openArchive(archive: Archive): Promise<Readable>;
-  storeBackup(id: string, bytes: Readable): Promise<void>;
-  deleteBackup(id: string): Promise<void>;
-  /** Keeps a secret that the provider has come by, such as a join token, out of errors and logs. */
-  conceal(value: string): void;
 }
 
 export interface Attempt {
@@ -154,6 +140,20 @@ export interface Provider<Spec = unknown, Memo = unknown, Facts = unknown, Input
   plan(target: Target<Spec, Memo>, facts: Facts, now: number): ProviderPlan<Memo, Input>;
   actor(target: Target<Spec, Memo>, context: ActContext<Memo>): Actor<Input>;
   queries?: Queries<Spec, Memo>;
+  tasks?: Record<string, Task<Spec, Memo, Facts, Input>>;
+}
+
+/** Work that is not convergence. It runs in the same loop, under the same lease and approval, until its plan is empty. */
+export interface Task<Spec = unknown, Memo = unknown, Facts = unknown, Input = unknown> {
+  /** What its operation says when it has succeeded. A task that ends as the resource's spec says what an apply does. */
+  done?: string;
+  /** What takes the place of the provider's own functions. `request` is as it was stored, so it has to be parsed. */
+  prepare(request: unknown): Pick<Provider<Spec, Memo, Facts, Input>, "observe" | "plan" | "actor">;
+}
+
+export interface TaskRequest {
+  name: string;
+  request: unknown;
 }
 
 /** A query whose input names a `resource` gets that as its target. */

@@ -1,11 +1,11 @@
 import type { Claim, OPERATION_TYPES, OUTCOMES, Phase, Step } from "../../schemas/api.ts";
-import type { Archive } from "../../schemas/backups.ts";
 import type { Relations } from "../../schemas/dependencies.ts";
 import type { CredentialRef } from "../../schemas/kind.ts";
 import type { Ref } from "../../schemas/kinds.ts";
 import type { Action } from "../../schemas/plan.ts";
 import type { Failure } from "../../schemas/problem.ts";
 import type { Policy } from "../../schemas/resource.ts";
+import type { TaskRequest } from "./provider.ts";
 
 // What is stored. Times are milliseconds since the epoch, and a digest names a blob by its SHA-256.
 
@@ -15,12 +15,6 @@ export type Intent = Exclude<OperationType, "check" | "backup">;
 /** Whether an operation pursues a generation that someone submitted, as a check and a backup do not. */
 export function isSubmission(type: OperationType): type is Intent {
   return type !== "check" && type !== "backup";
-}
-
-export interface Restore {
-  /** Tells it from an earlier restore of the same archive. */
-  id: string;
-  from: Archive;
 }
 
 export interface Approval {
@@ -39,7 +33,8 @@ export interface Desired {
   credential?: CredentialRef | undefined;
   relations?: Relations | undefined;
   claim?: Claim | undefined;
-  restore?: Restore | undefined;
+  /** Makes it a task that rebuilds the resource. `id` tells it from an earlier one, and the rest is the provider's. */
+  restore?: { id: string; [field: string]: unknown } | undefined;
   /** The name under which it is applied together with others, and pruned when its file is gone. */
   set?: string | undefined;
   /** Of the preview that it is held to. Kept until the generation is applied, so that every retry is held too. */
@@ -218,7 +213,7 @@ export interface OperationRecord {
   id: string;
   type: OperationType;
   preview: boolean;
-  /** Makes a preview a trial of this key of the service's: it asks only whether the hosts let that one in. */
+  /** Makes a preview the task of this name, with this as its request. */
   keyTrial?: string | undefined;
   /** Makes a preview ask whether the stored resource is well. */
   isProbe?: boolean | undefined;
@@ -240,15 +235,11 @@ export interface OperationRecord {
   outcome?: Outcome | undefined;
 }
 
-export interface PublicKeyRecord {
-  /** Names the private half in the secret store. */
-  id: string;
-  publicKey: string;
-}
-
-export interface ServiceKeyRecord {
-  current: PublicKeyRecord;
-  next?: PublicKeyRecord | undefined;
+/** The task that an operation runs, if any. Each has a field of its own in the stored format. */
+export function taskOf({ type, createdAt, keyTrial, desired }: OperationRecord): TaskRequest | undefined {
+  if (keyTrial) return { name: "keyTrial", request: keyTrial };
+  if (type === "backup") return { name: "backup", request: { requestedAt: createdAt } };
+  return type === "apply" && desired.restore ? { name: "restore", request: desired.restore } : undefined;
 }
 
 /** The credential for checks and deletion. A newer spec may name one that has never worked. */

@@ -33,13 +33,13 @@ export function refuseIfOutdated(serviceId: string, subject: Subject, desired: D
 export function holdToReview(
   verdict: Verdict,
   plan: AnyPlan,
-  fingerprint: string,
+  fingerprint: string | undefined,
   stored: Reviewed | undefined,
 ): { verdict: Verdict; reviewed?: Reviewed } {
   const stop = (message: string): { verdict: Verdict } => ({
     verdict: { conclusion: failed({ code: "PlanChanged", step: "plan", message, remedy: PLAN_AGAIN }) },
   });
-  if ("conclusion" in verdict && verdict.conclusion.failure) return { verdict };
+  if (fingerprint === undefined || ("conclusion" in verdict && verdict.conclusion.failure)) return { verdict };
 
   const actions = reviewable(plan);
   if (stored?.fingerprint === fingerprint) {

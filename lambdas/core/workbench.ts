@@ -1,18 +1,16 @@
 import type { CredentialRef } from "../../schemas/kind.ts";
 import type { Kind } from "../../schemas/kinds.ts";
 import type { Resource } from "../../schemas/resource.ts";
-import { idleBackups } from "./backups.ts";
 import { SECOND } from "./clock.ts";
 import { SlipwayError } from "./errors.ts";
 import type { Ports } from "./ports.ts";
-import type { Goal, Observation, ObserveContext, Provider, Providers, Target, Tasks } from "./provider.ts";
+import type { Goal, Observation, ObserveContext, Provider, Providers, Target, Task, TaskRequest } from "./provider.ts";
 import type { Desired, ResourceRecord } from "./records.ts";
 import { Redactor } from "./redactor.ts";
 import { readCredential, readSecret } from "./secrets.ts";
-import { sshAccess } from "./ssh-access.ts";
 
 type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig">;
-type Aim = Pick<Desired, "intent" | "revision" | "claim"> & Tasks;
+type Aim = Pick<Desired, "intent" | "revision" | "claim">;
 
 /** A step can sit out a per-minute rate limit. Someone who waits for a request or a preview has to hear sooner. */
 const MOST_SLEEP_SECONDS = { step: 65, preview: 5, request: 5 };
@@ -24,8 +22,8 @@ export class Workbench {
   readonly redactor = new Redactor();
   readonly provider: Provider;
   readonly context: ObserveContext;
-  /** In a trial of a key, the hosts that did not let it in. */
-  readonly trialFailures: SlipwayError[];
+  /** The task that the provider has been prepared for, if any. */
+  readonly task: Task | undefined;
   readonly #ports: Ports;
   readonly #answers = new Map<string, Promise<unknown>>();
   readonly #secrets = new Map<string, Promise<string>>();
@@ -36,7 +34,7 @@ export class Workbench {
     kind: Kind,
     credential: CredentialRef | undefined,
     within: keyof typeof MOST_SLEEP_SECONDS = "step",
-    keyTrial?: string,
+    task?: TaskRequest,
   ) {
     const provider = providers[kind];
     if (provider === undefined) {
@@ -45,12 +43,11 @@ export class Workbench {
       });
     }
     this.#ports = ports;
-    this.provider = provider;
-    const { failures, ...ssh } = sshAccess(ports, (secret) => this.redactor.conceal(secret), keyTrial);
-    this.trialFailures = failures;
+    this.task = task && provider.tasks?.[task.name];
+    if (task && !this.task) throw new Error(`${kind} has no task ${task.name}.`);
+    this.provider = { ...provider, ...this.task?.prepare(task?.request) };
     this.context = {
-      ssh,
-      backupsOf: (name) => idleBackups(ports, { kind, name }),
+      conceal: (secret) => this.redactor.conceal(secret),
       clock: ports.clock,
       once: <T>(key: string, read: () => Promise<T>) => {
         const answer = this.#answers.get(key) ?? read();
@@ -104,10 +101,10 @@ export class Workbench {
     }
   }
 
-  async #goal({ intent, revision, claim, backup, restore }: Aim): Promise<Goal<unknown>> {
+  async #goal({ intent, revision, claim }: Aim): Promise<Goal<unknown>> {
     if (intent === "orphan") return { intent };
     const { spec } = await this.#ports.store.documents.get<Resource>(revision);
-    return intent === "apply" ? { intent, spec, claim, backup, restore } : { intent, lastSpec: spec };
+    return intent === "apply" ? { intent, spec, claim } : { intent, lastSpec: spec };
   }
 
   #read(key: string, read: () => Promise<string>): Promise<string> {

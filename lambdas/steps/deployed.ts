@@ -1,15 +1,24 @@
 import { awsService, CLIENT } from "../aws/ports.ts";
 import { askLambda, concurrencyQuota } from "../aws/quota.ts";
+import type { Ports } from "../core/ports.ts";
 import type { Providers } from "../core/provider.ts";
 import { withoutOverlap } from "./overlap.ts";
 import { withSlots } from "./slots.ts";
 import { type StepHandler, workerHandler } from "./worker.ts";
 
 /** A worker on Lambda, where it has to share the account's concurrency. */
-export function deployedWorker(env: NodeJS.ProcessEnv, providers: Providers, { readsQuota = false } = {}): StepHandler {
+export function deployedWorker(
+  env: NodeJS.ProcessEnv,
+  providersOf: (env: NodeJS.ProcessEnv, ports: Ports) => Providers,
+  { readsQuota = false } = {},
+): StepHandler {
   const { ports, table } = awsService(env);
   const quota = concurrencyQuota(ports, table, readsQuota ? () => askLambda(CLIENT) : undefined);
-  const worker = withoutOverlap(withSlots(workerHandler(ports, providers), ports, table, quota), ports, table);
+  const worker = withoutOverlap(
+    withSlots(workerHandler(ports, providersOf(env, ports)), ports, table, quota),
+    ports,
+    table,
+  );
   return async (event) => {
     // Every execution starts here, also one whose other steps are all the SSH worker's.
     if (event.step === "claim" || event.step === "scan") await quota();

@@ -2,4 +2,4 @@ import { deployedWorker } from "./deployed.ts";
 import { sshProviders } from "./ssh-providers.ts";
 import type { StepHandler } from "./worker.ts";
 
-export const handler: StepHandler = deployedWorker(process.env, sshProviders(process.env));
+export const handler: StepHandler = deployedWorker(process.env, sshProviders);

@@ -40,8 +40,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
     tidying,
     sweeps: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "sweeps", sk }) }),
     pause: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "pause", sk }) }),
-    sshKey: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "ssh-key", sk }) }),
-    hostKeys: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "host-keys", sk }) }),
+    recordsNamed: (pk) => recordsIn(table, documents, { keyOf: (sk) => ({ pk, sk }) }),
     rollouts: rolloutsIn(table, documents),
     async serviceId() {
       identity ??= await service.update("identity", (stored) => stored ?? { id: randomId(6) });

@@ -1,7 +1,7 @@
 import { pageOf } from "../../../schemas/api.ts";
 import { backupIdSchema, backupSchema, restoreRequestSchema } from "../../../schemas/backups.ts";
-import { listBackups } from "../../core/backups.ts";
-import { deleteBackup, requestBackup, submitRestore } from "../../core/requests/backups.ts";
+import { deleteBackup, requestBackup, submitRestore } from "../../providers/k0s/service/backup-requests.ts";
+import { listBackups } from "../../providers/k0s/service/backups.ts";
 import { jsonBody, type Route, refParam, valid } from "../route.ts";
 import { accepted, DRY_RUN, follow, resourceIn, submissionOf, switchOf } from "../submissions.ts";
 

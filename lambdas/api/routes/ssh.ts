@@ -1,8 +1,8 @@
 import { keyRetirementSchema, keyRotationSchema, serviceKeySchema } from "../../../schemas/api.ts";
 import { hostKeyChangeSchema } from "../../../schemas/host-keys.ts";
-import { acceptHostKey } from "../../core/requests/host-keys.ts";
-import { retireServiceKey, rotateServiceKey, serviceKey } from "../../core/requests/service-key.ts";
 import { viewOperation } from "../../core/requests/views.ts";
+import { acceptHostKey } from "../../providers/k0s/service/host-keys.ts";
+import { retireServiceKey, rotateServiceKey, serviceKey } from "../../providers/k0s/service/service-key.ts";
 import { jsonBody, type Route } from "../route.ts";
 
 /** The keys by which the service and its hosts know each other. No route gives out a private one. */

@@ -84,15 +84,10 @@ async function runStage(performer: Performer, stage: Stage<unknown>, deadline: n
   if (unforeseen.length > 0) throw unforeseen[0];
 }
 
-function actContext({ ports, hold, bench }: StepScope, { uid, kind, name }: ResourceRecord): ActContext<unknown> {
+function actContext({ ports, hold, bench }: StepScope, { uid }: ResourceRecord): ActContext<unknown> {
   return {
     ...bench.context,
-    conceal: (value) => bench.redactor.conceal(value),
     openUpload: (digest) => ports.uploads.open(digest),
-    openArchive: (archive) =>
-      typeof archive === "string" ? ports.backups.open({ kind, name }, archive) : ports.uploads.open(archive.upload),
-    storeBackup: (id, bytes) => ports.backups.put({ kind, name }, id, bytes),
-    deleteBackup: (id) => ports.backups.delete({ kind, name }, id),
     async remember(change) {
       await hold.updateResource((stored) => ({
         ...stored,

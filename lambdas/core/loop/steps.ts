@@ -1,6 +1,7 @@
 import { LeaseLostError, PausedError, SlipwayError, TransientError, toFailure } from "../errors.ts";
 import type { Ports, RunInput } from "../ports.ts";
 import type { Providers } from "../provider.ts";
+import { taskOf } from "../records.ts";
 import { failed } from "../verdict.ts";
 import { Workbench } from "../workbench.ts";
 import { actStep } from "./act.ts";
@@ -34,16 +35,17 @@ export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSte
 
   const withProvider = (turn: Turn, step: (scope: StepScope) => Promise<Turn>): Promise<Turn> =>
     holding(turn, async (hold) => {
-      const { resource, desired, outcome, keyTrial, preview } = hold.operation;
+      const { resource, desired, outcome, preview } = hold.operation;
       if (outcome) return advance(turn, "finish");
       try {
+        const within = preview ? "preview" : "step";
         const bench = new Workbench(
           ports,
           providers,
           resource.kind,
           desired.credential,
-          preview ? "preview" : "step",
-          keyTrial,
+          within,
+          taskOf(hold.operation),
         );
         return await bench.guard(() => step({ ports, hold, bench, turn }));
       } catch (error) {

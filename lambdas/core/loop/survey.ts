@@ -1,5 +1,5 @@
 import type { Ports } from "../ports.ts";
-import type { Observed, ProviderPlan, Rest, Target, Unreadable } from "../provider.ts";
+import type { CheckHint, Observed, ProviderPlan, Target, Unreadable } from "../provider.ts";
 import { isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
 import type { Workbench } from "../workbench.ts";
 import type { Hold } from "./lease.ts";
@@ -12,19 +12,22 @@ export interface StepScope {
   turn: Turn;
 }
 
-export type Survey = ({ presence: Observed<unknown>["presence"]; plan: ProviderPlan<unknown, unknown> } | Unreadable) &
-  Rest;
+export interface Planned {
+  presence: Observed<unknown>["presence"];
+  plan: ProviderPlan<unknown, unknown>;
+}
+
+export type Survey = (Planned | Unreadable) & CheckHint;
 
 /** The provider's view of what an operation is for. A check holds the resource to what was last applied. */
 export function targetOf(
   bench: Workbench,
-  { type, desired, createdAt, resource: { name, uid } }: OperationRecord,
+  { type, desired, resource: { name, uid } }: OperationRecord,
   resource: ResourceRecord | undefined,
 ): Promise<Target<unknown, unknown>> {
   const subject = resource ?? { name, uid };
   if (isSubmission(type)) return bench.target(subject, desired);
-  const backup = type === "backup" ? { requestedAt: createdAt } : undefined;
-  return bench.target(subject, { intent: "apply", revision: (resource?.applied ?? desired).revision, backup });
+  return bench.target(subject, { intent: "apply", revision: (resource?.applied ?? desired).revision });
 }
 
 /** Observes targets that share a credential, and plans for each. Changes nothing. */
@@ -40,7 +43,9 @@ export async function survey(bench: Workbench, targets: Target<unknown, unknown>
   });
 }
 
-export async function surveyOne(bench: Workbench, target: Target<unknown, unknown>): Promise<Survey> {
+/** The first thing that every kind of operation does. */
+export async function observeAndPlan({ bench, hold }: StepScope, stored: ResourceRecord | undefined): Promise<Survey> {
+  const target = await targetOf(bench, hold.operation, stored);
   // Nothing was ever made, so there is nothing to look for, and a wrong address or token cannot block the deletion.
   if (target.goal.intent !== "apply" && target.memo === undefined) {
     return { presence: "absent", plan: { stages: [], memo: undefined, outputs: {} } };

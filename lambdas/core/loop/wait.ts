@@ -1,6 +1,6 @@
 import { SECOND } from "../clock.ts";
 import { type Obstacle, obstaclesToApplying, obstaclesToRemoving } from "../dependencies.ts";
-import type { Store } from "../ports.ts";
+import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { failed } from "../verdict.ts";
 import { begunAmong } from "./journal.ts";
@@ -13,7 +13,7 @@ const LONGEST_POLL_SECONDS = 30;
 
 /** Only the start of an operation waits for others. */
 export async function obstaclesOf(
-  store: Store,
+  { store }: Ports,
   { type, resource, desired, run }: OperationRecord,
 ): Promise<Obstacle[]> {
   if (run?.rounds) return [];

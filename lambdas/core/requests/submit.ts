@@ -9,18 +9,10 @@ import { ConflictError, PreconditionFailedError } from "../errors.ts";
 import { withoutStaleNotice } from "../expiry.ts";
 import { newOperationId, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import {
-  asksTheSame,
-  type Desired,
-  isProtected,
-  type OperationRecord,
-  type ResourceRecord,
-  type Restore,
-} from "../records.ts";
+import { asksTheSame, type Desired, isProtected, type OperationRecord, type ResourceRecord } from "../records.ts";
 import { refuseIfOutdated } from "../review.ts";
 import { type Hold, holdOn, holdOnSet, leaveToRollout, unsentMembers } from "../rollouts/holds.ts";
 import { stashSecrets } from "../secrets.ts";
-import { refuseIfOutsideSet } from "../sets.ts";
 import { stateOf } from "../state.ts";
 import { accept, type Decision, existing, newOperation } from "./accept.ts";
 import { checkReferences, checkUpdate } from "./admit.ts";
@@ -29,7 +21,8 @@ export interface Submission {
   requestedBy: string;
   preview: boolean;
   claim?: Claim | undefined;
-  restore?: Restore | undefined;
+  isProbe?: boolean;
+  restore?: Desired["restore"];
   /** The set that a resource joins, or that it must be in to be deleted. Without one, it stays where it is. */
   set?: string | undefined;
   /** Of the preview to hold the change to. */
@@ -47,28 +40,24 @@ export async function submitResource(
   resource: Resource,
   submission: Submission,
 ): Promise<OperationRecord> {
+  const { store, vault } = ports;
+  const { claim, restore, overrides } = submission;
   const ref = refOf(resource);
-  const admit = async (stored: ResourceRecord | undefined): Promise<void> => {
-    if (!submission.expects(stored)) throw new PreconditionFailedError(formatRef(ref));
-    // A restore may be onto other machines altogether.
-    if (!submission.restore) await checkUpdate(ports, stored, resource);
-  };
-  // Checked before anything is stored, and again against the very record that is replaced.
+  const stored = await store.resources.get(ref);
   await checkReferences(ports, resource, submission);
-  const before = await ports.store.resources.get(ref);
-  await admit(before);
+  await checkReplaces(ports, stored, resource, submission);
   // Only for its refusal of a cycle: the operation waits for the rest.
-  await obstaclesToApplying(ports.store, ref, relationsOf(resource));
+  await obstaclesToApplying(store, ref, relationsOf(resource));
 
-  const revision = await ports.store.documents.put(await stashSecrets(ports.vault, resource));
-  const desired = { ...desiredOf(resource, revision), claim: submission.claim, restore: submission.restore };
+  const revision = await store.documents.put(await stashSecrets(vault, resource));
+  const desired = { ...desiredOf(resource, revision), claim, restore };
   // A restore is for an emergency, and has an approval of its own.
-  const hold = submission.restore
-    ? undefined
-    : holdOn(await unsentMembers(ports, submission.overrides), ref, before, revision);
-  return submit(ports, ref, { ...submission, hold }, async (stored) => {
-    await admit(stored);
-    return { ...desired, set: submission.set ?? stored?.desired.set };
+  const hold = restore ? undefined : holdOn(await unsentMembers(ports, overrides), ref, stored, revision);
+  if (submission.preview) return startPreview(ports, ref, stored, desired, submission, hold);
+  if (hold) throw hold.refusal;
+  return accept(ports, ref, async (current) => {
+    await checkReplaces(ports, current, resource, submission);
+    return decide(ports, ref, current, desired, submission);
   });
 }
 
@@ -78,75 +67,95 @@ export async function submitDeletion(
   intent: "delete" | "orphan",
   submission: Submission,
 ): Promise<OperationRecord> {
+  const { store } = ports;
   const { set, overrides, alongWith = [] } = submission;
-  const pruned = intent === "delete" ? set : undefined;
-  const hold = pruned === undefined ? undefined : await holdOnSet(ports, pruned, overrides);
-  return submit(ports, ref, { ...submission, hold }, async (stored) => {
-    const { desired } = existing(stored, ref);
-    if (!submission.expects(stored)) throw new PreconditionFailedError(formatRef(ref));
-    refuseIfOutsideSet(existing(stored, ref), set);
-    const isNothingLeft = intent === "orphan" && stored?.status.failure?.code === "Vanished";
-    if (isProtected(desired) && !isNothingLeft) {
-      throw new ConflictError("Protected", `${formatRef(ref)} is protected from deletion.`, {
-        remedy: "Set policy.protect to false, apply and approve that change, then delete again.",
-      });
-    }
-    if (intent === "delete") await refuseIfInUse(ports.store, ref, alongWith);
-    // A preview comes before the changes that the pruning will wait for.
-    const after =
-      pruned === undefined || submission.preview
-        ? undefined
-        : await openChangesIn(ports.store, pruned, [formatRef(ref), ...alongWith]);
-    return { ...standingPart(desired), intent, after };
+  const isPruning = intent === "delete" && set !== undefined;
+  const hold = isPruning ? await holdOnSet(ports, set, overrides) : undefined;
+  if (submission.preview) {
+    const stored = existing(await store.resources.get(ref), ref);
+    return startPreview(ports, ref, stored, await removalOf(ports, stored, intent, submission), submission, hold);
+  }
+  if (hold) throw hold.refusal;
+  return accept(ports, ref, async (current) => {
+    const desired = await removalOf(ports, existing(current, ref), intent, submission);
+    const after = isPruning ? await openChangesIn(store, set, [formatRef(ref), ...alongWith]) : undefined;
+    return decide(ports, ref, current, { ...desired, after }, submission);
   });
 }
 
-export function submitProbe(ports: Ports, ref: Ref, requestedBy: string): Promise<OperationRecord> {
+export async function submitProbe(ports: Ports, ref: Ref, requestedBy: string): Promise<OperationRecord> {
+  const stored = existing(await ports.store.resources.get(ref), ref);
   const submission = { requestedBy, preview: true, isProbe: true, expects: () => true };
-  return submit(ports, ref, submission, async (stored) => ({
-    ...standingPart(existing(stored, ref).desired),
-    intent: "apply",
-  }));
+  return startPreview(ports, ref, stored, { ...standingPart(stored.desired), intent: "apply" }, submission);
 }
 
-async function submit(
+/** Checked before anything is stored, and again against the very record that is replaced. */
+async function checkReplaces(
+  ports: Ports,
+  stored: ResourceRecord | undefined,
+  resource: Resource,
+  { expects, restore }: Submission,
+): Promise<void> {
+  if (!expects(stored)) throw new PreconditionFailedError(formatRef(refOf(resource)));
+  // A restore may be onto other machines altogether.
+  if (!restore) await checkUpdate(ports, stored, resource);
+}
+
+/** What removing the resource asks for. Throws if it may not be removed. */
+async function removalOf(
+  { store }: Ports,
+  stored: ResourceRecord,
+  intent: "delete" | "orphan",
+  { expects, set, alongWith = [] }: Submission,
+): Promise<Desired> {
+  const ref = formatRef(stored);
+  if (!expects(stored)) throw new PreconditionFailedError(ref);
+  // Pruning goes by a listing, and a member may have moved to another set since.
+  if (set !== undefined && stored.desired.set !== set) {
+    const remedy = "Plan again, to see the set as it is now.";
+    throw new ConflictError("NotInSet", `${ref} is not a member of set ${set}.`, { remedy });
+  }
+  const isNothingLeft = intent === "orphan" && stored.status.failure?.code === "Vanished";
+  if (isProtected(stored.desired) && !isNothingLeft) {
+    const remedy = "Set policy.protect to false, apply and approve that change, then delete again.";
+    throw new ConflictError("Protected", `${ref} is protected from deletion.`, { remedy });
+  }
+  if (intent === "delete") await refuseIfInUse(store, stored, alongWith);
+  return { ...standingPart(stored.desired), intent };
+}
+
+/** The record as the submission leaves it. */
+async function decide(
+  { store, clock }: Ports,
+  ref: Ref,
+  stored: ResourceRecord | undefined,
+  wanted: Desired,
+  { requestedBy, fingerprint, set }: Submission,
+): Promise<Decision> {
+  const desired = { ...wanted, set: set ?? stored?.desired.set, fingerprint };
+  // A request that is sent again finds the generation that it made itself.
+  if (fingerprint !== undefined && !(stored && asksTheSame(stored.desired, desired))) {
+    refuseIfOutdated(await store.serviceId(), subjectOf(ref, stored), desired, fingerprint);
+  }
+  const resource = stored ? withDesired(stored, desired) : newResource(ref, desired, clock.now());
+  return { resource, type: desired.intent, requestedBy };
+}
+
+async function startPreview(
   ports: Ports,
   ref: Ref,
-  {
-    requestedBy,
-    preview,
-    fingerprint,
-    alongWith,
-    overrides,
-    isProbe,
-    hold,
-  }: Submission & { isProbe?: boolean; hold?: Hold | undefined },
-  want: (stored: ResourceRecord | undefined) => Promise<Desired>,
+  stored: ResourceRecord | undefined,
+  desired: Desired,
+  submission: Submission,
+  hold?: Hold,
 ): Promise<OperationRecord> {
-  const { store, clock } = ports;
-  const decide = async (stored: ResourceRecord | undefined): Promise<Decision> => {
-    const desired = { ...(await want(stored)), fingerprint };
-    // A request that is sent again finds the generation that it made itself.
-    if (fingerprint !== undefined && !(stored && asksTheSame(stored.desired, desired))) {
-      refuseIfOutdated(await store.serviceId(), subjectOf(ref, stored), desired, fingerprint);
-    }
-    const resource = stored ? withDesired(stored, desired) : newResource(ref, desired, clock.now());
-    return { resource, type: desired.intent, requestedBy };
-  };
-  if (hold && !(preview && hold.isSame)) throw hold.refusal;
-  if (!preview) return accept(ports, ref, decide);
-
-  const stored = await store.resources.get(ref);
-  const operation: OperationRecord = {
-    ...newOperation(newOperationId(clock.now()), clock.now(), await decide(stored)),
-    preview: true,
-    resource: subjectOf(ref, stored),
-    alongWith,
-    overrides,
-    isProbe,
-  };
+  if (hold && !hold.isSame) throw hold.refusal;
+  const { alongWith, overrides, isProbe } = submission;
+  const now = ports.clock.now();
+  const asSubmitted = newOperation(newOperationId(now), now, await decide(ports, ref, stored, desired, submission));
+  const operation = { ...asSubmitted, preview: true, resource: subjectOf(ref, stored), alongWith, overrides, isProbe };
   if (hold) return leaveToRollout(ports, operation, hold);
-  await store.operations.update(operation.id, () => operation);
+  await ports.store.operations.update(operation.id, () => operation);
   await startRun(ports, operation.id);
   return operation;
 }

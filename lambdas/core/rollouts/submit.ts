@@ -8,6 +8,7 @@ import { standingPart } from "../desired.ts";
 import { InvalidInputError } from "../errors.ts";
 import { digestOf } from "../ids.ts";
 import type { Ports } from "../ports.ts";
+import { taskOf } from "../records.ts";
 import { missingUploads } from "../requests/admit.ts";
 import { holdOn, type Unsent, unsentMembers } from "./holds.ts";
 import { launch } from "./launch.ts";
@@ -71,7 +72,7 @@ async function candidateOf(
 ): Promise<Candidate & { member: Member }> {
   const { operations, documents } = ports.store;
   const preview = await operations.get(id);
-  const isOfApply = preview?.preview && preview.type === "apply" && !preview.desired.restore && !preview.keyTrial;
+  const isOfApply = preview?.preview && preview.type === "apply" && !taskOf(preview);
   if (!isOfApply || preview.outcome?.state !== "Succeeded" || preview.plan === undefined) {
     throw invalid([index], "is not a successful preview of an apply", "Preview it again, and wait for the plan.");
   }

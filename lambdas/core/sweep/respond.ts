@@ -28,8 +28,8 @@ export async function respond(
   const isAsSeen = (current: ResourceRecord | undefined): current is ResourceRecord =>
     current?.uid === seen.uid && stateOf(current).isIdle && current.status.operationId === seen.status.operationId;
 
-  if (found.restSeconds) {
-    const restsUntil = now + found.restSeconds * SECOND;
+  if (found.skipSeconds) {
+    const restsUntil = now + found.skipSeconds * SECOND;
     await ports.store.resources.update(seen, (current) => (isAsSeen(current) ? { ...current, restsUntil } : current));
   }
   if ("run" in verdict) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { archiveSchema } from "../../../schemas/backups.ts";
 import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
 import { idOf } from "../../../schemas/k0s/connection.ts";
 import { effectiveRole, flagsOf, ROLES } from "../../../schemas/k0s/flags.ts";
@@ -75,7 +76,14 @@ export const memoSchema = z.object({
 });
 export type Memo = z.infer<typeof memoSchema>;
 
-export type ClusterTarget = Target<K0sSpec, Memo>;
+/** `id` tells it from an earlier restore of the same archive. */
+export const restoreSchema = z.object({ id: z.string(), from: archiveSchema });
+export type Restore = z.infer<typeof restoreSchema>;
+
+export interface ClusterTarget extends Target<K0sSpec, Memo> {
+  restore?: Restore;
+  isBackingUp?: boolean;
+}
 
 export const isController = ({ role }: HostRecord): boolean => role !== "worker";
 export const runsWorkloads = ({ role }: HostRecord): boolean => role !== "controller";

@@ -7,8 +7,9 @@ import { namedSystem } from "../../../schemas/k0s/host-system.ts";
 import { SlipwayError, TransientError } from "../../core/errors.ts";
 import { sha256 } from "../../core/ids.ts";
 import { mayClaim } from "../../core/ownership.ts";
-import type { Observation, ObserveContext, Unreadable } from "../../core/provider.ts";
+import type { Observation, Unreadable } from "../../core/provider.ts";
 import { type ChartValues, revealChartValues } from "./chart-values.ts";
+import type { HostContext } from "./context.ts";
 import { gatherFacts, type HostFacts, isMember } from "./host/facts.ts";
 import { filesOf, type WantedFile } from "./host/files.ts";
 import { markText } from "./host/mark.ts";
@@ -69,7 +70,7 @@ export interface Facts {
 
 export async function observe(
   target: ClusterTarget,
-  context: ObserveContext,
+  context: HostContext,
   releases: ReleaseSettings,
 ): Promise<Observation<Facts>> {
   const { hosts, silent } = await readHosts(target, context);
@@ -79,17 +80,17 @@ export async function observe(
   const goal = target.goal.intent === "apply" ? target.goal : undefined;
   // Without a controller that answers, a silent one may hold the whole cluster. Only a restore gives that up.
   const isNeeded = (host: SilentHost): boolean =>
-    goal?.restore ? host.spec !== undefined : goal !== undefined && !controller && host.record.joinedAs !== undefined;
+    target.restore ? host.spec !== undefined : goal !== undefined && !controller && host.record.joinedAs !== undefined;
   const fatal = silent.filter((host) => isFatal(target, host) || isNeeded(host));
   const [first, ...others] = fatal.map(({ error }) => error);
-  const restSeconds = silent.some(({ error }) => error instanceof SignInRejectedError)
+  const skipSeconds = silent.some(({ error }) => error instanceof SignInRejectedError)
     ? LOCKOUT_WINDOW_SECONDS
     : undefined;
   if (first)
-    return { presence: "unreadable", error: combine(first, others), restSeconds, expected: goal && firstBoot(fatal) };
+    return { presence: "unreadable", error: combine(first, others), skipSeconds, expected: goal && firstBoot(fatal) };
 
   const version = await versionToInstall(target, controller?.facts.binary?.version, releases);
-  const backups = goal?.backup || goal?.spec.backups ? await context.backupsOf(target.name) : [];
+  const backups = target.isBackingUp || goal?.spec.backups ? await context.listBackups() : [];
   const secrets = goal && (await manifestSecretsDigest(context, goal.spec));
   const hasNewManifestSecrets = secrets !== undefined && !hosts.some(({ facts }) => facts.manifestSecrets === secrets);
   const database = goal && (await databaseOf(context, goal.spec));
@@ -102,14 +103,14 @@ export async function observe(
     hasNewManifestSecrets,
     chartValues: await revealChartValues(context, goal?.spec.k0s.config),
   };
-  return { presence: controller ? "present" : "absent", facts, restSeconds };
+  return { presence: controller ? "present" : "absent", facts, skipSeconds };
 }
 
 async function withSharedAddresses(
   hosts: SeenHost[],
   { mark }: ClusterTarget,
   spec: K0sSpec,
-  context: ObserveContext,
+  context: HostContext,
 ): Promise<SeenHost[]> {
   const remote = new Remote(context);
   const shared = await findSharedAddresses(remote, mark, spec, hosts).finally(() => remote.close());
@@ -133,7 +134,7 @@ function isFatal({ goal }: ClusterTarget, { spec, record, error }: SilentHost): 
   return spec !== undefined && !(error instanceof TransientError && record.joinedAs !== undefined);
 }
 
-async function readHosts(target: ClusterTarget, context: ObserveContext): Promise<Pick<Facts, "hosts" | "silent">> {
+async function readHosts(target: ClusterTarget, context: HostContext): Promise<Pick<Facts, "hosts" | "silent">> {
   const remote = new Remote(context);
   const knownHosts = new Map(target.memo?.hosts.map((host) => [host.id, host]));
   const silent: SilentHost[] = [];
@@ -201,7 +202,7 @@ function readHost(
 async function wantedOn(
   { spec, record }: ListedHost,
   cluster: K0sSpec | undefined,
-  context: ObserveContext,
+  context: HostContext,
 ): Promise<Pick<SeenHost, "files" | "secrets">> {
   if (spec === undefined || cluster === undefined) return { files: [], secrets: undefined };
   const digestOf = async ({ source }: WantedFile): Promise<string | undefined> => {

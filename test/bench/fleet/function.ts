@@ -37,19 +37,17 @@ const clock = {
 
 // The real logger and metrics, and the weight of the SDK's clients.
 const deployed = awsService(process.env).ports;
-const handler = workerHandler(
-  withReprieves({
-    ...deployed,
-    store: createStore(remote("table"), remote("blobs"), clock),
-    vault: remote("vault"),
-    uploads: remote("uploads"),
-    backups: remote("backups"),
-    workflows: remote("workflows"),
-    telemetry: {
-      ...deployed.telemetry!,
-      publish: (event) => call({ port: "events", method: "publish", args: [event] }),
-    },
-    clock,
-  }),
-  { ...cloudProviders(process.env), ...sshProviders(process.env) },
-);
+const ports = withReprieves({
+  ...deployed,
+  store: createStore(remote("table"), remote("blobs"), clock),
+  vault: remote("vault"),
+  uploads: remote("uploads"),
+  backups: remote("backups"),
+  workflows: remote("workflows"),
+  telemetry: {
+    ...deployed.telemetry!,
+    publish: (event) => call({ port: "events", method: "publish", args: [event] }),
+  },
+  clock,
+});
+const handler = workerHandler(ports, { ...cloudProviders(process.env), ...sshProviders(process.env, ports) });

@@ -67,7 +67,7 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
     },
   } as Ports);
   const providers = cloudProviders({ DIGITALOCEAN_API_URL: digitalOcean.url, CPLN_ENDPOINT: controlPlane.url });
-  const overSsh = sshProviders({ K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl });
+  const overSsh = sshProviders({ K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl }, ports);
   const worker = workerHandler(ports, withCallsNamed({ ...providers, ...overSsh }, scheduler));
   const app = createApi(ports, providers, () => "operator");
 

@@ -1,9 +1,10 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { idOf } from "../../../../schemas/k0s/connection.ts";
-import type { ActContext, Actor, ActResult, Attempt } from "../../../core/provider.ts";
+import type { Actor, ActResult, Attempt } from "../../../core/provider.ts";
+import type { HostActContext } from "../context.ts";
 import { hostOf } from "../host/systems.ts";
 import type { Input } from "../input.ts";
-import { type ClusterTarget, isController, type Memo } from "../memo.ts";
+import { type ClusterTarget, isController } from "../memo.ts";
 import { Remote } from "../ssh/remote.ts";
 import { adopt } from "./adopt.ts";
 import { backUp, checkArchive, prune, restore } from "./backups.ts";
@@ -29,7 +30,7 @@ const MOST_OPEN_CONNECTIONS = 200;
 /** The actions that `apply.before` and `apply.after` hooks stand around. */
 const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests"];
 
-export function actor(target: ClusterTarget, context: ActContext<Memo>): Actor<Input> {
+export function actor(target: ClusterTarget, context: HostActContext): Actor<Input> {
   const session = sessionOf(target, context);
   const isLarge = (target.memo?.hosts.length ?? 0) > MOST_OPEN_CONNECTIONS;
   const hasHooks = target.goal.spec?.hosts.some(({ hooks }) => hooks?.apply || hooks?.connect);
@@ -54,7 +55,7 @@ export function actor(target: ClusterTarget, context: ActContext<Memo>): Actor<I
   };
 }
 
-function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: ActContext<Memo>): Session {
+function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: HostActContext): Session {
   const hosts = new Map(memo?.hosts.map((host) => [host.id, host]));
   const specs = new Map(goal.spec?.hosts.map((host) => [idOf(host), host]));
   const pending = new Map<string, Promise<string>>();

@@ -26,7 +26,7 @@ export async function backUp(session: Session, input: InputOf<"backup">): Promis
   // An unfinished change may have noted a lower `keep`, which must not come to cover backups taken under this one.
   if (kept) await session.context.remember((memo) => ({ ...memo, backupsKept: Math.max(memo.backupsKept ?? 0, kept) }));
   try {
-    if (hasBackupSince(await session.context.backupsOf(session.name), input.origin, input.since)) return DONE;
+    if (hasBackupSince(await session.context.listBackups(), input.origin, input.since)) return DONE;
     await runHooks(session, host, "backup.before");
     await streamToStore(session, input);
     return DONE;

@@ -1,8 +1,9 @@
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import type { HostSpec } from "../../../../schemas/k0s/host.ts";
-import type { ActContext, ActResult, Attempt, Mark } from "../../../core/provider.ts";
+import type { ActResult, Attempt, Mark } from "../../../core/provider.ts";
+import type { HostActContext } from "../context.ts";
 import type { Host, Variables } from "../host/host.ts";
-import type { HostRecord, Memo } from "../memo.ts";
+import type { HostRecord } from "../memo.ts";
 import { revealVariables } from "../secrets.ts";
 import type { Remote } from "../ssh/remote.ts";
 import type { JoinTokens } from "./tokens.ts";
@@ -19,7 +20,7 @@ export interface Session {
   mark: Mark;
   /** There is none while the cluster is being deleted. */
   spec: K0sSpec | undefined;
-  context: ActContext<Memo>;
+  context: HostActContext;
   host(id: string): HostRecord;
   /** The jobs that can be run on a host. */
   on(host: HostRecord): Host;

@@ -1,7 +1,8 @@
 import { gunzipSync } from "node:zlib";
 import { MINUTE } from "../../../core/clock.ts";
 import { SlipwayError } from "../../../core/errors.ts";
-import { type ActContext, type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../core/provider.ts";
+import type { HostActContext } from "../context.ts";
 import { type HostRecord, isController, type Memo } from "../memo.ts";
 import { type Remote, TRY_AGAIN } from "../ssh/remote.ts";
 import { sh } from "../ssh/script.ts";
@@ -25,7 +26,7 @@ export class JoinTokens {
 
   constructor(
     private readonly remote: Remote,
-    private readonly context: ActContext<Memo>,
+    private readonly context: HostActContext,
     private outstanding: Outstanding = [],
   ) {}
 

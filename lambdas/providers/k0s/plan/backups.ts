@@ -58,7 +58,7 @@ export function scheduledBackups(
   const expired = source ? scheduled.slice(kept) : [];
   const pruning = expired.length > 0 ? [prune(expired, "Delete the oldest scheduled backups", "safe")] : [];
   // The one that the new backup displaces is included, or it would need a second approval.
-  const surplus = kept > keep && !restoreOf(target) ? scheduled.slice(keep - taking.length, kept) : [];
+  const surplus = kept > keep && !target.restore?.from ? scheduled.slice(keep - taking.length, kept) : [];
   return {
     upkeep: [...taking, ...pruning].map((step) => ({ ...step, host: undefined, upkeep: true })),
     // An action each, so that an approval covers whatever remains of them.
@@ -70,7 +70,7 @@ export function scheduledBackups(
 export function backupsKept(target: ClusterTarget, { backups }: K0sSpec, facts: Facts): number | undefined {
   if (backups === undefined) return undefined;
   // The backup that is being restored is not among the facts.
-  const from = restoreOf(target);
+  const from = target.restore?.from;
   const inUse = typeof from === "string" && !facts.backups.some(({ id }) => id === from) && readBackupId(from);
   const stored = ownScheduled(target, [...facts.backups, ...(inUse ? [inUse] : [])]).length;
   return Math.max(backups.keep, Math.min(stored, target.memo?.backupsKept ?? stored));
@@ -78,7 +78,7 @@ export function backupsKept(target: ClusterTarget, { backups }: K0sSpec, facts: 
 
 /** Before the founder first starts. The other hosts then join it as they would any cluster. */
 export function restoreActions({ target, controllers, leader, spec }: Roster): Action[] {
-  const from = restoreOf(target);
+  const from = target.restore?.from;
   const founder = controllers.find((host) => host === leader);
   if (from === undefined || founder === undefined || founder.facts.hasService) return [];
   const { record } = founder;
@@ -98,8 +98,8 @@ export function storageOf({ k0s }: K0sSpec, hosts: HostRecord[]): "etcd" | "kine
 }
 
 /** Installing on hosts that a restore has wiped would found an empty cluster, and report it as Ready. */
-export function unfinishedRestore({ target: { goal, memo }, serving }: Roster): Problem[] {
-  if (!memo?.isRestoring || serving.length > 0 || (goal.intent === "apply" && goal.restore)) return [];
+export function unfinishedRestore({ target: { restore, memo }, serving }: Roster): Problem[] {
+  if (!memo?.isRestoring || serving.length > 0 || restore) return [];
   const remedy = "Finish it with slipway restore -f FILE, or delete the cluster to start an empty one.";
   return [{ message: "A restore has begun, and has not finished.", remedy }];
 }
@@ -152,14 +152,10 @@ function prune(backups: Backup[], summary: string, risk: Action["risk"]): Action
 
 /** A new cluster leaves alone the backups of an earlier one of its name, unless it starts from a restore. */
 export function backupsSince(target: ClusterTarget, now: number): number | undefined {
-  return target.memo || restoreOf(target) ? target.memo?.backupsSince : now;
+  return target.memo || target.restore?.from ? target.memo?.backupsSince : now;
 }
 
 function ownScheduled<T extends Omit<Backup, "size">>(target: ClusterTarget, backups: T[]): T[] {
   const since = backupsSince(target, Number.POSITIVE_INFINITY) ?? 0;
   return backups.filter(({ origin, takenAt }) => origin === "scheduled" && Date.parse(takenAt) >= since);
-}
-
-function restoreOf({ goal }: ClusterTarget): Archive | undefined {
-  return goal.intent === "apply" ? goal.restore?.from : undefined;
 }

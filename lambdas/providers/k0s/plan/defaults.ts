@@ -14,12 +14,12 @@ const PROVIDER: Path = [...NETWORK, "provider"];
 const FIRST_WITH_TRAEFIK = "v1.36.1";
 
 export function defaultsOf(
-  { memo, goal }: ClusterTarget,
+  { memo, restore }: ClusterTarget,
   spec: K0sSpec,
   { hosts, version }: Facts,
 ): Defaults | undefined {
   const member = hosts.find(({ record, facts }) => isController(record) && isMember(facts));
-  const isRestored = goal.intent === "apply" && goal.restore !== undefined;
+  const isRestored = restore !== undefined;
   if (memo && (member || isRestored)) return memo.defaults;
 
   const { config } = spec.k0s;

@@ -1,7 +1,7 @@
 import { hostId } from "../../../../schemas/k0s/connection.ts";
 import { SlipwayError } from "../../../core/errors.ts";
 import { canonicalJson } from "../../../core/ids.ts";
-import type { ObserveContext } from "../../../core/provider.ts";
+import type { HostContext } from "../context.ts";
 import { Attempts } from "../winrm/attempts.ts";
 import type { WinRmConnection } from "../winrm/connection.ts";
 import { Connection } from "./connection.ts";
@@ -20,7 +20,7 @@ export class Dialer {
   readonly #identities: Identities;
   readonly #attempts = new Attempts();
 
-  constructor(private readonly context: ObserveContext) {
+  constructor(private readonly context: HostContext) {
     this.#identities = new Identities(context);
   }
 

@@ -1,5 +1,5 @@
 import type { AnyAuthMethod, ParsedKey } from "ssh2";
-import type { ObserveContext } from "../../../core/provider.ts";
+import type { HostContext } from "../context.ts";
 import { keyUnusable, noAgent } from "./errors.ts";
 import type { Login } from "./login.ts";
 import { parsePrivateKey } from "./private-key.ts";
@@ -9,7 +9,7 @@ export class Identities {
   /** Decrypting a key is slow by design, and many hosts share one. */
   readonly #parsed = new Map<string, ParsedKey | Error>();
 
-  constructor(private readonly context: ObserveContext) {}
+  constructor(private readonly context: HostContext) {}
 
   async of(id: string, { user: username, key, passphrase, serviceKey, agent }: Login): Promise<AnyAuthMethod[]> {
     const { reveal, ssh } = this.context;

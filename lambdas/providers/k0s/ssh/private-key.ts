@@ -1,6 +1,6 @@
 import { createPrivateKey, type KeyObject } from "node:crypto";
 import ssh2, { type ParsedKey } from "ssh2";
-import { inOpenSshForms } from "../../../core/key-pair.ts";
+import { inOpenSshForms } from "../service/key-pair.ts";
 
 export function parsePrivateKey(text: string, passphrase: string | undefined): ParsedKey | Error {
   const isPkcs8 = /-----BEGIN (ENCRYPTED )?PRIVATE KEY-----/.test(text);

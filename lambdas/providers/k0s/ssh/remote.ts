@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { SlipwayError, TransientError } from "../../../core/errors.ts";
-import type { ObserveContext } from "../../../core/provider.ts";
+import type { HostContext } from "../context.ts";
 import { commandLine } from "./command-line.ts";
 import type { Connection } from "./connection.ts";
 import { Dialer, type Link } from "./dialer.ts";
@@ -44,7 +44,7 @@ export class Remote {
   readonly #running = new Set<{ id: string }>();
   #linger: NodeJS.Timeout | undefined;
 
-  constructor(private readonly context: ObserveContext) {
+  constructor(private readonly context: HostContext) {
     this.#dialer = new Dialer(context);
   }
 

@@ -1,15 +1,16 @@
-import type { ServiceKey } from "../../../schemas/api.ts";
-import { formatRef, KINDS } from "../../../schemas/kinds.ts";
-import { type Resource, secretsOf } from "../../../schemas/resource.ts";
-import { startRun } from "../dispatch.ts";
-import { ConflictError } from "../errors.ts";
-import { newOperationId, randomId } from "../ids.ts";
-import { newSshKeyPair } from "../key-pair.ts";
-import { everyResource } from "../listing.ts";
-import type { Ports } from "../ports.ts";
-import type { OperationRecord, PublicKeyRecord, ResourceRecord, ServiceKeyRecord } from "../records.ts";
-import { vaultName } from "../secrets.ts";
-import { newOperation } from "./accept.ts";
+import type { ServiceKey } from "../../../../schemas/api.ts";
+import { formatRef, KINDS } from "../../../../schemas/kinds.ts";
+import { type Resource, secretsOf } from "../../../../schemas/resource.ts";
+import { startRun } from "../../../core/dispatch.ts";
+import { ConflictError } from "../../../core/errors.ts";
+import { newOperationId, randomId } from "../../../core/ids.ts";
+import { everyResource } from "../../../core/listing.ts";
+import type { Ports } from "../../../core/ports.ts";
+import type { OperationRecord, ResourceRecord } from "../../../core/records.ts";
+import { newOperation } from "../../../core/requests/accept.ts";
+import { vaultName } from "../../../core/secrets.ts";
+import { newSshKeyPair } from "./key-pair.ts";
+import { type PublicKeyRecord, type ServiceKeyRecord, serviceKeyIn } from "./records.ts";
 
 /** The public half of the service's key, which is made on first use. */
 export async function serviceKey(ports: Ports): Promise<ServiceKey> {
@@ -50,7 +51,9 @@ export async function retireServiceKey(ports: Ports, trials: string[], caller: s
       remedy: "Add the new key to authorized_keys on those hosts, then run again: slipway ssh-key rotate",
     });
   }
-  await ports.store.sshKey.update("service", (record) => (record?.next?.id === next.id ? { current: next } : record));
+  await serviceKeyIn(ports.store).update("service", (record) =>
+    record?.next?.id === next.id ? { current: next } : record,
+  );
   await ports.vault.delete(vaultName.sshKey(current.id));
   ports.log.info("Service key retired", { key: current.id, caller });
   return viewOf({ current: next });
@@ -81,7 +84,9 @@ async function usersOfKey({ store }: Ports): Promise<User[]> {
 }
 
 async function storedKey(ports: Ports): Promise<ServiceKeyRecord> {
-  return (await ports.store.sshKey.get("service")) ?? withNewKey(ports, (current, record) => record ?? { current });
+  return (
+    (await serviceKeyIn(ports.store).get("service")) ?? withNewKey(ports, (current, record) => record ?? { current })
+  );
 }
 
 /** The private half is stored before anything points to it, and removed again if another request was quicker. */
@@ -92,7 +97,7 @@ async function withNewKey(
   const id = randomId(4);
   const { privateKey, publicKey } = newSshKeyPair(`slipway-${await store.serviceId()}-${id}`);
   await vault.create(vaultName.sshKey(id), privateKey);
-  const stored = await store.sshKey.update("service", (record) => place({ id, publicKey }, record));
+  const stored = await serviceKeyIn(store).update("service", (record) => place({ id, publicKey }, record));
   if (stored === undefined) throw new Error("The service's key was not stored.");
   if (stored.current.id !== id && stored.next?.id !== id) await vault.delete(vaultName.sshKey(id));
   return stored;

@@ -1,7 +1,8 @@
-import { type Archive, type Backup, readBackupId } from "../../schemas/backups.ts";
-import type { Ref } from "../../schemas/kinds.ts";
-import type { Ports } from "./ports.ts";
-import { stateOf } from "./state.ts";
+import { type Archive, type Backup, readBackupId } from "../../../../schemas/backups.ts";
+import type { Ref } from "../../../../schemas/kinds.ts";
+import type { Ports } from "../../../core/ports.ts";
+import { stateOf } from "../../../core/state.ts";
+import { restoreSchema } from "../memo.ts";
 
 /** Newest first. */
 export async function listBackups({ backups }: Ports, ref: Ref): Promise<Backup[]> {
@@ -17,7 +18,9 @@ export async function listBackups({ backups }: Ports, ref: Ref): Promise<Backup[
 /** The backup that an unfinished restore needs, and that nothing may delete. */
 export async function backupInUse({ store }: Ports, ref: Ref): Promise<Archive | undefined> {
   const stored = await store.resources.get(ref);
-  return stored && !stateOf(stored).isConverged ? stored.desired.restore?.from : undefined;
+  return stored && !stateOf(stored).isConverged
+    ? restoreSchema.optional().parse(stored.desired.restore)?.from
+    : undefined;
 }
 
 /** What a provider is shown, and so may prune. */

@@ -1,5 +1,6 @@
-import type { HostKeyChange } from "../../../schemas/host-keys.ts";
-import type { Ports } from "../ports.ts";
+import type { HostKeyChange } from "../../../../schemas/host-keys.ts";
+import type { Ports } from "../../../core/ports.ts";
+import { hostKeysIn } from "./records.ts";
 
 /**
  * From now on, wherever `expected` is pinned for that host, only `presented` will do. The pins themselves are in
@@ -7,7 +8,7 @@ import type { Ports } from "../ports.ts";
  */
 export async function acceptHostKey({ store, log }: Ports, change: HostKeyChange, caller: string): Promise<void> {
   const { host, expected, presented } = change;
-  await store.hostKeys.update("accepted", (stored = []) => {
+  await hostKeysIn(store).update("accepted", (stored = []) => {
     const earlier = stored
       .filter((other) => other.host !== host || ![expected, presented].includes(other.expected))
       // A memo may still hold the key from before the last change.

@@ -1,6 +1,7 @@
-import { SlipwayError } from "./errors.ts";
-import type { Machine, Ports } from "./ports.ts";
-import { vaultName } from "./secrets.ts";
+import { SlipwayError } from "../../../core/errors.ts";
+import type { Machine, Ports } from "../../../core/ports.ts";
+import { vaultName } from "../../../core/secrets.ts";
+import { hostKeysIn, serviceKeyIn } from "./records.ts";
 
 /** What the service itself brings to a login, apart from the secrets that a spec names. */
 export interface SshAccess {
@@ -14,22 +15,25 @@ export interface SshAccess {
   currentHostKey(host: string, pinned: string): Promise<string>;
 }
 
-/** With a `keyTrial`, that key alone is offered, and `failures` gets every host that did not let it in. */
+/** That key alone is offered, and `failures` gets every host that did not let it in. */
+export interface KeyTrial {
+  keyId: string;
+  failures: SlipwayError[];
+}
+
 export function sshAccess(
   { store, vault, machine }: Ports,
   conceal: (secret: string) => void,
-  keyTrial: string | undefined,
-): SshAccess & { failures: SlipwayError[] } {
-  const failures: SlipwayError[] = [];
-  const accepted = once(() => store.hostKeys.get("accepted"));
+  trial?: KeyTrial,
+): SshAccess {
+  const accepted = once(() => hostKeysIn(store).get("accepted"));
   return {
     machine,
-    failures,
-    serviceKeyFailed: (error) => void (keyTrial && failures.push(error)),
+    serviceKeyFailed: (error) => void trial?.failures.push(error),
     serviceKeys: once(async () => {
-      const stored = await store.sshKey.get("service");
+      const stored = await serviceKeyIn(store).get("service");
       // The new key comes first: the old one may be retired while this step runs.
-      const ids = keyTrial ? [keyTrial] : [stored?.next?.id, stored?.current.id].filter((id) => id !== undefined);
+      const ids = trial ? [trial.keyId] : [stored?.next?.id, stored?.current.id].filter((id) => id !== undefined);
       const found = await Promise.all(ids.map((id) => vault.get(vaultName.sshKey(id))));
       const keys = found.filter((key) => key !== undefined);
       for (const key of keys) conceal(key);
