@@ -31,6 +31,9 @@ export interface Records<Key, T> {
   update(key: Key, transition: Transition<T>): Promise<T | undefined>;
 }
 
+/** The resources that use or serve another, by their newest or their applied spec, or whose change to a set is open. */
+export type IndexKey = `${"uses" | "serves" | "open"}/${string}`;
+
 export interface Store {
   serviceId(): Promise<string>;
   /** When sweeps last reached the end of the resources. */
@@ -45,6 +48,7 @@ export interface Store {
       /** Is told of each record that cannot be read, which then does not fail the page. */
       onUnreadable?: ((name: string, error: unknown) => void) | undefined;
     }): Promise<Page<ResourceRecord>>;
+    listBy(key: IndexKey): Promise<ResourceRecord[]>;
   };
   operations: Records<string, OperationRecord> & {
     /** Newest first, without previews. It may lag behind the latest writes. */

@@ -1,16 +1,15 @@
 import type { Ref } from "../../schemas/kinds.ts";
 import { randomId } from "../core/ids.ts";
 import type { Clock, Store } from "../core/ports.ts";
-import type { OperationRecord, ResourceRecord } from "../core/records.ts";
+import type { OperationRecord } from "../core/records.ts";
 import { FOLDERS, reprieve } from "../core/tidy/notices.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
 import { recordsIn } from "./records.ts";
+import { resourcesIn } from "./resources.ts";
 import { rolloutsIn } from "./rollouts.ts";
 import type { Table } from "./table.ts";
 import { tidyingIn } from "./tidying.ts";
 
-/** Resources share a partition, so that they can be listed consistently and in order. */
-const RESOURCES = "resources";
 const PREVIEW_RETENTION_SECONDS = 7 * 24 * 3600;
 
 const nameOf = ({ kind, name }: Ref): string => `${kind}/${name}`;
@@ -25,9 +24,6 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
     },
   });
   const service = recordsIn<"identity", { id: string }>(table, documents, { keyOf: (sk) => ({ pk: "service", sk }) });
-  const resources = recordsIn<Ref, ResourceRecord>(table, documents, {
-    keyOf: (ref) => ({ pk: RESOURCES, sk: nameOf(ref) }),
-  });
   const operations = recordsIn<string, OperationRecord>(table, documents, {
     keyOf: (id) => ({ pk: id, sk: id }),
     attributesOf: ({ preview, resource, createdAt }) =>
@@ -47,18 +43,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
       if (identity === undefined) throw new Error("The service has no identity.");
       return identity.id;
     },
-    resources: {
-      get: resources.get,
-      update: resources.update,
-      async list({ kind, cursor, onUnreadable }) {
-        const page = await table.list(RESOURCES, kind ? `${kind}/` : "", cursor);
-        if (onUnreadable === undefined) return resources.decodePage(page);
-        const records = await Promise.all(
-          page.items.map((item) => resources.decode(item).catch((error: unknown) => void onUnreadable(item.sk, error))),
-        );
-        return { items: records.flatMap((record) => record ?? []), next: page.next };
-      },
-    },
+    resources: resourcesIn(table, documents),
     operations: {
       get: operations.get,
       update: operations.update,

@@ -1,5 +1,5 @@
 import { SECOND } from "../clock.ts";
-import { type Obstacle, obstaclesToApplying, obstaclesToRemoving } from "../dependencies.ts";
+import { type Obstacle, obstaclesToApplying, obstaclesToRemoving, refuseIfDeadlocked } from "../dependencies.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { failed } from "../verdict.ts";
@@ -31,10 +31,13 @@ export async function waitFor(
   resource: ResourceRecord,
   obstacles: Obstacle[],
 ): Promise<Turn> {
-  const { run, type, steps } = hold.operation;
+  const { run, type, steps, desired } = hold.operation;
   const now = ports.clock.now();
   const { since, lastProgress } = run?.waiting ?? { since: now, lastProgress: now };
   const waiting = { since, lastProgress: obstacles.some(({ isClearing }) => isClearing) ? now : lastProgress };
+  // Looking for a cycle reads far, so it is done only when the wait has lasted.
+  if (type === "apply" && now - since >= GRACE_SECONDS * SECOND)
+    await refuseIfDeadlocked(ports.store, resource, desired.relations);
   const note = describeObstacles(obstacles);
   const done = begunAmong(steps);
 

@@ -2,7 +2,7 @@ import type { Claim } from "../../../schemas/api.ts";
 import { relationsOf } from "../../../schemas/dependencies.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds.ts";
 import { type Resource, refOf } from "../../../schemas/resource.ts";
-import { obstaclesToApplying, openChangesIn, refuseIfInUse } from "../dependencies.ts";
+import { openChangesIn, refuseIfCyclic, refuseIfInUse } from "../dependencies.ts";
 import { desiredOf, standingPart } from "../desired.ts";
 import { startRun } from "../dispatch.ts";
 import { ConflictError, PreconditionFailedError } from "../errors.ts";
@@ -46,8 +46,7 @@ export async function submitResource(
   const stored = await store.resources.get(ref);
   await checkReferences(ports, resource, submission);
   await checkReplaces(ports, stored, resource, submission);
-  // Only for its refusal of a cycle: the operation waits for the rest.
-  await obstaclesToApplying(store, ref, relationsOf(resource));
+  await refuseIfCyclic(store, ref, relationsOf(resource), stored);
 
   const revision = await store.documents.put(await stashSecrets(vault, resource));
   const desired = { ...desiredOf(resource, revision), claim, restore };
