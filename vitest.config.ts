@@ -30,9 +30,9 @@ const APART = [
   "test/crash/**",
   "test/lab/**",
   "test/package/**",
-  "test/providers/**",
   "test/stress/**",
   "test/windows/**",
+  "**/*.slow.test.ts",
 ];
 
 export default defineConfig(({ mode }) => ({
@@ -45,7 +45,7 @@ export default defineConfig(({ mode }) => ({
           ...(mode === "package" && { globalSetup: [] }),
           // The chaos test replaces Node's timers.
           ...(mode === "stress" && { isolate: true }),
-          include: [`test/${mode}/**/*.test.ts`],
+          include: [mode === "providers" ? "test/**/*.slow.test.ts" : `test/${mode}/**/*.test.ts`],
           testTimeout: 15 * MINUTE,
         },
 }));

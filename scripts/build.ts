@@ -18,10 +18,10 @@ const YAML_AS_MODULES = "./node_modules/yaml/browser/index.js";
 const lambdas: BuildOptions = {
   ...common,
   entryPoints: {
-    "api/index": "lambdas/api/api.lambda.ts",
-    "cloud/index": "lambdas/steps/cloud.lambda.ts",
-    "guard/index": "lambdas/guard/guard.lambda.ts",
-    "ssh/index": "lambdas/steps/ssh.lambda.ts",
+    "api/index": "lambdas/handlers/api.lambda.ts",
+    "cloud/index": "lambdas/handlers/cloud.lambda.ts",
+    "guard/index": "lambdas/handlers/guard.lambda.ts",
+    "ssh/index": "lambdas/handlers/ssh.lambda.ts",
   },
   outdir: "dist/lambdas",
   target: "node24",

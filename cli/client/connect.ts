@@ -72,7 +72,7 @@ async function openLink(context: Context, start: boolean): Promise<Link> {
     };
   }
   requireChosenHomeInCi(env);
-  const { attach, defaultHome, runningAt } = await import("../../local/index.ts");
+  const { attach, defaultHome, runningAt } = await import("../../local/embedded/index.ts");
   const home = defaultHome(env, { sandbox: false });
   const linkTo = ({ url, token }: { url: string; token: string }): Link => ({
     transport: new Transport(new URL(url), bearer(token)),
@@ -114,7 +114,7 @@ async function tokenOf({ endpoint, stack }: Target, env: NodeJS.ProcessEnv): Pro
 }
 
 async function localTokenFor(endpoint: URL, env: NodeJS.ProcessEnv): Promise<string | undefined> {
-  const { defaultHome, tokenFor } = await import("../../local/index.ts");
+  const { defaultHome, tokenFor } = await import("../../local/embedded/index.ts");
   const tokenIn = (sandbox: boolean): Promise<string | undefined> =>
     tokenFor(defaultHome(env, { sandbox }), endpoint.origin);
   return (await tokenIn(false)) ?? (await tokenIn(true));

@@ -2,7 +2,7 @@ import { copyFile, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "yaml";
-import * as local from "../../local/index.ts";
+import * as local from "../../local/embedded/index.ts";
 import { formatRef, type Ref } from "../../schemas/kinds.ts";
 import { valueAt } from "../../schemas/path.ts";
 import { refOf } from "../../schemas/resource.ts";

@@ -1,4 +1,4 @@
-import * as local from "../../local/index.ts";
+import * as local from "../../local/embedded/index.ts";
 import { requireChosenHomeInCi, SIMULATED } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";

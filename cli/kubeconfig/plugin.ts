@@ -20,7 +20,7 @@ export async function pinService(context: Context): Promise<Pin> {
   const target = await chooseTarget(context);
   if (!target) {
     requireChosenHomeInCi(env);
-    const { defaultHome } = await import("../../local/index.ts");
+    const { defaultHome } = await import("../../local/embedded/index.ts");
     return { flags: { context: EMBEDDED }, home: defaultHome(env) };
   }
   const region = target.region ?? (env.AWS_REGION || env.AWS_DEFAULT_REGION || undefined);

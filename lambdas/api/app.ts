@@ -1,9 +1,9 @@
 import { type Context, Hono } from "hono";
 import * as z from "zod";
 import { LIMITS } from "../../schemas/limits.ts";
-import { InvalidInputError, messageOf, NotFoundError, SlipwayError } from "../core/errors.ts";
-import type { Ports } from "../core/ports.ts";
-import type { Providers } from "../core/provider.ts";
+import { InvalidInputError, messageOf, NotFoundError, SlipwayError } from "../engine/errors.ts";
+import type { Ports } from "../engine/ports.ts";
+import type { Providers } from "../engine/provider.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problemResponse, statusOf } from "./problems.ts";
 import type { Call, Route } from "./route.ts";

@@ -1,4 +1,4 @@
-import type { ResourceRecord } from "../core/records.ts";
+import type { ResourceRecord } from "../engine/records.ts";
 
 /** Changes with what is asked for, not with the status, so that a drift check never fails a precondition. */
 export function etagOf({ uid, generation }: ResourceRecord): string {

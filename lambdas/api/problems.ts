@@ -7,7 +7,7 @@ import {
   PreconditionFailedError,
   type SlipwayError,
   TransientError,
-} from "../core/errors.ts";
+} from "../engine/errors.ts";
 
 export function statusOf(error: SlipwayError): number {
   if (error.name === DISK_UNWRITABLE) return 507;

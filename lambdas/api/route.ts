@@ -4,9 +4,9 @@ import { check } from "../../schemas/check.ts";
 import { nameSchema } from "../../schemas/fields.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
 import { findKind, KIND_NAMES, type Kind, type Ref } from "../../schemas/kinds.ts";
-import { InvalidInputError, NotFoundError } from "../core/errors.ts";
-import type { Ports } from "../core/ports.ts";
-import type { Providers } from "../core/provider.ts";
+import { InvalidInputError, NotFoundError } from "../engine/errors.ts";
+import type { Ports } from "../engine/ports.ts";
+import type { Providers } from "../engine/provider.ts";
 
 export interface Call {
   ports: Ports;

@@ -5,9 +5,9 @@ import { readRequestBody } from "../../schemas/formats/index.ts";
 import { formatRef, parseRef } from "../../schemas/kinds.ts";
 import { type Resource, refSchema } from "../../schemas/resource.ts";
 import { rolloutIdSchema } from "../../schemas/rollouts.ts";
-import { InvalidInputError } from "../core/errors.ts";
-import type { Submission } from "../core/requests/submit.ts";
-import { viewOperation } from "../core/requests/views.ts";
+import { InvalidInputError } from "../engine/errors.ts";
+import type { Submission } from "../engine/requests/submit.ts";
+import { viewOperation } from "../engine/requests/views.ts";
 import { preconditionOf } from "./etag.ts";
 import { bodyBytes, type Call, refParam, valid } from "./route.ts";
 

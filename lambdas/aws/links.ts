@@ -1,5 +1,5 @@
 import type { Operation } from "../../schemas/api.ts";
-import type { RunInput } from "../core/ports.ts";
+import type { RunInput } from "../engine/ports.ts";
 
 const CONSOLES: Record<string, string> = {
   "aws-cn": "console.amazonaws.cn",

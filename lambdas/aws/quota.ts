@@ -1,9 +1,9 @@
 import type { LambdaClientConfig } from "@aws-sdk/client-lambda";
-import { HOUR, MINUTE } from "../core/clock.ts";
-import { messageOf } from "../core/errors.ts";
-import type { Ports } from "../core/ports.ts";
-import { recordsIn } from "../store/records.ts";
-import type { Table } from "../store/table.ts";
+import { HOUR, MINUTE } from "../engine/clock.ts";
+import { messageOf } from "../engine/errors.ts";
+import type { Ports } from "../engine/ports.ts";
+import { recordsIn } from "../engine/store/records.ts";
+import type { Table } from "../engine/store/table.ts";
 
 /** Holds until Lambda has said otherwise. */
 const OF_A_NEW_ACCOUNT = 10;

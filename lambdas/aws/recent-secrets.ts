@@ -1,9 +1,9 @@
-import { MINUTE, SECOND } from "../core/clock.ts";
-import { TransientError } from "../core/errors.ts";
-import type { Clock, Vault } from "../core/ports.ts";
-import { type Blobs, documentsIn } from "../store/documents.ts";
-import { recordsIn } from "../store/records.ts";
-import type { Table } from "../store/table.ts";
+import { MINUTE, SECOND } from "../engine/clock.ts";
+import { TransientError } from "../engine/errors.ts";
+import type { Clock, Vault } from "../engine/ports.ts";
+import { type Blobs, documentsIn } from "../engine/store/documents.ts";
+import { recordsIn } from "../engine/store/records.ts";
+import type { Table } from "../engine/store/table.ts";
 
 export const RECENT_SECRETS = "recent-secrets";
 /** How far behind Secrets Manager says that its lists may be. */

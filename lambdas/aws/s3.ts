@@ -8,10 +8,10 @@ import {
   type S3Client,
 } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
-import { isDigest } from "../core/ids.ts";
-import type { Uploads } from "../core/ports.ts";
-import type { Shelf } from "../core/tidy/ports.ts";
-import type { Blobs } from "../store/documents.ts";
+import type { Shelf } from "../engine/gc/ports.ts";
+import { isDigest } from "../engine/ids.ts";
+import type { Uploads } from "../engine/ports.ts";
+import type { Blobs } from "../engine/store/documents.ts";
 
 const GRANT_SECONDS = 15 * 60;
 const CHECKSUM_HEADER = "x-amz-checksum-sha256";

@@ -9,7 +9,7 @@ import {
   RestoreSecretCommand,
   type SecretsManagerClient,
 } from "@aws-sdk/client-secrets-manager";
-import type { Vault } from "../core/ports.ts";
+import type { Vault } from "../engine/ports.ts";
 
 /** A name that ends in a hyphen and six characters is mistaken for an ARN's suffix, so none ends in the user's text. */
 const SUFFIX = "/value";

@@ -1,6 +1,6 @@
 import { type SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
-import { randomId } from "../core/ids.ts";
-import type { Workflows } from "../core/ports.ts";
+import { randomId } from "../engine/ids.ts";
+import type { Workflows } from "../engine/ports.ts";
 import { consoleLinks } from "./links.ts";
 
 export function stepFunctionsWorkflows(

@@ -1,6 +1,6 @@
 import { Metrics, MetricUnit } from "@aws-lambda-powertools/metrics";
 import type { EventBridgeClient, EventBridgeClientConfig } from "@aws-sdk/client-eventbridge";
-import type { ServiceEvent, Telemetry } from "../core/ports.ts";
+import type { ServiceEvent, Telemetry } from "../engine/ports.ts";
 
 const SENDS_AT_MOST = 3;
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { CPLN_TOKEN } from "../../local/sandbox/controlplane/index.ts";
+import { CPLN_TOKEN } from "../../local/simulators/controlplane/index.ts";
 import { editPool } from "../support/by-hand.ts";
 import { anMk8s, aSecret } from "../support/controlplane.ts";
 import { planRollout, rollOut } from "../support/rollouts.ts";

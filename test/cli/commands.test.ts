@@ -3,12 +3,12 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, it } from "vitest";
-import { tokenFor } from "../../local/index.ts";
+import { tokenFor } from "../../local/embedded/index.ts";
 import {
   type DigitalOceanSimulator,
   SIMULATOR_TOKEN,
   startDigitalOceanSimulator,
-} from "../../local/sandbox/digitalocean/index.ts";
+} from "../../local/simulators/digitalocean/index.ts";
 import { createByHand } from "../support/by-hand.ts";
 import { runCli, spawnCli } from "../support/cli.ts";
 import { SkippingClock } from "../support/clock.ts";

@@ -6,12 +6,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { tokenFor } from "../../local/index.ts";
+import { tokenFor } from "../../local/embedded/index.ts";
 import {
   type DigitalOceanSimulator,
   SIMULATOR_TOKEN,
   startDigitalOceanSimulator,
-} from "../../local/sandbox/digitalocean/index.ts";
+} from "../../local/simulators/digitalocean/index.ts";
 import { NOWHERE, runCli, spawnCli } from "../support/cli.ts";
 import { runConsole } from "../support/console.ts";
 import { cloudFormationWith, gatewayTo, REGION, SESSION } from "./aws-stand-ins.ts";

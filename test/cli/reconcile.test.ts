@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { createStore } from "../../lambdas/store/store.ts";
+import { createStore } from "../../lambdas/engine/store/store.ts";
 import { editPool } from "../support/by-hand.ts";
 import { runCli } from "../support/cli.ts";
 import { MINUTE } from "../support/clock.ts";

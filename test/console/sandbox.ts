@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { startRuntime } from "../../local/runtime.ts";
-import { startSandbox } from "../../local/sandbox/index.ts";
-import { openStorage } from "../../local/storage.ts";
+import { startRuntime } from "../../local/embedded/runtime.ts";
+import { openStorage } from "../../local/embedded/storage.ts";
+import { startSandbox } from "../../local/simulators/index.ts";
 import { Api } from "../support/api.ts";
 
 export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;

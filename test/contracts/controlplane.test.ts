@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { aControlPlane, anMk8s, ORG } from "../local/sandbox/controlplane-fixture.ts";
+import { aControlPlane, anMk8s, ORG } from "../local/simulators/controlplane-fixture.ts";
 import { CONTRACTS, expectViolation, verifyContract, violationsIn } from "../support/contracts/verify.ts";
 
 interface Recording {

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, it, type TestContext } from "vitest";
-import { CPLN_ORG, CPLN_TOKEN } from "../../local/sandbox/controlplane/index.ts";
+import { CPLN_ORG, CPLN_TOKEN } from "../../local/simulators/controlplane/index.ts";
 import { folderWith } from "../cli/fixtures.ts";
 import { runCli } from "../support/cli.ts";
 import { aGvc, anMk8s, cplnWrites, given } from "../support/controlplane.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import type { WireNodePool } from "../../local/sandbox/digitalocean/index.ts";
-import { ADD_ONS } from "../../local/sandbox/digitalocean/wire.ts";
-import { aCluster, aSimulator, CLUSTERS, WEB_POOL } from "../local/sandbox/digitalocean-fixture.ts";
+import type { WireNodePool } from "../../local/simulators/digitalocean/index.ts";
+import { ADD_ONS } from "../../local/simulators/digitalocean/wire.ts";
+import { aCluster, aSimulator, CLUSTERS, WEB_POOL } from "../local/simulators/digitalocean-fixture.ts";
 import { CONTRACTS, expectViolation, verifyContract, violationsIn } from "../support/contracts/verify.ts";
 import { startWorld } from "../support/world.ts";
 

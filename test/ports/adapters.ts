@@ -1,6 +1,6 @@
-import type { Backups, Uploads, Vault, Workflows } from "../../lambdas/core/ports.ts";
-import type { Blobs } from "../../lambdas/store/documents.ts";
-import type { Table } from "../../lambdas/store/table.ts";
+import type { Backups, Uploads, Vault, Workflows } from "../../lambdas/engine/ports.ts";
+import type { Blobs } from "../../lambdas/engine/store/documents.ts";
+import type { Table } from "../../lambdas/engine/store/table.ts";
 
 /** One implementation of every port. Tests share it, and keep apart by using names of their own. */
 export interface Adapters {

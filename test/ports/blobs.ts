@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { randomId, sha256 } from "../../lambdas/core/ids.ts";
+import { randomId, sha256 } from "../../lambdas/engine/ids.ts";
 import type { Suite } from "./adapters.ts";
 
 export const blobsSuite: Suite = (adapters) => {

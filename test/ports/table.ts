@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { InvalidInputError } from "../../lambdas/core/errors.ts";
-import { randomId } from "../../lambdas/core/ids.ts";
-import type { Item } from "../../lambdas/store/table.ts";
+import { InvalidInputError } from "../../lambdas/engine/errors.ts";
+import { randomId } from "../../lambdas/engine/ids.ts";
+import type { Item } from "../../lambdas/engine/store/table.ts";
 import type { Page } from "../../schemas/api.ts";
 import type { Suite } from "./adapters.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { randomId } from "../../lambdas/core/ids.ts";
+import { randomId } from "../../lambdas/engine/ids.ts";
 import type { Suite } from "./adapters.ts";
 
 export const aName = () => `secrets/${randomId()}`;

@@ -1,7 +1,7 @@
 /** Records what the checked-out code stores: npx tsx test/released/record.ts RELEASE */
 import { mkdirSync, writeFileSync } from "node:fs";
-import { CPLN_TOKEN } from "../../local/sandbox/controlplane/index.ts";
-import { SIMULATOR_TOKEN } from "../../local/sandbox/digitalocean/index.ts";
+import { CPLN_TOKEN } from "../../local/simulators/controlplane/index.ts";
+import { SIMULATOR_TOKEN } from "../../local/simulators/digitalocean/index.ts";
 import { record, STORES } from "./support/recording.ts";
 import { SCENARIOS } from "./support/scenarios.ts";
 import { createPinnedWorld } from "./support/world.ts";

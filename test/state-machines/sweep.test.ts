@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { systemClock } from "../../lambdas/core/clock.ts";
-import type { Batch, LogFields, Metric, Ports } from "../../lambdas/core/ports.ts";
-import { type StepHandler, workerHandler } from "../../lambdas/steps/worker.ts";
-import { execute } from "../../local/adapters/interpreter.ts";
+import { systemClock } from "../../lambdas/engine/clock.ts";
+import type { Batch, LogFields, Metric, Ports } from "../../lambdas/engine/ports.ts";
+import { type StepHandler, workerHandler } from "../../lambdas/engine/worker.ts";
+import { execute } from "../../local/embedded/adapters/interpreter.ts";
 import { sweepDefinition } from "../../state-machines/sweep.ts";
 
 const DOKS: Batch = { worker: "cloud", kind: "DigitalOceanCluster", names: ["a", "b"] };

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
-import { startControlPlaneSimulator } from "../../local/sandbox/controlplane/index.ts";
-import { startDigitalOceanSimulator } from "../../local/sandbox/digitalocean/index.ts";
+import { startControlPlaneSimulator } from "../../local/simulators/controlplane/index.ts";
+import { startDigitalOceanSimulator } from "../../local/simulators/digitalocean/index.ts";
 import type { Adapters } from "../ports/adapters.ts";
 import { tableSuite } from "../ports/table.ts";
 import { STAND_IN_VERSION, startHosts, startReleaseServer } from "../support/hosts/index.ts";

@@ -1,4 +1,4 @@
-import { SIMULATOR_TOKEN } from "../../local/sandbox/digitalocean/index.ts";
+import { SIMULATOR_TOKEN } from "../../local/simulators/digitalocean/index.ts";
 import { MINUTE } from "./clock.ts";
 import type { World } from "./world.ts";
 

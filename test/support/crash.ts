@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import type { Storage } from "../../local/storage.ts";
+import type { Storage } from "../../local/embedded/storage.ts";
 import { MINUTE } from "./clock.ts";
 import { createWorld, type World, type WorldOptions } from "./world.ts";
 

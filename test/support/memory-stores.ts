@@ -1,7 +1,7 @@
-import { InvalidInputError } from "../../lambdas/core/errors.ts";
-import type { Vault } from "../../lambdas/core/ports.ts";
-import type { Blobs } from "../../lambdas/store/documents.ts";
-import type { Item, Key, Table } from "../../lambdas/store/table.ts";
+import { InvalidInputError } from "../../lambdas/engine/errors.ts";
+import type { Vault } from "../../lambdas/engine/ports.ts";
+import type { Blobs } from "../../lambdas/engine/store/documents.ts";
+import type { Item, Key, Table } from "../../lambdas/engine/store/table.ts";
 
 const PAGE_SIZE = 100;
 const CURSOR = "after:";

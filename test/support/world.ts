@@ -3,23 +3,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { onTestFinished } from "vitest";
-import type { Telemetry } from "../../lambdas/core/ports.ts";
-import { folderBackups } from "../../local/adapters/backups.ts";
-import { folderBlobs } from "../../local/adapters/blobs.ts";
-import { startDynamo } from "../../local/adapters/dynamo.ts";
-import { folderVault } from "../../local/adapters/vault.ts";
-import { type Runtime, startRuntime } from "../../local/runtime.ts";
+import type { Telemetry } from "../../lambdas/engine/ports.ts";
+import { folderBackups } from "../../local/embedded/adapters/backups.ts";
+import { folderBlobs } from "../../local/embedded/adapters/blobs.ts";
+import { startDynamo } from "../../local/embedded/adapters/dynamo.ts";
+import { folderVault } from "../../local/embedded/adapters/vault.ts";
+import { type Runtime, startRuntime } from "../../local/embedded/runtime.ts";
+import type { Storage } from "../../local/embedded/storage.ts";
 import {
   CPLN_TOKEN,
   type SimulatorOptions as CplnOptions,
   startControlPlaneSimulator,
-} from "../../local/sandbox/controlplane/index.ts";
+} from "../../local/simulators/controlplane/index.ts";
 import {
   SIMULATOR_TOKEN,
   type SimulatorOptions,
   startDigitalOceanSimulator,
-} from "../../local/sandbox/digitalocean/index.ts";
-import type { Storage } from "../../local/storage.ts";
+} from "../../local/simulators/digitalocean/index.ts";
 import { Api } from "./api.ts";
 import { NOWHERE } from "./cli.ts";
 import { SkippingClock } from "./clock.ts";

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { MINUTE } from "../../lambdas/core/clock.ts";
+import { MINUTE } from "../../lambdas/engine/clock.ts";
 import { generateKeyPair } from "../support/hosts/keys.ts";
 import { LOOPBACK, SshServer } from "../support/hosts/ssh-server.ts";
 import { REF } from "../support/k0s.ts";

@@ -2,10 +2,10 @@ import * as z from "zod";
 import { approvalRequestSchema, type Operation } from "../../../schemas/api.ts";
 import { KIND_NAMES } from "../../../schemas/kinds.ts";
 import { refSchema, resourceSchemaOf } from "../../../schemas/resource.ts";
-import { checkSecretsStayPut } from "../../core/requests/admit.ts";
-import { approve } from "../../core/requests/approve.ts";
-import { requestCheck } from "../../core/requests/check.ts";
-import { submitDeletion, submitProbe, submitResource } from "../../core/requests/submit.ts";
+import { checkSecretsStayPut } from "../../engine/requests/admit.ts";
+import { approve } from "../../engine/requests/approve.ts";
+import { requestCheck } from "../../engine/requests/check.ts";
+import { submitDeletion, submitProbe, submitResource } from "../../engine/requests/submit.ts";
 import { type Call, jsonBody, type Route, refParam } from "../route.ts";
 import { accepted, DRY_RUN, follow, resourceBody, submissionOf, switchOf } from "../submissions.ts";
 

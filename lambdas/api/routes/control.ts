@@ -1,7 +1,7 @@
 import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "../../../schemas/control.ts";
-import { cancel } from "../../core/requests/cancel.ts";
-import { pause, resume } from "../../core/requests/pause.ts";
-import { requestSweep } from "../../core/requests/sweep.ts";
+import { cancel } from "../../engine/requests/cancel.ts";
+import { pause, resume } from "../../engine/requests/pause.ts";
+import { requestSweep } from "../../engine/requests/sweep.ts";
 import { jsonBody, type Route, refParam } from "../route.ts";
 import { accepted, follow, normalRefs } from "../submissions.ts";
 

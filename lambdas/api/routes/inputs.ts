@@ -8,9 +8,9 @@ import {
   uploadRequestSchema,
 } from "../../../schemas/api.ts";
 import { CREDENTIAL_PROVIDERS, type CredentialRef } from "../../../schemas/kind.ts";
-import { InvalidInputError, NotFoundError } from "../../core/errors.ts";
-import { setCredential } from "../../core/requests/credentials.ts";
-import { INLINE_PREFIX, VAULT_FOLDERS, vaultName } from "../../core/secrets.ts";
+import { InvalidInputError, NotFoundError } from "../../engine/errors.ts";
+import { setCredential } from "../../engine/requests/credentials.ts";
+import { INLINE_PREFIX, VAULT_FOLDERS, vaultName } from "../../engine/secrets.ts";
 import { type Call, jsonBody, nameParam, type Route, valid } from "../route.ts";
 
 /** What specs and providers draw on. Values go in, and no route gives one back. */

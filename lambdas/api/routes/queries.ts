@@ -1,5 +1,5 @@
 import { QUERIES, type QueryName } from "../../../schemas/queries.ts";
-import { answerQuery } from "../../core/requests/query.ts";
+import { answerQuery } from "../../engine/requests/query.ts";
 import { jsonBody, kindNamed, type Route } from "../route.ts";
 
 export const queryRoutes: Route[] = [

@@ -10,11 +10,11 @@ import {
   serviceInfoSchema,
 } from "../../../schemas/api.ts";
 import { parseRef } from "../../../schemas/kinds.ts";
-import { messageOf } from "../../core/errors.ts";
-import { readPauses } from "../../core/pause.ts";
-import { existing } from "../../core/requests/accept.ts";
-import { readKubeconfig } from "../../core/requests/kubeconfig.ts";
-import { shownResource } from "../../core/requests/shown.ts";
+import { messageOf } from "../../engine/errors.ts";
+import { readPauses } from "../../engine/pause.ts";
+import { existing } from "../../engine/requests/accept.ts";
+import { readKubeconfig } from "../../engine/requests/kubeconfig.ts";
+import { shownResource } from "../../engine/requests/shown.ts";
 import {
   summarizeHistory,
   summarizeResource,
@@ -22,7 +22,7 @@ import {
   viewHealth,
   viewOperation,
   viewPause,
-} from "../../core/requests/views.ts";
+} from "../../engine/requests/views.ts";
 import { etagOf } from "../etag.ts";
 import { boundedPage } from "../pages.ts";
 import { CURSOR_QUERY, kindNamed, type Route, refParam, valid } from "../route.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { pageOf } from "../../../schemas/api.ts";
 import { revisionDocumentSchema, revisionSchema } from "../../../schemas/revisions.ts";
-import { listRevisions, readRevision } from "../../core/requests/revisions.ts";
+import { listRevisions, readRevision } from "../../engine/requests/revisions.ts";
 import { type Route, refParam, valid } from "../route.ts";
 
 export const revisionRoutes: Route[] = [

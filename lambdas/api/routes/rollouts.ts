@@ -5,10 +5,10 @@ import {
   rolloutRequestSchema,
   rolloutSchema,
 } from "../../../schemas/rollouts.ts";
-import { approveRollout, cancelRollout, existingRollout, resumeRollout } from "../../core/rollouts/control.ts";
-import type { RolloutRecord } from "../../core/rollouts/records.ts";
-import { submitRollout } from "../../core/rollouts/submit.ts";
-import { viewMembers, viewRollout } from "../../core/rollouts/views.ts";
+import { approveRollout, cancelRollout, existingRollout, resumeRollout } from "../../engine/rollouts/control.ts";
+import type { RolloutRecord } from "../../engine/rollouts/records.ts";
+import { submitRollout } from "../../engine/rollouts/submit.ts";
+import { viewMembers, viewRollout } from "../../engine/rollouts/views.ts";
 import { type Call, CURSOR_QUERY, jsonBody, type Route, valid } from "../route.ts";
 
 const idParam = ({ http }: Call): string => valid(rolloutIdSchema, http.req.param("id"), "id");

@@ -1,6 +1,6 @@
 import { keyRetirementSchema, keyRotationSchema, serviceKeySchema } from "../../../schemas/api.ts";
 import { hostKeyChangeSchema } from "../../../schemas/host-keys.ts";
-import { viewOperation } from "../../core/requests/views.ts";
+import { viewOperation } from "../../engine/requests/views.ts";
 import { acceptHostKey } from "../../providers/k0s/service/host-keys.ts";
 import { retireServiceKey, rotateServiceKey, serviceKey } from "../../providers/k0s/service/service-key.ts";
 import { jsonBody, type Route } from "../route.ts";

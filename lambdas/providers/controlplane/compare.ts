@@ -1,6 +1,6 @@
 import { childOf, type Field, fieldOf, fieldsIn, type Schema } from "../../../schemas/controlplane/traits.ts";
 import { isRecord, type Path, valueAt, withValueAt } from "../../../schemas/path.ts";
-import { canonicalJson } from "../../core/ids.ts";
+import { canonicalJson } from "../../engine/ids.ts";
 
 export interface Difference {
   /** An item of a keyed list is named by its key. */

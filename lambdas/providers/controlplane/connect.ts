@@ -1,5 +1,5 @@
-import { SlipwayError } from "../../core/errors.ts";
-import type { ObserveContext } from "../../core/provider.ts";
+import { SlipwayError } from "../../engine/errors.ts";
+import type { ObserveContext } from "../../engine/provider.ts";
 import { ControlPlane } from "./api/client.ts";
 import { ownerOfKey } from "./api/key.ts";
 

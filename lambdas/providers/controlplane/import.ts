@@ -2,7 +2,7 @@ import { fieldsIn } from "../../../schemas/controlplane/traits.ts";
 import { withValueAt } from "../../../schemas/path.ts";
 import type { QueryInput, QueryOutput } from "../../../schemas/queries.ts";
 import { API_VERSION } from "../../../schemas/resource.ts";
-import { importWarnings, noSuchThing } from "../../core/import.ts";
+import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
 import type { ControlPlane, Item } from "./api/client.ts";
 import { normalize } from "./compare.ts";
 import { type CplnKind, outputsOf, schemaOf } from "./kinds.ts";

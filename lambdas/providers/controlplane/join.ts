@@ -2,7 +2,7 @@ import { POOL_LISTS } from "../../../schemas/controlplane/mk8s-providers.ts";
 import { isRecord, valueAt } from "../../../schemas/path.ts";
 import type { QueryInput, QueryOutput } from "../../../schemas/queries.ts";
 import { suggestOneOf } from "../../../schemas/suggest.ts";
-import { NotFoundError } from "../../core/errors.ts";
+import { NotFoundError } from "../../engine/errors.ts";
 import type { Subject } from "./subject.ts";
 
 export async function joinScript(

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseJson } from "../../../schemas/json.ts";
-import type { KubeconfigInfo } from "../../core/records.ts";
+import type { KubeconfigInfo } from "../../engine/records.ts";
 
 /** Stored with the kubeconfig in one write, so that the two never disagree on which keys are in use. */
 const sourceSchema = z.object({

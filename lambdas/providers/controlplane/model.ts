@@ -3,7 +3,7 @@ import type { CommonSpec } from "../../../schemas/controlplane/fields.ts";
 import type { Mk8sSpec } from "../../../schemas/controlplane/mk8s.ts";
 import type { Risk } from "../../../schemas/plan.ts";
 import type { Problem } from "../../../schemas/problem.ts";
-import type { Target } from "../../core/provider.ts";
+import type { Target } from "../../engine/provider.ts";
 import type { Item, Readiness } from "./api/client.ts";
 import type { Difference } from "./compare.ts";
 import type { Link } from "./links.ts";

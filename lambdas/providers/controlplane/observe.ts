@@ -1,7 +1,7 @@
-import { SECOND } from "../../core/clock.ts";
-import { SlipwayError } from "../../core/errors.ts";
-import type { Clock } from "../../core/ports.ts";
-import { type Observation, type ObserveContext, type Observed, observeEach } from "../../core/provider.ts";
+import { SECOND } from "../../engine/clock.ts";
+import { SlipwayError } from "../../engine/errors.ts";
+import type { Clock } from "../../engine/ports.ts";
+import { type Observation, type ObserveContext, type Observed, observeEach } from "../../engine/provider.ts";
 import type { Item } from "./api/client.ts";
 import { ownerOfKey } from "./api/key.ts";
 import { connect, type Settings } from "./connect.ts";

@@ -1,4 +1,4 @@
-import type { ObserveContext, Provider, Providers, Queries } from "../../core/provider.ts";
+import type { ObserveContext, Provider, Providers, Queries } from "../../engine/provider.ts";
 import { perform } from "./act/perform.ts";
 import { connect, type Settings } from "./connect.ts";
 import { importObjects } from "./import.ts";

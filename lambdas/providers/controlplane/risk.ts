@@ -1,7 +1,7 @@
 import { POOL_LISTS } from "../../../schemas/controlplane/mk8s-providers.ts";
 import { valueAt } from "../../../schemas/path.ts";
 import type { Risk } from "../../../schemas/plan.ts";
-import { canonicalJson } from "../../core/ids.ts";
+import { canonicalJson } from "../../engine/ids.ts";
 import type { Difference } from "./compare.ts";
 
 export const isEnvelope = ({ path }: Difference): boolean => path[0] === "description" || path[0] === "tags";

@@ -1,6 +1,6 @@
 import { type CommonSpec, MARK_TAG, SET_BY_SERVER } from "../../../schemas/controlplane/fields.ts";
 import { valueAt, withValueAt } from "../../../schemas/path.ts";
-import type { Mark } from "../../core/provider.ts";
+import type { Mark } from "../../engine/provider.ts";
 import type { Item } from "./api/client.ts";
 import type { Difference } from "./compare.ts";
 

@@ -1,6 +1,6 @@
 import { formatPath, isRecord } from "../../../schemas/path.ts";
 import type { Problem } from "../../../schemas/problem.ts";
-import { digestOf } from "../../core/ids.ts";
+import { digestOf } from "../../engine/ids.ts";
 import { ControlPlaneError } from "./api/http.ts";
 import type { Body, Spec } from "./model.ts";
 import type { Subject } from "./subject.ts";

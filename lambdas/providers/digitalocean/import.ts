@@ -1,8 +1,8 @@
 import { toDnsLabel } from "../../../schemas/dns-label.ts";
 import type { QueryInput, QueryOutput } from "../../../schemas/queries.ts";
 import { API_VERSION } from "../../../schemas/resource.ts";
-import { InvalidInputError } from "../../core/errors.ts";
-import { importWarnings, noSuchThing } from "../../core/import.ts";
+import { InvalidInputError } from "../../engine/errors.ts";
+import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
 import type { DigitalOcean } from "./api/client.ts";
 import type { Cluster } from "./api/wire.ts";
 import { outputsOf } from "./outputs.ts";

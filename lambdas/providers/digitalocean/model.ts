@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts";
 import type { PoolSpec } from "../../../schemas/digitalocean/pool.ts";
-import type { Target } from "../../core/provider.ts";
+import type { Target } from "../../engine/provider.ts";
 import type { AssociatedIds } from "./api/client.ts";
 import type { Associated, Cluster, Options, Size, Vpc } from "./api/wire.ts";
 

@@ -1,5 +1,5 @@
-import { SlipwayError } from "../../core/errors.ts";
-import { type Observation, type ObserveContext, observeEach } from "../../core/provider.ts";
+import { SlipwayError } from "../../engine/errors.ts";
+import { type Observation, type ObserveContext, observeEach } from "../../engine/provider.ts";
 import { type DigitalOcean, unless } from "./api/client.ts";
 import type { Account, Cluster } from "./api/wire.ts";
 import { differencesOf, named } from "./differences.ts";

@@ -1,7 +1,7 @@
 import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts";
 import { LONGEST_POOL_NAME, type PoolSpec } from "../../../schemas/digitalocean/pool.ts";
 import type { Change } from "../../../schemas/plan.ts";
-import { canonicalJson, sha256 } from "../../core/ids.ts";
+import { canonicalJson, sha256 } from "../../engine/ids.ts";
 import type { Cluster, Pool } from "./api/wire.ts";
 import { isPoolReady } from "./health.ts";
 import type { ClusterTarget } from "./model.ts";

@@ -1,6 +1,6 @@
 import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts";
-import { sha256 } from "../../core/ids.ts";
-import type { ObserveContext, Provider } from "../../core/provider.ts";
+import { sha256 } from "../../engine/ids.ts";
+import type { ObserveContext, Provider } from "../../engine/provider.ts";
 import { actorFor } from "./act/actor.ts";
 import { Allowance } from "./api/allowance.ts";
 import { DigitalOcean } from "./api/client.ts";

@@ -1,6 +1,6 @@
 import { isMarkTag, isSystemTag, MARK_PREFIX } from "../../../schemas/digitalocean/fields.ts";
-import { SlipwayError } from "../../core/errors.ts";
-import type { Mark } from "../../core/provider.ts";
+import { SlipwayError } from "../../engine/errors.ts";
+import type { Mark } from "../../engine/provider.ts";
 import type { Cluster } from "./api/wire.ts";
 
 export function markTag({ serviceId, resourceId }: Mark): string {

@@ -1,7 +1,7 @@
 import { MASK, type Secret } from "../../../schemas/fields.ts";
 import { chartValuesIn } from "../../../schemas/k0s/config.ts";
 import { withValueAt } from "../../../schemas/path.ts";
-import type { ObserveContext } from "../../core/provider.ts";
+import type { ObserveContext } from "../../engine/provider.ts";
 
 // A host notes a chart's values as text, and so does k0s's own config. They are therefore compared by their content,
 // whatever name the secret store has for it, or none in a spec that was stored before they were secrets.

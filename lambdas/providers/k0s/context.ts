@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import type { Archive, Backup } from "../../../schemas/backups.ts";
-import type { Ports } from "../../core/ports.ts";
-import type { ActContext, ObserveContext } from "../../core/provider.ts";
+import type { Ports } from "../../engine/ports.ts";
+import type { ActContext, ObserveContext } from "../../engine/provider.ts";
 import type { Memo } from "./memo.ts";
 import { idleBackups } from "./service/backups.ts";
 import { type KeyTrial, type SshAccess, sshAccess } from "./service/ssh-access.ts";

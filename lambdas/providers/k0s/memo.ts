@@ -6,7 +6,7 @@ import { effectiveRole, flagsOf, ROLES } from "../../../schemas/k0s/flags.ts";
 import type { HostSpec } from "../../../schemas/k0s/host.ts";
 import { SYSTEMS, type System } from "../../../schemas/k0s/host-paths.ts";
 import { namedSystem } from "../../../schemas/k0s/host-system.ts";
-import type { Target } from "../../core/provider.ts";
+import type { Target } from "../../engine/provider.ts";
 import { pathsOf } from "./host/paths.ts";
 import { loginOf, loginSchema } from "./ssh/login.ts";
 

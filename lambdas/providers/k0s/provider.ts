@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
-import type { Ports } from "../../core/ports.ts";
-import type { Observation, ObserveContext, Provider, ProviderPlan, Task } from "../../core/provider.ts";
+import type { Ports } from "../../engine/ports.ts";
+import type { Observation, ObserveContext, Provider, ProviderPlan, Task } from "../../engine/provider.ts";
 import { actor } from "./act/actor.ts";
 import { hostActContext, hostContext } from "./context.ts";
 import type { Input } from "./input.ts";

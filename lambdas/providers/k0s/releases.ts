@@ -1,5 +1,5 @@
 import { K0S_VERSION } from "../../../schemas/k0s/cluster.ts";
-import { forNow, messageOf, SlipwayError } from "../../core/errors.ts";
+import { forNow, messageOf, SlipwayError } from "../../engine/errors.ts";
 
 export interface ReleaseSettings {
   releasesUrl: string;

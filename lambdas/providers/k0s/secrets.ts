@@ -3,9 +3,9 @@ import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
 import { chartValuesIn, configSecretFields, KINE_SOURCE } from "../../../schemas/k0s/config.ts";
 import type { Environment } from "../../../schemas/k0s/host-extras.ts";
 import { type Path, valueAt, withValueAt } from "../../../schemas/path.ts";
-import { sha256 } from "../../core/ids.ts";
-import type { ObserveContext } from "../../core/provider.ts";
-import { INLINE_PREFIX } from "../../core/secrets.ts";
+import { sha256 } from "../../engine/ids.ts";
+import type { ObserveContext } from "../../engine/provider.ts";
+import { INLINE_PREFIX } from "../../engine/secrets.ts";
 import { revealChartValues, withValuesAsText } from "./chart-values.ts";
 import { hasDynamicConfig, NODE_CONFIG } from "./plan/settings.ts";
 

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
-import type { Mark } from "../../core/provider.ts";
+import type { Mark } from "../../engine/provider.ts";
 import { candidatesOf, deviceOf, isPrivate } from "./host/address.ts";
 import { isMember } from "./host/facts.ts";
 import { type Findings, type Port, probe } from "./host/probe.ts";

@@ -7,11 +7,11 @@ import {
   ListExecutionsCommand,
   SFNClient,
 } from "@aws-sdk/client-sfn";
+import { dynamoTable, HISTORY_INDEX } from "../../../lambdas/aws/dynamodb.ts";
 import { s3Blobs, s3Uploads } from "../../../lambdas/aws/s3.ts";
 import { s3Backups } from "../../../lambdas/aws/s3-backups.ts";
 import { secretsManagerVault } from "../../../lambdas/aws/secrets-manager.ts";
 import { stepFunctionsWorkflows } from "../../../lambdas/aws/step-functions.ts";
-import { dynamoTable, HISTORY_INDEX } from "../../../lambdas/store/table.ts";
 import type { Adapters } from "../../ports/adapters.ts";
 import { ACCOUNT, clientConfig } from "./moto.ts";
 

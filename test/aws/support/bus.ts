@@ -1,5 +1,5 @@
 import { EventBridgeClient, PutRuleCommand, PutTargetsCommand } from "@aws-sdk/client-eventbridge";
-import { randomId } from "../../../lambdas/core/ids.ts";
+import { randomId } from "../../../lambdas/engine/ids.ts";
 import { ACCOUNT, clientConfig, type Moto } from "./moto.ts";
 
 interface BusEvent {

@@ -16,11 +16,11 @@ import {
   StartExecutionCommand,
 } from "@aws-sdk/client-sfn";
 import { expect } from "vitest";
+import { dynamoTable } from "../../../lambdas/aws/dynamodb.ts";
 import { RECENT_SECRETS } from "../../../lambdas/aws/recent-secrets.ts";
 import { s3Blobs } from "../../../lambdas/aws/s3.ts";
-import { randomId } from "../../../lambdas/core/ids.ts";
-import { dynamoTable } from "../../../lambdas/store/table.ts";
-import { tidyingIn } from "../../../lambdas/store/tidying.ts";
+import { randomId } from "../../../lambdas/engine/ids.ts";
+import { tidyingIn } from "../../../lambdas/engine/store/gc.ts";
 import { Api } from "../../support/api.ts";
 import { listenToBus } from "./bus.ts";
 import { gateway } from "./gateway.ts";

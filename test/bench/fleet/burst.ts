@@ -1,5 +1,5 @@
 /** 100 submissions at once, half of them to the same resource. */
-import { SIMULATOR_TOKEN } from "../../../local/sandbox/digitalocean/index.ts";
+import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
 import { aDoksCluster, pool } from "../../support/specs.ts";
 import { createWorld } from "../../support/world.ts";
 import { spread } from "../statistics.ts";

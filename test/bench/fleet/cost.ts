@@ -1,5 +1,5 @@
 /** A month at rest on AWS, from the calls that three sorts of sweep make. See docs/fleet-speed.md. */
-import { SIMULATOR_TOKEN } from "../../../local/sandbox/digitalocean/index.ts";
+import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
 import { synth } from "../../cdk/synth.ts";
 import { DAY, MINUTE } from "../../support/clock.ts";
 import { aGvc, aLocation, anMk8s, aSecret } from "../../support/controlplane.ts";

@@ -1,11 +1,11 @@
 /** A worker in a process of its own, as Lambda would run it. Its stores are the parent's, which counts every call. */
 import { readFileSync } from "node:fs";
 import { awsService } from "../../../lambdas/aws/ports.ts";
-import { withReprieves } from "../../../lambdas/core/tidy/notices.ts";
-import { cloudProviders } from "../../../lambdas/steps/cloud-providers.ts";
-import { sshProviders } from "../../../lambdas/steps/ssh-providers.ts";
-import { workerHandler } from "../../../lambdas/steps/worker.ts";
-import { createStore } from "../../../lambdas/store/store.ts";
+import { withReprieves } from "../../../lambdas/engine/gc/markers.ts";
+import { createStore } from "../../../lambdas/engine/store/store.ts";
+import { workerHandler } from "../../../lambdas/engine/worker.ts";
+import { cloudProviders } from "../../../lambdas/handlers/cloud-providers.ts";
+import { sshProviders } from "../../../lambdas/handlers/ssh-providers.ts";
 import { connect } from "./channel.ts";
 
 let skipped = 0;

@@ -8,11 +8,11 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { StateMachine } from "aws-local-stepfunctions";
 import { build } from "esbuild";
-import { folderUploads } from "../../../local/adapters/uploads.ts";
+import { folderUploads } from "../../../local/embedded/adapters/uploads.ts";
 import { reconcileDefinition } from "../../../state-machines/reconcile.ts";
 import { sweepDefinition } from "../../../state-machines/sweep.ts";
 // For the polyfill that the interpreter needs.
-import "../../../local/adapters/interpreter.ts";
+import "../../../local/embedded/adapters/interpreter.ts";
 import type { World } from "../../support/world.ts";
 import { BUNDLE_ENV } from "../bundle-env.ts";
 import { connect } from "./channel.ts";

@@ -1,8 +1,8 @@
 /** Sweeps of many converged DigitalOcean clusters in one account. */
 import pLimit from "p-limit";
-import { randomId } from "../../../lambdas/core/ids.ts";
+import { randomId } from "../../../lambdas/engine/ids.ts";
+import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { markTag } from "../../../lambdas/providers/digitalocean/tags.ts";
-import { createStore } from "../../../lambdas/store/store.ts";
 import { MINUTE } from "../../support/clock.ts";
 import { aDoksCluster } from "../../support/specs.ts";
 import { createWorld, type World } from "../../support/world.ts";

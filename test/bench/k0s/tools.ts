@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { addressFile } from "../../../local/home.ts";
+import { addressFile } from "../../../local/embedded/home.ts";
 
 export type Tool = "slipway" | "baseline" | "k0sctl";
 

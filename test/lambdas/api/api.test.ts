@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { stringify } from "yaml";
-import { SIMULATOR_TOKEN } from "../../../local/sandbox/digitalocean/index.ts";
+import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
 import { aDoksCluster, aK0sCluster, pool } from "../../support/specs.ts";
 import { startWorld } from "../../support/world.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { withRecentWrites } from "../../../lambdas/aws/recent-secrets.ts";
-import type { Vault } from "../../../lambdas/core/ports.ts";
+import type { Vault } from "../../../lambdas/engine/ports.ts";
 import { MINUTE } from "../../support/clock.ts";
 import { aSecret } from "../../support/controlplane.ts";
 import { aDoksCluster } from "../../support/specs.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Intercept } from "../../../local/sandbox/faults.ts";
+import type { Intercept } from "../../../local/simulators/faults.ts";
 import { refOf } from "../../support/api.ts";
 import { HOUR } from "../../support/clock.ts";
 import { aGvc, aLocation, anMk8s, aSecret, given } from "../../support/controlplane.ts";

@@ -5,7 +5,7 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
 import { onTestFinished } from "vitest";
-import type { Item } from "../../../lambdas/store/table.ts";
+import type { Item } from "../../../lambdas/engine/store/table.ts";
 import type { Ref } from "../../../schemas/kinds.ts";
 import type { Api, Document } from "../../support/api.ts";
 import { type RecordedHost, rebuildHosts, recordHost } from "./hosts.ts";

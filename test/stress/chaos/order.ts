@@ -1,7 +1,7 @@
-import type { OperationRecord, ResourceRecord } from "../../../lambdas/core/records.ts";
-import type { Member, RolloutRecord } from "../../../lambdas/core/rollouts/records.ts";
-import { stateOf } from "../../../lambdas/core/state.ts";
-import { unseal } from "../../../lambdas/store/documents.ts";
+import type { OperationRecord, ResourceRecord } from "../../../lambdas/engine/records.ts";
+import type { Member, RolloutRecord } from "../../../lambdas/engine/rollouts/records.ts";
+import { stateOf } from "../../../lambdas/engine/state.ts";
+import { unseal } from "../../../lambdas/engine/store/documents.ts";
 import { formatRef } from "../../../schemas/kinds.ts";
 import { callers } from "./network.ts";
 import type { Witness } from "./witness.ts";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { isProtected, type ResourceRecord } from "../../../lambdas/core/records.ts";
-import { stateOf } from "../../../lambdas/core/state.ts";
-import { unseal } from "../../../lambdas/store/documents.ts";
-import { CPLN_TOKEN } from "../../../local/sandbox/controlplane/index.ts";
-import { SIMULATOR_TOKEN } from "../../../local/sandbox/digitalocean/index.ts";
+import { isProtected, type ResourceRecord } from "../../../lambdas/engine/records.ts";
+import { stateOf } from "../../../lambdas/engine/state.ts";
+import { unseal } from "../../../lambdas/engine/store/documents.ts";
+import { CPLN_TOKEN } from "../../../local/simulators/controlplane/index.ts";
+import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
 import { isFinished, type ResourceView } from "../../../schemas/api.ts";
 import { DAY, HOUR, MINUTE } from "../../support/clock.ts";
 import type { Network } from "./network.ts";

@@ -1,9 +1,14 @@
-import { isSubmission, type OperationRecord, type Pause, type ResourceRecord } from "../../../lambdas/core/records.ts";
-import type { RolloutRecord } from "../../../lambdas/core/rollouts/records.ts";
-import { unseal } from "../../../lambdas/store/documents.ts";
-import type { Item, Key } from "../../../lambdas/store/table.ts";
-import type { ControlPlaneSimulator } from "../../../local/sandbox/controlplane/index.ts";
-import type { DigitalOceanSimulator } from "../../../local/sandbox/digitalocean/index.ts";
+import {
+  isSubmission,
+  type OperationRecord,
+  type Pause,
+  type ResourceRecord,
+} from "../../../lambdas/engine/records.ts";
+import type { RolloutRecord } from "../../../lambdas/engine/rollouts/records.ts";
+import { unseal } from "../../../lambdas/engine/store/documents.ts";
+import type { Item, Key } from "../../../lambdas/engine/store/table.ts";
+import type { ControlPlaneSimulator } from "../../../local/simulators/controlplane/index.ts";
+import type { DigitalOceanSimulator } from "../../../local/simulators/digitalocean/index.ts";
 import type { ApprovalRequest } from "../../../schemas/api.ts";
 import type { Resource } from "../../../schemas/resource.ts";
 import { refOf } from "../../support/api.ts";

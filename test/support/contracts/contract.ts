@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
 import * as z from "zod";
-import type { Message } from "../../../local/sandbox/traffic.ts";
+import type { Message } from "../../../local/simulators/traffic.ts";
 import { type Body, type Document, type Operation, type Parameter, resolve, type Schema } from "./openapi.ts";
 import { type Direction, strictSchema } from "./strict-schema.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
-import type { Message } from "../../../local/sandbox/traffic.ts";
+import type { Message } from "../../../local/simulators/traffic.ts";
 import { problemsWith } from "./contract.ts";
 import { correctControlPlane } from "./controlplane-overlay.ts";
 import { at, type Schema } from "./openapi.ts";

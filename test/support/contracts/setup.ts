@@ -1,6 +1,6 @@
 /** Runs before every test file, and holds each simulator in its process to the contract, however it was started. */
 import { afterAll, beforeEach } from "vitest";
-import { type Message, TRAFFIC, VENDORS } from "../../../local/sandbox/traffic.ts";
+import { type Message, TRAFFIC, VENDORS } from "../../../local/simulators/traffic.ts";
 import { CONTRACTS, record, verifyContract } from "./verify.ts";
 
 if (CONTRACTS) {

@@ -1,4 +1,4 @@
-import { type Message, VENDORS, type Vendor } from "../../../local/sandbox/traffic.ts";
+import { type Message, VENDORS, type Vendor } from "../../../local/simulators/traffic.ts";
 
 /** The folder of the vendors' own schemas, which are not ours to commit. Without it, nothing is checked. */
 export const CONTRACTS = process.env.SLIPWAY_CONTRACTS;

@@ -1,6 +1,6 @@
-import { SECOND } from "../../../core/clock.ts";
-import { renderKubeconfig } from "../../../core/kubeconfig.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
 import { nameOfKey } from "../api/key.ts";
 import { serverUrlOf } from "../kinds.ts";
 import type { KubeconfigSource } from "../kubeconfig-source.ts";

@@ -1,8 +1,8 @@
 import { MARK_TAG } from "../../../../schemas/controlplane/fields.ts";
 import { RISKS } from "../../../../schemas/plan.ts";
-import { noting } from "../../../core/doubt.ts";
-import { ownerChanged } from "../../../core/ownership.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
+import { noting } from "../../../engine/toolkit/unanswered.ts";
 import type { Item } from "../api/client.ts";
 import { isRefusal, unless } from "../api/http.ts";
 import { schemaOf, serverUrlOf } from "../kinds.ts";

@@ -1,4 +1,4 @@
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { Input } from "../model.ts";
 import { issueKubeconfig, revoke } from "./keys.ts";
 import { awaitAnswer, awaitReady, create, mark, remove, unmark, update } from "./objects.ts";

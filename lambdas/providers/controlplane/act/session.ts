@@ -1,7 +1,7 @@
-import { notShownYet } from "../../../core/doubt.ts";
-import { forNow, SlipwayError } from "../../../core/errors.ts";
-import { ownerChanged } from "../../../core/ownership.ts";
-import type { ActContext, ActResult, Attempt } from "../../../core/provider.ts";
+import { forNow, SlipwayError } from "../../../engine/errors.ts";
+import type { ActContext, ActResult, Attempt } from "../../../engine/provider.ts";
+import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
+import { notShownYet } from "../../../engine/toolkit/unanswered.ts";
 import type { Item } from "../api/client.ts";
 import { isRefusal } from "../api/http.ts";
 import type { Memo, Spec } from "../model.ts";

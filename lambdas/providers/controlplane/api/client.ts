@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { listedButNotFound } from "../../../core/doubt.ts";
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
+import { listedButNotFound } from "../../../engine/toolkit/unanswered.ts";
 import { type Connection, isRefusal, send, unless } from "./http.ts";
 
 // Replies are read leniently, and whole: an update sends back the fields that Slipway does not know.

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
-import { exchange, isWellFormed, secondsFor, UnansweredError } from "../../../core/http.ts";
-import type { ObserveContext } from "../../../core/provider.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
+import type { ObserveContext } from "../../../engine/provider.ts";
+import { exchange, isWellFormed, secondsFor, UnansweredError } from "../../../engine/toolkit/http.ts";
 
 /** Rides out an incident of a few minutes. */
 const PATIENCE_SECONDS = 600;

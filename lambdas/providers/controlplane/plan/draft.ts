@@ -1,7 +1,7 @@
 import { formatPath } from "../../../../schemas/path.ts";
 import type { Change } from "../../../../schemas/plan.ts";
-import { type ActionMaker, actionsWithin, type Draft as DraftOf } from "../../../core/draft.ts";
-import type { PlannedAction } from "../../../core/provider.ts";
+import type { PlannedAction } from "../../../engine/provider.ts";
+import { type ActionMaker, actionsWithin, type Draft as DraftOf } from "../../../engine/toolkit/draft.ts";
 import type { Difference } from "../compare.ts";
 import type { CplnKind } from "../kinds.ts";
 import type { CplnTarget, Facts, Input, Memo } from "../model.ts";

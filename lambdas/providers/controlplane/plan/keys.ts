@@ -1,5 +1,5 @@
-import { digestOf } from "../../../core/ids.ts";
-import { isKubeconfigDue } from "../../../core/provider.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import { isKubeconfigDue } from "../../../engine/provider.ts";
 import type { Item } from "../api/client.ts";
 import { sourceOf } from "../kubeconfig-source.ts";
 import type { Spec } from "../model.ts";

@@ -1,8 +1,8 @@
-import { isInDoubt } from "../../../core/doubt.ts";
-import { inOrder, toPlan } from "../../../core/draft.ts";
-import { digestOf } from "../../../core/ids.ts";
-import { mayClaim, notOurs } from "../../../core/ownership.ts";
-import type { ProviderPlan } from "../../../core/provider.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import type { ProviderPlan } from "../../../engine/provider.ts";
+import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
+import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
+import { isInDoubt } from "../../../engine/toolkit/unanswered.ts";
 import type { Item } from "../api/client.ts";
 import { hideSecretsIn } from "../compare.ts";
 import { type CplnKind, outputsOf, schemaOf, serverUrlOf } from "../kinds.ts";

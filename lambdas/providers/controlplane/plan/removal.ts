@@ -1,4 +1,4 @@
-import { digestOf } from "../../../core/ids.ts";
+import { digestOf } from "../../../engine/ids.ts";
 import type { Item } from "../api/client.ts";
 import type { Difference } from "../compare.ts";
 import { isProtected, PROTECTED_TAG } from "../tags.ts";

@@ -1,4 +1,4 @@
-import type { ActContext, Actor, ActResult } from "../../../core/provider.ts";
+import type { ActContext, Actor, ActResult } from "../../../engine/provider.ts";
 import type { DigitalOcean } from "../api/client.ts";
 import type { ClusterTarget, Input, Memo } from "../model.ts";
 import { awaitAnswer, awaitDeletion, awaitRest, create, remove, storeKubeconfig, upgrade } from "./cluster.ts";

@@ -1,8 +1,8 @@
-import { SECOND } from "../../../core/clock.ts";
-import { notShownYet } from "../../../core/doubt.ts";
-import { forNow, SlipwayError, TransientError } from "../../../core/errors.ts";
-import { renderKubeconfig } from "../../../core/kubeconfig.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { forNow, SlipwayError, TransientError } from "../../../engine/errors.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
+import { notShownYet } from "../../../engine/toolkit/unanswered.ts";
 import { unless } from "../api/client.ts";
 import { isRefusal } from "../api/http.ts";
 import type { Cluster } from "../api/wire.ts";

@@ -1,6 +1,6 @@
-import { isInDoubt, noting, notShownYet } from "../../../core/doubt.ts";
-import { SlipwayError } from "../../../core/errors.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { isInDoubt, noting, notShownYet } from "../../../engine/toolkit/unanswered.ts";
 import type { Pool } from "../api/wire.ts";
 import { describeNodes, isPoolReady } from "../health.ts";
 import type { InputOf } from "../model.ts";

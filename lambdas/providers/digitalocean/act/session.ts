@@ -1,8 +1,8 @@
-import { SECOND } from "../../../core/clock.ts";
-import { isInDoubt, noting, notShownYet } from "../../../core/doubt.ts";
-import { SlipwayError } from "../../../core/errors.ts";
-import { ownerChanged } from "../../../core/ownership.ts";
-import { type ActContext, type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { type ActContext, type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
+import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
+import { isInDoubt, noting, notShownYet } from "../../../engine/toolkit/unanswered.ts";
 import type { DigitalOcean } from "../api/client.ts";
 import type { Cluster } from "../api/wire.ts";
 import { named } from "../differences.ts";

@@ -1,6 +1,6 @@
 import { valueAt, withValueAt } from "../../../../schemas/path.ts";
-import { ownerChanged } from "../../../core/ownership.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import { isRefusal } from "../api/http.ts";
 import type { InputOf } from "../model.ts";
 import { markRequest, settingChanges, settingsDisrupt, updateRequest } from "../settings.ts";

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../../../core/clock.ts";
+import { MINUTE, SECOND } from "../../../engine/clock.ts";
 
 /** DigitalOcean allows 250 a minute. The rest is left for the token's other users, and for requests that are slow. */
 const REQUESTS_A_MINUTE = 230;

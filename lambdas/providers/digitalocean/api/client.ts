@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { listedButNotFound } from "../../../core/doubt.ts";
-import { forNow } from "../../../core/errors.ts";
+import { forNow } from "../../../engine/errors.ts";
+import { listedButNotFound } from "../../../engine/toolkit/unanswered.ts";
 import { type Connection, isRefusal, send } from "./http.ts";
 import * as wire from "./wire.ts";
 

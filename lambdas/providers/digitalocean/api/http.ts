@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { SECOND } from "../../../core/clock.ts";
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
-import { exchange, isWellFormed, secondsFor, UnansweredError } from "../../../core/http.ts";
-import type { ObserveContext } from "../../../core/provider.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
+import type { ObserveContext } from "../../../engine/provider.ts";
+import { exchange, isWellFormed, secondsFor, UnansweredError } from "../../../engine/toolkit/http.ts";
 import type { Allowance } from "./allowance.ts";
 
 const REQUEST_TIMEOUT_SECONDS = 30;

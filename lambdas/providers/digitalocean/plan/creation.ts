@@ -1,4 +1,4 @@
-import { inOrder } from "../../../core/draft.ts";
+import { inOrder } from "../../../engine/toolkit/draft.ts";
 import type { Cluster } from "../api/wire.ts";
 import type { ClusterTarget, Facts } from "../model.ts";
 import { boundsOf, describePool, poolSpecOf } from "../pools.ts";

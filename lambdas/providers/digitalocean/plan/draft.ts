@@ -1,7 +1,7 @@
 import type { Change } from "../../../../schemas/plan.ts";
-import { type ActionMaker, actionsWithin, type Draft as DraftOf } from "../../../core/draft.ts";
-import { digestOf } from "../../../core/ids.ts";
-import type { PlannedAction } from "../../../core/provider.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import type { PlannedAction } from "../../../engine/provider.ts";
+import { type ActionMaker, actionsWithin, type Draft as DraftOf } from "../../../engine/toolkit/draft.ts";
 import type { Catalog, ClusterTarget, Facts, Input, Memo } from "../model.ts";
 
 export type Action = PlannedAction<Input>;

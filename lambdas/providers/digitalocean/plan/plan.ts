@@ -1,8 +1,8 @@
 import type { Claim } from "../../../../schemas/api.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
-import { inOrder, toPlan } from "../../../core/draft.ts";
-import { mayClaim, notOurs } from "../../../core/ownership.ts";
-import { isKubeconfigDue, type ProviderPlan } from "../../../core/provider.ts";
+import { isKubeconfigDue, type ProviderPlan } from "../../../engine/provider.ts";
+import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
+import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
 import type { Cluster } from "../api/wire.ts";
 import { differencesOf, named } from "../differences.ts";
 import { describeState, whatAils } from "../health.ts";

@@ -1,6 +1,6 @@
 import type { PoolSpec } from "../../../../schemas/digitalocean/pool.ts";
-import { inOrder } from "../../../core/draft.ts";
-import { digestOf } from "../../../core/ids.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import { inOrder } from "../../../engine/toolkit/draft.ts";
 import type { Pool } from "../api/wire.ts";
 import type { Differences } from "../differences.ts";
 import { isPoolReady } from "../health.ts";

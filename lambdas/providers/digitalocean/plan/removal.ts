@@ -1,6 +1,6 @@
 import type { DigitalOceanSpec } from "../../../../schemas/digitalocean/cluster.ts";
 import type { Change } from "../../../../schemas/plan.ts";
-import { digestOf } from "../../../core/ids.ts";
+import { digestOf } from "../../../engine/ids.ts";
 import type { AssociatedIds } from "../api/client.ts";
 import type { Associated, Cluster } from "../api/wire.ts";
 import type { Facts } from "../model.ts";

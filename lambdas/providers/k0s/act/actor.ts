@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { idOf } from "../../../../schemas/k0s/connection.ts";
-import type { Actor, ActResult, Attempt } from "../../../core/provider.ts";
+import type { Actor, ActResult, Attempt } from "../../../engine/provider.ts";
 import type { HostActContext } from "../context.ts";
 import { hostOf } from "../host/systems.ts";
 import type { Input } from "../input.ts";

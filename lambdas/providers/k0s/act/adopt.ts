@@ -1,4 +1,4 @@
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { InputOf } from "../input.ts";
 import { installedText } from "./service.ts";
 import type { Session } from "./session.ts";

@@ -1,8 +1,8 @@
 import { PassThrough } from "node:stream";
 import { type Archive, backupId } from "../../../../schemas/backups.ts";
-import { messageOf, SlipwayError } from "../../../core/errors.ts";
-import { digestOf } from "../../../core/ids.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { messageOf, SlipwayError } from "../../../engine/errors.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { asLines, asOwner, HAS_SERVICE } from "../host/linux/layout.ts";
 import type { InputOf } from "../input.ts";
 import { hasBackupSince } from "../plan/backups.ts";

@@ -1,4 +1,4 @@
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { concealVariables } from "../host/linux/service-variables.ts";
 import type { InputOf } from "../input.ts";
 import { revealVariables } from "../secrets.ts";

@@ -1,5 +1,5 @@
 import { valueAt } from "../../../../schemas/path.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { InputOf } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
 import { type Session, variablesOf } from "./session.ts";

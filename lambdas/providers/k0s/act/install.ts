@@ -1,4 +1,4 @@
-import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { gatherFacts, isMember } from "../host/facts.ts";
 import type { InstallInput, StartInput } from "../input.ts";
 import { isController } from "../memo.ts";

@@ -1,8 +1,8 @@
 import { X509Certificate } from "node:crypto";
-import { SECOND } from "../../../core/clock.ts";
-import { SlipwayError } from "../../../core/errors.ts";
-import { renderKubeconfig } from "../../../core/kubeconfig.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
 import { type KubeconfigInput, kubeconfigSource } from "../input.ts";
 import { TRY_AGAIN } from "../ssh/remote.ts";
 import { section, sh } from "../ssh/script.ts";

@@ -1,4 +1,4 @@
-import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { MEMBER } from "../host/facts.ts";
 import { asOwner, kubectl, listMembers } from "../host/linux/layout.ts";
 import type { InputOf, RemoveInput } from "../input.ts";

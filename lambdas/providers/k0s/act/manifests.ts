@@ -1,5 +1,5 @@
 import { secretSchema } from "../../../../schemas/fields.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { asOwner, FILES, kubectl } from "../host/linux/layout.ts";
 import type { InputOf } from "../input.ts";
 import { manifestSecretsDigest, revealConfig } from "../secrets.ts";

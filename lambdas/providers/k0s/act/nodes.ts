@@ -1,7 +1,7 @@
 import { secondsIn } from "../../../../schemas/duration.ts";
 import { type Options, optionsSchema } from "../../../../schemas/k0s/options.ts";
-import { SlipwayError } from "../../../core/errors.ts";
-import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { kubectl } from "../host/linux/layout.ts";
 import { MANAGED } from "../host/nodes.ts";
 import type { LabelInput } from "../input.ts";

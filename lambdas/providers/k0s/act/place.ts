@@ -1,4 +1,4 @@
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { WantedFile } from "../host/files.ts";
 import type { Content } from "../host/host.ts";
 import type { InputOf } from "../input.ts";

@@ -1,4 +1,4 @@
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
 import { DATAGRAMS, type Findings, type Port, probe } from "../host/probe.ts";
 import type { NeededPort, PortChecks } from "../input.ts";
 import type { Session } from "./session.ts";

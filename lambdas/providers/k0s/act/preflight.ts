@@ -1,7 +1,7 @@
 import { booleanFlag, kubeletFlags } from "../../../../schemas/k0s/flags.ts";
 import { valueAt } from "../../../../schemas/path.ts";
-import { SlipwayError } from "../../../core/errors.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { Preflight } from "../host/host.ts";
 import type { InputOf } from "../input.ts";
 import { type HostRecord, runsWorkloads } from "../memo.ts";

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
-import { SlipwayError } from "../../../core/errors.ts";
-import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import type { Delivery } from "../host/host.ts";
 import type { PrepareInput } from "../input.ts";
 import { checksumsOf, download, downloadText, findChecksum } from "../releases.ts";

@@ -1,5 +1,5 @@
-import { SECOND } from "../../../core/clock.ts";
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
 import { kubectl } from "../host/linux/layout.ts";
 import { nodeLines } from "../host/nodes.ts";
 import type { NodeExpectation } from "../input.ts";

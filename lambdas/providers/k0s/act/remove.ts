@@ -1,4 +1,4 @@
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { HostRecord } from "../memo.ts";
 import { runHooks } from "./hooks.ts";
 import type { Session } from "./session.ts";

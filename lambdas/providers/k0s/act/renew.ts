@@ -1,4 +1,4 @@
-import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { gatherFacts } from "../host/facts.ts";
 import { renew as renewal } from "../host/linux/service.ts";
 import type { RenewInput } from "../input.ts";

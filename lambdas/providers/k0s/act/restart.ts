@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { parseJson } from "../../../../schemas/json.ts";
-import { type ActResult, type Attempt, DONE } from "../../../core/provider.ts";
+import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { asLines, stagedBinary } from "../host/linux/layout.ts";
 import { validation } from "../host/linux/service.ts";
 import type { InputOf, RestartInput } from "../input.ts";

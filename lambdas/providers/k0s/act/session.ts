@@ -1,6 +1,6 @@
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
 import type { HostSpec } from "../../../../schemas/k0s/host.ts";
-import type { ActResult, Attempt, Mark } from "../../../core/provider.ts";
+import type { ActResult, Attempt, Mark } from "../../../engine/provider.ts";
 import type { HostActContext } from "../context.ts";
 import type { Host, Variables } from "../host/host.ts";
 import type { HostRecord } from "../memo.ts";

@@ -1,7 +1,7 @@
 import { gunzipSync } from "node:zlib";
-import { MINUTE } from "../../../core/clock.ts";
-import { SlipwayError } from "../../../core/errors.ts";
-import { type ActResult, DONE } from "../../../core/provider.ts";
+import { MINUTE } from "../../../engine/clock.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { HostActContext } from "../context.ts";
 import { type HostRecord, isController, type Memo } from "../memo.ts";
 import { type Remote, TRY_AGAIN } from "../ssh/remote.ts";

@@ -1,5 +1,5 @@
 import { X509Certificate } from "node:crypto";
-import { MINUTE } from "../../../core/clock.ts";
+import { MINUTE } from "../../../engine/clock.ts";
 
 /** A controller's files in `pki/`, without their endings. k0s signs the second group anew each time that it starts. */
 export const AUTHORITIES = ["ca", "front-proxy-ca", "etcd/ca"];

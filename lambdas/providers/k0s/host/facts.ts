@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { parseJson } from "../../../../schemas/json.ts";
 import { environmentSchema } from "../../../../schemas/k0s/host-extras.ts";
-import { SECOND } from "../../../core/clock.ts";
+import { SECOND } from "../../../engine/clock.ts";
 import type { HostRecord } from "../memo.ts";
 import type { Login } from "../ssh/login.ts";
 import type { Remote } from "../ssh/remote.ts";

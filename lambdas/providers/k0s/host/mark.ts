@@ -1,3 +1,3 @@
-import type { Mark } from "../../../core/provider.ts";
+import type { Mark } from "../../../engine/provider.ts";
 
 export const markText = ({ serviceId, resourceId }: Mark): string => `slipway:${serviceId}:${resourceId}`;

@@ -1,6 +1,6 @@
 import type { Change, Risk } from "../../../../schemas/plan.ts";
-import { digestOf } from "../../../core/ids.ts";
-import type { PlannedAction } from "../../../core/provider.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import type { PlannedAction } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
 import type { SeenHost } from "../observe.ts";
 

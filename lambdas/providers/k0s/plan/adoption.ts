@@ -11,8 +11,8 @@ import {
   parseBoolean,
 } from "../../../../schemas/k0s/flags.ts";
 import { isRecord, valueAt, withValueAt } from "../../../../schemas/path.ts";
-import { canonicalJson } from "../../../core/ids.ts";
-import { INLINE_PREFIX } from "../../../core/secrets.ts";
+import { canonicalJson } from "../../../engine/ids.ts";
+import { INLINE_PREFIX } from "../../../engine/secrets.ts";
 import { type ChartValues, withValuesAsText } from "../chart-values.ts";
 import type { HostFacts, Installed } from "../host/facts.ts";
 import { DEFAULT_PATHS } from "../host/paths.ts";

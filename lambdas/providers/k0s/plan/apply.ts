@@ -1,5 +1,5 @@
 import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import type { ProviderPlan, Stage } from "../../../core/provider.ts";
+import type { ProviderPlan, Stage } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo, runsWorkloads } from "../memo.ts";
 import type { Facts } from "../observe.ts";

@@ -1,4 +1,4 @@
-import { DAY } from "../../../core/clock.ts";
+import { DAY } from "../../../engine/clock.ts";
 import { type Certificate, isEnding } from "../host/certificates.ts";
 import type { HostFacts } from "../host/facts.ts";
 import { type Action, action } from "./actions.ts";

@@ -1,7 +1,7 @@
 import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
 import { valueAt, withValueAt } from "../../../../schemas/path.ts";
-import { digestOf } from "../../../core/ids.ts";
-import { isKubeconfigDue } from "../../../core/provider.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import { isKubeconfigDue } from "../../../engine/provider.ts";
 import { withValuesAsText } from "../chart-values.ts";
 import { type InputOf, kubeconfigSource } from "../input.ts";
 import { type Action, action } from "./actions.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Change } from "../../../../schemas/plan.ts";
-import { digestOf } from "../../../core/ids.ts";
+import { digestOf } from "../../../engine/ids.ts";
 import type { Binary } from "../host/facts.ts";
 import { DROP_INS, FILES } from "../host/linux/layout.ts";
 import type { BinarySource } from "../input.ts";

@@ -1,4 +1,4 @@
-import type { ProviderPlan } from "../../../core/provider.ts";
+import type { ProviderPlan } from "../../../engine/provider.ts";
 import { markText } from "../host/mark.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, isController, type Memo } from "../memo.ts";

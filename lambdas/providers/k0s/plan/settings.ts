@@ -14,7 +14,7 @@ import {
 import type { HostSpec } from "../../../../schemas/k0s/host.ts";
 import type { System } from "../../../../schemas/k0s/host-paths.ts";
 import { type Path, valueAt, withValueAt } from "../../../../schemas/path.ts";
-import { digestOf } from "../../../core/ids.ts";
+import { digestOf } from "../../../engine/ids.ts";
 import type { Settings } from "../host/facts.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";

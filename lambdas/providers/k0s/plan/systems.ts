@@ -1,7 +1,7 @@
 import { providerOf, settingOf } from "../../../../schemas/k0s/config.ts";
 import { systemProblems } from "../../../../schemas/k0s/host-system.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
-import { toProblem } from "../../../core/errors.ts";
+import { toProblem } from "../../../engine/errors.ts";
 import { runsWorkloads } from "../memo.ts";
 import { architectureOf, minorOf } from "../releases.ts";
 import { lacksEnvoy, nodeLocalBalancerIn } from "./defaults.ts";

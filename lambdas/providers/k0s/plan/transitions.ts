@@ -1,6 +1,6 @@
 import { formatPath, valueAt } from "../../../../schemas/path.ts";
 import type { Problem } from "../../../../schemas/problem.ts";
-import { canonicalJson } from "../../../core/ids.ts";
+import { canonicalJson } from "../../../engine/ids.ts";
 import { problemsOf, type Refusal } from "./problems.ts";
 import type { Roster } from "./roster.ts";
 import { OWN_ADDRESS_FIELDS, PEER_ADDRESS, settingsOf, type WantedHost } from "./settings.ts";

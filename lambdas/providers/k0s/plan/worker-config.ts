@@ -3,7 +3,7 @@ import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
 import { flagsOf } from "../../../../schemas/k0s/flags.ts";
 import { valueAt, withValueAt } from "../../../../schemas/path.ts";
 import type { Change } from "../../../../schemas/plan.ts";
-import { canonicalJson } from "../../../core/ids.ts";
+import { canonicalJson } from "../../../engine/ids.ts";
 import { runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { NODE_LOCAL } from "./defaults.ts";

@@ -1,12 +1,12 @@
 import type { Archive } from "../../../../schemas/backups.ts";
 import { formatRef, KINDS, type Ref } from "../../../../schemas/kinds.ts";
 import type { Resource } from "../../../../schemas/resource.ts";
-import { ConflictError, NotFoundError } from "../../../core/errors.ts";
-import { randomId } from "../../../core/ids.ts";
-import type { Ports } from "../../../core/ports.ts";
-import { isProtected, type OperationRecord } from "../../../core/records.ts";
-import { accept, existing } from "../../../core/requests/accept.ts";
-import { type Submission, submitResource } from "../../../core/requests/submit.ts";
+import { ConflictError, NotFoundError } from "../../../engine/errors.ts";
+import { randomId } from "../../../engine/ids.ts";
+import type { Ports } from "../../../engine/ports.ts";
+import { isProtected, type OperationRecord } from "../../../engine/records.ts";
+import { accept, existing } from "../../../engine/requests/accept.ts";
+import { type Submission, submitResource } from "../../../engine/requests/submit.ts";
 import { backupInUse, listBackups } from "./backups.ts";
 
 export function requestBackup(ports: Ports, ref: Ref, requestedBy: string): Promise<OperationRecord> {

@@ -1,7 +1,7 @@
 import { type Archive, type Backup, readBackupId } from "../../../../schemas/backups.ts";
 import type { Ref } from "../../../../schemas/kinds.ts";
-import type { Ports } from "../../../core/ports.ts";
-import { stateOf } from "../../../core/state.ts";
+import type { Ports } from "../../../engine/ports.ts";
+import { stateOf } from "../../../engine/state.ts";
 import { restoreSchema } from "../memo.ts";
 
 /** Newest first. */

@@ -1,5 +1,5 @@
 import type { HostKeyChange } from "../../../../schemas/host-keys.ts";
-import type { Ports } from "../../../core/ports.ts";
+import type { Ports } from "../../../engine/ports.ts";
 import { hostKeysIn } from "./records.ts";
 
 /**

@@ -1,5 +1,5 @@
 import type { HostKeyChange } from "../../../../schemas/host-keys.ts";
-import type { Records, Store } from "../../../core/ports.ts";
+import type { Records, Store } from "../../../engine/ports.ts";
 
 export interface PublicKeyRecord {
   /** Names the private half in the secret store. */

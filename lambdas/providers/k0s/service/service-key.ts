@@ -1,14 +1,14 @@
 import type { ServiceKey } from "../../../../schemas/api.ts";
 import { formatRef, KINDS } from "../../../../schemas/kinds.ts";
 import { type Resource, secretsOf } from "../../../../schemas/resource.ts";
-import { startRun } from "../../../core/dispatch.ts";
-import { ConflictError } from "../../../core/errors.ts";
-import { newOperationId, randomId } from "../../../core/ids.ts";
-import { everyResource } from "../../../core/listing.ts";
-import type { Ports } from "../../../core/ports.ts";
-import type { OperationRecord, ResourceRecord } from "../../../core/records.ts";
-import { newOperation } from "../../../core/requests/accept.ts";
-import { vaultName } from "../../../core/secrets.ts";
+import { startRun } from "../../../engine/dispatch.ts";
+import { ConflictError } from "../../../engine/errors.ts";
+import { newOperationId, randomId } from "../../../engine/ids.ts";
+import { everyResource } from "../../../engine/listing.ts";
+import type { Ports } from "../../../engine/ports.ts";
+import type { OperationRecord, ResourceRecord } from "../../../engine/records.ts";
+import { newOperation } from "../../../engine/requests/accept.ts";
+import { vaultName } from "../../../engine/secrets.ts";
 import { newSshKeyPair } from "./key-pair.ts";
 import { type PublicKeyRecord, type ServiceKeyRecord, serviceKeyIn } from "./records.ts";
 

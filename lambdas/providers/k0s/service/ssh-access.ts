@@ -1,6 +1,6 @@
-import { SlipwayError } from "../../../core/errors.ts";
-import type { Machine, Ports } from "../../../core/ports.ts";
-import { vaultName } from "../../../core/secrets.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import type { Machine, Ports } from "../../../engine/ports.ts";
+import { vaultName } from "../../../engine/secrets.ts";
 import { hostKeysIn, serviceKeyIn } from "./records.ts";
 
 /** What the service itself brings to a login, apart from the secrets that a spec names. */

@@ -1,8 +1,8 @@
 import { Readable, type Writable } from "node:stream";
 import pLimit from "p-limit";
 import ssh2, { type AnyAuthMethod, type ClientChannel } from "ssh2";
-import { SECOND } from "../../../core/clock.ts";
-import { messageOf } from "../../../core/errors.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { messageOf } from "../../../engine/errors.ts";
 import { connectionLost, hostKeyChanged, keyRejected, unreachable } from "./errors.ts";
 import { algorithmsFor, hostKeyOf, printOf } from "./host-key.ts";
 import { type Output, readOutput } from "./output.ts";

@@ -1,6 +1,6 @@
 import { hostId } from "../../../../schemas/k0s/connection.ts";
-import { SlipwayError } from "../../../core/errors.ts";
-import { canonicalJson } from "../../../core/ids.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { canonicalJson } from "../../../engine/ids.ts";
 import type { HostContext } from "../context.ts";
 import { Attempts } from "../winrm/attempts.ts";
 import type { WinRmConnection } from "../winrm/connection.ts";

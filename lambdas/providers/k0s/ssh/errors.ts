@@ -1,5 +1,5 @@
 import { describeHostKeyChange, type HostKeyChange } from "../../../../schemas/host-keys.ts";
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
 
 /** With a connection attempt of 15 seconds, a known host that is unreachable fails an operation inside a minute. */
 export const CONNECT_PATIENCE_SECONDS = 10;

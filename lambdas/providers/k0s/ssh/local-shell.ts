@@ -2,8 +2,8 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { homedir } from "node:os";
 import { Readable, type Writable } from "node:stream";
-import { SECOND } from "../../../core/clock.ts";
-import { messageOf } from "../../../core/errors.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { messageOf } from "../../../engine/errors.ts";
 import { connectionLost } from "./errors.ts";
 import { type Output, readOutput } from "./output.ts";
 

@@ -1,5 +1,5 @@
 import type { Readable, Writable } from "node:stream";
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
 import type { HostContext } from "../context.ts";
 import { commandLine } from "./command-line.ts";
 import type { Connection } from "./connection.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { XmlElement } from "@rgrove/parse-xml";
-import { SECOND } from "../../../core/clock.ts";
-import { messageOf, SlipwayError } from "../../../core/errors.ts";
+import { SECOND } from "../../../engine/clock.ts";
+import { messageOf, SlipwayError } from "../../../engine/errors.ts";
 import type { Attempts } from "./attempts.ts";
 import { within } from "./deadline.ts";
 import type { Endpoint } from "./endpoint.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Readable, type Writable } from "node:stream";
 import pLimit from "p-limit";
-import { messageOf, SlipwayError } from "../../../core/errors.ts";
+import { messageOf, SlipwayError } from "../../../engine/errors.ts";
 import type { Connection } from "../ssh/connection.ts";
 import { connectionLost } from "../ssh/errors.ts";
 import type { Output } from "../ssh/output.ts";

@@ -1,4 +1,4 @@
-import { SECOND } from "../../../core/clock.ts";
+import { SECOND } from "../../../engine/clock.ts";
 
 /** Runs `work` with a signal that aborts when `outer` does, or when `what` has had its time. */
 export async function within<T>(

@@ -1,7 +1,7 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { createSecureContext, type SecureContext } from "node:tls";
-import { messageOf } from "../../../core/errors.ts";
-import type { ObserveContext } from "../../../core/provider.ts";
+import { messageOf } from "../../../engine/errors.ts";
+import type { ObserveContext } from "../../../engine/provider.ts";
 import type { Connection } from "../ssh/connection.ts";
 import type { Login, WinRmLogin } from "../ssh/login.ts";
 import { certificateUnusable } from "./errors.ts";

@@ -1,4 +1,4 @@
-import { SlipwayError, TransientError } from "../../../core/errors.ts";
+import { SlipwayError, TransientError } from "../../../engine/errors.ts";
 import { CONNECT_PATIENCE_SECONDS, SESSION_PATIENCE_SECONDS, withoutIpv6 } from "../ssh/errors.ts";
 
 export function unreachable(host: string, reason: string): SlipwayError {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { PassThrough, type Readable, type Writable } from "node:stream";
-import { messageOf } from "../../../core/errors.ts";
+import { messageOf } from "../../../engine/errors.ts";
 import { type Output, readOutput } from "../ssh/output.ts";
 import { type Client, ENVELOPE_KB } from "./client.ts";
 import type { Shell } from "./shell.ts";

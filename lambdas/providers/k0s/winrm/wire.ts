@@ -3,7 +3,7 @@ import { type IncomingMessage, type OutgoingHttpHeaders, request } from "node:ht
 import { connect, isIP, isIPv6 } from "node:net";
 import type { Duplex } from "node:stream";
 import { connect as connectTls, TLSSocket } from "node:tls";
-import { messageOf } from "../../../core/errors.ts";
+import { messageOf } from "../../../engine/errors.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { certificateUntrusted } from "./errors.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import type { ObserveContext } from "../../../../lambdas/core/provider.ts";
+import type { ObserveContext } from "../../../../lambdas/engine/provider.ts";
 import { LOCK } from "../../../../lambdas/providers/k0s/host/linux/layout.ts";
 import { Remote } from "../../../../lambdas/providers/k0s/ssh/remote.ts";
 import { type Script, sh } from "../../../../lambdas/providers/k0s/ssh/script.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { randomId } from "../../../../core/ids.ts";
-import type { Mark } from "../../../../core/provider.ts";
+import { randomId } from "../../../../engine/ids.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
 import { type Script, sh } from "../../ssh/script.ts";

@@ -1,4 +1,4 @@
-import type { Mark } from "../../../../core/provider.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import { type HostRecord, isController } from "../../memo.ts";
 import { type Script, section, sh } from "../../ssh/script.ts";
 import { AUTHORITIES, ISSUED, readCertificates } from "../certificates.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { digestOf } from "../../../../core/ids.ts";
-import type { Mark } from "../../../../core/provider.ts";
+import { digestOf } from "../../../../engine/ids.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import { type Script, sh } from "../../ssh/script.ts";
 import type { SeenFile, WantedFile } from "../files.ts";
 import type { Content, Job } from "../host.ts";

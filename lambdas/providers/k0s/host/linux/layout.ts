@@ -1,4 +1,4 @@
-import type { Mark } from "../../../../core/provider.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import { type HostRecord, isController } from "../../memo.ts";
 import { TRY_AGAIN } from "../../ssh/remote.ts";
 import { type Script, sh } from "../../ssh/script.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Mark } from "../../../../core/provider.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { type Script, sh } from "../../ssh/script.ts";
 import type { Job } from "../host.ts";

@@ -1,4 +1,4 @@
-import type { Mark } from "../../../../core/provider.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { type Script, section, sh } from "../../ssh/script.ts";
 import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";

@@ -1,5 +1,5 @@
-import { randomId } from "../../../../core/ids.ts";
-import type { Mark } from "../../../../core/provider.ts";
+import { randomId } from "../../../../engine/ids.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
 import { asTexts, type PowerShell, ps } from "../../ssh/powershell.ts";

@@ -1,5 +1,5 @@
-import { SlipwayError } from "../../../../core/errors.ts";
-import type { Mark } from "../../../../core/provider.ts";
+import { SlipwayError } from "../../../../engine/errors.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { ps } from "../../ssh/powershell.ts";
 import type { MachineFacts, Questions } from "../facts.ts";

@@ -1,6 +1,6 @@
 import { isPrivateMode } from "../../../../../schemas/k0s/host-system.ts";
-import { digestOf } from "../../../../core/ids.ts";
-import type { Mark } from "../../../../core/provider.ts";
+import { digestOf } from "../../../../engine/ids.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import { asTexts, type PowerShell, ps } from "../../ssh/powershell.ts";
 import type { SeenFile, WantedFile } from "../files.ts";
 import type { Content, Job } from "../host.ts";

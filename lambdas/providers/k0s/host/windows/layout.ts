@@ -1,4 +1,4 @@
-import type { Mark } from "../../../../core/provider.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { type PowerShell, ps } from "../../ssh/powershell.ts";
 import { TRY_AGAIN } from "../../ssh/remote.ts";

@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import type { Mark } from "../../../../core/provider.ts";
+import type { Mark } from "../../../../engine/provider.ts";
 import type { HostRecord } from "../../memo.ts";
 import { ps } from "../../ssh/powershell.ts";
 import type { Job } from "../host.ts";

@@ -1,0 +1,136 @@
+import {
+  type AttributeValue,
+  DeleteItemCommand,
+  type DynamoDBClient,
+  GetItemCommand,
+  PutItemCommand,
+  QueryCommand,
+  ScanCommand,
+} from "@aws-sdk/client-dynamodb";
+import * as z from "zod";
+import type { Page } from "../../schemas/api.ts";
+import { InvalidInputError } from "../engine/errors.ts";
+
+import type { Item, Key, Table } from "../engine/store/table.ts";
+
+export const HISTORY_INDEX = "history";
+const PAGE_SIZE = 100;
+
+type Attributes = Record<string, AttributeValue>;
+
+export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
+  const query = async (input: Omit<QueryCommand["input"], "TableName">): Promise<Page<Item>> => {
+    const { Items = [], LastEvaluatedKey } = await client.send(
+      new QueryCommand({ TableName, Limit: PAGE_SIZE, ...input }),
+    );
+    return { items: Items.map(toItem), next: LastEvaluatedKey && toCursor(LastEvaluatedKey) };
+  };
+
+  return {
+    async get(key) {
+      const { Item } = await client.send(new GetItemCommand({ TableName, Key: toKey(key), ConsistentRead: true }));
+      return Item && toItem(Item);
+    },
+
+    put(item, expectedVersion) {
+      const isExpected = expectedVersion === undefined ? "attribute_not_exists(pk)" : "version = :expected";
+      // The SDK sends a write again if its reply is lost, and must then find its own work acceptable.
+      const isThisWrite = "version = :written";
+      const command = new PutItemCommand({
+        TableName,
+        Item: toAttributes(item),
+        ConditionExpression: `${isExpected} OR ${isThisWrite}`,
+        ExpressionAttributeValues: {
+          ":written": { S: item.version },
+          ...(expectedVersion !== undefined && { ":expected": { S: expectedVersion } }),
+        },
+      });
+      return succeeds(client.send(command));
+    },
+
+    delete(key, expectedVersion) {
+      const command = new DeleteItemCommand({
+        TableName,
+        Key: toKey(key),
+        ConditionExpression: "version = :expected OR attribute_not_exists(pk)",
+        ExpressionAttributeValues: { ":expected": { S: expectedVersion } },
+      });
+      return succeeds(client.send(command));
+    },
+
+    list: (pk, skPrefix, cursor) =>
+      query({
+        KeyConditionExpression: skPrefix ? "pk = :pk AND begins_with(sk, :prefix)" : "pk = :pk",
+        ExpressionAttributeValues: { ":pk": { S: pk }, ...(skPrefix && { ":prefix": { S: skPrefix } }) },
+        ExclusiveStartKey: cursor ? toKey({ pk, sk: fromCursor(cursor, skPrefix).sk }) : undefined,
+        ConsistentRead: true,
+      }),
+
+    listHistory: (history, cursor) =>
+      query({
+        IndexName: HISTORY_INDEX,
+        KeyConditionExpression: "history = :history",
+        ExpressionAttributeValues: { ":history": { S: history } },
+        ExclusiveStartKey: cursor ? { ...toKey(fromCursor(cursor, "")), history: { S: history } } : undefined,
+        ScanIndexForward: false,
+      }),
+
+    async scan(cursor) {
+      const ExclusiveStartKey = cursor ? (JSON.parse(cursor) as Attributes) : undefined;
+      const { Items = [], LastEvaluatedKey } = await client.send(
+        new ScanCommand({ TableName, Limit: PAGE_SIZE, ConsistentRead: true, ExclusiveStartKey }),
+      );
+      return { items: Items.map(toItem), next: LastEvaluatedKey && JSON.stringify(LastEvaluatedKey) };
+    },
+  };
+}
+
+async function succeeds(write: Promise<unknown>): Promise<boolean> {
+  try {
+    await write;
+    return true;
+  } catch (error) {
+    if (error instanceof Error && error.name === "ConditionalCheckFailedException") return false;
+    throw error;
+  }
+}
+
+function toKey({ pk, sk }: Key): Attributes {
+  return { pk: { S: pk }, sk: { S: sk } };
+}
+
+function toAttributes({ version, body, history, ttl, ...key }: Item): Attributes {
+  return {
+    ...toKey(key),
+    version: { S: version },
+    body: { S: body },
+    ...(history !== undefined && { history: { S: history } }),
+    ...(ttl !== undefined && { ttl: { N: String(ttl) } }),
+  };
+}
+
+function toItem({ pk, sk, version, body, history, ttl }: Attributes): Item {
+  return {
+    pk: pk?.S ?? "",
+    sk: sk?.S ?? "",
+    version: version?.S ?? "",
+    body: body?.S ?? "",
+    ...(history && { history: history.S }),
+    ...(ttl && { ttl: Number(ttl.N) }),
+  };
+}
+
+function toCursor({ pk, sk }: Attributes): string {
+  return Buffer.from(`${pk?.S} ${sk?.S}`).toString("base64url");
+}
+
+function fromCursor(cursor: string, skPrefix: string): Key {
+  const part = z.string().min(1).max(200);
+  const parts = z
+    .tuple([part, part.startsWith(skPrefix)])
+    .safeParse(Buffer.from(cursor, "base64url").toString().split(" "));
+  if (parts.success) return { pk: parts.data[0], sk: parts.data[1] };
+  throw new InvalidInputError([
+    { path: ["cursor"], message: "is not one that this list gave", remedy: "Start again from the first page." },
+  ]);
+}

@@ -1,0 +1,56 @@
+import { MINUTE } from "../engine/clock.ts";
+import { randomId } from "../engine/ids.ts";
+import type { Ports } from "../engine/ports.ts";
+import { recordsIn } from "../engine/store/records.ts";
+import type { Table } from "../engine/store/table.ts";
+import type { SweepRound } from "../engine/sweep/scan.ts";
+import type { StepHandler } from "../engine/worker.ts";
+
+/** After this, a sweep that never reached its last check is taken for dead. */
+const PATIENCE = 20 * MINUTE;
+
+/** Travels with a round's last check over SSH, whose end frees the round. */
+interface Claim {
+  round: string;
+  by: string;
+}
+
+/**
+ * Hosts that do not answer can make a sweep outlast its interval. The next one then does all of its work but the checks
+ * over SSH that the earlier one is still going through, or sweeps would pile up.
+ */
+export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, table: Table): StepHandler {
+  const rounds = recordsIn<string, { by: string; until: number }>(table, store.documents, {
+    keyOf: (round) => ({ pk: "sweep-rounds", sk: `from ${round}` }),
+    attributesOf: ({ until }) => ({ ttl: Math.ceil(until / 1000) }),
+  });
+
+  async function claimed(found: SweepRound, round: string): Promise<SweepRound> {
+    const last = found.batches.findLast(({ worker }) => worker === "ssh");
+    if (last === undefined) return found;
+    const claim: Claim = { round, by: randomId() };
+    const now = clock.now();
+    const held = await rounds.update(round, (other) =>
+      other && other.until > now ? other : { by: claim.by, until: now + PATIENCE },
+    );
+    const batches =
+      held?.by === claim.by
+        ? found.batches.map((batch) => (batch === last ? { ...batch, claim } : batch))
+        : found.batches.filter(({ worker }) => worker !== "ssh");
+    return { ...found, batches };
+  }
+
+  return async (event) => {
+    const result = await worker(event);
+    if (event.step === "scan" && isScheduled(event.input))
+      return claimed(result as SweepRound, event.input.cursor ?? "");
+    const { claim } = event.input as { claim?: Claim };
+    if (claim) await rounds.update(claim.round, (held) => (held?.by === claim.by ? undefined : held));
+    return result;
+  };
+}
+
+/** A tick sends nothing, and a later round what the one before it returned. Anything else was asked for. */
+function isScheduled(input: object): boolean {
+  return Object.keys(input).every((key) => ["cursor", "rounds", "batches", "more"].includes(key));
+}

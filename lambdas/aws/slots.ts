@@ -1,0 +1,106 @@
+import { MINUTE } from "../engine/clock.ts";
+import { LeaseLostError } from "../engine/errors.ts";
+import { sha256 } from "../engine/ids.ts";
+import { advance, type Turn } from "../engine/loop/execution.ts";
+import { Hold } from "../engine/loop/lease.ts";
+import { isPaused } from "../engine/pause.ts";
+import type { Ports } from "../engine/ports.ts";
+import { recordsIn } from "../engine/store/records.ts";
+import type { Table } from "../engine/store/table.ts";
+import type { StepHandler } from "../engine/worker.ts";
+
+// The workers share the account's Lambda quota with the API, and a new account may reserve none of its 10. So a step
+// that may take minutes runs only while it holds a slot, and there are fewer slots than the quota.
+
+/** In tenths of the quota. Each sort of step uses the first so many slots, so none can shut out those after it. */
+const TENTHS = { changeOnHosts: 4, check: 6, other: 7 };
+/** Outlasts a step and the wait after it, and then frees the slot of a function that was killed. */
+const TENURE = 20 * MINUTE;
+/** A large quota has too many slots to read them all. */
+const MOST_TRIED = 8;
+const WAIT_SECONDS = { least: 5, spread: 15 };
+/** Hosts may have changed since an older plan was made. */
+const FRESH_PLAN = 2 * MINUTE;
+
+interface QueuedTurn extends Turn {
+  waitingSince?: number;
+  /** It plans again after a long wait, in the slot that it will act in. */
+  hasSlot?: boolean;
+}
+
+interface Slot {
+  holder: string;
+  until: number;
+}
+
+/** The machines try a check again that ends with this. */
+class WorkersBusyError extends Error {
+  override readonly name = "WorkersBusy";
+}
+
+export function withSlots(worker: StepHandler, ports: Ports, table: Table, quota: () => Promise<number>): StepHandler {
+  const { store, clock } = ports;
+  const slots = recordsIn<number, Slot>(table, store.documents, { keyOf: (slot) => ({ pk: "slots", sk: `${slot}` }) });
+
+  /** A holder always tries the same slots, so it finds its own again after a wait or a crash. */
+  async function take(holder: string, sort: keyof typeof TENTHS): Promise<number | undefined> {
+    const count = Math.max(1, Math.floor(((await quota()) * TENTHS[sort]) / 10));
+    const first = Number.parseInt(sha256(holder).slice(0, 8), 16);
+    const tried = Array.from({ length: Math.min(count, MOST_TRIED) }, (_, index) => (first + index) % count);
+    const found = await Promise.all(tried.map(slots.get));
+    const isOpen = (slot: Slot | undefined): boolean => !slot || slot.holder === holder || slot.until <= clock.now();
+    const own = tried.filter((_, index) => found[index]?.holder === holder);
+    for (const number of [...own, ...tried.filter((_, index) => isOpen(found[index]))]) {
+      const taken = await slots.update(number, (slot) =>
+        isOpen(slot) ? { holder, until: clock.now() + TENURE } : slot,
+      );
+      if (taken?.holder === holder) return number;
+    }
+    return undefined;
+  }
+
+  const free = (number: number, holder: string): Promise<unknown> =>
+    slots.update(number, (slot) => (slot?.holder === holder ? undefined : slot));
+
+  return async (event) => {
+    if (event.step === "check") {
+      const holder = `check-${sha256(JSON.stringify(event.input)).slice(0, 16)}`;
+      const number = await take(holder, "check");
+      if (number === undefined) throw new WorkersBusyError("Other steps hold all the slots.");
+      return worker(event).finally(() => free(number, holder));
+    }
+    if (event.step !== "plan" && event.step !== "act") return worker(event);
+
+    const turn: QueuedTurn = event.input;
+    const changesHosts = turn.worker === "ssh" && (event.step === "act" || turn.hasSlot === true);
+    const number = await take(turn.runId, changesHosts ? "changeOnHosts" : "other");
+    if (number === undefined) return comeBackLater(ports, turn);
+    const isStale =
+      changesHosts && event.step === "act" && clock.now() - (turn.waitingSince ?? clock.now()) > FRESH_PLAN;
+    let next: QueuedTurn | undefined;
+    try {
+      next = isStale ? { ...advance(turn, "plan"), hasSlot: true } : ((await worker(event)) as Turn);
+      return next;
+    } finally {
+      // A host that is drained or half upgraded must not queue behind operations that have yet to start.
+      if (!(changesHosts && next?.next === (isStale ? "plan" : "act"))) await free(number, turn.runId);
+    }
+  };
+}
+
+async function comeBackLater(ports: Ports, turn: QueuedTurn): Promise<QueuedTurn> {
+  try {
+    const hold = await Hold.of(ports, turn);
+    const { preview, steps } = hold.operation;
+    const resource = preview ? undefined : await hold.renew();
+    if (resource && (await isPaused(ports, resource))) return advance(turn, "finish");
+    // The plan step ends a cancelled operation, and has slots that changes on hosts cannot take.
+    const isBetweenActions = turn.next === "act" && steps.every(({ state }) => state !== "running");
+    if (resource?.active?.cancel && isBetweenActions) return advance(turn, "plan");
+  } catch (error) {
+    if (error instanceof LeaseLostError) return advance(turn, "stop");
+    throw error;
+  }
+  const seconds = WAIT_SECONDS.least + Math.random() * WAIT_SECONDS.spread;
+  return { ...advance(turn, turn.next, seconds), waitingSince: turn.waitingSince ?? ports.clock.now() };
+}

@@ -1,0 +1,81 @@
+import { formatRef } from "../../../schemas/kinds.ts";
+import { SECOND } from "../clock.ts";
+import { SlipwayError, TransientError, toFailure } from "../errors.ts";
+import type { Actor, PlannedAction } from "../provider.ts";
+import type { StepRecord } from "../records.ts";
+import { setCountdown } from "./countdown.ts";
+import type { StepScope } from "./observe.ts";
+import { LONGEST_WAIT_SECONDS, nextRetry } from "./retry.ts";
+import type { Journal } from "./step-log.ts";
+
+export interface Performer extends StepScope {
+  actor: Actor<unknown>;
+  journal: Journal;
+  /** The keys of the actions that are not to be called again. */
+  cancelled: Set<string>;
+}
+
+/** Calls the provider once for an action, and records whether it is done, waits, is to be retried or has failed. */
+export async function attempt(performer: Performer, action: PlannedAction<unknown>): Promise<void> {
+  const { ports, hold, bench, actor, journal } = performer;
+  const { clock, log } = ports;
+  const record = (change: Partial<StepRecord>): void => {
+    const { note, failure } = bench.redactor.redact({ note: change.note, failure: change.failure });
+    journal.set(action.key, { ...change, note, failure });
+  };
+  const fields = { resource: formatRef(hold.operation.resource), operationId: hold.operation.id, action: action.key };
+
+  const cancel = await hold.askToAct();
+  const { startedAt = clock.now(), checkpoint, retry, state } = journal.get(action.key);
+  if (cancel && (cancel.now || !mustFinish(action, journal.get(action.key)))) {
+    performer.cancelled.add(action.key);
+    return;
+  }
+  if (state === "pending") record({ state: "running", startedAt });
+  const elapsedSeconds = (clock.now() - startedAt) / SECOND;
+
+  try {
+    const result = action.countdown
+      ? await setCountdown(hold, action.countdown, clock.now())
+      : await actor.act(action.input, { elapsedSeconds, checkpoint, report: (note) => record({ note }) });
+    if (result.status === "done") {
+      record({ state: "done", finishedAt: clock.now() });
+      log.info("Action done", fields);
+      return;
+    }
+    if (elapsedSeconds >= action.timeoutSeconds) throw timedOut(action, result.note);
+    const notBefore = clock.now() + Math.min(result.retryAfterSeconds, LONGEST_WAIT_SECONDS) * SECOND;
+    record({ note: result.note, checkpoint: result.checkpoint, notBefore, retry: undefined });
+  } catch (error) {
+    if (!(error instanceof SlipwayError)) throw error;
+    const next = nextRetry(error, retry, clock.now());
+    if (next) {
+      record({
+        note: `${error.message} Trying again.`,
+        retry: next.state,
+        notBefore: clock.now() + next.seconds * SECOND,
+      });
+      return;
+    }
+    const failure = { host: action.host, ...toFailure(error), step: action.summary };
+    // A drain or a restart that ran out of time has found a fault which someone should look at first.
+    const isTransient = error instanceof TransientError || (error.name === "TimedOut" && action.risk === "safe");
+    record({ state: "failed", note: error.message, failure, isTransient });
+    log.error("Action failed", { ...fields, code: failure.code });
+  }
+}
+
+/**
+ * A cancelled action that has begun goes on, so that a drained node comes back. Not if it destroys, since that may be
+ * still to come, nor if it would only repeat a request that a provider has turned away.
+ */
+function mustFinish({ risk, host }: PlannedAction<unknown>, { state, retry }: StepRecord): boolean {
+  return state !== "pending" && risk !== "destructive" && (host !== undefined || retry === undefined);
+}
+
+function timedOut({ summary, timeoutSeconds }: PlannedAction<unknown>, note: string): SlipwayError {
+  const minutes = Math.round(timeoutSeconds / 60);
+  return new SlipwayError("TimedOut", `"${summary}" did not finish in ${minutes} minutes. Last seen: ${note}`, {
+    remedy: "Find out what holds it up, then carry on with: slipway reconcile",
+  });
+}

@@ -1,0 +1,66 @@
+import { formatRef } from "../../../schemas/kinds.ts";
+import type { Resource } from "../../../schemas/resource.ts";
+import { desiredOf } from "../desired.ts";
+import { dispatch } from "../dispatch.ts";
+import { announce, isNews } from "../events.ts";
+import type { Ports } from "../ports.ts";
+import type { Desired, Status } from "../records.ts";
+import { checkIfWithdrawn } from "../requests/check.ts";
+import { cancelled } from "../rules/decisions.ts";
+import { vaultName } from "../secrets.ts";
+import { announceExpiry } from "../sweep/expiry.ts";
+import { type Hold, withLeaseVoided } from "./lease.ts";
+import { afterCancellation, afterOutcome, afterRemoval } from "./transitions.ts";
+
+/** Puts the outcome on the resource, gives up the lease, and starts whatever is queued. */
+export async function finish(ports: Ports, hold: Hold): Promise<void> {
+  const { operation } = hold;
+  const { outcome } = operation;
+  if (operation.preview) return;
+
+  const isRemoval = outcome?.state === "Succeeded" && (operation.type === "delete" || operation.type === "orphan");
+  if (isRemoval) await ports.vault.delete(vaultName.kubeconfig((await hold.renew()).uid));
+
+  const fallback = outcome && outcome.state !== "Succeeded" ? await lastApplied(ports, hold) : undefined;
+
+  let before: Status | undefined;
+  const resource = await hold.release((stored) => {
+    before = stored.status;
+    if (outcome === undefined) return withLeaseVoided(stored);
+    if (isRemoval) return afterRemoval(stored, outcome.finishedAt);
+    // A failure that crossed the request to cancel must not be tried again either.
+    const cancel = outcome.state === "Succeeded" ? undefined : stored.active?.cancel;
+    if (cancel)
+      return afterCancellation(
+        stored,
+        operation,
+        { ...cancelled(cancel.by), finishedAt: outcome.finishedAt },
+        fallback,
+      );
+    return afterOutcome(stored, operation, outcome);
+  });
+  if (outcome) {
+    const fields = { resource: formatRef(operation.resource), operationId: operation.id, type: operation.type };
+    ports.log.info("Operation finished", { ...fields, state: outcome.state, code: outcome.failure?.code });
+    if (outcome.state === "Succeeded" || outcome.state === "Failed")
+      ports.telemetry?.count(`Operations${outcome.state}`);
+  }
+  if (resource === undefined) return;
+  await dispatch(ports, resource);
+  await checkIfWithdrawn(ports, resource);
+
+  // A wait for an approval that is queued already is no news, nor is a check that changed nothing.
+  const isWorthTelling =
+    operation.type === "check" || outcome?.state === "Cancelled"
+      ? isNews(resource.status, before)
+      : !(outcome?.awaiting && resource.queued);
+  if (isWorthTelling && resource.status.operationId === operation.id) await announce(ports, resource);
+  // An embedded service may have no sweep to do this.
+  if (operation.type === "check") await announceExpiry(ports, resource);
+}
+
+async function lastApplied({ store }: Ports, { operation }: Hold): Promise<Desired | undefined> {
+  const { active, applied } = (await store.resources.get(operation.resource)) ?? {};
+  if (!active?.cancel || applied === undefined) return undefined;
+  return { ...desiredOf(await store.documents.get<Resource>(applied.revision), applied.revision), set: applied.set };
+}

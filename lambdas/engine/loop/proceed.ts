@@ -1,0 +1,103 @@
+import { type Action, actionsOf, type Plan } from "../../../schemas/plan.ts";
+import type { Failure } from "../../../schemas/problem.ts";
+import { SECOND } from "../clock.ts";
+import { canonicalJson } from "../ids.ts";
+import type { PlannedAction, ProviderPlan, Stage } from "../provider.ts";
+import type { OperationRecord, ResourceRecord, StepRecord } from "../records.ts";
+import { type Conclusion, failed, publicAction, type Verdict } from "../rules/decisions.ts";
+import { advance, type Turn } from "./execution.ts";
+import type { StepScope } from "./observe.ts";
+import { pastAmong } from "./step-log.ts";
+
+// What follows a plan, for every kind of operation: its stages are run, or the operation ends.
+
+/** A provider may show the old state for a while after it has accepted a change. */
+const SETTLING_SECONDS = 60;
+const SETTLING_POLL_SECONDS = 5;
+/** Stops a provider whose plans never repeat and never end. */
+const MOST_ROUNDS = 50;
+
+/** `describe` is called only if the operation has no plan to show yet, or has to show what awaits approval. */
+export async function proceed(scope: StepScope, verdict: Verdict, describe: () => Plan | Promise<Plan>): Promise<Turn> {
+  const { plan: shown, steps } = scope.hold.operation;
+  const awaitsApproval = "conclusion" in verdict && verdict.conclusion.state === "AwaitingApproval";
+  const plan = shown === undefined || awaitsApproval ? await storePlan(scope, await describe()) : shown;
+  if ("run" in verdict) return begin(scope, verdict.run, plan);
+  return conclude(scope, verdict.conclusion, { plan, steps: pastAmong(steps) });
+}
+
+export async function conclude(
+  { hold, bench, turn }: StepScope,
+  { fingerprint, ...conclusion }: Conclusion,
+  change?: Partial<Pick<OperationRecord, "plan" | "steps">>,
+): Promise<Turn> {
+  await hold.conclude({ ...bench.redactor.redact(conclusion), fingerprint }, change);
+  return advance(turn, "finish");
+}
+
+export function storePlan({ ports, bench }: StepScope, plan: Plan): Promise<string> {
+  return ports.store.documents.put(bench.redactor.redact(plan));
+}
+
+async function begin({ ports, hold, turn }: StepScope, stages: Stage<unknown>[], shownPlan: string): Promise<Turn> {
+  const { steps, run, type } = hold.operation;
+  const actions = actionsOf({ stages });
+  const finishedAt = new Map(steps.map((step) => [step.key, step.isEarlier ? undefined : step.finishedAt]));
+  const returned = actions.find(({ key }) => finishedAt.get(key) !== undefined);
+  const rounds = (run?.rounds ?? 0) + 1;
+
+  if (returned && ports.clock.now() - (finishedAt.get(returned.key) ?? 0) < SETTLING_SECONDS * SECOND) {
+    return advance(turn, "plan", SETTLING_POLL_SECONDS);
+  }
+  const stuck = returned ?? (rounds > MOST_ROUNDS ? actions[0] : undefined);
+  if (stuck) {
+    await hold.conclude(failed(notConverging(stuck)));
+    return advance(turn, "finish");
+  }
+
+  const pending = ({ key, summary, host, upkeep }: PlannedAction<unknown>): StepRecord => ({
+    key,
+    summary,
+    host,
+    state: "pending",
+    isRepair: (type === "check" && !upkeep) || undefined,
+  });
+  const keys = new Set(actions.map(({ key }) => key));
+  await hold.updateOperation({
+    plan: shownPlan,
+    run: { id: turn.runId, rounds, stages: await ports.store.documents.put(stages) },
+    steps: [...pastAmong(steps).filter(({ key }) => !keys.has(key)), ...actions.map(pending)],
+  });
+  return advance(turn, "act");
+}
+
+/** Returns the very same record if nothing is new, so that it is not written. */
+export function withMemoAndOutputs(
+  resource: ResourceRecord,
+  { memo, outputs }: ProviderPlan<unknown, unknown>,
+  progress: Pick<ResourceRecord, "adopted" | "midChange" | "reviewed"> = {},
+): ResourceRecord {
+  const next = { ...resource, memo, outputs, ...progress };
+  return canonicalJson(next) === canonicalJson(resource) ? resource : next;
+}
+
+/** A plan as people see it. */
+export function publicPlan({
+  stages,
+  warnings = [],
+  monthlyCost,
+}: Pick<ProviderPlan<unknown, unknown>, "warnings" | "monthlyCost"> & { stages: { actions: Action[] }[] }): Plan {
+  const shown = stages.map(({ actions }) => ({ actions: actions.map(publicAction) }));
+  return { stages: shown.filter(({ actions }) => actions.length > 0), warnings, monthlyCost };
+}
+
+function notConverging({ summary, changes, host }: PlannedAction<unknown>): Failure {
+  const fields = changes.map(({ field }) => field).join(", ");
+  return {
+    code: "NotConverging",
+    message: `"${summary}" was done, but is needed again${fields && `: ${fields} does not keep its value`}.`,
+    remedy: "Find out whether another tool keeps changing it back, or set the spec to the value that it takes.",
+    step: summary,
+    host,
+  };
+}

@@ -1,0 +1,102 @@
+import { onceApplied } from "../desired.ts";
+import { randomId } from "../ids.ts";
+import {
+  type Desired,
+  isSubmission,
+  type OperationRecord,
+  type Outcome,
+  type ResourceRecord,
+  type Status,
+} from "../records.ts";
+import { setbacksAfter } from "../rules/backoff.ts";
+import { stateOf } from "../state.ts";
+import { begunAmong } from "./step-log.ts";
+
+// What the end of an operation makes of its resource.
+
+/** A request that arrived during the deletion finds a new resource under the old name. */
+export function afterRemoval(resource: ResourceRecord, now: number): ResourceRecord | undefined {
+  const { kind, name, generation, desired, queued, pause } = resource;
+  if (queued === undefined) return undefined;
+  const status = { phase: "Pending", generation: 0, message: "Accepted" } as const;
+  return {
+    kind,
+    name,
+    uid: randomId(),
+    createdAt: now,
+    generation,
+    desired: { ...desired, previous: undefined },
+    queued,
+    pause,
+    status,
+    outputs: {},
+  };
+}
+
+export function afterOutcome(stored: ResourceRecord, operation: OperationRecord, outcome: Outcome): ResourceRecord {
+  const { phase, message, failure, awaiting, blockedBy, finishedAt } = outcome;
+  const { generation } = operation.resource;
+  const resource = {
+    ...stored,
+    active: undefined,
+    setbacks: setbacksAfter(stored, operation, outcome),
+    restsUntil: outcome.state === "Succeeded" ? undefined : stored.restsUntil,
+  };
+  const status = phase && {
+    phase,
+    generation,
+    message,
+    failure,
+    awaiting,
+    blockedBy,
+    operationId: operation.id,
+    checkedAt: finishedAt,
+  };
+
+  if (operation.type === "backup") return resource;
+  // Upkeep must not hide why the newest generation has not converged.
+  if (operation.type === "check") return status && stateOf(resource).isConverged ? { ...resource, status } : resource;
+
+  const isNewest = generation === resource.generation;
+  if (outcome.state === "Succeeded") {
+    const { revision, credential, relations, set } = operation.desired;
+    return {
+      ...resource,
+      status: status ?? resource.status,
+      applied: { generation, revision, credential, relations, set },
+      midChange: undefined,
+      reviewed: undefined,
+      desired: isNewest ? onceApplied(resource.desired) : resource.desired,
+    };
+  }
+  // A generation that had converged, was submitted again and did not, is unfinished work once more.
+  const applied =
+    resource.applied?.generation === generation ? { ...resource.applied, generation: 0 } : resource.applied;
+  return { ...resource, status: status ?? resource.status, applied };
+}
+
+/**
+ * A change that had not begun is withdrawn: the resource goes back to `fallback`, the spec that it was last applied
+ * with, and is looked after as before. Otherwise it stays Failed until someone submits again.
+ */
+export function afterCancellation(
+  stored: ResourceRecord,
+  operation: OperationRecord,
+  outcome: Outcome,
+  fallback: Desired | undefined,
+): ResourceRecord {
+  // A check that has touched nothing says nothing about its resource.
+  if (operation.type === "check" && begunAmong(operation.steps).length === 0) return { ...stored, active: undefined };
+  const resource = afterOutcome(stored, operation, outcome);
+  const { applied, queued, midChange } = resource;
+  if (!isSubmission(operation.type) || (queued && isSubmission(queued.type))) return resource;
+  if (midChange || !applied || !fallback) return resource;
+
+  const generation = resource.generation + 1;
+  const message = `${outcome.message}, before anything was changed`;
+  const stillHolds = stored.status.generation === stored.applied?.generation;
+  const status: Status = stillHolds
+    ? { ...stored.status, generation, operationId: operation.id }
+    : { ...resource.status, phase: "Pending", generation, message, failure: undefined };
+  return { ...resource, generation, desired: fallback, applied: { ...applied, generation }, status };
+}

@@ -1,0 +1,68 @@
+import { actionsOf } from "../../../schemas/plan.ts";
+import { readPauses } from "../pause.ts";
+import type { Ports, Store } from "../ports.ts";
+import type { Observed, ProviderPlan } from "../provider.ts";
+import type { OperationRecord, ResourceRecord } from "../records.ts";
+import { type Obstacle, obstaclesToDeleting } from "../rules/dependencies.ts";
+import { describeObstacles } from "./wait.ts";
+
+export interface Circumstances {
+  operation: OperationRecord;
+  stored: ResourceRecord | undefined;
+  plan: ProviderPlan<unknown, unknown>;
+  presence: Observed<unknown>["presence"];
+  adopts: boolean;
+  obstacles: Obstacle[];
+}
+
+/** What the loop knows about a submission's plan, and its provider does not. */
+export async function warningsAbout(ports: Ports, circumstances: Circumstances): Promise<string[]> {
+  const warnings = await Promise.all([
+    aboutPast(ports.store, circumstances),
+    aboutDependents(ports.store, circumstances),
+    aboutAdoption(circumstances),
+    aboutWaiting(circumstances),
+    aboutPause(ports, circumstances),
+  ]);
+  return warnings.filter((warning) => warning !== undefined);
+}
+
+async function aboutPast(store: Store, { operation, stored, presence }: Circumstances): Promise<string | undefined> {
+  if (operation.type !== "apply" || presence === "present" || operation.desired.restore) return undefined;
+  if (stored?.applied) return "It has existed before, and is gone. This makes a new, empty one.";
+  if (!operation.preview) return undefined;
+  const { items } = await store.operations.listFor(operation.resource);
+  const last = items.find(({ outcome }) => outcome?.state === "Succeeded");
+  if (last?.type !== "delete") return undefined;
+  const day = new Date(last.createdAt).toISOString().slice(0, "YYYY-MM-DD".length);
+  return `It has existed before, and was deleted by ${last.requestedBy} on ${day}. This makes a new, empty one.`;
+}
+
+/** Names the resources that a change takes the ground from under: by a replacement, or by serving less. */
+async function aboutDependents(store: Store, { operation, stored, plan }: Circumstances): Promise<string | undefined> {
+  const servesLess = stored?.applied?.relations?.serves.some(
+    (ref) => !operation.desired.relations?.serves.includes(ref),
+  );
+  if (stored === undefined || !(servesLess || actionsOf(plan).some(({ replaces }) => replaces))) return undefined;
+  const users = (await obstaclesToDeleting(store, stored)).map(({ ref }) => ref);
+  if (users.length === 0) return undefined;
+  return `These rely on what this change takes away, and may break or block it: ${users.join(", ")}.`;
+}
+
+function aboutAdoption({ operation, adopts }: Circumstances): string | undefined {
+  if (!adopts || operation.desired.policy.drift !== "repair") return undefined;
+  return "Its drift is only reported, and not repaired, until it is applied without adopting.";
+}
+
+function aboutWaiting({ operation, obstacles }: Circumstances): string | undefined {
+  const unforeseen = obstacles.filter(({ ref }) => !operation.alongWith?.includes(ref));
+  return unforeseen.length > 0 ? `It has to wait: ${describeObstacles(unforeseen)}.` : undefined;
+}
+
+async function aboutPause(ports: Ports, { operation, stored }: Circumstances): Promise<string | undefined> {
+  const pause = operation.preview ? (await readPauses(ports))(stored) : undefined;
+  if (pause === undefined) return undefined;
+  const end = pause.until ? new Date(pause.until).toISOString().replace(/\.\d+/, "") : "it is resumed";
+  const subject = pause.scope === "service" ? "The whole service" : "It";
+  return `${subject} is paused by ${pause.by}, so nothing is changed or repaired until ${end}.`;
+}

@@ -1,0 +1,189 @@
+import type { Readable } from "node:stream";
+import type { Operation, Page, Phase, ServiceInfo, UploadGrant, UploadRequest } from "../../schemas/api.ts";
+import type { CredentialRef, Worker } from "../../schemas/kind.ts";
+import type { Kind, Ref } from "../../schemas/kinds.ts";
+import type { Failure } from "../../schemas/problem.ts";
+import type { Chore, Shelf, TidyingStore } from "./gc/ports.ts";
+import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
+import type { RolloutRecord } from "./rollouts/records.ts";
+
+export interface Clock {
+  now(): number;
+  sleep(milliseconds: number): Promise<void>;
+}
+
+export type LogFields = Record<string, string | number | boolean | undefined>;
+
+export interface Log {
+  info(message: string, fields?: LogFields): void;
+  error(message: string, fields?: LogFields): void;
+}
+
+/**
+ * Receives the stored record and returns what to store: the same object for no write, or undefined to delete. It is
+ * called again, with the newer record, if someone else wrote in between.
+ */
+export type Transition<T> = (current: T | undefined) => T | undefined | Promise<T | undefined>;
+
+export interface Records<Key, T> {
+  get(key: Key): Promise<T | undefined>;
+  /** Returns what is stored afterwards. */
+  update(key: Key, transition: Transition<T>): Promise<T | undefined>;
+}
+
+/** The resources that use or serve another, by their newest or their applied spec, or whose change to a set is open. */
+export type IndexKey = `${"uses" | "serves" | "open"}/${string}`;
+
+export interface Store {
+  serviceId(): Promise<string>;
+  /** When sweeps last reached the end of the resources. */
+  sweeps: Records<"latest", { at: number; before?: number | undefined }>;
+  pause: Records<"service", Pause>;
+  /** For what a provider keeps for all its resources. */
+  recordsNamed<T>(partition: string): Records<string, T>;
+  resources: Records<Ref, ResourceRecord> & {
+    list(options: {
+      kind?: Kind | undefined;
+      cursor?: string | undefined;
+      /** Is told of each record that cannot be read, which then does not fail the page. */
+      onUnreadable?: ((name: string, error: unknown) => void) | undefined;
+    }): Promise<Page<ResourceRecord>>;
+    listBy(key: IndexKey): Promise<ResourceRecord[]>;
+  };
+  operations: Records<string, OperationRecord> & {
+    /** Newest first, without previews. It may lag behind the latest writes. */
+    listFor(ref: Ref, cursor?: string): Promise<Page<OperationRecord>>;
+  };
+  tidying: TidyingStore;
+  rollouts: Records<string, RolloutRecord> & {
+    /** Without damaged records, whose rollouts cannot go on and must not hold up everything else. */
+    list(cursor: string | undefined): Promise<Page<RolloutRecord>>;
+  };
+  /** Immutable JSON, addressed by its digest. */
+  documents: {
+    put(document: unknown): Promise<string>;
+    get<T>(digest: string): Promise<T>;
+  };
+}
+
+/** Files that people upload, addressed by their digest. They are kept apart from the service's own documents. */
+export interface Uploads extends Shelf {
+  has(digest: string): Promise<boolean>;
+  open(digest: string): Promise<Readable>;
+  /** The target must refuse any bytes but those with that digest. */
+  grant(request: UploadRequest): Promise<NonNullable<UploadGrant["target"]>>;
+}
+
+/** Archives of clusters. They are filed by name, so that they outlive the resource. */
+export interface Backups {
+  list(ref: Ref): Promise<{ id: string; size: number }[]>;
+  /** Stores it whole, or not at all if `bytes` fails. */
+  put(ref: Ref, id: string, bytes: Readable): Promise<void>;
+  open(ref: Ref, id: string): Promise<Readable>;
+  delete(ref: Ref, id: string): Promise<void>;
+}
+
+export interface Vault {
+  get(name: string): Promise<string | undefined>;
+  has(name: string): Promise<boolean>;
+  /** Leaves an existing value as it is. */
+  create(name: string, value: string): Promise<void>;
+  put(name: string, value: string): Promise<void>;
+  delete(name: string): Promise<void>;
+  /** The names below `prefix`, without it. */
+  list(prefix: string): Promise<string[]>;
+}
+
+export interface RunInput {
+  operationId: string;
+  /** Names the execution, and holds the lease. */
+  runId: string;
+}
+
+/** Resources that share a kind and a credential, and so can be observed together. */
+export interface Batch {
+  worker: Worker;
+  kind: Kind;
+  /** Many names are passed as a document. */
+  names: string[] | { document: string };
+  /** Whoever asked for the check, if it was not the schedule. */
+  requestedBy?: string | undefined;
+}
+
+/** A sweep starts at the first resource, at `cursor`, or with batches that a check had no time for or someone has asked for. */
+export interface SweepStart {
+  cursor?: string;
+  rest?: Batch | Chore | Batch[];
+}
+
+export interface RolloutRun {
+  rolloutId: string;
+  /** Names the execution, and holds the lease. */
+  runId: string;
+  /** The run that hands its lease on to this one, because its history is full. */
+  replaces?: string | undefined;
+}
+
+export interface Workflows {
+  startReconcile(input: RunInput): Promise<void>;
+  /** Carries a sweep on in a new execution. */
+  startSweep(input: SweepStart): Promise<void>;
+  startRollout(input: RolloutRun): Promise<void>;
+  /** Where people can see a run and its logs. */
+  linksTo?(run: RunInput): Operation["links"];
+}
+
+/** A resource has come to a phase that someone may want to act on. */
+export interface PhaseEvent extends Ref {
+  phase: Phase;
+  generation: number;
+  message: string;
+  labels: Record<string, string>;
+  operationId?: string | undefined;
+  code?: string | undefined;
+  remedy?: string | undefined;
+  /** Makes it a notice that `policy.ttl` is about to have the resource deleted. */
+  expiresAt?: string | undefined;
+}
+
+/** A rollout has ended by itself, or waits for someone. */
+export interface RolloutEvent extends Partial<Pick<Failure, "code" | "message" | "remedy">> {
+  rolloutId: string;
+  state: "Halted" | "Succeeded" | "AwaitingApproval" | "Expired";
+  wavesDone: number;
+  waves: number;
+  requestedBy: string;
+}
+
+export type ServiceEvent = PhaseEvent | RolloutEvent;
+
+export type Metric = "OperationsSucceeded" | "OperationsFailed" | "SweepsCompleted" | "ChecksFailed";
+
+export interface Telemetry {
+  count(metric: Metric): void;
+  publish(event: ServiceEvent): Promise<void>;
+}
+
+/** The machine that an embedded service runs on, as far as specs may use it. */
+export interface Machine {
+  agentSocket: string | undefined;
+  searchPath: string | undefined;
+}
+
+/** Everything that the core needs from the world. Entry points put it together. */
+export interface Ports {
+  mode: ServiceInfo["mode"];
+  clock: Clock;
+  log: Log;
+  store: Store;
+  uploads: Uploads;
+  backups: Backups;
+  vault: Vault;
+  workflows: Workflows;
+  /** Only a deployed service has it. */
+  telemetry?: Telemetry;
+  /** Only an embedded service has it. */
+  machine?: Machine | undefined;
+  /** A credential from the service's own settings, which wins over a stored one. */
+  presetCredential?(credential: CredentialRef): string | undefined;
+}

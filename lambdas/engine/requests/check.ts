@@ -1,0 +1,47 @@
+import type { Ref } from "../../../schemas/kinds.ts";
+import { MINUTE } from "../clock.ts";
+import { isPaused } from "../pause.ts";
+import type { Ports } from "../ports.ts";
+import type { ResourceRecord } from "../records.ts";
+import { stateOf } from "../state.ts";
+import { deleteIfExpired } from "../sweep/expiry.ts";
+import { accept, noSuchResource } from "./accept.ts";
+
+/**
+ * Does now whatever is due, and returns the ID of the operation to follow: the one in progress, restarted if it was
+ * abandoned; else the deletion of what has expired; else another try at a generation that has not converged; else a
+ * check for drift.
+ */
+export async function requestCheck(ports: Ports, ref: Ref, requestedBy: string): Promise<string> {
+  const stored = await ports.store.resources.get(ref);
+  const deletion = stored && (await deleteIfExpired(ports, stored));
+  if (deletion) return deletion.id;
+
+  let inProgress: string | undefined;
+  const operation = await accept(ports, ref, (resource) => {
+    if (resource === undefined) return undefined;
+    const latest = resource.queued ?? resource.active;
+    inProgress = latest?.id;
+    if (latest) return undefined;
+    if (stateOf(resource).change === "waiting") return { resource, type: resource.desired.intent, requestedBy };
+    if (resource.applied) return { resource, type: "check", requestedBy };
+    inProgress = resource.status.operationId;
+    return undefined;
+  });
+  return operation?.id ?? inProgress ?? (await recentRemoval(ports, ref));
+}
+
+/** Only a look can say how a resource stands whose change was withdrawn. During a pause, the sweep's has to do. */
+export async function checkIfWithdrawn(ports: Ports, resource: ResourceRecord): Promise<void> {
+  if (!stateOf(resource).isConverged || resource.status.phase !== "Pending" || (await isPaused(ports, resource)))
+    return;
+  await requestCheck(ports, resource, "schedule");
+}
+
+/** Someone who asks for an interrupted deletion to be finished may find that it just has been. */
+async function recentRemoval({ store, clock }: Ports, ref: Ref): Promise<string> {
+  const { items } = await store.operations.listFor(ref);
+  const last = items.find(({ outcome }) => outcome !== undefined);
+  if (last?.outcome && clock.now() - last.outcome.finishedAt < MINUTE) return last.id;
+  throw noSuchResource(ref);
+}

@@ -1,0 +1,31 @@
+import { credentialOf, formatRef, type Kind } from "../../../schemas/kinds.ts";
+import type { QueryInput, QueryName, QueryOutput } from "../../../schemas/queries.ts";
+import { NotFoundError } from "../errors.ts";
+import type { Ports } from "../ports.ts";
+import type { Providers, Queries } from "../provider.ts";
+import { Workbench } from "../session.ts";
+import { existing } from "./accept.ts";
+
+export async function answerQuery<Name extends QueryName>(
+  ports: Ports,
+  providers: Providers,
+  { kind, name, input, caller }: { kind: Kind; name: Name; input: QueryInput<Name>; caller: string },
+): Promise<QueryOutput<Name>> {
+  const answer: Queries[Name] = providers[kind]?.queries?.[name];
+  if (answer === undefined) {
+    const kinds = Object.entries(providers).flatMap(([other, { queries }]) => (queries?.[name] ? other : []));
+    throw new NotFoundError(`${kind} has no ${name} query.`, `Use one of: ${kinds.join(", ")}.`);
+  }
+  const ref = "resource" in input ? { kind, name: input.resource } : undefined;
+  const resource = ref && existing(await ports.store.resources.get(ref), ref);
+  const bench = new Workbench(
+    ports,
+    providers,
+    kind,
+    resource?.desired.credential ?? credentialOf(kind, input),
+    "request",
+  );
+  const target = resource && (await bench.target(resource, { intent: "apply", revision: resource.desired.revision }));
+  ports.log.info("Query asked", { query: name, kind, resource: ref && formatRef(ref), caller });
+  return await bench.guard(() => answer(input, bench.context, target));
+}

@@ -1,0 +1,98 @@
+import { formatRef, type Ref } from "../../../schemas/kinds.ts";
+import { ConflictError } from "../errors.ts";
+import type { Ports } from "../ports.ts";
+import type { OperationRecord, ResourceRecord } from "../records.ts";
+import { fingerprintOf } from "../rules/review.ts";
+import { everyRollout, isAsPlanned, isOpen, type Member, membersOf, type RolloutRecord } from "./records.ts";
+
+// What a rollout has yet to apply is its own. Otherwise the next apply of the same files would skip its waves.
+
+export interface Hold {
+  rolloutId: string;
+  /** The rollout will do what is asked for, so a preview can leave it at that. */
+  isSame: boolean;
+  warning: string;
+  refusal: ConflictError;
+}
+
+export interface Unsent {
+  rollout: RolloutRecord;
+  member: Member;
+  wave: number;
+}
+
+/** Of several rollouts that have yet to apply a resource, it names one that has this `revision`, if any. */
+export function holdOn(
+  unsent: Unsent[],
+  ref: Ref,
+  stored: ResourceRecord | undefined,
+  revision: string,
+): Hold | undefined {
+  const own = unsent.filter((each) => formatRef(each.member.resource) === formatRef(ref) && isAwaited(each, stored));
+  const same = own.find(({ member }) => member.desired.revision === revision);
+  // Files may go back to what is stored after a halt. A rollout that goes on by itself would undo that.
+  const holder = same ?? own.find(({ rollout }) => rollout.state !== "Halted" || revision !== stored?.desired.revision);
+  return holder && holdOf(holder, same !== undefined, `${same ? "this" : "another"} spec of ${formatRef(ref)}`);
+}
+
+/** A pruning comes after every change of its set, which may be what takes its place. */
+export async function holdOnSet(ports: Ports, set: string, overrides: string[] = []): Promise<Hold | undefined> {
+  for (const each of await unsentMembers(ports, overrides)) {
+    const { desired, resource } = each.member;
+    if (desired.set === set && isAwaited(each, await ports.store.resources.get(resource))) {
+      return holdOf(each, true, `${formatRef(resource)} of set ${set}, which a pruning comes after`);
+    }
+  }
+  return undefined;
+}
+
+/** Ends a preview at once, with a plan that does nothing. */
+export async function leaveToRollout(
+  { store, clock }: Ports,
+  preview: OperationRecord,
+  { rolloutId, warning }: Hold,
+): Promise<OperationRecord> {
+  const plan = { stages: [], warnings: [warning] };
+  const operation: OperationRecord = {
+    ...preview,
+    plan: await store.documents.put(plan),
+    outcome: {
+      state: "Succeeded",
+      message: `Left to rollout ${rolloutId}`,
+      leftTo: rolloutId,
+      fingerprint: fingerprintOf(await store.serviceId(), preview, plan),
+      finishedAt: clock.now(),
+    },
+  };
+  await store.operations.update(operation.id, () => operation);
+  return operation;
+}
+
+/** The members that change something, in the waves that open rollouts have not begun. */
+export async function unsentMembers({ store, clock }: Ports, overrides: string[] = []): Promise<Unsent[]> {
+  const unsent: Unsent[] = [];
+  for await (const rollout of everyRollout(store)) {
+    if (!isOpen(rollout, clock.now()) || overrides.includes(rollout.id)) continue;
+    for (const [index, members] of (await membersOf(store, rollout)).entries()) {
+      if (index < rollout.wavesSubmitted) continue;
+      unsent.push(
+        ...members.filter(({ upToDate }) => !upToDate).map((member) => ({ rollout, member, wave: index + 1 })),
+      );
+    }
+  }
+  return unsent;
+}
+
+function isAwaited({ rollout, member }: Unsent, stored: ResourceRecord | undefined): boolean {
+  // A change that was withdrawn has moved the generation on, and nothing else.
+  const hasSameSpec = stored?.uid === member.resource.uid && stored.desired.revision === member.replaces;
+  return (isAsPlanned(member, stored) || hasSameSpec) && stored?.rollout?.id !== rollout.id;
+}
+
+function holdOf({ rollout: { id, state }, wave }: Unsent, isSame: boolean, what: string): Hold {
+  const message = `Rollout ${id}, which is ${state}, has yet to apply ${what}, in wave ${wave}.`;
+  const override = `To go ahead of it, add --override-rollout ${id}`;
+  const remedy = `Let it finish, or call it off with: slipway rollout cancel ${id}\n${override}`;
+  const refusal = new ConflictError("HeldByRollout", message, { remedy });
+  return { rolloutId: id, isSame, warning: `${message} ${override}`, refusal };
+}

@@ -1,0 +1,198 @@
+import { type Action, actionsOf, destructiveActionsOf } from "../../../schemas/plan.ts";
+import type { Failure } from "../../../schemas/problem.ts";
+import type { Observed, PlannedAction, ProviderPlan, Stage } from "../provider.ts";
+import { asksTheSame, type Desired, isBoundByProtection, type Outcome, type ResourceRecord } from "../records.ts";
+import { stateOf } from "../state.ts";
+import { isAdoptedAgain, liftsOfProtection } from "./record-changes.ts";
+
+// The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
+
+export type Conclusion = Omit<Outcome, "finishedAt">;
+export type Verdict = { run: Stage<unknown>[] } | { conclusion: Conclusion };
+
+type AnyPlan = ProviderPlan<unknown, unknown>;
+type Presence = Observed<unknown>["presence"];
+
+const VANISHED: Failure = {
+  code: "Vanished",
+  step: "observe",
+  message: "It no longer exists.",
+  remedy: "Apply it again to make a new, empty one, or delete it.",
+};
+
+export function failed(failure: Failure, isTransient = false): Conclusion {
+  return { state: "Failed", phase: "Failed", message: failure.message, failure, isTransient };
+}
+
+export function goesAhead(verdict: Verdict): boolean {
+  return "run" in verdict || verdict.conclusion.state === "Succeeded";
+}
+
+export function cancelled(by: string): Conclusion {
+  const remedy = "Apply it again to carry on, or go back with: slipway rollback";
+  return { ...failed({ code: "Cancelled", message: `Cancelled by ${by}`, remedy }), state: "Cancelled" };
+}
+
+/** A check that cannot read says nothing about drift, only that something is wrong. */
+export function unreadable(failure: Failure): Conclusion {
+  return { ...failed(failure), phase: "Degraded" };
+}
+
+/** Why a submission's plan may not run, whoever approves it. */
+export function refusal(plan: AnyPlan, desired: Desired): Failure | undefined {
+  const blocked = actionsOf(plan).find(({ replaces, countdown }) => replaces || countdown?.ttl);
+  if (blocked && isBoundByProtection(desired)) {
+    return {
+      code: "Protected",
+      step: "plan",
+      message: `It is protected from ${blocked.replaces ? "replacement" : "deletion"}, and the plan is to: ${blocked.summary}`,
+      remedy: "Undo that change, or first set policy.protect to false in an apply of its own.",
+    };
+  }
+  const { refusals = [] } = plan;
+  const [first] = refusals;
+  if (first === undefined) return undefined;
+  const more = refusals.length > 1 ? ` (and ${refusals.length - 1} more)` : "";
+  return { code: "Refused", step: "plan", message: describe(first) + more, remedy: first.remedy, problems: refusals };
+}
+
+/** A probe asks whether the stored resource is well, and not only whether it can be planned. */
+export function judgeProbe(
+  plan: AnyPlan,
+  presence: Presence,
+  stored: ResourceRecord | undefined,
+): Conclusion | undefined {
+  if (presence === "absent" && stored?.applied && stored.desired.intent === "apply") return failed(VANISHED);
+  const remedy = "Look into it at the provider or on its hosts, then check again with: slipway reconcile";
+  return plan.degraded ? failed({ code: "Unhealthy", step: "observe", message: plan.degraded, remedy }) : undefined;
+}
+
+/** `stored` is the resource, if the plan has nothing new for it to remember. */
+export function judgePreview(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): Conclusion {
+  const refused = refusal(plan, desired);
+  if (refused) return failed(refused);
+  const isAtRest = stored && stateOf(stored).isConverged && stateOf(stored).isIdle && !stored.adopted;
+  const isRepeat = isAtRest && stored.status.phase === "Ready" && asksTheSame(stored.desired, desired);
+  return isRepeat && !plan.degraded && actionsOf(plan).length === 0
+    ? { state: "Succeeded", message: "Up to date", upToDate: true }
+    : { state: "Succeeded", message: "Planned" };
+}
+
+/** Whether a submission adopts, or has adopted and is repeated. */
+export function isAdoption(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): boolean {
+  if (desired.claim === undefined || plan.isForeign) return false;
+  return isAdoptedAgain(desired, stored) || actionsOf(plan).some(({ adopts }) => adopts);
+}
+
+/** What an adoption runs of a plan: the mark and upkeep. The rest is told, and left for the next apply. */
+export function adoptionPart(plan: AnyPlan): AnyPlan {
+  const runs = ({ adopts, upkeep }: PlannedAction<unknown>): boolean => Boolean(adopts || upkeep);
+  const left = [
+    ...actionsOf(plan).flatMap((action) => (runs(action) ? [] : action.summary)),
+    ...(plan.refusals ?? []).map(describe),
+  ];
+  return {
+    stages: plan.stages.map((stage) => ({ ...stage, actions: stage.actions.filter(runs) })),
+    memo: plan.memo,
+    outputs: plan.outputs,
+    warnings: [...(plan.warnings ?? []), ...left.map((difference) => `Left until it is applied again: ${difference}`)],
+  };
+}
+
+/** An adoption has succeeded once the mark is on, whatever else differs. */
+export function judgeAdoption(plan: AnyPlan, desired: Desired): Verdict {
+  const { stages } = adoptionPart(plan);
+  const waiting = awaitingApproval([], desired);
+  if (waiting) return { conclusion: waiting };
+  return actionsOf({ stages }).length > 0 ? { run: stages } : { conclusion: reportDrift(plan) };
+}
+
+/** A submission runs whole or not at all. */
+export function judgeSubmission(plan: AnyPlan, desired: Desired): Verdict {
+  const { intent } = desired;
+  const refused = refusal(plan, desired);
+  if (refused) return { conclusion: failed(refused) };
+  const waiting = awaitingApproval(destructiveActionsOf(plan), desired);
+  if (waiting) return { conclusion: waiting };
+  if (actionsOf(plan).length > 0) return { run: plan.stages };
+  if (intent === "apply") return { conclusion: converged(plan) };
+  return {
+    conclusion: { state: "Succeeded", message: intent === "delete" ? "Deleted" : "Forgotten, and left running" },
+  };
+}
+
+function awaitingApproval(planned: Action[], desired: Desired): Conclusion | undefined {
+  const destructive = [...planned, ...liftsOfProtection(desired)];
+  const { actions: approved = [] } = desired.approval ?? {};
+  if (approved === "all" || destructive.every(({ key }) => approved.includes(key))) return undefined;
+  const message = `Needs approval: ${summarize(destructive)}`;
+  return { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting: destructive.map(publicAction) };
+}
+
+/** How much of its work a check may run. The rest is backing off after a failure. */
+export type Allowance = "all" | "upkeep" | "nothing";
+
+/** Unattended work: upkeep always, repair only where it is safe and wanted, and never bringing back what vanished. */
+export function judgeCheck(plan: AnyPlan, presence: Presence, resource: ResourceRecord, allowance: Allowance): Verdict {
+  const due = presence === "present" ? unattendedPart(plan, resource) : [];
+  const isAllowed = ({ upkeep }: PlannedAction<unknown>): boolean =>
+    allowance === "all" || (allowance === "upkeep" && upkeep === true);
+  const run = due.map((stage) => ({ ...stage, actions: stage.actions.filter(isAllowed) }));
+  if (actionsOf({ stages: run }).length > 0) return { run };
+  // Without a phase, the status goes on saying why the last try failed.
+  if (actionsOf({ stages: due }).length > 0 || !stateOf(resource).isConverged) {
+    return { conclusion: { state: "Succeeded", message: "Nothing more is due now" } };
+  }
+  return { conclusion: describeState(plan, presence, resource) };
+}
+
+/** A paused resource is only looked at. Upkeep that has to wait is no drift. */
+export function judgePaused(plan: AnyPlan, presence: Presence, resource: ResourceRecord): Verdict {
+  const stages = plan.stages.map(({ actions }) => ({ actions: actions.filter(({ upkeep }) => !upkeep) }));
+  return { conclusion: describeState({ ...plan, stages }, presence, resource) };
+}
+
+function unattendedPart(plan: AnyPlan, resource: ResourceRecord): Stage<unknown>[] {
+  const isHindered = Boolean(plan.refusals?.length || plan.missing?.length);
+  const mayRepair = stateOf(resource).mayRepair && !isHindered;
+
+  // Later stages may depend on one that is held back, so repair stops there.
+  const firstUnsafe = plan.stages.findIndex(({ actions }) => actions.some(({ risk }) => risk !== "safe"));
+  return plan.stages.map((stage, index) => {
+    const repairs = mayRepair && (firstUnsafe === -1 || index <= firstUnsafe);
+    return { ...stage, actions: stage.actions.filter(({ risk, upkeep }) => risk === "safe" && (upkeep || repairs)) };
+  });
+}
+
+function describeState(plan: AnyPlan, presence: Presence, { desired }: ResourceRecord): Conclusion {
+  if (presence === "absent") return { ...failed(VANISHED), phase: "Drifted" };
+  return desired.policy.drift === "ignore" ? converged(plan) : reportDrift(plan);
+}
+
+function reportDrift(plan: AnyPlan): Conclusion {
+  const [refused] = plan.refusals ?? [];
+  if (refused) return drifted(`${describe(refused)} ${refused.remedy}`);
+  return actionsOf(plan).length > 0 ? drifted(`Apply it again to: ${summarize(actionsOf(plan))}`) : converged(plan);
+}
+
+function drifted(message: string): Conclusion {
+  return { state: "Succeeded", phase: "Drifted", message };
+}
+
+/** An action without what only the provider needs. */
+export function publicAction({ key, summary, risk, changes, host }: Action): Action {
+  return { key, summary, risk, changes, ...(host && { host }) };
+}
+
+function converged({ degraded }: AnyPlan): Conclusion {
+  return { state: "Succeeded", phase: degraded ? "Degraded" : "Ready", message: degraded ?? "Up to date" };
+}
+
+function describe({ host, field, message }: NonNullable<AnyPlan["refusals"]>[number]): string {
+  return [host, field, message].filter(Boolean).join(": ");
+}
+
+export function summarize(actions: Pick<Action, "summary">[]): string {
+  const shown = actions.slice(0, 3).map(({ summary }) => summary);
+  return [...shown, ...(actions.length > shown.length ? [`${actions.length - shown.length} more`] : [])].join("; ");
+}

@@ -1,0 +1,190 @@
+import { DependencyGraph, describeCycle, type Relations } from "../../../schemas/dependencies.ts";
+import { formatRef, parseRef, type Ref } from "../../../schemas/kinds.ts";
+import { ConflictError, InvalidInputError } from "../errors.ts";
+import { canonicalJson } from "../ids.ts";
+import type { Store } from "../ports.ts";
+import type { Desired, ResourceRecord } from "../records.ts";
+import { stateOf } from "../state.ts";
+
+// Each question here reads only a resource's neighbours, through the store's index, and never the fleet.
+
+/** Another resource that stands in an operation's way. */
+export interface Obstacle {
+  ref: string;
+  /** Follows its name. */
+  why: string;
+  /** Work is under way that will clear it, or fail. */
+  isClearing: boolean;
+}
+
+/** By their names. */
+type Resources = Map<string, ResourceRecord>;
+type RelationsOf = (resource: ResourceRecord) => Relations | undefined;
+
+const isStaying = ({ desired }: ResourceRecord): boolean => desired.intent === "apply";
+const byName = (resources: ResourceRecord[]): Resources => new Map(resources.map((each) => [formatRef(each), each]));
+
+/** One that is on its way out serves nothing any more, and waits for nothing to be applied. */
+const wanted: RelationsOf = (resource) => (isStaying(resource) ? resource.desired.relations : undefined);
+
+/** What its newest spec uses, and what its applied one still does. */
+const held: RelationsOf = ({ desired, applied }) => {
+  const all = (field: keyof Relations): string[] =>
+    [desired, applied].flatMap((each) => each?.relations?.[field] ?? []);
+  return { dependsOn: all("dependsOn"), links: all("links"), serves: all("serves") };
+};
+
+async function read(store: Store, refs: string[]): Promise<ResourceRecord[]> {
+  const found = await Promise.all(refs.flatMap((text) => parseRef(text) ?? []).map(store.resources.get));
+  return found.filter((resource) => resource !== undefined);
+}
+
+async function listBy(store: Store, index: "uses" | "serves", refs: string[]): Promise<ResourceRecord[]> {
+  return (await Promise.all(refs.map((ref) => store.resources.listBy(`${index}/${ref}`)))).flat();
+}
+
+/** All that may be a prerequisite of a resource with these relations: what it names, and what serves that. */
+async function readPrerequisites(store: Store, relations: Relations | undefined): Promise<ResourceRecord[]> {
+  const named = [...(relations?.dependsOn ?? []), ...(relations?.links ?? [])];
+  return [...(await read(store, named)), ...(await listBy(store, "serves", named))];
+}
+
+function graphOf(
+  resources: Resources,
+  relationsOf: RelationsOf,
+  ref: string,
+  own: Relations | undefined,
+): DependencyGraph {
+  return new DependencyGraph([
+    ...[...resources].map(([other, each]) => [other, relationsOf(each)] as const),
+    [ref, own],
+  ]);
+}
+
+async function findCycle(
+  store: Store,
+  ref: string,
+  own: Relations | undefined,
+  relationsOf: RelationsOf,
+): Promise<string[] | undefined> {
+  const ancestors: Resources = new Map();
+  const toFollow = [own];
+  for (const relations of toFollow) {
+    for (const resource of await readPrerequisites(store, relations)) {
+      if (ancestors.has(formatRef(resource)) || formatRef(resource) === ref) continue;
+      ancestors.set(formatRef(resource), resource);
+      toFollow.push(relationsOf(resource));
+    }
+  }
+  return graphOf(ancestors, relationsOf, ref, own).cycleThrough(ref);
+}
+
+function refuseCycle(cycle: string[] | undefined): void {
+  if (cycle) throw new InvalidInputError([{ path: ["dependsOn"], ...describeCycle(cycle) }]);
+}
+
+/** Only new relations can close a cycle, and only through a resource that something uses. */
+export async function refuseIfCyclic(
+  store: Store,
+  subject: Ref,
+  relations: Relations | undefined,
+  stored: ResourceRecord | undefined,
+): Promise<void> {
+  const ref = formatRef(subject);
+  if (relations === undefined || (stored && canonicalJson([wanted(stored)]) === canonicalJson([relations]))) return;
+  const isUsed =
+    relations.dependsOn.includes(ref) || (await listBy(store, "uses", [ref, ...relations.serves])).length > 0;
+  if (isUsed) refuseCycle(await findCycle(store, ref, relations, wanted));
+}
+
+/** Submissions that crossed can leave a cycle, whose members would wait for each other without end. */
+export async function refuseIfDeadlocked(store: Store, subject: Ref, relations: Relations | undefined): Promise<void> {
+  const waitedFor: RelationsOf = (resource) => (stateOf(resource).isInPlace ? undefined : wanted(resource));
+  refuseCycle(await findCycle(store, formatRef(subject), relations, waitedFor));
+}
+
+/** What has to converge before a resource may be changed. */
+export async function obstaclesToApplying(
+  store: Store,
+  subject: Ref,
+  relations: Relations | undefined,
+): Promise<Obstacle[]> {
+  if (relations === undefined) return [];
+  const ref = formatRef(subject);
+  const near = byName(await readPrerequisites(store, relations));
+  const prerequisites = graphOf(near, wanted, ref, relations).prerequisitesOf(ref);
+  return [...new Set([...prerequisites, ...relations.dependsOn])].flatMap((other) =>
+    whyNotInPlace(other, near.get(other)),
+  );
+}
+
+function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Obstacle[] {
+  if (resource === undefined) return [notThere(ref)];
+  const { isChanging, isConverged } = stateOf(resource);
+  if (!isStaying(resource)) return [{ ref, why: "is to be deleted", isClearing: false }];
+  if (isChanging && resource.pause) return [{ ref, why: "is paused", isClearing: false }];
+  if (isChanging) return [{ ref, why: "is being applied", isClearing: true }];
+  return isConverged ? [] : [{ ref, why: `is ${resource.status.phase}`, isClearing: false }];
+}
+
+export function notThere(ref: string): Obstacle {
+  return { ref, why: "does not exist yet", isClearing: false };
+}
+
+/** What has to go, or let go, before a resource may be deleted. */
+export async function obstaclesToDeleting(store: Store, subject: Ref): Promise<(Obstacle & { stillWants: boolean })[]> {
+  const ref = formatRef(subject);
+  const stored = await store.resources.get(subject);
+  if (stored === undefined) return [];
+  const served = held(stored)?.serves ?? [];
+  const users = byName(await listBy(store, "uses", [ref, ...served]));
+  const stillServed = (await listBy(store, "serves", served))
+    .filter((other) => formatRef(other) !== ref && stateOf(other).isInPlace)
+    .flatMap(({ desired }) => desired.relations?.serves ?? []);
+  const ownBy = (relationsOf: RelationsOf): Relations | undefined => {
+    const own = relationsOf(stored);
+    return own && { ...own, serves: own.serves.filter((each) => !stillServed.includes(each)) };
+  };
+  const usersBy = (relationsOf: RelationsOf): string[] =>
+    graphOf(users, relationsOf, ref, ownBy(relationsOf)).dependentsOf(ref);
+
+  const [holders, wanting] = [usersBy(held), usersBy(({ desired }) => desired.relations)];
+  // The members of a cycle must not wait for each other.
+  const cycle = (holders.length > 0 && (await findCycle(store, ref, ownBy(held), held))) || [];
+  return holders.flatMap((other) => {
+    const user = users.get(other);
+    if (user === undefined || cycle.includes(other)) return [];
+    const stillWants = isStaying(user) && wanting.includes(other);
+    return [{ ref: other, why: "still uses it", stillWants, isClearing: !stillWants && stateOf(user).isChanging }];
+  });
+}
+
+/** The changes of a set that have yet to succeed, as `Desired.after` holds them. */
+export async function openChangesIn(store: Store, set: string, except: string[]): Promise<Record<string, string>> {
+  const open = [...byName(await store.resources.listBy(`open/${set}`))].filter(([ref]) => !except.includes(ref));
+  return Object.fromEntries(open.map(([ref, { desired }]) => [ref, desired.revision]));
+}
+
+/** What a deletion waits for: its users, and if it is a pruning, the rest of its apply. */
+export async function obstaclesToRemoving(store: Store, subject: Ref, { after = {} }: Desired): Promise<Obstacle[]> {
+  const others = byName(await read(store, Object.keys(after)));
+  const unfinished = Object.entries(after).flatMap(([ref, revision]): Obstacle[] => {
+    const other = others.get(ref);
+    if (other?.desired.revision !== revision) {
+      return [{ ref, why: "has not been applied as it was submitted with this pruning", isClearing: false }];
+    }
+    const isUnwell = stateOf(other).isInPlace && other.status.phase === "Degraded";
+    return isUnwell ? [{ ref, why: "is Degraded", isClearing: false }] : whyNotInPlace(ref, other);
+  });
+  return [...(await obstaclesToDeleting(store, subject)), ...unfinished];
+}
+
+/** `alongWith` are about to be deleted too, so they are waited for instead. */
+export async function refuseIfInUse(store: Store, subject: Ref, alongWith: string[]): Promise<void> {
+  const obstacles = await obstaclesToDeleting(store, subject);
+  const users = obstacles.filter(({ ref, stillWants }) => stillWants && !alongWith.includes(ref)).map(({ ref }) => ref);
+  if (users.length === 0) return;
+  throw new ConflictError("InUse", `${formatRef(subject)} is still used by ${users.join(", ")}.`, {
+    remedy: "Change those so that they do not use it, or delete them in the same command.",
+  });
+}

@@ -1,0 +1,77 @@
+import { setTimeout } from "node:timers/promises";
+import type { Page } from "../../../schemas/api.ts";
+import { SlipwayError } from "../errors.ts";
+import { randomId } from "../ids.ts";
+import type { Records, Store } from "../ports.ts";
+import { seal, unseal } from "./documents.ts";
+import type { Item, Key, Table } from "./table.ts";
+
+/** A larger record goes to a document, which keeps 1,000 hosts inside DynamoDB's 400 KB and a page of items small. */
+const LARGEST_INLINE_BYTES = 32 * 1024;
+/** With the jitter below, about 15 seconds: inside API Gateway's 30. */
+const MOST_ATTEMPTS = 150;
+
+type Body<T> = { record: T } | { document: string };
+
+interface Layout<Id, T> {
+  keyOf(id: Id): Key;
+  attributesOf?(record: T): Pick<Item, "history" | "ttl">;
+}
+
+/** Records of one sort, each in one item that is replaced whole by a conditional write. */
+export function recordsIn<Id, T>(
+  table: Table,
+  documents: Store["documents"],
+  { keyOf, attributesOf }: Layout<Id, T>,
+): Records<Id, T> & { decode(item: Item): Promise<T>; decodePage(page: Page<Item>): Promise<Page<T>> } {
+  const decode = async (item: Item): Promise<T> => {
+    try {
+      const body = unseal<Body<T>>(item.body);
+      return "record" in body ? body.record : await documents.get<T>(body.document);
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
+      throw new SlipwayError("RecordDamaged", `The stored record of ${item.sk} is damaged.`, {
+        remedy: `Put the item ${item.pk} / ${item.sk} back from a backup of the table, or remove it.`,
+      });
+    }
+  };
+  const encode = async (key: Key, record: T): Promise<Item> => {
+    const inline = seal({ record });
+    const fits = Buffer.byteLength(inline) <= LARGEST_INLINE_BYTES;
+    const body = fits ? inline : seal({ document: await documents.put(record) });
+    return { ...key, ...attributesOf?.(record), version: randomId(), body };
+  };
+
+  return {
+    async get(id) {
+      const item = await table.get(keyOf(id));
+      return item && decode(item);
+    },
+
+    async update(id, transition) {
+      const key = keyOf(id);
+      for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+        const item = await table.get(key);
+        const current = item && (await decode(item));
+        const next = await transition(current);
+        if (next === current) return current;
+        const written =
+          next === undefined
+            ? await table.delete(key, item?.version ?? "")
+            : await table.put(await encode(key, next), item?.version);
+        if (written) return next;
+        await setTimeout(Math.random() * Math.min(2 ** attempt, 200));
+      }
+      throw new Error(`Too many writers at once for ${key.pk} ${key.sk}.`);
+    },
+
+    decode,
+    decodePage: async ({ items, next }) => ({ items: await Promise.all(items.map(decode)), next }),
+  };
+}
+
+/** Throws again whatever may pass. */
+export function unlessDamaged(error: unknown): undefined {
+  if (error instanceof SlipwayError && error.name === "RecordDamaged") return undefined;
+  throw error;
+}

@@ -1,0 +1,29 @@
+import type { Claim } from "../../../schemas/api.ts";
+import type { Problem } from "../../../schemas/problem.ts";
+import { SlipwayError } from "../errors.ts";
+
+// `title` names a thing at a provider, as in "cluster staging". `mark` is the one that it has now.
+
+export function mayClaim(claim: Claim | undefined, mark: string | undefined): boolean {
+  return claim === "take-over" || (claim === "adopt" && mark === undefined);
+}
+
+export function notOurs(title: string, mark: string | undefined, wasOurs: boolean): Problem {
+  const flag = mark ? "--take-over" : "--adopt";
+  if (wasOurs) {
+    return {
+      message: `The ${title} ${mark ? `has been taken over by ${mark}` : "has lost its ownership tag"}.`,
+      remedy: `Take it back with slipway apply ${flag}, or forget it with: slipway delete --orphan`,
+    };
+  }
+  return {
+    message: `There is a ${title} already, which ${mark ? `${mark} owns` : "Slipway did not make"}.`,
+    remedy: `Choose another name, or manage that one with: slipway apply ${flag}`,
+  };
+}
+
+export function ownerChanged(title: string): SlipwayError {
+  return new SlipwayError("OwnerChanged", `The ownership tag of ${title} changed while Slipway was working.`, {
+    remedy: "See who owns it now with: slipway plan",
+  });
+}

@@ -1,0 +1,61 @@
+import { formatRef } from "../../schemas/kinds.ts";
+import { messageOf } from "./errors.ts";
+import { reportFailedTidying, tidy } from "./gc/gc.ts";
+import type { Chore } from "./gc/ports.ts";
+import { type ReconcileSteps, reconcileSteps } from "./loop/steps.ts";
+import type { Batch, LogFields, Ports } from "./ports.ts";
+import type { Providers } from "./provider.ts";
+import { advanceRollout } from "./rollouts/advance.ts";
+import { checkBatch, type FailedBatch, logFieldsOf, reportFailedCheck } from "./sweep/check.ts";
+import { scan } from "./sweep/scan.ts";
+import { degradeUnchecked } from "./sweep/unchecked.ts";
+
+interface Steps extends ReconcileSteps {
+  scan(input: Parameters<typeof scan>[1]): ReturnType<typeof scan>;
+  advanceRollout(input: Parameters<typeof advanceRollout>[1]): ReturnType<typeof advanceRollout>;
+  check(entry: Batch | Chore): Promise<null>;
+  checkFailed(entry: FailedBatch | (Chore & Pick<FailedBatch, "error">)): Promise<null>;
+}
+
+/** What a Task state sends: the step's name and the state's input. */
+export type StepEvent = { [Name in keyof Steps]: { step: Name; input: Parameters<Steps[Name]>[0] } }[keyof Steps];
+
+export type StepHandler = (event: StepEvent) => Promise<unknown>;
+
+/** The handler of a worker. Workers differ only in their providers. */
+export function workerHandler(ports: Ports, providers: Providers): StepHandler {
+  const steps: Steps = {
+    ...reconcileSteps(ports, providers),
+    scan: (input) => scan(ports, input),
+    advanceRollout: (input) => advanceRollout(ports, input),
+    check: (entry) => ("chore" in entry ? tidy(ports) : checkBatch(ports, providers, entry)).then(() => null),
+    async checkFailed(entry) {
+      if ("chore" in entry) reportFailedTidying(ports, entry.error.Error);
+      else {
+        reportFailedCheck(ports, entry);
+        // The store may be what failed, and a retry would count the failure again.
+        await degradeUnchecked(ports, entry).catch(() => undefined);
+      }
+      return null;
+    },
+  };
+  return async ({ step, input }) => {
+    try {
+      return await (steps[step] as (stepInput: typeof input) => Promise<unknown>)(input);
+    } catch (error) {
+      const stack = error instanceof Error ? error.stack : undefined;
+      ports.log.error("Step crashed", { step, ...(await subjectOf(ports, input)), error: messageOf(error), stack });
+      throw error;
+    }
+  };
+}
+
+async function subjectOf({ store }: Ports, input: StepEvent["input"]): Promise<LogFields> {
+  if ("names" in input) return logFieldsOf(input);
+  if ("rolloutId" in input) return { rolloutId: input.rolloutId };
+  if (!("operationId" in input)) return {};
+  const { operationId } = input;
+  // The store may be what failed.
+  const operation = await store.operations.get(operationId).catch(() => undefined);
+  return { operationId, resource: operation && formatRef(operation.resource) };
+}

@@ -1,0 +1,56 @@
+import {
+  CloudFormationClient,
+  DescribeStackResourceCommand,
+  DescribeStacksCommand,
+} from "@aws-sdk/client-cloudformation";
+import { GetFunctionConfigurationCommand, LambdaClient } from "@aws-sdk/client-lambda";
+import type { CloudFormationCustomResourceEvent } from "aws-lambda";
+import { type Footing, refusalOf } from "../aws/deploy-losses.ts";
+
+type Event = CloudFormationCustomResourceEvent<Footing & { sshWorker: string; giveUp?: string[] }>;
+
+const CLIENT = { requestHandler: { connectionTimeout: 5000, socketTimeout: 10_000 }, maxAttempts: 5 };
+
+/** Answers CloudFormation before it changes the storage or the functions. If this throws, Lambda calls it again. */
+export async function handler(event: Event): Promise<void> {
+  const Reason = await judge(event).catch((error: unknown) => `Slipway could not read what is deployed: ${error}`);
+  const { StackId, RequestId, LogicalResourceId } = event;
+  const answer = { Status: Reason ? "FAILED" : "SUCCESS", Reason, StackId, RequestId, LogicalResourceId };
+  // As bytes, because text would get a content type, which the URL is not signed for.
+  const body = Buffer.from(JSON.stringify({ ...answer, PhysicalResourceId: "guard" }));
+  const { ok, status } = await fetch(event.ResponseURL, { method: "PUT", body });
+  if (!ok) throw new Error(`CloudFormation answered ${status}.`);
+}
+
+async function judge({
+  RequestType,
+  StackId: StackName,
+  ResourceProperties: wanted,
+}: Event): Promise<string | undefined> {
+  if (RequestType === "Delete") return undefined;
+  const stacks = new CloudFormationClient(CLIENT);
+  const { Stacks } = await stacks.send(new DescribeStacksCommand({ StackName }));
+  // A first deploy has nothing to lose, and a rollback that is refused leaves the stack stuck.
+  if (Stacks?.[0]?.StackStatus !== "UPDATE_IN_PROGRESS") return undefined;
+  return refusalOf(await deployedIn(stacks, StackName, wanted.sshWorker), wanted, wanted.giveUp ?? []);
+}
+
+/** Read from the SSH worker, and not from this resource's old properties, which a stack from before it lacks. */
+async function deployedIn(
+  stacks: CloudFormationClient,
+  StackName: string,
+  LogicalResourceId: string,
+): Promise<Footing> {
+  const found = await stacks
+    .send(new DescribeStackResourceCommand({ StackName, LogicalResourceId }))
+    .catch((error: unknown) => {
+      // Slipway is being added to a stack that exists.
+      if (error instanceof Error && error.name === "ValidationError") return undefined;
+      throw error;
+    });
+  const FunctionName = found?.StackResourceDetail?.PhysicalResourceId;
+  if (!FunctionName) return {};
+  const worker = await new LambdaClient(CLIENT).send(new GetFunctionConfigurationCommand({ FunctionName }));
+  if (worker.Environment?.Error) throw new Error(worker.Environment.Error.Message);
+  return { kmsKey: worker.Environment?.Variables?.SLIPWAY_KMS_KEY, vpcId: worker.VpcConfig?.VpcId };
+}

@@ -1,0 +1,17 @@
+import { appendFileSync } from "node:fs";
+import type { Log } from "../../../lambdas/engine/ports.ts";
+
+/** JSON lines, written at once so that a killed service loses none. */
+export function fileLog(path: string): Log {
+  const writer =
+    (level: string): Log["info"] =>
+    (message, fields) => {
+      const line = JSON.stringify({ timestamp: new Date().toISOString(), level, message, ...fields });
+      try {
+        appendFileSync(path, `${line}\n`, { mode: 0o600 });
+      } catch {
+        // The work matters more than its log, and names the disk's fault when it meets it.
+      }
+    };
+  return { info: writer("INFO"), error: writer("ERROR") };
+}

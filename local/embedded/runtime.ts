@@ -1,0 +1,128 @@
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { createApi } from "../../lambdas/api/app.ts";
+import { SECOND, systemClock } from "../../lambdas/engine/clock.ts";
+import { dispatch } from "../../lambdas/engine/dispatch.ts";
+import { messageOf } from "../../lambdas/engine/errors.ts";
+import { isTidyingDue } from "../../lambdas/engine/gc/gc.ts";
+import { withReprieves } from "../../lambdas/engine/gc/markers.ts";
+import { TIDY } from "../../lambdas/engine/gc/ports.ts";
+import { randomId } from "../../lambdas/engine/ids.ts";
+import { readableResources } from "../../lambdas/engine/listing.ts";
+import { withLeaseVoided } from "../../lambdas/engine/loop/lease.ts";
+import type { Clock, Log, Store, Telemetry } from "../../lambdas/engine/ports.ts";
+import { takeOverRollouts } from "../../lambdas/engine/rollouts/launch.ts";
+import { createStore } from "../../lambdas/engine/store/store.ts";
+import { workerHandler } from "../../lambdas/engine/worker.ts";
+import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
+import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
+import { DEFAULT_CREDENTIAL } from "../../schemas/kind.ts";
+import { folderUploads } from "./adapters/uploads.ts";
+import { LocalWorkflows } from "./adapters/workflows.ts";
+import { createGateway, UPLOADS_PATH } from "./gateway.ts";
+import { CREDENTIAL_VARIABLES, type Mode } from "./home.ts";
+import { closeNow, listenOnLoopback } from "./listen.ts";
+import type { Storage } from "./storage.ts";
+
+export interface RuntimeOptions {
+  storage: Storage;
+  mode: Mode;
+  env: NodeJS.ProcessEnv;
+  log: Log;
+  /** Whom requests are recorded as coming from. */
+  user: string;
+  port?: number | undefined;
+  clock?: Clock;
+  telemetry?: Telemetry | undefined;
+}
+
+export interface Runtime {
+  url: string;
+  token: string;
+  workflows: LocalWorkflows;
+  clients: { present: number; ever: number };
+  /** Voids the leases of a predecessor, which the folder's lock proves dead, and takes up its work. */
+  resumeAbandonedWork(): Promise<void>;
+  /** The same for its own executions that have failed, once no other could hold a lease. */
+  resumeWhenIdle(): void;
+  pause: Store["pause"];
+  /** For a service that has no sweep to do it. */
+  startTidyingIfDue(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** The API handler, state machines and step handlers that AWS would run, behind a loopback port. */
+export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { storage, mode, env, log, user, port, clock, telemetry } = options;
+  const server = createServer({ requestTimeout: 0 });
+  const url = await listenOnLoopback(server, port);
+  const token = randomId(32);
+
+  const uploads = folderUploads(storage.uploadsFolder, (ticket) => `${url}${UPLOADS_PATH}/${ticket}`);
+  const wait = clock && ((seconds: number) => clock.sleep(seconds * SECOND));
+  const workflows = new LocalWorkflows(
+    (event) => worker(event),
+    wait,
+    (error) => {
+      log.error("Execution failed", { error: messageOf(error) });
+      // A service that a command started has no sweep, and that command is waiting.
+      resumeWhenIdle();
+    },
+  );
+  const ports = withReprieves({
+    mode,
+    log,
+    uploads,
+    workflows,
+    telemetry,
+    clock: clock ?? systemClock,
+    store: createStore(storage.table, storage.blobs, clock ?? systemClock),
+    vault: storage.vault,
+    backups: storage.backups,
+    machine: mode === "embedded" ? { agentSocket: env.SSH_AUTH_SOCK, searchPath: env.PATH } : undefined,
+    presetCredential: ({ provider, name }) =>
+      (name === DEFAULT_CREDENTIAL && env[CREDENTIAL_VARIABLES[provider]]?.trim()) || undefined,
+  });
+  // There are no simulated hosts, and a sandbox must not touch real ones.
+  const worker = workerHandler(ports, { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env, ports)) });
+
+  const resumeAbandonedWork = async (): Promise<void> => {
+    for await (const listed of readableResources(ports)) {
+      const resource = await ports.store.resources.update(listed, (current) => current && withLeaseVoided(current));
+      if (resource) await dispatch(ports, resource);
+    }
+    await takeOverRollouts(ports);
+  };
+
+  const resumeWhenIdle = (): void =>
+    void workflows
+      .idle()
+      .then(resumeAbandonedWork)
+      .catch(() => undefined);
+
+  const clients = { present: 0, ever: 0 };
+  const onAttach = (): (() => void) => {
+    clients.present++;
+    clients.ever++;
+    return () => clients.present--;
+  };
+  const gateway = createGateway({ api: createApi(ports, cloudProviders(env), () => user), uploads, token, onAttach });
+  server.on("request", getRequestListener(gateway.fetch, { overrideGlobalObjects: false }));
+
+  return {
+    url,
+    token,
+    workflows,
+    clients,
+    resumeAbandonedWork,
+    resumeWhenIdle,
+    pause: ports.store.pause,
+    async startTidyingIfDue() {
+      if (await isTidyingDue(ports)) await workflows.startSweep({ rest: TIDY });
+    },
+    async stop() {
+      workflows.stop();
+      await closeNow(server);
+    },
+  };
+}
