@@ -24,7 +24,7 @@ interface Link {
 
 export const SIMULATED = `${bold(yellow("Sandbox:"))} the providers are simulated, so no real cluster is made or changed.`;
 
-interface Manner {
+interface ConnectOptions {
   /** First say which service it is. */
   announce?: boolean;
   /** Start the embedded service if it is not running. */
@@ -35,7 +35,7 @@ interface Manner {
 export async function withService<T>(
   context: Context,
   use: (connected: Connected) => Promise<T>,
-  { announce = false, start = true }: Manner = {},
+  { announce = false, start = true }: ConnectOptions = {},
 ): Promise<T> {
   const { terminal } = context;
   const link = await openLink(context, start);

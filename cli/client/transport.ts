@@ -80,7 +80,7 @@ export class Transport {
     return { method, url, body, headers: { ...(body && { "content-type": "application/json" }), ...options.headers } };
   }
 
-  private async attempt(request: HttpRequest, path: string): Promise<string | Setback> {
+  private async attempt(request: HttpRequest, path: string): Promise<string | FailedAttempt> {
     const { method, url, body } = request;
     const headers = { ...request.headers, ...(await this.sign(request)) };
     const sentAt = performance.now();
@@ -105,7 +105,7 @@ export class Transport {
   }
 }
 
-interface Setback {
+interface FailedAttempt {
   error: CliError;
   /** Only if the request was turned away, so that even a write can be sent again. */
   comeBackInMs?: number | undefined;

@@ -27,7 +27,7 @@ async function cancelNamed(connected: Connected, name: string, { now, wait }: Ca
     label: "cancelling",
     bound: "whole",
     wait,
-    parting: (standing) => (standing.running.length > 0 ? stillStopping : stillWorking)(standing),
+    interruptMessage: (standing) => (standing.running.length > 0 ? stillStopping : stillWorking)(standing),
   });
   const [outcome] = outcomes;
   if (outcome?.state === "Succeeded") terminal.warn(`${MARKS.attention} It had finished before it could be cancelled.`);

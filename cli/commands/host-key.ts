@@ -44,7 +44,7 @@ async function findChange(connected: Connected, ref: Ref, host: string): Promise
   const [outcome] = await track(connected, [job], {
     label: "reading host keys",
     bound: "whole",
-    parting: nothingChanged,
+    interruptMessage: nothingChanged,
   });
   const failure = outcome?.failure;
   const changes = (failure ? [failure, ...(failure.problems ?? [])] : []).map(({ message }) =>

@@ -102,7 +102,7 @@ async function waitForCalls(connected: Connected, resources: ResourceSummary[]):
       ? [{ ref: refOf(resource), start: () => connected.api.operations.get(operationId) }]
       : [];
   });
-  await track(connected, jobs, { label: "stopping", bound: "whole", parting: stillStopping });
+  await track(connected, jobs, { label: "stopping", bound: "whole", interruptMessage: stillStopping });
 }
 
 function nameOf(resource: ResourceSummary): string {

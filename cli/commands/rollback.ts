@@ -86,7 +86,11 @@ async function withKeptVersion(
   const asApplied = withVersion(ref, document, applied);
   if (newest === applied || isBelow(newest, applied)) return asApplied;
   const job = { ref, start: () => connected.api.changes.applyRevision(ref, asApplied, "preview") };
-  const [preview] = await track(connected, [job], { label: "planning", bound: "whole", parting: nothingChanged });
+  const [preview] = await track(connected, [job], {
+    label: "planning",
+    bound: "whole",
+    interruptMessage: nothingChanged,
+  });
   return preview?.failure?.code === "Refused" ? withVersion(ref, document, newest) : asApplied;
 }
 

@@ -3,7 +3,7 @@ import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { renderOutcome } from "../render/outcome.ts";
 import { lines, MARKS, printable } from "../render/text.ts";
-import type { Parting } from "../work/interruption.ts";
+import type { InterruptMessage } from "../work/interruption.ts";
 import { hasSucceeded } from "../work/outcome.ts";
 import { type Job, track } from "../work/track.ts";
 
@@ -28,7 +28,7 @@ async function rotate(connected: Connected): Promise<ExitCode> {
   const outcomes = await track(connected, jobs, {
     label: "trying the new key",
     bound: "whole",
-    parting: stillRotating,
+    interruptMessage: stillRotating,
   });
   for (const outcome of outcomes) if (!hasSucceeded(outcome)) terminal.warn(renderOutcome(outcome));
 
@@ -38,7 +38,7 @@ async function rotate(connected: Connected): Promise<ExitCode> {
   return EXIT.ok;
 }
 
-function stillRotating(): Parting {
+function stillRotating(): InterruptMessage {
   return {
     message: "Stopped watching. The rotation is not finished, and the old key stays in use.",
     remedy: "To carry on: slipway ssh-key rotate",

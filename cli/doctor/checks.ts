@@ -74,7 +74,9 @@ async function probe(connected: Connected, refs: Ref[]): Promise<Finding[]> {
     return [{ check: "resource", status: "info", message: "There are no resources to reach yet.", remedy }];
   }
   const jobs = refs.map((ref): Job => ({ ref, start: () => connected.api.changes.probe(ref) }));
-  return (await track(connected, jobs, { label: "probing", bound: "whole", parting: nothingChanged })).map(judgeProbe);
+  return (await track(connected, jobs, { label: "probing", bound: "whole", interruptMessage: nothingChanged })).map(
+    judgeProbe,
+  );
 }
 
 /** A probe does not show that the last change failed. */

@@ -4,7 +4,7 @@ import { lines } from "../render/text.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 
 /** What a command says when Ctrl-C ends it. */
-export interface Parting {
+export interface InterruptMessage {
   message: string;
   remedy: string;
 }
@@ -20,12 +20,15 @@ export interface Standing {
 const NAMED_AT_MOST = 10;
 
 /** Ends at once on Ctrl-C, without waiting for requests that are on their way. */
-export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>, parting: () => Parting): Promise<T> {
+export async function interruptible<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+  interruptMessage: () => InterruptMessage,
+): Promise<T> {
   const stop = catchStopRequest();
   const abort = new AbortController();
   setMaxListeners(0, abort.signal);
   const interrupted = stop.requested.then(() => {
-    const { message, remedy } = parting();
+    const { message, remedy } = interruptMessage();
     throw new CliError("Interrupted", message, remedy, { exitCode: EXIT.interrupted });
   });
   try {
@@ -36,12 +39,12 @@ export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>
   }
 }
 
-export function nothingChanged(): Parting {
+export function nothingChanged(): InterruptMessage {
   return { message: "Interrupted. Nothing was changed.", remedy: "" };
 }
 
 /** For changes and checks. */
-export function stillWorking({ running, unanswered, unsent }: Standing): Parting {
+export function stillWorking({ running, unanswered, unsent }: Standing): InterruptMessage {
   const message = lines(
     stoppedWatching(running),
     unanswered.length > 0 && `It may have accepted ${listOf(unanswered)}, but had not said so yet.`,
@@ -56,7 +59,7 @@ export function stillWorking({ running, unanswered, unsent }: Standing): Parting
 }
 
 /** For a pause or a cancellation. It does not point to `reconcile`, which would retry what was meant to stop. */
-export function stillStopping({ running, unanswered, unsent }: Standing): Parting {
+export function stillStopping({ running, unanswered, unsent }: Standing): InterruptMessage {
   const refs = [...running, ...unanswered, ...unsent];
   return {
     message: `Stopped watching. Actions that had begun may still be running on ${listOf(refs)}.`,
@@ -65,7 +68,7 @@ export function stillStopping({ running, unanswered, unsent }: Standing): Partin
 }
 
 /** For a command that only looks, and whose user may have no right to reconcile. */
-export function stillBusy(refs: string[]): Parting {
+export function stillBusy(refs: string[]): InterruptMessage {
   const remedy = refs.length > 0 ? `To follow it again: ${watchCommand(refs)}` : "";
   return { message: stoppedWatching(refs), remedy };
 }

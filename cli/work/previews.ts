@@ -23,7 +23,11 @@ export function actionsIn(previews: readonly Operation[]): Action[] {
 export async function showPreviews(connected: Connected, jobs: Job[]): Promise<Outcome[]> {
   const { terminal } = connected;
   terminal.say();
-  const outcomes = await track(connected, jobs, { label: "planning", bound: "whole", parting: nothingChanged });
+  const outcomes = await track(connected, jobs, {
+    label: "planning",
+    bound: "whole",
+    interruptMessage: nothingChanged,
+  });
   const previews = outcomes.filter(hasSucceeded);
   for (const preview of previews) terminal.say(`${renderPlan(preview.resource, planOf(preview), preview.leftTo)}\n`);
   const plans = previews.map(planOf);

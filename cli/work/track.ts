@@ -7,7 +7,7 @@ import type { Connected } from "../client/connect.ts";
 import { follow, type Watcher } from "../client/follow.ts";
 import { toFailure } from "../errors.ts";
 import { showProgress } from "../terminal/progress.ts";
-import { interruptible, type Parting, type Standing, stillWorking } from "./interruption.ts";
+import { type InterruptMessage, interruptible, type Standing, stillWorking } from "./interruption.ts";
 import type { Outcome } from "./outcome.ts";
 
 export interface Reporter extends Watcher {
@@ -33,14 +33,14 @@ interface Tracking {
   /** The jobs that the caller means to run after these. */
   later?: Job[];
   /** What to say on Ctrl-C, if the jobs are not changes or checks. */
-  parting?(standing: Standing): Parting;
+  interruptMessage?(standing: Standing): InterruptMessage;
 }
 
 export const AT_ONCE = 8;
 
 /** Runs jobs side by side and shows their progress. One that fails does not stop the others. */
 export async function track(connected: Connected, jobs: Job[], tracking: Tracking): Promise<Outcome[]> {
-  const { label, bound, wait = true, later = [], parting = stillWorking } = tracking;
+  const { label, bound, wait = true, later = [], interruptMessage = stillWorking } = tracking;
   const limit = pLimit(AT_ONCE);
   const progress = showProgress(connected.terminal, label);
   const stages = new Map<Job, keyof Standing>([...jobs, ...later].map((job) => [job, "unsent"]));
@@ -88,7 +88,7 @@ export async function track(connected: Connected, jobs: Job[], tracking: Trackin
     return await interruptible(
       (signal) =>
         Promise.all(jobs.map((job) => (bound === "whole" ? limit(runJob, job, signal) : runJob(job, signal)))),
-      () => parting({ running: at("running"), unanswered: at("unanswered"), unsent: at("unsent") }),
+      () => interruptMessage({ running: at("running"), unanswered: at("unanswered"), unsent: at("unsent") }),
     );
   } finally {
     limit.clearQueue();

@@ -7,7 +7,7 @@ import { renderChangeLine, renderLiveFleet } from "../render/fleet.ts";
 import { printable, yellow } from "../render/text.ts";
 import { Region } from "../terminal/region.ts";
 import type { Terminal } from "../terminal/terminal.ts";
-import { interruptible, type Parting, stillBusy } from "./interruption.ts";
+import { type InterruptMessage, interruptible, stillBusy } from "./interruption.ts";
 
 interface Display {
   show(sighting: Sighting): void;
@@ -19,7 +19,7 @@ export async function showChanges(connected: Connected, read: () => Promise<Reso
   const { api, terminal } = connected;
   const display = terminal.format === "text" && terminal.canRedraw ? liveTable(terminal) : eventLog(terminal);
   let busy: string[] = [];
-  const parting = (): Parting => stillBusy(busy);
+  const interruptMessage = (): InterruptMessage => stillBusy(busy);
   try {
     await interruptible(async (signal) => {
       for await (const sighting of watch(api, read, signal)) {
@@ -27,7 +27,7 @@ export async function showChanges(connected: Connected, read: () => Promise<Reso
         busy = sighting.resources.filter(({ status }) => status.isBusy).map((each) => formatRef(refOf(each)));
         display.show(sighting);
       }
-    }, parting);
+    }, interruptMessage);
   } finally {
     display.close?.();
   }

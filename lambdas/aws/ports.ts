@@ -4,7 +4,7 @@ import { S3Client } from "@aws-sdk/client-s3";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { SFNClient } from "@aws-sdk/client-sfn";
 import { systemClock } from "../engine/clock.ts";
-import { withReprieves } from "../engine/gc/markers.ts";
+import { withUseMarks } from "../engine/gc/markers.ts";
 import type { Ports } from "../engine/ports.ts";
 import { createStore } from "../engine/store/store.ts";
 import type { Table } from "../engine/store/table.ts";
@@ -35,7 +35,7 @@ export function awsService(env: NodeJS.ProcessEnv): { ports: Ports; table: Table
     prefix: required("SLIPWAY_SECRET_PREFIX"),
     kmsKeyId: env.SLIPWAY_KMS_KEY,
   });
-  const ports = withReprieves({
+  const ports = withUseMarks({
     mode: "aws",
     clock: systemClock,
     log: {

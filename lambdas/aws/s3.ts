@@ -8,7 +8,7 @@ import {
   type S3Client,
 } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
-import type { Shelf } from "../engine/gc/ports.ts";
+import type { Collectable } from "../engine/gc/ports.ts";
 import { isDigest } from "../engine/ids.ts";
 import type { Uploads } from "../engine/ports.ts";
 import type { Blobs } from "../engine/store/documents.ts";
@@ -16,7 +16,7 @@ import type { Blobs } from "../engine/store/documents.ts";
 const GRANT_SECONDS = 15 * 60;
 const CHECKSUM_HEADER = "x-amz-checksum-sha256";
 
-function s3Shelf(client: S3Client, Bucket: string, Prefix: string): Shelf {
+function s3Shelf(client: S3Client, Bucket: string, Prefix: string): Collectable {
   return {
     async list() {
       const names: string[] = [];

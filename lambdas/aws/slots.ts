@@ -1,8 +1,8 @@
 import { MINUTE } from "../engine/clock.ts";
 import { LeaseLostError } from "../engine/errors.ts";
 import { sha256 } from "../engine/ids.ts";
-import { advance, type Turn } from "../engine/loop/execution.ts";
-import { Hold } from "../engine/loop/lease.ts";
+import { advance, type ExecutionState } from "../engine/loop/execution.ts";
+import { OperationLease } from "../engine/loop/lease.ts";
 import { isPaused } from "../engine/pause.ts";
 import type { Ports } from "../engine/ports.ts";
 import { recordsIn } from "../engine/store/records.ts";
@@ -22,7 +22,7 @@ const WAIT_SECONDS = { least: 5, spread: 15 };
 /** Hosts may have changed since an older plan was made. */
 const FRESH_PLAN = 2 * MINUTE;
 
-interface QueuedTurn extends Turn {
+interface QueuedTurn extends ExecutionState {
   waitingSince?: number;
   /** It plans again after a long wait, in the slot that it will act in. */
   hasSlot?: boolean;
@@ -71,36 +71,36 @@ export function withSlots(worker: StepHandler, ports: Ports, table: Table, quota
     }
     if (event.step !== "plan" && event.step !== "act") return worker(event);
 
-    const turn: QueuedTurn = event.input;
-    const changesHosts = turn.worker === "ssh" && (event.step === "act" || turn.hasSlot === true);
-    const number = await take(turn.runId, changesHosts ? "changeOnHosts" : "other");
-    if (number === undefined) return comeBackLater(ports, turn);
+    const execution: QueuedTurn = event.input;
+    const changesHosts = execution.worker === "ssh" && (event.step === "act" || execution.hasSlot === true);
+    const number = await take(execution.runId, changesHosts ? "changeOnHosts" : "other");
+    if (number === undefined) return comeBackLater(ports, execution);
     const isStale =
-      changesHosts && event.step === "act" && clock.now() - (turn.waitingSince ?? clock.now()) > FRESH_PLAN;
+      changesHosts && event.step === "act" && clock.now() - (execution.waitingSince ?? clock.now()) > FRESH_PLAN;
     let next: QueuedTurn | undefined;
     try {
-      next = isStale ? { ...advance(turn, "plan"), hasSlot: true } : ((await worker(event)) as Turn);
+      next = isStale ? { ...advance(execution, "plan"), hasSlot: true } : ((await worker(event)) as ExecutionState);
       return next;
     } finally {
       // A host that is drained or half upgraded must not queue behind operations that have yet to start.
-      if (!(changesHosts && next?.next === (isStale ? "plan" : "act"))) await free(number, turn.runId);
+      if (!(changesHosts && next?.next === (isStale ? "plan" : "act"))) await free(number, execution.runId);
     }
   };
 }
 
-async function comeBackLater(ports: Ports, turn: QueuedTurn): Promise<QueuedTurn> {
+async function comeBackLater(ports: Ports, execution: QueuedTurn): Promise<QueuedTurn> {
   try {
-    const hold = await Hold.of(ports, turn);
-    const { preview, steps } = hold.operation;
-    const resource = preview ? undefined : await hold.renew();
-    if (resource && (await isPaused(ports, resource))) return advance(turn, "finish");
+    const lease = await OperationLease.of(ports, execution);
+    const { preview, steps } = lease.operation;
+    const resource = preview ? undefined : await lease.renew();
+    if (resource && (await isPaused(ports, resource))) return advance(execution, "finish");
     // The plan step ends a cancelled operation, and has slots that changes on hosts cannot take.
-    const isBetweenActions = turn.next === "act" && steps.every(({ state }) => state !== "running");
-    if (resource?.active?.cancel && isBetweenActions) return advance(turn, "plan");
+    const isBetweenActions = execution.next === "act" && steps.every(({ state }) => state !== "running");
+    if (resource?.active?.cancel && isBetweenActions) return advance(execution, "plan");
   } catch (error) {
-    if (error instanceof LeaseLostError) return advance(turn, "stop");
+    if (error instanceof LeaseLostError) return advance(execution, "stop");
     throw error;
   }
   const seconds = WAIT_SECONDS.least + Math.random() * WAIT_SECONDS.spread;
-  return { ...advance(turn, turn.next, seconds), waitingSince: turn.waitingSince ?? ports.clock.now() };
+  return { ...advance(execution, execution.next, seconds), waitingSince: execution.waitingSince ?? ports.clock.now() };
 }

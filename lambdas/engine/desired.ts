@@ -11,11 +11,11 @@ export function desiredOf(resource: Resource, revision: string): Desired {
 }
 
 /** Without what held for one submission alone. */
-export function standingPart(desired: Desired): Desired {
-  return { ...onceApplied(desired), claim: undefined, restore: undefined };
+export function withoutOneTimeFields(desired: Desired): Desired {
+  return { ...withoutPendingFields(desired), claim: undefined, restore: undefined };
 }
 
 /** Without what holds only until its generation has converged. */
-export function onceApplied(desired: Desired): Desired {
+export function withoutPendingFields(desired: Desired): Desired {
   return { ...desired, fingerprint: undefined, approval: undefined, previous: undefined, after: undefined };
 }

@@ -3,7 +3,7 @@ import type { Operation, Page, Phase, ServiceInfo, UploadGrant, UploadRequest } 
 import type { CredentialRef, Worker } from "../../schemas/kind.ts";
 import type { Kind, Ref } from "../../schemas/kinds.ts";
 import type { Failure } from "../../schemas/problem.ts";
-import type { Chore, Shelf, TidyingStore } from "./gc/ports.ts";
+import type { Collectable, GcStore, GcTask } from "./gc/ports.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
 
@@ -54,7 +54,7 @@ export interface Store {
     /** Newest first, without previews. It may lag behind the latest writes. */
     listFor(ref: Ref, cursor?: string): Promise<Page<OperationRecord>>;
   };
-  tidying: TidyingStore;
+  gc: GcStore;
   rollouts: Records<string, RolloutRecord> & {
     /** Without damaged records, whose rollouts cannot go on and must not hold up everything else. */
     list(cursor: string | undefined): Promise<Page<RolloutRecord>>;
@@ -67,7 +67,7 @@ export interface Store {
 }
 
 /** Files that people upload, addressed by their digest. They are kept apart from the service's own documents. */
-export interface Uploads extends Shelf {
+export interface Uploads extends Collectable {
   has(digest: string): Promise<boolean>;
   open(digest: string): Promise<Readable>;
   /** The target must refuse any bytes but those with that digest. */
@@ -113,7 +113,7 @@ export interface Batch {
 /** A sweep starts at the first resource, at `cursor`, or with batches that a check had no time for or someone has asked for. */
 export interface SweepStart {
   cursor?: string;
-  rest?: Batch | Chore | Batch[];
+  rest?: Batch | GcTask | Batch[];
 }
 
 export interface RolloutRun {

@@ -62,7 +62,7 @@ export function isProtected(desired: Desired): boolean {
   return desired.policy.protect || (isBoundByProtection(desired) && !desired.approval?.actions.includes(UNPROTECT));
 }
 
-export function asksTheSame(one: Desired, other: Desired): boolean {
+export function isSameRequest(one: Desired, other: Desired): boolean {
   const asked = ({ intent, revision, claim, restore, set, fingerprint }: Desired): string =>
     [intent, revision, claim, restore?.id, set, fingerprint].join();
   return asked(one) === asked(other);
@@ -99,7 +99,7 @@ export interface Lease {
 }
 
 /** An operation's place in a resource's queue. */
-export interface Ticket {
+export interface QueueEntry {
   id: string;
   type: OperationType;
   /** `now` also gives up the actions that have begun. */
@@ -123,14 +123,14 @@ export interface Expiry {
 }
 
 /** A run of failures, and when the sweep may try again. */
-export interface Setback {
+export interface Backoff {
   since: number;
   failures: number;
   retryAt: number;
 }
 
 /** Each sort of work backs off by itself, so that a repair which keeps failing does not let a kubeconfig lapse. */
-export type Setbacks = Partial<Record<"change" | "repair" | "upkeep", Setback | undefined>>;
+export type Backoffs = Partial<Record<"change" | "repair" | "upkeep", Backoff | undefined>>;
 
 /** The one item that decides everything about a resource: each change of it is a single conditional write. */
 export interface ResourceRecord extends Ref {
@@ -145,14 +145,14 @@ export interface ResourceRecord extends Ref {
   reviewed?: Reviewed | undefined;
   /** The revision that it was adopted with. Until a spec is applied, drift is only reported. */
   adopted?: string | undefined;
-  active?: (Ticket & { lease: Lease }) | undefined;
+  active?: (QueueEntry & { lease: Lease }) | undefined;
   /** The operation to run next. A newer submission replaces it. */
-  queued?: Ticket | undefined;
+  queued?: QueueEntry | undefined;
   pause?: Pause | undefined;
   /** The rollout that last submitted it, which after a crash must not do so again. */
   rollout?: { id: string; attempt: number } | undefined;
   expiry?: Expiry | undefined;
-  setbacks?: Setbacks | undefined;
+  setbacks?: Backoffs | undefined;
   /** No scheduled check looks at it before this, unless an operation succeeds first. */
   restsUntil?: number | undefined;
   status: Status;
@@ -243,6 +243,6 @@ export function taskOf({ type, createdAt, keyTrial, desired }: OperationRecord):
 }
 
 /** The credential for checks and deletion. A newer spec may name one that has never worked. */
-export function provenCredential({ applied, desired }: ResourceRecord): CredentialRef | undefined {
+export function appliedCredential({ applied, desired }: ResourceRecord): CredentialRef | undefined {
   return (applied ?? desired).credential;
 }

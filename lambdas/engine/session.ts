@@ -10,7 +10,7 @@ import { Redactor } from "./redactor.ts";
 import { readCredential, readSecret } from "./secrets.ts";
 
 type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig">;
-type Aim = Pick<Desired, "intent" | "revision" | "claim">;
+type GoalSource = Pick<Desired, "intent" | "revision" | "claim">;
 
 /** A step can sit out a per-minute rate limit. Someone who waits for a request or a preview has to hear sooner. */
 const MOST_SLEEP_SECONDS = { step: 65, preview: 5, request: 5 };
@@ -18,7 +18,7 @@ const MOST_SLEEP_SECONDS = { step: 65, preview: 5, request: 5 };
 const REQUEST_SECONDS = 25;
 
 /** What one step hands to a provider. Every secret passes through here, so that it can be kept out of reports. */
-export class Workbench {
+export class ProviderSession {
   readonly redactor = new Redactor();
   readonly provider: Provider;
   readonly context: ObserveContext;
@@ -68,11 +68,11 @@ export class Workbench {
     };
   }
 
-  async target(subject: Subject, aim: Aim): Promise<Target<unknown, unknown>> {
+  async target(subject: Subject, source: GoalSource): Promise<Target<unknown, unknown>> {
     return {
       name: subject.name,
       mark: { serviceId: await this.#ports.store.serviceId(), resourceId: subject.uid },
-      goal: await this.#goal(aim),
+      goal: await this.#goal(source),
       memo: subject.memo === undefined ? undefined : this.provider.memoSchema.parse(subject.memo),
       kubeconfig: subject.kubeconfig,
     };
@@ -101,7 +101,7 @@ export class Workbench {
     }
   }
 
-  async #goal({ intent, revision, claim }: Aim): Promise<Goal<unknown>> {
+  async #goal({ intent, revision, claim }: GoalSource): Promise<Goal<unknown>> {
     if (intent === "orphan") return { intent };
     const { spec } = await this.#ports.store.documents.get<Resource>(revision);
     return intent === "apply" ? { intent, spec, claim } : { intent, lastSpec: spec };

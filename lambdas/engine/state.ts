@@ -23,7 +23,7 @@ export interface State {
 
 export function stateOf(resource: ResourceRecord): State {
   const { active, queued, applied, desired, generation, midChange, adopted, status } = resource;
-  const newest = [queued, active].find((ticket) => ticket && isSubmission(ticket.type));
+  const newest = [queued, active].find((entry) => entry && isSubmission(entry.type));
   const isConverged = applied?.generation === generation;
   const isIdle = active === undefined && queued === undefined;
   const stopped = status.failure?.code === "Cancelled" ? "cancelled" : "waiting";

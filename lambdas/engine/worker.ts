@@ -1,7 +1,7 @@
 import { formatRef } from "../../schemas/kinds.ts";
 import { messageOf } from "./errors.ts";
-import { reportFailedTidying, tidy } from "./gc/gc.ts";
-import type { Chore } from "./gc/ports.ts";
+import { collectGarbage, reportFailedGc } from "./gc/gc.ts";
+import type { GcTask } from "./gc/ports.ts";
 import { type ReconcileSteps, reconcileSteps } from "./loop/steps.ts";
 import type { Batch, LogFields, Ports } from "./ports.ts";
 import type { Providers } from "./provider.ts";
@@ -13,8 +13,8 @@ import { degradeUnchecked } from "./sweep/unchecked.ts";
 interface Steps extends ReconcileSteps {
   scan(input: Parameters<typeof scan>[1]): ReturnType<typeof scan>;
   advanceRollout(input: Parameters<typeof advanceRollout>[1]): ReturnType<typeof advanceRollout>;
-  check(entry: Batch | Chore): Promise<null>;
-  checkFailed(entry: FailedBatch | (Chore & Pick<FailedBatch, "error">)): Promise<null>;
+  check(entry: Batch | GcTask): Promise<null>;
+  checkFailed(entry: FailedBatch | (GcTask & Pick<FailedBatch, "error">)): Promise<null>;
 }
 
 /** What a Task state sends: the step's name and the state's input. */
@@ -28,9 +28,9 @@ export function workerHandler(ports: Ports, providers: Providers): StepHandler {
     ...reconcileSteps(ports, providers),
     scan: (input) => scan(ports, input),
     advanceRollout: (input) => advanceRollout(ports, input),
-    check: (entry) => ("chore" in entry ? tidy(ports) : checkBatch(ports, providers, entry)).then(() => null),
+    check: (entry) => ("chore" in entry ? collectGarbage(ports) : checkBatch(ports, providers, entry)).then(() => null),
     async checkFailed(entry) {
-      if ("chore" in entry) reportFailedTidying(ports, entry.error.Error);
+      if ("chore" in entry) reportFailedGc(ports, entry.error.Error);
       else {
         reportFailedCheck(ports, entry);
         // The store may be what failed, and a retry would count the failure again.

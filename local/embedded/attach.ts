@@ -50,8 +50,8 @@ export async function attach({ home, launch }: { home: string; launch: string[] 
     }
     await setTimeout(POLL);
   }
-  const lastWords = ((await readIfPresent(logFile(home))) ?? "").trim().split("\n").slice(-2).join(" ");
-  throw new SlipwayError("ServiceDidNotStart", `The embedded service did not start. ${lastWords}`, {
+  const logTail = ((await readIfPresent(logFile(home))) ?? "").trim().split("\n").slice(-2).join(" ");
+  throw new SlipwayError("ServiceDidNotStart", `The embedded service did not start. ${logTail}`, {
     remedy: `See ${logFile(home)}, or run it in the foreground with: slipway serve`,
   });
 }

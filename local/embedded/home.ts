@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { SlipwayError } from "../../lambdas/engine/errors.ts";
 import { sha256 } from "../../lambdas/engine/ids.ts";
-import { seal, unseal } from "../../lambdas/engine/store/documents.ts";
+import { decodeVersioned, encodeVersioned } from "../../lambdas/engine/store/documents.ts";
 import type { CredentialProvider } from "../../schemas/kind.ts";
 import { readIfPresent, writeWhole } from "./adapters/files.ts";
 
@@ -54,10 +54,10 @@ export async function settleMode(home: string, wantsSandbox: boolean): Promise<M
   const text = await readIfPresent(path);
   if (text === undefined) {
     const mode = wantsSandbox ? "sandbox" : "embedded";
-    await writeWhole(path, seal({ mode }));
+    await writeWhole(path, encodeVersioned({ mode }));
     return mode;
   }
-  const { mode } = unseal<{ mode: Mode }>(text);
+  const { mode } = decodeVersioned<{ mode: Mode }>(text);
   if (wantsSandbox && mode !== "sandbox") {
     throw new SlipwayError("NotASandbox", `${home} belongs to a service that manages real clusters.`, {
       remedy: "Unset SLIPWAY_HOME, or point it at an empty folder.",

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import { randomId } from "../../lambdas/engine/ids.ts";
 import type { Pause } from "../../lambdas/engine/records.ts";
-import { seal, unseal } from "../../lambdas/engine/store/documents.ts";
+import { decodeVersioned, encodeVersioned } from "../../lambdas/engine/store/documents.ts";
 import { parseJson } from "../../schemas/json.ts";
 import { PRIVATE_FOLDER, readIfPresent, unlessMissing, writeWhole } from "./adapters/files.ts";
 
@@ -30,7 +30,7 @@ export async function isCopy(home: string): Promise<boolean> {
   const text = await readIfPresent(noteIn(home));
   if (text === undefined) return false;
   if (parseJson(text) === undefined) return true;
-  const { anchor, stamp } = unseal<Identity>(text);
+  const { anchor, stamp } = decodeVersioned<Identity>(text);
   return stamp !== (await stampOf(home, anchor));
 }
 
@@ -44,7 +44,7 @@ export function renewIdentity(home: string): Promise<void> {
 async function replaceAnchor(home: string): Promise<void> {
   const anchor = randomId();
   await mkdir(join(anchorsIn(home), anchor), PRIVATE_FOLDER);
-  await writeWhole(noteIn(home), seal({ anchor, stamp: await stampOf(home, anchor) } satisfies Identity));
+  await writeWhole(noteIn(home), encodeVersioned({ anchor, stamp: await stampOf(home, anchor) } satisfies Identity));
   for (const old of await readdir(anchorsIn(home))) {
     if (old !== anchor) await rm(join(anchorsIn(home), old), { recursive: true, force: true });
   }

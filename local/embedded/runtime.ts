@@ -4,9 +4,9 @@ import { createApi } from "../../lambdas/api/app.ts";
 import { SECOND, systemClock } from "../../lambdas/engine/clock.ts";
 import { dispatch } from "../../lambdas/engine/dispatch.ts";
 import { messageOf } from "../../lambdas/engine/errors.ts";
-import { isTidyingDue } from "../../lambdas/engine/gc/gc.ts";
-import { withReprieves } from "../../lambdas/engine/gc/markers.ts";
-import { TIDY } from "../../lambdas/engine/gc/ports.ts";
+import { isGcDue } from "../../lambdas/engine/gc/gc.ts";
+import { withUseMarks } from "../../lambdas/engine/gc/markers.ts";
+import { GC_TASK } from "../../lambdas/engine/gc/ports.ts";
 import { randomId } from "../../lambdas/engine/ids.ts";
 import { readableResources } from "../../lambdas/engine/listing.ts";
 import { withLeaseVoided } from "../../lambdas/engine/loop/lease.ts";
@@ -47,7 +47,7 @@ export interface Runtime {
   resumeWhenIdle(): void;
   pause: Store["pause"];
   /** For a service that has no sweep to do it. */
-  startTidyingIfDue(): Promise<void>;
+  startGcIfDue(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -69,7 +69,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
       resumeWhenIdle();
     },
   );
-  const ports = withReprieves({
+  const ports = withUseMarks({
     mode,
     log,
     uploads,
@@ -117,8 +117,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     resumeAbandonedWork,
     resumeWhenIdle,
     pause: ports.store.pause,
-    async startTidyingIfDue() {
-      if (await isTidyingDue(ports)) await workflows.startSweep({ rest: TIDY });
+    async startGcIfDue() {
+      if (await isGcDue(ports)) await workflows.startSweep({ rest: GC_TASK });
     },
     async stop() {
       workflows.stop();

@@ -83,7 +83,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
     }
     await runtime.resumeAbandonedWork();
     onRecovery = runtime.resumeWhenIdle;
-    if (untilIdle) await runtime.startTidyingIfDue();
+    if (untilIdle) await runtime.startGcIfDue();
 
     const { url, token } = runtime;
     const settings = simulated ? undefined : digestSettings(env, token);

@@ -50,7 +50,7 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, findin
 
   // The builder finds duplicate keys in linear time, and knows both lines.
   const composer = new Composer({ ...DIALECTS[dialect], uniqueKeys: false });
-  giveUpOnFloods(composer);
+  capErrorCount(composer);
   const builder = new TreeBuilder(source.file, lineAt, findings);
   const documents: Node[] = [];
   let count = 0;
@@ -59,7 +59,7 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, findin
       tokensWithinLimits(source.text, lineCounter),
     )) {
       const faults = [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
-      for (const { code, pos } of withoutEchoes(faults, lineAt)) {
+      for (const { code, pos } of dropFollowOnErrors(faults, lineAt)) {
         refuse(pos[0], ...explain(code));
       }
       count += isSeq(contents) ? Math.max(contents.items.length, 1) : 1;
@@ -76,7 +76,7 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, findin
 }
 
 /** What follows a syntax error is mostly its echo: keeps the first of each kind, and only one on a line. */
-function withoutEchoes(faults: YAMLError[], lineAt: (offset: number) => number): YAMLError[] {
+function dropFollowOnErrors(faults: YAMLError[], lineAt: (offset: number) => number): YAMLError[] {
   const tab = faults.find(({ code }) => code === "TAB_AS_INDENT");
   if (tab) return [tab];
   const kept: YAMLError[] = [];
@@ -89,7 +89,7 @@ function withoutEchoes(faults: YAMLError[], lineAt: (offset: number) => number):
 }
 
 /** The composer goes on to the end of a broken document, and each fault that it collects costs a stack trace. */
-function giveUpOnFloods(composer: Composer): void {
+function capErrorCount(composer: Composer): void {
   // biome-ignore lint/complexity/useLiteralKeys: the library has no public way to hear of a fault as it is found
   const collect = composer["onError"];
   let faults = 0;

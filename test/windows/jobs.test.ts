@@ -149,7 +149,7 @@ describe("a script", () => {
   it("reads the end of k0s's newest log", async () => {
     windows.write("C:/var/lib/k0s/k0s_9700000000_9.log", "old");
     windows.write("C:/var/lib/k0s/k0s_9700000001_1.log", "1\n2\n3\né\n");
-    expect((await run(host.lastWords())).get("output")).toBe("2\n3\né");
+    expect((await run(host.logTail())).get("output")).toBe("2\n3\né");
   });
 });
 
@@ -171,7 +171,7 @@ it("uses nothing in any script that Windows PowerShell 5.1 lacks", () => {
     beginRestart: [host.beginRestart([])],
     restart: [host.restart(setup, { swaps: true, server: "https://a" })],
     finishRestart: [host.finishRestart()],
-    lastWords: [host.lastWords()],
+    logTail: [host.logTail()],
     beginRemoval: [host.beginRemoval()],
     stop: [host.stop()],
     wipe: [host.wipe({ keepsMark: false })],

@@ -3,7 +3,7 @@ import { everyResource } from "../listing.ts";
 import type { Ports } from "../ports.ts";
 import { INLINE_PREFIX } from "../secrets.ts";
 import { FOLDERS, isLocked, REMOVAL_LOCK } from "./markers.ts";
-import type { Shelf } from "./ports.ts";
+import type { Collectable } from "./ports.ts";
 
 const GRACE = 7 * DAY;
 /** Secrets Manager may show a deleted secret for a moment, and a request would then take it to be stored. */
@@ -18,7 +18,7 @@ export type Errand = () => Promise<boolean>;
  */
 export async function errandsOf(ports: Ports, references: Set<string>, scannedFrom: number): Promise<Errand[]> {
   const { store, clock, log } = ports;
-  const { notices } = store.tidying;
+  const { notices } = store.gc;
 
   const post = (key: string) => async (): Promise<boolean> => {
     await notices.update(key, (notice) => notice ?? { since: clock.now() });
@@ -61,7 +61,7 @@ export async function errandsOf(ports: Ports, references: Set<string>, scannedFr
 
 interface Stock {
   folder: string;
-  shelf: Shelf;
+  shelf: Collectable;
   isUsed(name: string): boolean;
 }
 
@@ -81,6 +81,6 @@ async function shelvesOf({ store, uploads, vault, clock }: Ports, references: Se
     inVault(FOLDERS.inlineSecrets, (hash) => references.has(INLINE_PREFIX + hash)),
     inVault(FOLDERS.kubeconfigs, (uid) => uids.has(uid)),
     { folder: FOLDERS.uploads, shelf: uploads, isUsed: (digest) => references.has(digest) },
-    { folder: FOLDERS.documents, shelf: store.tidying.documents, isUsed: (digest) => references.has(digest) },
+    { folder: FOLDERS.documents, shelf: store.gc.documents, isUsed: (digest) => references.has(digest) },
   ];
 }

@@ -24,14 +24,14 @@ interface Progress {
   pruned: string[];
 }
 
-export async function isTidyingDue(ports: Ports): Promise<boolean> {
-  return isDue(await ports.store.tidying.schedule.get("latest"), ports.clock.now()) && !(await isServicePaused(ports));
+export async function isGcDue(ports: Ports): Promise<boolean> {
+  return isDue(await ports.store.gc.schedule.get("latest"), ports.clock.now()) && !(await isServicePaused(ports));
 }
 
 /** Prunes histories and removes what nothing refers to, if that is due. Any doubt ends it before it removes more. */
-export async function tidy(ports: Ports): Promise<void> {
+export async function collectGarbage(ports: Ports): Promise<void> {
   const { store, clock } = ports;
-  const { schedule } = store.tidying;
+  const { schedule } = store.gc;
   if (await isServicePaused(ports)) return;
   let isOurs = false;
   const claimed = await schedule.update("latest", (record) => {
@@ -50,13 +50,13 @@ export async function tidy(ports: Ports): Promise<void> {
       : { dueAt: from.startedAt + INTERVAL };
     await schedule.update("latest", () => next);
   } catch (error) {
-    reportFailedTidying(ports, messageOf(error));
+    reportFailedGc(ports, messageOf(error));
     // What was stored may be the very thing that cannot be read, so the next try starts afresh.
     await schedule.update("latest", () => ({ dueAt: clock.now() + RETRY_AFTER }));
   }
 }
 
-export function reportFailedTidying({ log, telemetry }: Ports, error: string): void {
+export function reportFailedGc({ log, telemetry }: Ports, error: string): void {
   log.error("Tidying failed", { error });
   telemetry?.count("ChecksFailed");
 }
@@ -69,7 +69,7 @@ async function advance(ports: Ports, progress: Progress): Promise<Progress | und
 
   let { scan } = progress;
   for (const mayGoOn = budget(ports); scan && (await mayGoOn()); ) {
-    const { items, next } = await ports.store.tidying.scan(scan.cursor);
+    const { items, next } = await ports.store.gc.scan(scan.cursor);
     removed.items += await markPage(ports, items, findings);
     scan = next === undefined ? undefined : { cursor: next };
   }

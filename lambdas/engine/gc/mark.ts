@@ -36,7 +36,7 @@ export async function markPage(ports: Ports, items: AnyItem[], { references, pru
   let unread = kept.flat().flatMap(({ text }) => noteDigests(text, references));
   while (unread.length > 0) {
     const found = await pLimit(READS_AT_ONCE).map(unread, async (digest) =>
-      noteDigests((await ports.store.tidying.documents.find(digest)) ?? "", references),
+      noteDigests((await ports.store.gc.documents.find(digest)) ?? "", references),
     );
     unread = found.flat();
   }

@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from "../clock.ts";
 import { TransientError } from "../errors.ts";
 import type { Clock, Ports, Uploads, Vault } from "../ports.ts";
 import { INLINE_PREFIX, vaultName } from "../secrets.ts";
-import type { Notice, TidyingStore } from "./ports.ts";
+import type { GcStore, UnusedMarker } from "./ports.ts";
 
 // Names come from content, so a request may take up a thing that is about to be removed. The thing's notice settles
 // who wins, by a conditional write. Whoever is going to rely on a thing first withdraws its notice, and only then looks
@@ -23,12 +23,12 @@ export const FOLDERS = {
   kubeconfigs: vaultName.kubeconfig(""),
 } as const;
 
-export function isLocked(notice: Notice | undefined, now: number): boolean {
+export function isLocked(notice: UnusedMarker | undefined, now: number): boolean {
   return (notice?.removingUntil ?? 0) > now;
 }
 
 /** Once this returns, the thing is not removed for a grace period, though it may be gone already. */
-export async function reprieve(notices: TidyingStore["notices"], clock: Clock, key: string): Promise<void> {
+export async function markInUse(notices: GcStore["notices"], clock: Clock, key: string): Promise<void> {
   for (let waited = 0; waited < PATIENCE; waited += POLL) {
     const standing = await notices.update(key, (notice) => (isLocked(notice, clock.now()) ? notice : undefined));
     if (standing === undefined) return;
@@ -41,11 +41,11 @@ export async function reprieve(notices: TidyingStore["notices"], clock: Clock, k
 }
 
 /** Makes every look for an upload or a secret, and every write of one, a reprieve. The store does so for documents. */
-export function withReprieves(ports: Ports): Ports {
+export function withUseMarks(ports: Ports): Ports {
   const { store, clock, uploads, vault } = ports;
   const spare = async (key: string): Promise<void> => {
     const isRemovable = Object.values(FOLDERS).some((folder) => key.startsWith(folder));
-    if (isRemovable) await reprieve(store.tidying.notices, clock, key);
+    if (isRemovable) await markInUse(store.gc.notices, clock, key);
   };
   const sparingUploads: Uploads = {
     ...uploads,

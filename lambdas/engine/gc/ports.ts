@@ -3,7 +3,7 @@ import type { Ref } from "../../../schemas/kinds.ts";
 import type { Records } from "../ports.ts";
 
 /** Says that nothing referred to a stored thing when it was last looked for. */
-export interface Notice {
+export interface UnusedMarker {
   since: number;
   /** Its removal has begun, and cannot still be under way after this time. */
   removingUntil?: number | undefined;
@@ -26,20 +26,20 @@ export interface AnyItem {
 }
 
 /** Things of one sort that tidying may remove. Deleting one that is not there is no error. */
-export interface Shelf {
+export interface Collectable {
   list(): Promise<string[]>;
   delete(name: string): Promise<void>;
 }
 
 /** The store as only tidying sees it. */
-export interface TidyingStore {
+export interface GcStore {
   schedule: Records<"latest", TidyingRecord>;
-  notices: Records<string, Notice> & { all(): Promise<Map<string, Notice>> };
+  notices: Records<string, UnusedMarker> & { all(): Promise<Map<string, UnusedMarker>> };
   /** Every item that exists from the first page to the last is on one of them. */
   scan(cursor: string | undefined): Promise<Page<AnyItem>>;
-  documents: Shelf & { find(digest: string): Promise<string | undefined> };
+  documents: Collectable & { find(digest: string): Promise<string | undefined> };
 }
 
 /** Tidying, as an entry among a sweep's batches. */
-export const TIDY = { worker: "cloud", chore: "tidy" } as const;
-export type Chore = typeof TIDY;
+export const GC_TASK = { worker: "cloud", chore: "tidy" } as const;
+export type GcTask = typeof GC_TASK;

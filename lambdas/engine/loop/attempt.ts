@@ -6,29 +6,29 @@ import type { StepRecord } from "../records.ts";
 import { setCountdown } from "./countdown.ts";
 import type { StepScope } from "./observe.ts";
 import { LONGEST_WAIT_SECONDS, nextRetry } from "./retry.ts";
-import type { Journal } from "./step-log.ts";
+import type { StepLog } from "./step-log.ts";
 
-export interface Performer extends StepScope {
+export interface ActionRunner extends StepScope {
   actor: Actor<unknown>;
-  journal: Journal;
+  stepLog: StepLog;
   /** The keys of the actions that are not to be called again. */
   cancelled: Set<string>;
 }
 
 /** Calls the provider once for an action, and records whether it is done, waits, is to be retried or has failed. */
-export async function attempt(performer: Performer, action: PlannedAction<unknown>): Promise<void> {
-  const { ports, hold, bench, actor, journal } = performer;
+export async function attempt(runner: ActionRunner, action: PlannedAction<unknown>): Promise<void> {
+  const { ports, lease, session, actor, stepLog } = runner;
   const { clock, log } = ports;
   const record = (change: Partial<StepRecord>): void => {
-    const { note, failure } = bench.redactor.redact({ note: change.note, failure: change.failure });
-    journal.set(action.key, { ...change, note, failure });
+    const { note, failure } = session.redactor.redact({ note: change.note, failure: change.failure });
+    stepLog.set(action.key, { ...change, note, failure });
   };
-  const fields = { resource: formatRef(hold.operation.resource), operationId: hold.operation.id, action: action.key };
+  const fields = { resource: formatRef(lease.operation.resource), operationId: lease.operation.id, action: action.key };
 
-  const cancel = await hold.askToAct();
-  const { startedAt = clock.now(), checkpoint, retry, state } = journal.get(action.key);
-  if (cancel && (cancel.now || !mustFinish(action, journal.get(action.key)))) {
-    performer.cancelled.add(action.key);
+  const cancel = await lease.checkPauseAndCancel();
+  const { startedAt = clock.now(), checkpoint, retry, state } = stepLog.get(action.key);
+  if (cancel && (cancel.now || !mustFinish(action, stepLog.get(action.key)))) {
+    runner.cancelled.add(action.key);
     return;
   }
   if (state === "pending") record({ state: "running", startedAt });
@@ -36,7 +36,7 @@ export async function attempt(performer: Performer, action: PlannedAction<unknow
 
   try {
     const result = action.countdown
-      ? await setCountdown(hold, action.countdown, clock.now())
+      ? await setCountdown(lease, action.countdown, clock.now())
       : await actor.act(action.input, { elapsedSeconds, checkpoint, report: (note) => record({ note }) });
     if (result.status === "done") {
       record({ state: "done", finishedAt: clock.now() });

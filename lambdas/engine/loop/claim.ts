@@ -2,18 +2,25 @@ import { KINDS } from "../../../schemas/kinds.ts";
 import { dispatch } from "../dispatch.ts";
 import type { Ports, RunInput } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
-import type { Turn } from "./execution.ts";
+import type { ExecutionState } from "./execution.ts";
 import { newLease, withLease } from "./lease.ts";
-import { begunAmong } from "./step-log.ts";
+import { startedSteps } from "./step-log.ts";
 
 /** Takes the resource's lease for the operation, or stops: whoever holds it starts the next one when done. */
-export async function claim(ports: Ports, input: RunInput): Promise<Turn> {
+export async function claim(ports: Ports, input: RunInput): Promise<ExecutionState> {
   const { store, clock } = ports;
   const { operationId, runId } = input;
   const operation = await store.operations.get(operationId);
   const worker = operation ? KINDS[operation.resource.kind].worker : "cloud";
-  const turn = (next: Turn["next"]): Turn => ({ operationId, runId, worker, next, waitSeconds: 0, count: 0 });
-  if (operation === undefined) return turn("stop");
+  const execution = (next: ExecutionState["next"]): ExecutionState => ({
+    operationId,
+    runId,
+    worker,
+    next,
+    waitSeconds: 0,
+    count: 0,
+  });
+  if (operation === undefined) return execution("stop");
 
   if (!operation.preview) {
     const resource = await store.resources.update(
@@ -23,21 +30,21 @@ export async function claim(ports: Ports, input: RunInput): Promise<Turn> {
     if (resource?.active?.lease.runId !== runId) {
       // An abandoned operation may be in the way.
       if (resource?.active) await dispatch(ports, resource);
-      return turn("stop");
+      return execution("stop");
     }
   }
 
   // What an earlier run had under way is planned again from what exists.
   const started = await store.operations.update(operationId, (current) => {
     if (current === undefined) return current;
-    const steps = current.outcome ? current.steps : begunAmong(current.steps);
+    const steps = current.outcome ? current.steps : startedSteps(current.steps);
     return {
       ...current,
       run: { id: runId, rounds: 0 },
       steps: steps.map((step) => ({ ...step, isEarlier: true })),
     };
   });
-  return turn(started?.outcome ? "finish" : "plan");
+  return execution(started?.outcome ? "finish" : "plan");
 }
 
 function claimed(resource: ResourceRecord, { operationId, runId }: RunInput, now: number): ResourceRecord {

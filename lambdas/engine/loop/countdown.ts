@@ -2,7 +2,7 @@ import { secondsIn } from "../../../schemas/duration.ts";
 import { SECOND } from "../clock.ts";
 import { type ActResult, DONE, type PlannedAction, type ProviderPlan } from "../provider.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
-import type { Hold } from "./lease.ts";
+import type { OperationLease } from "./lease.ts";
 
 type AnyPlan = ProviderPlan<unknown, unknown>;
 
@@ -31,10 +31,14 @@ export function withCountdown(
   return { ...plan, stages: [{ actions: [action] }, ...plan.stages] };
 }
 
-export async function setCountdown(hold: Hold, { ttl }: { ttl: string | undefined }, now: number): Promise<ActResult> {
-  const { desired, requestedBy } = hold.operation;
+export async function setCountdown(
+  lease: OperationLease,
+  { ttl }: { ttl: string | undefined },
+  now: number,
+): Promise<ActResult> {
+  const { desired, requestedBy } = lease.operation;
   const approvedBy = desired.approval?.by ?? requestedBy;
   const expiry = ttl === undefined ? undefined : { ttl, at: now + secondsIn(ttl) * SECOND, approvedBy };
-  await hold.updateResource((stored) => (stored.expiry?.ttl === ttl ? stored : { ...stored, expiry }));
+  await lease.updateResource((stored) => (stored.expiry?.ttl === ttl ? stored : { ...stored, expiry }));
   return DONE;
 }

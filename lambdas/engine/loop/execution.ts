@@ -2,7 +2,7 @@ import type { Worker } from "../../../schemas/kind.ts";
 import type { RunInput } from "../ports.ts";
 
 /** What passes between the states of the reconcile machine: IDs and directions, never a spec or a secret. */
-export interface Turn extends RunInput {
+export interface ExecutionState extends RunInput {
   worker: Worker;
   next: "plan" | "act" | "finish" | "stop";
   /** How long the machine waits before `next`. */
@@ -15,9 +15,9 @@ export interface Turn extends RunInput {
 const TURNS_PER_EXECUTION = 500;
 
 /** An execution that has run long goes to `finish` without an outcome, which hands the operation to a new one. */
-export function advance(turn: Turn, next: Turn["next"], waitSeconds = 0): Turn {
-  const { operationId, runId, worker } = turn;
-  const count = turn.count + 1;
+export function advance(execution: ExecutionState, next: ExecutionState["next"], waitSeconds = 0): ExecutionState {
+  const { operationId, runId, worker } = execution;
+  const count = execution.count + 1;
   const handOver = count >= TURNS_PER_EXECUTION && next !== "stop";
   return { operationId, runId, worker, next: handOver ? "finish" : next, waitSeconds: Math.ceil(waitSeconds), count };
 }

@@ -9,22 +9,22 @@ import { checkIfWithdrawn } from "../requests/check.ts";
 import { cancelled } from "../rules/decisions.ts";
 import { vaultName } from "../secrets.ts";
 import { announceExpiry } from "../sweep/expiry.ts";
-import { type Hold, withLeaseVoided } from "./lease.ts";
+import { type OperationLease, withLeaseVoided } from "./lease.ts";
 import { afterCancellation, afterOutcome, afterRemoval } from "./transitions.ts";
 
 /** Puts the outcome on the resource, gives up the lease, and starts whatever is queued. */
-export async function finish(ports: Ports, hold: Hold): Promise<void> {
-  const { operation } = hold;
+export async function finish(ports: Ports, lease: OperationLease): Promise<void> {
+  const { operation } = lease;
   const { outcome } = operation;
   if (operation.preview) return;
 
   const isRemoval = outcome?.state === "Succeeded" && (operation.type === "delete" || operation.type === "orphan");
-  if (isRemoval) await ports.vault.delete(vaultName.kubeconfig((await hold.renew()).uid));
+  if (isRemoval) await ports.vault.delete(vaultName.kubeconfig((await lease.renew()).uid));
 
-  const fallback = outcome && outcome.state !== "Succeeded" ? await lastApplied(ports, hold) : undefined;
+  const fallback = outcome && outcome.state !== "Succeeded" ? await lastApplied(ports, lease) : undefined;
 
   let before: Status | undefined;
-  const resource = await hold.release((stored) => {
+  const resource = await lease.release((stored) => {
     before = stored.status;
     if (outcome === undefined) return withLeaseVoided(stored);
     if (isRemoval) return afterRemoval(stored, outcome.finishedAt);
@@ -59,7 +59,7 @@ export async function finish(ports: Ports, hold: Hold): Promise<void> {
   if (operation.type === "check") await announceExpiry(ports, resource);
 }
 
-async function lastApplied({ store }: Ports, { operation }: Hold): Promise<Desired | undefined> {
+async function lastApplied({ store }: Ports, { operation }: OperationLease): Promise<Desired | undefined> {
   const { active, applied } = (await store.resources.get(operation.resource)) ?? {};
   if (!active?.cancel || applied === undefined) return undefined;
   return { ...desiredOf(await store.documents.get<Resource>(applied.revision), applied.revision), set: applied.set };

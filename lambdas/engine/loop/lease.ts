@@ -2,7 +2,7 @@ import { MINUTE } from "../clock.ts";
 import { LeaseLostError, PausedError } from "../errors.ts";
 import { isPaused } from "../pause.ts";
 import type { Ports, RunInput } from "../ports.ts";
-import type { Lease, OperationRecord, Outcome, ResourceRecord, Ticket } from "../records.ts";
+import type { Lease, OperationRecord, Outcome, QueueEntry, ResourceRecord } from "../records.ts";
 
 /** Outlasts the longest step (15 minutes) and the wait that may follow it. Each step renews it. */
 const LEASE = 20 * MINUTE;
@@ -21,17 +21,17 @@ export function withLeaseVoided(resource: ResourceRecord): ResourceRecord {
 }
 
 /** A run's hold on its operation. Every write that a run makes goes through here, and fails once the hold is lost. */
-export class Hold {
+export class OperationLease {
   private constructor(
     private readonly ports: Ports,
     private readonly runId: string,
     public operation: OperationRecord,
   ) {}
 
-  static async of(ports: Ports, { operationId, runId }: RunInput): Promise<Hold> {
+  static async of(ports: Ports, { operationId, runId }: RunInput): Promise<OperationLease> {
     const operation = await ports.store.operations.get(operationId);
     if (operation?.run?.id !== runId) throw new LeaseLostError();
-    return new Hold(ports, runId, operation);
+    return new OperationLease(ports, runId, operation);
   }
 
   renew(): Promise<ResourceRecord> {
@@ -43,7 +43,7 @@ export class Hold {
   }
 
   /** Comes before each call that may change something outside. Returns the request to cancel, if there is one. */
-  async askToAct(): Promise<Ticket["cancel"]> {
+  async checkPauseAndCancel(): Promise<QueueEntry["cancel"]> {
     const resource = this.#held(await this.ports.store.resources.get(this.operation.resource));
     if (await isPaused(this.ports, resource)) throw new PausedError();
     return resource.active?.cancel;

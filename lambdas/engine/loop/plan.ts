@@ -4,20 +4,20 @@ import { planPreview } from "../operations/preview.ts";
 import { planTask } from "../operations/task.ts";
 import { isPaused } from "../pause.ts";
 import { cancelled } from "../rules/decisions.ts";
-import { advance, type Turn } from "./execution.ts";
+import { advance, type ExecutionState } from "./execution.ts";
 import type { StepScope } from "./observe.ts";
 import { conclude } from "./proceed.ts";
 
 /** Observes and plans. An operation succeeds only here, when a fresh observation leaves nothing to do. */
-export async function planStep(scope: StepScope): Promise<Turn> {
-  const { ports, hold, bench, turn } = scope;
-  const { preview, type, resource: ref } = hold.operation;
+export async function planStep(scope: StepScope): Promise<ExecutionState> {
+  const { ports, lease, session, execution } = scope;
+  const { preview, type, resource: ref } = lease.operation;
   // A preview holds no lease, and nothing stops it.
-  if (preview) return (bench.task?.done ? planTask : planPreview)(scope, await ports.store.resources.get(ref));
+  if (preview) return (session.task?.done ? planTask : planPreview)(scope, await ports.store.resources.get(ref));
 
-  const resource = await hold.renew();
+  const resource = await lease.renew();
   if (resource.active?.cancel) return conclude(scope, cancelled(resource.active.cancel.by));
-  if (await isPaused(ports, resource)) return advance(turn, "finish");
-  if (bench.task?.done) return planTask(scope, resource);
+  if (await isPaused(ports, resource)) return advance(execution, "finish");
+  if (session.task?.done) return planTask(scope, resource);
   return type === "check" ? planCheck(scope, resource) : planChange(scope, resource);
 }

@@ -4,10 +4,10 @@ import { SECOND } from "../clock.ts";
 import { canonicalJson } from "../ids.ts";
 import type { PlannedAction, ProviderPlan, Stage } from "../provider.ts";
 import type { OperationRecord, ResourceRecord, StepRecord } from "../records.ts";
-import { type Conclusion, failed, publicAction, type Verdict } from "../rules/decisions.ts";
-import { advance, type Turn } from "./execution.ts";
+import { actionForDisplay, type Conclusion, type Decision, failed } from "../rules/decisions.ts";
+import { advance, type ExecutionState } from "./execution.ts";
 import type { StepScope } from "./observe.ts";
-import { pastAmong } from "./step-log.ts";
+import { finishedSteps } from "./step-log.ts";
 
 // What follows a plan, for every kind of operation: its stages are run, or the operation ends.
 
@@ -18,41 +18,49 @@ const SETTLING_POLL_SECONDS = 5;
 const MOST_ROUNDS = 50;
 
 /** `describe` is called only if the operation has no plan to show yet, or has to show what awaits approval. */
-export async function proceed(scope: StepScope, verdict: Verdict, describe: () => Plan | Promise<Plan>): Promise<Turn> {
-  const { plan: shown, steps } = scope.hold.operation;
-  const awaitsApproval = "conclusion" in verdict && verdict.conclusion.state === "AwaitingApproval";
+export async function proceed(
+  scope: StepScope,
+  decision: Decision,
+  describe: () => Plan | Promise<Plan>,
+): Promise<ExecutionState> {
+  const { plan: shown, steps } = scope.lease.operation;
+  const awaitsApproval = "conclusion" in decision && decision.conclusion.state === "AwaitingApproval";
   const plan = shown === undefined || awaitsApproval ? await storePlan(scope, await describe()) : shown;
-  if ("run" in verdict) return begin(scope, verdict.run, plan);
-  return conclude(scope, verdict.conclusion, { plan, steps: pastAmong(steps) });
+  if ("run" in decision) return begin(scope, decision.run, plan);
+  return conclude(scope, decision.conclusion, { plan, steps: finishedSteps(steps) });
 }
 
 export async function conclude(
-  { hold, bench, turn }: StepScope,
+  { lease, session, execution }: StepScope,
   { fingerprint, ...conclusion }: Conclusion,
   change?: Partial<Pick<OperationRecord, "plan" | "steps">>,
-): Promise<Turn> {
-  await hold.conclude({ ...bench.redactor.redact(conclusion), fingerprint }, change);
-  return advance(turn, "finish");
+): Promise<ExecutionState> {
+  await lease.conclude({ ...session.redactor.redact(conclusion), fingerprint }, change);
+  return advance(execution, "finish");
 }
 
-export function storePlan({ ports, bench }: StepScope, plan: Plan): Promise<string> {
-  return ports.store.documents.put(bench.redactor.redact(plan));
+export function storePlan({ ports, session }: StepScope, plan: Plan): Promise<string> {
+  return ports.store.documents.put(session.redactor.redact(plan));
 }
 
-async function begin({ ports, hold, turn }: StepScope, stages: Stage<unknown>[], shownPlan: string): Promise<Turn> {
-  const { steps, run, type } = hold.operation;
+async function begin(
+  { ports, lease, execution }: StepScope,
+  stages: Stage<unknown>[],
+  shownPlan: string,
+): Promise<ExecutionState> {
+  const { steps, run, type } = lease.operation;
   const actions = actionsOf({ stages });
   const finishedAt = new Map(steps.map((step) => [step.key, step.isEarlier ? undefined : step.finishedAt]));
   const returned = actions.find(({ key }) => finishedAt.get(key) !== undefined);
   const rounds = (run?.rounds ?? 0) + 1;
 
   if (returned && ports.clock.now() - (finishedAt.get(returned.key) ?? 0) < SETTLING_SECONDS * SECOND) {
-    return advance(turn, "plan", SETTLING_POLL_SECONDS);
+    return advance(execution, "plan", SETTLING_POLL_SECONDS);
   }
   const stuck = returned ?? (rounds > MOST_ROUNDS ? actions[0] : undefined);
   if (stuck) {
-    await hold.conclude(failed(notConverging(stuck)));
-    return advance(turn, "finish");
+    await lease.conclude(failed(notConverging(stuck)));
+    return advance(execution, "finish");
   }
 
   const pending = ({ key, summary, host, upkeep }: PlannedAction<unknown>): StepRecord => ({
@@ -63,12 +71,12 @@ async function begin({ ports, hold, turn }: StepScope, stages: Stage<unknown>[],
     isRepair: (type === "check" && !upkeep) || undefined,
   });
   const keys = new Set(actions.map(({ key }) => key));
-  await hold.updateOperation({
+  await lease.updateOperation({
     plan: shownPlan,
-    run: { id: turn.runId, rounds, stages: await ports.store.documents.put(stages) },
-    steps: [...pastAmong(steps).filter(({ key }) => !keys.has(key)), ...actions.map(pending)],
+    run: { id: execution.runId, rounds, stages: await ports.store.documents.put(stages) },
+    steps: [...finishedSteps(steps).filter(({ key }) => !keys.has(key)), ...actions.map(pending)],
   });
-  return advance(turn, "act");
+  return advance(execution, "act");
 }
 
 /** Returns the very same record if nothing is new, so that it is not written. */
@@ -82,12 +90,12 @@ export function withMemoAndOutputs(
 }
 
 /** A plan as people see it. */
-export function publicPlan({
+export function planForDisplay({
   stages,
   warnings = [],
   monthlyCost,
 }: Pick<ProviderPlan<unknown, unknown>, "warnings" | "monthlyCost"> & { stages: { actions: Action[] }[] }): Plan {
-  const shown = stages.map(({ actions }) => ({ actions: actions.map(publicAction) }));
+  const shown = stages.map(({ actions }) => ({ actions: actions.map(actionForDisplay) }));
   return { stages: shown.filter(({ actions }) => actions.length > 0), warnings, monthlyCost };
 }
 

@@ -1,30 +1,30 @@
 import { setTimeout } from "node:timers/promises";
 import type { StepRecord } from "../records.ts";
-import type { Hold } from "./lease.ts";
+import type { OperationLease } from "./lease.ts";
 
 /** Real time, not the injected clock: it only paces writes for the people who are watching. */
 const SAVE_DELAY_MS = 250;
 
 /** The steps that a new plan does not wipe out: those of actions that have been tried. */
-export function begunAmong(steps: StepRecord[]): StepRecord[] {
+export function startedSteps(steps: StepRecord[]): StepRecord[] {
   return steps.filter(({ state, startedAt }) => state === "done" || startedAt !== undefined);
 }
 
 /** The same, once a fresh look has found what is left to do, which takes in the rest of an interrupted step. */
-export function pastAmong(steps: StepRecord[]): StepRecord[] {
+export function finishedSteps(steps: StepRecord[]): StepRecord[] {
   const note = "Interrupted, and taken up from what existed";
-  return begunAmong(steps).map((step) => (step.state === "done" ? step : { ...step, state: "done", note }));
+  return startedSteps(steps).map((step) => (step.state === "done" ? step : { ...step, state: "done", note }));
 }
 
 /** The progress of an operation's steps. Changes are gathered, so that 1,000 hosts do not make 1,000 writes. */
-export class Journal {
+export class StepLog {
   readonly #steps: Map<string, StepRecord>;
   readonly #closing = new AbortController();
   #saving: Promise<void> | undefined;
   #changed = false;
 
-  constructor(private readonly hold: Hold) {
-    this.#steps = new Map(hold.operation.steps.map((step) => [step.key, step]));
+  constructor(private readonly lease: OperationLease) {
+    this.#steps = new Map(lease.operation.steps.map((step) => [step.key, step]));
   }
 
   get steps(): StepRecord[] {
@@ -47,7 +47,7 @@ export class Journal {
   async close(): Promise<void> {
     this.#closing.abort();
     await this.#saving;
-    await this.hold.updateOperation({ steps: this.steps });
+    await this.lease.updateOperation({ steps: this.steps });
   }
 
   async #saveSoon(): Promise<void> {
@@ -55,7 +55,7 @@ export class Journal {
       while (this.#changed) {
         await setTimeout(SAVE_DELAY_MS, undefined, { signal: this.#closing.signal });
         this.#changed = false;
-        await this.hold.updateOperation({ steps: this.steps });
+        await this.lease.updateOperation({ steps: this.steps });
       }
     } catch {
       // Closed, or a write failed: either way `close` writes it all.

@@ -1,4 +1,4 @@
-import { onceApplied } from "../desired.ts";
+import { withoutPendingFields } from "../desired.ts";
 import { randomId } from "../ids.ts";
 import {
   type Desired,
@@ -8,9 +8,9 @@ import {
   type ResourceRecord,
   type Status,
 } from "../records.ts";
-import { setbacksAfter } from "../rules/backoff.ts";
+import { backoffsAfter } from "../rules/backoff.ts";
 import { stateOf } from "../state.ts";
-import { begunAmong } from "./step-log.ts";
+import { startedSteps } from "./step-log.ts";
 
 // What the end of an operation makes of its resource.
 
@@ -39,7 +39,7 @@ export function afterOutcome(stored: ResourceRecord, operation: OperationRecord,
   const resource = {
     ...stored,
     active: undefined,
-    setbacks: setbacksAfter(stored, operation, outcome),
+    setbacks: backoffsAfter(stored, operation, outcome),
     restsUntil: outcome.state === "Succeeded" ? undefined : stored.restsUntil,
   };
   const status = phase && {
@@ -66,7 +66,7 @@ export function afterOutcome(stored: ResourceRecord, operation: OperationRecord,
       applied: { generation, revision, credential, relations, set },
       midChange: undefined,
       reviewed: undefined,
-      desired: isNewest ? onceApplied(resource.desired) : resource.desired,
+      desired: isNewest ? withoutPendingFields(resource.desired) : resource.desired,
     };
   }
   // A generation that had converged, was submitted again and did not, is unfinished work once more.
@@ -86,7 +86,7 @@ export function afterCancellation(
   fallback: Desired | undefined,
 ): ResourceRecord {
   // A check that has touched nothing says nothing about its resource.
-  if (operation.type === "check" && begunAmong(operation.steps).length === 0) return { ...stored, active: undefined };
+  if (operation.type === "check" && startedSteps(operation.steps).length === 0) return { ...stored, active: undefined };
   const resource = afterOutcome(stored, operation, outcome);
   const { applied, queued, midChange } = resource;
   if (!isSubmission(operation.type) || (queued && isSubmission(queued.type))) return resource;

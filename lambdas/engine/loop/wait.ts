@@ -2,51 +2,51 @@ import { SECOND } from "../clock.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { failed } from "../rules/decisions.ts";
-import { type Obstacle, obstaclesToApplying, obstaclesToRemoving, refuseIfDeadlocked } from "../rules/dependencies.ts";
-import { advance, type Turn } from "./execution.ts";
+import { applyBlockers, type Blocker, deleteBlockers, refuseIfDeadlocked } from "../rules/dependencies.ts";
+import { advance, type ExecutionState } from "./execution.ts";
 import type { StepScope } from "./observe.ts";
-import { begunAmong } from "./step-log.ts";
+import { startedSteps } from "./step-log.ts";
 
 /** Resources may be submitted in any order, and an approval follows its submission. */
 const GRACE_SECONDS = 60;
 const LONGEST_POLL_SECONDS = 30;
 
 /** Only the start of an operation waits for others. */
-export async function obstaclesOf(
+export async function findBlockers(
   { store }: Ports,
   { type, resource, desired, run }: OperationRecord,
-): Promise<Obstacle[]> {
+): Promise<Blocker[]> {
   if (run?.rounds) return [];
-  if (type === "apply") return await obstaclesToApplying(store, resource, desired.relations);
-  return type === "delete" ? await obstaclesToRemoving(store, resource, desired) : [];
+  if (type === "apply") return await applyBlockers(store, resource, desired.relations);
+  return type === "delete" ? await deleteBlockers(store, resource, desired) : [];
 }
 
-export function describeObstacles(obstacles: Obstacle[]): string {
-  return [...new Map(obstacles.toReversed().map(({ ref, why }) => [ref, `${ref} ${why}`])).values()].sort().join("; ");
+export function describeBlockers(blockers: Blocker[]): string {
+  return [...new Map(blockers.toReversed().map(({ ref, why }) => [ref, `${ref} ${why}`])).values()].sort().join("; ");
 }
 
 /** Waits while other resources are being worked on, and a little longer. Then it fails, with their names. */
 export async function waitFor(
-  { ports, hold, turn }: StepScope,
+  { ports, lease, execution }: StepScope,
   resource: ResourceRecord,
-  obstacles: Obstacle[],
-): Promise<Turn> {
-  const { run, type, steps, desired } = hold.operation;
+  blockers: Blocker[],
+): Promise<ExecutionState> {
+  const { run, type, steps, desired } = lease.operation;
   const now = ports.clock.now();
   const { since, lastProgress } = run?.waiting ?? { since: now, lastProgress: now };
-  const waiting = { since, lastProgress: obstacles.some(({ isClearing }) => isClearing) ? now : lastProgress };
+  const waiting = { since, lastProgress: blockers.some(({ isClearing }) => isClearing) ? now : lastProgress };
   // Looking for a cycle reads far, so it is done only when the wait has lasted.
   if (type === "apply" && now - since >= GRACE_SECONDS * SECOND)
     await refuseIfDeadlocked(ports.store, resource, desired.relations);
-  const note = describeObstacles(obstacles);
-  const done = begunAmong(steps);
+  const note = describeBlockers(blockers);
+  const done = startedSteps(steps);
 
   // A newer request must not be held up by one that has done nothing yet.
-  const isOutdated = resource.generation !== hold.operation.resource.generation;
+  const isOutdated = resource.generation !== lease.operation.resource.generation;
   if (run && !isOutdated && now - waiting.lastProgress < GRACE_SECONDS * SECOND) {
     const step = { key: "wait", summary: "Wait for other resources", state: "running", note } as const;
-    await hold.updateOperation({ run: { ...run, waiting }, steps: [...done, step] });
-    return advance(turn, "plan", Math.min(Math.max((now - since) / SECOND / 4, 1), LONGEST_POLL_SECONDS));
+    await lease.updateOperation({ run: { ...run, waiting }, steps: [...done, step] });
+    return advance(execution, "plan", Math.min(Math.max((now - since) / SECOND / 4, 1), LONGEST_POLL_SECONDS));
   }
 
   const failure = {
@@ -55,7 +55,7 @@ export async function waitFor(
     message: `It cannot be ${type === "apply" ? "applied" : "deleted"} yet: ${note}.`,
     remedy: "See to that. The next sweep then carries on, or at once: slipway reconcile",
   };
-  const blockedBy = obstacles.map(({ ref }) => ref);
-  await hold.conclude({ ...failed(failure), blockedBy }, { steps: done });
-  return advance(turn, "finish");
+  const blockedBy = blockers.map(({ ref }) => ref);
+  await lease.conclude({ ...failed(failure), blockedBy }, { steps: done });
+  return advance(execution, "finish");
 }

@@ -3,8 +3,8 @@ import { readPauses } from "../pause.ts";
 import type { Ports, Store } from "../ports.ts";
 import type { Observed, ProviderPlan } from "../provider.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
-import { type Obstacle, obstaclesToDeleting } from "../rules/dependencies.ts";
-import { describeObstacles } from "./wait.ts";
+import { type Blocker, usersBlocking } from "../rules/dependencies.ts";
+import { describeBlockers } from "./wait.ts";
 
 export interface Circumstances {
   operation: OperationRecord;
@@ -12,7 +12,7 @@ export interface Circumstances {
   plan: ProviderPlan<unknown, unknown>;
   presence: Observed<unknown>["presence"];
   adopts: boolean;
-  obstacles: Obstacle[];
+  blockers: Blocker[];
 }
 
 /** What the loop knows about a submission's plan, and its provider does not. */
@@ -44,7 +44,7 @@ async function aboutDependents(store: Store, { operation, stored, plan }: Circum
     (ref) => !operation.desired.relations?.serves.includes(ref),
   );
   if (stored === undefined || !(servesLess || actionsOf(plan).some(({ replaces }) => replaces))) return undefined;
-  const users = (await obstaclesToDeleting(store, stored)).map(({ ref }) => ref);
+  const users = (await usersBlocking(store, stored)).map(({ ref }) => ref);
   if (users.length === 0) return undefined;
   return `These rely on what this change takes away, and may break or block it: ${users.join(", ")}.`;
 }
@@ -54,9 +54,9 @@ function aboutAdoption({ operation, adopts }: Circumstances): string | undefined
   return "Its drift is only reported, and not repaired, until it is applied without adopting.";
 }
 
-function aboutWaiting({ operation, obstacles }: Circumstances): string | undefined {
-  const unforeseen = obstacles.filter(({ ref }) => !operation.alongWith?.includes(ref));
-  return unforeseen.length > 0 ? `It has to wait: ${describeObstacles(unforeseen)}.` : undefined;
+function aboutWaiting({ operation, blockers }: Circumstances): string | undefined {
+  const unforeseen = blockers.filter(({ ref }) => !operation.alongWith?.includes(ref));
+  return unforeseen.length > 0 ? `It has to wait: ${describeBlockers(unforeseen)}.` : undefined;
 }
 
 async function aboutPause(ports: Ports, { operation, stored }: Circumstances): Promise<string | undefined> {

@@ -1,35 +1,35 @@
-import type { Turn } from "../loop/execution.ts";
+import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { proceed, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/unreadable.ts";
-import { obstaclesOf, waitFor } from "../loop/wait.ts";
+import { findBlockers, waitFor } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
-import { goesAhead, judgeAdoption, judgeSubmission } from "../rules/decisions.ts";
-import { holdToReview } from "../rules/review.ts";
+import { judgeAdoption, judgeSubmission, mayProceed } from "../rules/decisions.ts";
+import { enforceReview } from "../rules/review.ts";
 import { propose } from "./proposal.ts";
 
 /** An apply, a deletion or an orphaning: it runs whole, once it is approved and other resources are out of its way. */
-export async function planChange(scope: StepScope, resource: ResourceRecord): Promise<Turn> {
-  const { ports, hold } = scope;
-  const { type, desired } = hold.operation;
-  const dependencies = await obstaclesOf(ports, hold.operation);
+export async function planChange(scope: StepScope, resource: ResourceRecord): Promise<ExecutionState> {
+  const { ports, lease } = scope;
+  const { type, desired } = lease.operation;
+  const dependencies = await findBlockers(ports, lease.operation);
   // What they are about to make would change the plan.
   if (type === "apply" && dependencies.some(({ isClearing }) => isClearing))
     return waitFor(scope, resource, dependencies);
 
   const found = await observeAndPlan(scope, resource);
   if (found.presence === "unreadable") return retryOrFail(scope, found, resource);
-  const { whole, plan, adopts, obstacles, redacted, describe } = propose(scope, resource, found, dependencies);
+  const { whole, plan, adopts, blockers, redacted, describe } = propose(scope, resource, found, dependencies);
   const judged = (adopts ? judgeAdoption : judgeSubmission)(whole, desired);
-  if (goesAhead(judged) && obstacles.length > 0) return waitFor(scope, resource, obstacles);
+  if (mayProceed(judged) && blockers.length > 0) return waitFor(scope, resource, blockers);
 
-  const { verdict, reviewed } = holdToReview(judged, redacted, desired.fingerprint, resource.reviewed);
-  if (goesAhead(verdict)) {
+  const { decision, reviewed } = enforceReview(judged, redacted, desired.fingerprint, resource.reviewed);
+  if (mayProceed(decision)) {
     const progress = {
       adopted: adopts ? desired.revision : undefined,
-      ...("run" in verdict && { midChange: true, reviewed }),
+      ...("run" in decision && { midChange: true, reviewed }),
     };
-    await hold.updateResource((stored) => withMemoAndOutputs(stored, plan, progress));
+    await lease.updateResource((stored) => withMemoAndOutputs(stored, plan, progress));
   }
-  return proceed(scope, verdict, describe);
+  return proceed(scope, decision, describe);
 }

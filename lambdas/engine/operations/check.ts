@@ -1,20 +1,20 @@
-import type { Turn } from "../loop/execution.ts";
+import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
-import { proceed, publicPlan, withMemoAndOutputs } from "../loop/proceed.ts";
+import { planForDisplay, proceed, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/unreadable.ts";
 import type { ResourceRecord } from "../records.ts";
-import { goesAhead, judgeCheck } from "../rules/decisions.ts";
+import { judgeCheck, mayProceed } from "../rules/decisions.ts";
 
 /** Compares the resource with the spec that was last applied, and runs what may run unattended. */
-export async function planCheck(scope: StepScope, resource: ResourceRecord): Promise<Turn> {
-  const { hold } = scope;
+export async function planCheck(scope: StepScope, resource: ResourceRecord): Promise<ExecutionState> {
+  const { lease } = scope;
   const found = await observeAndPlan(scope, resource);
   if (found.presence === "unreadable") return retryOrFail(scope, found, resource);
 
   const { plan, presence } = found;
-  const verdict = judgeCheck(plan, presence, resource, hold.operation.upkeepOnly ? "upkeep" : "all");
+  const decision = judgeCheck(plan, presence, resource, lease.operation.upkeepOnly ? "upkeep" : "all");
   // During an unfinished change this plan is from the older spec, whose memo must not replace the newer one.
-  if (goesAhead(verdict) && !resource.midChange)
-    await hold.updateResource((stored) => withMemoAndOutputs(stored, plan));
-  return proceed(scope, verdict, () => publicPlan("run" in verdict ? { ...plan, stages: verdict.run } : plan));
+  if (mayProceed(decision) && !resource.midChange)
+    await lease.updateResource((stored) => withMemoAndOutputs(stored, plan));
+  return proceed(scope, decision, () => planForDisplay("run" in decision ? { ...plan, stages: decision.run } : plan));
 }

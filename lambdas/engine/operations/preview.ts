@@ -1,27 +1,27 @@
-import type { Turn } from "../loop/execution.ts";
+import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { conclude, storePlan, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/unreadable.ts";
-import { obstaclesOf } from "../loop/wait.ts";
+import { findBlockers } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
 import { judgePreview, judgeProbe } from "../rules/decisions.ts";
 import { fingerprintOf } from "../rules/review.ts";
 import { propose } from "./proposal.ts";
 
 /** Says what a change would do, and writes nothing to the resource. */
-export async function planPreview(scope: StepScope, stored: ResourceRecord | undefined): Promise<Turn> {
+export async function planPreview(scope: StepScope, stored: ResourceRecord | undefined): Promise<ExecutionState> {
   const {
     ports,
-    hold: { operation },
+    lease: { operation },
   } = scope;
-  const dependencies = await obstaclesOf(ports, operation);
+  const dependencies = await findBlockers(ports, operation);
   const found = await observeAndPlan(scope, stored);
   if (found.presence === "unreadable") return retryOrFail(scope, found);
 
   const { plan, redacted, describe } = propose(scope, stored, found, dependencies);
   const hasNothingNew = stored !== undefined && withMemoAndOutputs(stored, plan) === stored;
-  const illness = operation.isProbe ? judgeProbe(plan, found.presence, stored) : undefined;
-  const conclusion = illness ?? judgePreview(plan, operation.desired, hasNothingNew ? stored : undefined);
+  const problem = operation.isProbe ? judgeProbe(plan, found.presence, stored) : undefined;
+  const conclusion = problem ?? judgePreview(plan, operation.desired, hasNothingNew ? stored : undefined);
   const fingerprint = conclusion.failure
     ? undefined
     : fingerprintOf(await ports.store.serviceId(), operation, redacted);

@@ -1,21 +1,21 @@
 import { actionsOf } from "../../../schemas/plan.ts";
-import type { Turn } from "../loop/execution.ts";
+import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
-import { conclude, proceed, publicPlan } from "../loop/proceed.ts";
-import { pastAmong } from "../loop/step-log.ts";
+import { conclude, planForDisplay, proceed } from "../loop/proceed.ts";
+import { finishedSteps } from "../loop/step-log.ts";
 import { retryOrFail } from "../loop/unreadable.ts";
 import type { ResourceRecord } from "../records.ts";
 import { failed, refusal } from "../rules/decisions.ts";
 
 /** A provider's task that leaves the resource's record as it is. It has succeeded once its plan is empty. */
-export async function planTask(scope: StepScope, stored: ResourceRecord | undefined): Promise<Turn> {
-  const { desired, preview, steps } = scope.hold.operation;
+export async function planTask(scope: StepScope, stored: ResourceRecord | undefined): Promise<ExecutionState> {
+  const { desired, preview, steps } = scope.lease.operation;
   const found = await observeAndPlan(scope, stored);
   if (found.presence === "unreadable") return retryOrFail(scope, found, preview ? undefined : stored);
 
   const { plan } = found;
   const refused = refusal(plan, desired);
-  if (!refused && actionsOf(plan).length > 0) return proceed(scope, { run: plan.stages }, () => publicPlan(plan));
-  const done = { state: "Succeeded", message: scope.bench.task?.done ?? "Done" } as const;
-  return conclude(scope, refused ? failed(refused) : done, { steps: pastAmong(steps) });
+  if (!refused && actionsOf(plan).length > 0) return proceed(scope, { run: plan.stages }, () => planForDisplay(plan));
+  const done = { state: "Succeeded", message: scope.session.task?.done ?? "Done" } as const;
+  return conclude(scope, refused ? failed(refused) : done, { steps: finishedSteps(steps) });
 }

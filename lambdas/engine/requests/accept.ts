@@ -4,20 +4,20 @@ import { NotFoundError } from "../errors.ts";
 import { newOperationId } from "../ids.ts";
 import type { Ports, Store } from "../ports.ts";
 import {
+  appliedCredential,
   type OperationRecord,
   type OperationType,
-  provenCredential,
+  type QueueEntry,
   type ResourceRecord,
-  type Ticket,
 } from "../records.ts";
 
-export interface Decision {
+export interface Acceptance {
   /** The resource as it is to be stored, apart from its queue. */
   resource: ResourceRecord;
   type: OperationType;
   requestedBy: string;
   upkeepOnly?: boolean | undefined;
-  cancel?: Ticket["cancel"];
+  cancel?: QueueEntry["cancel"];
 }
 
 type Decide<Result> = (current: ResourceRecord | undefined) => Result | Promise<Result>;
@@ -25,10 +25,11 @@ type Decide<Result> = (current: ResourceRecord | undefined) => Result | Promise<
 export function newOperation(
   id: string,
   now: number,
-  { resource, type, requestedBy, upkeepOnly }: Decision,
+  { resource, type, requestedBy, upkeepOnly }: Acceptance,
 ): OperationRecord {
   const { kind, name, uid, generation } = resource;
-  const desired = type === "apply" ? resource.desired : { ...resource.desired, credential: provenCredential(resource) };
+  const desired =
+    type === "apply" ? resource.desired : { ...resource.desired, credential: appliedCredential(resource) };
   const subject = { kind, name, uid, generation };
   return { id, type, preview: false, upkeepOnly, resource: subject, desired, requestedBy, createdAt: now, steps: [] };
 }
@@ -37,16 +38,16 @@ export function newOperation(
  * Queues an operation. The write to the resource is the moment of acceptance: the operation is stored before it, and
  * whatever fails after it, the sweep finds the queue. Returns undefined if `decide` wants none.
  */
-export function accept(ports: Ports, ref: Ref, decide: Decide<Decision>): Promise<OperationRecord>;
+export function accept(ports: Ports, ref: Ref, decide: Decide<Acceptance>): Promise<OperationRecord>;
 export function accept(
   ports: Ports,
   ref: Ref,
-  decide: Decide<Decision | undefined>,
+  decide: Decide<Acceptance | undefined>,
 ): Promise<OperationRecord | undefined>;
 export async function accept(
   ports: Ports,
   ref: Ref,
-  decide: Decide<Decision | undefined>,
+  decide: Decide<Acceptance | undefined>,
 ): Promise<OperationRecord | undefined> {
   const { store, clock, log } = ports;
   const id = newOperationId(clock.now());
@@ -59,17 +60,17 @@ export async function accept(
 
   const resource = await store.resources.update(ref, async (current) => {
     if (operation && (await hasLanded(store, current, id))) return current;
-    let decision: Decision | undefined;
+    let acceptance: Acceptance | undefined;
     try {
-      decision = await decide(current);
+      acceptance = await decide(current);
     } finally {
-      if (decision === undefined) await withdraw();
+      if (acceptance === undefined) await withdraw();
     }
-    wanted = decision !== undefined;
-    if (decision === undefined) return current;
-    const next = newOperation(id, clock.now(), decision);
+    wanted = acceptance !== undefined;
+    if (acceptance === undefined) return current;
+    const next = newOperation(id, clock.now(), acceptance);
     operation = await store.operations.update(id, () => next);
-    return { ...decision.resource, queued: { id, type: decision.type, cancel: decision.cancel } };
+    return { ...acceptance.resource, queued: { id, type: acceptance.type, cancel: acceptance.cancel } };
   });
 
   if (resource) await dispatch(ports, resource);

@@ -5,9 +5,9 @@ import { ConflictError, TransientError } from "../errors.ts";
 import { everyResource } from "../listing.ts";
 import type { Ports } from "../ports.ts";
 import type { Observation, Providers } from "../provider.ts";
-import { provenCredential, type ResourceRecord } from "../records.ts";
+import { appliedCredential, type ResourceRecord } from "../records.ts";
 import { vaultName } from "../secrets.ts";
-import { Workbench } from "../session.ts";
+import { ProviderSession } from "../session.ts";
 
 /** Stores a credential. One that would replace another must first see every resource that depends on that. */
 export async function setCredential(
@@ -36,7 +36,7 @@ export async function setCredential(
 async function unseenBy(ports: Ports, providers: Providers, credential: CredentialRef): Promise<Problem[]> {
   const dependents: ResourceRecord[] = [];
   for await (const resource of everyResource(ports.store)) {
-    const used = provenCredential(resource);
+    const used = appliedCredential(resource);
     const hasMadeSomething = resource.memo !== undefined;
     if (hasMadeSomething && used?.provider === credential.provider && used.name === credential.name)
       dependents.push(resource);
@@ -46,16 +46,16 @@ async function unseenBy(ports: Ports, providers: Providers, credential: Credenti
   for (const kind of KIND_NAMES) {
     const resources = dependents.filter((resource) => resource.kind === kind);
     if (resources.length === 0) continue;
-    const bench = new Workbench(ports, providers, kind, credential, "request");
+    const session = new ProviderSession(ports, providers, kind, credential, "request");
     // The goal that needs no spec, and asks only what exists.
     const targets = await Promise.all(
-      resources.map((resource) => bench.target(resource, { ...resource.desired, intent: "orphan" })),
+      resources.map((resource) => session.target(resource, { ...resource.desired, intent: "orphan" })),
     );
-    const observations = await bench.guard(() => bench.observe(targets));
+    const observations = await session.guard(() => session.observe(targets));
     for (const [index, resource] of resources.entries()) {
       const observation = observations[index];
       const problem = observation && problemWith(resource, observation);
-      if (problem) problems.push(bench.redactor.redact(problem));
+      if (problem) problems.push(session.redactor.redact(problem));
     }
   }
   return problems;

@@ -3,7 +3,7 @@ import type { QueryInput, QueryName, QueryOutput } from "../../../schemas/querie
 import { NotFoundError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { Providers, Queries } from "../provider.ts";
-import { Workbench } from "../session.ts";
+import { ProviderSession } from "../session.ts";
 import { existing } from "./accept.ts";
 
 export async function answerQuery<Name extends QueryName>(
@@ -18,14 +18,14 @@ export async function answerQuery<Name extends QueryName>(
   }
   const ref = "resource" in input ? { kind, name: input.resource } : undefined;
   const resource = ref && existing(await ports.store.resources.get(ref), ref);
-  const bench = new Workbench(
+  const session = new ProviderSession(
     ports,
     providers,
     kind,
     resource?.desired.credential ?? credentialOf(kind, input),
     "request",
   );
-  const target = resource && (await bench.target(resource, { intent: "apply", revision: resource.desired.revision }));
+  const target = resource && (await session.target(resource, { intent: "apply", revision: resource.desired.revision }));
   ports.log.info("Query asked", { query: name, kind, resource: ref && formatRef(ref), caller });
-  return await bench.guard(() => answer(input, bench.context, target));
+  return await session.guard(() => answer(input, session.context, target));
 }

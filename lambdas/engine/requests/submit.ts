@@ -2,19 +2,19 @@ import type { Claim } from "../../../schemas/api.ts";
 import { relationsOf } from "../../../schemas/dependencies.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds.ts";
 import { type Resource, refOf } from "../../../schemas/resource.ts";
-import { desiredOf, standingPart } from "../desired.ts";
+import { desiredOf, withoutOneTimeFields } from "../desired.ts";
 import { startRun } from "../dispatch.ts";
 import { ConflictError, PreconditionFailedError } from "../errors.ts";
 import { newOperationId, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { asksTheSame, type Desired, isProtected, type OperationRecord, type ResourceRecord } from "../records.ts";
-import { type Hold, holdOn, holdOnSet, leaveToRollout, unsentMembers } from "../rollouts/holds.ts";
+import { type Desired, isProtected, isSameRequest, type OperationRecord, type ResourceRecord } from "../records.ts";
+import { holdOn, holdOnSet, leaveToRollout, type RolloutHold, unsentMembers } from "../rollouts/holds.ts";
 import { openChangesIn, refuseIfCyclic, refuseIfInUse } from "../rules/dependencies.ts";
-import { refuseIfOutdated } from "../rules/review.ts";
+import { refuseIfPlanOutdated } from "../rules/review.ts";
 import { stashSecrets } from "../secrets.ts";
 import { stateOf } from "../state.ts";
-import { withoutStaleNotice } from "../sweep/expiry.ts";
-import { accept, type Decision, existing, newOperation } from "./accept.ts";
+import { withoutStaleAnnouncement } from "../sweep/expiry.ts";
+import { type Acceptance, accept, existing, newOperation } from "./accept.ts";
 import { checkReferences, checkUpdate } from "./admit.ts";
 
 export interface Submission {
@@ -85,7 +85,7 @@ export async function submitDeletion(
 export async function submitProbe(ports: Ports, ref: Ref, requestedBy: string): Promise<OperationRecord> {
   const stored = existing(await ports.store.resources.get(ref), ref);
   const submission = { requestedBy, preview: true, isProbe: true, expects: () => true };
-  return startPreview(ports, ref, stored, { ...standingPart(stored.desired), intent: "apply" }, submission);
+  return startPreview(ports, ref, stored, { ...withoutOneTimeFields(stored.desired), intent: "apply" }, submission);
 }
 
 /** Checked before anything is stored, and again against the very record that is replaced. */
@@ -120,7 +120,7 @@ async function removalOf(
     throw new ConflictError("Protected", `${ref} is protected from deletion.`, { remedy });
   }
   if (intent === "delete") await refuseIfInUse(store, stored, alongWith);
-  return { ...standingPart(stored.desired), intent };
+  return { ...withoutOneTimeFields(stored.desired), intent };
 }
 
 /** The record as the submission leaves it. */
@@ -130,11 +130,11 @@ async function decide(
   stored: ResourceRecord | undefined,
   wanted: Desired,
   { requestedBy, fingerprint, set }: Submission,
-): Promise<Decision> {
+): Promise<Acceptance> {
   const desired = { ...wanted, set: set ?? stored?.desired.set, fingerprint };
   // A request that is sent again finds the generation that it made itself.
-  if (fingerprint !== undefined && !(stored && asksTheSame(stored.desired, desired))) {
-    refuseIfOutdated(await store.serviceId(), subjectOf(ref, stored), desired, fingerprint);
+  if (fingerprint !== undefined && !(stored && isSameRequest(stored.desired, desired))) {
+    refuseIfPlanOutdated(await store.serviceId(), subjectOf(ref, stored), desired, fingerprint);
   }
   const resource = stored ? withDesired(stored, desired) : newResource(ref, desired, clock.now());
   return { resource, type: desired.intent, requestedBy };
@@ -146,7 +146,7 @@ async function startPreview(
   stored: ResourceRecord | undefined,
   desired: Desired,
   submission: Submission,
-  hold?: Hold,
+  hold?: RolloutHold,
 ): Promise<OperationRecord> {
   if (hold && !hold.isSame) throw hold.refusal;
   const { alongWith, overrides, isProbe } = submission;
@@ -168,9 +168,9 @@ export function withDesired(stored: ResourceRecord, desired: Desired): ResourceR
   const { intent, revision, set } = stored.desired;
   const isRestoring = (stored.desired.restore && !stateOf(stored).isConverged) || undefined;
   const previous = { intent, revision, set, isRestoring, isProtected: isProtected(stored.desired) };
-  const next = asksTheSame(stored.desired, desired)
+  const next = isSameRequest(stored.desired, desired)
     ? { ...stored, desired: { ...stored.desired, after: desired.after } }
-    : withoutStaleNotice({ ...stored, desired: { ...desired, previous }, generation: stored.generation + 1 });
+    : withoutStaleAnnouncement({ ...stored, desired: { ...desired, previous }, generation: stored.generation + 1 });
   return { ...next, setbacks: undefined };
 }
 

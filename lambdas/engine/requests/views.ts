@@ -103,13 +103,13 @@ export function summarizeOperation(
   const isRepair = operation.steps.some((step) => step.isRepair) || undefined;
   const base = { id, type, preview, resource: operation.resource, requestedBy, approvedBy, isRepair, createdAt };
 
-  const ticket = [resource?.active, resource?.queued].find((each) => each?.id === id);
-  const pause = ticket && !ticket.cancel ? pauses(resource) : undefined;
+  const entry = [resource?.active, resource?.queued].find((each) => each?.id === id);
+  const pause = entry && !entry.cancel ? pauses(resource) : undefined;
   // While a run has the lease, a call of its may still be under way.
   if (pause && (resource?.active?.lease.expiresAt ?? 0) <= now) {
     return { ...base, state: "Paused", message: `Paused by ${pause.by}` };
   }
-  const stopping = ticket?.cancel && `Being cancelled by ${ticket.cancel.by}`;
+  const stopping = entry?.cancel && `Being cancelled by ${entry.cancel.by}`;
   if (resource?.active?.id === id) return { ...base, state: "Running", message: stopping ?? "Running" };
   if (resource?.queued?.id === id) return { ...base, state: "Queued", message: stopping ?? "Waiting for its turn" };
   if (outcome) {

@@ -38,9 +38,9 @@ const STOP: Move = { more: false, batches: [], waitSeconds: 0 };
 const GO_ON: Move = { ...STOP, more: true };
 
 /** The one step of the rollout machine. All that it knows is stored, so it may be repeated, or its run replaced. */
-export async function advanceRollout(ports: Ports, turn: RolloutRun & { events?: number }): Promise<RolloutTurn> {
-  const { rolloutId, runId, events = 0 } = turn;
-  const move = await step(ports, turn, events).catch((error: unknown) => {
+export async function advanceRollout(ports: Ports, execution: RolloutRun & { events?: number }): Promise<RolloutTurn> {
+  const { rolloutId, runId, events = 0 } = execution;
+  const move = await step(ports, execution, events).catch((error: unknown) => {
     if (error instanceof LeaseLostError) return STOP;
     throw error;
   });

@@ -3,7 +3,7 @@ import type { Ports } from "../ports.ts";
 import { APPROVAL_DAYS, ended, hasExpired, type RolloutRecord } from "./records.ts";
 
 /** Tells people, once, of a rollout that waits for them, and calls it off if they do not come. */
-export async function tendApproval(ports: Ports, seen: RolloutRecord): Promise<void> {
+export async function remindOrExpire(ports: Ports, seen: RolloutRecord): Promise<void> {
   const { id, state, attempt, isAnnounced } = seen;
   const { store, clock, log } = ports;
   if (state !== "AwaitingApproval") return;

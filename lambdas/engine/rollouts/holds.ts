@@ -7,7 +7,7 @@ import { everyRollout, isAsPlanned, isOpen, type Member, membersOf, type Rollout
 
 // What a rollout has yet to apply is its own. Otherwise the next apply of the same files would skip its waves.
 
-export interface Hold {
+export interface RolloutHold {
   rolloutId: string;
   /** The rollout will do what is asked for, so a preview can leave it at that. */
   isSame: boolean;
@@ -27,7 +27,7 @@ export function holdOn(
   ref: Ref,
   stored: ResourceRecord | undefined,
   revision: string,
-): Hold | undefined {
+): RolloutHold | undefined {
   const own = unsent.filter((each) => formatRef(each.member.resource) === formatRef(ref) && isAwaited(each, stored));
   const same = own.find(({ member }) => member.desired.revision === revision);
   // Files may go back to what is stored after a halt. A rollout that goes on by itself would undo that.
@@ -36,7 +36,7 @@ export function holdOn(
 }
 
 /** A pruning comes after every change of its set, which may be what takes its place. */
-export async function holdOnSet(ports: Ports, set: string, overrides: string[] = []): Promise<Hold | undefined> {
+export async function holdOnSet(ports: Ports, set: string, overrides: string[] = []): Promise<RolloutHold | undefined> {
   for (const each of await unsentMembers(ports, overrides)) {
     const { desired, resource } = each.member;
     if (desired.set === set && isAwaited(each, await ports.store.resources.get(resource))) {
@@ -50,7 +50,7 @@ export async function holdOnSet(ports: Ports, set: string, overrides: string[] =
 export async function leaveToRollout(
   { store, clock }: Ports,
   preview: OperationRecord,
-  { rolloutId, warning }: Hold,
+  { rolloutId, warning }: RolloutHold,
 ): Promise<OperationRecord> {
   const plan = { stages: [], warnings: [warning] };
   const operation: OperationRecord = {
@@ -89,7 +89,7 @@ function isAwaited({ rollout, member }: Unsent, stored: ResourceRecord | undefin
   return (isAsPlanned(member, stored) || hasSameSpec) && stored?.rollout?.id !== rollout.id;
 }
 
-function holdOf({ rollout: { id, state }, wave }: Unsent, isSame: boolean, what: string): Hold {
+function holdOf({ rollout: { id, state }, wave }: Unsent, isSame: boolean, what: string): RolloutHold {
   const message = `Rollout ${id}, which is ${state}, has yet to apply ${what}, in wave ${wave}.`;
   const override = `To go ahead of it, add --override-rollout ${id}`;
   const remedy = `Let it finish, or call it off with: slipway rollout cancel ${id}\n${override}`;

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { tendApproval } from "./approval.ts";
+import { remindOrExpire } from "./approval.ts";
 import { pauseOver, readWave } from "./members.ts";
 import { everyRollout, type RolloutRecord } from "./records.ts";
 
@@ -28,10 +28,10 @@ export async function launchRollouts(ports: Ports): Promise<void> {
 }
 
 /** The sweep's part: the backstop for those that run, and a reminder of those that wait. */
-export async function tendRollouts(ports: Ports): Promise<void> {
+export async function sweepRollouts(ports: Ports): Promise<void> {
   for await (const rollout of everyRollout(ports.store)) {
     await launch(ports, rollout);
-    await tendApproval(ports, rollout);
+    await remindOrExpire(ports, rollout);
   }
 }
 

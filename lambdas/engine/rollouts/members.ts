@@ -6,7 +6,7 @@ import { SlipwayError } from "../errors.ts";
 import { type PauseInForce, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import type { Stage } from "../provider.ts";
-import { asksTheSame, type ResourceRecord } from "../records.ts";
+import { isSameRequest, type ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
 import { checkUpdate } from "../requests/admit.ts";
 import { newResource, withDesired } from "../requests/submit.ts";
@@ -41,7 +41,7 @@ export function refuseIfChanged({ wavesSubmitted, wavesDone }: RolloutRecord, st
   const { member, stored } = standing;
   // One that this rollout has made, and that is gone again, would pass for one that is yet to be made.
   if (stored === undefined && wavesSubmitted > wavesDone) throw changed(member);
-  if (!isAsPlanned(member, stored) && !(stored && asksTheSame(stored.desired, member.desired))) throw changed(member);
+  if (!isAsPlanned(member, stored) && !(stored && isSameRequest(stored.desired, member.desired))) throw changed(member);
 }
 
 function changed({ resource }: Member): SlipwayError {
@@ -74,7 +74,7 @@ export async function submitMember(ports: Ports, rollout: RolloutRecord, member:
 
 /** Returns a submitted member if it is Ready, and nothing while it is being applied. */
 export function readyMember(rollout: RolloutRecord, { member, stored }: Standing): ResourceRecord | undefined {
-  if (stored === undefined || !asksTheSame(stored.desired, member.desired)) throw changed(member);
+  if (stored === undefined || !isSameRequest(stored.desired, member.desired)) throw changed(member);
   const { status } = stored;
   const { isChanging, isConverged } = stateOf(stored);
   if (isChanging) return undefined;

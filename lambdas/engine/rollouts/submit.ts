@@ -4,7 +4,7 @@ import { destructiveActionsOf, type Plan } from "../../../schemas/plan.ts";
 import type { Resource } from "../../../schemas/resource.ts";
 import { ROLLOUT_LIMITS, type RolloutRequest } from "../../../schemas/rollouts.ts";
 import { assignWaves, type Candidate } from "../../../schemas/waves.ts";
-import { standingPart } from "../desired.ts";
+import { withoutOneTimeFields } from "../desired.ts";
 import { InvalidInputError } from "../errors.ts";
 import { digestOf } from "../ids.ts";
 import type { Ports } from "../ports.ts";
@@ -92,7 +92,13 @@ async function candidateOf(
   }
   const destructive = destructiveActionsOf(await documents.get<Plan>(preview.plan));
   const replaces = desired.previous?.revision === desired.revision ? undefined : desired.previous?.revision;
-  const member = { resource, desired: standingPart(desired), destructive, replaces, upToDate: outcome.upToDate };
+  const member = {
+    resource,
+    desired: withoutOneTimeFields(desired),
+    destructive,
+    replaces,
+    upToDate: outcome.upToDate,
+  };
   const { labels, relations } = desired;
   return { ref, labels, relations, upToDate: outcome.upToDate === true, leftTo: outcome.leftTo, member };
 }

@@ -1,14 +1,14 @@
 import { DAY, HOUR, MINUTE } from "../clock.ts";
 import {
+  type Backoff,
+  type Backoffs,
   isSubmission,
   type OperationRecord,
   type Outcome,
   type ResourceRecord,
-  type Setback,
-  type Setbacks,
 } from "../records.ts";
 import { stateOf } from "../state.ts";
-import type { Allowance } from "./decisions.ts";
+import type { AllowedWork } from "./decisions.ts";
 
 // When the sweep tries failed work again. Faults within an operation have their own, shorter retries.
 
@@ -18,15 +18,15 @@ const LONGEST_WAIT = { change: 6 * HOUR, repair: 6 * HOUR, upkeep: HOUR };
 /** A change that came through weeks after it was submitted would be a surprise. */
 const CHANGE_DEADLINE = 3 * DAY;
 
-export function setbacksAfter(
+export function backoffsAfter(
   { setbacks, generation }: ResourceRecord,
   operation: OperationRecord,
   outcome: Outcome,
-): Setbacks | undefined {
+): Backoffs | undefined {
   const { state, isTransient, finishedAt } = outcome;
   if (isSubmission(operation.type)) {
     if (state === "Succeeded") return undefined;
-    const next = worsened(setbacks, "change", finishedAt);
+    const next = nextBackoff(setbacks, "change", finishedAt);
     const isRetried =
       isTransient && operation.resource.generation === generation && next.retryAt - next.since < CHANGE_DEADLINE;
     return { ...setbacks, change: isRetried ? next : undefined };
@@ -34,18 +34,18 @@ export function setbacksAfter(
   // The next sweep reads again anyway, and only then starts another operation.
   if (operation.type === "backup" || outcome.failure?.step === "observe") return setbacks;
   const work = operation.upkeepOnly ? "upkeep" : "repair";
-  return { ...setbacks, [work]: state === "Succeeded" ? undefined : worsened(setbacks, work, finishedAt) };
+  return { ...setbacks, [work]: state === "Succeeded" ? undefined : nextBackoff(setbacks, work, finishedAt) };
 }
 
-function worsened(setbacks: Setbacks | undefined, work: keyof Setbacks, now: number): Setback {
+function nextBackoff(setbacks: Backoffs | undefined, work: keyof Backoffs, now: number): Backoff {
   const { since = now, failures = 0 } = setbacks?.[work] ?? {};
   // Jitter spreads out the resources that one outage made fail together.
   const wait = Math.min(FIRST_WAIT * 2 ** failures, LONGEST_WAIT[work]) * (0.75 + Math.random() / 4);
   return { since, failures: failures + 1, retryAt: Math.round(now + wait) };
 }
 
-export function allowanceOf({ setbacks }: ResourceRecord, now: number): Allowance {
-  const isWaiting = (setback: Setback | undefined): boolean => setback !== undefined && setback.retryAt > now;
+export function allowedWork({ setbacks }: ResourceRecord, now: number): AllowedWork {
+  const isWaiting = (backoff: Backoff | undefined): boolean => backoff !== undefined && backoff.retryAt > now;
   if (!isWaiting(setbacks?.repair)) return "all";
   return isWaiting(setbacks?.upkeep) ? "nothing" : "upkeep";
 }

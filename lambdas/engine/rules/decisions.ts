@@ -1,14 +1,14 @@
 import { type Action, actionsOf, destructiveActionsOf } from "../../../schemas/plan.ts";
 import type { Failure } from "../../../schemas/problem.ts";
 import type { Observed, PlannedAction, ProviderPlan, Stage } from "../provider.ts";
-import { asksTheSame, type Desired, isBoundByProtection, type Outcome, type ResourceRecord } from "../records.ts";
+import { type Desired, isBoundByProtection, isSameRequest, type Outcome, type ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";
-import { isAdoptedAgain, liftsOfProtection } from "./record-changes.ts";
+import { isRepeatedAdoption, unprotectActions } from "./record-changes.ts";
 
 // The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
 
 export type Conclusion = Omit<Outcome, "finishedAt">;
-export type Verdict = { run: Stage<unknown>[] } | { conclusion: Conclusion };
+export type Decision = { run: Stage<unknown>[] } | { conclusion: Conclusion };
 
 type AnyPlan = ProviderPlan<unknown, unknown>;
 type Presence = Observed<unknown>["presence"];
@@ -24,8 +24,8 @@ export function failed(failure: Failure, isTransient = false): Conclusion {
   return { state: "Failed", phase: "Failed", message: failure.message, failure, isTransient };
 }
 
-export function goesAhead(verdict: Verdict): boolean {
-  return "run" in verdict || verdict.conclusion.state === "Succeeded";
+export function mayProceed(decision: Decision): boolean {
+  return "run" in decision || decision.conclusion.state === "Succeeded";
 }
 
 export function cancelled(by: string): Conclusion {
@@ -72,7 +72,7 @@ export function judgePreview(plan: AnyPlan, desired: Desired, stored: ResourceRe
   const refused = refusal(plan, desired);
   if (refused) return failed(refused);
   const isAtRest = stored && stateOf(stored).isConverged && stateOf(stored).isIdle && !stored.adopted;
-  const isRepeat = isAtRest && stored.status.phase === "Ready" && asksTheSame(stored.desired, desired);
+  const isRepeat = isAtRest && stored.status.phase === "Ready" && isSameRequest(stored.desired, desired);
   return isRepeat && !plan.degraded && actionsOf(plan).length === 0
     ? { state: "Succeeded", message: "Up to date", upToDate: true }
     : { state: "Succeeded", message: "Planned" };
@@ -81,7 +81,7 @@ export function judgePreview(plan: AnyPlan, desired: Desired, stored: ResourceRe
 /** Whether a submission adopts, or has adopted and is repeated. */
 export function isAdoption(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): boolean {
   if (desired.claim === undefined || plan.isForeign) return false;
-  return isAdoptedAgain(desired, stored) || actionsOf(plan).some(({ adopts }) => adopts);
+  return isRepeatedAdoption(desired, stored) || actionsOf(plan).some(({ adopts }) => adopts);
 }
 
 /** What an adoption runs of a plan: the mark and upkeep. The rest is told, and left for the next apply. */
@@ -100,7 +100,7 @@ export function adoptionPart(plan: AnyPlan): AnyPlan {
 }
 
 /** An adoption has succeeded once the mark is on, whatever else differs. */
-export function judgeAdoption(plan: AnyPlan, desired: Desired): Verdict {
+export function judgeAdoption(plan: AnyPlan, desired: Desired): Decision {
   const { stages } = adoptionPart(plan);
   const waiting = awaitingApproval([], desired);
   if (waiting) return { conclusion: waiting };
@@ -108,7 +108,7 @@ export function judgeAdoption(plan: AnyPlan, desired: Desired): Verdict {
 }
 
 /** A submission runs whole or not at all. */
-export function judgeSubmission(plan: AnyPlan, desired: Desired): Verdict {
+export function judgeSubmission(plan: AnyPlan, desired: Desired): Decision {
   const { intent } = desired;
   const refused = refusal(plan, desired);
   if (refused) return { conclusion: failed(refused) };
@@ -122,21 +122,26 @@ export function judgeSubmission(plan: AnyPlan, desired: Desired): Verdict {
 }
 
 function awaitingApproval(planned: Action[], desired: Desired): Conclusion | undefined {
-  const destructive = [...planned, ...liftsOfProtection(desired)];
+  const destructive = [...planned, ...unprotectActions(desired)];
   const { actions: approved = [] } = desired.approval ?? {};
   if (approved === "all" || destructive.every(({ key }) => approved.includes(key))) return undefined;
   const message = `Needs approval: ${summarize(destructive)}`;
-  return { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting: destructive.map(publicAction) };
+  return { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting: destructive.map(actionForDisplay) };
 }
 
 /** How much of its work a check may run. The rest is backing off after a failure. */
-export type Allowance = "all" | "upkeep" | "nothing";
+export type AllowedWork = "all" | "upkeep" | "nothing";
 
 /** Unattended work: upkeep always, repair only where it is safe and wanted, and never bringing back what vanished. */
-export function judgeCheck(plan: AnyPlan, presence: Presence, resource: ResourceRecord, allowance: Allowance): Verdict {
+export function judgeCheck(
+  plan: AnyPlan,
+  presence: Presence,
+  resource: ResourceRecord,
+  allowed: AllowedWork,
+): Decision {
   const due = presence === "present" ? unattendedPart(plan, resource) : [];
   const isAllowed = ({ upkeep }: PlannedAction<unknown>): boolean =>
-    allowance === "all" || (allowance === "upkeep" && upkeep === true);
+    allowed === "all" || (allowed === "upkeep" && upkeep === true);
   const run = due.map((stage) => ({ ...stage, actions: stage.actions.filter(isAllowed) }));
   if (actionsOf({ stages: run }).length > 0) return { run };
   // Without a phase, the status goes on saying why the last try failed.
@@ -147,7 +152,7 @@ export function judgeCheck(plan: AnyPlan, presence: Presence, resource: Resource
 }
 
 /** A paused resource is only looked at. Upkeep that has to wait is no drift. */
-export function judgePaused(plan: AnyPlan, presence: Presence, resource: ResourceRecord): Verdict {
+export function judgePaused(plan: AnyPlan, presence: Presence, resource: ResourceRecord): Decision {
   const stages = plan.stages.map(({ actions }) => ({ actions: actions.filter(({ upkeep }) => !upkeep) }));
   return { conclusion: describeState({ ...plan, stages }, presence, resource) };
 }
@@ -180,7 +185,7 @@ function drifted(message: string): Conclusion {
 }
 
 /** An action without what only the provider needs. */
-export function publicAction({ key, summary, risk, changes, host }: Action): Action {
+export function actionForDisplay({ key, summary, risk, changes, host }: Action): Action {
   return { key, summary, risk, changes, ...(host && { host }) };
 }
 

@@ -9,7 +9,7 @@ import { stateOf } from "../state.ts";
 // Each question here reads only a resource's neighbours, through the store's index, and never the fleet.
 
 /** Another resource that stands in an operation's way. */
-export interface Obstacle {
+export interface Blocker {
   ref: string;
   /** Follows its name. */
   why: string;
@@ -104,11 +104,7 @@ export async function refuseIfDeadlocked(store: Store, subject: Ref, relations: 
 }
 
 /** What has to converge before a resource may be changed. */
-export async function obstaclesToApplying(
-  store: Store,
-  subject: Ref,
-  relations: Relations | undefined,
-): Promise<Obstacle[]> {
+export async function applyBlockers(store: Store, subject: Ref, relations: Relations | undefined): Promise<Blocker[]> {
   if (relations === undefined) return [];
   const ref = formatRef(subject);
   const near = byName(await readPrerequisites(store, relations));
@@ -118,7 +114,7 @@ export async function obstaclesToApplying(
   );
 }
 
-function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Obstacle[] {
+function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Blocker[] {
   if (resource === undefined) return [notThere(ref)];
   const { isChanging, isConverged } = stateOf(resource);
   if (!isStaying(resource)) return [{ ref, why: "is to be deleted", isClearing: false }];
@@ -127,12 +123,12 @@ function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Obsta
   return isConverged ? [] : [{ ref, why: `is ${resource.status.phase}`, isClearing: false }];
 }
 
-export function notThere(ref: string): Obstacle {
+export function notThere(ref: string): Blocker {
   return { ref, why: "does not exist yet", isClearing: false };
 }
 
 /** What has to go, or let go, before a resource may be deleted. */
-export async function obstaclesToDeleting(store: Store, subject: Ref): Promise<(Obstacle & { stillWants: boolean })[]> {
+export async function usersBlocking(store: Store, subject: Ref): Promise<(Blocker & { stillWants: boolean })[]> {
   const ref = formatRef(subject);
   const stored = await store.resources.get(subject);
   if (stored === undefined) return [];
@@ -166,9 +162,9 @@ export async function openChangesIn(store: Store, set: string, except: string[])
 }
 
 /** What a deletion waits for: its users, and if it is a pruning, the rest of its apply. */
-export async function obstaclesToRemoving(store: Store, subject: Ref, { after = {} }: Desired): Promise<Obstacle[]> {
+export async function deleteBlockers(store: Store, subject: Ref, { after = {} }: Desired): Promise<Blocker[]> {
   const others = byName(await read(store, Object.keys(after)));
-  const unfinished = Object.entries(after).flatMap(([ref, revision]): Obstacle[] => {
+  const unfinished = Object.entries(after).flatMap(([ref, revision]): Blocker[] => {
     const other = others.get(ref);
     if (other?.desired.revision !== revision) {
       return [{ ref, why: "has not been applied as it was submitted with this pruning", isClearing: false }];
@@ -176,13 +172,13 @@ export async function obstaclesToRemoving(store: Store, subject: Ref, { after = 
     const isUnwell = stateOf(other).isInPlace && other.status.phase === "Degraded";
     return isUnwell ? [{ ref, why: "is Degraded", isClearing: false }] : whyNotInPlace(ref, other);
   });
-  return [...(await obstaclesToDeleting(store, subject)), ...unfinished];
+  return [...(await usersBlocking(store, subject)), ...unfinished];
 }
 
 /** `alongWith` are about to be deleted too, so they are waited for instead. */
 export async function refuseIfInUse(store: Store, subject: Ref, alongWith: string[]): Promise<void> {
-  const obstacles = await obstaclesToDeleting(store, subject);
-  const users = obstacles.filter(({ ref, stillWants }) => stillWants && !alongWith.includes(ref)).map(({ ref }) => ref);
+  const blockers = await usersBlocking(store, subject);
+  const users = blockers.filter(({ ref, stillWants }) => stillWants && !alongWith.includes(ref)).map(({ ref }) => ref);
   if (users.length === 0) return;
   throw new ConflictError("InUse", `${formatRef(subject)} is still used by ${users.join(", ")}.`, {
     remedy: "Change those so that they do not use it, or delete them in the same command.",

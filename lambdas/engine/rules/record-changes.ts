@@ -9,14 +9,14 @@ import { type Desired, isBoundByProtection, type OperationRecord, type ResourceR
 
 // What a submission changes in Slipway's own record. A plan shows it as actions, though no provider runs them.
 
-export function liftsOfProtection(desired: Desired): Action[] {
+export function unprotectActions(desired: Desired): Action[] {
   if (desired.policy.protect || !isBoundByProtection(desired)) return [];
   const changes = [{ field: "policy.protect", from: true, to: false }];
   return [{ key: UNPROTECT, summary: "Lift its protection from deletion", risk: "destructive", changes }];
 }
 
 /** `planned` are the other actions of the plan. */
-export async function amendmentsOf(
+export async function recordChanges(
   store: Store,
   operation: OperationRecord,
   stored: ResourceRecord | undefined,
@@ -24,47 +24,48 @@ export async function amendmentsOf(
 ): Promise<Action[]> {
   const { type, desired, resource } = operation;
   const work = planned.filter(({ upkeep }) => !upkeep);
-  if (type === "delete" || type === "orphan") return work.length > 0 ? [] : [amendment("forget", "Forget it")];
+  if (type === "delete" || type === "orphan") return work.length > 0 ? [] : [recordChange("forget", "Forget it")];
   // After a deletion, the name belongs to a new resource.
   if (type !== "apply" || stored?.uid !== resource.uid) return [];
 
-  const resumesRepair = stored.adopted && desired.policy.drift === "repair" && !isAdoptedAgain(desired, stored);
+  const resumesRepair = stored.adopted && desired.policy.drift === "repair" && !isRepeatedAdoption(desired, stored);
   return [
     ...(await aboutRemoval(store, operation, stored)),
     ...(await aboutDocument(store, desired, work)),
-    ...(resumesRepair ? [amendment("repair", "Repair its drift, which has only been reported since adoption")] : []),
+    ...(resumesRepair ? [recordChange("repair", "Repair its drift, which has only been reported since adoption")] : []),
   ];
 }
 
-export function isAdoptedAgain({ claim, revision }: Desired, stored: ResourceRecord | undefined): boolean {
+export function isRepeatedAdoption({ claim, revision }: Desired, stored: ResourceRecord | undefined): boolean {
   return claim !== undefined && stored?.adopted === revision;
 }
 
 /** A removal that is running and needs no more approval goes to its end, and the apply comes after it. */
 async function aboutRemoval(store: Store, { desired }: OperationRecord, { active }: ResourceRecord): Promise<Action[]> {
   if (active?.type === "orphan" && !active.cancel) {
-    return [amendment("renew", "Manage it as a new resource, since it is being forgotten")];
+    return [recordChange("renew", "Manage it as a new resource, since it is being forgotten")];
   }
   const deletion = active?.type === "delete" && !active.cancel ? await store.operations.get(active.id) : undefined;
   if (deletion?.desired.approval && !deletion.run?.waiting) {
     const summary = "Make it anew and empty, once the deletion that is under way has finished";
-    return [{ ...amendment("renew", summary), risk: "disruptive" }];
+    return [{ ...recordChange("renew", summary), risk: "disruptive" }];
   }
   const { intent = "apply", isRestoring } = desired.previous ?? {};
-  if (isRestoring && !desired.restore) return [amendment("keep", "Take the place of the restore that was asked for")];
-  return intent === "apply" ? [] : [amendment("keep", `Keep it, and call off the request to ${intent} it`)];
+  if (isRestoring && !desired.restore)
+    return [recordChange("keep", "Take the place of the restore that was asked for")];
+  return intent === "apply" ? [] : [recordChange("keep", `Keep it, and call off the request to ${intent} it`)];
 }
 
 async function aboutDocument({ documents }: Store, desired: Desired, work: Action[]): Promise<Action[]> {
   const { previous, revision, set } = desired;
   if (previous === undefined) return [];
   const joins = differences({ set: previous.set }, { set });
-  const joining = joins.length > 0 ? [amendment("set", `Make it a member of set ${set}`, joins)] : [];
+  const joining = joins.length > 0 ? [recordChange("set", `Make it a member of set ${set}`, joins)] : [];
   if (previous.revision === revision) return joining;
 
   const read = async (digest: string): Promise<Resource> => hideSecrets(await documents.get<Resource>(digest));
   const [before, after] = await Promise.all([read(previous.revision), read(revision)]);
-  const shown = new Set([...work, ...liftsOfProtection(desired)].flatMap(({ changes }) => changes.map(fieldOf)));
+  const shown = new Set([...work, ...unprotectActions(desired)].flatMap(({ changes }) => changes.map(fieldOf)));
   // The provider's actions say what the other fields bring about.
   const handling = ["credential", ...(KINDS[after.kind].handlingFields ?? [])];
   const groups = {
@@ -74,10 +75,10 @@ async function aboutDocument({ documents }: Store, desired: Desired, work: Actio
     "stored spec": differences(before.spec, after.spec, work.length > 0 ? handling : undefined),
   };
   const actions = Object.entries(groups).flatMap(([what, changes]) =>
-    changes.length > 0 ? [amendment(what, `Change its ${what}`, changes)] : [],
+    changes.length > 0 ? [recordChange(what, `Change its ${what}`, changes)] : [],
   );
   const isUntold = actions.length + work.length + shown.size === 0;
-  return [...joining, ...actions, ...(isUntold ? [amendment("stored spec", "Change its stored spec")] : [])];
+  return [...joining, ...actions, ...(isUntold ? [recordChange("stored spec", "Change its stored spec")] : [])];
 }
 
 const fieldOf = ({ field }: Change): string => field;
@@ -89,6 +90,6 @@ function differences(before: unknown, after: unknown, only?: string[]): Change[]
     .flatMap((field) => changedFields({ field, from: before[field], to: after[field] }));
 }
 
-function amendment(what: string, summary: string, changes: Change[] = []): Action {
+function recordChange(what: string, summary: string, changes: Change[] = []): Action {
   return { key: `record:${what.replace(" ", "-")}`, summary, risk: "safe", changes };
 }

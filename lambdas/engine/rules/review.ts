@@ -4,7 +4,7 @@ import { ConflictError } from "../errors.ts";
 import { canonicalJson, sha256 } from "../ids.ts";
 import type { PlannedAction, ProviderPlan } from "../provider.ts";
 import type { Desired, OperationRecord, Reviewed } from "../records.ts";
-import { failed, publicAction, type Verdict } from "./decisions.ts";
+import { actionForDisplay, type Decision, failed } from "./decisions.ts";
 
 // Holds a submission to the preview that someone reviewed. A preview's fingerprint is `REQUEST.ACTIONS`, two digests:
 // the first is checked when the submission arrives, and the second before its first action. Nothing has to be kept in
@@ -20,7 +20,7 @@ export function fingerprintOf(serviceId: string, { resource, desired }: Operatio
 }
 
 /** `subject` is the stored resource that `desired` is about to be written over. */
-export function refuseIfOutdated(serviceId: string, subject: Subject, desired: Desired, fingerprint: string): void {
+export function refuseIfPlanOutdated(serviceId: string, subject: Subject, desired: Desired, fingerprint: string): void {
   if (fingerprint.startsWith(`${requestDigest(serviceId, subject, desired)}.`)) return;
   const message = `The reviewed plan of ${formatRef(subject)} was made for another spec, generation or service.`;
   throw new ConflictError("PlanOutdated", message, { remedy: PLAN_AGAIN });
@@ -30,28 +30,28 @@ export function refuseIfOutdated(serviceId: string, subject: Subject, desired: D
  * Until a plan has begun it has to be the very one that was reviewed, and from then on a remainder of it. `reviewed` is
  * to be stored before the first action, so that whoever resumes the work knows its bounds.
  */
-export function holdToReview(
-  verdict: Verdict,
+export function enforceReview(
+  decision: Decision,
   plan: AnyPlan,
   fingerprint: string | undefined,
   stored: Reviewed | undefined,
-): { verdict: Verdict; reviewed?: Reviewed } {
-  const stop = (message: string): { verdict: Verdict } => ({
-    verdict: { conclusion: failed({ code: "PlanChanged", step: "plan", message, remedy: PLAN_AGAIN }) },
+): { decision: Decision; reviewed?: Reviewed } {
+  const stop = (message: string): { decision: Decision } => ({
+    decision: { conclusion: failed({ code: "PlanChanged", step: "plan", message, remedy: PLAN_AGAIN }) },
   });
-  if (fingerprint === undefined || ("conclusion" in verdict && verdict.conclusion.failure)) return { verdict };
+  if (fingerprint === undefined || ("conclusion" in decision && decision.conclusion.failure)) return { decision };
 
   const actions = reviewable(plan);
   if (stored?.fingerprint === fingerprint) {
     const stray = actions.find((action) => !carriesOn(action, stored.actions));
     return stray
       ? stop(`It stopped before an action that was not reviewed: ${stray.summary}`)
-      : { verdict, reviewed: stored };
+      : { decision, reviewed: stored };
   }
   if (actions.length > 0 && !fingerprint.endsWith(`.${actionsDigest(plan)}`)) {
     return stop("What exists has changed since the plan was reviewed, so nothing was done.");
   }
-  return { verdict, reviewed: { fingerprint, actions: actions.map(boundsOf) } };
+  return { decision, reviewed: { fingerprint, actions: actions.map(boundsOf) } };
 }
 
 function boundsOf({ key, risk, host, changes }: Action): Reviewed["actions"][number] {
@@ -71,7 +71,7 @@ function requestDigest(serviceId: string, subject: Subject, { intent, revision, 
 
 /** Of what people were shown. Other keys than those that an approval names may depend on a uid yet to be given. */
 function actionsDigest(plan: AnyPlan): string {
-  const shown = (action: Action) => ({ ...publicAction(action), key: action.risk === "destructive" && action.key });
+  const shown = (action: Action) => ({ ...actionForDisplay(action), key: action.risk === "destructive" && action.key });
   return sha256(canonicalJson(reviewable(plan).map(shown)));
 }
 

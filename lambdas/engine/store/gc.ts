@@ -1,16 +1,18 @@
 import { parseRef } from "../../../schemas/kinds.ts";
 import { SECOND } from "../clock.ts";
-import type { Notice, TidyingStore } from "../gc/ports.ts";
+import type { GcStore, UnusedMarker } from "../gc/ports.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
 import { recordsIn } from "./records.ts";
 import type { Table } from "./table.ts";
 
 const NOTICES = "notices";
 
-export function tidyingIn(table: Table, blobs: Blobs): TidyingStore {
+export function gcStoreIn(table: Table, blobs: Blobs): GcStore {
   // These records are far too small to become documents, which is why they need no reprieve of their own.
   const documents = documentsIn(blobs);
-  const { get, update, decode } = recordsIn<string, Notice>(table, documents, { keyOf: (sk) => ({ pk: NOTICES, sk }) });
+  const { get, update, decode } = recordsIn<string, UnusedMarker>(table, documents, {
+    keyOf: (sk) => ({ pk: NOTICES, sk }),
+  });
   return {
     documents: blobs,
     schedule: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "tidying", sk }) }),
@@ -18,7 +20,7 @@ export function tidyingIn(table: Table, blobs: Blobs): TidyingStore {
       get,
       update,
       async all() {
-        const notices = new Map<string, Notice>();
+        const notices = new Map<string, UnusedMarker>();
         let cursor: string | undefined;
         do {
           const { items, next } = await table.list(NOTICES, "", cursor);

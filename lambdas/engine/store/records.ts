@@ -3,7 +3,7 @@ import type { Page } from "../../../schemas/api.ts";
 import { SlipwayError } from "../errors.ts";
 import { randomId } from "../ids.ts";
 import type { Records, Store } from "../ports.ts";
-import { seal, unseal } from "./documents.ts";
+import { decodeVersioned, encodeVersioned } from "./documents.ts";
 import type { Item, Key, Table } from "./table.ts";
 
 /** A larger record goes to a document, which keeps 1,000 hosts inside DynamoDB's 400 KB and a page of items small. */
@@ -26,7 +26,7 @@ export function recordsIn<Id, T>(
 ): Records<Id, T> & { decode(item: Item): Promise<T>; decodePage(page: Page<Item>): Promise<Page<T>> } {
   const decode = async (item: Item): Promise<T> => {
     try {
-      const body = unseal<Body<T>>(item.body);
+      const body = decodeVersioned<Body<T>>(item.body);
       return "record" in body ? body.record : await documents.get<T>(body.document);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
@@ -36,9 +36,9 @@ export function recordsIn<Id, T>(
     }
   };
   const encode = async (key: Key, record: T): Promise<Item> => {
-    const inline = seal({ record });
+    const inline = encodeVersioned({ record });
     const fits = Buffer.byteLength(inline) <= LARGEST_INLINE_BYTES;
-    const body = fits ? inline : seal({ document: await documents.put(record) });
+    const body = fits ? inline : encodeVersioned({ document: await documents.put(record) });
     return { ...key, ...attributesOf?.(record), version: randomId(), body };
   };
 

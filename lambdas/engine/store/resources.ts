@@ -4,7 +4,7 @@ import { randomId } from "../ids.ts";
 import type { IndexKey, Store } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";
-import { seal } from "./documents.ts";
+import { encodeVersioned } from "./documents.ts";
 import { recordsIn, unlessDamaged } from "./records.ts";
 import type { Item, Key, Table } from "./table.ts";
 
@@ -29,7 +29,7 @@ export function resourcesIn(table: Table, documents: Store["documents"]): Store[
 
   /** A new version each time, so that someone who is removing the entry just now fails to. */
   async function putEntry(entry: Key): Promise<void> {
-    const item = { ...entry, version: randomId(), body: seal({ record: {} }) };
+    const item = { ...entry, version: randomId(), body: encodeVersioned({ record: {} }) };
     for (let known: Item | undefined; !(await table.put(item, known?.version)); ) known = await table.get(entry);
   }
 

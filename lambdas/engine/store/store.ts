@@ -1,10 +1,10 @@
 import type { Ref } from "../../../schemas/kinds.ts";
-import { FOLDERS, reprieve } from "../gc/markers.ts";
+import { FOLDERS, markInUse } from "../gc/markers.ts";
 import { randomId } from "../ids.ts";
 import type { Clock, Store } from "../ports.ts";
 import type { OperationRecord } from "../records.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
-import { tidyingIn } from "./gc.ts";
+import { gcStoreIn } from "./gc.ts";
 import { recordsIn } from "./records.ts";
 import { resourcesIn } from "./resources.ts";
 import { rolloutsIn } from "./rollouts.ts";
@@ -15,11 +15,11 @@ const PREVIEW_RETENTION_SECONDS = 7 * 24 * 3600;
 const nameOf = ({ kind, name }: Ref): string => `${kind}/${name}`;
 
 export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
-  const tidying = tidyingIn(table, blobs);
+  const gc = gcStoreIn(table, blobs);
   const documents = documentsIn({
     get: blobs.get,
     async put(digest, content) {
-      await reprieve(tidying.notices, clock, FOLDERS.documents + digest);
+      await markInUse(gc.notices, clock, FOLDERS.documents + digest);
       await blobs.put(digest, content);
     },
   });
@@ -33,7 +33,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
 
   return {
     documents,
-    tidying,
+    gc,
     sweeps: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "sweeps", sk }) }),
     pause: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "pause", sk }) }),
     recordsNamed: (pk) => recordsIn(table, documents, { keyOf: (sk) => ({ pk, sk }) }),

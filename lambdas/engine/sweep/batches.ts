@@ -1,7 +1,7 @@
 import type { Worker } from "../../../schemas/kind.ts";
 import { KINDS, type Kind } from "../../../schemas/kinds.ts";
 import type { Batch, Store } from "../ports.ts";
-import { provenCredential, type ResourceRecord } from "../records.ts";
+import { appliedCredential, type ResourceRecord } from "../records.ts";
 
 /** One listing covers a whole cloud account, while one resource over SSH may be 1,000 connections. */
 const BATCH_SIZE: Record<Worker, number> = { cloud: 10_000, ssh: 1 };
@@ -19,7 +19,7 @@ export class Batcher {
 
   add(resource: ResourceRecord): void {
     const { kind, name } = resource;
-    const group = `${kind}/${provenCredential(resource)?.name}`;
+    const group = `${kind}/${appliedCredential(resource)?.name}`;
     const filling = this.#filling.get(group);
     if (filling && filling.length < BATCH_SIZE[KINDS[kind].worker]) {
       filling.push(name);

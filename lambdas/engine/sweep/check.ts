@@ -2,15 +2,15 @@ import pLimit from "p-limit";
 import { formatRef } from "../../../schemas/kinds.ts";
 import { MINUTE } from "../clock.ts";
 import { messageOf, SlipwayError } from "../errors.ts";
-import { type Survey, survey } from "../loop/observe.ts";
+import { observeAndPlanAll, type PlanResult } from "../loop/observe.ts";
 import { readPauses } from "../pause.ts";
 import type { Batch, LogFields, Ports } from "../ports.ts";
 import type { Providers, Target } from "../provider.ts";
-import { provenCredential, type ResourceRecord } from "../records.ts";
-import { Workbench } from "../session.ts";
+import { appliedCredential, type ResourceRecord } from "../records.ts";
+import { ProviderSession } from "../session.ts";
 import { stateOf } from "../state.ts";
 import { batchOf, namesIn } from "./batches.ts";
-import { respond } from "./check-result.ts";
+import { applyCheckResult } from "./check-result.ts";
 
 /** How many resources are in memory at once, beside the provider's listing. */
 const PAGE_SIZE = 100;
@@ -26,7 +26,7 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
   const names = await namesIn(store, batch);
   const startedAt = clock.now();
   // One workbench reads one listing. Resources need another only if their credential has changed since the scan.
-  const benches = new Map<string | undefined, Workbench>();
+  const sessions = new Map<string | undefined, ProviderSession>();
 
   for (let start = 0; start < names.length; start += PAGE_SIZE) {
     if (clock.now() - startedAt > STEP_BUDGET) {
@@ -42,51 +42,58 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
       .filter((resource) => stateOf(resource).isCheckable && (resource.status.checkedAt ?? 0) <= startedAt)
       .filter(({ restsUntil = 0 }) => restsUntil <= startedAt || batch.requestedBy);
 
-    for (const name of new Set(resources.map((resource) => provenCredential(resource)?.name))) {
-      const page = resources.filter((resource) => provenCredential(resource)?.name === name);
-      const bench = benches.get(name) ?? new Workbench(ports, providers, kind, page[0] && provenCredential(page[0]));
-      benches.set(name, bench);
-      await bench.guard(() => checkPage(ports, bench, page, requestedBy));
+    for (const name of new Set(resources.map((resource) => appliedCredential(resource)?.name))) {
+      const page = resources.filter((resource) => appliedCredential(resource)?.name === name);
+      const session =
+        sessions.get(name) ?? new ProviderSession(ports, providers, kind, page[0] && appliedCredential(page[0]));
+      sessions.set(name, session);
+      await session.guard(() => checkPage(ports, session, page, requestedBy));
     }
   }
 }
 
 async function checkPage(
   ports: Ports,
-  bench: Workbench,
+  session: ProviderSession,
   resources: ResourceRecord[],
   requestedBy: string,
 ): Promise<void> {
   const limit = pLimit(CALLS_AT_ONCE);
-  const found = await surveyApart(ports, bench, resources);
+  const found = await observeIsolatingCrashes(ports, session, resources);
   const pauses = await readPauses(ports);
   await limit.map(resources, async (resource, index) => {
     const result = found[index];
     if (result === undefined) return;
-    await respond(ports, bench, resource, result, { isPaused: pauses(resource) !== undefined, requestedBy }).catch(
-      (error: unknown) => reportCrash(ports, bench, resource, error),
-    );
+    await applyCheckResult(ports, session, resource, result, {
+      isPaused: pauses(resource) !== undefined,
+      requestedBy,
+    }).catch((error: unknown) => reportCrash(ports, session, resource, error));
   });
 }
 
 /** A resource that makes the survey crash is found by halving, so that it holds up no other. */
-async function surveyApart(ports: Ports, bench: Workbench, resources: ResourceRecord[]): Promise<Survey[]> {
+async function observeIsolatingCrashes(
+  ports: Ports,
+  session: ProviderSession,
+  resources: ResourceRecord[],
+): Promise<PlanResult[]> {
   const targetOf = (resource: ResourceRecord): Promise<Target<unknown, unknown>> =>
-    bench.target(resource, { intent: "apply", revision: (resource.applied ?? resource.desired).revision });
+    session.target(resource, { intent: "apply", revision: (resource.applied ?? resource.desired).revision });
   try {
-    return await survey(bench, await pLimit(CALLS_AT_ONCE).map(resources, targetOf));
+    return await observeAndPlanAll(session, await pLimit(CALLS_AT_ONCE).map(resources, targetOf));
   } catch (error) {
     const [only, ...others] = resources;
-    if (only && others.length === 0) return [{ presence: "unreadable", error: reportCrash(ports, bench, only, error) }];
+    if (only && others.length === 0)
+      return [{ presence: "unreadable", error: reportCrash(ports, session, only, error) }];
     const half = Math.ceil(resources.length / 2);
-    const first = await surveyApart(ports, bench, resources.slice(0, half));
-    return [...first, ...(await surveyApart(ports, bench, resources.slice(half)))];
+    const first = await observeIsolatingCrashes(ports, session, resources.slice(0, half));
+    return [...first, ...(await observeIsolatingCrashes(ports, session, resources.slice(half)))];
   }
 }
 
 function reportCrash(
   { log, telemetry }: Ports,
-  { redactor }: Workbench,
+  { redactor }: ProviderSession,
   resource: ResourceRecord,
   error: unknown,
 ): SlipwayError {

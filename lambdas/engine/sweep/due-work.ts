@@ -4,12 +4,12 @@ import { isOver, isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
-import { obstaclesToRemoving } from "../rules/dependencies.ts";
+import { deleteBlockers } from "../rules/dependencies.ts";
 import { stateOf } from "../state.ts";
 import { announceExpiry, deleteIfExpired } from "./expiry.ts";
 
 /** Does what a resource's record alone shows to be due. For one at rest, that is no call at all. */
-export async function tend(ports: Ports, resource: ResourceRecord): Promise<void> {
+export async function startDueWork(ports: Ports, resource: ResourceRecord): Promise<void> {
   await forgetEndedPause(ports, resource);
   await dispatch(ports, resource);
   await announceExpiry(ports, resource);
@@ -52,14 +52,16 @@ async function resumeIfUnblocked(ports: Ports, seen: ResourceRecord): Promise<vo
 
 async function isWayClear(ports: Ports, blocked: ResourceRecord): Promise<boolean> {
   const { desired, status } = blocked;
-  if (desired.intent !== "apply") return (await obstaclesToRemoving(ports.store, blocked, desired)).length === 0;
+  if (desired.intent !== "apply") return (await deleteBlockers(ports.store, blocked, desired)).length === 0;
   const refs = (status.blockedBy ?? []).map(parseRef);
   const others = await Promise.all(refs.map((ref) => ref && ports.store.resources.get(ref)));
-  return others.every((other) => other && stateOf(other).isInPlace) && (await hasNews(ports, blocked, others));
+  return (
+    others.every((other) => other && stateOf(other).isInPlace) && (await hasDependencyChanged(ports, blocked, others))
+  );
 }
 
 /** Without news, another try would only fail the same way. A paused operation may end long after a later one has. */
-async function hasNews(
+async function hasDependencyChanged(
   { store }: Ports,
   blocked: ResourceRecord,
   others: (ResourceRecord | undefined)[],

@@ -1,12 +1,12 @@
 import { secondsIn } from "../../../schemas/duration.ts";
 import { DAY, MINUTE, SECOND } from "../clock.ts";
-import { standingPart } from "../desired.ts";
+import { withoutOneTimeFields } from "../desired.ts";
 import { announce } from "../events.ts";
 import { isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import { type Expiry, isBoundByProtection, type OperationRecord, type ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
-import { obstaclesToDeleting } from "../rules/dependencies.ts";
+import { usersBlocking } from "../rules/dependencies.ts";
 import { stateOf } from "../state.ts";
 
 /** After an outage or a pause the notice may come late, and the deletion then waits for this. */
@@ -24,7 +24,7 @@ function countdownOf({ expiry, desired }: ResourceRecord): Expiry | undefined {
 }
 
 /** A countdown that was suspended goes on if its `ttl` comes back, perhaps long after its end. It is announced anew. */
-export function withoutStaleNotice(resource: ResourceRecord): ResourceRecord {
+export function withoutStaleAnnouncement(resource: ResourceRecord): ResourceRecord {
   const { expiry } = resource;
   return expiry && !countdownOf(resource) ? { ...resource, expiry: { ...expiry, announcedAt: undefined } } : resource;
 }
@@ -54,12 +54,12 @@ export async function deleteIfExpired(ports: Ports, seen: ResourceRecord): Promi
     resource.expiry?.announcedAt !== undefined &&
     (expiryTimeOf(resource) ?? Number.POSITIVE_INFINITY) <= ports.clock.now();
   if (!isDue(seen) || (await isPaused(ports, seen))) return undefined;
-  if ((await obstaclesToDeleting(ports.store, seen)).length > 0) return undefined;
+  if ((await usersBlocking(ports.store, seen)).length > 0) return undefined;
 
   return await accept(ports, seen, (current) => {
     if (current?.expiry === undefined || !isDue(current)) return undefined;
     const approval = { actions: "all", by: current.expiry.approvedBy } as const;
-    const desired = { ...standingPart(current.desired), intent: "delete", approval } as const;
+    const desired = { ...withoutOneTimeFields(current.desired), intent: "delete", approval } as const;
     const resource = {
       ...current,
       desired,

@@ -1,16 +1,16 @@
 import { formatRef } from "../../../schemas/kinds.ts";
 import { MINUTE } from "../clock.ts";
 import { messageOf } from "../errors.ts";
-import { isTidyingDue } from "../gc/gc.ts";
-import { type Chore, TIDY } from "../gc/ports.ts";
+import { isGcDue } from "../gc/gc.ts";
+import { GC_TASK, type GcTask } from "../gc/ports.ts";
 import type { Batch, Ports, SweepStart } from "../ports.ts";
-import { tendRollouts } from "../rollouts/launch.ts";
+import { sweepRollouts } from "../rollouts/launch.ts";
 import { stateOf } from "../state.ts";
 import { Batcher } from "./batches.ts";
-import { tend } from "./due-work.ts";
+import { startDueWork } from "./due-work.ts";
 
 export interface SweepRound {
-  batches: (Batch | Chore)[];
+  batches: (Batch | GcTask)[];
   more: boolean;
   cursor: string;
   rounds: number;
@@ -42,18 +42,18 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
   do {
     const { items, next } = await store.resources.list({ cursor, onUnreadable: report });
     for (const resource of items) {
-      await tend(ports, resource).catch((error: unknown) => report(formatRef(resource), error));
+      await startDueWork(ports, resource).catch((error: unknown) => report(formatRef(resource), error));
       if (stateOf(resource).isCheckable) batcher.add(resource);
     }
     cursor = next;
   } while (cursor !== undefined && batcher.size < BATCHES_PER_ROUND && clock.now() < deadline);
 
   if (cursor === undefined) {
-    await tendRollouts(ports).catch((error: unknown) => report("rollouts", error));
+    await sweepRollouts(ports).catch((error: unknown) => report("rollouts", error));
     await store.sweeps.update("latest", (last) => ({ at: clock.now(), before: last?.at }));
     ports.telemetry?.count("SweepsCompleted");
   }
-  const chores = cursor === undefined && (await isTidyingDue(ports)) ? [TIDY] : [];
+  const chores = cursor === undefined && (await isGcDue(ports)) ? [GC_TASK] : [];
   return {
     batches: [...(await batcher.finish(store)), ...chores],
     more: cursor !== undefined,

@@ -2,8 +2,8 @@ import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts"
 import { sha256 } from "../../engine/ids.ts";
 import type { ObserveContext, Provider } from "../../engine/provider.ts";
 import { actorFor } from "./act/actor.ts";
-import { Allowance } from "./api/allowance.ts";
 import { DigitalOcean } from "./api/client.ts";
+import { RateLimiter } from "./api/rate-limiter.ts";
 import { importClusters } from "./import.ts";
 import { type Facts, type Input, type Memo, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";
@@ -11,12 +11,12 @@ import { plan } from "./plan/plan.ts";
 import { startingWith } from "./versions.ts";
 
 export function digitalOceanProvider({ apiUrl }: { apiUrl: string }): Provider<DigitalOceanSpec, Memo, Facts, Input> {
-  const allowances = new Map<string, Allowance>();
+  const limiters = new Map<string, RateLimiter>();
   const connect = async ({ credential, clock, mostSleepSeconds, answerBy }: ObserveContext): Promise<DigitalOcean> => {
     const token = await credential();
-    const allowance = allowances.get(sha256(token)) ?? new Allowance();
-    allowances.set(sha256(token), allowance);
-    return new DigitalOcean({ apiUrl, token, allowance, clock, mostSleepSeconds, answerBy });
+    const limiter = limiters.get(sha256(token)) ?? new RateLimiter();
+    limiters.set(sha256(token), limiter);
+    return new DigitalOcean({ apiUrl, token, limiter, clock, mostSleepSeconds, answerBy });
   };
   return {
     memoSchema,

@@ -48,14 +48,14 @@ export interface SeenHost extends ListedHost {
   sharedAddress?: string | undefined;
 }
 
-export interface SilentHost extends ListedHost {
+export interface UnreachableHost extends ListedHost {
   error: SlipwayError;
 }
 
 export interface Facts {
   hosts: SeenHost[];
   /** Those that could not be read, and that the plan can do without. */
-  silent: SilentHost[];
+  silent: UnreachableHost[];
   /** The version to install. There is none if no host's binary is downloaded and the spec names none. */
   version: string | undefined;
   /** Newest first. They are read only where one may be due. */
@@ -79,7 +79,7 @@ export async function observe(
   );
   const goal = target.goal.intent === "apply" ? target.goal : undefined;
   // Without a controller that answers, a silent one may hold the whole cluster. Only a restore gives that up.
-  const isNeeded = (host: SilentHost): boolean =>
+  const isNeeded = (host: UnreachableHost): boolean =>
     target.restore ? host.spec !== undefined : goal !== undefined && !controller && host.record.joinedAs !== undefined;
   const fatal = silent.filter((host) => isFatal(target, host) || isNeeded(host));
   const [first, ...others] = fatal.map(({ error }) => error);
@@ -118,7 +118,7 @@ async function withSharedAddresses(
 }
 
 /** A wait, if every one of these is a new machine that may only have yet to start. */
-function firstBoot(hosts: SilentHost[]): Unreadable["expected"] {
+function firstBoot(hosts: UnreachableHost[]): Unreadable["expected"] {
   const paces = hosts.map(({ known, error }) => (known ? 0 : (BOOT_RETRY_SECONDS[error.name] ?? 0)));
   if (paces.includes(0)) return undefined;
   return { summary: "Wait up to 2 minutes for new hosts to start", seconds: 120, everySeconds: Math.max(...paces) };
@@ -129,7 +129,7 @@ export function isOursOrClaimed({ goal, mark }: ClusterTarget, { owner, hasServi
 }
 
 /** A member that is merely down holds nothing up, and neither does whatever answers for a host that is to leave. */
-function isFatal({ goal }: ClusterTarget, { spec, record, error }: SilentHost): boolean {
+function isFatal({ goal }: ClusterTarget, { spec, record, error }: UnreachableHost): boolean {
   if (goal.intent !== "apply") return goal.intent === "delete";
   return spec !== undefined && !(error instanceof TransientError && record.joinedAs !== undefined);
 }
@@ -137,7 +137,7 @@ function isFatal({ goal }: ClusterTarget, { spec, record, error }: SilentHost): 
 async function readHosts(target: ClusterTarget, context: HostContext): Promise<Pick<Facts, "hosts" | "silent">> {
   const remote = new Remote(context);
   const knownHosts = new Map(target.memo?.hosts.map((host) => [host.id, host]));
-  const silent: SilentHost[] = [];
+  const silent: UnreachableHost[] = [];
   const limit = pLimit(target.goal.spec?.options.concurrency.limit ?? DEFAULT_CONCURRENCY);
   const seen = await limit
     .map(hostsOf(target), async (entry) => {

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { SlipwayError, TransientError } from "../../../lambdas/engine/errors.ts";
-import type { Shelf } from "../../../lambdas/engine/gc/ports.ts";
+import type { Collectable } from "../../../lambdas/engine/gc/ports.ts";
 import { isDigest, randomId } from "../../../lambdas/engine/ids.ts";
 import { DISK_UNWRITABLE, diskFaultOf } from "../../../schemas/disk.ts";
 
@@ -27,7 +27,7 @@ export async function exists(path: string): Promise<boolean> {
 }
 
 /** The files of a folder that are named by their digests. */
-export function folderShelf(folder: string): Shelf {
+export function folderShelf(folder: string): Collectable {
   return {
     list: async () => ((await unlessMissing(readdir(folder))) ?? []).filter(isDigest),
     delete: (digest) => rm(join(folder, digest), { force: true }),

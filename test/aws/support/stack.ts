@@ -20,7 +20,7 @@ import { dynamoTable } from "../../../lambdas/aws/dynamodb.ts";
 import { RECENT_SECRETS } from "../../../lambdas/aws/recent-secrets.ts";
 import { s3Blobs } from "../../../lambdas/aws/s3.ts";
 import { randomId } from "../../../lambdas/engine/ids.ts";
-import { tidyingIn } from "../../../lambdas/engine/store/gc.ts";
+import { gcStoreIn } from "../../../lambdas/engine/store/gc.ts";
 import { Api } from "../../support/api.ts";
 import { listenToBus } from "./bus.ts";
 import { gateway } from "./gateway.ts";
@@ -129,7 +129,7 @@ export async function deployedStack(moto: Moto, { name, region, outputs }: Deplo
     /** Makes tidying due, with every grace period over. The functions run on the real clock. */
     async skipGracePeriod() {
       const table = dynamoTable(new DynamoDBClient(config), all("AWS::DynamoDB::Table")[0]!.id);
-      const { notices, schedule } = tidyingIn(table, s3Blobs(new S3Client(config), all("AWS::S3::Bucket")[0]!.id));
+      const { notices, schedule } = gcStoreIn(table, s3Blobs(new S3Client(config), all("AWS::S3::Bucket")[0]!.id));
       for (const key of (await notices.all()).keys()) await notices.update(key, () => ({ since: 0 }));
       await schedule.update("latest", () => undefined);
     },

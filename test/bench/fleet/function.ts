@@ -1,7 +1,7 @@
 /** A worker in a process of its own, as Lambda would run it. Its stores are the parent's, which counts every call. */
 import { readFileSync } from "node:fs";
 import { awsService } from "../../../lambdas/aws/ports.ts";
-import { withReprieves } from "../../../lambdas/engine/gc/markers.ts";
+import { withUseMarks } from "../../../lambdas/engine/gc/markers.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../../lambdas/handlers/cloud-providers.ts";
@@ -37,7 +37,7 @@ const clock = {
 
 // The real logger and metrics, and the weight of the SDK's clients.
 const deployed = awsService(process.env).ports;
-const ports = withReprieves({
+const ports = withUseMarks({
   ...deployed,
   store: createStore(remote("table"), remote("blobs"), clock),
   vault: remote("vault"),

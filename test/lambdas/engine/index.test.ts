@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { seal, unseal } from "../../../lambdas/engine/store/documents.ts";
+import { decodeVersioned, encodeVersioned } from "../../../lambdas/engine/store/documents.ts";
 import { aGvc } from "../../support/controlplane.ts";
 import { startWorld, type World } from "../../support/world.ts";
 
@@ -48,8 +48,11 @@ describe("the index of dependents", () => {
     for (const item of await itemsOf(world)) {
       if (/^(index|migrations)/.test(item.pk)) await storage.table.delete(item, item.version);
       if (item.pk !== "resources") continue;
-      const { record } = unseal<{ record: object }>(item.body);
-      await storage.table.put({ ...item, body: seal({ record: { ...record, indexed: undefined } }) }, item.version);
+      const { record } = decodeVersioned<{ record: object }>(item.body);
+      await storage.table.put(
+        { ...item, body: encodeVersioned({ record: { ...record, indexed: undefined } }) },
+        item.version,
+      );
     }
     await world.restart();
     expect((await api.request("DELETE", "/v1/resources/gvc/base")).body).toMatchObject({ code: "InUse" });

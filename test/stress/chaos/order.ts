@@ -1,7 +1,7 @@
 import type { OperationRecord, ResourceRecord } from "../../../lambdas/engine/records.ts";
 import type { Member, RolloutRecord } from "../../../lambdas/engine/rollouts/records.ts";
 import { stateOf } from "../../../lambdas/engine/state.ts";
-import { unseal } from "../../../lambdas/engine/store/documents.ts";
+import { decodeVersioned } from "../../../lambdas/engine/store/documents.ts";
 import { formatRef } from "../../../schemas/kinds.ts";
 import { callers } from "./network.ts";
 import type { Witness } from "./witness.ts";
@@ -51,7 +51,7 @@ export class Order {
   }
 
   wavesOf({ members }: RolloutRecord): Member[][] {
-    return unseal(this.witness.documents.get(members)!);
+    return decodeVersioned(this.witness.documents.get(members)!);
   }
 
   /** Comes before the witness takes in the write that queues it. */

@@ -1,7 +1,7 @@
 import { createApi } from "../../../lambdas/api/app.ts";
 import { startRun } from "../../../lambdas/engine/dispatch.ts";
-import { withReprieves } from "../../../lambdas/engine/gc/markers.ts";
-import type { Turn } from "../../../lambdas/engine/loop/execution.ts";
+import { withUseMarks } from "../../../lambdas/engine/gc/markers.ts";
+import type { ExecutionState } from "../../../lambdas/engine/loop/execution.ts";
 import type { Ports, RolloutRun, RunInput, SweepStart } from "../../../lambdas/engine/ports.ts";
 import type { Providers } from "../../../lambdas/engine/provider.ts";
 import type { RolloutTurn } from "../../../lambdas/engine/rollouts/advance.ts";
@@ -51,7 +51,7 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
     await network.carry("start", async () => execute(work));
   };
 
-  const ports = withReprieves({
+  const ports = withUseMarks({
     mode: "aws",
     clock: scheduler,
     log: { info: log, error: log },
@@ -95,15 +95,15 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
         await network.invoke({ name: "duplicate" }, () => startRun(ports, input.operationId));
       });
     }
-    let turn = await task<Turn>("claim", input);
+    let turn = await task<ExecutionState>("claim", input);
     while (turn.next !== "stop") {
       if (dice.chance(0.2) && network.strikes("event", `${name} stalls`)) await scheduler.sleep(dice.upTo(40 * MINUTE));
       await scheduler.sleep(turn.waitSeconds * 1000);
       const before = turn;
-      turn = await task<Turn>(turn.next, turn).catch((error: Error) =>
+      turn = await task<ExecutionState>(turn.next, turn).catch((error: Error) =>
         before.next === "finish"
           ? Promise.reject(error)
-          : task<Turn>("abort", { ...before, error: { Error: error.name } }),
+          : task<ExecutionState>("abort", { ...before, error: { Error: error.name } }),
       );
       if (before.next === "finish") return;
     }

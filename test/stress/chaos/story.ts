@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isProtected, type ResourceRecord } from "../../../lambdas/engine/records.ts";
 import { stateOf } from "../../../lambdas/engine/state.ts";
-import { unseal } from "../../../lambdas/engine/store/documents.ts";
+import { decodeVersioned } from "../../../lambdas/engine/store/documents.ts";
 import { CPLN_TOKEN } from "../../../local/simulators/controlplane/index.ts";
 import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
 import { isFinished, type ResourceView } from "../../../schemas/api.ts";
@@ -127,7 +127,7 @@ export class Story {
     const isAsAsked = asked!.isCancelled || (desired.intent === intent && desired.revision === revision);
     witness.require(isAsAsked && status.generation === generation, "Nothing lost", `${standing}, for another request`);
     if (status.phase === "Ready") {
-      const { spec } = unseal<{ spec: unknown }>(witness.documents.get(desired.revision)!);
+      const { spec } = decodeVersioned<{ spec: unknown }>(witness.documents.get(desired.revision)!);
       const matches = desired.intent === "apply" && isDeepStrictEqual(live[0]?.fields, subject.wanted(spec, witness));
       witness.require(matches, "Nothing lost", `${standing}, but has ${JSON.stringify(live)}`);
       return;
@@ -163,7 +163,7 @@ export class Story {
     const { desired, applied } = witness.resources.get(subject.ref) ?? {};
     for (const revision of new Set([applied?.revision, desired?.revision].filter((each) => each !== undefined))) {
       const before = this.writes();
-      if (!(await operator.applyIfNoChanges(subject, unseal(witness.documents.get(revision)!)))) continue;
+      if (!(await operator.applyIfNoChanges(subject, decodeVersioned(witness.documents.get(revision)!)))) continue;
       await service.idle();
       witness.require(this.writes() === before, "The whole truth", `${subject.ref} is changed after "no changes"`);
     }
@@ -196,7 +196,7 @@ export class Story {
   }
 
   private unprotected(subject: Subject, revision: string): object {
-    const stored = unseal<{ spec: object }>(this.witness.documents.get(revision)!);
+    const stored = decodeVersioned<{ spec: object }>(this.witness.documents.get(revision)!);
     return {
       ...stored,
       spec: subject.inPlace?.(stored.spec, this.witness) ?? stored.spec,

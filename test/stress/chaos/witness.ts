@@ -5,7 +5,7 @@ import {
   type ResourceRecord,
 } from "../../../lambdas/engine/records.ts";
 import type { RolloutRecord } from "../../../lambdas/engine/rollouts/records.ts";
-import { unseal } from "../../../lambdas/engine/store/documents.ts";
+import { decodeVersioned } from "../../../lambdas/engine/store/documents.ts";
 import type { Item, Key } from "../../../lambdas/engine/store/table.ts";
 import type { ControlPlaneSimulator } from "../../../local/simulators/controlplane/index.ts";
 import type { DigitalOceanSimulator } from "../../../local/simulators/digitalocean/index.ts";
@@ -86,7 +86,7 @@ export class Witness {
 
   onStored({ pk, sk }: Key, item: Item | undefined): void {
     this.disclosed.push(item?.body ?? "");
-    const record = item && unseal<{ record: unknown }>(item.body).record;
+    const record = item && decodeVersioned<{ record: unknown }>(item.body).record;
     if (pk === "resources") this.onResource(sk, record as ResourceRecord | undefined);
     else if (pk === "pause") this.onPause("all", record as Pause | undefined);
     else if (pk === "rollouts" && record) this.order.rollouts.set(sk, record as RolloutRecord);
@@ -232,7 +232,7 @@ export class Witness {
       this.require(asked(before) === asked(after), "The whole truth", `"no changes" was planned for ${request}`);
     }
     const isProtected = ({ applied }: ResourceRecord) =>
-      applied && unseal<Resource>(this.documents.get(applied.revision)!).policy.protect;
+      applied && decodeVersioned<Resource>(this.documents.get(applied.revision)!).policy.protect;
     if (before.applied?.revision === after.applied?.revision || !isProtected(before) || isProtected(after)) return;
     const isApproved = this.approvals.some(({ uid, actions }) => uid === before.uid && actions.includes("unprotect"));
     this.require(isApproved, "No surprise", `${keyOf(before)} loses its protection without approval`);

@@ -20,7 +20,7 @@ export class DigitalOcean {
   constructor(private readonly connection: Connection) {}
 
   get requestsInLastHour(): number {
-    return this.connection.allowance.usedInHour;
+    return this.connection.limiter.usedInHour;
   }
 
   account(): Promise<wire.Account> {

@@ -3,7 +3,7 @@ import { SECOND } from "../../../engine/clock.ts";
 import { SlipwayError, TransientError } from "../../../engine/errors.ts";
 import type { ObserveContext } from "../../../engine/provider.ts";
 import { exchange, isWellFormed, secondsFor, UnansweredError } from "../../../engine/toolkit/http.ts";
-import type { Allowance } from "./allowance.ts";
+import type { RateLimiter } from "./rate-limiter.ts";
 
 const REQUEST_TIMEOUT_SECONDS = 30;
 /** Rides out an incident of a few minutes. */
@@ -14,7 +14,7 @@ const RATE_LIMIT_PATIENCE_SECONDS = 3900;
 export interface Connection extends Pick<ObserveContext, "clock" | "mostSleepSeconds" | "answerBy"> {
   apiUrl: string;
   token: string;
-  allowance: Allowance;
+  limiter: RateLimiter;
 }
 
 const errorSchema = z.object({ id: z.string().optional(), message: z.string() });
@@ -49,7 +49,7 @@ export async function send<T>(
   reply: z.ZodType<T>,
   body?: object,
 ): Promise<T> {
-  const { allowance, clock, token, apiUrl } = connection;
+  const { limiter, clock, token, apiUrl } = connection;
   const what = `${method} ${path}`;
   const request = { baseUrl: apiUrl, token, method, path, body };
   if (!isWellFormed(token)) throw new DigitalOceanError(401, "The DigitalOcean token is not well formed.");
@@ -60,16 +60,16 @@ export async function send<T>(
     const { response, json } = await exchange({ ...request, timeoutSeconds }, (why) =>
       unavailable(`DigitalOcean did not answer ${what}: ${why}.`),
     );
-    allowance.learn(response, clock.now());
-    if (response.status !== 429 || !allowance.isClosed(clock.now())) {
+    limiter.learn(response, clock.now());
+    if (response.status !== 429 || !limiter.isClosed(clock.now())) {
       return interpret(what, response, json, reply);
     }
   }
 }
 
-async function awaitTurn({ allowance, clock }: Connection, deadline: number): Promise<void> {
+async function awaitTurn({ limiter, clock }: Connection, deadline: number): Promise<void> {
   const now = clock.now();
-  const turn = allowance.nextTurn(now);
+  const turn = limiter.nextTurn(now);
   if (turn > Math.max(now, deadline)) {
     const retryAfterSeconds = Math.ceil((turn - now) / SECOND);
     throw new TransientError("RateLimited", `The token is at DigitalOcean's rate limit for ${retryAfterSeconds} s.`, {
@@ -78,7 +78,7 @@ async function awaitTurn({ allowance, clock }: Connection, deadline: number): Pr
       retryAfterSeconds,
     });
   }
-  allowance.take(turn);
+  limiter.take(turn);
   if (turn > now) await clock.sleep(turn - now);
 }
 

@@ -38,13 +38,13 @@ export async function whatIsMissing(
     (node ? await missingNode(session, witness, node, since) : undefined);
   if (missing === undefined || elapsedSeconds < SHOW_JOURNAL_AFTER_SECONDS) return missing;
 
-  const job = session.on(host).lastWords();
+  const job = session.on(host).logTail();
   const journal = (await session.remote.run(host, { purpose: "read k0s's log", ...job })).get("output") ?? "";
   // The log may quote what an earlier step put on the host, and only what this step has read is redacted.
   await revealConfig(session.context, session.spec?.k0s.config);
   await variablesOf(session, host.id);
-  const lastWords = session.context.redact(journal).replace(BOOTSTRAP_TOKEN, "(hidden)").replaceAll("\n", " ");
-  return lastWords ? `${missing}; k0s last said: ${lastWords.slice(-600)}` : missing;
+  const logTail = session.context.redact(journal).replace(BOOTSTRAP_TOKEN, "(hidden)").replaceAll("\n", " ");
+  return logTail ? `${missing}; k0s last said: ${logTail.slice(-600)}` : missing;
 }
 
 async function missingApi(session: Session, host: HostRecord, witness: HostRecord): Promise<string | undefined> {

@@ -100,7 +100,7 @@ export interface Host {
   restart(setup: Setup, changes: RestartChanges): Job;
   finishRestart(): Job;
   /** Prints the end of k0s's log. */
-  lastWords(): Job;
+  logTail(): Job;
 
   // These do nothing on a host without this cluster's mark: it has been dealt with, or was never the cluster's.
   beginRemoval(): Job;

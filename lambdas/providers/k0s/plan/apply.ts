@@ -6,13 +6,13 @@ import type { Facts } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
 import type { Action } from "./actions.ts";
 import { backupRefusals, backupsKept, backupsSince, scheduledBackups, unfinishedRestore } from "./backups.ts";
-import { certificateAilment, endOf, renewalsOf } from "./certificates.ts";
+import { certificateProblem, endOf, renewalsOf } from "./certificates.ts";
 import { concealments, endpointOf, kubeconfigActions } from "./extras.ts";
 import { lostAddress } from "./network.ts";
 import { stagesOf } from "./phases.ts";
 import { refusalsOf } from "./refusals.ts";
 import { restartsOf, retiredServers } from "./restarts.ts";
-import { ailmentOf, type Roster, rosterOf } from "./roster.ts";
+import { healthProblem, type Roster, rosterOf } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
 import { warningsOf } from "./warnings.ts";
 import { formerWorkerConfig } from "./worker-config.ts";
@@ -65,7 +65,7 @@ export function planApply(
     refusals: [...refusals, ...unfinishedRestore(roster), ...(spec.backups ? backupRefusals(spec, observed) : [])],
     isForeign,
     warnings: warningsOf(roster, restarts, renewals),
-    degraded: ailmentsOf(roster),
+    degraded: healthProblems(roster),
   };
 }
 
@@ -108,12 +108,12 @@ function memoOf(roster: Roster, isChanging: boolean): Memo {
   };
 }
 
-function ailmentsOf(roster: Roster): string | undefined {
+function healthProblems(roster: Roster): string | undefined {
   const complaints = [
     ...roster.silent.map(({ record }) => `${record.id} cannot be reached`),
     ...roster.lapsed.map(({ record }) => `the certificate of ${record.id} has ended`),
     ...roster.members.flatMap(
-      (host) => certificateAilment(host) ?? lostAddress(host, roster) ?? ailmentOf(host, roster) ?? [],
+      (host) => certificateProblem(host) ?? lostAddress(host, roster) ?? healthProblem(host, roster) ?? [],
     ),
   ];
   if (complaints.length === 0) return undefined;

@@ -73,7 +73,7 @@ export function endOf(certificates: Certificate[]): string | undefined {
 }
 
 /** What has ended, or is about to and is beyond a restart: an authority, or what one without its key has signed. */
-export function certificateAilment({ record, facts: { certificates, now } }: WantedHost): string | undefined {
+export function certificateProblem({ record, facts: { certificates, now } }: WantedHost): string | undefined {
   const stuck = certificates.find(
     (certificate) => !certificate.isRenewable && isEnding(certificate, now, DUE) && certificate.endsAt - now < NOTICE,
   );

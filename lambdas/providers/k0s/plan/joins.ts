@@ -2,7 +2,7 @@ import type { Change } from "../../../../schemas/plan.ts";
 import { type HostRecord, isController } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { type Action, action } from "./actions.ts";
-import { portChecks, type Turn } from "./ports.ts";
+import { type ExecutionState, portChecks } from "./ports.ts";
 import { expectedNode, type Roster } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
 
@@ -41,7 +41,7 @@ export function joinsOf(roster: Roster, controllersComeLast: boolean): Joins {
   };
 }
 
-function installation(host: WantedHost, roster: Roster, turn?: Turn): Action {
+function installation(host: WantedHost, roster: Roster, turn?: ExecutionState): Action {
   const { record, address, otherAddress, facts } = host;
   const { id, role } = record;
   const input = {

@@ -16,7 +16,7 @@ const BGP = 179;
 const WIREGUARD = 51820;
 
 /** Where a host stands in the order of joining. */
-export interface Turn {
+export interface ExecutionState {
   via: SeenHost;
   /** The hosts that are in the cluster by then. */
   before: Set<SeenHost>;
@@ -25,7 +25,7 @@ export interface Turn {
 }
 
 /** The ports of k0s's networking guide, as far as this cluster uses them. */
-export function portChecks(host: WantedHost, turn: Turn, roster: Roster): PortChecks | undefined {
+export function portChecks(host: WantedHost, turn: ExecutionState, roster: Roster): PortChecks | undefined {
   const isNode = runsWorkloads(host.record) && !roster.spec.options.skipPortCheck;
   const parts = [
     ...(isController(host.record) ? [betweenControllers(host, turn, roster)] : []),
@@ -58,7 +58,7 @@ function balancerOf(roster: Roster, via: SeenHost): NeededPort | undefined {
   return { address: hostOfUrl(url) ?? "", port, witness: via.record.id, isBalanced: true };
 }
 
-function betweenControllers(host: WantedHost, { via, before }: Turn, roster: Roster): PortChecks {
+function betweenControllers(host: WantedHost, { via, before }: ExecutionState, roster: Roster): PortChecks {
   const witness = via.record.id;
   const port = Number(setting(roster, "api.k0sApiPort") ?? 9443);
   const joinApi = { ...(balancerOf(roster, via) ?? { address: addressIn(via, API_ADDRESS, roster), witness }), port };
@@ -70,7 +70,7 @@ function betweenControllers(host: WantedHost, { via, before }: Turn, roster: Ros
   return { outward: [...members, joinApi], inward: [{ from: witness, ports: [{ address, port: ETCD_PEER }] }] };
 }
 
-function toControllers(host: WantedHost, { via, before, beside }: Turn, roster: Roster): PortChecks {
+function toControllers(host: WantedHost, { via, before, beside }: ExecutionState, roster: Roster): PortChecks {
   // With a balancer of its own, a node talks to every controller. One that is still to join may open its ports in a hook.
   const others = [...before, ...[...beside].filter(({ spec }) => !spec.hooks?.install?.before)];
   const servers = nodeLocalBalancerIn(roster.spec.k0s.config)
@@ -105,7 +105,7 @@ function toControllers(host: WantedHost, { via, before, beside }: Turn, roster: 
 }
 
 /** Each node tries one that is there, and is tried by the one before it. That finds a blocked port in linear time. */
-function betweenNodes(host: WantedHost, { via, before, beside }: Turn, roster: Roster): PortChecks {
+function betweenNodes(host: WantedHost, { via, before, beside }: ExecutionState, roster: Roster): PortChecks {
   const nodes = roster.hosts.filter(({ record }) => runsWorkloads(record) && record.system === "linux");
   const established = nodes.filter((node) => before.has(node));
   const ring = [...established.slice(0, 1), ...nodes.filter((node) => beside.has(node))];

@@ -10,7 +10,7 @@ import { type Action, action, TIMEOUT_SECONDS } from "./actions.ts";
 import { preflight } from "./joins.ts";
 import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
 import { isRightBinary, stagedDropIns } from "./provisions.ts";
-import { ailmentOf, expectedNode, isNodeReady, type Roster } from "./roster.ts";
+import { expectedNode, healthProblem, isNodeReady, type Roster } from "./roster.ts";
 import { hasDynamicConfig, NODE_CONFIG, parseArguments, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
 import { restartsTooEarly, workerConfigChanges } from "./worker-config.ts";
 
@@ -29,7 +29,7 @@ export interface Restart {
 export function restartsOf(roster: Roster): Restart[] {
   const retired = retiredServers(roster);
   const restarts = roster.members.flatMap((host) => restartOf(host, roster, retired) ?? []);
-  const isUrgent = ({ host }: Restart): boolean => Boolean(host.facts.restarting || ailmentOf(host, roster));
+  const isUrgent = ({ host }: Restart): boolean => Boolean(host.facts.restarting || healthProblem(host, roster));
   return [...restarts.filter(isUrgent), ...restarts.filter((restart) => !isUrgent(restart))];
 }
 

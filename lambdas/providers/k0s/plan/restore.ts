@@ -9,7 +9,7 @@ import { markText } from "../host/mark.ts";
 import type { Input } from "../input.ts";
 import type { Restore } from "../memo.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo } from "../memo.ts";
-import type { Facts, SeenHost, SilentHost } from "../observe.ts";
+import type { Facts, SeenHost, UnreachableHost } from "../observe.ts";
 import { minorOf, type ReleaseSettings } from "../releases.ts";
 import { type Action, action, reset } from "./actions.ts";
 import { planApply } from "./apply.ts";
@@ -137,7 +137,7 @@ function restoredHost(install: Plan): HostRecord | undefined {
 }
 
 /** It may be running still, and only out of sight. */
-function abandon({ record: { id, role } }: SilentHost): Action {
+function abandon({ record: { id, role } }: UnreachableHost): Action {
   const nothing = { node: undefined, member: undefined, controlNode: undefined, wipes: false, drains: false };
   const input: Input = { do: "remove", host: id, via: id, peers: [], ...nothing };
   const step = action(input, `Give up ${id} without reaching it`, [{ field: "role", from: role }], "destructive");

@@ -6,7 +6,7 @@ import { isMember } from "../host/facts.ts";
 import { markText } from "../host/mark.ts";
 import type { NodeExpectation } from "../input.ts";
 import { type ClusterTarget, type Defaults, type HostRecord, isController, runsWorkloads } from "../memo.ts";
-import { type Facts, isOursOrClaimed, type SeenHost, type SilentHost } from "../observe.ts";
+import { type Facts, isOursOrClaimed, type SeenHost, type UnreachableHost } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
 import { addressOf, isDualStack, otherAddressOf } from "./addresses.ts";
 import { asAdopted, asTakenOver } from "./adoption.ts";
@@ -42,7 +42,7 @@ export interface Roster {
   lapsed: WantedHost[];
   controllers: WantedHost[];
   /** Wanted members that do not answer. */
-  silent: SilentHost[];
+  silent: UnreachableHost[];
   leavers: Leaver[];
   /** The controllers that are in the cluster and answer, wanted or not. */
   serving: SeenHost[];
@@ -153,7 +153,7 @@ export function expectedNode(host: WantedHost, { options, k0s }: K0sSpec): NodeE
 }
 
 /** What is wrong with a member, if anything. */
-export function ailmentOf(host: WantedHost, { leader, spec }: Roster): string | undefined {
+export function healthProblem(host: WantedHost, { leader, spec }: Roster): string | undefined {
   if (isController(host.record) && !host.facts.isApiReady) return `the API server on ${host.record.id} is not ready`;
   const node = expectedNode(host, spec);
   return node?.until === "ready" && !isNodeReady(leader, node.name) ? `node ${node.name} is not Ready` : undefined;

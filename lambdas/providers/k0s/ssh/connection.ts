@@ -4,7 +4,7 @@ import ssh2, { type AnyAuthMethod, type ClientChannel } from "ssh2";
 import { SECOND } from "../../../engine/clock.ts";
 import { messageOf } from "../../../engine/errors.ts";
 import { connectionLost, hostKeyChanged, keyRejected, unreachable } from "./errors.ts";
-import { algorithmsFor, hostKeyOf, printOf } from "./host-key.ts";
+import { algorithmsFor, fingerprint, hostKeyOf } from "./host-key.ts";
 import { type Output, readOutput } from "./output.ts";
 
 const CONNECT_TIMEOUT = 15 * SECOND;
@@ -47,10 +47,10 @@ export class Connection {
     });
     return await new Promise((resolve, reject) => {
       let presented = "";
-      const isExpected = (): boolean => expected === undefined || printOf(presented) === expected;
+      const isExpected = (): boolean => expected === undefined || fingerprint(presented) === expected;
       const explain = (error: Error & { level?: string }): Error => {
         if (expected && presented && !isExpected())
-          return hostKeyChanged({ host: id, expected, presented: printOf(presented) });
+          return hostKeyChanged({ host: id, expected, presented: fingerprint(presented) });
         return error.level === "client-authentication"
           ? keyRejected(id, user)
           : unreachable(id, error.message || String(error));

@@ -6,7 +6,7 @@ import { Attempts } from "../winrm/attempts.ts";
 import type { WinRmConnection } from "../winrm/connection.ts";
 import { Connection } from "./connection.ts";
 import { noMachine } from "./errors.ts";
-import { printOf } from "./host-key.ts";
+import { fingerprint } from "./host-key.ts";
 import { Identities } from "./identities.ts";
 import { LocalShell } from "./local-shell.ts";
 import { type Login, type Reachable, type WinRmLogin, wayTo } from "./login.ts";
@@ -50,7 +50,7 @@ export class Dialer {
       port,
       user,
       methods: await this.#identities.of(id, login),
-      expected: hostKey && (await this.context.ssh.currentHostKey(id, printOf(hostKey))),
+      expected: hostKey && (await this.context.ssh.currentHostKey(id, fingerprint(hostKey))),
       via: bastion && (await this.#connectTo(bastion)),
     });
   }

@@ -16,7 +16,7 @@ export function hostKeyOf(wireKey: Buffer): string {
 }
 
 /** "type SHA256:fingerprint" */
-export function printOf(hostKey: string): string {
+export function fingerprint(hostKey: string): string {
   const [type, base64 = ""] = hostKey.split(" ");
   return `${type} SHA256:${createHash("sha256").update(base64, "base64").digest("base64").replace(/=+$/, "")}`;
 }

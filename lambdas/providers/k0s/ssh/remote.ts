@@ -101,7 +101,7 @@ function withHostKeys(login: Login, { hostKey, via }: { hostKey?: string; via: C
   return { ...login, hostKey, bastion: login.bastion && via && withHostKeys(login.bastion, via) };
 }
 
-function lastWords({ stderr, stdout, code }: Output, { orStdout = false } = {}): string {
+function logTail({ stderr, stdout, code }: Output, { orStdout = false } = {}): string {
   // Only stderr as a rule: stdout is where tokens and kubeconfigs are printed.
   return (stderr.trim() || (orStdout ? stdout.trim() : "")).slice(-STDERR_SHOWN) || `exit status ${code}`;
 }
@@ -117,7 +117,7 @@ export class NoShellError extends SlipwayError {
             "If it is not Windows, correct its os. Windows needs powershell.exe on the PATH, in full language mode.",
           ]
         : ["NoRoot", "commands as root", remedyForNoRoot(ssh.user, output.stderr)];
-    super(name, `Cannot run ${what} on ${id}: ${lastWords(output, { orStdout: true })}`, { host: id, remedy });
+    super(name, `Cannot run ${what} on ${id}: ${logTail(output, { orStdout: true })}`, { host: id, remedy });
   }
 }
 
@@ -135,7 +135,7 @@ function commandFailed({ id }: Reachable, command: Command, output: Output): Sli
     remedy = "Mend that on the host, then carry on with: slipway reconcile",
   } = command;
   const timedOut = output.code === TIMED_OUT;
-  const message = `Could not ${purpose} on ${id}: ${timedOut ? `it took over ${seconds} seconds` : lastWords(output)}`;
+  const message = `Could not ${purpose} on ${id}: ${timedOut ? `it took over ${seconds} seconds` : logTail(output)}`;
   return timedOut || output.code === TRY_AGAIN
     ? new TransientError("HostNotReady", message, { host: id, remedy, patienceSeconds: PATIENCE_SECONDS })
     : new SlipwayError("CommandFailed", message, { host: id, remedy });

@@ -36,7 +36,7 @@ export function linuxHost(host: HostRecord, mark: Mark): Host {
     beginRestart: (duties) => ({ script: sh`${asOwner(mark)}; echo restart ${duties} >${FILES.restarting}` }),
     restart: (setup, changes) => restart(host, mark, setup, changes),
     finishRestart: () => ({ script: sh`${asOwner(mark)}; rm -f ${FILES.restarting}` }),
-    lastWords: () => ({ script: sh`${service}; last_words` }),
+    logTail: () => ({ script: sh`${service}; last_words` }),
     beginRemoval: () => ({ script: sh`${ifOurs(mark)}; : >${FILES.leaving}` }),
     stop: () => ({ script: sh`${ifOurs(mark)}; ${service}; if [ -e "$unit" ]; then control stop; fi` }),
     wipe: ({ keepsMark }) => wipe(host, mark, keepsMark),

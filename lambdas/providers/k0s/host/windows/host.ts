@@ -9,7 +9,7 @@ import { place } from "./files.ts";
 import { variablesText } from "./helpers.ts";
 import { asOwner, ifOurs, NOTES, PRELUDE, stagedBinary } from "./layout.ts";
 import { stop, unmark, wipe } from "./removal.ts";
-import { install, lastWords, preflight, restart } from "./service.ts";
+import { install, logTail, preflight, restart } from "./service.ts";
 
 export function windowsHost(host: HostRecord, mark: Mark): Host {
   return {
@@ -44,7 +44,7 @@ export function windowsHost(host: HostRecord, mark: Mark): Host {
     }),
     restart: (setup, changes) => restart(host, mark, setup, changes),
     finishRestart: () => ({ script: ps`${asOwner(mark)}; Remove-File ${NOTES.restarting}` }),
-    lastWords: () => lastWords(host),
+    logTail: () => logTail(host),
     beginRemoval: () => ({ script: ps`${ifOurs(mark)}; Save-File ${NOTES.leaving} ''` }),
     stop: () => stop(mark),
     wipe: ({ keepsMark }) => wipe(host, mark, keepsMark),

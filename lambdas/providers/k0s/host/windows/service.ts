@@ -94,7 +94,7 @@ function setUp(host: HostRecord, { args }: Setup): PowerShell {
 }
 
 /** As a service, k0s begins a log file in its data folder at every start. */
-export function lastWords({ paths }: HostRecord): Job {
+export function logTail({ paths }: HostRecord): Job {
   const script = ps`
     ${PRELUDE}
     if (-not (Test-Present ${paths.data})) { return }

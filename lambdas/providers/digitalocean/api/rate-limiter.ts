@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from "../../../engine/clock.ts";
 const REQUESTS_A_MINUTE = 230;
 
 /** What this process knows of one token's rate limits. Other processes show only in DigitalOcean's headers. */
-export class Allowance {
+export class RateLimiter {
   /** The requests that anyone has made with the token in the last hour. */
   usedInHour = 0;
   #turns: number[] = [];
