@@ -1,6 +1,6 @@
-import type { ProblemDetails } from "../schemas/api.ts";
-import type { Failure, Problem } from "../schemas/problem.ts";
-import { count } from "../schemas/words.ts";
+import type { ProblemDetails } from "../schemas/api/bodies.ts";
+import type { Failure, Problem } from "../schemas/api/problem.ts";
+import { count } from "../schemas/values/words.ts";
 
 export const EXIT = { ok: 0, failed: 1, changes: 2, approvalNeeded: 3, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { diskFaultOf } from "../schemas/disk.ts";
+import { diskFaultOf } from "../schemas/values/disk.ts";
 import type { Invocation } from "./context.ts";
 import { CliError, EXIT, type ExitCode, toFailure } from "./errors.ts";
 import { refuseEmptyOptions } from "./grammar/options.ts";

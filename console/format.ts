@@ -1,4 +1,4 @@
-import { escaped } from "../schemas/words.ts";
+import { escaped } from "../schemas/values/words.ts";
 
 const UNITS = [
   { name: "d", seconds: 86_400 },

@@ -1,6 +1,6 @@
-import type { OperationSummary, Phase, ResourceSummary } from "../schemas/api.ts";
-import type { Kind } from "../schemas/kinds.ts";
-import type { Risk } from "../schemas/plan.ts";
+import type { OperationSummary, Phase, ResourceSummary } from "../schemas/api/bodies.ts";
+import type { Risk } from "../schemas/api/plan.ts";
+import type { Kind } from "../schemas/kinds/registry.ts";
 
 // How the page names and colours what the API reports.
 

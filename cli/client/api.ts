@@ -1,6 +1,6 @@
-import { type Health, healthSchema, type ServiceInfo, serviceInfoSchema } from "../../schemas/api.ts";
-import type { Kind } from "../../schemas/kinds.ts";
-import { QUERIES, type QueryInput, type QueryName, type QueryOutput } from "../../schemas/queries.ts";
+import { type Health, healthSchema, type ServiceInfo, serviceInfoSchema } from "../../schemas/api/bodies.ts";
+import { QUERIES, type QueryInput, type QueryName, type QueryOutput } from "../../schemas/api/queries.ts";
+import type { Kind } from "../../schemas/kinds/registry.ts";
 import { hasStatus } from "../errors.ts";
 import type { Permission } from "./permissions.ts";
 import { isForbidden } from "./refusals.ts";

@@ -1,4 +1,4 @@
-import type { ServiceInfo } from "../../schemas/api.ts";
+import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import type { Context } from "../context.ts";
 import { CliError } from "../errors.ts";
 import { bold, dim, printable, yellow } from "../render/text.ts";

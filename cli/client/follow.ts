@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { isFinished, type Operation } from "../../schemas/api.ts";
+import { isFinished, type Operation } from "../../schemas/api/bodies.ts";
 import { ApiError, CliError, toFailure } from "../errors.ts";
 import type { Api } from "./api.ts";
 import { Backoff } from "./backoff.ts";

@@ -1,8 +1,8 @@
-import { check } from "../../schemas/check.ts";
-import { nameSchema } from "../../schemas/fields.ts";
-import { findKind, formatRef, KINDS, type Kind, type Ref } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
-import { nearest, suggestOneOf } from "../../schemas/suggest.ts";
+import { nameSchema } from "../../schemas/kinds/fields.ts";
+import { findKind, formatRef, KINDS, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
+import { check } from "../../schemas/values/check.ts";
+import { nearest, suggestOneOf } from "../../schemas/values/suggest.ts";
 import { CliError } from "../errors.ts";
 import type { Selector } from "../selector.ts";
 import type { Api } from "./api.ts";

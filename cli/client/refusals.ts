@@ -1,5 +1,5 @@
-import { problemDetailsSchema } from "../../schemas/api.ts";
-import { valueAt } from "../../schemas/path.ts";
+import { problemDetailsSchema } from "../../schemas/api/bodies.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { ApiError, CliError } from "../errors.ts";
 import { permissionFor } from "./permissions.ts";
 import type { Signer } from "./transport.ts";

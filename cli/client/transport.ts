@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseJson } from "../../schemas/json.ts";
-import { valueAt } from "../../schemas/path.ts";
+import { parseJson } from "../../schemas/values/json.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 import { Backoff, retryAfterMs } from "./backoff.ts";
 import { causeOfForbidden, mayPass, refusal, wasTurnedAway } from "./refusals.ts";

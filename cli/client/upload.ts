@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { pipeline } from "node:stream/promises";
-import type { UploadGrant, UploadRequest } from "../../schemas/api.ts";
+import type { UploadGrant, UploadRequest } from "../../schemas/api/bodies.ts";
 import { CliError, toFailure } from "../errors.ts";
 import type { Api } from "./api.ts";
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ResourceSummary } from "../../schemas/api.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { toFailure } from "../errors.ts";
 import type { Api } from "./api.ts";
 import { mayPass } from "./refusals.ts";

@@ -1,11 +1,11 @@
-import { check, closed } from "../../schemas/check.ts";
-import { relationsOf } from "../../schemas/dependencies.ts";
+import type { Checked } from "../../schemas/api/problem.ts";
+import { paceShape, ROLLOUT_LIMITS, type Rollout, type RolloutRequest } from "../../schemas/api/rollouts.ts";
+import { assignWaves, type Candidate } from "../../schemas/api/waves.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import type { Checked } from "../../schemas/problem.ts";
-import { refOf } from "../../schemas/resource.ts";
-import { paceShape, ROLLOUT_LIMITS, type Rollout, type RolloutRequest } from "../../schemas/rollouts.ts";
-import { assignWaves, type Candidate } from "../../schemas/waves.ts";
+import { relationsOf } from "../../schemas/kinds/dependencies.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
+import { check, closed } from "../../schemas/values/check.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { isForbidden } from "../client/refusals.ts";
 import { Uploader } from "../client/upload.ts";

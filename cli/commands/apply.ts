@@ -1,7 +1,7 @@
-import type { Operation } from "../../schemas/api.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { refOf } from "../../schemas/resource.ts";
-import { count } from "../../schemas/words.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
+import { count } from "../../schemas/values/words.ts";
 import type { Api } from "../client/api.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import type { ApplyTerms } from "../client/routes/changes.ts";

@@ -1,5 +1,5 @@
-import { formatRef } from "../../schemas/kinds.ts";
-import { count } from "../../schemas/words.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { count } from "../../schemas/values/words.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";

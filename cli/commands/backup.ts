@@ -1,5 +1,5 @@
-import type { Backup } from "../../schemas/backups.ts";
-import { formatRef } from "../../schemas/kinds.ts";
+import type { Backup } from "../../schemas/api/backups.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";

@@ -1,4 +1,4 @@
-import { formatRef } from "../../schemas/kinds.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";

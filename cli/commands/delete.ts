@@ -1,6 +1,6 @@
-import { DependencyGraph } from "../../schemas/dependencies.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
+import { DependencyGraph } from "../../schemas/kinds/dependencies.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import type { Api } from "../client/api.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRefs } from "../client/refs.ts";

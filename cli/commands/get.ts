@@ -1,5 +1,5 @@
-import type { ResourceSummary } from "../../schemas/api.ts";
-import { findKind, type Kind, type Ref } from "../../schemas/kinds.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import { findKind, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
 import type { Api } from "../client/api.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";

@@ -1,5 +1,5 @@
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { toYaml } from "../../schemas/yaml-text.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";

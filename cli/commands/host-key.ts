@@ -1,5 +1,5 @@
-import { type HostKeyChange, hostKeyChangeIn } from "../../schemas/host-keys.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
+import { type HostKeyChange, hostKeyChangeIn } from "../../schemas/api/host-keys.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";

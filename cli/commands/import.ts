@@ -1,5 +1,5 @@
-import { count } from "../../schemas/words.ts";
-import { toYaml } from "../../schemas/yaml-text.ts";
+import { count } from "../../schemas/values/words.ts";
+import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { withService } from "../client/connect.ts";
 import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";

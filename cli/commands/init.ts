@@ -1,10 +1,10 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { check } from "../../schemas/check.ts";
 import { jsonSchemaOf } from "../../schemas/editor/json-schema.ts";
-import { nameSchema } from "../../schemas/fields.ts";
-import { KINDS, type Kind } from "../../schemas/kinds.ts";
-import { valueAt } from "../../schemas/path.ts";
+import { nameSchema } from "../../schemas/kinds/fields.ts";
+import { KINDS, type Kind } from "../../schemas/kinds/registry.ts";
+import { check } from "../../schemas/values/check.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";

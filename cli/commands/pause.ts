@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import type { ResourceSummary } from "../../schemas/api.ts";
-import type { PauseView } from "../../schemas/control.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
-import { count } from "../../schemas/words.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import type { PauseView } from "../../schemas/api/control.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
+import { count } from "../../schemas/values/words.ts";
 import type { Api } from "../client/api.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRefs } from "../client/refs.ts";

@@ -1,5 +1,5 @@
-import type { Operation } from "../../schemas/api.ts";
-import { refOf } from "../../schemas/resource.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode, isInterruption, toFailure } from "../errors.ts";

@@ -1,6 +1,6 @@
-import type { ResourceSummary } from "../../schemas/api.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRefs } from "../client/refs.ts";
 import type { Context } from "../context.ts";

@@ -1,7 +1,7 @@
-import { type Archive, readBackupId } from "../../schemas/backups.ts";
+import { type Archive, readBackupId } from "../../schemas/api/backups.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import type { Api } from "../client/api.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";

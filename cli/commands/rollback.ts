@@ -1,5 +1,5 @@
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import type { Revision, RevisionDocument } from "../../schemas/revisions.ts";
+import type { Revision, RevisionDocument } from "../../schemas/api/revisions.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
-import { parseRef } from "../../schemas/kinds.ts";
-import { count } from "../../schemas/words.ts";
+import { parseRef } from "../../schemas/kinds/registry.ts";
+import { count } from "../../schemas/values/words.ts";
 import { type Connected, withService } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";

@@ -1,5 +1,5 @@
-import { formatRef } from "../../schemas/kinds.ts";
-import { hideSecrets, refOf } from "../../schemas/resource.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { hideSecrets, refOf } from "../../schemas/kinds/resource.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";

@@ -1,4 +1,4 @@
-import type { QueryInput } from "../../schemas/queries.ts";
+import type { QueryInput } from "../../schemas/api/queries.ts";
 import { withService } from "../client/connect.ts";
 import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";

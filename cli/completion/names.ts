@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatRef, KIND_NAMES, KINDS } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
+import { formatRef, KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import type { Api } from "../client/api.ts";
 import { withService } from "../client/connect.ts";
 import { EMBEDDED, readContexts } from "../client/contexts.ts";

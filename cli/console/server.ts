@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { valueAt } from "../../schemas/path.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import type { Connected } from "../client/connect.ts";
 import { CliError } from "../errors.ts";
 import { createApp } from "./app.ts";

@@ -1,6 +1,6 @@
-import type { ResourceSummary } from "../../schemas/api.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import type { Api } from "../client/api.ts";
 import type { Connected } from "../client/connect.ts";
 import { PERMISSIONS, type Permission } from "../client/permissions.ts";

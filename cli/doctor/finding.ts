@@ -1,4 +1,4 @@
-import type { Failure } from "../../schemas/problem.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
 import { toFailure } from "../errors.ts";
 
 /** One thing that `doctor` looked at. Only a fault fails the command. */

@@ -1,4 +1,4 @@
-import type { Health, ResourceSummary, ServiceInfo } from "../../schemas/api.ts";
+import type { Health, ResourceSummary, ServiceInfo } from "../../schemas/api/bodies.ts";
 import { duration } from "../render/text.ts";
 import type { Finding } from "./finding.ts";
 

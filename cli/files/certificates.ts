@@ -1,6 +1,6 @@
 import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { LIMITS } from "../../schemas/limits.ts";
+import { LIMITS } from "../../schemas/api/limits.ts";
 import { unusable, withFile } from "./reading.ts";
 
 const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;

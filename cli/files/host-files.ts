@@ -1,10 +1,10 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, posix, resolve } from "node:path";
+import { LIMITS } from "../../schemas/api/limits.ts";
+import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import type { K0sSpec } from "../../schemas/k0s/cluster.ts";
-import { type HostFile, isUrl } from "../../schemas/k0s/host-extras.ts";
-import { LIMITS } from "../../schemas/limits.ts";
-import type { Problem } from "../../schemas/problem.ts";
+import type { K0sSpec } from "../../schemas/kinds/k0s/cluster.ts";
+import { type HostFile, isUrl } from "../../schemas/kinds/k0s/host-extras.ts";
 import { invalidFiles } from "../errors.ts";
 import { expandHome } from "./reading.ts";
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import type { K0sSpec } from "../../schemas/k0s/cluster.ts";
-import type { ConnectionSpec } from "../../schemas/k0s/connection.ts";
-import type { SshSpec } from "../../schemas/k0s/ssh.ts";
-import { PEM_FIELDS, type WinRmSpec } from "../../schemas/k0s/winrm.ts";
-import type { Path } from "../../schemas/path.ts";
-import type { Problem } from "../../schemas/problem.ts";
+import type { K0sSpec } from "../../schemas/kinds/k0s/cluster.ts";
+import type { ConnectionSpec } from "../../schemas/kinds/k0s/connection.ts";
+import type { SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
+import { PEM_FIELDS, type WinRmSpec } from "../../schemas/kinds/k0s/winrm.ts";
+import type { Path } from "../../schemas/values/path.ts";
 import type { Connected } from "../client/connect.ts";
 import { isLoopback } from "../client/transport.ts";
 import { CliError, EXIT } from "../errors.ts";

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
-import { parseJson } from "../../schemas/json.ts";
-import { PLAN_FILE, type PlanFile, planFileHeaderSchema, planFileSchema } from "../../schemas/plan-file.ts";
+import { PLAN_FILE, type PlanFile, planFileHeaderSchema, planFileSchema } from "../../schemas/api/plan-file.ts";
+import { parseJson } from "../../schemas/values/json.ts";
 import { CliError } from "../errors.ts";
 import { whyUnreadable } from "./unreadable.ts";
 import { unwritable } from "./unwritable.ts";

@@ -1,10 +1,10 @@
 import { closeSync, createReadStream, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { LIMITS } from "../../schemas/api/limits.ts";
+import type { Problem } from "../../schemas/api/problem.ts";
 import { type InputFile, readFiles, type SourcedResource } from "../../schemas/formats/index.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
-import { LIMITS } from "../../schemas/limits.ts";
-import type { Problem } from "../../schemas/problem.ts";
 import type { Context } from "../context.ts";
 import { CliError, invalidFiles } from "../errors.ts";
 import { renderWarning } from "../render/failure.ts";

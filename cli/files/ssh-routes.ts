@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
-import { MOST_BASTIONS, type SshSpec } from "../../schemas/k0s/ssh.ts";
+import { MOST_BASTIONS, type SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
 import { expandHome, unusable } from "./reading.ts";
 import type { Settings, SshConfig } from "./ssh-config.ts";
 

@@ -1,6 +1,6 @@
-import { KINDS, type Kind } from "../../schemas/kinds.ts";
-import { API_VERSION } from "../../schemas/resource.ts";
-import { toYaml } from "../../schemas/yaml-text.ts";
+import { KINDS, type Kind } from "../../schemas/kinds/registry.ts";
+import { API_VERSION } from "../../schemas/kinds/resource.ts";
+import { toYaml } from "../../schemas/values/yaml-text.ts";
 
 /** Hidden, so that `-f FOLDER` does not take it for a spec. */
 export const SCHEMA_FILE = ".slipway.schema.json";

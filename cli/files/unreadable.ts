@@ -1,4 +1,4 @@
-import { valueAt } from "../../schemas/path.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "does not exist",

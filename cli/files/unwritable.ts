@@ -1,5 +1,5 @@
-import { diskFaultOf } from "../../schemas/disk.ts";
-import { valueAt } from "../../schemas/path.ts";
+import { diskFaultOf } from "../../schemas/values/disk.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 
 /** `remedy` is for the faults that are not the disk's. */

@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
-import { CREDENTIAL_PROVIDERS, DEFAULT_CREDENTIAL } from "../../schemas/kind.ts";
+import { CREDENTIAL_PROVIDERS, DEFAULT_CREDENTIAL } from "../../schemas/kinds/definition.ts";
 import { CliError } from "../errors.ts";
 import { parseSelector, type Selector } from "../selector.ts";
 import { FORMATS } from "../terminal/terminal.ts";

@@ -1,5 +1,5 @@
-import { parseJson } from "../../schemas/json.ts";
-import { valueAt } from "../../schemas/path.ts";
+import { parseJson } from "../../schemas/values/json.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import type { Issued } from "./issued.ts";
 
 // The plugin's side of kubectl's exec protocol.

@@ -1,8 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap, YAMLSeq } from "yaml";
-import { parseJson } from "../../schemas/json.ts";
-import { valueAt } from "../../schemas/path.ts";
-import { toYaml } from "../../schemas/yaml-text.ts";
+import { parseJson } from "../../schemas/values/json.ts";
+import { valueAt } from "../../schemas/values/path.ts";
+import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { CliError } from "../errors.ts";
 import { whyUnreadable } from "../files/unreadable.ts";
 

@@ -2,7 +2,7 @@ import { realpath, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { valueAt } from "../../schemas/path.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { Backoff } from "../client/backoff.ts";
 import { CliError } from "../errors.ts";
 import { unwritable } from "../files/unwritable.ts";

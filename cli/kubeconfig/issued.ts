@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import * as z from "zod";
-import type { Ref } from "../../schemas/kinds.ts";
+import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { Api } from "../client/api.ts";
 import { CliError } from "../errors.ts";
 

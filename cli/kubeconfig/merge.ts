@@ -1,4 +1,4 @@
-import { valueAt } from "../../schemas/path.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 import type { KubeconfigFile, Section } from "./file.ts";
 import { type Plugin, succeeds } from "./plugin.ts";

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { delimiter, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { valueAt } from "../../schemas/path.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { requireChosenHomeInCi } from "../client/connect.ts";
 import { EMBEDDED } from "../client/contexts.ts";
 import { chooseTarget, urlOf } from "../client/target.ts";

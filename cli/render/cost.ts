@@ -1,5 +1,5 @@
-import type { Cost, Plan } from "../../schemas/plan.ts";
-import { dollars, toCents } from "../../schemas/words.ts";
+import type { Cost, Plan } from "../../schemas/api/plan.ts";
+import { dollars, toCents } from "../../schemas/values/words.ts";
 
 /** `$72 → $120 a month (+$48)` */
 export function describeCost({ before, after }: Cost): string {

@@ -1,7 +1,7 @@
-import type { Operation, OperationSummary, ResourceView } from "../../schemas/api.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
-import { toYaml } from "../../schemas/yaml-text.ts";
+import type { Operation, OperationSummary, ResourceView } from "../../schemas/api/bodies.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
+import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderActions } from "./plan.ts";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { changedFields } from "../../schemas/diff.ts";
-import type { Change } from "../../schemas/plan.ts";
-import { escaped } from "../../schemas/words.ts";
+import type { Change } from "../../schemas/api/plan.ts";
+import { changedFields } from "../../schemas/values/diff.ts";
+import { escaped } from "../../schemas/values/words.ts";
 import { green, inline, oneLine, red, yellow } from "./text.ts";
 
 /** The lines of one field's change, each led by its sign. Of a map, a list or a text, only what differs is shown. */

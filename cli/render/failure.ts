@@ -1,5 +1,5 @@
-import type { Failure, Problem } from "../../schemas/problem.ts";
-import { count } from "../../schemas/words.ts";
+import type { Failure, Problem } from "../../schemas/api/problem.ts";
+import { count } from "../../schemas/values/words.ts";
 import { withHints } from "./hints.ts";
 import { bold, dim, indent, lines, MARKS, onHost, printable, yellow } from "./text.ts";
 

@@ -1,4 +1,4 @@
-import { count } from "../../schemas/words.ts";
+import { count } from "../../schemas/values/words.ts";
 import type { Finding } from "../doctor/finding.ts";
 import { renderFailure } from "./failure.ts";
 import { withHints } from "./hints.ts";

@@ -1,6 +1,6 @@
-import type { Operation, OperationSummary } from "../../schemas/api.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import type { Revision } from "../../schemas/revisions.ts";
+import type { Operation, OperationSummary } from "../../schemas/api/bodies.ts";
+import type { Revision } from "../../schemas/api/revisions.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderPlanBody } from "./plan.ts";

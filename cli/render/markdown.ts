@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
-import type { ServiceInfo } from "../../schemas/api.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import { actionsOf, type Plan, RISKS, type Risk } from "../../schemas/plan.ts";
-import type { Failure } from "../../schemas/problem.ts";
-import { count } from "../../schemas/words.ts";
+import type { ServiceInfo } from "../../schemas/api/bodies.ts";
+import { actionsOf, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { count } from "../../schemas/values/words.ts";
 import { hasSucceeded, type Outcome } from "../work/outcome.ts";
 import { planOf } from "../work/previews.ts";
 import { costsOf, describeCost, sumOf } from "./cost.ts";

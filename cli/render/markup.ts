@@ -1,4 +1,4 @@
-import { count } from "../../schemas/words.ts";
+import { count } from "../../schemas/values/words.ts";
 import { oneLine, printable } from "./text.ts";
 
 // GitHub's markdown, in which text stays text.

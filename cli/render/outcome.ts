@@ -1,7 +1,7 @@
-import type { ResourceSummary } from "../../schemas/api.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import { destructiveActionsOf } from "../../schemas/plan.ts";
-import { refOf } from "../../schemas/resource.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import { destructiveActionsOf } from "../../schemas/api/plan.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import type { Outcome } from "../work/outcome.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";

@@ -1,6 +1,6 @@
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { type Action, actionsOf, type Plan, RISKS, type Risk } from "../../schemas/plan.ts";
-import { count, escaped } from "../../schemas/words.ts";
+import { type Action, actionsOf, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { count, escaped } from "../../schemas/values/words.ts";
 import { costsOf, describeCost, sumOf } from "./cost.ts";
 import { renderChange } from "./diff.ts";
 import { bold, dim, green, indent, lines, oneLine, onHost, printable, red, yellow } from "./text.ts";

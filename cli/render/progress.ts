@@ -1,5 +1,5 @@
-import type { Step } from "../../schemas/api.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
+import type { Step } from "../../schemas/api/bodies.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { bold, cyan, dim, duration, indent, lines, MARKS, oneLine, onHost, printable } from "./text.ts";
 
 /** The work on one resource. */

@@ -1,6 +1,6 @@
-import type { Rollout } from "../../schemas/rollouts.ts";
-import type { Candidate, Wave } from "../../schemas/waves.ts";
-import { count } from "../../schemas/words.ts";
+import type { Rollout } from "../../schemas/api/rollouts.ts";
+import type { Candidate, Wave } from "../../schemas/api/waves.ts";
+import { count } from "../../schemas/values/words.ts";
 import { renderFailure } from "./failure.ts";
 import { hint, withHints } from "./hints.ts";
 import { bold, duration, headings, indent, lines, MARKS, oneLine, printable, table } from "./text.ts";

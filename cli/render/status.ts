@@ -1,5 +1,5 @@
-import type { Phase, ResourceSummary } from "../../schemas/api.ts";
-import type { PauseView } from "../../schemas/control.ts";
+import type { Phase, ResourceSummary } from "../../schemas/api/bodies.ts";
+import type { PauseView } from "../../schemas/api/control.ts";
 import { cyan, duration, green, oneLine, printable, red, yellow } from "./text.ts";
 
 const PHASE_COLORS: Record<Phase, (phase: string) => string> = {

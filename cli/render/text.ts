@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import picocolors from "picocolors";
-import { isRecord } from "../../schemas/path.ts";
-import { escaped, UNPRINTABLE } from "../../schemas/words.ts";
+import { isRecord } from "../../schemas/values/path.ts";
+import { escaped, UNPRINTABLE } from "../../schemas/values/words.ts";
 
 export const { bold, cyan, dim, green, red, yellow } = picocolors.createColors(true);
 

@@ -1,5 +1,5 @@
-import type { Operation } from "../../schemas/api.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { type Activity, renderBoard, renderFinishedSteps, renderStepLine } from "../render/progress.ts";
 import { Region } from "./region.ts";
 import type { Terminal } from "./terminal.ts";

@@ -1,8 +1,8 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { escaped } from "../../schemas/words.ts";
-import { toYaml } from "../../schemas/yaml-text.ts";
+import { escaped } from "../../schemas/values/words.ts";
+import { toYaml } from "../../schemas/values/yaml-text.ts";
 import type { TargetFlags } from "../context.ts";
 import { fillHints } from "../render/hints.ts";
 

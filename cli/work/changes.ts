@@ -1,6 +1,6 @@
-import type { Operation } from "../../schemas/api.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import { destructiveActionsOf } from "../../schemas/plan.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import { destructiveActionsOf } from "../../schemas/api/plan.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import type { Api } from "../client/api.ts";
 import type { Connected } from "../client/connect.ts";
 import { follow } from "../client/follow.ts";

@@ -1,6 +1,6 @@
-import { formatRef, KINDS, type Kind, type Ref } from "../../schemas/kinds.ts";
-import { type Path, valueAt, withValueAt } from "../../schemas/path.ts";
-import type { RevisionDocument } from "../../schemas/revisions.ts";
+import type { RevisionDocument } from "../../schemas/api/revisions.ts";
+import { formatRef, KINDS, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
+import { type Path, valueAt, withValueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 
 const VERSION_FIELDS: Partial<Record<Kind, Path>> = {

@@ -1,6 +1,6 @@
-import type { Operation } from "../../schemas/api.ts";
-import type { Ref } from "../../schemas/kinds.ts";
-import type { Failure } from "../../schemas/problem.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
+import type { Ref } from "../../schemas/kinds/registry.ts";
 
 /** A request that never became an operation, or whose operation was lost sight of. */
 interface Refusal {

@@ -1,5 +1,5 @@
-import type { Operation } from "../../schemas/api.ts";
-import { type Action, actionsOf, type Plan } from "../../schemas/plan.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import { type Action, actionsOf, type Plan } from "../../schemas/api/plan.ts";
 import type { Connected } from "../client/connect.ts";
 import { renderPlan, renderTotalCost, renderTotals } from "../render/plan.ts";
 import { lines } from "../render/text.ts";

@@ -1,6 +1,6 @@
-import type { Operation } from "../../schemas/api.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import type { PlanFile, PlanFileEntry } from "../../schemas/plan-file.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import type { PlanFile, PlanFileEntry } from "../../schemas/api/plan-file.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import type { Connected } from "../client/connect.ts";
 import { CliError } from "../errors.ts";
 import { lines } from "../render/text.ts";

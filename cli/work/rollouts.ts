@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Rollout } from "../../schemas/rollouts.ts";
+import type { Rollout } from "../../schemas/api/rollouts.ts";
 import type { Connected } from "../client/connect.ts";
 import { isLoopback } from "../client/transport.ts";
 import { EXIT, type ExitCode } from "../errors.ts";

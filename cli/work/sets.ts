@@ -1,10 +1,10 @@
-import type { ResourceSummary } from "../../schemas/api.ts";
-import { check } from "../../schemas/check.ts";
-import { DependencyGraph, type Relations, relationsOf } from "../../schemas/dependencies.ts";
-import { nameSchema } from "../../schemas/fields.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
+import { DependencyGraph, type Relations, relationsOf } from "../../schemas/kinds/dependencies.ts";
+import { nameSchema } from "../../schemas/kinds/fields.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
+import { check } from "../../schemas/values/check.ts";
 import type { Connected } from "../client/connect.ts";
 import { CliError } from "../errors.ts";
 import { MARKS } from "../render/text.ts";

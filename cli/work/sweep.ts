@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ResourceSummary } from "../../schemas/api.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import { refOf } from "../../schemas/resource.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { refOf } from "../../schemas/kinds/resource.ts";
 import type { Api } from "../client/api.ts";
 import { isLoopback } from "../client/transport.ts";
 import { CliError } from "../errors.ts";

@@ -1,7 +1,7 @@
-import { DependencyGraph, relationsOf } from "../../schemas/dependencies.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef } from "../../schemas/kinds.ts";
-import { type Resource, refOf } from "../../schemas/resource.ts";
+import { DependencyGraph, relationsOf } from "../../schemas/kinds/dependencies.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { type Resource, refOf } from "../../schemas/kinds/resource.ts";
 import type { ApplyTerms } from "../client/routes/changes.ts";
 import type { SetOptions } from "./sets.ts";
 

@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
-import type { Operation } from "../../schemas/api.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef, type Ref } from "../../schemas/kinds.ts";
-import { parsePath } from "../../schemas/path.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { parsePath } from "../../schemas/values/path.ts";
 import type { Connected } from "../client/connect.ts";
 import { follow, type Watcher } from "../client/follow.ts";
 import { toFailure } from "../errors.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { count, number } from "../../schemas/words.ts";
+import { count, number } from "../../schemas/values/words.ts";
 import { words } from "../format.ts";
 import { Icon } from "../ui/icon.tsx";
 import { useKey } from "../ui/use-key.ts";

@@ -1,5 +1,5 @@
-import type { ResourceSummary } from "../../schemas/api.ts";
-import type { ConsoleSession } from "../../schemas/console.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { words } from "../format.ts";
 import { driftOf, KIND_TITLES, PHASE_TONES } from "../vocabulary.ts";
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { count, dollars, number } from "../../schemas/words.ts";
+import { count, dollars, number } from "../../schemas/values/words.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { GROUPS, isInPhase, type Row } from "./query.ts";
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { dollars } from "../../schemas/words.ts";
+import { dollars } from "../../schemas/values/words.ts";
 import { linkTo } from "../route.ts";
 import { Icon } from "../ui/icon.tsx";
 import { useShortened } from "../ui/layout.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { ResourceSummary } from "../../schemas/api.ts";
-import type { ConsoleSession } from "../../schemas/console.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { linkTo, replaceLink } from "../route.ts";
 import type { Polled } from "../service/use-polled.ts";
 import { PageTitle } from "../ui/layout.tsx";

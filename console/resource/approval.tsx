@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Action, Plan } from "../../schemas/plan.ts";
-import { count } from "../../schemas/words.ts";
+import type { Action, Plan } from "../../schemas/api/plan.ts";
+import { count } from "../../schemas/values/words.ts";
 import { approve } from "../service/calls.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { ResourceView } from "../../schemas/api.ts";
-import { dollars } from "../../schemas/words.ts";
+import type { ResourceView } from "../../schemas/api/bodies.ts";
+import { dollars } from "../../schemas/values/words.ts";
 import { words } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { Card, type Fact, Facts } from "../ui/layout.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Operation } from "../../schemas/api.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
 import { preview } from "../service/calls.ts";
 import { type Action, useAction } from "../service/use-action.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { OperationSummary, Page } from "../../schemas/api.ts";
+import type { OperationSummary, Page } from "../../schemas/api/bodies.ts";
 import { words } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { Card, useShortened } from "../ui/layout.tsx";

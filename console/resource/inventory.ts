@@ -1,7 +1,7 @@
-import type { ResourceView } from "../../schemas/api.ts";
-import type { DigitalOceanSpec } from "../../schemas/digitalocean/cluster.ts";
-import type { HostSpec } from "../../schemas/k0s/host.ts";
-import type { Kind } from "../../schemas/kinds.ts";
+import type { ResourceView } from "../../schemas/api/bodies.ts";
+import type { DigitalOceanSpec } from "../../schemas/kinds/digitalocean/cluster.ts";
+import type { HostSpec } from "../../schemas/kinds/k0s/host.ts";
+import type { Kind } from "../../schemas/kinds/registry.ts";
 
 /** A resource's pools or hosts. A row's first cell names it. */
 export interface Inventory {

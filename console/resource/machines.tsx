@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { ResourceView } from "../../schemas/api.ts";
+import type { ResourceView } from "../../schemas/api/bodies.ts";
 import { Card, useShortened } from "../ui/layout.tsx";
 import { Nothing } from "../ui/marks.tsx";
 import { inventoryOf } from "./inventory.ts";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Operation, Step } from "../../schemas/api.ts";
-import { number } from "../../schemas/words.ts";
+import type { Operation, Step } from "../../schemas/api/bodies.ts";
+import { number } from "../../schemas/values/words.ts";
 import { elapsed, words } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { changedFields } from "../../schemas/diff.ts";
-import type { Action, Change, Cost, Plan } from "../../schemas/plan.ts";
-import { count, dollars } from "../../schemas/words.ts";
+import type { Action, Change, Cost, Plan } from "../../schemas/api/plan.ts";
+import { changedFields } from "../../schemas/values/diff.ts";
+import { count, dollars } from "../../schemas/values/words.ts";
 import { text } from "../format.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Card, useShortened } from "../ui/layout.tsx";

@@ -1,4 +1,4 @@
-import type { Operation, ResourceView } from "../../schemas/api.ts";
+import type { Operation, ResourceView } from "../../schemas/api/bodies.ts";
 
 /** What a control acts on. */
 export interface Subject {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useCallback, useEffect, useState } from "preact/hooks";
-import type { Operation } from "../../schemas/api.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
 import { linkTo, replaceLink } from "../route.ts";
 import { type Detail, loadDetail } from "../service/calls.ts";
 import { usePolled } from "../service/use-polled.ts";

@@ -6,9 +6,9 @@ import type {
   ResourceSummary,
   ResourceView,
   ServiceInfo,
-} from "../../schemas/api.ts";
-import type { ConsoleSession } from "../../schemas/console.ts";
-import type { CancelRequest, PauseRequest } from "../../schemas/control.ts";
+} from "../../schemas/api/bodies.ts";
+import type { ConsoleSession } from "../../schemas/api/console.ts";
+import type { CancelRequest, PauseRequest } from "../../schemas/api/control.ts";
 import { failureOf, request } from "./request.ts";
 
 // Every route here has to be in cli/console/routes.ts. `ref` is as in `doks/staging`.

@@ -1,5 +1,5 @@
-import type { ProblemDetails } from "../../schemas/api.ts";
-import type { Failure } from "../../schemas/problem.ts";
+import type { ProblemDetails } from "../../schemas/api/bodies.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
 import { storedToken } from "./token.ts";
 
 class RequestError extends Error {

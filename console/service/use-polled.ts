@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Failure } from "../../schemas/problem.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
 import { failureOf } from "./request.ts";
 
 const RETRY_SECONDS = 5;

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { number } from "../../schemas/words.ts";
+import { number } from "../../schemas/values/words.ts";
 
 /** Takes the focus when its view opens, as a page that had loaded would. */
 export function PageTitle({ children: title }: { children: string }): VNode {

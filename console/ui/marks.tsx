@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { ResourceSummary } from "../../schemas/api.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { span, words } from "../format.ts";
 import { PHASE_TONES, type Tone } from "../vocabulary.ts";
 import { Icon, type IconName } from "./icon.tsx";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { PauseView } from "../../schemas/control.ts";
-import type { Failure } from "../../schemas/problem.ts";
+import type { PauseView } from "../../schemas/api/control.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
 import type { Tone } from "../vocabulary.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { Time } from "./marks.tsx";

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Failure } from "../../schemas/problem.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
 import type { Polled } from "../service/use-polled.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { Time } from "./marks.tsx";

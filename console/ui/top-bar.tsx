@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { ServiceInfo } from "../../schemas/api.ts";
+import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
 import type { Session } from "../service/calls.ts";
 import { Icon } from "./icon.tsx";

@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import * as z from "zod";
-import { LIMITS } from "../../schemas/limits.ts";
+import { LIMITS } from "../../schemas/api/limits.ts";
 import { InvalidInputError, messageOf, NotFoundError, SlipwayError } from "../engine/errors.ts";
 import type { Ports } from "../engine/ports.ts";
 import type { Providers } from "../engine/provider.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { problemDetailsSchema } from "../../schemas/api.ts";
+import { problemDetailsSchema } from "../../schemas/api/bodies.ts";
 import type { Route } from "./route.ts";
 
 export function openApiDocument(routes: Route[]): object {

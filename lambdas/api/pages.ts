@@ -1,4 +1,4 @@
-import type { Page } from "../../schemas/api.ts";
+import type { Page } from "../../schemas/api/bodies.ts";
 
 /** Lambda's replies stop at 6 MB, and hold the body escaped. One failure may list 1,000 hosts. */
 const PAGE_BYTES = 2 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
-import type { ProblemDetails } from "../../schemas/api.ts";
-import { DISK_UNWRITABLE } from "../../schemas/disk.ts";
+import type { ProblemDetails } from "../../schemas/api/bodies.ts";
+import { DISK_UNWRITABLE } from "../../schemas/values/disk.ts";
 import {
   ConflictError,
   NotFoundError,

@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import type * as z from "zod";
-import { check } from "../../schemas/check.ts";
-import { nameSchema } from "../../schemas/fields.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
-import { findKind, KIND_NAMES, type Kind, type Ref } from "../../schemas/kinds.ts";
+import { nameSchema } from "../../schemas/kinds/fields.ts";
+import { findKind, KIND_NAMES, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
+import { check } from "../../schemas/values/check.ts";
 import { InvalidInputError, NotFoundError } from "../engine/errors.ts";
 import type { Ports } from "../engine/ports.ts";
 import type { Providers } from "../engine/provider.ts";

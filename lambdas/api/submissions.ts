@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { CLAIMS, fingerprintSchema, type Operation, operationSchema } from "../../schemas/api.ts";
-import { nameSchema } from "../../schemas/fields.ts";
+import { CLAIMS, fingerprintSchema, type Operation, operationSchema } from "../../schemas/api/bodies.ts";
+import { rolloutIdSchema } from "../../schemas/api/rollouts.ts";
 import { readRequestBody } from "../../schemas/formats/index.ts";
-import { formatRef, parseRef } from "../../schemas/kinds.ts";
-import { type Resource, refSchema } from "../../schemas/resource.ts";
-import { rolloutIdSchema } from "../../schemas/rollouts.ts";
+import { nameSchema } from "../../schemas/kinds/fields.ts";
+import { formatRef, parseRef } from "../../schemas/kinds/registry.ts";
+import { type Resource, refSchema } from "../../schemas/kinds/resource.ts";
 import { InvalidInputError } from "../engine/errors.ts";
 import type { Submission } from "../engine/requests/submit.ts";
 import { viewOperation } from "../engine/requests/views.ts";

@@ -8,7 +8,7 @@ import {
   ScanCommand,
 } from "@aws-sdk/client-dynamodb";
 import * as z from "zod";
-import type { Page } from "../../schemas/api.ts";
+import type { Page } from "../../schemas/api/bodies.ts";
 import { InvalidInputError } from "../engine/errors.ts";
 
 import type { Item, Key, Table } from "../engine/store/table.ts";

@@ -1,4 +1,4 @@
-import type { Operation } from "../../schemas/api.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
 import type { RunInput } from "../engine/ports.ts";
 
 const CONSOLES: Record<string, string> = {

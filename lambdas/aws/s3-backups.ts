@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { DeleteObjectCommand, GetObjectCommand, paginateListObjectsV2, type S3Client } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
-import type { Ref } from "../../schemas/kinds.ts";
+import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { Backups } from "../engine/ports.ts";
 
 const SUFFIX = ".tar.gz";

@@ -1,4 +1,4 @@
-import { formatRef } from "../../schemas/kinds.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import { messageOf } from "./errors.ts";
 import { randomId } from "./ids.ts";
 import { isPaused } from "./pause.ts";

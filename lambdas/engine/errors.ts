@@ -1,5 +1,5 @@
-import { formatPath } from "../../schemas/path.ts";
-import type { Failure, FieldProblem, Problem } from "../../schemas/problem.ts";
+import type { Failure, FieldProblem, Problem } from "../../schemas/api/problem.ts";
+import { formatPath } from "../../schemas/values/path.ts";
 
 interface Details {
   remedy: string;

@@ -1,5 +1,5 @@
-import { formatRef } from "../../schemas/kinds.ts";
-import type { Failure } from "../../schemas/problem.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import { messageOf } from "./errors.ts";
 import type { LogFields, Ports, RolloutEvent, ServiceEvent } from "./ports.ts";
 import type { ResourceRecord, Status } from "./records.ts";

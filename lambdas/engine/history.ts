@@ -1,4 +1,4 @@
-import type { Ref } from "../../schemas/kinds.ts";
+import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { Store } from "./ports.ts";
 import { isSubmission, type OperationRecord, type ResourceRecord } from "./records.ts";
 

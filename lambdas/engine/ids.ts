@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { isRecord } from "../../schemas/path.ts";
+import { isRecord } from "../../schemas/values/path.ts";
 
 export function randomId(bytes = 8): string {
   return randomBytes(bytes).toString("hex");

@@ -1,4 +1,4 @@
-import type { PauseView } from "../../schemas/control.ts";
+import type { PauseView } from "../../schemas/api/control.ts";
 import type { Ports } from "./ports.ts";
 import type { Pause, ResourceRecord } from "./records.ts";
 

@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
-import type { Operation, Page, Phase, ServiceInfo, UploadGrant, UploadRequest } from "../../schemas/api.ts";
-import type { CredentialRef, Worker } from "../../schemas/kind.ts";
-import type { Kind, Ref } from "../../schemas/kinds.ts";
-import type { Failure } from "../../schemas/problem.ts";
+import type { Operation, Page, Phase, ServiceInfo, UploadGrant, UploadRequest } from "../../schemas/api/bodies.ts";
+import type { Failure } from "../../schemas/api/problem.ts";
+import type { CredentialRef, Worker } from "../../schemas/kinds/definition.ts";
+import type { Kind, Ref } from "../../schemas/kinds/registry.ts";
 import type { Collectable, GcStore, GcTask } from "./gc/ports.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";

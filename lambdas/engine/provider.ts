@@ -1,11 +1,11 @@
 import type { Readable } from "node:stream";
 import type * as z from "zod";
-import type { Claim } from "../../schemas/api.ts";
-import type { Secret } from "../../schemas/fields.ts";
-import type { Kind } from "../../schemas/kinds.ts";
-import type { Action, Cost } from "../../schemas/plan.ts";
-import type { Problem } from "../../schemas/problem.ts";
-import type { QueryInput, QueryName, QueryOutput } from "../../schemas/queries.ts";
+import type { Claim } from "../../schemas/api/bodies.ts";
+import type { Action, Cost } from "../../schemas/api/plan.ts";
+import type { Problem } from "../../schemas/api/problem.ts";
+import type { QueryInput, QueryName, QueryOutput } from "../../schemas/api/queries.ts";
+import type { Secret } from "../../schemas/kinds/fields.ts";
+import type { Kind } from "../../schemas/kinds/registry.ts";
 import { SlipwayError } from "./errors.ts";
 import type { Clock } from "./ports.ts";
 import type { KubeconfigInfo } from "./records.ts";

@@ -1,8 +1,8 @@
 import { createHmac } from "node:crypto";
 import pLimit from "p-limit";
-import type { CredentialRef } from "../../schemas/kind.ts";
-import { withValueAt } from "../../schemas/path.ts";
-import { type Resource, secretsOf } from "../../schemas/resource.ts";
+import type { CredentialRef } from "../../schemas/kinds/definition.ts";
+import { type Resource, secretsOf } from "../../schemas/kinds/resource.ts";
+import { withValueAt } from "../../schemas/values/path.ts";
 import { SlipwayError } from "./errors.ts";
 import { randomId } from "./ids.ts";
 import type { Ports, Vault } from "./ports.ts";

@@ -1,4 +1,4 @@
-import { formatRef } from "../../schemas/kinds.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import { messageOf } from "./errors.ts";
 import { collectGarbage, reportFailedGc } from "./gc/gc.ts";
 import type { GcTask } from "./gc/ports.ts";

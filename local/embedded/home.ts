@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { SlipwayError } from "../../lambdas/engine/errors.ts";
 import { sha256 } from "../../lambdas/engine/ids.ts";
 import { decodeVersioned, encodeVersioned } from "../../lambdas/engine/store/documents.ts";
-import type { CredentialProvider } from "../../schemas/kind.ts";
+import type { CredentialProvider } from "../../schemas/kinds/definition.ts";
 import { readIfPresent, writeWhole } from "./adapters/files.ts";
 
 export type Mode = "embedded" | "sandbox";

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { randomId } from "../../lambdas/engine/ids.ts";
 import type { Pause } from "../../lambdas/engine/records.ts";
 import { decodeVersioned, encodeVersioned } from "../../lambdas/engine/store/documents.ts";
-import { parseJson } from "../../schemas/json.ts";
+import { parseJson } from "../../schemas/values/json.ts";
 import { PRIVATE_FOLDER, readIfPresent, unlessMissing, writeWhole } from "./adapters/files.ts";
 
 // A folder notes the inode and birth time of an empty folder inside it, which a rename or a reboot keeps, and a copy

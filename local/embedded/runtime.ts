@@ -16,7 +16,7 @@ import { createStore } from "../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
 import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
-import { DEFAULT_CREDENTIAL } from "../../schemas/kind.ts";
+import { DEFAULT_CREDENTIAL } from "../../schemas/kinds/definition.ts";
 import { folderUploads } from "./adapters/uploads.ts";
 import { LocalWorkflows } from "./adapters/workflows.ts";
 import { createGateway, UPLOADS_PATH } from "./gateway.ts";

@@ -1,4 +1,4 @@
-import type { Kind } from "../kinds.ts";
+import type { Kind } from "../kinds/registry.ts";
 import { GVC, LOCATION, MK8S, SECRET } from "./controlplane.ts";
 import { DIGITALOCEAN } from "./digitalocean.ts";
 import { K0S } from "./k0s.ts";

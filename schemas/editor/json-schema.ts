@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { fieldOf } from "../controlplane/traits.ts";
-import { KIND_NAMES, type Kind } from "../kinds.ts";
-import { API_VERSION, resourceSchemaOf } from "../resource.ts";
+import { fieldOf } from "../kinds/controlplane/traits.ts";
+import { KIND_NAMES, type Kind } from "../kinds/registry.ts";
+import { API_VERSION, resourceSchemaOf } from "../kinds/resource.ts";
 import { descriptionOf } from "./descriptions.ts";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;

@@ -1,5 +1,5 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode } from "yaml";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../api/limits.ts";
 import { Unreadable } from "./findings.ts";
 import { SPLIT_THE_FILE } from "./source.ts";
 

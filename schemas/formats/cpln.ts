@@ -1,7 +1,7 @@
-import { MARK_TAG, SET_BY_SERVER } from "../controlplane/fields.ts";
-import { findKind, type Kind } from "../kinds.ts";
-import { API_VERSION } from "../resource.ts";
-import { suggestOneOf } from "../suggest.ts";
+import { MARK_TAG, SET_BY_SERVER } from "../kinds/controlplane/fields.ts";
+import { findKind, type Kind } from "../kinds/registry.ts";
+import { API_VERSION } from "../kinds/resource.ts";
+import { suggestOneOf } from "../values/suggest.ts";
 import type { Findings } from "./findings.ts";
 import { isNull, type MapNode, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "./tree.ts";
 import { refuseTypos } from "./typos.ts";

@@ -1,6 +1,6 @@
-import { isMarkTag, isSystemTag } from "../digitalocean/fields.ts";
-import { toDnsLabel } from "../dns-label.ts";
-import { typoFor } from "../suggest.ts";
+import { isMarkTag, isSystemTag } from "../kinds/digitalocean/fields.ts";
+import { toDnsLabel } from "../values/dns-label.ts";
+import { typoFor } from "../values/suggest.ts";
 import type { Findings } from "./findings.ts";
 import { changing, each, inCamelCase, inTurn, listNode, moving, resourceNode, without } from "./reshape.ts";
 import { type Node, nodeAt, type Origin, textAt, textNode, withNodeAt } from "./tree.ts";

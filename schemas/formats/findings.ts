@@ -1,6 +1,6 @@
-import { LIMITS } from "../limits.ts";
-import { shortened } from "../path.ts";
-import type { FieldProblem, Problem } from "../problem.ts";
+import { LIMITS } from "../api/limits.ts";
+import type { FieldProblem, Problem } from "../api/problem.ts";
+import { shortened } from "../values/path.ts";
 import { locate, locationOf, type Node, type Origin } from "./tree.ts";
 
 // Both may quote the file.

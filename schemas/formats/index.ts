@@ -1,8 +1,8 @@
-import { DependencyGraph, describeCycle, relationsOf } from "../dependencies.ts";
-import { findKind, formatRef } from "../kinds.ts";
-import type { Path } from "../path.ts";
-import type { Problem } from "../problem.ts";
-import { checkResource, type Resource, refOf, resourceSchemaOf } from "../resource.ts";
+import type { Problem } from "../api/problem.ts";
+import { DependencyGraph, describeCycle, relationsOf } from "../kinds/dependencies.ts";
+import { findKind, formatRef } from "../kinds/registry.ts";
+import { checkResource, type Resource, refOf, resourceSchemaOf } from "../kinds/resource.ts";
+import type { Path } from "../values/path.ts";
 import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
 import { Findings, inReadingOrder } from "./findings.ts";
 import { Companions } from "./k0sctl/companions.ts";

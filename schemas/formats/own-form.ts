@@ -1,5 +1,5 @@
-import { findKind } from "../kinds.ts";
-import { API_VERSION } from "../resource.ts";
+import { findKind } from "../kinds/registry.ts";
+import { API_VERSION } from "../kinds/resource.ts";
 import { isCplnManifest, readCplnManifest } from "./cpln.ts";
 import type { Findings } from "./findings.ts";
 import { resolveSpecFrom, type Surroundings } from "./spec-from.ts";

@@ -1,5 +1,5 @@
-import type { Kind } from "../kinds.ts";
-import { API_VERSION } from "../resource.ts";
+import type { Kind } from "../kinds/registry.ts";
+import { API_VERSION } from "../kinds/resource.ts";
 import { isNull, mapNode, type Node, nodeAt, type Origin, type Spelling, textNode, withNodeAt } from "./tree.ts";
 
 // Each of these leaves a value of the wrong shape as it is, for the schema to refuse.

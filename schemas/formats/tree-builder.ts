@@ -1,6 +1,6 @@
 import { isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
-import { LIMITS } from "../limits.ts";
-import type { Path } from "../path.ts";
+import { LIMITS } from "../api/limits.ts";
+import type { Path } from "../values/path.ts";
 import { Aliases } from "./aliases.ts";
 import { type Findings, Unreadable } from "./findings.ts";
 import { mapNode, type Node, type Origin, type ScalarNode } from "./tree.ts";

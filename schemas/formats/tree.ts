@@ -1,5 +1,5 @@
-import { formatPath, type Path } from "../path.ts";
-import type { Problem } from "../problem.ts";
+import type { Problem } from "../api/problem.ts";
+import { formatPath, type Path } from "../values/path.ts";
 
 /** Where a value was written. The path is in the terms of that document, whatever a reader makes of it later. */
 export interface Origin {

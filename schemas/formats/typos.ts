@@ -1,6 +1,6 @@
-import { remedyForUnknown, UNKNOWN_FIELD } from "../check.ts";
-import type { FieldProblem } from "../problem.ts";
-import { typoFor } from "../suggest.ts";
+import type { FieldProblem } from "../api/problem.ts";
+import { remedyForUnknown, UNKNOWN_FIELD } from "../values/check.ts";
+import { typoFor } from "../values/suggest.ts";
 import { expectationOf, type Schema } from "./expectation.ts";
 import type { Findings } from "./findings.ts";
 import { type MapNode, type Node, nodeAt, type Origin } from "./tree.ts";

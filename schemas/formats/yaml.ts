@@ -1,5 +1,5 @@
 import { Composer, type CST, type ErrorCode, isSeq, Lexer, LineCounter, Parser, type Tags, type YAMLError } from "yaml";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../api/limits.ts";
 import { type Findings, Unreadable } from "./findings.ts";
 import { type Source, SPLIT_THE_FILE } from "./source.ts";
 import { isNull, type Node } from "./tree.ts";

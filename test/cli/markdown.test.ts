@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { renderFailureComment, renderPlanComment } from "../../cli/render/markdown.ts";
-import type { Operation } from "../../schemas/api.ts";
-import type { Risk } from "../../schemas/plan.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import type { Risk } from "../../schemas/api/plan.ts";
 
 function preview(name: string, text: string, actions = 1, risk: Risk = "safe"): Operation {
   const action = { key: "k", summary: text, host: text, risk, changes: [{ field: text, from: text, to: [text] }] };

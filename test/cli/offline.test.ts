@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { describe, it } from "vitest";
-import { KIND_NAMES } from "../../schemas/kinds.ts";
+import { KIND_NAMES } from "../../schemas/kinds/registry.ts";
 import { runCli } from "../support/cli.ts";
 import { doks, folderWith, k0sctl } from "./fixtures.ts";
 

@@ -1,7 +1,7 @@
 import { describe, it } from "vitest";
 import { parse } from "yaml";
 import { wasTurnedAway } from "../../cli/client/refusals.ts";
-import type { Action } from "../../schemas/plan.ts";
+import type { Action } from "../../schemas/api/plan.ts";
 import { runCli } from "../support/cli.ts";
 import { doks } from "./fixtures.ts";
 import { anOperation, aResource, scriptedService } from "./scripted-service.ts";

@@ -3,8 +3,8 @@ import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { TestContext } from "vitest";
-import type { Operation, ServiceInfo } from "../../schemas/api.ts";
-import type { Action } from "../../schemas/plan.ts";
+import type { Operation, ServiceInfo } from "../../schemas/api/bodies.ts";
+import type { Action } from "../../schemas/api/plan.ts";
 import { doks } from "./fixtures.ts";
 
 export interface Received {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { readFiles } from "../../schemas/formats/index.ts";
-import { valueAt } from "../../schemas/path.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { DOKS, K0SCTL, read } from "../schemas/formats/reading.ts";
 import { runCli } from "../support/cli.ts";
 import { folderWith } from "./fixtures.ts";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { type Reading, readFiles } from "../../schemas/formats/index.ts";
-import { valueAt } from "../../schemas/path.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 
 // Files that people published. They name other people's hosts, so they are only ever read, never planned.
 const corpus = process.env.SLIPWAY_CORPUS;

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { InvalidInputError } from "../../lambdas/engine/errors.ts";
 import { randomId } from "../../lambdas/engine/ids.ts";
 import type { Item } from "../../lambdas/engine/store/table.ts";
-import type { Page } from "../../schemas/api.ts";
+import type { Page } from "../../schemas/api/bodies.ts";
 import type { Suite } from "./adapters.ts";
 
 export const anItem = (fields: Partial<Item> = {}): Item => ({

@@ -1,8 +1,8 @@
 /** Approvals and reviews name actions by their keys. These plans start from a recording, so their IDs never vary. */
 import { expect, it } from "vitest";
-import type { Operation } from "../../schemas/api.ts";
-import { type Path, withValueAt } from "../../schemas/path.ts";
-import { actionsOf } from "../../schemas/plan.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import { actionsOf } from "../../schemas/api/plan.ts";
+import { type Path, withValueAt } from "../../schemas/values/path.ts";
 import { refOf } from "../support/api.ts";
 import { byHand } from "../support/by-hand.ts";
 import { DAY } from "../support/clock.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import type { Operation, ResourceView } from "../../schemas/api.ts";
+import type { Operation, ResourceView } from "../../schemas/api/bodies.ts";
 import { refOf } from "../support/api.ts";
 import { DAY, MINUTE } from "../support/clock.ts";
 import { open, readRecording, STORES } from "./support/recording.ts";

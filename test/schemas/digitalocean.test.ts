@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { formatPath } from "../../schemas/path.ts";
-import { checkResource } from "../../schemas/resource.ts";
+import { checkResource } from "../../schemas/kinds/resource.ts";
+import { formatPath } from "../../schemas/values/path.ts";
 import { aDoksCluster, pool } from "../support/specs.ts";
 
 const web = (fields: object) => ({ nodePools: [{ name: "web", size: "s-2vcpu-4gb", ...fields }] });

@@ -6,8 +6,8 @@ import { GVC, LOCATION, MK8S, SECRET } from "../../schemas/editor/controlplane.t
 import { DIGITALOCEAN } from "../../schemas/editor/digitalocean.ts";
 import { jsonSchemaOf } from "../../schemas/editor/json-schema.ts";
 import { K0S } from "../../schemas/editor/k0s.ts";
-import { KIND_NAMES } from "../../schemas/kinds.ts";
-import { isRecord, withValueAt } from "../../schemas/path.ts";
+import { KIND_NAMES } from "../../schemas/kinds/registry.ts";
+import { isRecord, withValueAt } from "../../schemas/values/path.ts";
 import { aGvc, anMk8s, generic } from "../support/controlplane.ts";
 import { EXAMPLE_FILES, exampleText, switchedOn } from "../support/examples.ts";
 import { aDoksCluster, pool } from "../support/specs.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import { isFinished, type Operation, type ResourceView } from "../../schemas/api.ts";
-import { actionsOf, destructiveActionsOf } from "../../schemas/plan.ts";
+import { isFinished, type Operation, type ResourceView } from "../../schemas/api/bodies.ts";
+import { actionsOf, destructiveActionsOf } from "../../schemas/api/plan.ts";
 
 export interface Document {
   kind: string;

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { Rollout } from "../../schemas/rollouts.ts";
+import type { Rollout } from "../../schemas/api/rollouts.ts";
 import type { Api, Document } from "./api.ts";
 import { aDoksCluster, pool } from "./specs.ts";
 

@@ -1,7 +1,7 @@
-import { type Operation, operationSchema } from "../../../schemas/api.ts";
-import { type Archive, type Backup, backupSchema } from "../../../schemas/backups.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
-import type { Resource } from "../../../schemas/resource.ts";
+import { type Archive, type Backup, backupSchema } from "../../../schemas/api/backups.ts";
+import { type Operation, operationSchema } from "../../../schemas/api/bodies.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
+import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { type Intent, optionsFor } from "./intent.ts";
 import { pathOf, type Requests } from "./requests.ts";
 

@@ -6,10 +6,10 @@ import {
   type UploadGrant,
   type UploadRequest,
   uploadGrantSchema,
-} from "../../../schemas/api.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
-import { type Resource, refOf } from "../../../schemas/resource.ts";
-import type { RevisionDocument } from "../../../schemas/revisions.ts";
+} from "../../../schemas/api/bodies.ts";
+import type { RevisionDocument } from "../../../schemas/api/revisions.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
+import { type Resource, refOf } from "../../../schemas/kinds/resource.ts";
 import type { RequestOptions } from "../transport.ts";
 import { type Intent, optionsFor } from "./intent.ts";
 import { pathOf, type Requests } from "./requests.ts";

@@ -1,6 +1,6 @@
-import { type Operation, operationSchema } from "../../../schemas/api.ts";
-import { type CancelRequest, MOST_SWEPT, type PauseRequest } from "../../../schemas/control.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
+import { type Operation, operationSchema } from "../../../schemas/api/bodies.ts";
+import { type CancelRequest, MOST_SWEPT, type PauseRequest } from "../../../schemas/api/control.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { pathOf, type Requests } from "./requests.ts";
 
 /** Stopping work, and having it done now. */

@@ -1,5 +1,5 @@
-import { credentialInfoSchema } from "../../../schemas/api.ts";
-import type { CredentialRef } from "../../../schemas/kind.ts";
+import { credentialInfoSchema } from "../../../schemas/api/bodies.ts";
+import type { CredentialRef } from "../../../schemas/kinds/definition.ts";
 import type { Requests } from "./requests.ts";
 
 /** The providers' tokens. */

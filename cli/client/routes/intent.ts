@@ -1,4 +1,4 @@
-import type { Operation } from "../../../schemas/api.ts";
+import type { Operation } from "../../../schemas/api/bodies.ts";
 import type { RequestOptions } from "../transport.ts";
 
 /**

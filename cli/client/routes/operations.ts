@@ -4,8 +4,8 @@ import {
   operationSchema,
   operationSummarySchema,
   pageOf,
-} from "../../../schemas/api.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
+} from "../../../schemas/api/bodies.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { pathOf, type Requests } from "./requests.ts";
 
 /** The record of work, done or under way. */

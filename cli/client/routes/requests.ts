@@ -1,7 +1,7 @@
 import type * as z from "zod";
-import { pageOf } from "../../../schemas/api.ts";
-import { parseJson } from "../../../schemas/json.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
+import { pageOf } from "../../../schemas/api/bodies.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
+import { parseJson } from "../../../schemas/values/json.ts";
 import { CliError } from "../../errors.ts";
 import type { HttpRequest, RequestOptions, Transport } from "../transport.ts";
 

@@ -3,14 +3,14 @@ import {
   type ResourceView,
   resourceSummarySchema,
   resourceViewSchema,
-} from "../../../schemas/api.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
+} from "../../../schemas/api/bodies.ts";
 import {
   type Revision,
   type RevisionDocument,
   revisionDocumentSchema,
   revisionSchema,
-} from "../../../schemas/revisions.ts";
+} from "../../../schemas/api/revisions.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { hasStatus } from "../../errors.ts";
 import type { Selector } from "../../selector.ts";
 import { pathOf, type Requests } from "./requests.ts";

@@ -4,7 +4,7 @@ import {
   type RolloutRequest,
   rolloutMemberSchema,
   rolloutSchema,
-} from "../../../schemas/rollouts.ts";
+} from "../../../schemas/api/rollouts.ts";
 import type { Requests } from "./requests.ts";
 
 /** Changes that the service makes wave by wave. */

@@ -1,4 +1,4 @@
-import { secretInfoSchema } from "../../../schemas/api.ts";
+import { secretInfoSchema } from "../../../schemas/api/bodies.ts";
 import type { Requests } from "./requests.ts";
 
 /** The values that specs name. */

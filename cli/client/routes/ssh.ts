@@ -1,5 +1,5 @@
-import { type KeyRotation, keyRotationSchema, type ServiceKey, serviceKeySchema } from "../../../schemas/api.ts";
-import type { HostKeyChange } from "../../../schemas/host-keys.ts";
+import { type KeyRotation, keyRotationSchema, type ServiceKey, serviceKeySchema } from "../../../schemas/api/bodies.ts";
+import type { HostKeyChange } from "../../../schemas/api/host-keys.ts";
 import type { Requests } from "./requests.ts";
 
 /** The service's own key, and the keys of hosts. */

@@ -1,5 +1,5 @@
-import { pageOf } from "../../../schemas/api.ts";
-import { backupIdSchema, backupSchema, restoreRequestSchema } from "../../../schemas/backups.ts";
+import { backupIdSchema, backupSchema, restoreRequestSchema } from "../../../schemas/api/backups.ts";
+import { pageOf } from "../../../schemas/api/bodies.ts";
 import { deleteBackup, requestBackup, submitRestore } from "../../providers/k0s/service/backup-requests.ts";
 import { listBackups } from "../../providers/k0s/service/backups.ts";
 import { jsonBody, type Route, refParam, valid } from "../route.ts";

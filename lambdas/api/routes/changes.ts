@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { approvalRequestSchema, type Operation } from "../../../schemas/api.ts";
-import { KIND_NAMES } from "../../../schemas/kinds.ts";
-import { refSchema, resourceSchemaOf } from "../../../schemas/resource.ts";
+import { approvalRequestSchema, type Operation } from "../../../schemas/api/bodies.ts";
+import { KIND_NAMES } from "../../../schemas/kinds/registry.ts";
+import { refSchema, resourceSchemaOf } from "../../../schemas/kinds/resource.ts";
 import { checkSecretsStayPut } from "../../engine/requests/admit.ts";
 import { approve } from "../../engine/requests/approve.ts";
 import { requestCheck } from "../../engine/requests/check.ts";

@@ -1,4 +1,4 @@
-import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "../../../schemas/control.ts";
+import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "../../../schemas/api/control.ts";
 import { cancel } from "../../engine/requests/cancel.ts";
 import { pause, resume } from "../../engine/requests/pause.ts";
 import { requestSweep } from "../../engine/requests/sweep.ts";

@@ -6,8 +6,8 @@ import {
   secretInfoSchema,
   uploadGrantSchema,
   uploadRequestSchema,
-} from "../../../schemas/api.ts";
-import { CREDENTIAL_PROVIDERS, type CredentialRef } from "../../../schemas/kind.ts";
+} from "../../../schemas/api/bodies.ts";
+import { CREDENTIAL_PROVIDERS, type CredentialRef } from "../../../schemas/kinds/definition.ts";
 import { InvalidInputError, NotFoundError } from "../../engine/errors.ts";
 import { setCredential } from "../../engine/requests/credentials.ts";
 import { INLINE_PREFIX, VAULT_FOLDERS, vaultName } from "../../engine/secrets.ts";

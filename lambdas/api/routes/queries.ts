@@ -1,4 +1,4 @@
-import { QUERIES, type QueryName } from "../../../schemas/queries.ts";
+import { QUERIES, type QueryName } from "../../../schemas/api/queries.ts";
 import { answerQuery } from "../../engine/requests/query.ts";
 import { jsonBody, kindNamed, type Route } from "../route.ts";
 

@@ -8,8 +8,8 @@ import {
   resourceSummarySchema,
   resourceViewSchema,
   serviceInfoSchema,
-} from "../../../schemas/api.ts";
-import { parseRef } from "../../../schemas/kinds.ts";
+} from "../../../schemas/api/bodies.ts";
+import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readPauses } from "../../engine/pause.ts";
 import { existing } from "../../engine/requests/accept.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { pageOf } from "../../../schemas/api.ts";
-import { revisionDocumentSchema, revisionSchema } from "../../../schemas/revisions.ts";
+import { pageOf } from "../../../schemas/api/bodies.ts";
+import { revisionDocumentSchema, revisionSchema } from "../../../schemas/api/revisions.ts";
 import { listRevisions, readRevision } from "../../engine/requests/revisions.ts";
 import { type Route, refParam, valid } from "../route.ts";
 

@@ -1,10 +1,10 @@
-import { pageOf } from "../../../schemas/api.ts";
+import { pageOf } from "../../../schemas/api/bodies.ts";
 import {
   rolloutIdSchema,
   rolloutMemberSchema,
   rolloutRequestSchema,
   rolloutSchema,
-} from "../../../schemas/rollouts.ts";
+} from "../../../schemas/api/rollouts.ts";
 import { approveRollout, cancelRollout, existingRollout, resumeRollout } from "../../engine/rollouts/control.ts";
 import type { RolloutRecord } from "../../engine/rollouts/records.ts";
 import { submitRollout } from "../../engine/rollouts/submit.ts";

@@ -1,5 +1,5 @@
-import { keyRetirementSchema, keyRotationSchema, serviceKeySchema } from "../../../schemas/api.ts";
-import { hostKeyChangeSchema } from "../../../schemas/host-keys.ts";
+import { keyRetirementSchema, keyRotationSchema, serviceKeySchema } from "../../../schemas/api/bodies.ts";
+import { hostKeyChangeSchema } from "../../../schemas/api/host-keys.ts";
 import { viewOperation } from "../../engine/requests/views.ts";
 import { acceptHostKey } from "../../providers/k0s/service/host-keys.ts";
 import { retireServiceKey, rotateServiceKey, serviceKey } from "../../providers/k0s/service/service-key.ts";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import type { Ports } from "../ports.ts";
 import { INLINE_PREFIX } from "../secrets.ts";
 import type { AnyItem } from "./ports.ts";

@@ -1,5 +1,5 @@
-import type { Page } from "../../../schemas/api.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
+import type { Page } from "../../../schemas/api/bodies.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import type { Records } from "../ports.ts";
 
 /** Says that nothing referred to a stored thing when it was last looked for. */

@@ -1,4 +1,4 @@
-import type { Ref } from "../../../schemas/kinds.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { DAY, HOUR } from "../clock.ts";
 import { appliedAmong, everyOperation, hasSucceeded, submissionsByGeneration } from "../history.ts";
 import type { Ports } from "../ports.ts";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { Failure } from "../../../schemas/problem.ts";
+import type { Failure } from "../../../schemas/api/problem.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import type { ActContext, Stage } from "../provider.ts";
 import type { ResourceRecord, StepRecord } from "../records.ts";

@@ -1,4 +1,4 @@
-import { formatRef } from "../../../schemas/kinds.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { SECOND } from "../clock.ts";
 import { SlipwayError, TransientError, toFailure } from "../errors.ts";
 import type { Actor, PlannedAction } from "../provider.ts";

@@ -1,4 +1,4 @@
-import { KINDS } from "../../../schemas/kinds.ts";
+import { KINDS } from "../../../schemas/kinds/registry.ts";
 import { dispatch } from "../dispatch.ts";
 import type { Ports, RunInput } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";

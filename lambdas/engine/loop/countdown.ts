@@ -1,4 +1,4 @@
-import { secondsIn } from "../../../schemas/duration.ts";
+import { secondsIn } from "../../../schemas/values/duration.ts";
 import { SECOND } from "../clock.ts";
 import { type ActResult, DONE, type PlannedAction, type ProviderPlan } from "../provider.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";

@@ -1,5 +1,5 @@
-import { formatRef } from "../../../schemas/kinds.ts";
-import type { Resource } from "../../../schemas/resource.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
+import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { desiredOf } from "../desired.ts";
 import { dispatch } from "../dispatch.ts";
 import { announce, isNews } from "../events.ts";

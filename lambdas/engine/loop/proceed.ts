@@ -1,5 +1,5 @@
-import { type Action, actionsOf, type Plan } from "../../../schemas/plan.ts";
-import type { Failure } from "../../../schemas/problem.ts";
+import { type Action, actionsOf, type Plan } from "../../../schemas/api/plan.ts";
+import type { Failure } from "../../../schemas/api/problem.ts";
 import { SECOND } from "../clock.ts";
 import { canonicalJson } from "../ids.ts";
 import type { PlannedAction, ProviderPlan, Stage } from "../provider.ts";

@@ -1,4 +1,4 @@
-import { actionsOf } from "../../../schemas/plan.ts";
+import { actionsOf } from "../../../schemas/api/plan.ts";
 import { readPauses } from "../pause.ts";
 import type { Ports, Store } from "../ports.ts";
 import type { Observed, ProviderPlan } from "../provider.ts";

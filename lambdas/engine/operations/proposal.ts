@@ -1,4 +1,4 @@
-import { actionsOf, type Plan } from "../../../schemas/plan.ts";
+import { actionsOf, type Plan } from "../../../schemas/api/plan.ts";
 import { withCountdown } from "../loop/countdown.ts";
 import type { Planned, StepScope } from "../loop/observe.ts";
 import { planForDisplay } from "../loop/proceed.ts";

@@ -1,4 +1,4 @@
-import { actionsOf } from "../../../schemas/plan.ts";
+import { actionsOf } from "../../../schemas/api/plan.ts";
 import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { conclude, planForDisplay, proceed } from "../loop/proceed.ts";

@@ -1,4 +1,4 @@
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { dispatch } from "../dispatch.ts";
 import { NotFoundError } from "../errors.ts";
 import { newOperationId } from "../ids.ts";

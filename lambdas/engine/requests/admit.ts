@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import { secretRefSchema, uploadRefSchema } from "../../../schemas/fields.ts";
-import type { LocalFile } from "../../../schemas/kind.ts";
-import { KINDS } from "../../../schemas/kinds.ts";
-import type { FieldProblem } from "../../../schemas/problem.ts";
-import { type Resource, refOf, secretsOf, uploadsOf } from "../../../schemas/resource.ts";
+import type { FieldProblem } from "../../../schemas/api/problem.ts";
+import type { LocalFile } from "../../../schemas/kinds/definition.ts";
+import { secretRefSchema, uploadRefSchema } from "../../../schemas/kinds/fields.ts";
+import { KINDS } from "../../../schemas/kinds/registry.ts";
+import { type Resource, refOf, secretsOf, uploadsOf } from "../../../schemas/kinds/resource.ts";
 import { InvalidInputError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";

@@ -1,5 +1,5 @@
-import type { ApprovalRequest } from "../../../schemas/api.ts";
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
+import type { ApprovalRequest } from "../../../schemas/api/bodies.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { ConflictError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord } from "../records.ts";

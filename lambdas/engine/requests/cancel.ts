@@ -1,5 +1,5 @@
-import type { CancelRequest } from "../../../schemas/control.ts";
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
+import type { CancelRequest } from "../../../schemas/api/control.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { dispatch } from "../dispatch.ts";
 import { ConflictError } from "../errors.ts";
 import type { Ports } from "../ports.ts";

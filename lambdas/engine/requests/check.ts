@@ -1,4 +1,4 @@
-import type { Ref } from "../../../schemas/kinds.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { MINUTE } from "../clock.ts";
 import { isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";

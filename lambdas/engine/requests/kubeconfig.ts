@@ -1,5 +1,5 @@
-import { formatRef, KINDS, type Ref } from "../../../schemas/kinds.ts";
-import type { Resource } from "../../../schemas/resource.ts";
+import { formatRef, KINDS, type Ref } from "../../../schemas/kinds/registry.ts";
+import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import { vaultName } from "../secrets.ts";

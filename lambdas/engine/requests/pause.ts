@@ -1,6 +1,6 @@
-import type { PauseRequest } from "../../../schemas/control.ts";
-import { secondsIn } from "../../../schemas/duration.ts";
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
+import type { PauseRequest } from "../../../schemas/api/control.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
+import { secondsIn } from "../../../schemas/values/duration.ts";
 import { SECOND } from "../clock.ts";
 import { dispatch } from "../dispatch.ts";
 import { readableResources } from "../listing.ts";

@@ -1,5 +1,5 @@
-import { credentialOf, formatRef, type Kind } from "../../../schemas/kinds.ts";
-import type { QueryInput, QueryName, QueryOutput } from "../../../schemas/queries.ts";
+import type { QueryInput, QueryName, QueryOutput } from "../../../schemas/api/queries.ts";
+import { credentialOf, formatRef, type Kind } from "../../../schemas/kinds/registry.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { Providers, Queries } from "../provider.ts";

@@ -1,6 +1,6 @@
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
-import type { Resource } from "../../../schemas/resource.ts";
-import type { Revision } from "../../../schemas/revisions.ts";
+import type { Revision } from "../../../schemas/api/revisions.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
+import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { NotFoundError } from "../errors.ts";
 import { appliedAmong, everyOperation, hasSucceeded, submissionsByGeneration } from "../history.ts";
 import { readPauses } from "../pause.ts";

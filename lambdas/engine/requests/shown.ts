@@ -1,6 +1,6 @@
-import { KINDS, type Kind } from "../../../schemas/kinds.ts";
-import type { Plan } from "../../../schemas/plan.ts";
-import { hideSecrets, type Resource, withSecretsAsText } from "../../../schemas/resource.ts";
+import type { Plan } from "../../../schemas/api/plan.ts";
+import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
+import { hideSecrets, type Resource, withSecretsAsText } from "../../../schemas/kinds/resource.ts";
 import type { Ports } from "../ports.ts";
 import { stashSecrets } from "../secrets.ts";
 

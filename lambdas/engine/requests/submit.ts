@@ -1,7 +1,7 @@
-import type { Claim } from "../../../schemas/api.ts";
-import { relationsOf } from "../../../schemas/dependencies.ts";
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
-import { type Resource, refOf } from "../../../schemas/resource.ts";
+import type { Claim } from "../../../schemas/api/bodies.ts";
+import { relationsOf } from "../../../schemas/kinds/dependencies.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
+import { type Resource, refOf } from "../../../schemas/kinds/resource.ts";
 import { desiredOf, withoutOneTimeFields } from "../desired.ts";
 import { startRun } from "../dispatch.ts";
 import { ConflictError, PreconditionFailedError } from "../errors.ts";

@@ -1,4 +1,4 @@
-import { formatRef } from "../../../schemas/kinds.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { readableResources } from "../listing.ts";
 import type { Ports } from "../ports.ts";
 import { stateOf } from "../state.ts";

@@ -1,8 +1,8 @@
-import type { Health, Operation, OperationSummary, ResourceSummary } from "../../../schemas/api.ts";
-import type { PauseView } from "../../../schemas/control.ts";
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
-import type { Failure } from "../../../schemas/problem.ts";
-import { API_VERSION } from "../../../schemas/resource.ts";
+import type { Health, Operation, OperationSummary, ResourceSummary } from "../../../schemas/api/bodies.ts";
+import type { PauseView } from "../../../schemas/api/control.ts";
+import type { Failure } from "../../../schemas/api/problem.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
+import { API_VERSION } from "../../../schemas/kinds/resource.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import { NotFoundError, SlipwayError, toFailure } from "../errors.ts";
 import { type PauseInForce, type Pauses, readPauses } from "../pause.ts";

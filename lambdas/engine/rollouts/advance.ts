@@ -1,5 +1,5 @@
-import { secondsIn } from "../../../schemas/duration.ts";
-import type { Failure } from "../../../schemas/problem.ts";
+import type { Failure } from "../../../schemas/api/problem.ts";
+import { secondsIn } from "../../../schemas/values/duration.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import { dispatch } from "../dispatch.ts";
 import { LeaseLostError, SlipwayError, TransientError, toFailure } from "../errors.ts";

@@ -1,4 +1,4 @@
-import { formatRef, type Ref } from "../../../schemas/kinds.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { ConflictError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
-import { formatRef } from "../../../schemas/kinds.ts";
-import { actionsOf } from "../../../schemas/plan.ts";
-import type { Resource } from "../../../schemas/resource.ts";
+import { actionsOf } from "../../../schemas/api/plan.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
+import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { SlipwayError } from "../errors.ts";
 import { type PauseInForce, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";

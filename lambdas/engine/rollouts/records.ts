@@ -1,6 +1,6 @@
-import type { Ref } from "../../../schemas/kinds.ts";
-import type { Action } from "../../../schemas/plan.ts";
-import type { Failure } from "../../../schemas/problem.ts";
+import type { Action } from "../../../schemas/api/plan.ts";
+import type { Failure } from "../../../schemas/api/problem.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { DAY } from "../clock.ts";
 import type { Store } from "../ports.ts";
 import type { Desired, Lease, ResourceRecord } from "../records.ts";

@@ -1,4 +1,4 @@
-import { formatRef } from "../../../schemas/kinds.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import { SlipwayError } from "../errors.ts";
 import type { ResourceRecord } from "../records.ts";

@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import { formatRef, KINDS } from "../../../schemas/kinds.ts";
-import { destructiveActionsOf, type Plan } from "../../../schemas/plan.ts";
-import type { Resource } from "../../../schemas/resource.ts";
-import { ROLLOUT_LIMITS, type RolloutRequest } from "../../../schemas/rollouts.ts";
-import { assignWaves, type Candidate } from "../../../schemas/waves.ts";
+import { destructiveActionsOf, type Plan } from "../../../schemas/api/plan.ts";
+import { ROLLOUT_LIMITS, type RolloutRequest } from "../../../schemas/api/rollouts.ts";
+import { assignWaves, type Candidate } from "../../../schemas/api/waves.ts";
+import { formatRef, KINDS } from "../../../schemas/kinds/registry.ts";
+import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { withoutOneTimeFields } from "../desired.ts";
 import { InvalidInputError } from "../errors.ts";
 import { digestOf } from "../ids.ts";

@@ -1,5 +1,5 @@
-import { formatRef } from "../../../schemas/kinds.ts";
-import type { Rollout, RolloutMember } from "../../../schemas/rollouts.ts";
+import type { Rollout, RolloutMember } from "../../../schemas/api/rollouts.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import type { Ports } from "../ports.ts";
 import { unlessExpired } from "./approval.ts";
 import { pauseOver, readWave } from "./members.ts";

@@ -1,5 +1,5 @@
-import { type Action, actionsOf, destructiveActionsOf } from "../../../schemas/plan.ts";
-import type { Failure } from "../../../schemas/problem.ts";
+import { type Action, actionsOf, destructiveActionsOf } from "../../../schemas/api/plan.ts";
+import type { Failure } from "../../../schemas/api/problem.ts";
 import type { Observed, PlannedAction, ProviderPlan, Stage } from "../provider.ts";
 import { type Desired, isBoundByProtection, isSameRequest, type Outcome, type ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";

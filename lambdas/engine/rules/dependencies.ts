@@ -1,5 +1,5 @@
-import { DependencyGraph, describeCycle, type Relations } from "../../../schemas/dependencies.ts";
-import { formatRef, parseRef, type Ref } from "../../../schemas/kinds.ts";
+import { DependencyGraph, describeCycle, type Relations } from "../../../schemas/kinds/dependencies.ts";
+import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { ConflictError, InvalidInputError } from "../errors.ts";
 import { canonicalJson } from "../ids.ts";
 import type { Store } from "../ports.ts";

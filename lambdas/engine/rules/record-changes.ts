@@ -1,8 +1,8 @@
-import { changedFields, isSame } from "../../../schemas/diff.ts";
-import { KINDS } from "../../../schemas/kinds.ts";
-import { isRecord } from "../../../schemas/path.ts";
-import type { Action, Change } from "../../../schemas/plan.ts";
-import { hideSecrets, type Resource } from "../../../schemas/resource.ts";
+import type { Action, Change } from "../../../schemas/api/plan.ts";
+import { KINDS } from "../../../schemas/kinds/registry.ts";
+import { hideSecrets, type Resource } from "../../../schemas/kinds/resource.ts";
+import { changedFields, isSame } from "../../../schemas/values/diff.ts";
+import { isRecord } from "../../../schemas/values/path.ts";
 import type { Store } from "../ports.ts";
 import type { PlannedAction } from "../provider.ts";
 import { type Desired, isBoundByProtection, type OperationRecord, type ResourceRecord, UNPROTECT } from "../records.ts";

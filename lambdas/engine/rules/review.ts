@@ -1,5 +1,5 @@
-import { formatRef } from "../../../schemas/kinds.ts";
-import { type Action, actionsOf, RISKS } from "../../../schemas/plan.ts";
+import { type Action, actionsOf, RISKS } from "../../../schemas/api/plan.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { ConflictError } from "../errors.ts";
 import { canonicalJson, sha256 } from "../ids.ts";
 import type { PlannedAction, ProviderPlan } from "../provider.ts";

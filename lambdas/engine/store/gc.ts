@@ -1,4 +1,4 @@
-import { parseRef } from "../../../schemas/kinds.ts";
+import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { SECOND } from "../clock.ts";
 import type { GcStore, UnusedMarker } from "../gc/ports.ts";
 import { type Blobs, documentsIn } from "./documents.ts";

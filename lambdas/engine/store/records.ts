@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import type { Page } from "../../../schemas/api.ts";
+import type { Page } from "../../../schemas/api/bodies.ts";
 import { SlipwayError } from "../errors.ts";
 import { randomId } from "../ids.ts";
 import type { Records, Store } from "../ports.ts";

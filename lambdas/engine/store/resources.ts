@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { formatRef, parseRef, type Ref } from "../../../schemas/kinds.ts";
+import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { randomId } from "../ids.ts";
 import type { IndexKey, Store } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";

@@ -1,4 +1,4 @@
-import type { Ref } from "../../../schemas/kinds.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { FOLDERS, markInUse } from "../gc/markers.ts";
 import { randomId } from "../ids.ts";
 import type { Clock, Store } from "../ports.ts";

@@ -1,4 +1,4 @@
-import type { Page } from "../../../schemas/api.ts";
+import type { Page } from "../../../schemas/api/bodies.ts";
 
 export interface Key {
   pk: string;

@@ -1,5 +1,5 @@
-import type { Worker } from "../../../schemas/kind.ts";
-import { KINDS, type Kind } from "../../../schemas/kinds.ts";
+import type { Worker } from "../../../schemas/kinds/definition.ts";
+import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
 import type { Batch, Store } from "../ports.ts";
 import { appliedCredential, type ResourceRecord } from "../records.ts";
 

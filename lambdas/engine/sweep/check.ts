@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { formatRef } from "../../../schemas/kinds.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { MINUTE } from "../clock.ts";
 import { messageOf, SlipwayError } from "../errors.ts";
 import { observeAndPlanAll, type PlanResult } from "../loop/observe.ts";

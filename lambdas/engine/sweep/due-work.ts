@@ -1,4 +1,4 @@
-import { parseRef } from "../../../schemas/kinds.ts";
+import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { dispatch } from "../dispatch.ts";
 import { isOver, isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";

@@ -1,4 +1,4 @@
-import { secondsIn } from "../../../schemas/duration.ts";
+import { secondsIn } from "../../../schemas/values/duration.ts";
 import { DAY, MINUTE, SECOND } from "../clock.ts";
 import { withoutOneTimeFields } from "../desired.ts";
 import { announce } from "../events.ts";

@@ -1,4 +1,4 @@
-import { formatRef } from "../../../schemas/kinds.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { MINUTE } from "../clock.ts";
 import { messageOf } from "../errors.ts";
 import { isGcDue } from "../gc/gc.ts";

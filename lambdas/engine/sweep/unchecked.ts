@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { formatRef } from "../../../schemas/kinds.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { announce } from "../events.ts";
 import type { Ports } from "../ports.ts";
 import { stateOf } from "../state.ts";

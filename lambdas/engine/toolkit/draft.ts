@@ -1,4 +1,4 @@
-import type { Change, Risk } from "../../../schemas/plan.ts";
+import type { Change, Risk } from "../../../schemas/api/plan.ts";
 import type { PlannedAction, ProviderPlan } from "../provider.ts";
 
 /** A part of a provider's plan. */

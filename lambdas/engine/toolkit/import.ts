@@ -1,7 +1,7 @@
-import { KINDS, type Kind } from "../../../schemas/kinds.ts";
-import { formatPath } from "../../../schemas/path.ts";
-import { checkResource } from "../../../schemas/resource.ts";
-import { nearest } from "../../../schemas/suggest.ts";
+import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
+import { checkResource } from "../../../schemas/kinds/resource.ts";
+import { formatPath } from "../../../schemas/values/path.ts";
+import { nearest } from "../../../schemas/values/suggest.ts";
 import { NotFoundError } from "../errors.ts";
 
 export function noSuchThing(kind: Kind, name: string, existing: { name: string }[]): NotFoundError {

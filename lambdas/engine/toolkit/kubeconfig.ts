@@ -1,4 +1,4 @@
-import { toYaml } from "../../../schemas/yaml-text.ts";
+import { toYaml } from "../../../schemas/values/yaml-text.ts";
 
 export interface KubeconfigParts {
   /** The context is named after the cluster. */

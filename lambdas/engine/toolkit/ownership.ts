@@ -1,5 +1,5 @@
-import type { Claim } from "../../../schemas/api.ts";
-import type { Problem } from "../../../schemas/problem.ts";
+import type { Claim } from "../../../schemas/api/bodies.ts";
+import type { Problem } from "../../../schemas/api/problem.ts";
 import { SlipwayError } from "../errors.ts";
 
 // `title` names a thing at a provider, as in "cluster staging". `mark` is the one that it has now.

@@ -1,5 +1,5 @@
-import { childOf, type Field, fieldOf, fieldsIn, type Schema } from "../../../schemas/controlplane/traits.ts";
-import { isRecord, type Path, valueAt, withValueAt } from "../../../schemas/path.ts";
+import { childOf, type Field, fieldOf, fieldsIn, type Schema } from "../../../schemas/kinds/controlplane/traits.ts";
+import { isRecord, type Path, valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import { canonicalJson } from "../../engine/ids.ts";
 
 export interface Difference {

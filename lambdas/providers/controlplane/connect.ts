@@ -1,7 +1,7 @@
 import { SlipwayError } from "../../engine/errors.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
-import { ControlPlane } from "./api/client.ts";
-import { ownerOfKey } from "./api/key.ts";
+import { ControlPlane } from "../../vendors/controlplane/client.ts";
+import { ownerOfKey } from "../../vendors/controlplane/key.ts";
 
 export interface Settings {
   endpoint: string;

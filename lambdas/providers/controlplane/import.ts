@@ -1,9 +1,9 @@
-import { fieldsIn } from "../../../schemas/controlplane/traits.ts";
-import { withValueAt } from "../../../schemas/path.ts";
-import type { QueryInput, QueryOutput } from "../../../schemas/queries.ts";
-import { API_VERSION } from "../../../schemas/resource.ts";
+import type { QueryInput, QueryOutput } from "../../../schemas/api/queries.ts";
+import { fieldsIn } from "../../../schemas/kinds/controlplane/traits.ts";
+import { API_VERSION } from "../../../schemas/kinds/resource.ts";
+import { withValueAt } from "../../../schemas/values/path.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
-import type { ControlPlane, Item } from "./api/client.ts";
+import type { ControlPlane, Item } from "../../vendors/controlplane/client.ts";
 import { normalize } from "./compare.ts";
 import { type CplnKind, outputsOf, schemaOf } from "./kinds.ts";
 import { withNamesForLinks } from "./links.ts";

@@ -1,7 +1,7 @@
-import { POOL_LISTS } from "../../../schemas/controlplane/mk8s-providers.ts";
-import { isRecord, valueAt } from "../../../schemas/path.ts";
-import type { QueryInput, QueryOutput } from "../../../schemas/queries.ts";
-import { suggestOneOf } from "../../../schemas/suggest.ts";
+import type { QueryInput, QueryOutput } from "../../../schemas/api/queries.ts";
+import { POOL_LISTS } from "../../../schemas/kinds/controlplane/mk8s-providers.ts";
+import { isRecord, valueAt } from "../../../schemas/values/path.ts";
+import { suggestOneOf } from "../../../schemas/values/suggest.ts";
 import { NotFoundError } from "../../engine/errors.ts";
 import type { Subject } from "./subject.ts";
 

@@ -1,6 +1,6 @@
-import { KINDS, type Kind } from "../../../schemas/kinds.ts";
-import { valueAt } from "../../../schemas/path.ts";
-import type { Item, WireKind } from "./api/client.ts";
+import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
+import { valueAt } from "../../../schemas/values/path.ts";
+import type { Item, WireKind } from "../../vendors/controlplane/client.ts";
 import type { Difference } from "./compare.ts";
 import type { Body } from "./model.ts";
 import { disruptsCluster, disruptsWorkloads } from "./risk.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "../../../schemas/json.ts";
+import { parseJson } from "../../../schemas/values/json.ts";
 import type { KubeconfigInfo } from "../../engine/records.ts";
 
 /** Stored with the kubeconfig in one write, so that the two never disagree on which keys are in use. */

@@ -1,6 +1,6 @@
-import { parseLink } from "../../../schemas/controlplane/fields.ts";
-import { fieldsIn, type LinkKind, type Schema } from "../../../schemas/controlplane/traits.ts";
-import { type Path, withValueAt } from "../../../schemas/path.ts";
+import { parseLink } from "../../../schemas/kinds/controlplane/fields.ts";
+import { fieldsIn, type LinkKind, type Schema } from "../../../schemas/kinds/controlplane/traits.ts";
+import { type Path, withValueAt } from "../../../schemas/values/path.ts";
 
 export interface Link {
   path: Path;

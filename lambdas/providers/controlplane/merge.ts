@@ -1,5 +1,5 @@
-import { childOf, fieldOf, type Schema } from "../../../schemas/controlplane/traits.ts";
-import { isRecord, valueAt } from "../../../schemas/path.ts";
+import { childOf, fieldOf, type Schema } from "../../../schemas/kinds/controlplane/traits.ts";
+import { isRecord, valueAt } from "../../../schemas/values/path.ts";
 import { differences } from "./compare.ts";
 
 /** What to send in place of `live`: all that is wanted, and whatever of the live value a spec has no say in. */

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { CommonSpec } from "../../../schemas/controlplane/fields.ts";
-import type { Mk8sSpec } from "../../../schemas/controlplane/mk8s.ts";
-import type { Risk } from "../../../schemas/plan.ts";
-import type { Problem } from "../../../schemas/problem.ts";
+import type { Risk } from "../../../schemas/api/plan.ts";
+import type { Problem } from "../../../schemas/api/problem.ts";
+import type { CommonSpec } from "../../../schemas/kinds/controlplane/fields.ts";
+import type { Mk8sSpec } from "../../../schemas/kinds/controlplane/mk8s.ts";
 import type { Target } from "../../engine/provider.ts";
-import type { Item, Readiness } from "./api/client.ts";
+import type { Item, Readiness } from "../../vendors/controlplane/client.ts";
 import type { Difference } from "./compare.ts";
 import type { Link } from "./links.ts";
 

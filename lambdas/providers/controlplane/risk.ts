@@ -1,6 +1,6 @@
-import { POOL_LISTS } from "../../../schemas/controlplane/mk8s-providers.ts";
-import { valueAt } from "../../../schemas/path.ts";
-import type { Risk } from "../../../schemas/plan.ts";
+import type { Risk } from "../../../schemas/api/plan.ts";
+import { POOL_LISTS } from "../../../schemas/kinds/controlplane/mk8s-providers.ts";
+import { valueAt } from "../../../schemas/values/path.ts";
 import { canonicalJson } from "../../engine/ids.ts";
 import type { Difference } from "./compare.ts";
 

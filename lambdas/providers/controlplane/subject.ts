@@ -1,10 +1,10 @@
-import { MARK_TAG } from "../../../schemas/controlplane/fields.ts";
-import { secretSchema } from "../../../schemas/fields.ts";
-import { KINDS } from "../../../schemas/kinds.ts";
-import { valueAt, withValueAt } from "../../../schemas/path.ts";
+import { MARK_TAG } from "../../../schemas/kinds/controlplane/fields.ts";
+import { secretSchema } from "../../../schemas/kinds/fields.ts";
+import { KINDS } from "../../../schemas/kinds/registry.ts";
+import { valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
-import { isInDoubt, listedButNotFound } from "../../engine/toolkit/unanswered.ts";
-import type { ControlPlane, Item, Key } from "./api/client.ts";
+import type { ControlPlane, Item, Key } from "../../vendors/controlplane/client.ts";
+import { isInDoubt, listedButNotFound } from "../../vendors/unanswered.ts";
 import { type Difference, differences } from "./compare.ts";
 import { type CplnKind, schemaOf } from "./kinds.ts";
 import { isChildLink, type Link, linksIn, withLongLinks } from "./links.ts";

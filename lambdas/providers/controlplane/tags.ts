@@ -1,7 +1,7 @@
-import { type CommonSpec, MARK_TAG, SET_BY_SERVER } from "../../../schemas/controlplane/fields.ts";
-import { valueAt, withValueAt } from "../../../schemas/path.ts";
+import { type CommonSpec, MARK_TAG, SET_BY_SERVER } from "../../../schemas/kinds/controlplane/fields.ts";
+import { valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { Mark } from "../../engine/provider.ts";
-import type { Item } from "./api/client.ts";
+import type { Item } from "../../vendors/controlplane/client.ts";
 import type { Difference } from "./compare.ts";
 
 export const TERRAFORM_TAG = "cpln/managedByTerraform";

@@ -1,7 +1,7 @@
-import { formatPath, isRecord } from "../../../schemas/path.ts";
-import type { Problem } from "../../../schemas/problem.ts";
+import type { Problem } from "../../../schemas/api/problem.ts";
+import { formatPath, isRecord } from "../../../schemas/values/path.ts";
 import { digestOf } from "../../engine/ids.ts";
-import { ControlPlaneError } from "./api/http.ts";
+import { ControlPlaneError } from "../../vendors/controlplane/http.ts";
 import type { Body, Spec } from "./model.ts";
 import type { Subject } from "./subject.ts";
 

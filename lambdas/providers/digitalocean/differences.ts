@@ -1,6 +1,6 @@
-import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts";
-import type { Change } from "../../../schemas/plan.ts";
-import type { Cluster } from "./api/wire.ts";
+import type { Change } from "../../../schemas/api/plan.ts";
+import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { type ClusterTarget, clusterName } from "./model.ts";
 import { matchPools, type PoolMatches, poolChanges } from "./pools.ts";
 import { type NamedSpec, replacingChanges } from "./settings.ts";

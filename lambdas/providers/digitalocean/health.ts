@@ -1,4 +1,4 @@
-import type { Cluster, Pool } from "./api/wire.ts";
+import type { Cluster, Pool } from "../../vendors/digitalocean/wire.ts";
 
 function runningNodes({ nodes }: Pool): number {
   return nodes.filter(({ status }) => status.state === "running").length;

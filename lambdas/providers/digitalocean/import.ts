@@ -1,10 +1,10 @@
-import { toDnsLabel } from "../../../schemas/dns-label.ts";
-import type { QueryInput, QueryOutput } from "../../../schemas/queries.ts";
-import { API_VERSION } from "../../../schemas/resource.ts";
+import type { QueryInput, QueryOutput } from "../../../schemas/api/queries.ts";
+import { API_VERSION } from "../../../schemas/kinds/resource.ts";
+import { toDnsLabel } from "../../../schemas/values/dns-label.ts";
 import { InvalidInputError } from "../../engine/errors.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
-import type { DigitalOcean } from "./api/client.ts";
-import type { Cluster } from "./api/wire.ts";
+import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
+import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { outputsOf } from "./outputs.ts";
 import { poolSpecOf } from "./pools.ts";
 import { routedRanges } from "./ranges.ts";

@@ -1,5 +1,5 @@
-import type { DigitalOcean } from "./api/client.ts";
-import type { Cluster } from "./api/wire.ts";
+import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
+import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import type { TakenRange } from "./model.ts";
 import { routedRanges } from "./ranges.ts";
 import { markOn } from "./tags.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts";
-import type { PoolSpec } from "../../../schemas/digitalocean/pool.ts";
+import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import type { PoolSpec } from "../../../schemas/kinds/digitalocean/pool.ts";
 import type { Target } from "../../engine/provider.ts";
-import type { AssociatedIds } from "./api/client.ts";
-import type { Associated, Cluster, Options, Size, Vpc } from "./api/wire.ts";
+import type { AssociatedIds } from "../../vendors/digitalocean/client.ts";
+import type { Associated, Cluster, Options, Size, Vpc } from "../../vendors/digitalocean/wire.ts";
 
 export const memoSchema = z.object({
   format: z.literal(1),

@@ -1,7 +1,7 @@
 import { SlipwayError } from "../../engine/errors.ts";
 import { type Observation, type ObserveContext, observeEach } from "../../engine/provider.ts";
-import { type DigitalOcean, unless } from "./api/client.ts";
-import type { Account, Cluster } from "./api/wire.ts";
+import { type DigitalOcean, unless } from "../../vendors/digitalocean/client.ts";
+import type { Account, Cluster } from "../../vendors/digitalocean/wire.ts";
 import { differencesOf, named } from "./differences.ts";
 import { Listing } from "./listing.ts";
 import type { Catalog, ClusterTarget, Facts, Network } from "./model.ts";

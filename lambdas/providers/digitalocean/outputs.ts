@@ -1,5 +1,5 @@
-import { isRecord } from "../../../schemas/path.ts";
-import type { Cluster, Pool } from "./api/wire.ts";
+import { isRecord } from "../../../schemas/values/path.ts";
+import type { Cluster, Pool } from "../../vendors/digitalocean/wire.ts";
 
 /** Outputs are kept in the resource's item, which has a size limit and is read by every sweep. */
 const MOST_NODES_LISTED = 100;

@@ -1,8 +1,8 @@
-import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts";
-import { LONGEST_POOL_NAME, type PoolSpec } from "../../../schemas/digitalocean/pool.ts";
-import type { Change } from "../../../schemas/plan.ts";
+import type { Change } from "../../../schemas/api/plan.ts";
+import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { LONGEST_POOL_NAME, type PoolSpec } from "../../../schemas/kinds/digitalocean/pool.ts";
 import { canonicalJson, sha256 } from "../../engine/ids.ts";
-import type { Cluster, Pool } from "./api/wire.ts";
+import type { Cluster, Pool } from "../../vendors/digitalocean/wire.ts";
 import { isPoolReady } from "./health.ts";
 import type { ClusterTarget } from "./model.ts";
 import { areSameTags, tagsToSend, userTags } from "./tags.ts";

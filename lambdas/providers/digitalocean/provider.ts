@@ -1,9 +1,9 @@
-import type { DigitalOceanSpec } from "../../../schemas/digitalocean/cluster.ts";
+import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { sha256 } from "../../engine/ids.ts";
 import type { ObserveContext, Provider } from "../../engine/provider.ts";
+import { DigitalOcean } from "../../vendors/digitalocean/client.ts";
+import { RateLimiter } from "../../vendors/digitalocean/rate-limiter.ts";
 import { actorFor } from "./act/actor.ts";
-import { DigitalOcean } from "./api/client.ts";
-import { RateLimiter } from "./api/rate-limiter.ts";
 import { importClusters } from "./import.ts";
 import { type Facts, type Input, type Memo, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";

@@ -1,5 +1,5 @@
 import { BlockList } from "node:net";
-import type { Cluster } from "./api/wire.ts";
+import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 
 // A range is an IPv4 address, with or without a prefix length.
 

@@ -1,7 +1,12 @@
-import { ADD_ON_NAMES, ADD_ONS, type DigitalOceanSpec, RIVAL_ADD_ONS } from "../../../schemas/digitalocean/cluster.ts";
-import { formatPath, type Path, valueAt, withValueAt } from "../../../schemas/path.ts";
-import type { Change } from "../../../schemas/plan.ts";
-import type { Cluster } from "./api/wire.ts";
+import type { Change } from "../../../schemas/api/plan.ts";
+import {
+  ADD_ON_NAMES,
+  ADD_ONS,
+  type DigitalOceanSpec,
+  RIVAL_ADD_ONS,
+} from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { formatPath, type Path, valueAt, withValueAt } from "../../../schemas/values/path.ts";
+import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { areSameTags, tagsToSend, userTags } from "./tags.ts";
 
 // How a cluster's settings are spelt in a spec and in the API. Comparison, requests and import all go by these tables.

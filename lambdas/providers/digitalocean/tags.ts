@@ -1,7 +1,7 @@
-import { isMarkTag, isSystemTag, MARK_PREFIX } from "../../../schemas/digitalocean/fields.ts";
+import { isMarkTag, isSystemTag, MARK_PREFIX } from "../../../schemas/kinds/digitalocean/fields.ts";
 import { SlipwayError } from "../../engine/errors.ts";
 import type { Mark } from "../../engine/provider.ts";
-import type { Cluster } from "./api/wire.ts";
+import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 
 export function markTag({ serviceId, resourceId }: Mark): string {
   return `${MARK_PREFIX}${serviceId}:${resourceId}`;

@@ -1,6 +1,6 @@
-import { MASK, type Secret } from "../../../schemas/fields.ts";
-import { chartValuesIn } from "../../../schemas/k0s/config.ts";
-import { withValueAt } from "../../../schemas/path.ts";
+import { MASK, type Secret } from "../../../schemas/kinds/fields.ts";
+import { chartValuesIn } from "../../../schemas/kinds/k0s/config.ts";
+import { withValueAt } from "../../../schemas/values/path.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
 
 // A host notes a chart's values as text, and so does k0s's own config. They are therefore compared by their content,

@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import type { Archive, Backup } from "../../../schemas/backups.ts";
+import type { Archive, Backup } from "../../../schemas/api/backups.ts";
 import type { Ports } from "../../engine/ports.ts";
 import type { ActContext, ObserveContext } from "../../engine/provider.ts";
 import type { Memo } from "./memo.ts";

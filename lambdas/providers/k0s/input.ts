@@ -1,5 +1,5 @@
-import type { Archive, Backup } from "../../../schemas/backups.ts";
-import type { Environment } from "../../../schemas/k0s/host-extras.ts";
+import type { Archive, Backup } from "../../../schemas/api/backups.ts";
+import type { Environment } from "../../../schemas/kinds/k0s/host-extras.ts";
 import type { Settings } from "./host/facts.ts";
 import type { WantedFile } from "./host/files.ts";
 import type { Port } from "./host/probe.ts";

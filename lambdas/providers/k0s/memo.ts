@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { archiveSchema } from "../../../schemas/backups.ts";
-import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
-import { idOf } from "../../../schemas/k0s/connection.ts";
-import { effectiveRole, flagsOf, ROLES } from "../../../schemas/k0s/flags.ts";
-import type { HostSpec } from "../../../schemas/k0s/host.ts";
-import { SYSTEMS, type System } from "../../../schemas/k0s/host-paths.ts";
-import { namedSystem } from "../../../schemas/k0s/host-system.ts";
+import { archiveSchema } from "../../../schemas/api/backups.ts";
+import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
+import { idOf } from "../../../schemas/kinds/k0s/connection.ts";
+import { effectiveRole, flagsOf, ROLES } from "../../../schemas/kinds/k0s/flags.ts";
+import type { HostSpec } from "../../../schemas/kinds/k0s/host.ts";
+import { SYSTEMS, type System } from "../../../schemas/kinds/k0s/host-paths.ts";
+import { namedSystem } from "../../../schemas/kinds/k0s/host-system.ts";
 import type { Target } from "../../engine/provider.ts";
+import { loginOf, loginSchema } from "../../vendors/ssh/login.ts";
 import { pathsOf } from "./host/paths.ts";
-import { loginOf, loginSchema } from "./ssh/login.ts";
 
 const commandsSchema = z.array(z.string()).optional();
 

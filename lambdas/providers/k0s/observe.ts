@@ -1,13 +1,15 @@
 import pLimit from "p-limit";
-import type { Backup } from "../../../schemas/backups.ts";
-import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
-import { translateConfig } from "../../../schemas/k0s/config-translation.ts";
-import type { HostSpec } from "../../../schemas/k0s/host.ts";
-import { namedSystem } from "../../../schemas/k0s/host-system.ts";
+import type { Backup } from "../../../schemas/api/backups.ts";
+import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
+import { translateConfig } from "../../../schemas/kinds/k0s/config-translation.ts";
+import type { HostSpec } from "../../../schemas/kinds/k0s/host.ts";
+import { namedSystem } from "../../../schemas/kinds/k0s/host-system.ts";
 import { SlipwayError, TransientError } from "../../engine/errors.ts";
 import { sha256 } from "../../engine/ids.ts";
 import type { Observation, Unreadable } from "../../engine/provider.ts";
 import { mayClaim } from "../../engine/toolkit/ownership.ts";
+import { NoShellError, Remote } from "../../vendors/ssh/remote.ts";
+import { SignInRejectedError } from "../../vendors/winrm/errors.ts";
 import { type ChartValues, revealChartValues } from "./chart-values.ts";
 import type { HostContext } from "./context.ts";
 import { gatherFacts, type HostFacts, isMember } from "./host/facts.ts";
@@ -18,8 +20,6 @@ import { type ClusterTarget, type HostRecord, hostsOf, isController, recordOf } 
 import { type ReleaseSettings, releaseOf, resolveChannel } from "./releases.ts";
 import { type Database, databaseOf, manifestSecretsDigest, secretsDigest } from "./secrets.ts";
 import { findSharedAddresses } from "./shared-network.ts";
-import { NoShellError, Remote } from "./ssh/remote.ts";
-import { SignInRejectedError } from "./winrm/errors.ts";
 
 const DEFAULT_CONCURRENCY = 30;
 /** Windows counts wrong passwords until none has come for a while: 10 or 30 minutes, unless a policy says otherwise. */

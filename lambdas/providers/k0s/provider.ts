@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
+import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import type { Ports } from "../../engine/ports.ts";
 import type { Observation, ObserveContext, Provider, ProviderPlan, Task } from "../../engine/provider.ts";
 import { actor } from "./act/actor.ts";

@@ -1,4 +1,4 @@
-import { K0S_VERSION } from "../../../schemas/k0s/cluster.ts";
+import { K0S_VERSION } from "../../../schemas/kinds/k0s/cluster.ts";
 import { forNow, messageOf, SlipwayError } from "../../engine/errors.ts";
 
 export interface ReleaseSettings {

@@ -1,8 +1,8 @@
-import { type Secret, secretSchema } from "../../../schemas/fields.ts";
-import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
-import { chartValuesIn, configSecretFields, KINE_SOURCE } from "../../../schemas/k0s/config.ts";
-import type { Environment } from "../../../schemas/k0s/host-extras.ts";
-import { type Path, valueAt, withValueAt } from "../../../schemas/path.ts";
+import { type Secret, secretSchema } from "../../../schemas/kinds/fields.ts";
+import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
+import { chartValuesIn, configSecretFields, KINE_SOURCE } from "../../../schemas/kinds/k0s/config.ts";
+import type { Environment } from "../../../schemas/kinds/k0s/host-extras.ts";
+import { type Path, valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import { sha256 } from "../../engine/ids.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
 import { INLINE_PREFIX } from "../../engine/secrets.ts";

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
-import type { K0sSpec } from "../../../schemas/k0s/cluster.ts";
+import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import type { Mark } from "../../engine/provider.ts";
+import type { Remote } from "../../vendors/ssh/remote.ts";
 import { candidatesOf, deviceOf, isPrivate } from "./host/address.ts";
 import { isMember } from "./host/facts.ts";
 import { type Findings, type Port, probe } from "./host/probe.ts";
@@ -8,7 +9,6 @@ import { hostOf } from "./host/systems.ts";
 import { isController } from "./memo.ts";
 import type { SeenHost } from "./observe.ts";
 import { addressOf, hasAddress, primaryFamilyOf } from "./plan/addresses.ts";
-import type { Remote } from "./ssh/remote.ts";
 
 /** Any answer will do, a refusal too. A firewall between the hosts lets at least one of these through. */
 const PORTS = [22, 2380, 6443, 10250];

@@ -1,7 +1,7 @@
 import { open, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Backups } from "../../../lambdas/engine/ports.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { unlessMissing, writeWhole } from "./files.ts";
 
 const SUFFIX = ".tar.gz";

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { SlipwayError, TransientError } from "../../../lambdas/engine/errors.ts";
 import type { Collectable } from "../../../lambdas/engine/gc/ports.ts";
 import { isDigest, randomId } from "../../../lambdas/engine/ids.ts";
-import { DISK_UNWRITABLE, diskFaultOf } from "../../../schemas/disk.ts";
+import { DISK_UNWRITABLE, diskFaultOf } from "../../../schemas/values/disk.ts";
 
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { NotFoundError, SlipwayError } from "../../../lambdas/engine/errors.ts";
 import { randomId } from "../../../lambdas/engine/ids.ts";
 import type { Uploads } from "../../../lambdas/engine/ports.ts";
-import type { UploadRequest } from "../../../schemas/api.ts";
+import type { UploadRequest } from "../../../schemas/api/bodies.ts";
 import { exists, folderShelf, writeWhole } from "./files.ts";
 
 export interface FolderUploads extends Uploads {

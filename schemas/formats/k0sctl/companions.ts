@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { KIND_NAMES } from "../../kinds.ts";
+import { KIND_NAMES } from "../../kinds/registry.ts";
 import { Findings } from "../findings.ts";
 import type { Source } from "../source.ts";
 import { type Node, nodeAt, textAt } from "../tree.ts";

@@ -1,7 +1,7 @@
-import { holdsSecret } from "../../k0s/cluster.ts";
-import { KIND_NAMES } from "../../kinds.ts";
-import { API_VERSION } from "../../resource.ts";
-import { nearest, typoFor } from "../../suggest.ts";
+import { holdsSecret } from "../../kinds/k0s/cluster.ts";
+import { KIND_NAMES } from "../../kinds/registry.ts";
+import { API_VERSION } from "../../kinds/resource.ts";
+import { nearest, typoFor } from "../../values/suggest.ts";
 import type { Findings } from "../findings.ts";
 import { type Node, nodeAt, textAt, textNode } from "../tree.ts";
 import { refuseTypos } from "../typos.ts";

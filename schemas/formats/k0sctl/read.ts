@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { check, closed } from "../../check.ts";
-import { DEFAULT_NAME, toDnsLabel } from "../../dns-label.ts";
-import type { Kind } from "../../kinds.ts";
-import { API_VERSION } from "../../resource.ts";
+import type { Kind } from "../../kinds/registry.ts";
+import { API_VERSION } from "../../kinds/resource.ts";
+import { check, closed } from "../../values/check.ts";
+import { DEFAULT_NAME, toDnsLabel } from "../../values/dns-label.ts";
 import type { Findings } from "../findings.ts";
 import type { Source } from "../source.ts";
 import { isNull, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";

@@ -1,5 +1,5 @@
 import { CST, Lexer } from "yaml";
-import { LIMITS } from "../../limits.ts";
+import { LIMITS } from "../../api/limits.ts";
 import type { Findings } from "../findings.ts";
 import { type Source, SPLIT_THE_FILE } from "../source.ts";
 import type { Origin } from "../tree.ts";

@@ -1,4 +1,4 @@
-import { LIMITS } from "../../limits.ts";
+import { LIMITS } from "../../api/limits.ts";
 import { SPLIT_THE_FILE } from "../source.ts";
 import type { Node, Origin } from "../tree.ts";
 import { Untranslatable } from "./values.ts";

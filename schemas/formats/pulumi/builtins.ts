@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { suggestOneOf } from "../../suggest.ts";
+import { suggestOneOf } from "../../values/suggest.ts";
 import { listNode } from "../reshape.ts";
 import { isNull, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";
 import { type Budget, VALUE_BYTES } from "./budget.ts";

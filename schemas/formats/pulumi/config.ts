@@ -1,4 +1,4 @@
-import { suggestOneOf } from "../../suggest.ts";
+import { suggestOneOf } from "../../values/suggest.ts";
 import type { Environment } from "../k0sctl/substitute.ts";
 import { asText, entriesOf } from "../reshape.ts";
 import { isNull, mapNode, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";

@@ -1,4 +1,4 @@
-import { formatPath } from "../../path.ts";
+import { formatPath } from "../../values/path.ts";
 import { listNode } from "../reshape.ts";
 import { isNull, type MapNode, mapNode, type Node, nodeAt, type Origin, type ScalarNode, textNode } from "../tree.ts";
 import { Budget, VALUE_BYTES } from "./budget.ts";

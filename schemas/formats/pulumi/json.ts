@@ -1,5 +1,5 @@
-import { LIMITS } from "../../limits.ts";
-import { isRecord } from "../../path.ts";
+import { LIMITS } from "../../api/limits.ts";
+import { isRecord } from "../../values/path.ts";
 import { listNode } from "../reshape.ts";
 import { mapNode, type Node, type Origin, type ScalarNode } from "../tree.ts";
 import { madeFrom, scalarNode, Untranslatable } from "./values.ts";

@@ -1,4 +1,4 @@
-import { suggestOneOf } from "../../suggest.ts";
+import { suggestOneOf } from "../../values/suggest.ts";
 import type { Findings } from "../findings.ts";
 import { entriesOf } from "../reshape.ts";
 import { type Node, nodeAt } from "../tree.ts";

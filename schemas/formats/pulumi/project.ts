@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { check, closed } from "../../check.ts";
-import { nearest } from "../../suggest.ts";
+import { check, closed } from "../../values/check.ts";
+import { nearest } from "../../values/suggest.ts";
 import type { Findings } from "../findings.ts";
 import { decode } from "../source.ts";
 import type { Surroundings } from "../spec-from.ts";

@@ -1,6 +1,6 @@
-import { toDnsLabel } from "../../dns-label.ts";
-import { LIMITS } from "../../limits.ts";
-import { nearest } from "../../suggest.ts";
+import { LIMITS } from "../../api/limits.ts";
+import { toDnsLabel } from "../../values/dns-label.ts";
+import { nearest } from "../../values/suggest.ts";
 import type { Findings } from "../findings.ts";
 import { type Node, textAt, textNode } from "../tree.ts";
 import { fromJson } from "./json.ts";

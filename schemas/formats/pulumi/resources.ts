@@ -1,4 +1,4 @@
-import { KINDS } from "../../kinds.ts";
+import { KINDS } from "../../kinds/registry.ts";
 import type { Findings } from "../findings.ts";
 import { listNode } from "../reshape.ts";
 import { mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";

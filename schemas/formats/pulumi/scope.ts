@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from "node:path";
-import { nearest } from "../../suggest.ts";
+import { nearest } from "../../values/suggest.ts";
 import type { Findings } from "../findings.ts";
 import { entriesOf } from "../reshape.ts";
 import type { Surroundings } from "../spec-from.ts";

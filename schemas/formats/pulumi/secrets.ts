@@ -1,7 +1,7 @@
-import { UNKNOWN_FIELD } from "../../check.ts";
-import type { Kind } from "../../kinds.ts";
-import type { FieldProblem } from "../../problem.ts";
-import { checkResource, resourceSchemaOf, secretsOf } from "../../resource.ts";
+import type { FieldProblem } from "../../api/problem.ts";
+import type { Kind } from "../../kinds/registry.ts";
+import { checkResource, resourceSchemaOf, secretsOf } from "../../kinds/resource.ts";
+import { UNKNOWN_FIELD } from "../../values/check.ts";
 import { type Node, nodeAt } from "../tree.ts";
 import { toValue } from "../value.ts";
 import { holdsSecret, scalarsIn, Untranslatable } from "./values.ts";

@@ -1,4 +1,4 @@
-import { nearest, typoFor } from "../../suggest.ts";
+import { nearest, typoFor } from "../../values/suggest.ts";
 import { type Node, nodeAt, textAt } from "../tree.ts";
 import type { Declaration } from "./scope.ts";
 import { packageOf, shortToken } from "./tokens.ts";

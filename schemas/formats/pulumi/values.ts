@@ -1,6 +1,6 @@
-import { UNKNOWN_FIELD } from "../../check.ts";
-import type { Path } from "../../path.ts";
-import { nearest } from "../../suggest.ts";
+import { UNKNOWN_FIELD } from "../../values/check.ts";
+import type { Path } from "../../values/path.ts";
+import { nearest } from "../../values/suggest.ts";
 import type { Findings } from "../findings.ts";
 import { each, entriesOf } from "../reshape.ts";
 import { type Node, type Origin, type ScalarNode, textNode } from "../tree.ts";

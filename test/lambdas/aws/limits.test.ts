@@ -4,8 +4,8 @@ import { bearer } from "../../../cli/client/connect.ts";
 import { Transport } from "../../../cli/client/transport.ts";
 import type { ResourceRecord } from "../../../lambdas/engine/records.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
-import { unreachable } from "../../../lambdas/providers/k0s/ssh/errors.ts";
-import { unreachable as unreachableByWinRm } from "../../../lambdas/providers/k0s/winrm/errors.ts";
+import { unreachable } from "../../../lambdas/vendors/ssh/errors.ts";
+import { unreachable as unreachableByWinRm } from "../../../lambdas/vendors/winrm/errors.ts";
 import { aDoksCluster } from "../../support/specs.ts";
 import { startWorld, type World } from "../../support/world.ts";
 

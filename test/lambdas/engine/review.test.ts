@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Operation } from "../../../schemas/api.ts";
+import type { Operation } from "../../../schemas/api/bodies.ts";
 import { changesOf, type Document, refOf } from "../../support/api.ts";
 import { editPool } from "../../support/by-hand.ts";
 import { MINUTE } from "../../support/clock.ts";

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { exchange } from "../../../lambdas/engine/toolkit/http.ts";
+import { exchange } from "../../../lambdas/vendors/http.ts";
 import { DAY, HOUR, SkippingClock } from "../../support/clock.ts";
 import { anMk8s, given } from "../../support/controlplane.ts";
 import { k0sIn } from "../../support/k0s.ts";

@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
 import { onTestFinished } from "vitest";
 import type { Item } from "../../../lambdas/engine/store/table.ts";
-import type { Ref } from "../../../schemas/kinds.ts";
+import type { Ref } from "../../../schemas/kinds/registry.ts";
 import type { Api, Document } from "../../support/api.ts";
 import { type RecordedHost, rebuildHosts, recordHost } from "./hosts.ts";
 import { createPinnedWorld, type PinnedWorld, type Simulators } from "./world.ts";

@@ -1,7 +1,7 @@
 /** How each store comes about. Only the recorder runs these. */
 import assert from "node:assert/strict";
 import { Readable } from "node:stream";
-import type { Operation } from "../../../schemas/api.ts";
+import type { Operation } from "../../../schemas/api/bodies.ts";
 import type { Document } from "../../support/api.ts";
 import { HOUR } from "../../support/clock.ts";
 import { aGvc, aLocation, anMk8s, aSecret, generic } from "../../support/controlplane.ts";

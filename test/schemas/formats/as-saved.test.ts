@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { LIMITS } from "../../../schemas/limits.ts";
+import { LIMITS } from "../../../schemas/api/limits.ts";
 import { runCli } from "../../support/cli.ts";
 import { createWorld, type World } from "../../support/world.ts";
 import { K0SCTL, read, resourceIn } from "./reading.ts";

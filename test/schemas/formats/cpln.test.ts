@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readFiles } from "../../../schemas/formats/index.ts";
-import { formatPath } from "../../../schemas/path.ts";
-import { checkResource, hideSecrets } from "../../../schemas/resource.ts";
+import { checkResource, hideSecrets } from "../../../schemas/kinds/resource.ts";
+import { formatPath } from "../../../schemas/values/path.ts";
 import { aGvc, anMk8s, aSecret, generic } from "../../support/controlplane.ts";
 
 const read = (text: string) => readFiles([{ bytes: Buffer.from(text) }], { env: { HOME: "/home" } });

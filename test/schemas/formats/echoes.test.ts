@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readRequestBody } from "../../../schemas/formats/index.ts";
-import { formatPath, withValueAt } from "../../../schemas/path.ts";
-import { hideSecrets, secretsOf } from "../../../schemas/resource.ts";
+import { hideSecrets, secretsOf } from "../../../schemas/kinds/resource.ts";
+import { formatPath, withValueAt } from "../../../schemas/values/path.ts";
 import { DOKS, K0SCTL, read, resourceIn } from "./reading.ts";
 
 const secret = (type: string, data: string) =>

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { valueAt } from "../../../schemas/path.ts";
+import { valueAt } from "../../../schemas/values/path.ts";
 import { K0SCTL, read, resourceIn } from "./reading.ts";
 
 const CONFIG = ["spec", "k0s", "config", "spec"];

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { formatPath, parsePath, valueAt } from "../../../schemas/path.ts";
+import { formatPath, parsePath, valueAt } from "../../../schemas/values/path.ts";
 import { DOKS, K0SCTL, problemsIn, read, resourceIn } from "./reading.ts";
 
 const configOf = (yaml: string, env = {}): unknown =>

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { LIMITS } from "../../../schemas/limits.ts";
-import { valueAt } from "../../../schemas/path.ts";
+import { LIMITS } from "../../../schemas/api/limits.ts";
+import { valueAt } from "../../../schemas/values/path.ts";
 import { OVERSIZED, OVERSIZED_ENV } from "./oversized.ts";
 import { K0SCTL, problemsIn, resourceIn } from "./reading.ts";
 

@@ -1,4 +1,4 @@
-import { LIMITS } from "../../../schemas/limits.ts";
+import { LIMITS } from "../../../schemas/api/limits.ts";
 
 const OWN = "apiVersion: slipway/v1\nkind: K0sCluster\nmetadata: { name: edge }\n";
 const K0SCTL = "apiVersion: k0sctl.k0sproject.io/v1beta1\nkind: Cluster\n";

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { type Reading, readFiles } from "../../../schemas/formats/index.ts";
-import type { Resource } from "../../../schemas/resource.ts";
+import type { Resource } from "../../../schemas/kinds/resource.ts";
 
 type Options = Parameters<typeof readFiles>[1] & { file?: string };
 

@@ -1,5 +1,5 @@
-import { Connection } from "../../../lambdas/providers/k0s/ssh/connection.ts";
-import { connectionLost, unreachable } from "../../../lambdas/providers/k0s/ssh/errors.ts";
+import { Connection } from "../../../lambdas/vendors/ssh/connection.ts";
+import { connectionLost, unreachable } from "../../../lambdas/vendors/ssh/errors.ts";
 import type { LoopbackHost } from "../../support/hosts/host.ts";
 import { idOf } from "../../support/k0s.ts";
 import { callers, type Network } from "./network.ts";

@@ -1,5 +1,5 @@
-import type { Operation, ResourceView } from "../../../schemas/api.ts";
-import { actionsOf } from "../../../schemas/plan.ts";
+import type { Operation, ResourceView } from "../../../schemas/api/bodies.ts";
+import { actionsOf } from "../../../schemas/api/plan.ts";
 import type { Document } from "../../support/api.ts";
 import { MINUTE } from "../../support/clock.ts";
 import type { Network } from "./network.ts";

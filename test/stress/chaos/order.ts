@@ -2,7 +2,7 @@ import type { OperationRecord, ResourceRecord } from "../../../lambdas/engine/re
 import type { Member, RolloutRecord } from "../../../lambdas/engine/rollouts/records.ts";
 import { stateOf } from "../../../lambdas/engine/state.ts";
 import { decodeVersioned } from "../../../lambdas/engine/store/documents.ts";
-import { formatRef } from "../../../schemas/kinds.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { callers } from "./network.ts";
 import type { Witness } from "./witness.ts";
 

@@ -4,7 +4,7 @@ import { stateOf } from "../../../lambdas/engine/state.ts";
 import { decodeVersioned } from "../../../lambdas/engine/store/documents.ts";
 import { CPLN_TOKEN } from "../../../local/simulators/controlplane/index.ts";
 import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
-import { isFinished, type ResourceView } from "../../../schemas/api.ts";
+import { isFinished, type ResourceView } from "../../../schemas/api/bodies.ts";
 import { DAY, HOUR, MINUTE } from "../../support/clock.ts";
 import type { Network } from "./network.ts";
 import { Operator } from "./operator.ts";

@@ -1,7 +1,7 @@
 import { SECOND } from "../../../engine/clock.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
-import { nameOfKey } from "../api/key.ts";
+import { nameOfKey } from "../../../vendors/controlplane/key.ts";
 import { serverUrlOf } from "../kinds.ts";
 import type { KubeconfigSource } from "../kubeconfig-source.ts";
 import type { InputOf } from "../model.ts";

@@ -1,10 +1,10 @@
-import { MARK_TAG } from "../../../../schemas/controlplane/fields.ts";
-import { RISKS } from "../../../../schemas/plan.ts";
+import { RISKS } from "../../../../schemas/api/plan.ts";
+import { MARK_TAG } from "../../../../schemas/kinds/controlplane/fields.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
-import { noting } from "../../../engine/toolkit/unanswered.ts";
-import type { Item } from "../api/client.ts";
-import { isRefusal, unless } from "../api/http.ts";
+import type { Item } from "../../../vendors/controlplane/client.ts";
+import { isRefusal, unless } from "../../../vendors/controlplane/http.ts";
+import { noting } from "../../../vendors/unanswered.ts";
 import { schemaOf, serverUrlOf } from "../kinds.ts";
 import { overlay } from "../merge.ts";
 import type { Body, InputOf } from "../model.ts";

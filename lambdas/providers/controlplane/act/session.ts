@@ -1,9 +1,9 @@
 import { forNow, SlipwayError } from "../../../engine/errors.ts";
 import type { ActContext, ActResult, Attempt } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
-import { notShownYet } from "../../../engine/toolkit/unanswered.ts";
-import type { Item } from "../api/client.ts";
-import { isRefusal } from "../api/http.ts";
+import type { Item } from "../../../vendors/controlplane/client.ts";
+import { isRefusal } from "../../../vendors/controlplane/http.ts";
+import { notShownYet } from "../../../vendors/unanswered.ts";
 import type { Memo, Spec } from "../model.ts";
 import type { Subject } from "../subject.ts";
 

@@ -1,6 +1,6 @@
-import { refOfLink } from "../../../../schemas/controlplane/kind.ts";
-import { formatPath, valueAt } from "../../../../schemas/path.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import { refOfLink } from "../../../../schemas/kinds/controlplane/kind.ts";
+import { formatPath, valueAt } from "../../../../schemas/values/path.ts";
 import { schemaOf } from "../kinds.ts";
 import { isChildLink, linksIn } from "../links.ts";
 import type { Spec } from "../model.ts";

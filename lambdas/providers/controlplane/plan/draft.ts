@@ -1,5 +1,5 @@
-import { formatPath } from "../../../../schemas/path.ts";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import { formatPath } from "../../../../schemas/values/path.ts";
 import type { PlannedAction } from "../../../engine/provider.ts";
 import { type ActionMaker, actionsWithin, type Draft as DraftOf } from "../../../engine/toolkit/draft.ts";
 import type { Difference } from "../compare.ts";

@@ -1,6 +1,6 @@
 import { digestOf } from "../../../engine/ids.ts";
 import { isKubeconfigDue } from "../../../engine/provider.ts";
-import type { Item } from "../api/client.ts";
+import type { Item } from "../../../vendors/controlplane/client.ts";
 import { sourceOf } from "../kubeconfig-source.ts";
 import type { Spec } from "../model.ts";
 import { type Action, action, type Draft, type Situation } from "./draft.ts";

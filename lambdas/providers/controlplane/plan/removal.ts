@@ -1,5 +1,5 @@
 import { digestOf } from "../../../engine/ids.ts";
-import type { Item } from "../api/client.ts";
+import type { Item } from "../../../vendors/controlplane/client.ts";
 import type { Difference } from "../compare.ts";
 import { isProtected, PROTECTED_TAG } from "../tags.ts";
 import { action, type Draft, type Situation, toChange } from "./draft.ts";

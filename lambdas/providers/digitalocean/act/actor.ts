@@ -1,5 +1,5 @@
 import type { ActContext, Actor, ActResult } from "../../../engine/provider.ts";
-import type { DigitalOcean } from "../api/client.ts";
+import type { DigitalOcean } from "../../../vendors/digitalocean/client.ts";
 import type { ClusterTarget, Input, Memo } from "../model.ts";
 import { awaitAnswer, awaitDeletion, awaitRest, create, remove, storeKubeconfig, upgrade } from "./cluster.ts";
 import { addPool, awaitPool, removePool, updatePool } from "./pools.ts";

@@ -1,7 +1,7 @@
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
-import { isInDoubt, noting, notShownYet } from "../../../engine/toolkit/unanswered.ts";
-import type { Pool } from "../api/wire.ts";
+import type { Pool } from "../../../vendors/digitalocean/wire.ts";
+import { isInDoubt, noting, notShownYet } from "../../../vendors/unanswered.ts";
 import { describeNodes, isPoolReady } from "../health.ts";
 import type { InputOf } from "../model.ts";
 import {

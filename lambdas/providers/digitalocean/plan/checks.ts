@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
-import type { PoolSpec } from "../../../../schemas/digitalocean/pool.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import type { Catalog } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
 import { minorOf, nearestVersion, newestFirst } from "../versions.ts";

@@ -1,6 +1,6 @@
-import type { PoolSpec } from "../../../../schemas/digitalocean/pool.ts";
-import type { Cost } from "../../../../schemas/plan.ts";
-import type { Cluster } from "../api/wire.ts";
+import type { Cost } from "../../../../schemas/api/plan.ts";
+import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
+import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import type { Catalog, ClusterTarget, Facts, Memo } from "../model.ts";
 import { boundsOf } from "../pools.ts";
 import type { Draft } from "./draft.ts";

@@ -1,5 +1,5 @@
 import { inOrder } from "../../../engine/toolkit/draft.ts";
-import type { Cluster } from "../api/wire.ts";
+import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import type { ClusterTarget, Facts } from "../model.ts";
 import { boundsOf, describePool, poolSpecOf } from "../pools.ts";
 import { declaredSettings, type NamedSpec } from "../settings.ts";

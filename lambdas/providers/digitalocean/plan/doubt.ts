@@ -1,4 +1,4 @@
-import { isInDoubt } from "../../../engine/toolkit/unanswered.ts";
+import { isInDoubt } from "../../../vendors/unanswered.ts";
 import type { ClusterTarget, Facts, Memo } from "../model.ts";
 import { describePool, poolSpecOf } from "../pools.ts";
 import { action, type Draft } from "./draft.ts";

@@ -1,4 +1,4 @@
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { PlannedAction } from "../../../engine/provider.ts";
 import { type ActionMaker, actionsWithin, type Draft as DraftOf } from "../../../engine/toolkit/draft.ts";

@@ -1,5 +1,5 @@
-import type { Problem } from "../../../../schemas/problem.ts";
-import type { Cluster } from "../api/wire.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import type { Network, TakenRange } from "../model.ts";
 import { isPrivate, overlap, routedRanges } from "../ranges.ts";
 import type { NamedSpec } from "../settings.ts";

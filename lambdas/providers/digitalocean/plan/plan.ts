@@ -1,9 +1,9 @@
-import type { Claim } from "../../../../schemas/api.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Claim } from "../../../../schemas/api/bodies.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
 import { isKubeconfigDue, type ProviderPlan } from "../../../engine/provider.ts";
 import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
 import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
-import type { Cluster } from "../api/wire.ts";
+import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { differencesOf, named } from "../differences.ts";
 import { describeState, whatAils } from "../health.ts";
 import { type ClusterTarget, type Facts, type Input, kubeconfigSource, type Memo } from "../model.ts";

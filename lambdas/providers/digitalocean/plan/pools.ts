@@ -1,7 +1,7 @@
-import type { PoolSpec } from "../../../../schemas/digitalocean/pool.ts";
+import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import { inOrder } from "../../../engine/toolkit/draft.ts";
-import type { Pool } from "../api/wire.ts";
+import type { Pool } from "../../../vendors/digitalocean/wire.ts";
 import type { Differences } from "../differences.ts";
 import { isPoolReady } from "../health.ts";
 import type { ClusterTarget, Facts } from "../model.ts";

@@ -1,8 +1,8 @@
-import type { DigitalOceanSpec } from "../../../../schemas/digitalocean/cluster.ts";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import type { DigitalOceanSpec } from "../../../../schemas/kinds/digitalocean/cluster.ts";
 import { digestOf } from "../../../engine/ids.ts";
-import type { AssociatedIds } from "../api/client.ts";
-import type { Associated, Cluster } from "../api/wire.ts";
+import type { AssociatedIds } from "../../../vendors/digitalocean/client.ts";
+import type { Associated, Cluster } from "../../../vendors/digitalocean/wire.ts";
 import type { Facts } from "../model.ts";
 import { describePool, poolSpecOf } from "../pools.ts";
 import { settingsOf } from "../settings.ts";

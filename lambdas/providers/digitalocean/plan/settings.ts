@@ -1,5 +1,5 @@
-import type { Change } from "../../../../schemas/plan.ts";
-import type { Cluster } from "../api/wire.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { type NamedSpec, settingChanges, settingsDisrupt } from "../settings.ts";
 import { type Action, action, type Draft, targetsOf } from "./draft.ts";
 import { firewallProblems } from "./network.ts";

@@ -1,4 +1,4 @@
-import type { Cluster } from "../api/wire.ts";
+import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { versionFloor } from "../differences.ts";
 import type { ClusterTarget, Facts } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";

@@ -1,11 +1,11 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { idOf } from "../../../../schemas/k0s/connection.ts";
+import { idOf } from "../../../../schemas/kinds/k0s/connection.ts";
 import type { Actor, ActResult, Attempt } from "../../../engine/provider.ts";
+import { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostActContext } from "../context.ts";
 import { hostOf } from "../host/systems.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, isController } from "../memo.ts";
-import { Remote } from "../ssh/remote.ts";
 import { adopt } from "./adopt.ts";
 import { backUp, checkArchive, prune, restore } from "./backups.ts";
 import { conceal } from "./conceal.ts";

@@ -1,13 +1,13 @@
 import { PassThrough } from "node:stream";
-import { type Archive, backupId } from "../../../../schemas/backups.ts";
+import { type Archive, backupId } from "../../../../schemas/api/backups.ts";
 import { messageOf, SlipwayError } from "../../../engine/errors.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
+import type { Command } from "../../../vendors/ssh/remote.ts";
+import { section, sh } from "../../../vendors/ssh/script.ts";
 import { asLines, asOwner, HAS_SERVICE } from "../host/linux/layout.ts";
 import type { InputOf } from "../input.ts";
 import { hasBackupSince } from "../plan/backups.ts";
-import type { Command } from "../ssh/remote.ts";
-import { section, sh } from "../ssh/script.ts";
 import { runHooks } from "./hooks.ts";
 import { TRANSFER_SECONDS } from "./prepare.ts";
 import { configText } from "./service.ts";

@@ -1,4 +1,4 @@
-import { valueAt } from "../../../../schemas/path.ts";
+import { valueAt } from "../../../../schemas/values/path.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { InputOf } from "../input.ts";
 import type { HostRecord } from "../memo.ts";

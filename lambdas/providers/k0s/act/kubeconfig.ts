@@ -3,9 +3,9 @@ import { SECOND } from "../../../engine/clock.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
+import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
+import { section, sh } from "../../../vendors/ssh/script.ts";
 import { type KubeconfigInput, kubeconfigSource } from "../input.ts";
-import { TRY_AGAIN } from "../ssh/remote.ts";
-import { section, sh } from "../ssh/script.ts";
 import type { Session } from "./session.ts";
 
 export async function storeKubeconfig(

@@ -1,10 +1,10 @@
 import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
+import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
+import { section, sh } from "../../../vendors/ssh/script.ts";
 import { MEMBER } from "../host/facts.ts";
 import { asOwner, kubectl, listMembers } from "../host/linux/layout.ts";
 import type { InputOf, RemoveInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
-import { TRY_AGAIN } from "../ssh/remote.ts";
-import { section, sh } from "../ssh/script.ts";
 import { runHooks } from "./hooks.ts";
 import { ask, drain, optionsOf, taint } from "./nodes.ts";
 import { readyAmong } from "./readiness.ts";

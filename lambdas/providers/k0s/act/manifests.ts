@@ -1,10 +1,10 @@
-import { secretSchema } from "../../../../schemas/fields.ts";
+import { secretSchema } from "../../../../schemas/kinds/fields.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
+import { sh } from "../../../vendors/ssh/script.ts";
 import { asOwner, FILES, kubectl } from "../host/linux/layout.ts";
 import type { InputOf } from "../input.ts";
 import { manifestSecretsDigest, revealConfig } from "../secrets.ts";
-import { TRY_AGAIN } from "../ssh/remote.ts";
-import { sh } from "../ssh/script.ts";
 import type { Session } from "./session.ts";
 
 /** Tried again for a while, since an object may need a kind that an earlier one, or a Helm chart, is still bringing. */

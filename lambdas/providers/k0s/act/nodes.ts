@@ -1,13 +1,13 @@
-import { secondsIn } from "../../../../schemas/duration.ts";
-import { type Options, optionsSchema } from "../../../../schemas/k0s/options.ts";
+import { type Options, optionsSchema } from "../../../../schemas/kinds/k0s/options.ts";
+import { secondsIn } from "../../../../schemas/values/duration.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
+import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
+import { type Script, section, sh } from "../../../vendors/ssh/script.ts";
 import { kubectl } from "../host/linux/layout.ts";
 import { MANAGED } from "../host/nodes.ts";
 import type { LabelInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
-import { TRY_AGAIN } from "../ssh/remote.ts";
-import { type Script, section, sh } from "../ssh/script.ts";
 import type { Session } from "./session.ts";
 
 /** A longer drain is taken up again in the next call, so that none outlasts its step. */

@@ -1,5 +1,5 @@
-import { booleanFlag, kubeletFlags } from "../../../../schemas/k0s/flags.ts";
-import { valueAt } from "../../../../schemas/path.ts";
+import { booleanFlag, kubeletFlags } from "../../../../schemas/kinds/k0s/flags.ts";
+import { valueAt } from "../../../../schemas/values/path.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { Preflight } from "../host/host.ts";

@@ -1,11 +1,11 @@
 import { SECOND } from "../../../engine/clock.ts";
 import { SlipwayError, TransientError } from "../../../engine/errors.ts";
+import { section, sh } from "../../../vendors/ssh/script.ts";
 import { kubectl } from "../host/linux/layout.ts";
 import { nodeLines } from "../host/nodes.ts";
 import type { NodeExpectation } from "../input.ts";
 import { type HostRecord, isController } from "../memo.ts";
 import { revealConfig } from "../secrets.ts";
-import { section, sh } from "../ssh/script.ts";
 import { type Session, variablesOf } from "./session.ts";
 
 /** After this long, what the service last logged says more than "not yet". */

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { parseJson } from "../../../../schemas/json.ts";
+import { parseJson } from "../../../../schemas/values/json.ts";
 import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
+import { sh } from "../../../vendors/ssh/script.ts";
 import { asLines, stagedBinary } from "../host/linux/layout.ts";
 import { validation } from "../host/linux/service.ts";
 import type { InputOf, RestartInput } from "../input.ts";
-import { sh } from "../ssh/script.ts";
 import { runHooks } from "./hooks.ts";
 import { ask, drain, optionsOf, taint, unreadyPods, untaint } from "./nodes.ts";
 import { readyAmong, whatIsMissing } from "./readiness.ts";

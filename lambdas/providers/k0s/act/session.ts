@@ -1,11 +1,11 @@
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import type { HostSpec } from "../../../../schemas/k0s/host.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
 import type { ActResult, Attempt, Mark } from "../../../engine/provider.ts";
+import type { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostActContext } from "../context.ts";
 import type { Host, Variables } from "../host/host.ts";
 import type { HostRecord } from "../memo.ts";
 import { revealVariables } from "../secrets.ts";
-import type { Remote } from "../ssh/remote.ts";
 import type { JoinTokens } from "./tokens.ts";
 
 /** What the actions of one step share. */

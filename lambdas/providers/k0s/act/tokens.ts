@@ -2,10 +2,10 @@ import { gunzipSync } from "node:zlib";
 import { MINUTE } from "../../../engine/clock.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
+import { type Remote, TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
+import { sh } from "../../../vendors/ssh/script.ts";
 import type { HostActContext } from "../context.ts";
 import { type HostRecord, isController, type Memo } from "../memo.ts";
-import { type Remote, TRY_AGAIN } from "../ssh/remote.ts";
-import { sh } from "../ssh/script.ts";
 
 /** Short, because a token whose creation was cut off is known to nobody, and can only run out. */
 const LIFETIME_MINUTES = 15;

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { parseJson } from "../../../../schemas/json.ts";
-import { environmentSchema } from "../../../../schemas/k0s/host-extras.ts";
+import { environmentSchema } from "../../../../schemas/kinds/k0s/host-extras.ts";
+import { parseJson } from "../../../../schemas/values/json.ts";
 import { SECOND } from "../../../engine/clock.ts";
+import type { Login } from "../../../vendors/ssh/login.ts";
+import type { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostRecord } from "../memo.ts";
-import type { Login } from "../ssh/login.ts";
-import type { Remote } from "../ssh/remote.ts";
 import { type Certificate, hasEnded } from "./certificates.ts";
 import type { SeenFile, WantedFile } from "./files.ts";
 import type { Host } from "./host.ts";

@@ -1,10 +1,10 @@
 import { posix, win32 } from "node:path";
-import type { Secret } from "../../../../schemas/fields.ts";
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
-import type { HostSpec } from "../../../../schemas/k0s/host.ts";
-import type { HostFile } from "../../../../schemas/k0s/host-extras.ts";
-import { isWindowsPath } from "../../../../schemas/k0s/host-paths.ts";
+import type { Secret } from "../../../../schemas/kinds/fields.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
+import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
+import type { HostFile } from "../../../../schemas/kinds/k0s/host-extras.ts";
+import { isWindowsPath } from "../../../../schemas/kinds/k0s/host-paths.ts";
 
 export interface WantedFile {
   /** A relative one starts at the home folder of the user who logs in. */

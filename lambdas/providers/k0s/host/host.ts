@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import type { Command } from "../ssh/remote.ts";
+import type { Command } from "../../../vendors/ssh/remote.ts";
 import type { MachineFacts, Questions } from "./facts.ts";
 import type { WantedFile } from "./files.ts";
 import type { Port } from "./probe.ts";

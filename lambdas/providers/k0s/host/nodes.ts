@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "../../../../schemas/json.ts";
+import { parseJson } from "../../../../schemas/values/json.ts";
 
 /** An annotation that lists the labels and taints which a Node has from its spec, so that Slipway removes no others. */
 export const MANAGED = "slipway-managed";

@@ -1,5 +1,5 @@
+import type { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostRecord } from "../memo.ts";
-import type { Remote } from "../ssh/remote.ts";
 import { pairsIn } from "./facts.ts";
 import type { Host } from "./host.ts";
 

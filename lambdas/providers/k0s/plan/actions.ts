@@ -1,4 +1,4 @@
-import type { Change, Risk } from "../../../../schemas/plan.ts";
+import type { Change, Risk } from "../../../../schemas/api/plan.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { PlannedAction } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";

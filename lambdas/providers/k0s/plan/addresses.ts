@@ -1,8 +1,8 @@
 import { isIP } from "node:net";
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { settingOf } from "../../../../schemas/k0s/config.ts";
-import { flagValue, kubeletFlags } from "../../../../schemas/k0s/flags.ts";
-import { addressesIn } from "../../../../schemas/k0s/host.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { settingOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { flagValue, kubeletFlags } from "../../../../schemas/kinds/k0s/flags.ts";
+import { addressesIn } from "../../../../schemas/kinds/k0s/host.ts";
 import { addressOn, candidatesOf, deviceOf, type Family, familyOf, lacksAddress } from "../host/address.ts";
 import { type HostFacts, isMember } from "../host/facts.ts";
 import type { SeenHost } from "../observe.ts";

@@ -1,7 +1,7 @@
 import { parse } from "yaml";
-import { secretRefSchema } from "../../../../schemas/fields.ts";
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
+import { secretRefSchema } from "../../../../schemas/kinds/fields.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
 import {
   effectiveRole,
   type Flag,
@@ -9,8 +9,8 @@ import {
   formatFlag,
   kubeletFlags,
   parseBoolean,
-} from "../../../../schemas/k0s/flags.ts";
-import { isRecord, valueAt, withValueAt } from "../../../../schemas/path.ts";
+} from "../../../../schemas/kinds/k0s/flags.ts";
+import { isRecord, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
 import { INLINE_PREFIX } from "../../../engine/secrets.ts";
 import { type ChartValues, withValuesAsText } from "../chart-values.ts";

@@ -1,4 +1,4 @@
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
 import type { ProviderPlan, Stage } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo, runsWorkloads } from "../memo.ts";

@@ -1,9 +1,9 @@
-import { type Archive, type Backup, readBackupId } from "../../../../schemas/backups.ts";
-import { secondsIn } from "../../../../schemas/duration.ts";
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { EXTERNAL_ETCD, KINE_SOURCE } from "../../../../schemas/k0s/config.ts";
-import { formatPath, valueAt, withValueAt } from "../../../../schemas/path.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import { type Archive, type Backup, readBackupId } from "../../../../schemas/api/backups.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { EXTERNAL_ETCD, KINE_SOURCE } from "../../../../schemas/kinds/k0s/config.ts";
+import { secondsIn } from "../../../../schemas/values/duration.ts";
+import { formatPath, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { SECOND } from "../../../engine/clock.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
 import { markText } from "../host/mark.ts";

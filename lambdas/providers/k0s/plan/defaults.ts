@@ -1,6 +1,6 @@
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { formatPath, type Path, valueAt, withValueAt } from "../../../../schemas/path.ts";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { formatPath, type Path, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { isMember } from "../host/facts.ts";
 import { type ClusterTarget, type Defaults, isController, runsWorkloads } from "../memo.ts";
 import type { Facts, SeenHost } from "../observe.ts";

@@ -1,4 +1,4 @@
-import { secondsIn } from "../../../../schemas/duration.ts";
+import { secondsIn } from "../../../../schemas/values/duration.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import { type Action, action, TIMEOUT_SECONDS } from "./actions.ts";
 import { isNodeReady, type Leaver, type Roster } from "./roster.ts";

@@ -1,5 +1,5 @@
-import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
-import { valueAt, withValueAt } from "../../../../schemas/path.ts";
+import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
+import { valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import { isKubeconfigDue } from "../../../engine/provider.ts";
 import { withValuesAsText } from "../chart-values.ts";

@@ -1,9 +1,9 @@
-import { duplicatesIn } from "../../../../schemas/check.ts";
-import { addressFieldOf } from "../../../../schemas/k0s/connection.ts";
-import { flagsOf } from "../../../../schemas/k0s/flags.ts";
-import type { HostSpec } from "../../../../schemas/k0s/host.ts";
-import type { Path } from "../../../../schemas/path.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import { addressFieldOf } from "../../../../schemas/kinds/k0s/connection.ts";
+import { flagsOf } from "../../../../schemas/kinds/k0s/flags.ts";
+import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
+import { duplicatesIn } from "../../../../schemas/values/check.ts";
+import type { Path } from "../../../../schemas/values/path.ts";
 import { toProblem } from "../../../engine/errors.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
 import { isController, runsWorkloads } from "../memo.ts";

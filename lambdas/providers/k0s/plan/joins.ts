@@ -1,4 +1,4 @@
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
 import { type HostRecord, isController } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { type Action, action } from "./actions.ts";

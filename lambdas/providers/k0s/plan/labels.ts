@@ -1,5 +1,5 @@
-import { booleanFlag, type Flag, flagsOf } from "../../../../schemas/k0s/flags.ts";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import { booleanFlag, type Flag, flagsOf } from "../../../../schemas/kinds/k0s/flags.ts";
 import type { NodeFacts } from "../host/nodes.ts";
 import { runsWorkloads } from "../memo.ts";
 import { isOlderThan } from "../releases.ts";

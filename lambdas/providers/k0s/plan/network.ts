@@ -1,5 +1,5 @@
-import { providerOf } from "../../../../schemas/k0s/config.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
 import { familyOf, lacksAddress } from "../host/address.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import { isDualStack, nodeAddresses } from "./addresses.ts";

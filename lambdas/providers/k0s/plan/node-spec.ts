@@ -1,4 +1,4 @@
-import { type Flag, kubeletFlags, listFlag } from "../../../../schemas/k0s/flags.ts";
+import { type Flag, kubeletFlags, listFlag } from "../../../../schemas/kinds/k0s/flags.ts";
 
 // What flags say of a Node. The kubelet acts on them only when it first registers one.
 

@@ -1,4 +1,4 @@
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
 import { isController } from "../memo.ts";
 import { problemsOf, type Refusal } from "./problems.ts";
 import type { Restart } from "./restarts.ts";

@@ -1,6 +1,6 @@
-import { providerOf, settingOf } from "../../../../schemas/k0s/config.ts";
-import { flagsOf, listFlag } from "../../../../schemas/k0s/flags.ts";
-import { valueAt } from "../../../../schemas/path.ts";
+import { providerOf, settingOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { flagsOf, listFlag } from "../../../../schemas/kinds/k0s/flags.ts";
+import { valueAt } from "../../../../schemas/values/path.ts";
 import { hostOfUrl } from "../host/facts.ts";
 import type { Port } from "../host/probe.ts";
 import type { NeededPort, PortChecks } from "../input.ts";

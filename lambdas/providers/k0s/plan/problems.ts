@@ -1,4 +1,4 @@
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
 import type { ListedHost } from "../observe.ts";
 
 export type Refusal = [applies: boolean, message: string, remedy: string];

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { Binary } from "../host/facts.ts";
 import { DROP_INS, FILES } from "../host/linux/layout.ts";

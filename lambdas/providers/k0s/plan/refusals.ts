@@ -1,4 +1,4 @@
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
 import { clashes, malformedNode, unadoptable, unfitHost, unsharedDatabase } from "./fitness.ts";
 import { unfitNetwork } from "./network.ts";
 import { blindWork, lastCopy } from "./outages.ts";

@@ -1,7 +1,7 @@
-import { secondsIn } from "../../../../schemas/duration.ts";
-import { formatFlag, kubeletFlags } from "../../../../schemas/k0s/flags.ts";
-import { formatPath, isRecord, type Path, valueAt } from "../../../../schemas/path.ts";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import { formatFlag, kubeletFlags } from "../../../../schemas/kinds/k0s/flags.ts";
+import { secondsIn } from "../../../../schemas/values/duration.ts";
+import { formatPath, isRecord, type Path, valueAt } from "../../../../schemas/values/path.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
 import { hostOfUrl, type Settings } from "../host/facts.ts";
 import { DUTIES, type Duty, type NodeExpectation } from "../input.ts";

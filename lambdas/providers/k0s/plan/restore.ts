@@ -1,8 +1,8 @@
-import { readBackupId } from "../../../../schemas/backups.ts";
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { providerOf } from "../../../../schemas/k0s/config.ts";
-import { actionsOf } from "../../../../schemas/plan.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import { readBackupId } from "../../../../schemas/api/backups.ts";
+import { actionsOf } from "../../../../schemas/api/plan.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
 import { markText } from "../host/mark.ts";

@@ -1,6 +1,6 @@
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { providerOf } from "../../../../schemas/k0s/config.ts";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
 import { withValuesAsGiven } from "../chart-values.ts";
 import { isMember } from "../host/facts.ts";
 import { markText } from "../host/mark.ts";

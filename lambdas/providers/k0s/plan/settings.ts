@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
 import {
   booleanFlag,
   type Flag,
@@ -10,10 +10,10 @@ import {
   hostnameOverride,
   kubeletFlags,
   type Role,
-} from "../../../../schemas/k0s/flags.ts";
-import type { HostSpec } from "../../../../schemas/k0s/host.ts";
-import type { System } from "../../../../schemas/k0s/host-paths.ts";
-import { type Path, valueAt, withValueAt } from "../../../../schemas/path.ts";
+} from "../../../../schemas/kinds/k0s/flags.ts";
+import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
+import type { System } from "../../../../schemas/kinds/k0s/host-paths.ts";
+import { type Path, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { Settings } from "../host/facts.ts";
 import { isController, runsWorkloads } from "../memo.ts";

@@ -1,6 +1,6 @@
-import { providerOf, settingOf } from "../../../../schemas/k0s/config.ts";
-import { systemProblems } from "../../../../schemas/k0s/host-system.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import { providerOf, settingOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { systemProblems } from "../../../../schemas/kinds/k0s/host-system.ts";
 import { toProblem } from "../../../engine/errors.ts";
 import { runsWorkloads } from "../memo.ts";
 import { architectureOf, minorOf } from "../releases.ts";

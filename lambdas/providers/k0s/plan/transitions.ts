@@ -1,5 +1,5 @@
-import { formatPath, valueAt } from "../../../../schemas/path.ts";
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import { formatPath, valueAt } from "../../../../schemas/values/path.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
 import { problemsOf, type Refusal } from "./problems.ts";
 import type { Roster } from "./roster.ts";

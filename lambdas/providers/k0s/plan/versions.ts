@@ -1,4 +1,4 @@
-import type { Problem } from "../../../../schemas/problem.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
 import { compareVersions, isOlderThan, minorOf } from "../releases.ts";
 import { problemsOf } from "./problems.ts";
 import type { Roster } from "./roster.ts";

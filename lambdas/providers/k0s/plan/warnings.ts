@@ -1,7 +1,7 @@
-import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
-import { idOf } from "../../../../schemas/k0s/connection.ts";
-import { winRmWarnings } from "../../../../schemas/k0s/winrm.ts";
-import { formatPath, valueAt } from "../../../../schemas/path.ts";
+import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
+import { idOf } from "../../../../schemas/kinds/k0s/connection.ts";
+import { winRmWarnings } from "../../../../schemas/kinds/k0s/winrm.ts";
+import { formatPath, valueAt } from "../../../../schemas/values/path.ts";
 import { isController } from "../memo.ts";
 import { unmentionedSections } from "./adoption.ts";
 import type { Renewals } from "./certificates.ts";

@@ -1,8 +1,8 @@
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
-import { flagsOf } from "../../../../schemas/k0s/flags.ts";
-import { valueAt, withValueAt } from "../../../../schemas/path.ts";
-import type { Change } from "../../../../schemas/plan.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
+import { flagsOf } from "../../../../schemas/kinds/k0s/flags.ts";
+import { valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
 import { runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";

@@ -1,6 +1,6 @@
-import type { Archive } from "../../../../schemas/backups.ts";
-import { formatRef, KINDS, type Ref } from "../../../../schemas/kinds.ts";
-import type { Resource } from "../../../../schemas/resource.ts";
+import type { Archive } from "../../../../schemas/api/backups.ts";
+import { formatRef, KINDS, type Ref } from "../../../../schemas/kinds/registry.ts";
+import type { Resource } from "../../../../schemas/kinds/resource.ts";
 import { ConflictError, NotFoundError } from "../../../engine/errors.ts";
 import { randomId } from "../../../engine/ids.ts";
 import type { Ports } from "../../../engine/ports.ts";

@@ -1,5 +1,5 @@
-import { type Archive, type Backup, readBackupId } from "../../../../schemas/backups.ts";
-import type { Ref } from "../../../../schemas/kinds.ts";
+import { type Archive, type Backup, readBackupId } from "../../../../schemas/api/backups.ts";
+import type { Ref } from "../../../../schemas/kinds/registry.ts";
 import type { Ports } from "../../../engine/ports.ts";
 import { stateOf } from "../../../engine/state.ts";
 import { restoreSchema } from "../memo.ts";

@@ -1,4 +1,4 @@
-import type { HostKeyChange } from "../../../../schemas/host-keys.ts";
+import type { HostKeyChange } from "../../../../schemas/api/host-keys.ts";
 import type { Records, Store } from "../../../engine/ports.ts";
 
 export interface PublicKeyRecord {

@@ -1,6 +1,6 @@
-import type { ServiceKey } from "../../../../schemas/api.ts";
-import { formatRef, KINDS } from "../../../../schemas/kinds.ts";
-import { type Resource, secretsOf } from "../../../../schemas/resource.ts";
+import type { ServiceKey } from "../../../../schemas/api/bodies.ts";
+import { formatRef, KINDS } from "../../../../schemas/kinds/registry.ts";
+import { type Resource, secretsOf } from "../../../../schemas/kinds/resource.ts";
 import { startRun } from "../../../engine/dispatch.ts";
 import { ConflictError } from "../../../engine/errors.ts";
 import { newOperationId, randomId } from "../../../engine/ids.ts";

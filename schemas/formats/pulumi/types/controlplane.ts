@@ -1,5 +1,5 @@
-import { SECRET_TYPES } from "../../../controlplane/secret.ts";
-import type { Kind } from "../../../kinds.ts";
+import { SECRET_TYPES } from "../../../kinds/controlplane/secret.ts";
+import type { Kind } from "../../../kinds/registry.ts";
 import { asText, changing, each, inTurn, moving, type Reshape, resourceNode, without } from "../../reshape.ts";
 import { isNull, type Node, nodeAt, textNode, withNodeAt } from "../../tree.ts";
 import { lacking, Untranslatable } from "../values.ts";

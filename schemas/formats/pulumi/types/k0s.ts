@@ -1,4 +1,4 @@
-import { PEM_FIELDS } from "../../../k0s/winrm.ts";
+import { PEM_FIELDS } from "../../../kinds/k0s/winrm.ts";
 import { K0SCTL_API_VERSION, translateCluster } from "../../k0sctl/read.ts";
 import { asText, changing, each, entriesOf, inTurn, moving, type Reshape } from "../../reshape.ts";
 import { mapNode, type Node, nodeAt, textNode, withNodeAt } from "../../tree.ts";

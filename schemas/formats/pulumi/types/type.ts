@@ -1,4 +1,4 @@
-import type { Kind } from "../../../kinds.ts";
+import type { Kind } from "../../../kinds/registry.ts";
 import type { Findings } from "../../findings.ts";
 import type { Node, Origin, ScalarNode } from "../../tree.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { hideSecrets } from "../../../../schemas/resource.ts";
+import { hideSecrets } from "../../../../schemas/kinds/resource.ts";
 import { at, CURRENT, clusterOn } from "../../../support/k0s.ts";
 import { startWorld } from "../../../support/world.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { ObserveContext } from "../../../../lambdas/engine/provider.ts";
 import { LOCK } from "../../../../lambdas/providers/k0s/host/linux/layout.ts";
-import { Remote } from "../../../../lambdas/providers/k0s/ssh/remote.ts";
-import { type Script, sh } from "../../../../lambdas/providers/k0s/ssh/script.ts";
+import { Remote } from "../../../../lambdas/vendors/ssh/remote.ts";
+import { type Script, sh } from "../../../../lambdas/vendors/ssh/script.ts";
 import { startHosts } from "../../../support/hosts/index.ts";
 import { findProgram } from "../../../support/hosts/toolbox.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import type { K0sSpec } from "../../../../schemas/k0s/cluster.ts";
-import { translateConfig } from "../../../../schemas/k0s/config-translation.ts";
-import { formatPath, type Path, valueAt, withValueAt } from "../../../../schemas/path.ts";
+import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
+import { formatPath, type Path, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { STAND_IN_VERSION } from "../../../support/hosts/index.ts";
 import { startWorld } from "../../../support/world.ts";
 import { read } from "../reading.ts";

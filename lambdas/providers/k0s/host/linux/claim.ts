@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { randomId } from "../../../../engine/ids.ts";
 import type { Mark } from "../../../../engine/provider.ts";
+import { type Script, sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
-import { type Script, sh } from "../../ssh/script.ts";
 import type { Delivery, Job } from "../host.ts";
 import { markText } from "../mark.ts";
 import { asLines, FETCH, FILES, HAS_SERVICE, HELPERS, LOCK, seal, serviceControl, stagedBinary } from "./layout.ts";

@@ -1,6 +1,6 @@
 import type { Mark } from "../../../../engine/provider.ts";
+import { type Script, section, sh } from "../../../../vendors/ssh/script.ts";
 import { type HostRecord, isController } from "../../memo.ts";
-import { type Script, section, sh } from "../../ssh/script.ts";
 import { AUTHORITIES, ISSUED, readCertificates } from "../certificates.ts";
 import { type MachineFacts, pairsIn, type Questions } from "../facts.ts";
 import type { Job } from "../host.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { digestOf } from "../../../../engine/ids.ts";
 import type { Mark } from "../../../../engine/provider.ts";
-import { type Script, sh } from "../../ssh/script.ts";
+import { type Script, sh } from "../../../../vendors/ssh/script.ts";
 import type { SeenFile, WantedFile } from "../files.ts";
 import type { Content, Job } from "../host.ts";
 import { asOwner, FETCH, FILES } from "./layout.ts";

@@ -1,6 +1,6 @@
 import type { Mark } from "../../../../engine/provider.ts";
+import { sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
-import { sh } from "../../ssh/script.ts";
 import type { Host } from "../host.ts";
 import { adopt, prepare } from "./claim.ts";
 import { readSurvey, survey } from "./facts.ts";

@@ -1,5 +1,5 @@
+import { type Script, section, sh } from "../../../../vendors/ssh/script.ts";
 import { type HostRecord, isController, runsWorkloads } from "../../memo.ts";
-import { type Script, section, sh } from "../../ssh/script.ts";
 import type { Preflight } from "../host.ts";
 import { DROP_INS, FILES } from "./layout.ts";
 

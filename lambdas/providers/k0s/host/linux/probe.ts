@@ -1,4 +1,4 @@
-import { section, sh } from "../../ssh/script.ts";
+import { section, sh } from "../../../../vendors/ssh/script.ts";
 import type { Job } from "../host.ts";
 import { DATAGRAMS, type Port, wordsOf } from "../probe.ts";
 

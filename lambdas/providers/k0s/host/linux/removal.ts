@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Mark } from "../../../../engine/provider.ts";
+import { type Script, sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
-import { type Script, sh } from "../../ssh/script.ts";
 import type { Job } from "../host.ts";
 import { FILES, HAS_SERVICE, ifOurs, serviceControl, stagedBinary } from "./layout.ts";
 

@@ -1,6 +1,6 @@
 import type { Mark } from "../../../../engine/provider.ts";
+import { sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
-import { sh } from "../../ssh/script.ts";
 import type { Job, Variables } from "../host.ts";
 import { asLines, asOwner, seal, serviceControl } from "./layout.ts";
 

@@ -1,6 +1,6 @@
 import type { Mark } from "../../../../engine/provider.ts";
+import { type Script, section, sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
-import { type Script, section, sh } from "../../ssh/script.ts";
 import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";
 import { asLines, asOwner, DROP_INS, FILES, forgetKubelet, seal, serviceControl, stagedBinary } from "./layout.ts";
 import { preflight } from "./preflight.ts";

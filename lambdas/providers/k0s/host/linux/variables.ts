@@ -1,4 +1,4 @@
-import { sh } from "../../ssh/script.ts";
+import { sh } from "../../../../vendors/ssh/script.ts";
 import type { Variables } from "../host.ts";
 import { asLines } from "./layout.ts";
 

@@ -1,8 +1,8 @@
 import { randomId } from "../../../../engine/ids.ts";
 import type { Mark } from "../../../../engine/provider.ts";
+import { asTexts, type PowerShell, ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
-import { asTexts, type PowerShell, ps } from "../../ssh/powershell.ts";
 import type { Delivery, Job } from "../host.ts";
 import { markText } from "../mark.ts";
 import { receiving } from "./files.ts";

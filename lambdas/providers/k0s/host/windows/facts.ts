@@ -1,7 +1,7 @@
 import { SlipwayError } from "../../../../engine/errors.ts";
 import type { Mark } from "../../../../engine/provider.ts";
+import { ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
-import { ps } from "../../ssh/powershell.ts";
 import type { MachineFacts, Questions } from "../facts.ts";
 import type { Job } from "../host.ts";
 import { markText } from "../mark.ts";

@@ -1,7 +1,7 @@
-import { isPrivateMode } from "../../../../../schemas/k0s/host-system.ts";
+import { isPrivateMode } from "../../../../../schemas/kinds/k0s/host-system.ts";
 import { digestOf } from "../../../../engine/ids.ts";
 import type { Mark } from "../../../../engine/provider.ts";
-import { asTexts, type PowerShell, ps } from "../../ssh/powershell.ts";
+import { asTexts, type PowerShell, ps } from "../../../../vendors/ssh/powershell.ts";
 import type { SeenFile, WantedFile } from "../files.ts";
 import type { Content, Job } from "../host.ts";
 import { variablesText } from "./helpers.ts";

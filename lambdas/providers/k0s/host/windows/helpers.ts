@@ -1,4 +1,4 @@
-import { ps } from "../../ssh/powershell.ts";
+import { ps } from "../../../../vendors/ssh/powershell.ts";
 import type { Variables } from "../host.ts";
 
 // Functions for the scripts. Each group may use those above it.

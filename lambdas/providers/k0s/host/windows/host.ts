@@ -1,6 +1,6 @@
 import type { Mark } from "../../../../engine/provider.ts";
+import { asTexts, ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
-import { asTexts, ps } from "../../ssh/powershell.ts";
 import type { Host } from "../host.ts";
 import { wordsOf } from "../probe.ts";
 import { adopt, prepare } from "./claim.ts";

@@ -1,7 +1,7 @@
 import type { Mark } from "../../../../engine/provider.ts";
+import { type PowerShell, ps } from "../../../../vendors/ssh/powershell.ts";
+import { TRY_AGAIN } from "../../../../vendors/ssh/remote.ts";
 import type { HostRecord } from "../../memo.ts";
-import { type PowerShell, ps } from "../../ssh/powershell.ts";
-import { TRY_AGAIN } from "../../ssh/remote.ts";
 import { markText } from "../mark.ts";
 import { HELPERS } from "./helpers.ts";
 

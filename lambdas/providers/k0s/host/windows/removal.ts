@@ -1,7 +1,7 @@
 import { win32 } from "node:path";
 import type { Mark } from "../../../../engine/provider.ts";
+import { ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
-import { ps } from "../../ssh/powershell.ts";
 import type { Job } from "../host.ts";
 import { draftBinary, ifOurs, NOTES, NOTES_FOLDER, SERVICE, stagedBinary } from "./layout.ts";
 

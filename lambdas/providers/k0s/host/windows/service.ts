@@ -1,6 +1,6 @@
 import type { Mark } from "../../../../engine/provider.ts";
+import { asTexts, type PowerShell, ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
-import { asTexts, type PowerShell, ps } from "../../ssh/powershell.ts";
 import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";
 import { variablesText } from "./helpers.ts";
 import {

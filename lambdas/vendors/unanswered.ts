@@ -1,0 +1,44 @@
+import { SECOND } from "../engine/clock.ts";
+import { SlipwayError, TransientError } from "../engine/errors.ts";
+import { UnansweredError } from "./http.ts";
+
+// No vendor has an idempotency key, and a create can take effect, or show, well after its reply or its timeout. So a
+// provider's memo holds when one was sent, until what it made has been seen. Meanwhile its absence proves nothing.
+
+const DOUBT_SECONDS = 300;
+
+/** A clock that has been set back does not prolong it. */
+export function isInDoubt(askedAt: number | undefined, now: number): boolean {
+  return askedAt !== undefined && Math.abs(now - askedAt) < DOUBT_SECONDS * SECOND;
+}
+
+/** Notes the time, then sends a create. Only a refusal proves that it has made nothing, and takes the note back. */
+export async function noting<T>(
+  note: (askedAt: number | undefined) => Promise<void>,
+  { before, now }: { before: number | undefined; now: number },
+  create: () => Promise<T>,
+): Promise<T> {
+  await note(now);
+  try {
+    return await create();
+  } catch (error) {
+    if (error instanceof SlipwayError && !(error instanceof UnansweredError)) await note(before);
+    throw error;
+  }
+}
+
+/** It outlasts the patience for an outage, so that an operation which gives up does so in the vendor's own words. */
+export function notShownYet(vendor: string, title: string): TransientError {
+  return new TransientError("NotShownYet", `${vendor} was asked to create ${title}, and does not show it yet.`, {
+    remedy: "Carry on with: slipway reconcile",
+    patienceSeconds: 24 * DOUBT_SECONDS,
+  });
+}
+
+/** One of the two reads lags, and nothing says which. */
+export function listedButNotFound(vendor: string, title: string): TransientError {
+  return new TransientError("ReadsDisagree", `${vendor} lists ${title}, but answers 404 for it.`, {
+    remedy: "Carry on with: slipway reconcile",
+    patienceSeconds: DOUBT_SECONDS,
+  });
+}

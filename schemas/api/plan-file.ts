@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { nameSchema } from "../kinds/fields.ts";
+import { CLAIMS, fingerprintSchema } from "./bodies.ts";
+import { planSchema } from "./plan.ts";
+
+export const PLAN_FILE = { kind: "SlipwayPlan", format: 1 } as const;
+
+/** What every format of the file begins with. */
+export const planFileHeaderSchema = z.object({ kind: z.literal(PLAN_FILE.kind), format: z.int() });
+
+const entrySchema = z.object({
+  /** As in `doks/staging`. */
+  resource: z.string(),
+  intent: z.enum(["apply", "delete"]),
+  /** The stored resource that the plan was made against: "" and 0 if there was none. */
+  uid: z.string(),
+  generation: z.int(),
+  upToDate: z.boolean(),
+  fingerprint: fingerprintSchema,
+  plan: planSchema,
+});
+export type PlanFileEntry = z.infer<typeof entrySchema>;
+
+/** It travels as a CI artifact, so it holds no spec: an apply reads the files again, and the service compares. */
+export const planFileSchema = planFileHeaderSchema.extend({
+  service: z.string(),
+  /** What the plan was asked for with. Consent, to send a key or to destroy, is never taken from a file. */
+  inputs: z.object({
+    files: z.array(z.string()).min(1),
+    set: nameSchema.optional(),
+    prune: z.boolean(),
+    claim: z.enum(CLAIMS).optional(),
+    serviceKey: z.boolean(),
+  }),
+  resources: z.array(entrySchema),
+});
+export type PlanFile = z.infer<typeof planFileSchema>;

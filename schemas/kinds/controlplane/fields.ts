@@ -1,0 +1,106 @@
+import * as z from "zod";
+import type { FieldProblem } from "../../api/problem.ts";
+import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
+import { isRecord, valueAt } from "../../values/path.ts";
+import { matching, nameSchema } from "../fields.ts";
+import { having, type LinkKind } from "./traits.ts";
+
+export const MARK_TAG = "slipway/owner";
+export const SET_BY_SERVER = /^cpln\/(deployTimestamp|aws|azure|docker|gcp|tls|city|continent|country|state)/;
+
+/** Control Plane refuses empty text almost everywhere. */
+export const text = z.string().min(1);
+export const texts = z.array(text);
+export const textMap = z.record(z.string(), z.string());
+export const textSet = having({ list: "set" }, texts);
+export const fixedText = having({ fixed: true }, text);
+/** The server stores 512mi as 512Mi, and 900K as 900k. */
+export const memory = having(
+  {
+    stored: (amount) =>
+      String(amount)
+        .toLowerCase()
+        .replace(/[mg]|k(?=i)/, (unit) => unit.toUpperCase()),
+  },
+  text,
+);
+export const flag = z.boolean().optional();
+
+export const cplnNameSchema = matching(
+  /^[a-z][a-z0-9-]{0,61}[a-z0-9]$/,
+  "is not a valid Control Plane name",
+  "Use 2 to 63 lower-case letters, digits and hyphens, with a letter first and no hyphen last.",
+);
+
+/** What every Control Plane kind has beside its own fields. */
+export const commonShape = {
+  credential: nameSchema.optional(),
+  /** By default, the one that the credential belongs to. */
+  org: cplnNameSchema.optional(),
+  /** An empty one is none. */
+  description: z.string().max(250).optional(),
+  tags: z
+    .record(
+      text.refine((key) => key !== MARK_TAG, saying("is a tag that Slipway sets", "Remove it.")),
+      z.union([z.string(), z.number(), z.boolean()]),
+    )
+    .refine((tags) => Object.keys(tags).length < 50, saying("has too many entries", "Give at most 49."))
+    .optional(),
+};
+export type CommonSpec = z.infer<z.ZodObject<typeof commonShape>>;
+
+const NAME = "[a-z0-9][a-z0-9-]*";
+const LINK = new RegExp(`^(?:(?:/|/org/(?<org>${NAME}))(?:/gvc/(?<gvc>${NAME}))?/(?<kind>[a-z]+)/)?(?<name>${NAME})$`);
+
+/** Reads `name`, `//kind/name` or `/org/ORG/kind/name`. */
+export function parseLink(link: unknown): Partial<Record<"org" | "gvc" | "kind" | "name", string>> | undefined {
+  return typeof link === "string" ? LINK.exec(link)?.groups : undefined;
+}
+
+export function link(kind: LinkKind): z.ZodString {
+  const isLink = (value: string): boolean => {
+    const parts = parseLink(value);
+    return parts !== undefined && (parts.kind ?? kind) === kind;
+  };
+  const remedy = `Give its name, or a link such as //${kind}/NAME.`;
+  return having({ link: kind }, z.string().refine(isLink, saying(`names no ${kind}`, remedy)));
+}
+
+/** An object with exactly one of these fields. */
+export function oneOf<Shape extends Record<string, z.ZodType>>(
+  shape: Shape,
+): z.ZodObject<{ [Key in keyof Shape]: z.ZodOptional<Shape[Key]> }, z.core.$strict> {
+  const optional = Object.fromEntries(Object.entries(shape).map(([key, schema]) => [key, schema.optional()]));
+  const check = (value: unknown): FieldProblem[] => {
+    // A single unknown key has an error of its own.
+    const given = isRecord(value) ? Object.keys(value) : [""];
+    if (given.length === 1) return [];
+    const message = given.length === 0 ? "is empty" : `has more than one choice: ${given.join(", ")}`;
+    return [{ path: [], message, remedy: `Give exactly one of: ${Object.keys(shape).join(", ")}.` }];
+  };
+  return having(
+    { choice: true },
+    closed(optional as { [Key in keyof Shape]: z.ZodOptional<Shape[Key]> }).check(rule(check)),
+  );
+}
+
+/** A list whose items are told apart, and compared, by one field. */
+export function keyedBy<Item extends z.ZodType>(key: string, item: Item): z.ZodArray<Item> {
+  const check = (items: unknown): FieldProblem[] =>
+    duplicatesIn(
+      Array.isArray(items) ? items : [],
+      (each) => valueAt(each, [key])?.toString(),
+      (_name, index, first) => ({ path: [index, key], message: `repeats that of item ${first}`, remedy: "Keep one." }),
+    );
+  return having({ key }, z.array(item).check(rule(check)));
+}
+
+export function meaning<T extends z.ZodType>(means: unknown, schema: T): z.ZodOptional<T> {
+  return having({ means }, schema).optional();
+}
+
+/** The larger schemas take milliseconds to build, which most commands and steps need not spend. */
+export function lazily<T>(build: () => T): () => T {
+  let built: T | undefined;
+  return () => (built ??= build());
+}

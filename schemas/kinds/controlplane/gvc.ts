@@ -1,0 +1,135 @@
+import * as z from "zod";
+import { closed, saying } from "../../values/check.ts";
+import type { KindDefinition } from "../definition.ts";
+import { matching } from "../fields.ts";
+import { type CommonSpec, commonShape, keyedBy, lazily, link, meaning, oneOf, text } from "./fields.ts";
+import { controlPlaneKind, linkedRefs, refOfLink } from "./kind.ts";
+import { fieldsIn, having } from "./traits.ts";
+
+export interface GvcSpec extends CommonSpec {
+  domain?: string | undefined;
+}
+
+function placementSchema(): z.ZodType {
+  const term = closed({
+    op: meaning("=", z.enum(["=", "!=", "<", "<=", ">", ">=", "~", "=~", "contains", "exists", "!exists"])),
+    tag: text.optional(),
+    property: text.optional(),
+    rel: text.optional(),
+    value: having({ stored: String }, z.union([z.string(), z.number(), z.boolean()])).optional(),
+  }).refine(
+    ({ tag, property, rel }) => [tag, property, rel].filter(Boolean).length === 1,
+    saying("does not say what it tests", "Give exactly one of: tag, property, rel."),
+  );
+  const query = closed({
+    context: z.record(z.string(), z.unknown()).optional(),
+    fetch: meaning("items", z.enum(["items", "links"])),
+    spec: closed({
+      match: meaning("all", z.enum(["all", "any", "none"])),
+      terms: z.array(term).optional(),
+      sort: closed({ by: text, order: meaning("asc", z.enum(["asc", "desc"])) }).optional(),
+    }),
+  });
+  const option = closed({
+    locationLink: link("location"),
+    routingTier: z.int().min(0).optional(),
+    latencyOffsetMs: z.int().optional(),
+    latencyToleranceMs: z.int().min(0).optional(),
+  });
+  return closed({
+    locationLinks: having({ list: "set" }, z.array(link("location"))).optional(),
+    locationQuery: query.optional(),
+    locationOptions: keyedBy("locationLink", option).optional(),
+  });
+}
+
+function tracingSchema(): z.ZodType {
+  const toTwoDecimals = (value: unknown): number => Math.round(Number(value) * 100) / 100;
+  return having(
+    { derived: ["lightstep"] },
+    closed({
+      sampling: having({ stored: toTwoDecimals }, z.number().min(0).max(100)),
+      customTags: z.record(z.string(), closed({ literal: closed({ value: text.max(50) }) })).optional(),
+      provider: oneOf({
+        lightstep: closed({ endpoint: text, credentials: link("secret").optional() }),
+        otel: closed({ endpoint: text }),
+        controlplane: closed({}),
+      }),
+    }),
+  );
+}
+
+function loadBalancerSchema(): z.ZodType {
+  return closed({
+    dedicated: meaning(false, z.boolean()),
+    trustedProxies: meaning(0, z.int().min(0).max(2)),
+    multiZone: meaning({}, closed({ enabled: meaning(false, z.boolean()) })),
+    redirect: meaning(
+      {},
+      closed({ class: meaning({}, closed({ status5xx: text.optional(), status401: text.optional() })) }),
+    ),
+    ipSet: link("ipset").optional(),
+  });
+}
+
+/** Envoy's own configuration passes through. Control Plane checks it. */
+function envoySchema(): z.ZodType {
+  const items = z.array(z.record(z.string(), z.unknown())).optional();
+  return closed({
+    accessLog: items,
+    clusters: items,
+    http: items,
+    network: items,
+    excludedExternalAuth: items,
+    excludedRateLimit: items,
+    volumes: z
+      .array(closed({ uri: text, path: text, recoveryPolicy: meaning("retain", z.enum(["retain", "recycle"])) }))
+      .optional(),
+  });
+}
+
+const specSchema = lazily((): z.ZodType<GvcSpec> => {
+  const variable = closed({
+    name: matching(
+      /^(?!CPLN_|K_(SERVICE|CONFIGURATION|REVISION)$)[\w.-]{1,120}$/,
+      "is not a name that a variable may have",
+      "Use up to 120 letters, digits, dots, hyphens and underscores, and no name that starts with CPLN_ or is Knative's.",
+    ),
+    value: meaning("", z.string().max(4096)),
+  });
+  const secretLinks = having({ list: "set" }, z.array(link("secret"))).optional();
+  const namingFormat = having(
+    // Control Plane fills it in on creation only, and "default" is an older name.
+    { kept: true, stored: (format) => (format === "default" ? "legacy" : format) },
+    z.enum(["org", "legacy", "default"]),
+  );
+  return closed({
+    ...commonShape,
+    staticPlacement: meaning({}, placementSchema()),
+    pullSecretLinks: secretLinks,
+    env: keyedBy("name", variable).optional(),
+    loadBalancer: meaning({}, loadBalancerSchema()),
+    tracing: tracingSchema().optional(),
+    sidecar: meaning({}, closed({ envoy: meaning({}, envoySchema()) })),
+    endpointNamingFormat: namingFormat.optional(),
+    domain: text.optional(),
+    keda: meaning(
+      {},
+      closed({ enabled: meaning(false, z.boolean()), identityLink: link("identity").optional(), secrets: secretLinks }),
+    ),
+    aliasWorkloadLink: link("workload").optional(),
+  });
+});
+
+/** A variable's value or an Envoy volume can name a secret too. */
+function links(spec: GvcSpec): string[] {
+  const inText = [...fieldsIn(specSchema(), spec)].flatMap(({ path, value }) => {
+    const name = ["env", "sidecar"].includes(String(path[0]))
+      ? /^cpln:\/\/secret\/([a-z0-9-]+)/.exec(String(value))?.[1]
+      : undefined;
+    return (name && refOfLink("secret", name)) ?? [];
+  });
+  return [...linkedRefs(specSchema(), spec), ...inText];
+}
+
+export const gvc: KindDefinition<GvcSpec> = controlPlaneKind("gvc", specSchema, { links });

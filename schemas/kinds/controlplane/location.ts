@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { closed } from "../../values/check.ts";
+import type { KindDefinition } from "../definition.ts";
+import { commonShape, meaning, text } from "./fields.ts";
+import { controlPlaneKind } from "./kind.ts";
+import { having } from "./traits.ts";
+
+const specSchema = closed({
+  ...commonShape,
+  /** Only a byok location can be created. The others are built in, and can be adopted. */
+  provider: having({ fixed: true }, text).default("byok"),
+  enabled: meaning(true, z.boolean()),
+});
+export type LocationSpec = z.infer<typeof specSchema>;
+
+export const controlPlaneLocation: KindDefinition<LocationSpec> = controlPlaneKind("location", () => specSchema);

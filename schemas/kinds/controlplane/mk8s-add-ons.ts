@@ -1,0 +1,146 @@
+import * as z from "zod";
+import { closed } from "../../values/check.ts";
+import { secretSchema } from "../fields.ts";
+import { flag, link, meaning, memory, text, textMap, texts } from "./fields.ts";
+import { having } from "./traits.ts";
+
+const maybeText = text.optional();
+const maybeMemory = memory.optional();
+const maybeCount = z.int().min(0).optional();
+
+/** An add-on, or a part of one, is on when its key is there. */
+function block(shape: z.ZodRawShape = {}): z.ZodType {
+  return closed(shape).optional();
+}
+
+export function addOnsSchema(): z.ZodType {
+  const namespaces = { includeNamespaces: maybeText, excludeNamespaces: maybeText };
+  const [toggle, role] = [block(), block({ roleArn: maybeText })];
+  return closed({
+    dashboard: toggle,
+    headlamp: toggle,
+    awsWorkloadIdentity: toggle,
+    localPathStorage: toggle,
+    sysbox: toggle,
+    nodeLocalDns: toggle,
+    kata: toggle,
+    awsECR: role,
+    awsEFS: role,
+    awsELB: role,
+    azureWorkloadIdentity: block({ tenantId: maybeText }),
+    azureACR: block({ clientId: text }),
+    nvidia: block({ taintGPUNodes: flag }),
+    kubevirt: block({ scratchSpaceStorageClass: maybeText }),
+    metrics: block({
+      kubeState: flag,
+      coreDns: flag,
+      kubelet: flag,
+      apiserver: flag,
+      nodeExporter: flag,
+      cadvisor: flag,
+      scrapeAnnotated: block({ ...namespaces, intervalSeconds: meaning(30, z.int().min(30)), retainLabels: maybeText }),
+    }),
+    logs: block({ ...namespaces, auditEnabled: flag, docker: flag, kubelet: flag, kernel: flag, events: flag }),
+    registryMirror: block({
+      mirrors: z.array(closed({ registry: text, mirrors: texts.max(1).optional() })).optional(),
+    }),
+    byok: block({
+      location: having({ fixed: true }, link("location")),
+      ignoreUpdates: flag,
+      // Control Plane gives a cluster that has none its defaults of the day.
+      config: having({ kept: true }, byokConfigSchema()).optional(),
+    }),
+  });
+}
+
+function byokConfigSchema(): z.ZodType {
+  const least = { minCpu: maybeText, minMemory: maybeMemory };
+  const most = { maxCpu: maybeText, maxMemory: maybeMemory };
+  const resources = { ...least, ...most };
+  const store = block({ ...resources, storage: z.number().optional() });
+  return closed({
+    actuator: block({ ...resources, logLevel: z.enum(["trace", "info", "error"]).optional(), env: textMap.optional() }),
+    maintainer: block({ env: textMap.optional() }),
+    middlebox: meaning(
+      {},
+      closed({
+        enabled: flag,
+        bandwidthAlertMbps: z.number().optional(),
+        ip: maybeText,
+        port: maybeCount,
+        ingressReplicas: meaning(0, z.int().min(0)),
+      }),
+    ),
+    juicefs: block({ enabled: flag }),
+    common: block({ deploymentReplicas: maybeCount, pdb: block({ maxUnavailable: maybeCount }) }),
+    byok: meaning({}, closed({ noDefaultStorageClasses: meaning(false, z.boolean()) })),
+    longhorn: block({ numberOfReplicas: maybeCount, replicas: maybeCount, isDefault: flag }),
+    ingress: block({ cpu: maybeText, memory: maybeMemory, targetPercent: z.number().optional() }),
+    istio: block({
+      istiod: block({ ...resources, replicas: maybeCount, pdb: maybeCount }),
+      ingressgateway: block({ ...most, replicas: maybeCount }),
+      sidecar: block(least),
+    }),
+    logSplitter: block({ ...resources, memBufferSize: maybeText, perPodRate: maybeCount }),
+    monitoring: block({
+      minMemory: maybeMemory,
+      maxMemory: maybeMemory,
+      kubeStateMetrics: block({ minMemory: maybeMemory }),
+      prometheus: block({ main: block({ storage: maybeMemory }) }),
+      externalLabels: textMap.optional(),
+      remoteWrite: z.array(remoteWriteSchema()).optional(),
+    }),
+    redis: block({ ...resources, storage: maybeMemory }),
+    redisHa: store,
+    redisSentinel: store,
+    tempoAgent: block(least),
+    internalDns: block(resources),
+  });
+}
+
+/** Prometheus's own names. Whatever can hold a password is a secret. */
+function remoteWriteSchema(): z.ZodType {
+  const secret = having({ secret: true }, secretSchema);
+  const mixed = (...options: z.ZodType[]): z.ZodType => having({ mixed: true }, z.union(options));
+  // They are named because a file's `true` is otherwise read as text, wherever text may stand.
+  const flags = closed({ insecure_skip_verify: flag, proxy_from_environment: flag, use_fips_sts_endpoint: flag });
+  const values = [z.boolean(), secret, z.array(secret)];
+  // As deep as oauth2.tls_config.key or azuread.oauth.client_secret.
+  const entry = mixed(flags, ...values, z.record(z.string(), mixed(...values)));
+  const credentials = mixed(flags, z.record(z.string(), entry)).optional();
+  const anyMap = z.record(z.string(), z.unknown());
+  return closed({
+    url: secret.optional(),
+    name: maybeText,
+    remote_timeout: maybeText,
+    send_exemplars: flag,
+    send_native_histograms: flag,
+    follow_redirects: flag,
+    enable_http2: flag,
+    proxy_url: secret.optional(),
+    no_proxy: maybeText,
+    proxy_from_environment: flag,
+    proxy_connect_header: z.record(z.string(), z.array(secret)).optional(),
+    basic_auth: block({
+      username: maybeText,
+      username_file: maybeText,
+      password: secret.optional(),
+      password_file: maybeText,
+    }),
+    authorization: block({ type: maybeText, credentials: secret.optional(), credentials_file: maybeText }),
+    headers: z.record(z.string(), secret).optional(),
+    http_headers: z
+      .record(
+        z.string(),
+        closed({ values: z.array(secret).optional(), secrets: z.array(secret).optional(), files: texts.optional() }),
+      )
+      .optional(),
+    oauth2: credentials,
+    sigv4: credentials,
+    azuread: credentials,
+    google_iam: credentials,
+    tls_config: credentials,
+    queue_config: anyMap.optional(),
+    write_relabel_configs: z.array(anyMap).optional(),
+  });
+}

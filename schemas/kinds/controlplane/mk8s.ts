@@ -1,0 +1,56 @@
+import * as z from "zod";
+import { closed, saying } from "../../values/check.ts";
+import { valueAt } from "../../values/path.ts";
+import type { KindDefinition } from "../definition.ts";
+import { kubeconfigLifeSchema, matching } from "../fields.ts";
+import { type CommonSpec, commonShape, cplnNameSchema, lazily, meaning, text } from "./fields.ts";
+import { controlPlaneKind, refOfLink } from "./kind.ts";
+import { addOnsSchema } from "./mk8s-add-ons.ts";
+import { providerSchema } from "./mk8s-providers.ts";
+
+export interface Mk8sSpec extends CommonSpec {
+  version: string;
+  firewall?: { sourceCIDR: string }[] | undefined;
+  /** The key of this service account goes in the kubeconfig, so that the service's own token never does. */
+  kubeconfigServiceAccount?: string | undefined;
+  kubeconfigExpireSeconds?: number | undefined;
+}
+
+const ALLOW_ALL = [{ sourceCIDR: "0.0.0.0/0", description: "Default allow-all rule" }];
+
+const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
+  const cidr = z.union([z.cidrv4(), z.cidrv6()]);
+  const sourceCIDR = z
+    .string()
+    .refine(
+      (range) => cidr.safeParse(range).success,
+      saying("is not an address range", "Write it like 203.0.113.7/32."),
+    );
+  return closed({
+    ...commonShape,
+    kubeconfigServiceAccount: cplnNameSchema.optional(),
+    kubeconfigExpireSeconds: kubeconfigLifeSchema.optional(),
+    version: matching(/^\d+\.\d+\.\d+$/, "is not a Kubernetes version", "Give all three numbers, as in 1.34.2."),
+    firewall: meaning(ALLOW_ALL, z.array(closed({ sourceCIDR, description: text.optional() })).min(1)),
+    provider: providerSchema(),
+    addOns: meaning({}, addOnsSchema()),
+  }).refine((spec) => spec.kubeconfigServiceAccount || !spec.kubeconfigExpireSeconds, {
+    ...saying("needs kubeconfigServiceAccount", "Set both, or neither."),
+    path: ["kubeconfigExpireSeconds"],
+  });
+});
+
+export const mk8sCluster: KindDefinition<Mk8sSpec> = controlPlaneKind("mk8s", specSchema, {
+  serves(spec) {
+    const location = valueAt(spec, ["addOns", "byok", "location"]);
+    return location === undefined ? [] : [refOfLink("location", location) ?? ""];
+  },
+  whyNoKubeconfig: ({ kubeconfigServiceAccount }) =>
+    kubeconfigServiceAccount
+      ? undefined
+      : {
+          message: "has no kubeconfig, because its spec names no service account",
+          remedy:
+            "Make a service account that may use only this cluster, and name it in spec.kubeconfigServiceAccount.",
+        },
+});

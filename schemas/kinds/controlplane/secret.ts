@@ -1,0 +1,90 @@
+import * as z from "zod";
+import type { FieldProblem } from "../../api/problem.ts";
+import { check, closed, rule } from "../../values/check.ts";
+import { isRecord, type Path, valueAt } from "../../values/path.ts";
+import type { KindDefinition } from "../definition.ts";
+import { secretSchema } from "../fields.ts";
+import { commonShape, lazily, texts } from "./fields.ts";
+import { controlPlaneKind } from "./kind.ts";
+import { having } from "./traits.ts";
+
+export const SECRET_TYPES = [
+  "opaque",
+  "dictionary",
+  "docker",
+  "ecr",
+  "gcp",
+  "aws",
+  "azure-sdk",
+  "azure-connector",
+  "keypair",
+  "tls",
+  "userpass",
+  "nats-account",
+] as const;
+
+const dataSchemas = lazily((): Record<(typeof SECRET_TYPES)[number], z.ZodType> => {
+  const [required, optional] = [secretSchema, secretSchema.optional()];
+  const encoding = z.enum(["plain", "base64"]).optional();
+  const aws = { accessKey: required, secretKey: required, roleArn: optional, externalId: optional };
+  return {
+    opaque: closed({ payload: required, encoding }),
+    dictionary: z.record(z.string(), required),
+    docker: required,
+    ecr: closed({ ...aws, repos: texts.min(1) }),
+    gcp: required,
+    aws: closed(aws),
+    "azure-sdk": required,
+    "azure-connector": closed({ url: required, code: required }),
+    keypair: closed({ secretKey: required, publicKey: optional, passphrase: optional }),
+    tls: closed({ cert: required, key: optional, chain: optional }),
+    userpass: closed({ username: required, password: required, encoding }),
+    "nats-account": closed({ accountId: required, privateKey: required }),
+  };
+});
+
+/** The types whose data is one JSON text. */
+const WHOLE = ["docker", "gcp", "azure-sdk"];
+
+const dataSchema = z.union([z.string(), z.record(z.string(), z.union([secretSchema, texts]))]);
+
+const specSchema = closed({
+  ...commonShape,
+  type: having({ fixed: true }, z.enum(SECRET_TYPES)),
+  /** Without it, the data of a secret that exists is left as it is. */
+  data: having({ secret: true, kept: true, stored: asStored }, dataSchema).optional(),
+}).check(rule(checkData));
+export type SecretSpec = z.infer<typeof specSchema>;
+
+function checkData(spec: unknown): FieldProblem[] {
+  const type = SECRET_TYPES.find((name) => name === valueAt(spec, ["type"]));
+  const data = valueAt(spec, ["data"]);
+  if (type === undefined || !dataSchema.safeParse(data).success) return [];
+  const checked = check(dataSchemas()[type], data);
+  return checked.ok ? [] : checked.problems.map((problem) => ({ ...problem, path: ["data", ...problem.path] }));
+}
+
+/** The host is in lower case, and has no slash after it unless a path follows. */
+function storedRepo(repo: unknown): string {
+  return String(repo).replace(/^([^/]+)(\/$)?/, (_, host: string) => host.toLowerCase());
+}
+
+function asStored(data: unknown): unknown {
+  if (!isRecord(data)) return data;
+  const { encoding, repos } = data;
+  return {
+    ...data,
+    encoding: encoding === "plain" ? undefined : encoding,
+    repos: Array.isArray(repos) ? [...new Set(repos.map(storedRepo))].sort() : repos,
+  };
+}
+
+function secretFields({ type, data = {} }: SecretSpec): Path[] {
+  if (WHOLE.includes(type)) return [["data"]];
+  const isPlain = (key: string): boolean => type !== "dictionary" && ["encoding", "repos"].includes(key);
+  return Object.keys(data).flatMap((key) => (isPlain(key) ? [] : [["data", key]]));
+}
+
+export const controlPlaneSecret: KindDefinition<SecretSpec> = controlPlaneKind("cpln-secret", () => specSchema, {
+  secretFields,
+});

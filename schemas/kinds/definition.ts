@@ -1,0 +1,63 @@
+import type * as z from "zod";
+import type { Change } from "../api/plan.ts";
+import type { FieldProblem } from "../api/problem.ts";
+import type { Path } from "../values/path.ts";
+
+export type Worker = "cloud" | "ssh";
+
+export const CREDENTIAL_PROVIDERS = ["digitalocean", "controlplane"] as const;
+export type CredentialProvider = (typeof CREDENTIAL_PROVIDERS)[number];
+
+export const DEFAULT_CREDENTIAL = "default";
+
+export interface CredentialRef {
+  provider: CredentialProvider;
+  name: string;
+}
+
+/** A field that names a file on the author's machine. Only the CLI can read it; the API refuses what is left. */
+export type LocalFile =
+  /** The path at `field` is replaced by the digest of the uploaded file. */
+  | { use: "upload"; field: Path; path: string }
+  /** The path at `field` is removed, and the key goes in `into`. With no path, the user's default key is meant. */
+  | { use: "ssh-key"; field: Path; into: Path; path: string | undefined }
+  /** The path at `field` is removed, and the certificate or key goes in the field that lacks "Path" in its name. */
+  | { use: "pem"; field: Path }
+  /** The CLI replaces the field with what it comes to under the user's SSH config. */
+  | { use: "ssh-config"; field: Path }
+  /** The field stays, and asks for the service's own machine, which only an embedded service has to offer. */
+  | { use: "machine"; field: Path };
+
+/** What code outside a provider needs to know about a kind. Every path starts at the spec. */
+export interface KindDefinition<Spec = unknown> {
+  shortName: string;
+  worker: Worker;
+  spec: z.ZodType<Spec>;
+  /** Where the provider is stricter about names than Slipway. */
+  name?: z.ZodType<string>;
+  /** Whose token it needs. Its spec then has a `credential` field, which names one. */
+  provider?: CredentialProvider;
+  /** Where secrets may be. A field that is not set is passed over, and `true` stands for a key of the service's. */
+  secretFields?(spec: Spec): Path[];
+  /** Masks what a plan has of a field that was not yet a secret when its spec was stored. */
+  hideInChange?(change: Change): Change;
+  /** For what was stored as an object before it counted as a secret. */
+  withSecretsAsText?(spec: Spec): Spec;
+  /** Whom observing shows the secret in one of those fields to, if anyone that the spec chooses. */
+  secretRecipient?(spec: Spec, field: Path): string | undefined;
+  /** Where uploads may be. A field that is not set is passed over. */
+  uploadFields?(spec: Spec): Path[];
+  localFiles?(spec: Spec): LocalFile[];
+  /** The resources that would manage what the spec links to, such as `location/edge`. They need not exist. */
+  links?(spec: Spec): string[];
+  /** Those among its links that work only once this resource is there, so that their users wait for it too. */
+  serves?(spec: Spec): string[];
+  /** Why it will never have one. The message follows the resource's name. */
+  whyNoKubeconfig?(spec: Spec): { message: string; remedy: string } | undefined;
+  /** The fields that tell Slipway how to go about its work, so that no action of the provider's shows them. */
+  handlingFields?: string[];
+  /** Whether it can be backed up and restored. */
+  hasBackups?: boolean;
+  /** Reasons why `next` cannot be meant as an update of `stored`. */
+  checkUpdate?(stored: Spec, next: Spec): FieldProblem[];
+}

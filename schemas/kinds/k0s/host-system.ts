@@ -1,0 +1,152 @@
+import type { FieldProblem } from "../../api/problem.ts";
+import { isRecord, type Path, valueAt } from "../../values/path.ts";
+import { isLocalhost } from "./connection.ts";
+import { parseInstallFlags } from "./flags.ts";
+import { hasWindowsNames, isWindowsPath, type System } from "./host-paths.ts";
+
+// All of this also reads a host that is wrong in other ways.
+
+const FOLDER_FLAGS = ["--data-dir", "--kubelet-root-dir"];
+export const PATH_FLAGS = [...FOLDER_FLAGS, "--config", "--token-file"];
+
+/** `k0s reset` puts its folders unquoted after PowerShell's `Remove-Item -Recurse`, where D:\$k0s is all of D:. */
+const UNSAFE_IN_RESET = /[^\p{L}\p{M}\p{N}_.:\\/ -]| -/u;
+
+/** Undefined if only the host can tell. */
+export function namedSystem(host: unknown): System | undefined {
+  const os = valueAt(host, ["os"]);
+  if (os === "windows" || valueAt(host, ["winRM"])) return "windows";
+  return os !== undefined || isLocalhost(host) ? "linux" : undefined;
+}
+
+/** Whether an octal mode keeps other users from reading. That is all that Windows can take from one. */
+export const isPrivateMode = (mode: string): boolean => Number(mode.at(-1)) < 4;
+
+type Rule = [applies: unknown, path: Path, message: string, remedy: string];
+
+/** The fields that a host with this system cannot honour. */
+export function systemProblems(host: unknown, system: System): FieldProblem[] {
+  const rules = system === "windows" ? windowsRules(host) : linuxRules(host);
+  return rules.filter(([applies]) => applies).map(([, path, message, remedy]) => ({ path, message, remedy }));
+}
+
+function linuxRules(host: unknown): Rule[] {
+  return [...k0sPaths(host), ...filePaths(host)].map(([path, text]) => [
+    isWindowsPath(text),
+    path,
+    "has a Windows path, and the host is Linux",
+    'Start it with "/".',
+  ]);
+}
+
+function windowsRules(host: unknown): Rule[] {
+  const { role = "worker", os = "windows", k0sInstallPath, environment, hooks } = isRecord(host) ? host : {};
+  const names = Object.keys(isRecord(environment) ? environment : {});
+  const withDrive = String.raw`Start it with a drive, as in C:\k0s.`;
+  return [
+    [role !== "worker", ["role"], `is ${role}, and a Windows host can only be a worker`, "Use Linux for controllers."],
+    [os !== "windows", ["os"], `is ${os}, and winRM reaches only Windows`, "Remove it."],
+    [isLocalhost(host), ["localhost"], "cannot be a Windows host", "Reach it with ssh or winRM."],
+    [
+      typeof k0sInstallPath === "string" && !/\.exe$/i.test(k0sInstallPath),
+      ["k0sInstallPath"],
+      "does not end in .exe, as a program on Windows must",
+      "Add that.",
+    ],
+    ...k0sPaths(host).map(([path, text]): Rule => [!isWindowsPath(text), path, "is not a Windows path", withDrive]),
+    ...k0sFolders(host).map(
+      ([path, text]): Rule => [
+        UNSAFE_IN_RESET.test(text),
+        path,
+        "has a character that would make k0s reset delete another folder",
+        'Use only letters, digits, spaces, ".", "_" and "-", and no "-" after a space.',
+      ],
+    ),
+    ...filePaths(host).map(
+      ([path, text]): Rule => [
+        !hasWindowsNames(text.replace(/^\.([\\/]|$)/, "")),
+        path,
+        "is not a Windows path",
+        withDrive,
+      ],
+    ),
+    ...entriesAt(host, "files").flatMap(([index, file]) => fileRules(file, ["files", index])),
+    ...names.map(
+      (name, index): Rule => [
+        names.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index,
+        ["environment", name],
+        "differs from another only in case, which Windows ignores",
+        "Keep only one of the two.",
+      ],
+    ),
+    ...Object.entries(isRecord(hooks) ? hooks : {}).flatMap(([action, hook]) => hookRules(action, hook)),
+  ];
+}
+
+function fileRules(file: unknown, at: Path): Rule[] {
+  const { perm, data } = isRecord(file) ? file : {};
+  return [
+    ...["user", "group", "dirPerm"].map(
+      (field): Rule => [
+        valueAt(file, [field]) !== undefined,
+        [...at, field],
+        "has no meaning on Windows",
+        "Remove it, and run icacls in a hook if you need to.",
+      ],
+    ),
+    [
+      isRecord(data) && typeof perm === "string" && !isPrivateMode(perm),
+      [...at, "perm"],
+      "would let every user of a Windows host read a secret",
+      "Remove it.",
+    ],
+  ];
+}
+
+function hookRules(action: string, hook: unknown): Rule[] {
+  return ["before", "after"].flatMap((when) =>
+    entriesAt(hook, when).map(
+      ([index, command]): Rule => [
+        /[\r\n]/.test(String(command).trim()),
+        ["hooks", action, when, index],
+        "has several lines, and cmd would run only the first",
+        "Join them with &&, or put them in a script among the host's files.",
+      ],
+    ),
+  );
+}
+
+function entriesAt(parent: unknown, field: string): [number, unknown][] {
+  const list = valueAt(parent, [field]);
+  return Array.isArray(list) ? [...list.entries()] : [];
+}
+
+function textsAt(host: unknown, paths: Path[]): [Path, string][] {
+  return paths.flatMap((path): [Path, string][] => {
+    const text = valueAt(host, path);
+    return typeof text === "string" ? [[path, text]] : [];
+  });
+}
+
+function pathsIn(host: unknown, fields: Path[], flagNames: string[]): [Path, string][] {
+  const { flags } = parseInstallFlags(entriesAt(host, "installFlags").map(([, entry]) => String(entry)));
+  return [
+    ...textsAt(host, fields),
+    ...flags
+      .filter(({ name }) => flagNames.includes(name))
+      .map(({ value }): [Path, string] => [["installFlags"], value]),
+  ];
+}
+
+function k0sFolders(host: unknown): [Path, string][] {
+  return pathsIn(host, [["dataDir"], ["kubeletRootDir"]], FOLDER_FLAGS);
+}
+
+function k0sPaths(host: unknown): [Path, string][] {
+  return pathsIn(host, [["dataDir"], ["kubeletRootDir"], ["k0sInstallPath"]], PATH_FLAGS);
+}
+
+function filePaths(host: unknown): [Path, string][] {
+  const fields = entriesAt(host, "files").flatMap(([index]) => ["dst", "dstDir"].map((name) => ["files", index, name]));
+  return textsAt(host, fields);
+}

@@ -1,0 +1,76 @@
+import * as z from "zod";
+import type { FieldProblem } from "../../api/problem.ts";
+import { closed, rule } from "../../values/check.ts";
+import { isRecord } from "../../values/path.ts";
+import { matching, secretSchema } from "../fields.ts";
+import { address, HOST_NAME, MOST_BASTIONS, onlyOneOf, path, port, sshSchema } from "./ssh.ts";
+
+const HTTP_PORT = 5985;
+const HTTPS_PORT = 5986;
+
+/** The fields that hold PEM text. Each has a twin, such as `caCertPath`, that names a file in its place. */
+export const PEM_FIELDS = ["caCert", "cert", "key"] as const;
+
+export const winRmSchema = closed({
+  address,
+  port: port.optional(),
+  // Unlike a Unix name, it may have spaces. A colon would end it early in basic sign-in.
+  user: matching(/^[^:\p{Cc}]+$/u, "is not a user name", "Use NAME, DOMAIN\\NAME or NAME@DOMAIN.").default(
+    "Administrator",
+  ),
+  password: secretSchema.optional(),
+  useHTTPS: z.boolean().optional(),
+  insecure: z.boolean().optional(),
+  useNTLM: z.boolean().optional(),
+  caCert: secretSchema.optional(),
+  caCertPath: path,
+  cert: secretSchema.optional(),
+  certPath: path,
+  key: secretSchema.optional(),
+  keyPath: path,
+  tlsServerName: matching(HOST_NAME, "is not a host name", "Give a name that the host's certificate has.").optional(),
+  bastion: sshSchema(MOST_BASTIONS - 1).optional(),
+}).check(rule(checkWinRm));
+export type WinRmSpec = z.infer<typeof winRmSchema>;
+
+/** The port and the scheme each follow from the other. Also reads a block that is wrong in other ways. */
+export function listenerOf(winRM: { port?: unknown; useHTTPS?: unknown }): { port: number; useHTTPS: boolean } {
+  const useHTTPS = winRM.useHTTPS === true || winRM.port === HTTPS_PORT;
+  const usual = useHTTPS ? HTTPS_PORT : HTTP_PORT;
+  return { port: typeof winRM.port === "number" ? winRM.port : usual, useHTTPS };
+}
+
+function checkWinRm(winRM: unknown): FieldProblem[] {
+  if (!isRecord(winRM)) return [];
+  const given = (field: string): string[] => [field, `${field}Path`].filter((name) => winRM[name] !== undefined);
+  const problems = PEM_FIELDS.flatMap((field) => onlyOneOf(given(field)));
+  const refuse = (field: string, message: string, remedy: string): void => {
+    problems.push({ path: [field], message, remedy });
+  };
+
+  const [[cert], [key]] = [given("cert"), given("key")];
+  if (cert && !key) refuse(cert, "needs its private key", "Add keyPath or key.");
+  if (key && !cert) refuse(key, "needs its certificate", "Add certPath or cert.");
+  if (!cert && !key && winRM.password === undefined)
+    refuse("password", "is required", "Give it, or { secretRef: NAME }, or sign in with certPath and keyPath.");
+  // Whoever gives one of these believes the connection to be TLS.
+  for (const field of listenerOf(winRM).useHTTPS ? [] : ["caCert", "cert", "tlsServerName"].flatMap(given))
+    refuse(field, "applies only to HTTPS", "Set useHTTPS: true, or remove it.");
+  return problems;
+}
+
+/** What a connection leaves unprotected, or passes over. Each follows the name of the host. */
+export function winRmWarnings(winRM: WinRmSpec): string[] {
+  const { password, useNTLM, insecure, caCert, cert, tlsServerName } = winRM;
+  const { useHTTPS } = listenerOf(winRM);
+  const cases: [applies: unknown, warning: string][] = [
+    [
+      !useHTTPS && !useNTLM,
+      "basic sign-in over plain HTTP shows the password and the join token to the network. Set useHTTPS or useNTLM.",
+    ],
+    [useHTTPS && insecure, "insecure lets anyone on the way pose as the host. Give caCertPath in its place."],
+    [insecure && (caCert || tlsServerName), "with insecure, the certificate is checked against no CA and no name."],
+    [cert && (password || useNTLM), "the client certificate takes precedence over password and useNTLM."],
+  ];
+  return cases.filter(([applies]) => applies).map(([, warning]) => warning);
+}

@@ -1,0 +1,116 @@
+import * as z from "zod";
+import { LIMITS } from "../api/limits.ts";
+import type { Checked, FieldProblem } from "../api/problem.ts";
+import { check, closed, saying } from "../values/check.ts";
+import { spanSchema } from "../values/duration.ts";
+import { isRecord, type Path, valueAt, withValueAt } from "../values/path.ts";
+import { MASK, matching, nameSchema } from "./fields.ts";
+import { KIND_NAMES, KINDS, type Kind, parseRef, type Ref } from "./registry.ts";
+
+export const API_VERSION = "slipway/v1";
+
+const labelSchema = (pattern: RegExp): z.ZodString =>
+  matching(pattern, "is not a valid label", "Use up to 63 letters, digits, dots, hyphens, underscores and slashes.");
+
+const labelsSchema = z.record(labelSchema(/^\w[\w./-]{0,62}$/), labelSchema(/^[\w./-]{0,63}$/));
+
+const policySchema = closed({
+  drift: z.enum(["repair", "report", "ignore"]).default("repair"),
+  protect: z.boolean().default(false),
+  /** Deletes the resource this long after the value was approved. */
+  ttl: spanSchema("10m", "365d").optional(),
+}).refine(({ protect, ttl }) => !(protect && ttl), {
+  ...saying("would delete a resource that is protected", "Remove ttl, or set protect to false."),
+  path: ["ttl"],
+});
+export type Policy = z.infer<typeof policySchema>;
+
+export const refSchema = z
+  .string()
+  .refine((text) => parseRef(text) !== undefined, saying("does not name a resource", "Write it like doks/staging."));
+
+const metadataOf = (name: z.ZodType<string>): z.ZodType<{ name: string; labels: Record<string, string> }> =>
+  closed({ name, labels: labelsSchema.default({}) });
+
+const envelopeShape = {
+  apiVersion: z.literal(API_VERSION),
+  kind: z.enum(KIND_NAMES),
+  metadata: metadataOf(nameSchema),
+  policy: policySchema.prefault({}),
+  dependsOn: z.array(refSchema).max(LIMITS.dependencies).optional(),
+  spec: z.unknown(),
+};
+const envelopeSchema = closed(envelopeShape);
+
+/** A resource as people submit it. Its spec has passed the schema of its kind. */
+export type Resource = z.infer<typeof envelopeSchema>;
+
+const resourceSchemas: Partial<Record<Kind, z.ZodType<Resource>>> = {};
+
+export function resourceSchemaOf(kind: Kind): z.ZodType<Resource> {
+  const { name = nameSchema, spec } = KINDS[kind];
+  resourceSchemas[kind] ??= closed({ ...envelopeShape, kind: z.literal(kind), metadata: metadataOf(name), spec });
+  return resourceSchemas[kind];
+}
+
+/** Checks a whole resource and fills in its defaults. */
+export function checkResource(input: unknown): Checked<Resource> {
+  const oversize = checkSize(input);
+  if (oversize) return { ok: false, problems: [oversize] };
+  const kind = KIND_NAMES.find((name) => name === valueAt(input, ["kind"]));
+  return check(kind === undefined ? envelopeSchema : resourceSchemaOf(kind), input);
+}
+
+export function refOf(resource: Pick<Resource, "kind"> & { metadata: { name: string } }): Ref {
+  return { kind: resource.kind, name: resource.metadata.name };
+}
+
+/** The secret fields that are set, each to a value or to a reference. Paths start at the resource. */
+export function secretsOf({ kind, spec }: Resource): { path: Path; value: unknown }[] {
+  return fieldsSetIn(spec, KINDS[kind].secretFields?.(spec));
+}
+
+export function uploadsOf({ kind, spec }: Resource): { path: Path; value: unknown }[] {
+  return fieldsSetIn(spec, KINDS[kind].uploadFields?.(spec));
+}
+
+export function withSecretsAsText(resource: Resource): Resource {
+  return { ...resource, spec: KINDS[resource.kind].withSecretsAsText?.(resource.spec) ?? resource.spec };
+}
+
+export function hideSecrets(stored: Resource): Resource {
+  const resource = withSecretsAsText(stored);
+  return secretsOf(resource)
+    .filter(({ value }) => typeof value === "string")
+    .reduce((hidden, { path }) => withValueAt(hidden, path, MASK), resource);
+}
+
+function fieldsSetIn(spec: unknown, fields: Path[] = []): { path: Path; value: unknown }[] {
+  return fields
+    .map((field) => ({ path: ["spec", ...field], value: valueAt(spec, field) }))
+    .filter(({ value }) => value !== undefined);
+}
+
+function checkSize(input: unknown): FieldProblem | undefined {
+  if (isDeeperThan(input, LIMITS.nestingDepth)) {
+    return { path: [], message: `is nested more than ${LIMITS.nestingDepth} deep`, remedy: "Flatten it." };
+  }
+  // The schema would check every host before it counted them.
+  const hosts = valueAt(input, ["spec", "hosts"]);
+  if (Array.isArray(hosts) && hosts.length > LIMITS.hosts) {
+    return { path: ["spec", "hosts"], message: "has too many items", remedy: `Give at most ${LIMITS.hosts}.` };
+  }
+  if (new TextEncoder().encode(JSON.stringify(input)).length > LIMITS.resourceBytes) {
+    return {
+      path: [],
+      message: "is larger than 1 MiB",
+      remedy: "Shorten it. A key that many hosts share can be stored once and named with secretRef.",
+    };
+  }
+  return undefined;
+}
+
+function isDeeperThan(value: unknown, depth: number): boolean {
+  if (!Array.isArray(value) && !isRecord(value)) return false;
+  return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
+}
