@@ -51,7 +51,13 @@ describe("tidying", () => {
     for (const wait of [2 * DAY, DAY, GRACE]) await world.sweepAfter(wait);
     expect([await api.history(SECRET), await storage.blobs.list(), hasUpload(world, upload)]).toEqual([[], [], false]);
     expect(await storage.vault.list("")).toEqual(lasting);
-    expect((await everyItem(world)).map(({ pk }) => pk).sort()).toEqual(["service", "ssh-key", "sweeps", "tidying"]);
+    expect((await everyItem(world)).map(({ pk }) => pk).sort()).toEqual([
+      "migrations",
+      "service",
+      "ssh-key",
+      "sweeps",
+      "tidying",
+    ]);
   });
 
   it("keeps 20 revisions for good, and the applied one behind them, each with its secret", async () => {
