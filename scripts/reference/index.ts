@@ -1,0 +1,4 @@
+/** The pages that are generated from definitions, by their paths. */
+export function referencePages(): Record<string, string> {
+  return {};
+}
