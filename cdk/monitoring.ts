@@ -37,7 +37,7 @@ interface MonitoringProps {
   dashboard: boolean;
 }
 
-/** Alarms, notifications and the dashboard. Each alarm has an entry, under its ID, in docs/runbook.md. */
+/** Alarms, notifications and the dashboard. Each alarm has an entry, under its ID, in docs/operations/runbook.md. */
 export class Monitoring extends Construct {
   readonly alarms: Alarm[];
 

@@ -61,7 +61,7 @@ describe("with no options", () => {
       ({ AlarmDescription }) => /See (\w+)/.exec(String(AlarmDescription))![1],
     );
     expect(entries).toEqual(["FailedOperations", "SilentSweep", "FailedChecks", "DeadLetters"]);
-    for (const entry of entries) expect(readFileSync("docs/runbook.md", "utf8")).toContain(`## ${entry}\n`);
+    for (const entry of entries) expect(readFileSync("docs/operations/runbook.md", "utf8")).toContain(`## ${entry}\n`);
   });
 });
 

@@ -180,7 +180,7 @@ describe.concurrent("behind a gateway that checks signatures", () => {
   it.skipIf(!CURL_CAN_SIGN)("takes the curl example from the API's page", async (test) => {
     const { env } = await gatewayTo(test, service);
     const [, example = ""] =
-      /```sh\n([^`]*--aws-sigv4[^`]*)```/.exec(readFileSync(`${ROOT}/docs/api.md`, "utf8")) ?? [];
+      /```sh\n([^`]*--aws-sigv4[^`]*)```/.exec(readFileSync(`${ROOT}/docs/reference/using-the-api.md`, "utf8")) ?? [];
     const options = { cwd: ROOT, env: { ...env, PATH: process.env.PATH } };
     const { stdout } = await promisify(execFile)("sh", ["-ec", example], options);
     const replies = stdout.trim().split("\n");

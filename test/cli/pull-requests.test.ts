@@ -206,7 +206,7 @@ describe("a plan of several resources", () => {
 });
 
 it.skipIf(!process.env.ACTIONLINT)("has a workflow in the docs that passes actionlint", () => {
-  const page = readFileSync(new URL("../../docs/pull-requests.md", import.meta.url), "utf8");
+  const page = readFileSync(new URL("../../docs/reference/pull-requests.md", import.meta.url), "utf8");
   const [, input] = /^```yaml\n(name: Slipway\n.*?)^```$/ms.exec(page)!;
   expect(spawnSync(process.env.ACTIONLINT!, ["-"], { input, encoding: "utf8" })).toMatchObject({
     status: 0,

@@ -5,7 +5,7 @@ import { aDoksCluster, pool } from "../support/specs.ts";
 import { launchChromium } from "./browser.ts";
 import { createSandbox } from "./sandbox.ts";
 
-// Makes docs/console.png, from a fleet in the sandbox.
+// Makes docs/reference/console.png, from a fleet in the sandbox.
 
 const scaling = (name: string, size: string, minNodes: number) => ({
   name,
@@ -52,5 +52,5 @@ const page = await browser.newPage({ viewport: { width: 1200, height: 860 }, dev
 await api.submit(staging("1.35"));
 await page.goto(running.link);
 await page.getByRole("table").waitFor();
-await page.screenshot({ path: "docs/console.png", animations: "disabled" });
+await page.screenshot({ path: "docs/reference/console.png", animations: "disabled" });
 await Promise.all([browser.close(), running.stop(), sandbox.stop()]);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 
-const page = readFileSync("docs/pull-requests.md", "utf8");
+const page = readFileSync("docs/reference/pull-requests.md", "utf8");
 
 it("gives the subject of both old and new repositories", () => {
   for (const repository of ["repo:OWNER/REPO", "repo:OWNER@OWNER_ID/REPO@REPO_ID"]) expect(page).toContain(repository);

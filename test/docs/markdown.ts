@@ -3,7 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 export const PAGES = [
   "README.md",
   "CONTRIBUTING.md",
-  ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
+  ...readdirSync("docs", { recursive: true, encoding: "utf8" }).flatMap((name) =>
+    name.endsWith(".md") ? [`docs/${name}`] : [],
+  ),
 ];
 
 const FENCE = /^ *```(\w*)\n([\s\S]*?)^ *```$/gm;

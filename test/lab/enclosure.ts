@@ -18,7 +18,7 @@ const PREPARE_AND_RUN = `set -e
 export async function runInLab(command: string[], otherProblems: string[] = []): Promise<number> {
   const problems = [...missingPrerequisites(), ...otherProblems];
   if (problems.length > 0) {
-    console.error(["The lab cannot run (see docs/lab.md):", ...problems].join("\n  - "));
+    console.error(["The lab cannot run (see docs/contributing/lab.md):", ...problems].join("\n  - "));
     return 1;
   }
   removeAbandonedCgroups();

@@ -1,4 +1,4 @@
-/** Runs vitest in a lab of real hosts: `tsx test/lab/run.ts [vitest arguments]`. See docs/lab.md. */
+/** Runs vitest in a lab of real hosts: `tsx test/lab/run.ts [vitest arguments]`. See docs/contributing/lab.md. */
 import { fileURLToPath } from "node:url";
 import { runInLab } from "./enclosure.ts";
 

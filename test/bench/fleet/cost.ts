@@ -1,4 +1,4 @@
-/** A month at rest on AWS, from the calls that three sorts of sweep make. See docs/fleet-speed.md. */
+/** A month at rest on AWS, from the calls that three sorts of sweep make. See docs/operations/fleet-speed.md. */
 import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
 import { synth } from "../../cdk/synth.ts";
 import { DAY, MINUTE } from "../../support/clock.ts";

@@ -1,4 +1,4 @@
-/** `npm run bench:fleet [-- scale|burst|cost]`. See docs/fleet-speed.md. */
+/** `npm run bench:fleet [-- scale|burst|cost]`. See docs/operations/fleet-speed.md. */
 import { cpus, loadavg } from "node:os";
 import { BUNDLE_ENV } from "../bundle-env.ts";
 import { measureBurst } from "./burst.ts";

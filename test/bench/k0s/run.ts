@@ -1,4 +1,4 @@
-/** Runs the k0s benchmark in a lab of its own: `npm run bench:k0s`. See docs/k0s-speed.md. */
+/** Runs the k0s benchmark in a lab of its own: `npm run bench:k0s`. See docs/operations/k0s-speed.md. */
 import { fileURLToPath } from "node:url";
 import { runInLab } from "../../lab/enclosure.ts";
 import { missingPrograms, readOptions } from "./options.ts";

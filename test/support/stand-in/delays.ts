@@ -12,7 +12,7 @@ export interface Delays {
   commands: Record<string, number>;
 }
 
-/** About those of real k0s on a busy machine. See docs/k0s-speed.md. */
+/** About those of real k0s on a busy machine. See docs/operations/k0s-speed.md. */
 export const REAL_DELAYS: Delays = {
   firstApi: 10,
   joinedApi: 16,
