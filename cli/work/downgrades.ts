@@ -1,23 +1,17 @@
 import type { RevisionDocument } from "../../schemas/api/revisions.ts";
-import { formatRef, KINDS, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
-import { type Path, valueAt, withValueAt } from "../../schemas/values/path.ts";
+import { formatRef, KINDS, type Ref } from "../../schemas/kinds/registry.ts";
+import { valueAt, withValueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 
-const VERSION_FIELDS: Partial<Record<Kind, Path>> = {
-  DigitalOceanCluster: ["spec", "version"],
-  Mk8sCluster: ["spec", "version"],
-  K0sCluster: ["spec", "k0s", "version"],
-};
-
 export function versionIn({ kind }: Ref, document: object | undefined): string | undefined {
-  const field = VERSION_FIELDS[kind];
-  const version = field && valueAt(document, field);
+  const field = KINDS[kind].versionField;
+  const version = field && valueAt(document, ["spec", ...field]);
   return typeof version === "string" ? version : undefined;
 }
 
 export function withVersion(ref: Ref, document: RevisionDocument, version: string | undefined): RevisionDocument {
-  const field = VERSION_FIELDS[ref.kind];
-  if (field) return withValueAt(document, field, version);
+  const field = KINDS[ref.kind].versionField;
+  if (field) return withValueAt(document, ["spec", ...field], version);
   throw new CliError("InvalidArguments", `${formatRef(ref)} has no version.`, "Leave --keep-version out.");
 }
 

@@ -28,11 +28,23 @@ export type LocalFile =
   /** The field stays, and asks for the service's own machine, which only an embedded service has to offer. */
   | { use: "machine"; field: Path };
 
+/** What `slipway init` writes. */
+export interface Starter {
+  summary: string;
+  /** The YAML below `spec:`. A comment that starts in lower case is a field to switch on. */
+  spec(name: string, yamlName: string): string;
+  /** Commands to run before it can be applied, besides storing the vendor's token. */
+  stepsBefore?(name: string): string[];
+}
+
 /** What code outside a provider needs to know about a kind. Every path starts at the spec. */
 export interface KindDefinition<Spec = unknown> {
   shortName: string;
   worker: Worker;
   spec: z.ZodType<Spec>;
+  starter: Starter;
+  /** Where the spec has a version that cannot go down. */
+  versionField?: Path;
   /** Where the provider is stricter about names than Slipway. */
   name?: z.ZodType<string>;
   /** Whose token it needs. Its spec then has a `credential` field, which names one. */

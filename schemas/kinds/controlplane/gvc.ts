@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
-import type { KindDefinition } from "../definition.ts";
+import type { KindDefinition, Starter } from "../definition.ts";
 import { matching } from "../fields.ts";
 import { type CommonSpec, commonShape, keyedBy, lazily, link, meaning, oneOf, text } from "./fields.ts";
 import { controlPlaneKind, linkedRefs, refOfLink } from "./kind.ts";
@@ -132,4 +132,16 @@ function links(spec: GvcSpec): string[] {
   return [...linkedRefs(specSchema(), spec), ...inText];
 }
 
-export const gvc: KindDefinition<GvcSpec> = controlPlaneKind("gvc", specSchema, { links });
+const starter: Starter = {
+  summary: "A Control Plane GVC, which holds workloads. Deploy those with cpln.",
+  spec: () => `
+  staticPlacement:
+    # Where the workloads run: Control Plane's locations, or your own.
+    locationLinks: [aws-eu-central-1]
+  # Variables that the workloads can inherit.
+  # env:
+  #   - { name: REGION, value: eu }
+  # loadBalancer: { dedicated: true }`,
+};
+
+export const gvc: KindDefinition<GvcSpec> = controlPlaneKind("gvc", specSchema, { starter, links });

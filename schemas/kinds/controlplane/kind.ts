@@ -18,7 +18,7 @@ export function linkedRefs(schema: z.ZodType, spec: unknown): string[] {
 export function controlPlaneKind<Spec>(
   shortName: string,
   schema: () => z.ZodType<Spec>,
-  own: Partial<KindDefinition<Spec>> = {},
+  own: Partial<KindDefinition<Spec>> & Pick<KindDefinition, "starter">,
 ): KindDefinition<Spec> {
   return {
     shortName,

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { closed } from "../../values/check.ts";
-import type { KindDefinition } from "../definition.ts";
+import type { KindDefinition, Starter } from "../definition.ts";
 import { commonShape, meaning, text } from "./fields.ts";
 import { controlPlaneKind } from "./kind.ts";
 import { having } from "./traits.ts";
@@ -13,4 +13,14 @@ const specSchema = closed({
 });
 export type LocationSpec = z.infer<typeof specSchema>;
 
-export const controlPlaneLocation: KindDefinition<LocationSpec> = controlPlaneKind("location", () => specSchema);
+const starter: Starter = {
+  summary: "A Control Plane location of your own. An mk8s cluster serves it by naming it in addOns.byok.location.",
+  spec: () => `
+  description: Our own machines
+  # Keeps workloads away from it.
+  # enabled: false`,
+};
+
+export const controlPlaneLocation: KindDefinition<LocationSpec> = controlPlaneKind("location", () => specSchema, {
+  starter,
+});

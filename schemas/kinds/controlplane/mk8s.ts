@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
 import { valueAt } from "../../values/path.ts";
-import type { KindDefinition } from "../definition.ts";
+import type { KindDefinition, Starter } from "../definition.ts";
 import { kubeconfigLifeSchema, matching } from "../fields.ts";
 import { type CommonSpec, commonShape, cplnNameSchema, lazily, meaning, text } from "./fields.ts";
 import { controlPlaneKind, refOfLink } from "./kind.ts";
@@ -40,7 +40,31 @@ const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
   });
 });
 
+const starter: Starter = {
+  summary: "A Control Plane managed Kubernetes cluster.",
+  spec: (name) => `
+  # It can only go up.
+  version: 1.34.2
+  # Who may reach the Kubernetes API. Put in your own addresses: without a firewall, everyone may.
+  firewall:
+    - sourceCIDR: 203.0.113.0/24
+  # There is a kubeconfig only with this. Make it first: cpln serviceaccount create --name kubectl
+  # kubeconfigServiceAccount: kubectl
+  provider:
+    # Machines of your own. Add each with: slipway join mk8s/${name} --pool general
+    # In its place, aws, azure, gcp, hetzner and others have Control Plane make the machines.
+    generic:
+      # Where Control Plane runs the control plane.
+      location: aws-eu-central-1
+      nodePools:
+        - name: general
+  # addOns:
+  #   headlamp: {}`,
+};
+
 export const mk8sCluster: KindDefinition<Mk8sSpec> = controlPlaneKind("mk8s", specSchema, {
+  starter,
+  versionField: ["version"],
   serves(spec) {
     const location = valueAt(spec, ["addOns", "byok", "location"]);
     return location === undefined ? [] : [refOfLink("location", location) ?? ""];

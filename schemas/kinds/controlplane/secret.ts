@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { check, closed, rule } from "../../values/check.ts";
 import { isRecord, type Path, valueAt } from "../../values/path.ts";
-import type { KindDefinition } from "../definition.ts";
+import type { KindDefinition, Starter } from "../definition.ts";
 import { secretSchema } from "../fields.ts";
 import { commonShape, lazily, texts } from "./fields.ts";
 import { controlPlaneKind } from "./kind.ts";
@@ -85,6 +85,18 @@ function secretFields({ type, data = {} }: SecretSpec): Path[] {
   return Object.keys(data).flatMap((key) => (isPlain(key) ? [] : [["data", key]]));
 }
 
+const starter: Starter = {
+  summary: "A Control Plane secret, such as the token with which it makes an mk8s cluster's machines.",
+  spec: (name, yamlName) => `
+  # The type decides the fields of data. Others are dictionary, docker, keypair, tls and userpass.
+  type: opaque
+  data:
+    # The value stays out of this file. Store it with: slipway secret set ${name}
+    payload: { secretRef: ${yamlName} }`,
+  stepsBefore: (name) => [`slipway secret set ${name}`],
+};
+
 export const controlPlaneSecret: KindDefinition<SecretSpec> = controlPlaneKind("cpln-secret", () => specSchema, {
+  starter,
   secretFields,
 });

@@ -4,7 +4,7 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
 import { secondsIn } from "../../values/duration.ts";
 import { type Path, valueAt } from "../../values/path.ts";
-import type { KindDefinition } from "../definition.ts";
+import type { KindDefinition, Starter } from "../definition.ts";
 import { matching, secretSchema, secretTextSchema } from "../fields.ts";
 import { chartValuesIn, configSchema, configSecretFields, hideChartValues } from "./config.ts";
 import { addressFieldOf, connectionFiles, connectionRecipient, connectionSecrets, idOf } from "./connection.ts";
@@ -100,7 +100,38 @@ const specSchema = closed({
 });
 export type K0sSpec = z.infer<typeof specSchema>;
 
+const starter: Starter = {
+  summary: "A k0s cluster on Linux hosts that SSH reaches.",
+  spec: () => `
+  hosts:
+    # Put in your own addresses. One controller will do, and three survive the loss of one.
+    - role: controller
+      ssh:
+        address: 192.0.2.10
+        # This is root, or a user with sudo and no password.
+        user: root
+        # Or store the key with "slipway secret set NAME", and write key: { secretRef: NAME }.
+        keyPath: ~/.ssh/id_ed25519
+    - role: worker
+      ssh:
+        address: 192.0.2.11
+        user: root
+        keyPath: ~/.ssh/id_ed25519
+      # installFlags: [--labels=zone=a]
+  k0s:
+    # Raising it upgrades the controllers one at a time, then the workers.
+    version: v1.34.3+k0s.0
+    # The rest of k0s's own ClusterConfig goes here too.
+    # config:
+    #   spec:
+    #     telemetry: { enabled: false }
+  # Scheduled backups of the cluster's state.
+  # backups: { every: 24h, keep: 7 }`,
+};
+
 export const k0sCluster: KindDefinition<K0sSpec> = {
+  starter,
+  versionField: ["k0s", "version"],
   shortName: "k0s",
   worker: "ssh",
   spec: specSchema,
