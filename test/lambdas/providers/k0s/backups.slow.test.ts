@@ -99,12 +99,12 @@ describe("a backup", () => {
     const before = await ids();
     expect(workOf(await world.converge(["single"], keeping(3)))).toEqual([]);
 
-    // The backup that is due displaces one more.
+    // The plan shows the new `keep`, takes the backup that is due, and deletes one more to make room for it.
     await world.clock.sleep(HOUR);
     const awaiting = await world.apply(["single"], keeping(2));
     expect([awaiting.state, risksOf(awaiting), await ids()]).toEqual([
       "AwaitingApproval",
-      ["safe", "destructive", "destructive"],
+      ["safe", "safe", "destructive", "destructive"],
       before,
     ]);
     await world.approve(awaiting);
