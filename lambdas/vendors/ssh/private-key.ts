@@ -1,6 +1,6 @@
 import { createPrivateKey, type KeyObject } from "node:crypto";
+import { getKeys } from "micro-key-producer/ssh.js";
 import ssh2, { type ParsedKey } from "ssh2";
-import { inOpenSshForms } from "../../providers/k0s/service/key-pair.ts";
 
 export function parsePrivateKey(text: string, passphrase: string | undefined): ParsedKey | Error {
   const isPkcs8 = /-----BEGIN (ENCRYPTED )?PRIVATE KEY-----/.test(text);
@@ -25,7 +25,7 @@ function fromPkcs8(text: string, passphrase = ""): string | Buffer | Error {
     case "ec":
       return key.export({ type: "sec1", format: "pem" });
     case "ed25519":
-      return inOpenSshForms(key).privateKey;
+      return getKeys(Buffer.from(key.export({ format: "jwk" }).d ?? "", "base64url")).privateKey;
     default:
       return new Error(`its type is ${key.asymmetricKeyType}, and not RSA, EC or Ed25519`);
   }

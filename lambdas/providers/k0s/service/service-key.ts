@@ -1,3 +1,5 @@
+import { randomBytes } from "node:crypto";
+import { getKeys } from "micro-key-producer/ssh.js";
 import type { ServiceKey } from "../../../../schemas/api/bodies.ts";
 import { formatRef, KINDS } from "../../../../schemas/kinds/registry.ts";
 import { type Resource, secretsOf } from "../../../../schemas/kinds/resource.ts";
@@ -9,8 +11,9 @@ import type { Ports } from "../../../engine/ports.ts";
 import type { OperationRecord, ResourceRecord } from "../../../engine/records.ts";
 import { newOperation } from "../../../engine/requests/accept.ts";
 import { vaultName } from "../../../engine/secrets.ts";
-import { newSshKeyPair } from "./key-pair.ts";
 import { type PublicKeyRecord, type ServiceKeyRecord, serviceKeyIn } from "./records.ts";
+
+const ED25519_SEED_BYTES = 32;
 
 /** The public half of the service's key, which is made on first use. */
 export async function serviceKey(ports: Ports): Promise<ServiceKey> {
@@ -95,7 +98,10 @@ async function withNewKey(
   place: (key: PublicKeyRecord, record: ServiceKeyRecord | undefined) => ServiceKeyRecord,
 ): Promise<ServiceKeyRecord> {
   const id = randomId(4);
-  const { privateKey, publicKey } = newSshKeyPair(`slipway-${await store.serviceId()}-${id}`);
+  const { privateKey, publicKey } = getKeys(
+    randomBytes(ED25519_SEED_BYTES),
+    `slipway-${await store.serviceId()}-${id}`,
+  );
   await vault.create(vaultName.sshKey(id), privateKey);
   const stored = await serviceKeyIn(store).update("service", (record) => place({ id, publicKey }, record));
   if (stored === undefined) throw new Error("The service's key was not stored.");
