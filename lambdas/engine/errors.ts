@@ -93,6 +93,6 @@ export function messageOf(error: unknown): string {
 }
 
 /** Makes a refusal that may well pass into a fault that is retried. */
-export function forNow({ name, message, remedy }: SlipwayError, patienceSeconds: number): TransientError {
+export function asTransient({ name, message, remedy }: SlipwayError, patienceSeconds: number): TransientError {
   return new TransientError(name, message, { remedy, patienceSeconds });
 }

@@ -6,7 +6,7 @@ import type { ResourceRecord, Status } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
 
 /** Another cause under the same phase counts, as when a drifted cluster has vanished since. */
-export function isNews({ phase, failure }: Status, before: Status | undefined): boolean {
+export function hasStatusChanged({ phase, failure }: Status, before: Status | undefined): boolean {
   return phase !== before?.phase || failure?.code !== before.failure?.code;
 }
 

@@ -26,7 +26,7 @@ export function submissionsByGeneration(
     groups.set(generation, [operation, ...(groups.get(generation) ?? [])]);
   }
   const ordered = [...groups].sort(([a], [b]) => b - a);
-  return new Map(ordered.map(([generation, tries]) => [generation, withoutStrays(tries)]));
+  return new Map(ordered.map(([generation, tries]) => [generation, withoutUnaccepted(tries)]));
 }
 
 /** An apply that was accepted during a deletion names the old resource, but makes the new one. */
@@ -51,7 +51,7 @@ export function appliedAmong(
 }
 
 /** A request that crashed before it was accepted leaves an operation, whose number another spec then takes. */
-function withoutStrays(tries: OperationRecord[]): OperationRecord[] {
+function withoutUnaccepted(tries: OperationRecord[]): OperationRecord[] {
   const accepted = tries.find(({ run, outcome }) => run ?? outcome) ?? tries.at(-1);
   return tries.filter(({ desired }) => desired.revision === accepted?.desired.revision);
 }

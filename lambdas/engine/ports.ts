@@ -165,7 +165,7 @@ export interface Telemetry {
 }
 
 /** The machine that an embedded service runs on, as far as specs may use it. */
-export interface Machine {
+export interface LocalMachine {
   agentSocket: string | undefined;
   searchPath: string | undefined;
 }
@@ -183,7 +183,7 @@ export interface Ports {
   /** Only a deployed service has it. */
   telemetry?: Telemetry;
   /** Only an embedded service has it. */
-  machine?: Machine | undefined;
+  machine?: LocalMachine | undefined;
   /** A credential from the service's own settings, which wins over a stored one. */
   presetCredential?(credential: CredentialRef): string | undefined;
 }

@@ -181,7 +181,7 @@ export interface StepRecord extends Step {
   isEarlier?: boolean | undefined;
 }
 
-export interface Outcome {
+export interface StoredOutcome {
   state: (typeof OUTCOMES)[number];
   message: string;
   finishedAt: number;
@@ -232,7 +232,7 @@ export interface OperationRecord {
   plan?: string | undefined;
   steps: StepRecord[];
   run?: Run | undefined;
-  outcome?: Outcome | undefined;
+  outcome?: StoredOutcome | undefined;
 }
 
 /** The task that an operation runs, if any. Each has a field of its own in the stored format. */

@@ -32,7 +32,7 @@ const NAMING_KEY = "service/naming-key";
 export const INLINE_PREFIX = "inline-";
 
 /** Moves inline secrets to the vault, and returns the resource with references in their place. */
-export async function stashSecrets(vault: Vault, resource: Resource): Promise<Resource> {
+export async function storeInlineSecrets(vault: Vault, resource: Resource): Promise<Resource> {
   const { named, values } = await nameSecrets(vault, resource);
   await pLimit(VAULT_CALLS_AT_ONCE).map(values, ([name, value]) => vault.create(vaultName.secret(name), value));
   return named;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { approvalRequestSchema, type Operation } from "../../../schemas/api/bodies.ts";
 import { KIND_NAMES } from "../../../schemas/kinds/registry.ts";
 import { refSchema, resourceSchemaOf } from "../../../schemas/kinds/resource.ts";
-import { checkSecretsStayPut } from "../../engine/requests/admit.ts";
+import { refuseNewSecretRecipients } from "../../engine/requests/admit.ts";
 import { approve } from "../../engine/requests/approve.ts";
 import { requestCheck } from "../../engine/requests/check.ts";
 import { submitDeletion, submitProbe, submitResource } from "../../engine/requests/submit.ts";
@@ -65,7 +65,7 @@ export const changeRoutes: Route[] = [
     body: anyResource,
     async handle(call) {
       const resource = await resourceBody(call);
-      await checkSecretsStayPut(call.ports, resource);
+      await refuseNewSecretRecipients(call.ports, resource);
       return follow(call, (await submitResource(call.ports, resource, submissionOf(call, true))).id);
     },
   },

@@ -3,17 +3,17 @@ import { DAY, HOUR, MINUTE } from "../clock.ts";
 import { messageOf } from "../errors.ts";
 import { readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
-import { errandsOf } from "./collect.ts";
+import { collectionJobs } from "./collect.ts";
 import { markPage } from "./mark.ts";
-import type { TidyingRecord } from "./ports.ts";
+import type { GcSchedule } from "./ports.ts";
 
 const INTERVAL = DAY;
 /** When a step that failed, or was killed, is tried again. */
 const RETRY_AFTER = HOUR;
 /** For scanning, and again for removing. The next sweep carries on with what is left. */
 const BUDGET = 3 * MINUTE;
-const ERRANDS_AT_ONCE = 8;
-const ERRANDS_BETWEEN_LOOKS = 100;
+const JOBS_AT_ONCE = 8;
+const JOBS_BETWEEN_PAUSE_CHECKS = 100;
 
 /** A round of tidying, as one step leaves it for the next. */
 interface Progress {
@@ -68,19 +68,19 @@ async function advance(ports: Ports, progress: Progress): Promise<Progress | und
   const removed = { items: 0, objects: 0 };
 
   let { scan } = progress;
-  for (const mayGoOn = budget(ports); scan && (await mayGoOn()); ) {
+  for (const hasTime = budget(ports); scan && (await hasTime()); ) {
     const { items, next } = await ports.store.gc.scan(scan.cursor);
     removed.items += await markPage(ports, items, findings);
     scan = next === undefined ? undefined : { cursor: next };
   }
 
-  const errands = scan ? [] : await errandsOf(ports, findings.references, startedAt);
-  for (const mayGoOn = budget(ports); errands.length > 0 && (await mayGoOn()); ) {
-    const done = await pLimit(ERRANDS_AT_ONCE).map(errands.splice(0, ERRANDS_BETWEEN_LOOKS), (errand) => errand());
+  const jobs = scan ? [] : await collectionJobs(ports, findings.references, startedAt);
+  for (const hasTime = budget(ports); jobs.length > 0 && (await hasTime()); ) {
+    const done = await pLimit(JOBS_AT_ONCE).map(jobs.splice(0, JOBS_BETWEEN_PAUSE_CHECKS), (job) => job());
     removed.objects += done.filter(Boolean).length;
   }
 
-  const isComplete = scan === undefined && errands.length === 0;
+  const isComplete = scan === undefined && jobs.length === 0;
   ports.log.info("Tidied", { ...removed, isComplete });
   if (isComplete) return undefined;
   return { startedAt, scan, references: [...findings.references], pruned: [...findings.pruned] };
@@ -91,7 +91,7 @@ function budget(ports: Ports): () => Promise<boolean> {
   return async () => ports.clock.now() < deadline && !(await isServicePaused(ports));
 }
 
-function isDue(record: TidyingRecord | undefined, now: number): boolean {
+function isDue(record: GcSchedule | undefined, now: number): boolean {
   return (record?.dueAt ?? 0) <= now;
 }
 

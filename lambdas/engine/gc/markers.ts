@@ -23,15 +23,15 @@ export const FOLDERS = {
   kubeconfigs: vaultName.kubeconfig(""),
 } as const;
 
-export function isLocked(notice: UnusedMarker | undefined, now: number): boolean {
-  return (notice?.removingUntil ?? 0) > now;
+export function isLocked(marker: UnusedMarker | undefined, now: number): boolean {
+  return (marker?.removingUntil ?? 0) > now;
 }
 
 /** Once this returns, the thing is not removed for a grace period, though it may be gone already. */
-export async function markInUse(notices: GcStore["notices"], clock: Clock, key: string): Promise<void> {
+export async function markInUse(markers: GcStore["markers"], clock: Clock, key: string): Promise<void> {
   for (let waited = 0; waited < PATIENCE; waited += POLL) {
-    const standing = await notices.update(key, (notice) => (isLocked(notice, clock.now()) ? notice : undefined));
-    if (standing === undefined) return;
+    const existing = await markers.update(key, (marker) => (isLocked(marker, clock.now()) ? marker : undefined));
+    if (existing === undefined) return;
     await clock.sleep(POLL);
   }
   throw new TransientError("BeingRemoved", "An unused copy of something that this needs is just being removed.", {
@@ -43,19 +43,19 @@ export async function markInUse(notices: GcStore["notices"], clock: Clock, key: 
 /** Makes every look for an upload or a secret, and every write of one, a reprieve. The store does so for documents. */
 export function withUseMarks(ports: Ports): Ports {
   const { store, clock, uploads, vault } = ports;
-  const spare = async (key: string): Promise<void> => {
+  const markIfRemovable = async (key: string): Promise<void> => {
     const isRemovable = Object.values(FOLDERS).some((folder) => key.startsWith(folder));
-    if (isRemovable) await markInUse(store.gc.notices, clock, key);
+    if (isRemovable) await markInUse(store.gc.markers, clock, key);
   };
-  const sparingUploads: Uploads = {
+  const markingUploads: Uploads = {
     ...uploads,
-    has: (digest) => spare(FOLDERS.uploads + digest).then(() => uploads.has(digest)),
+    has: (digest) => markIfRemovable(FOLDERS.uploads + digest).then(() => uploads.has(digest)),
   };
-  const sparingVault: Vault = {
+  const markingVault: Vault = {
     ...vault,
-    has: (name) => spare(name).then(() => vault.has(name)),
-    create: (name, value) => spare(name).then(() => vault.create(name, value)),
-    put: (name, value) => spare(name).then(() => vault.put(name, value)),
+    has: (name) => markIfRemovable(name).then(() => vault.has(name)),
+    create: (name, value) => markIfRemovable(name).then(() => vault.create(name, value)),
+    put: (name, value) => markIfRemovable(name).then(() => vault.put(name, value)),
   };
-  return { ...ports, uploads: sparingUploads, vault: sparingVault };
+  return { ...ports, uploads: markingUploads, vault: markingVault };
 }

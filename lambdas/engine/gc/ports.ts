@@ -9,7 +9,7 @@ export interface UnusedMarker {
   removingUntil?: number | undefined;
 }
 
-export interface TidyingRecord {
+export interface GcSchedule {
   dueAt: number;
   /** The digest of what a round that needs several steps has found so far. */
   progress?: string | undefined;
@@ -33,8 +33,8 @@ export interface Collectable {
 
 /** The store as only tidying sees it. */
 export interface GcStore {
-  schedule: Records<"latest", TidyingRecord>;
-  notices: Records<string, UnusedMarker> & { all(): Promise<Map<string, UnusedMarker>> };
+  schedule: Records<"latest", GcSchedule>;
+  markers: Records<string, UnusedMarker> & { all(): Promise<Map<string, UnusedMarker>> };
   /** Every item that exists from the first page to the last is on one of them. */
   scan(cursor: string | undefined): Promise<Page<AnyItem>>;
   documents: Collectable & { find(digest: string): Promise<string | undefined> };

@@ -27,7 +27,7 @@ export async function attempt(runner: ActionRunner, action: PlannedAction<unknow
 
   const cancel = await lease.checkPauseAndCancel();
   const { startedAt = clock.now(), checkpoint, retry, state } = stepLog.get(action.key);
-  if (cancel && (cancel.now || !mustFinish(action, stepLog.get(action.key)))) {
+  if (cancel && (cancel.now || !outlivesCancel(action, stepLog.get(action.key)))) {
     runner.cancelled.add(action.key);
     return;
   }
@@ -69,7 +69,7 @@ export async function attempt(runner: ActionRunner, action: PlannedAction<unknow
  * A cancelled action that has begun goes on, so that a drained node comes back. Not if it destroys, since that may be
  * still to come, nor if it would only repeat a request that a provider has turned away.
  */
-function mustFinish({ risk, host }: PlannedAction<unknown>, { state, retry }: StepRecord): boolean {
+function outlivesCancel({ risk, host }: PlannedAction<unknown>, { state, retry }: StepRecord): boolean {
   return state !== "pending" && risk !== "destructive" && (host !== undefined || retry === undefined);
 }
 

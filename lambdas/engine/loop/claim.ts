@@ -7,7 +7,7 @@ import { newLease, withLease } from "./lease.ts";
 import { startedSteps } from "./step-log.ts";
 
 /** Takes the resource's lease for the operation, or stops: whoever holds it starts the next one when done. */
-export async function claim(ports: Ports, input: RunInput): Promise<ExecutionState> {
+export async function acquireLease(ports: Ports, input: RunInput): Promise<ExecutionState> {
   const { store, clock } = ports;
   const { operationId, runId } = input;
   const operation = await store.operations.get(operationId);
@@ -25,7 +25,7 @@ export async function claim(ports: Ports, input: RunInput): Promise<ExecutionSta
   if (!operation.preview) {
     const resource = await store.resources.update(
       operation.resource,
-      (current) => current && claimed(current, input, clock.now()),
+      (current) => current && withLeaseTaken(current, input, clock.now()),
     );
     if (resource?.active?.lease.runId !== runId) {
       // An abandoned operation may be in the way.
@@ -47,7 +47,7 @@ export async function claim(ports: Ports, input: RunInput): Promise<ExecutionSta
   return execution(started?.outcome ? "finish" : "plan");
 }
 
-function claimed(resource: ResourceRecord, { operationId, runId }: RunInput, now: number): ResourceRecord {
+function withLeaseTaken(resource: ResourceRecord, { operationId, runId }: RunInput, now: number): ResourceRecord {
   const { active, queued } = resource;
   const lease = newLease(runId, now);
   if (active === undefined) {

@@ -12,12 +12,12 @@ export interface ExecutionState extends RunInput {
 }
 
 /** A turn costs about 11 of an execution's 25,000 history events, and up to 30 when its step is retried. */
-const TURNS_PER_EXECUTION = 500;
+const STEPS_PER_EXECUTION = 500;
 
 /** An execution that has run long goes to `finish` without an outcome, which hands the operation to a new one. */
 export function advance(execution: ExecutionState, next: ExecutionState["next"], waitSeconds = 0): ExecutionState {
   const { operationId, runId, worker } = execution;
   const count = execution.count + 1;
-  const handOver = count >= TURNS_PER_EXECUTION && next !== "stop";
+  const handOver = count >= STEPS_PER_EXECUTION && next !== "stop";
   return { operationId, runId, worker, next: handOver ? "finish" : next, waitSeconds: Math.ceil(waitSeconds), count };
 }

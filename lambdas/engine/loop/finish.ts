@@ -2,7 +2,7 @@ import { formatRef } from "../../../schemas/kinds/registry.ts";
 import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { desiredOf } from "../desired.ts";
 import { dispatch } from "../dispatch.ts";
-import { announce, isNews } from "../events.ts";
+import { announce, hasStatusChanged } from "../events.ts";
 import type { Ports } from "../ports.ts";
 import type { Desired, Status } from "../records.ts";
 import { checkIfWithdrawn } from "../requests/check.ts";
@@ -50,11 +50,11 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
   await checkIfWithdrawn(ports, resource);
 
   // A wait for an approval that is queued already is no news, nor is a check that changed nothing.
-  const isWorthTelling =
+  const shouldAnnounce =
     operation.type === "check" || outcome?.state === "Cancelled"
-      ? isNews(resource.status, before)
+      ? hasStatusChanged(resource.status, before)
       : !(outcome?.awaiting && resource.queued);
-  if (isWorthTelling && resource.status.operationId === operation.id) await announce(ports, resource);
+  if (shouldAnnounce && resource.status.operationId === operation.id) await announce(ports, resource);
   // An embedded service may have no sweep to do this.
   if (operation.type === "check") await announceExpiry(ports, resource);
 }

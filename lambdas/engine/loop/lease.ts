@@ -2,7 +2,7 @@ import { MINUTE } from "../clock.ts";
 import { LeaseLostError, PausedError } from "../errors.ts";
 import { isPaused } from "../pause.ts";
 import type { Ports, RunInput } from "../ports.ts";
-import type { Lease, OperationRecord, Outcome, QueueEntry, ResourceRecord } from "../records.ts";
+import type { Lease, OperationRecord, QueueEntry, ResourceRecord, StoredOutcome } from "../records.ts";
 
 /** Outlasts the longest step (15 minutes) and the wait that may follow it. Each step renews it. */
 const LEASE = 20 * MINUTE;
@@ -69,10 +69,10 @@ export class OperationLease {
   }
 
   conclude(
-    conclusion: Omit<Outcome, "finishedAt">,
+    outcome: Omit<StoredOutcome, "finishedAt">,
     change: Partial<Pick<OperationRecord, "plan" | "steps">> = {},
   ): Promise<void> {
-    return this.updateOperation({ ...change, outcome: { ...conclusion, finishedAt: this.ports.clock.now() } });
+    return this.updateOperation({ ...change, outcome: { ...outcome, finishedAt: this.ports.clock.now() } });
   }
 
   #held(resource: ResourceRecord | undefined): ResourceRecord {

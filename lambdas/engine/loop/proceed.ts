@@ -4,7 +4,7 @@ import { SECOND } from "../clock.ts";
 import { canonicalJson } from "../ids.ts";
 import type { PlannedAction, ProviderPlan, Stage } from "../provider.ts";
 import type { OperationRecord, ResourceRecord, StepRecord } from "../records.ts";
-import { actionForDisplay, type Conclusion, type Decision, failed } from "../rules/decisions.ts";
+import { actionForDisplay, type Decision, failed, type Outcome } from "../rules/decisions.ts";
 import { advance, type ExecutionState } from "./execution.ts";
 import type { StepScope } from "./observe.ts";
 import { finishedSteps } from "./step-log.ts";
@@ -24,18 +24,18 @@ export async function proceed(
   describe: () => Plan | Promise<Plan>,
 ): Promise<ExecutionState> {
   const { plan: shown, steps } = scope.lease.operation;
-  const awaitsApproval = "conclusion" in decision && decision.conclusion.state === "AwaitingApproval";
+  const awaitsApproval = "outcome" in decision && decision.outcome.state === "AwaitingApproval";
   const plan = shown === undefined || awaitsApproval ? await storePlan(scope, await describe()) : shown;
   if ("run" in decision) return begin(scope, decision.run, plan);
-  return conclude(scope, decision.conclusion, { plan, steps: finishedSteps(steps) });
+  return conclude(scope, decision.outcome, { plan, steps: finishedSteps(steps) });
 }
 
 export async function conclude(
   { lease, session, execution }: StepScope,
-  { fingerprint, ...conclusion }: Conclusion,
+  { fingerprint, ...outcome }: Outcome,
   change?: Partial<Pick<OperationRecord, "plan" | "steps">>,
 ): Promise<ExecutionState> {
-  await lease.conclude({ ...session.redactor.redact(conclusion), fingerprint }, change);
+  await lease.conclude({ ...session.redactor.redact(outcome), fingerprint }, change);
   return advance(execution, "finish");
 }
 

@@ -5,7 +5,7 @@ import { taskOf } from "../records.ts";
 import { failed } from "../rules/decisions.ts";
 import { ProviderSession } from "../session.ts";
 import { actStep } from "./act.ts";
-import { claim } from "./claim.ts";
+import { acquireLease } from "./claim.ts";
 import { advance, type ExecutionState } from "./execution.ts";
 import { finish } from "./finish.ts";
 import { OperationLease } from "./lease.ts";
@@ -23,7 +23,7 @@ export interface ReconcileSteps {
 
 /** The steps of the reconcile machine. Each may be called twice, or after its run has lost the lease. */
 export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSteps {
-  const holding = async (
+  const underLease = async (
     execution: ExecutionState,
     work: (lease: OperationLease) => Promise<ExecutionState>,
   ): Promise<ExecutionState> => {
@@ -40,7 +40,7 @@ export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSte
     execution: ExecutionState,
     step: (scope: StepScope) => Promise<ExecutionState>,
   ): Promise<ExecutionState> =>
-    holding(execution, async (lease) => {
+    underLease(execution, async (lease) => {
       const { resource, desired, outcome, preview } = lease.operation;
       if (outcome) return advance(execution, "finish");
       try {
@@ -62,11 +62,11 @@ export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSte
     });
 
   return {
-    claim: (input) => claim(ports, input),
+    claim: (input) => acquireLease(ports, input),
     plan: (execution) => withProvider(execution, planStep),
     act: (execution) => withProvider(execution, actStep),
     abort: (execution) =>
-      holding(execution, async (lease) => {
+      underLease(execution, async (lease) => {
         const failure = {
           code: "StepCrashed",
           step: execution.next,
@@ -77,7 +77,7 @@ export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSte
         return advance(execution, "finish");
       }),
     finish: (execution) =>
-      holding(execution, async (lease) => {
+      underLease(execution, async (lease) => {
         await finish(ports, lease);
         return advance(execution, "stop");
       }),

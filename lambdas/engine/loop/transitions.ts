@@ -4,9 +4,9 @@ import {
   type Desired,
   isSubmission,
   type OperationRecord,
-  type Outcome,
   type ResourceRecord,
   type Status,
+  type StoredOutcome,
 } from "../records.ts";
 import { backoffsAfter } from "../rules/backoff.ts";
 import { stateOf } from "../state.ts";
@@ -33,7 +33,11 @@ export function afterRemoval(resource: ResourceRecord, now: number): ResourceRec
   };
 }
 
-export function afterOutcome(stored: ResourceRecord, operation: OperationRecord, outcome: Outcome): ResourceRecord {
+export function afterOutcome(
+  stored: ResourceRecord,
+  operation: OperationRecord,
+  outcome: StoredOutcome,
+): ResourceRecord {
   const { phase, message, failure, awaiting, blockedBy, finishedAt } = outcome;
   const { generation } = operation.resource;
   const resource = {
@@ -82,7 +86,7 @@ export function afterOutcome(stored: ResourceRecord, operation: OperationRecord,
 export function afterCancellation(
   stored: ResourceRecord,
   operation: OperationRecord,
-  outcome: Outcome,
+  outcome: StoredOutcome,
   fallback: Desired | undefined,
 ): ResourceRecord {
   // A check that has touched nothing says nothing about its resource.

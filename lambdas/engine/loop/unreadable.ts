@@ -27,7 +27,7 @@ export async function retryOrFail(
   const patience = isLimited ? PREVIEW_PATIENCE_WITH_LIMIT_SECONDS : PREVIEW_PATIENCE_SECONDS;
   const retry =
     expected && !isOutdated
-      ? nextLook(expected, run?.observeRetry, now)
+      ? nextExpectedRetry(expected, run?.observeRetry, now)
       : nextRetry(error, run?.observeRetry, now, preview ? patience : undefined);
   const done = startedSteps(steps);
 
@@ -38,12 +38,12 @@ export async function retryOrFail(
     return advance(execution, "plan", retry.seconds);
   }
   const failure = session.redactor.redact({ ...toFailure(error), step: "observe" });
-  const conclusion = type === "check" ? unreadable(failure) : failed(failure, error instanceof TransientError);
-  await lease.conclude(conclusion, { steps: done });
+  const outcome = type === "check" ? unreadable(failure) : failed(failure, error instanceof TransientError);
+  await lease.conclude(outcome, { steps: done });
   return advance(execution, "finish");
 }
 
-function nextLook(
+function nextExpectedRetry(
   { seconds, everySeconds }: NonNullable<Unreadable["expected"]>,
   previous: RetryState | undefined,
   now: number,

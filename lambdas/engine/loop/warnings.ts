@@ -6,7 +6,7 @@ import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { type Blocker, usersBlocking } from "../rules/dependencies.ts";
 import { describeBlockers } from "./wait.ts";
 
-export interface Circumstances {
+export interface WarningContext {
   operation: OperationRecord;
   stored: ResourceRecord | undefined;
   plan: ProviderPlan<unknown, unknown>;
@@ -16,18 +16,18 @@ export interface Circumstances {
 }
 
 /** What the loop knows about a submission's plan, and its provider does not. */
-export async function warningsAbout(ports: Ports, circumstances: Circumstances): Promise<string[]> {
+export async function warningsAbout(ports: Ports, context: WarningContext): Promise<string[]> {
   const warnings = await Promise.all([
-    aboutPast(ports.store, circumstances),
-    aboutDependents(ports.store, circumstances),
-    aboutAdoption(circumstances),
-    aboutWaiting(circumstances),
-    aboutPause(ports, circumstances),
+    aboutPast(ports.store, context),
+    aboutDependents(ports.store, context),
+    aboutAdoption(context),
+    aboutWaiting(context),
+    aboutPause(ports, context),
   ]);
   return warnings.filter((warning) => warning !== undefined);
 }
 
-async function aboutPast(store: Store, { operation, stored, presence }: Circumstances): Promise<string | undefined> {
+async function aboutPast(store: Store, { operation, stored, presence }: WarningContext): Promise<string | undefined> {
   if (operation.type !== "apply" || presence === "present" || operation.desired.restore) return undefined;
   if (stored?.applied) return "It has existed before, and is gone. This makes a new, empty one.";
   if (!operation.preview) return undefined;
@@ -39,7 +39,7 @@ async function aboutPast(store: Store, { operation, stored, presence }: Circumst
 }
 
 /** Names the resources that a change takes the ground from under: by a replacement, or by serving less. */
-async function aboutDependents(store: Store, { operation, stored, plan }: Circumstances): Promise<string | undefined> {
+async function aboutDependents(store: Store, { operation, stored, plan }: WarningContext): Promise<string | undefined> {
   const servesLess = stored?.applied?.relations?.serves.some(
     (ref) => !operation.desired.relations?.serves.includes(ref),
   );
@@ -49,17 +49,17 @@ async function aboutDependents(store: Store, { operation, stored, plan }: Circum
   return `These rely on what this change takes away, and may break or block it: ${users.join(", ")}.`;
 }
 
-function aboutAdoption({ operation, adopts }: Circumstances): string | undefined {
+function aboutAdoption({ operation, adopts }: WarningContext): string | undefined {
   if (!adopts || operation.desired.policy.drift !== "repair") return undefined;
   return "Its drift is only reported, and not repaired, until it is applied without adopting.";
 }
 
-function aboutWaiting({ operation, blockers }: Circumstances): string | undefined {
+function aboutWaiting({ operation, blockers }: WarningContext): string | undefined {
   const unforeseen = blockers.filter(({ ref }) => !operation.alongWith?.includes(ref));
   return unforeseen.length > 0 ? `It has to wait: ${describeBlockers(unforeseen)}.` : undefined;
 }
 
-async function aboutPause(ports: Ports, { operation, stored }: Circumstances): Promise<string | undefined> {
+async function aboutPause(ports: Ports, { operation, stored }: WarningContext): Promise<string | undefined> {
   const pause = operation.preview ? (await readPauses(ports))(stored) : undefined;
   if (pause === undefined) return undefined;
   const end = pause.until ? new Date(pause.until).toISOString().replace(/\.\d+/, "") : "it is resumed";

@@ -4,7 +4,7 @@ import { proceed, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/unreadable.ts";
 import { findBlockers, waitFor } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
-import { judgeAdoption, judgeSubmission, mayProceed } from "../rules/decisions.ts";
+import { decideAdoption, decideSubmission, mayProceed } from "../rules/decisions.ts";
 import { enforceReview } from "../rules/review.ts";
 import { propose } from "./proposal.ts";
 
@@ -20,10 +20,10 @@ export async function planChange(scope: StepScope, resource: ResourceRecord): Pr
   const found = await observeAndPlan(scope, resource);
   if (found.presence === "unreadable") return retryOrFail(scope, found, resource);
   const { whole, plan, adopts, blockers, redacted, describe } = propose(scope, resource, found, dependencies);
-  const judged = (adopts ? judgeAdoption : judgeSubmission)(whole, desired);
-  if (mayProceed(judged) && blockers.length > 0) return waitFor(scope, resource, blockers);
+  const decided = (adopts ? decideAdoption : decideSubmission)(whole, desired);
+  if (mayProceed(decided) && blockers.length > 0) return waitFor(scope, resource, blockers);
 
-  const { decision, reviewed } = enforceReview(judged, redacted, desired.fingerprint, resource.reviewed);
+  const { decision, reviewed } = enforceReview(decided, redacted, desired.fingerprint, resource.reviewed);
   if (mayProceed(decision)) {
     const progress = {
       adopted: adopts ? desired.revision : undefined,

@@ -3,7 +3,7 @@ import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { planForDisplay, proceed, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/unreadable.ts";
 import type { ResourceRecord } from "../records.ts";
-import { judgeCheck, mayProceed } from "../rules/decisions.ts";
+import { decideCheck, mayProceed } from "../rules/decisions.ts";
 
 /** Compares the resource with the spec that was last applied, and runs what may run unattended. */
 export async function planCheck(scope: StepScope, resource: ResourceRecord): Promise<ExecutionState> {
@@ -12,7 +12,7 @@ export async function planCheck(scope: StepScope, resource: ResourceRecord): Pro
   if (found.presence === "unreadable") return retryOrFail(scope, found, resource);
 
   const { plan, presence } = found;
-  const decision = judgeCheck(plan, presence, resource, lease.operation.upkeepOnly ? "upkeep" : "all");
+  const decision = decideCheck(plan, presence, resource, lease.operation.upkeepOnly ? "upkeep" : "all");
   // During an unfinished change this plan is from the older spec, whose memo must not replace the newer one.
   if (mayProceed(decision) && !resource.midChange)
     await lease.updateResource((stored) => withMemoAndOutputs(stored, plan));

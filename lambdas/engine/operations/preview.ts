@@ -4,7 +4,7 @@ import { conclude, storePlan, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/unreadable.ts";
 import { findBlockers } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
-import { judgePreview, judgeProbe } from "../rules/decisions.ts";
+import { previewOutcome, probeFailure } from "../rules/decisions.ts";
 import { fingerprintOf } from "../rules/review.ts";
 import { propose } from "./proposal.ts";
 
@@ -20,10 +20,8 @@ export async function planPreview(scope: StepScope, stored: ResourceRecord | und
 
   const { plan, redacted, describe } = propose(scope, stored, found, dependencies);
   const hasNothingNew = stored !== undefined && withMemoAndOutputs(stored, plan) === stored;
-  const problem = operation.isProbe ? judgeProbe(plan, found.presence, stored) : undefined;
-  const conclusion = problem ?? judgePreview(plan, operation.desired, hasNothingNew ? stored : undefined);
-  const fingerprint = conclusion.failure
-    ? undefined
-    : fingerprintOf(await ports.store.serviceId(), operation, redacted);
-  return conclude(scope, { ...conclusion, fingerprint }, { plan: await storePlan(scope, await describe()), steps: [] });
+  const problem = operation.isProbe ? probeFailure(plan, found.presence, stored) : undefined;
+  const outcome = problem ?? previewOutcome(plan, operation.desired, hasNothingNew ? stored : undefined);
+  const fingerprint = outcome.failure ? undefined : fingerprintOf(await ports.store.serviceId(), operation, redacted);
+  return conclude(scope, { ...outcome, fingerprint }, { plan: await storePlan(scope, await describe()), steps: [] });
 }

@@ -6,7 +6,7 @@ import { warningsAbout } from "../loop/warnings.ts";
 import type { ProviderPlan } from "../provider.ts";
 import type { ResourceRecord } from "../records.ts";
 import { adoptionPart, isAdoption } from "../rules/decisions.ts";
-import { type Blocker, notThere } from "../rules/dependencies.ts";
+import { type Blocker, missingBlocker } from "../rules/dependencies.ts";
 import { recordChanges, unprotectActions } from "../rules/record-changes.ts";
 
 type AnyPlan = ProviderPlan<unknown, unknown>;
@@ -35,7 +35,7 @@ export function propose(
   const adopts = presence === "present" && isAdoption(whole, operation.desired, stored);
   const plan = adopts ? adoptionPart(whole) : whole;
   const hasWork = operation.type === "delete" || actionsOf(plan).some(({ upkeep }) => !upkeep);
-  const blockers = hasWork ? [...dependencies, ...(plan.missing ?? []).map(notThere)] : [];
+  const blockers = hasWork ? [...dependencies, ...(plan.missing ?? []).map(missingBlocker)] : [];
 
   const describe = async (): Promise<Plan> => {
     const warnings = await warningsAbout(ports, { operation, stored, plan, presence, adopts, blockers });

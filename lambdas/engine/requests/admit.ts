@@ -38,7 +38,7 @@ export async function checkUpdate({ store }: Ports, stored: ResourceRecord | und
 }
 
 /** Someone who may only preview must not be able to turn a stored secret on a host of their choosing. */
-export async function checkSecretsStayPut({ store, vault }: Ports, resource: Resource): Promise<void> {
+export async function refuseNewSecretRecipients({ store, vault }: Ports, resource: Resource): Promise<void> {
   const usesOf = (of: Resource, { spec } = of): { path: FieldProblem["path"]; use: string }[] =>
     secretsOf(of).flatMap(({ path, value }) => {
       // The space keeps a key of the service's apart from any secret's name.

@@ -18,7 +18,7 @@ export async function setCredential(
 ): Promise<void> {
   const name = vaultName.credential(credential);
   if (await ports.vault.has(name)) {
-    const problems = await unseenBy({ ...ports, presetCredential: () => value }, providers, credential);
+    const problems = await findInvisibleResources({ ...ports, presetCredential: () => value }, providers, credential);
     if (problems.length > 0) {
       throw new ConflictError(
         "CredentialInsufficient",
@@ -33,7 +33,11 @@ export async function setCredential(
   await ports.vault.put(name, value);
 }
 
-async function unseenBy(ports: Ports, providers: Providers, credential: CredentialRef): Promise<Problem[]> {
+async function findInvisibleResources(
+  ports: Ports,
+  providers: Providers,
+  credential: CredentialRef,
+): Promise<Problem[]> {
   const dependents: ResourceRecord[] = [];
   for await (const resource of everyResource(ports.store)) {
     const used = appliedCredential(resource);

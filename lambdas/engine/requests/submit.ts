@@ -8,10 +8,10 @@ import { ConflictError, PreconditionFailedError } from "../errors.ts";
 import { newOperationId, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
 import { type Desired, isProtected, isSameRequest, type OperationRecord, type ResourceRecord } from "../records.ts";
-import { holdOn, holdOnSet, leaveToRollout, type RolloutHold, unsentMembers } from "../rollouts/holds.ts";
+import { holdOn, holdOnSet, leaveToRollout, pendingMembers, type RolloutHold } from "../rollouts/holds.ts";
 import { openChangesIn, refuseIfCyclic, refuseIfInUse } from "../rules/dependencies.ts";
 import { refuseIfPlanOutdated } from "../rules/review.ts";
-import { stashSecrets } from "../secrets.ts";
+import { storeInlineSecrets } from "../secrets.ts";
 import { stateOf } from "../state.ts";
 import { withoutStaleAnnouncement } from "../sweep/expiry.ts";
 import { type Acceptance, accept, existing, newOperation } from "./accept.ts";
@@ -48,10 +48,10 @@ export async function submitResource(
   await checkReplaces(ports, stored, resource, submission);
   await refuseIfCyclic(store, ref, relationsOf(resource), stored);
 
-  const revision = await store.documents.put(await stashSecrets(vault, resource));
+  const revision = await store.documents.put(await storeInlineSecrets(vault, resource));
   const desired = { ...desiredOf(resource, revision), claim, restore };
   // A restore is for an emergency, and has an approval of its own.
-  const hold = restore ? undefined : holdOn(await unsentMembers(ports, overrides), ref, stored, revision);
+  const hold = restore ? undefined : holdOn(await pendingMembers(ports, overrides), ref, stored, revision);
   if (submission.preview) return startPreview(ports, ref, stored, desired, submission, hold);
   if (hold) throw hold.refusal;
   return accept(ports, ref, async (current) => {

@@ -7,7 +7,13 @@ import { MINUTE, SECOND } from "../clock.ts";
 import { NotFoundError, SlipwayError, toFailure } from "../errors.ts";
 import { type PauseInForce, type Pauses, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
-import { isProtected, isSubmission, type OperationRecord, type Outcome, type ResourceRecord } from "../records.ts";
+import {
+  isProtected,
+  isSubmission,
+  type OperationRecord,
+  type ResourceRecord,
+  type StoredOutcome,
+} from "../records.ts";
 import { retryTimeOf } from "../rules/backoff.ts";
 import { summarize } from "../rules/decisions.ts";
 import { stateOf } from "../state.ts";
@@ -119,7 +125,7 @@ export function summarizeOperation(
       return {
         ...base,
         state: "Superseded",
-        message: `It needed approval, and ${fateOf(operation, later)}`,
+        message: `It needed approval, and ${supersededReason(operation, later)}`,
         finishedAt,
       };
     }
@@ -146,7 +152,7 @@ export function summarizeHistory(
   });
 }
 
-function fateOf({ resource }: OperationRecord, later: OperationRecord | undefined): string {
+function supersededReason({ resource }: OperationRecord, later: OperationRecord | undefined): string {
   if (later?.resource.generation === resource.generation) {
     if (later.desired.approval) return `was approved by ${later.desired.approval.by}`;
     if (later.outcome?.state === "Cancelled") return "was cancelled";
@@ -155,7 +161,7 @@ function fateOf({ resource }: OperationRecord, later: OperationRecord | undefine
 }
 
 /** A check ends up to date whatever it had to do first, so that is told too. */
-function messageOf({ type, steps }: OperationRecord, { state, phase, message }: Outcome): string {
+function messageOf({ type, steps }: OperationRecord, { state, phase, message }: StoredOutcome): string {
   if (type !== "check" || state !== "Succeeded" || steps.length === 0) return message;
   const work = `${steps.some(({ isRepair }) => isRepair) ? "Repaired" : "Done"}: ${summarize(steps)}`;
   return phase === "Ready" ? work : `${work}. ${message}`;

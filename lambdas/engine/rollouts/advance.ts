@@ -5,15 +5,15 @@ import { dispatch } from "../dispatch.ts";
 import { LeaseLostError, SlipwayError, TransientError, toFailure } from "../errors.ts";
 import { publishRollout } from "../events.ts";
 import type { Batch, Ports, RolloutRun } from "../ports.ts";
-import { launch, startRun } from "./launch.ts";
+import { launch, startRolloutRun } from "./launch.ts";
 import {
-  pauseOver,
+  pauseOfWave,
   readWave,
   readyMember,
   refuseIfChanged,
   refuseIfRepaired,
-  type Standing,
   submitMember,
+  type WaveMember,
 } from "./members.ts";
 import { ended, type Progress, type RolloutRecord } from "./records.ts";
 import { newSoak, nextInSoak } from "./soak.ts";
@@ -26,7 +26,7 @@ interface Move {
 }
 
 /** `events` is how much of the execution's history has been spent, at most. */
-export type RolloutTurn = RolloutRun & Move & { events: number };
+export type RolloutExecutionState = RolloutRun & Move & { events: number };
 
 /** Outlasts a step. */
 const LEASE = 20 * MINUTE;
@@ -38,7 +38,10 @@ const STOP: Move = { more: false, batches: [], waitSeconds: 0 };
 const GO_ON: Move = { ...STOP, more: true };
 
 /** The one step of the rollout machine. All that it knows is stored, so it may be repeated, or its run replaced. */
-export async function advanceRollout(ports: Ports, execution: RolloutRun & { events?: number }): Promise<RolloutTurn> {
+export async function advanceRollout(
+  ports: Ports,
+  execution: RolloutRun & { events?: number },
+): Promise<RolloutExecutionState> {
   const { rolloutId, runId, events = 0 } = execution;
   const move = await step(ports, execution, events).catch((error: unknown) => {
     if (error instanceof LeaseLostError) return STOP;
@@ -48,13 +51,13 @@ export async function advanceRollout(ports: Ports, execution: RolloutRun & { eve
 }
 
 async function step(ports: Ports, run: RolloutRun, events: number): Promise<Move> {
-  const rollout = await claim(ports, run, events === 0);
+  const rollout = await acquireLease(ports, run, events === 0);
   if (events > EVENTS.perExecution) {
-    await startRun(ports, rollout.id, run.runId);
+    await startRolloutRun(ports, rollout.id, run.runId);
     return STOP;
   }
   const wave = await readWave(ports, rollout);
-  const pause = await pauseOver(ports, wave);
+  const pause = await pauseOfWave(ports, wave);
   if (pause) {
     // The pause may have been lifted while this run still had the lease.
     await launch(ports, await save(ports, rollout, { ...rollout, lease: undefined, pausedBy: pause.by }));
@@ -71,7 +74,7 @@ async function step(ports: Ports, run: RolloutRun, events: number): Promise<Move
   }
 }
 
-async function claim({ store, clock }: Ports, run: RolloutRun, isNewRun: boolean): Promise<RolloutRecord> {
+async function acquireLease({ store, clock }: Ports, run: RolloutRun, isNewRun: boolean): Promise<RolloutRecord> {
   const { rolloutId, runId, replaces } = run;
   const rollout = await store.rollouts.update(rolloutId, (current) => {
     if (current?.state !== "Running") return current;
@@ -103,9 +106,9 @@ async function end(ports: Ports, rollout: RolloutRecord, failure?: Failure): Pro
   await publishRollout(ports, rollout, state, failure);
 }
 
-async function submit(ports: Ports, rollout: RolloutRecord, wave: Standing[]): Promise<Move> {
+async function submit(ports: Ports, rollout: RolloutRecord, wave: WaveMember[]): Promise<Move> {
   // So that a wave which cannot go whole does not begin.
-  for (const standing of wave) refuseIfChanged(rollout, standing);
+  for (const waveMember of wave) refuseIfChanged(rollout, waveMember);
   for (const { member } of wave) {
     // A cancellation stops it between members.
     stillHeld(await ports.store.rollouts.get(rollout.id), rollout.lease?.runId);
@@ -116,9 +119,9 @@ async function submit(ports: Ports, rollout: RolloutRecord, wave: Standing[]): P
   return { ...GO_ON, waitSeconds: 1 };
 }
 
-async function watch(ports: Ports, rollout: RolloutRecord, progress: Progress, wave: Standing[]): Promise<Move> {
+async function watch(ports: Ports, rollout: RolloutRecord, progress: Progress, wave: WaveMember[]): Promise<Move> {
   const now = ports.clock.now();
-  const ready = wave.flatMap((standing) => readyMember(rollout, standing) ?? []);
+  const ready = wave.flatMap((waveMember) => readyMember(rollout, waveMember) ?? []);
   const record = (soak?: Progress["soak"]): Promise<unknown> =>
     save(ports, rollout, { ...rollout, progress: { ...progress, ready: ready.length, soak } });
   // An embedded service may have no sweep to restart a member's abandoned operation.

@@ -15,7 +15,7 @@ export interface RolloutHold {
   refusal: ConflictError;
 }
 
-export interface Unsent {
+export interface PendingMember {
   rollout: RolloutRecord;
   member: Member;
   wave: number;
@@ -23,12 +23,12 @@ export interface Unsent {
 
 /** Of several rollouts that have yet to apply a resource, it names one that has this `revision`, if any. */
 export function holdOn(
-  unsent: Unsent[],
+  pending: PendingMember[],
   ref: Ref,
   stored: ResourceRecord | undefined,
   revision: string,
 ): RolloutHold | undefined {
-  const own = unsent.filter((each) => formatRef(each.member.resource) === formatRef(ref) && isAwaited(each, stored));
+  const own = pending.filter((each) => formatRef(each.member.resource) === formatRef(ref) && isAwaited(each, stored));
   const same = own.find(({ member }) => member.desired.revision === revision);
   // Files may go back to what is stored after a halt. A rollout that goes on by itself would undo that.
   const holder = same ?? own.find(({ rollout }) => rollout.state !== "Halted" || revision !== stored?.desired.revision);
@@ -37,7 +37,7 @@ export function holdOn(
 
 /** A pruning comes after every change of its set, which may be what takes its place. */
 export async function holdOnSet(ports: Ports, set: string, overrides: string[] = []): Promise<RolloutHold | undefined> {
-  for (const each of await unsentMembers(ports, overrides)) {
+  for (const each of await pendingMembers(ports, overrides)) {
     const { desired, resource } = each.member;
     if (desired.set === set && isAwaited(each, await ports.store.resources.get(resource))) {
       return holdOf(each, true, `${formatRef(resource)} of set ${set}, which a pruning comes after`);
@@ -69,27 +69,27 @@ export async function leaveToRollout(
 }
 
 /** The members that change something, in the waves that open rollouts have not begun. */
-export async function unsentMembers({ store, clock }: Ports, overrides: string[] = []): Promise<Unsent[]> {
-  const unsent: Unsent[] = [];
+export async function pendingMembers({ store, clock }: Ports, overrides: string[] = []): Promise<PendingMember[]> {
+  const pending: PendingMember[] = [];
   for await (const rollout of everyRollout(store)) {
     if (!isOpen(rollout, clock.now()) || overrides.includes(rollout.id)) continue;
     for (const [index, members] of (await membersOf(store, rollout)).entries()) {
       if (index < rollout.wavesSubmitted) continue;
-      unsent.push(
+      pending.push(
         ...members.filter(({ upToDate }) => !upToDate).map((member) => ({ rollout, member, wave: index + 1 })),
       );
     }
   }
-  return unsent;
+  return pending;
 }
 
-function isAwaited({ rollout, member }: Unsent, stored: ResourceRecord | undefined): boolean {
+function isAwaited({ rollout, member }: PendingMember, stored: ResourceRecord | undefined): boolean {
   // A change that was withdrawn has moved the generation on, and nothing else.
   const hasSameSpec = stored?.uid === member.resource.uid && stored.desired.revision === member.replaces;
   return (isAsPlanned(member, stored) || hasSameSpec) && stored?.rollout?.id !== rollout.id;
 }
 
-function holdOf({ rollout: { id, state }, wave }: Unsent, isSame: boolean, what: string): RolloutHold {
+function holdOf({ rollout: { id, state }, wave }: PendingMember, isSame: boolean, what: string): RolloutHold {
   const message = `Rollout ${id}, which is ${state}, has yet to apply ${what}, in wave ${wave}.`;
   const override = `To go ahead of it, add --override-rollout ${id}`;
   const remedy = `Let it finish, or call it off with: slipway rollout cancel ${id}\n${override}`;

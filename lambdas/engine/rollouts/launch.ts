@@ -2,11 +2,11 @@ import { messageOf } from "../errors.ts";
 import { randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
 import { remindOrExpire } from "./approval.ts";
-import { pauseOver, readWave } from "./members.ts";
+import { pauseOfWave, readWave } from "./members.ts";
 import { everyRollout, type RolloutRecord } from "./records.ts";
 
 /** A second run of the same rollout is harmless: only one can hold its lease. */
-export function startRun({ workflows }: Ports, rolloutId: string, replaces?: string): Promise<void> {
+export function startRolloutRun({ workflows }: Ports, rolloutId: string, replaces?: string): Promise<void> {
   return workflows.startRollout({ rolloutId, runId: `${rolloutId}-${randomId(4)}`, replaces });
 }
 
@@ -15,8 +15,8 @@ export async function launch(ports: Ports, rollout: RolloutRecord): Promise<void
   const { id, state, lease, pausedBy } = rollout;
   if (state !== "Running" || (lease && lease.expiresAt > ports.clock.now())) return;
   try {
-    if (pausedBy !== undefined && (await pauseOver(ports, await readWave(ports, rollout)))) return;
-    await startRun(ports, id);
+    if (pausedBy !== undefined && (await pauseOfWave(ports, await readWave(ports, rollout)))) return;
+    await startRolloutRun(ports, id);
   } catch (error) {
     const fields = { rolloutId: id, error: messageOf(error) };
     ports.log.error("An execution did not start; the next sweep will start it", fields);

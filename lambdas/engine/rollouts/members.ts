@@ -17,13 +17,13 @@ import { isAsPlanned, type Member, membersOf, type RolloutRecord } from "./recor
 
 export const READS_AT_ONCE = 16;
 
-export interface Standing {
+export interface WaveMember {
   member: Member;
   stored: ResourceRecord | undefined;
 }
 
 /** The members of the present wave, as they are stored now. */
-export async function readWave({ store }: Ports, rollout: RolloutRecord): Promise<Standing[]> {
+export async function readWave({ store }: Ports, rollout: RolloutRecord): Promise<WaveMember[]> {
   const members = (await membersOf(store, rollout))[rollout.wavesDone] ?? [];
   return pLimit(READS_AT_ONCE).map(members, async (member) => ({
     member,
@@ -31,14 +31,14 @@ export async function readWave({ store }: Ports, rollout: RolloutRecord): Promis
   }));
 }
 
-export async function pauseOver(ports: Ports, wave: Standing[]): Promise<PauseInForce | undefined> {
+export async function pauseOfWave(ports: Ports, wave: WaveMember[]): Promise<PauseInForce | undefined> {
   const pauses = await readPauses(ports);
   return wave.map(({ stored }) => pauses(stored)).find((pause) => pause !== undefined);
 }
 
 /** Someone who has applied the very same spec has left nothing to overwrite. */
-export function refuseIfChanged({ wavesSubmitted, wavesDone }: RolloutRecord, standing: Standing): void {
-  const { member, stored } = standing;
+export function refuseIfChanged({ wavesSubmitted, wavesDone }: RolloutRecord, waveMember: WaveMember): void {
+  const { member, stored } = waveMember;
   // One that this rollout has made, and that is gone again, would pass for one that is yet to be made.
   if (stored === undefined && wavesSubmitted > wavesDone) throw changed(member);
   if (!isAsPlanned(member, stored) && !(stored && isSameRequest(stored.desired, member.desired))) throw changed(member);
@@ -73,7 +73,7 @@ export async function submitMember(ports: Ports, rollout: RolloutRecord, member:
 }
 
 /** Returns a submitted member if it is Ready, and nothing while it is being applied. */
-export function readyMember(rollout: RolloutRecord, { member, stored }: Standing): ResourceRecord | undefined {
+export function readyMember(rollout: RolloutRecord, { member, stored }: WaveMember): ResourceRecord | undefined {
   if (stored === undefined || !isSameRequest(stored.desired, member.desired)) throw changed(member);
   const { status } = stored;
   const { isChanging, isConverged } = stateOf(stored);

@@ -22,13 +22,13 @@ export function newSoak(now: number, seconds: number): Soak {
 /** What to do next for a wave that is Ready. It has passed only when every member has been checked after the end. */
 export function nextInSoak(id: string, soak: Soak, wave: ResourceRecord[], now: number): SoakMove {
   const { endsAt, busyAt = 0, round } = soak;
-  const unproven = wave.filter((member) => !stateOf(member).isIdle || isDue(member, endsAt));
-  if (unproven.length === 0 && now >= endsAt) return "passed";
+  const unchecked = wave.filter((member) => !stateOf(member).isIdle || isDue(member, endsAt));
+  if (unchecked.length === 0 && now >= endsAt) return "passed";
   if (round.reached < wave.length) return checkOn(soak, wave, now);
 
   const missed =
     round.at > Math.max(endsAt, busyAt) + LAST_CHECK_PATIENCE
-      ? unproven.find((member) => stateOf(member).isIdle)
+      ? unchecked.find((member) => stateOf(member).isIdle)
       : undefined;
   if (missed) {
     throw new SlipwayError("MemberNotChecked", `${formatRef(missed)} could not be checked after the soak.`, {

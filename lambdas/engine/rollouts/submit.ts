@@ -10,7 +10,7 @@ import { digestOf } from "../ids.ts";
 import type { Ports } from "../ports.ts";
 import { taskOf } from "../records.ts";
 import { missingUploads } from "../requests/admit.ts";
-import { holdOn, type Unsent, unsentMembers } from "./holds.ts";
+import { holdOn, type PendingMember, pendingMembers } from "./holds.ts";
 import { launch } from "./launch.ts";
 import { READS_AT_ONCE } from "./members.ts";
 import { type Member, type RolloutRecord, started } from "./records.ts";
@@ -29,9 +29,9 @@ export async function submitRollout(
   const id = `ro-${digestOf(request)}`;
   const known = await store.rollouts.get(id);
   if (known) return launch(ports, known).then(() => known);
-  const unsent = await unsentMembers(ports, [id]);
+  const pending = await pendingMembers(ports, [id]);
   const candidates = await pLimit(READS_AT_ONCE).map(request.previews, (preview, index) =>
-    candidateOf(ports, preview, index, unsent),
+    candidateOf(ports, preview, index, pending),
   );
   const twice = candidates.find(({ ref }, index) => candidates.findIndex((other) => other.ref === ref) !== index);
   if (twice) throw invalid([], `has ${twice.ref} twice`, "Give one preview for each resource.");
@@ -68,7 +68,7 @@ async function candidateOf(
   ports: Ports,
   id: string,
   index: number,
-  unsent: Unsent[],
+  pending: PendingMember[],
 ): Promise<Candidate & { member: Member }> {
   const { operations, documents } = ports.store;
   const preview = await operations.get(id);
@@ -80,7 +80,7 @@ async function candidateOf(
   const ref = formatRef(resource);
   if (desired.claim) throw invalid([index], `adopts ${ref}`, "Adopt it with an apply of its own first.");
   // Another rollout may have been accepted since the preview.
-  const others = unsent.filter(({ rollout }) => !preview.overrides?.includes(rollout.id));
+  const others = pending.filter(({ rollout }) => !preview.overrides?.includes(rollout.id));
   if (others.length > 0 && !outcome.leftTo && !outcome.upToDate) {
     const hold = holdOn(others, resource, await ports.store.resources.get(resource), desired.revision);
     if (hold) throw hold.refusal;

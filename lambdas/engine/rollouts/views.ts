@@ -2,7 +2,7 @@ import type { Rollout, RolloutMember } from "../../../schemas/api/rollouts.ts";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import type { Ports } from "../ports.ts";
 import { unlessExpired } from "./approval.ts";
-import { pauseOver, readWave } from "./members.ts";
+import { pauseOfWave, readWave } from "./members.ts";
 import { expiryOf, membersOf, type RolloutRecord } from "./records.ts";
 
 const iso = (time: number | undefined): string | undefined =>
@@ -12,7 +12,7 @@ export async function viewRollout(ports: Ports, stored: RolloutRecord): Promise<
   const rollout = unlessExpired(stored, ports.clock.now());
   const { id, state, wavesDone, soak, requestedBy, approvedBy, failure, progress } = rollout;
   // The pause that ended its run may be over by now.
-  const pause = rollout.pausedBy === undefined ? undefined : await pauseOver(ports, await readWave(ports, rollout));
+  const pause = rollout.pausedBy === undefined ? undefined : await pauseOfWave(ports, await readWave(ports, rollout));
   return {
     id,
     state: pause ? "Paused" : state,

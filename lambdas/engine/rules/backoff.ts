@@ -4,8 +4,8 @@ import {
   type Backoffs,
   isSubmission,
   type OperationRecord,
-  type Outcome,
   type ResourceRecord,
+  type StoredOutcome,
 } from "../records.ts";
 import { stateOf } from "../state.ts";
 import type { AllowedWork } from "./decisions.ts";
@@ -21,7 +21,7 @@ const CHANGE_DEADLINE = 3 * DAY;
 export function backoffsAfter(
   { setbacks, generation }: ResourceRecord,
   operation: OperationRecord,
-  outcome: Outcome,
+  outcome: StoredOutcome,
 ): Backoffs | undefined {
   const { state, isTransient, finishedAt } = outcome;
   if (isSubmission(operation.type)) {

@@ -1,14 +1,20 @@
 import { type Action, actionsOf, destructiveActionsOf } from "../../../schemas/api/plan.ts";
 import type { Failure } from "../../../schemas/api/problem.ts";
 import type { Observed, PlannedAction, ProviderPlan, Stage } from "../provider.ts";
-import { type Desired, isBoundByProtection, isSameRequest, type Outcome, type ResourceRecord } from "../records.ts";
+import {
+  type Desired,
+  isBoundByProtection,
+  isSameRequest,
+  type ResourceRecord,
+  type StoredOutcome,
+} from "../records.ts";
 import { stateOf } from "../state.ts";
 import { isRepeatedAdoption, unprotectActions } from "./record-changes.ts";
 
 // The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
 
-export type Conclusion = Omit<Outcome, "finishedAt">;
-export type Decision = { run: Stage<unknown>[] } | { conclusion: Conclusion };
+export type Outcome = Omit<StoredOutcome, "finishedAt">;
+export type Decision = { run: Stage<unknown>[] } | { outcome: Outcome };
 
 type AnyPlan = ProviderPlan<unknown, unknown>;
 type Presence = Observed<unknown>["presence"];
@@ -20,21 +26,21 @@ const VANISHED: Failure = {
   remedy: "Apply it again to make a new, empty one, or delete it.",
 };
 
-export function failed(failure: Failure, isTransient = false): Conclusion {
+export function failed(failure: Failure, isTransient = false): Outcome {
   return { state: "Failed", phase: "Failed", message: failure.message, failure, isTransient };
 }
 
 export function mayProceed(decision: Decision): boolean {
-  return "run" in decision || decision.conclusion.state === "Succeeded";
+  return "run" in decision || decision.outcome.state === "Succeeded";
 }
 
-export function cancelled(by: string): Conclusion {
+export function cancelled(by: string): Outcome {
   const remedy = "Apply it again to carry on, or go back with: slipway rollback";
   return { ...failed({ code: "Cancelled", message: `Cancelled by ${by}`, remedy }), state: "Cancelled" };
 }
 
 /** A check that cannot read says nothing about drift, only that something is wrong. */
-export function unreadable(failure: Failure): Conclusion {
+export function unreadable(failure: Failure): Outcome {
   return { ...failed(failure), phase: "Degraded" };
 }
 
@@ -57,18 +63,18 @@ export function refusal(plan: AnyPlan, desired: Desired): Failure | undefined {
 }
 
 /** A probe asks whether the stored resource is well, and not only whether it can be planned. */
-export function judgeProbe(
+export function probeFailure(
   plan: AnyPlan,
   presence: Presence,
   stored: ResourceRecord | undefined,
-): Conclusion | undefined {
+): Outcome | undefined {
   if (presence === "absent" && stored?.applied && stored.desired.intent === "apply") return failed(VANISHED);
   const remedy = "Look into it at the provider or on its hosts, then check again with: slipway reconcile";
   return plan.degraded ? failed({ code: "Unhealthy", step: "observe", message: plan.degraded, remedy }) : undefined;
 }
 
 /** `stored` is the resource, if the plan has nothing new for it to remember. */
-export function judgePreview(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): Conclusion {
+export function previewOutcome(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): Outcome {
   const refused = refusal(plan, desired);
   if (refused) return failed(refused);
   const isAtRest = stored && stateOf(stored).isConverged && stateOf(stored).isIdle && !stored.adopted;
@@ -100,28 +106,28 @@ export function adoptionPart(plan: AnyPlan): AnyPlan {
 }
 
 /** An adoption has succeeded once the mark is on, whatever else differs. */
-export function judgeAdoption(plan: AnyPlan, desired: Desired): Decision {
+export function decideAdoption(plan: AnyPlan, desired: Desired): Decision {
   const { stages } = adoptionPart(plan);
   const waiting = awaitingApproval([], desired);
-  if (waiting) return { conclusion: waiting };
-  return actionsOf({ stages }).length > 0 ? { run: stages } : { conclusion: reportDrift(plan) };
+  if (waiting) return { outcome: waiting };
+  return actionsOf({ stages }).length > 0 ? { run: stages } : { outcome: reportDrift(plan) };
 }
 
 /** A submission runs whole or not at all. */
-export function judgeSubmission(plan: AnyPlan, desired: Desired): Decision {
+export function decideSubmission(plan: AnyPlan, desired: Desired): Decision {
   const { intent } = desired;
   const refused = refusal(plan, desired);
-  if (refused) return { conclusion: failed(refused) };
+  if (refused) return { outcome: failed(refused) };
   const waiting = awaitingApproval(destructiveActionsOf(plan), desired);
-  if (waiting) return { conclusion: waiting };
+  if (waiting) return { outcome: waiting };
   if (actionsOf(plan).length > 0) return { run: plan.stages };
-  if (intent === "apply") return { conclusion: converged(plan) };
+  if (intent === "apply") return { outcome: converged(plan) };
   return {
-    conclusion: { state: "Succeeded", message: intent === "delete" ? "Deleted" : "Forgotten, and left running" },
+    outcome: { state: "Succeeded", message: intent === "delete" ? "Deleted" : "Forgotten, and left running" },
   };
 }
 
-function awaitingApproval(planned: Action[], desired: Desired): Conclusion | undefined {
+function awaitingApproval(planned: Action[], desired: Desired): Outcome | undefined {
   const destructive = [...planned, ...unprotectActions(desired)];
   const { actions: approved = [] } = desired.approval ?? {};
   if (approved === "all" || destructive.every(({ key }) => approved.includes(key))) return undefined;
@@ -133,7 +139,7 @@ function awaitingApproval(planned: Action[], desired: Desired): Conclusion | und
 export type AllowedWork = "all" | "upkeep" | "nothing";
 
 /** Unattended work: upkeep always, repair only where it is safe and wanted, and never bringing back what vanished. */
-export function judgeCheck(
+export function decideCheck(
   plan: AnyPlan,
   presence: Presence,
   resource: ResourceRecord,
@@ -146,20 +152,20 @@ export function judgeCheck(
   if (actionsOf({ stages: run }).length > 0) return { run };
   // Without a phase, the status goes on saying why the last try failed.
   if (actionsOf({ stages: due }).length > 0 || !stateOf(resource).isConverged) {
-    return { conclusion: { state: "Succeeded", message: "Nothing more is due now" } };
+    return { outcome: { state: "Succeeded", message: "Nothing more is due now" } };
   }
-  return { conclusion: describeState(plan, presence, resource) };
+  return { outcome: describeState(plan, presence, resource) };
 }
 
 /** A paused resource is only looked at. Upkeep that has to wait is no drift. */
-export function judgePaused(plan: AnyPlan, presence: Presence, resource: ResourceRecord): Decision {
+export function decideWhilePaused(plan: AnyPlan, presence: Presence, resource: ResourceRecord): Decision {
   const stages = plan.stages.map(({ actions }) => ({ actions: actions.filter(({ upkeep }) => !upkeep) }));
-  return { conclusion: describeState({ ...plan, stages }, presence, resource) };
+  return { outcome: describeState({ ...plan, stages }, presence, resource) };
 }
 
 function unattendedPart(plan: AnyPlan, resource: ResourceRecord): Stage<unknown>[] {
-  const isHindered = Boolean(plan.refusals?.length || plan.missing?.length);
-  const mayRepair = stateOf(resource).mayRepair && !isHindered;
+  const isBlocked = Boolean(plan.refusals?.length || plan.missing?.length);
+  const mayRepair = stateOf(resource).mayRepair && !isBlocked;
 
   // Later stages may depend on one that is held back, so repair stops there.
   const firstUnsafe = plan.stages.findIndex(({ actions }) => actions.some(({ risk }) => risk !== "safe"));
@@ -169,18 +175,18 @@ function unattendedPart(plan: AnyPlan, resource: ResourceRecord): Stage<unknown>
   });
 }
 
-function describeState(plan: AnyPlan, presence: Presence, { desired }: ResourceRecord): Conclusion {
+function describeState(plan: AnyPlan, presence: Presence, { desired }: ResourceRecord): Outcome {
   if (presence === "absent") return { ...failed(VANISHED), phase: "Drifted" };
   return desired.policy.drift === "ignore" ? converged(plan) : reportDrift(plan);
 }
 
-function reportDrift(plan: AnyPlan): Conclusion {
+function reportDrift(plan: AnyPlan): Outcome {
   const [refused] = plan.refusals ?? [];
   if (refused) return drifted(`${describe(refused)} ${refused.remedy}`);
   return actionsOf(plan).length > 0 ? drifted(`Apply it again to: ${summarize(actionsOf(plan))}`) : converged(plan);
 }
 
-function drifted(message: string): Conclusion {
+function drifted(message: string): Outcome {
   return { state: "Succeeded", phase: "Drifted", message };
 }
 
@@ -189,7 +195,7 @@ export function actionForDisplay({ key, summary, risk, changes, host }: Action):
   return { key, summary, risk, changes, ...(host && { host }) };
 }
 
-function converged({ degraded }: AnyPlan): Conclusion {
+function converged({ degraded }: AnyPlan): Outcome {
   return { state: "Succeeded", phase: degraded ? "Degraded" : "Ready", message: degraded ?? "Up to date" };
 }
 

@@ -110,12 +110,12 @@ export async function applyBlockers(store: Store, subject: Ref, relations: Relat
   const near = byName(await readPrerequisites(store, relations));
   const prerequisites = graphOf(near, wanted, ref, relations).prerequisitesOf(ref);
   return [...new Set([...prerequisites, ...relations.dependsOn])].flatMap((other) =>
-    whyNotInPlace(other, near.get(other)),
+    readinessBlockers(other, near.get(other)),
   );
 }
 
-function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Blocker[] {
-  if (resource === undefined) return [notThere(ref)];
+function readinessBlockers(ref: string, resource: ResourceRecord | undefined): Blocker[] {
+  if (resource === undefined) return [missingBlocker(ref)];
   const { isChanging, isConverged } = stateOf(resource);
   if (!isStaying(resource)) return [{ ref, why: "is to be deleted", isClearing: false }];
   if (isChanging && resource.pause) return [{ ref, why: "is paused", isClearing: false }];
@@ -123,7 +123,7 @@ function whyNotInPlace(ref: string, resource: ResourceRecord | undefined): Block
   return isConverged ? [] : [{ ref, why: `is ${resource.status.phase}`, isClearing: false }];
 }
 
-export function notThere(ref: string): Blocker {
+export function missingBlocker(ref: string): Blocker {
   return { ref, why: "does not exist yet", isClearing: false };
 }
 
@@ -169,8 +169,8 @@ export async function deleteBlockers(store: Store, subject: Ref, { after = {} }:
     if (other?.desired.revision !== revision) {
       return [{ ref, why: "has not been applied as it was submitted with this pruning", isClearing: false }];
     }
-    const isUnwell = stateOf(other).isInPlace && other.status.phase === "Degraded";
-    return isUnwell ? [{ ref, why: "is Degraded", isClearing: false }] : whyNotInPlace(ref, other);
+    const isDegraded = stateOf(other).isInPlace && other.status.phase === "Degraded";
+    return isDegraded ? [{ ref, why: "is Degraded", isClearing: false }] : readinessBlockers(ref, other);
   });
   return [...(await usersBlocking(store, subject)), ...unfinished];
 }

@@ -77,8 +77,8 @@ async function aboutDocument({ documents }: Store, desired: Desired, work: Actio
   const actions = Object.entries(groups).flatMap(([what, changes]) =>
     changes.length > 0 ? [recordChange(what, `Change its ${what}`, changes)] : [],
   );
-  const isUntold = actions.length + work.length + shown.size === 0;
-  return [...joining, ...actions, ...(isUntold ? [recordChange("stored spec", "Change its stored spec")] : [])];
+  const isUnexplained = actions.length + work.length + shown.size === 0;
+  return [...joining, ...actions, ...(isUnexplained ? [recordChange("stored spec", "Change its stored spec")] : [])];
 }
 
 const fieldOf = ({ field }: Change): string => field;

@@ -37,15 +37,15 @@ export function enforceReview(
   stored: Reviewed | undefined,
 ): { decision: Decision; reviewed?: Reviewed } {
   const stop = (message: string): { decision: Decision } => ({
-    decision: { conclusion: failed({ code: "PlanChanged", step: "plan", message, remedy: PLAN_AGAIN }) },
+    decision: { outcome: failed({ code: "PlanChanged", step: "plan", message, remedy: PLAN_AGAIN }) },
   });
-  if (fingerprint === undefined || ("conclusion" in decision && decision.conclusion.failure)) return { decision };
+  if (fingerprint === undefined || ("outcome" in decision && decision.outcome.failure)) return { decision };
 
   const actions = reviewable(plan);
   if (stored?.fingerprint === fingerprint) {
-    const stray = actions.find((action) => !carriesOn(action, stored.actions));
-    return stray
-      ? stop(`It stopped before an action that was not reviewed: ${stray.summary}`)
+    const unreviewed = actions.find((action) => !isRemainderOf(action, stored.actions));
+    return unreviewed
+      ? stop(`It stopped before an action that was not reviewed: ${unreviewed.summary}`)
       : { decision, reviewed: stored };
   }
   if (actions.length > 0 && !fingerprint.endsWith(`.${actionsDigest(plan)}`)) {
@@ -76,7 +76,7 @@ function actionsDigest(plan: AnyPlan): string {
 }
 
 /** What is left of half-done work may be planned under another key: a wait, or the end of a restart. */
-function carriesOn({ key, risk, host, changes }: Action, reviewed: Reviewed["actions"]): boolean {
+function isRemainderOf({ key, risk, host, changes }: Action, reviewed: Reviewed["actions"]): boolean {
   const asRisky = reviewed.filter((other) => RISKS.indexOf(other.risk) >= RISKS.indexOf(risk));
   if (asRisky.some((other) => other.key === key)) return true;
   if (risk === "destructive") return false;

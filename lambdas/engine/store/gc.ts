@@ -5,29 +5,29 @@ import { type Blobs, documentsIn } from "./documents.ts";
 import { recordsIn } from "./records.ts";
 import type { Table } from "./table.ts";
 
-const NOTICES = "notices";
+const MARKERS = "notices";
 
 export function gcStoreIn(table: Table, blobs: Blobs): GcStore {
   // These records are far too small to become documents, which is why they need no reprieve of their own.
   const documents = documentsIn(blobs);
   const { get, update, decode } = recordsIn<string, UnusedMarker>(table, documents, {
-    keyOf: (sk) => ({ pk: NOTICES, sk }),
+    keyOf: (sk) => ({ pk: MARKERS, sk }),
   });
   return {
     documents: blobs,
     schedule: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "tidying", sk }) }),
-    notices: {
+    markers: {
       get,
       update,
       async all() {
-        const notices = new Map<string, UnusedMarker>();
+        const markers = new Map<string, UnusedMarker>();
         let cursor: string | undefined;
         do {
-          const { items, next } = await table.list(NOTICES, "", cursor);
-          for (const item of items) notices.set(item.sk, await decode(item));
+          const { items, next } = await table.list(MARKERS, "", cursor);
+          for (const item of items) markers.set(item.sk, await decode(item));
           cursor = next;
         } while (cursor !== undefined);
-        return notices;
+        return markers;
       },
     },
     async scan(cursor) {

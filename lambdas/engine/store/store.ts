@@ -19,7 +19,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
   const documents = documentsIn({
     get: blobs.get,
     async put(digest, content) {
-      await markInUse(gc.notices, clock, FOLDERS.documents + digest);
+      await markInUse(gc.markers, clock, FOLDERS.documents + digest);
       await blobs.put(digest, content);
     },
   });

@@ -1,12 +1,12 @@
 import { SECOND } from "../clock.ts";
 import { toFailure } from "../errors.ts";
-import { announce, isNews } from "../events.ts";
+import { announce, hasStatusChanged } from "../events.ts";
 import type { PlanResult } from "../loop/observe.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
 import { allowedWork } from "../rules/backoff.ts";
-import { type Decision, judgeCheck, judgePaused, unreadable } from "../rules/decisions.ts";
+import { type Decision, decideCheck, decideWhilePaused, unreadable } from "../rules/decisions.ts";
 import type { ProviderSession } from "../session.ts";
 import { stateOf } from "../state.ts";
 
@@ -22,8 +22,8 @@ export async function applyCheckResult(
   const allowed = allowedWork(seen, now);
   const decision: Decision =
     found.presence === "unreadable"
-      ? { conclusion: unreadable({ ...toFailure(found.error), step: "observe" }) }
-      : (isPaused ? judgePaused : judgeCheck)(found.plan, found.presence, seen, allowed);
+      ? { outcome: unreadable({ ...toFailure(found.error), step: "observe" }) }
+      : (isPaused ? decideWhilePaused : decideCheck)(found.plan, found.presence, seen, allowed);
   // What was observed says nothing about a resource that an operation has touched since.
   const isAsSeen = (current: ResourceRecord | undefined): current is ResourceRecord =>
     current?.uid === seen.uid && stateOf(current).isIdle && current.status.operationId === seen.status.operationId;
@@ -38,7 +38,7 @@ export async function applyCheckResult(
     return;
   }
   if (!stateOf(seen).isConverged) return;
-  const { phase, message, failure } = session.redactor.redact(decision.conclusion);
+  const { phase, message, failure } = session.redactor.redact(decision.outcome);
   const stored = await ports.store.resources.update(seen, (current) => {
     if (!isAsSeen(current)) return current;
     return {
@@ -48,5 +48,5 @@ export async function applyCheckResult(
       setbacks: phase === "Ready" ? undefined : current.setbacks,
     };
   });
-  if (isAsSeen(stored) && isNews(stored.status, seen.status)) await announce(ports, stored);
+  if (isAsSeen(stored) && hasStatusChanged(stored.status, seen.status)) await announce(ports, stored);
 }

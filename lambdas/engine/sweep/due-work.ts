@@ -44,13 +44,13 @@ async function resumeIfUnblocked(ports: Ports, seen: ResourceRecord): Promise<vo
     resource.status.blockedBy !== undefined &&
     resource.status.generation === resource.generation &&
     stateOf(resource).isIdle;
-  if (!isBlocked(seen) || !(await isWayClear(ports, seen))) return;
+  if (!isBlocked(seen) || !(await areBlockersGone(ports, seen))) return;
   await accept(ports, seen, (resource) =>
     resource && isBlocked(resource) ? { resource, type: resource.desired.intent, requestedBy: "schedule" } : undefined,
   );
 }
 
-async function isWayClear(ports: Ports, blocked: ResourceRecord): Promise<boolean> {
+async function areBlockersGone(ports: Ports, blocked: ResourceRecord): Promise<boolean> {
   const { desired, status } = blocked;
   if (desired.intent !== "apply") return (await deleteBlockers(ports.store, blocked, desired)).length === 0;
   const refs = (status.blockedBy ?? []).map(parseRef);

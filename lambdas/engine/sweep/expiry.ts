@@ -12,7 +12,7 @@ import { stateOf } from "../state.ts";
 /** After an outage or a pause the notice may come late, and the deletion then waits for this. */
 const LEAST_NOTICE = 60 * MINUTE;
 
-function noticeOf({ ttl }: Expiry): number {
+function noticePeriod({ ttl }: Expiry): number {
   return Math.min((secondsIn(ttl) * SECOND) / 4, DAY);
 }
 
@@ -32,13 +32,13 @@ export function withoutStaleAnnouncement(resource: ResourceRecord): ResourceReco
 export function expiryTimeOf(resource: ResourceRecord): number | undefined {
   const expiry = countdownOf(resource);
   if (expiry?.announcedAt === undefined) return expiry?.at;
-  return Math.max(expiry.at, expiry.announcedAt + Math.min(noticeOf(expiry) / 2, LEAST_NOTICE));
+  return Math.max(expiry.at, expiry.announcedAt + Math.min(noticePeriod(expiry) / 2, LEAST_NOTICE));
 }
 
 export async function announceExpiry(ports: Ports, seen: ResourceRecord): Promise<void> {
   const expiry = countdownOf(seen);
   const now = ports.clock.now();
-  if (expiry === undefined || expiry.announcedAt !== undefined || now < expiry.at - noticeOf(expiry)) return;
+  if (expiry === undefined || expiry.announcedAt !== undefined || now < expiry.at - noticePeriod(expiry)) return;
   const announced = { ...expiry, announcedAt: now };
   const at = expiryTimeOf({ ...seen, expiry: announced }) ?? expiry.at;
   if (!(await announce(ports, seen, new Date(at).toISOString()))) return;

@@ -53,9 +53,9 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
     await store.sweeps.update("latest", (last) => ({ at: clock.now(), before: last?.at }));
     ports.telemetry?.count("SweepsCompleted");
   }
-  const chores = cursor === undefined && (await isGcDue(ports)) ? [GC_TASK] : [];
+  const gc = cursor === undefined && (await isGcDue(ports)) ? [GC_TASK] : [];
   return {
-    batches: [...(await batcher.finish(store)), ...chores],
+    batches: [...(await batcher.finish(store)), ...gc],
     more: cursor !== undefined,
     cursor: cursor ?? "",
     rounds: rounds + 1,

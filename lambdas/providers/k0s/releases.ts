@@ -1,5 +1,5 @@
 import { K0S_VERSION } from "../../../schemas/kinds/k0s/cluster.ts";
-import { forNow, messageOf, SlipwayError } from "../../engine/errors.ts";
+import { asTransient, messageOf, SlipwayError } from "../../engine/errors.ts";
 
 export interface ReleaseSettings {
   releasesUrl: string;
@@ -86,7 +86,7 @@ export async function download(url: string, seconds: number, remedy: string): Pr
   const response = await fetch(url, { signal: AbortSignal.timeout(seconds * 1000) }).catch(brokenOff(url, remedy));
   if (response.ok) return response;
   const error = downloadFailed(url, `status ${response.status}`, remedy);
-  throw response.status === 429 || response.status >= 500 ? forNow(error, PATIENCE_SECONDS) : error;
+  throw response.status === 429 || response.status >= 500 ? asTransient(error, PATIENCE_SECONDS) : error;
 }
 
 export async function downloadText(url: string, seconds: number, remedy: string): Promise<string> {
@@ -95,7 +95,7 @@ export async function downloadText(url: string, seconds: number, remedy: string)
 
 function brokenOff(url: string, remedy: string): (error: Error) => never {
   return (error) => {
-    throw forNow(downloadFailed(url, messageOf(error.cause ?? error), remedy), PATIENCE_SECONDS);
+    throw asTransient(downloadFailed(url, messageOf(error.cause ?? error), remedy), PATIENCE_SECONDS);
   };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { forNow } from "../../engine/errors.ts";
+import { asTransient } from "../../engine/errors.ts";
 import { listedButNotFound } from "../unanswered.ts";
 import { type Connection, isRefusal, send } from "./http.ts";
 import * as wire from "./wire.ts";
@@ -150,7 +150,7 @@ export class DigitalOcean {
   /** The caller has just seen it, so after a 404 it looks again. */
   async #delete(path: string, body?: object): Promise<void> {
     await this.#write("DELETE", path, body).catch((error: unknown) => {
-      throw isRefusal(error, 404) ? forNow(error, 120) : error;
+      throw isRefusal(error, 404) ? asTransient(error, 120) : error;
     });
   }
 

@@ -1,4 +1,4 @@
-import { forNow, SlipwayError } from "../../../engine/errors.ts";
+import { asTransient, SlipwayError } from "../../../engine/errors.ts";
 import type { ActContext, ActResult, Attempt } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import type { Item } from "../../../vendors/controlplane/client.ts";
@@ -47,6 +47,6 @@ export function waiting({ elapsedSeconds }: Attempt, note: string, checkpoint?: 
 /** A 409 means that someone else wrote first, or that links are still clearing. The action then starts again, with a read. */
 export async function retryingConflicts<T>(write: Promise<T>, patienceSeconds = 120): Promise<T> {
   return await write.catch((error: unknown) => {
-    throw isRefusal(error, 409) ? forNow(error, patienceSeconds) : error;
+    throw isRefusal(error, 409) ? asTransient(error, patienceSeconds) : error;
   });
 }

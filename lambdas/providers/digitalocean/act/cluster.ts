@@ -1,5 +1,5 @@
 import { SECOND } from "../../../engine/clock.ts";
-import { forNow, SlipwayError, TransientError } from "../../../engine/errors.ts";
+import { asTransient, SlipwayError, TransientError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
 import { unless } from "../../../vendors/digitalocean/client.ts";
@@ -49,7 +49,7 @@ async function askFor(session: Session, version: string): Promise<Cluster> {
       // An earlier attempt may not be listed even now. And clusters that are created together may get the same ranges.
       const mayPass =
         isRefusal(error, 422, /name already exists/) || (!spec.clusterSubnet && isRefusal(error, 422, /overlap/));
-      throw mayPass ? forNow(error, 120) : error;
+      throw mayPass ? asTransient(error, 120) : error;
     },
   );
 }
@@ -89,7 +89,7 @@ export async function upgrade(session: Session, { version }: InputOf<"upgrade">)
     }
     await api.upgrade(cluster.id, version).catch((error: unknown) => {
       // An earlier request whose reply was lost may not show yet.
-      throw isRefusal(error, 422, /upgrading|in progress/i) ? forNow(error, 120) : error;
+      throw isRefusal(error, 422, /upgrading|in progress/i) ? asTransient(error, 120) : error;
     });
   });
 }

@@ -1,12 +1,12 @@
 import { SlipwayError } from "../../../engine/errors.ts";
-import type { Machine, Ports } from "../../../engine/ports.ts";
+import type { LocalMachine, Ports } from "../../../engine/ports.ts";
 import { vaultName } from "../../../engine/secrets.ts";
 import { hostKeysIn, serviceKeyIn } from "./records.ts";
 
 /** What the service itself brings to a login, apart from the secrets that a spec names. */
 export interface SshAccess {
   /** Only an embedded service has one to offer. */
-  machine: Machine | undefined;
+  machine: LocalMachine | undefined;
   /** The private halves of the service's key: two during a rotation. */
   serviceKeys(): Promise<string[]>;
   /** A host that is reached with the service's key could not be. */
