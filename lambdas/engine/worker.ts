@@ -7,8 +7,8 @@ import type { Batch, LogFields, Ports } from "./ports.ts";
 import type { Providers } from "./provider.ts";
 import { advanceRollout } from "./rollouts/advance.ts";
 import { checkBatch, type FailedBatch, logFieldsOf, reportFailedCheck } from "./sweep/check.ts";
+import { degradeUnchecked } from "./sweep/failed-check.ts";
 import { scan } from "./sweep/scan.ts";
-import { degradeUnchecked } from "./sweep/unchecked.ts";
 
 interface Steps extends ReconcileSteps {
   scan(input: Parameters<typeof scan>[1]): ReturnType<typeof scan>;

@@ -2,10 +2,10 @@ import * as z from "zod";
 import { approvalRequestSchema, type Operation } from "../../../schemas/api/bodies.ts";
 import { KIND_NAMES } from "../../../schemas/kinds/registry.ts";
 import { refSchema, resourceSchemaOf } from "../../../schemas/kinds/resource.ts";
-import { refuseNewSecretRecipients } from "../../engine/requests/admit.ts";
 import { approve } from "../../engine/requests/approve.ts";
 import { requestCheck } from "../../engine/requests/check.ts";
 import { submitDeletion, submitProbe, submitResource } from "../../engine/requests/submit.ts";
+import { refuseNewSecretRecipients } from "../../engine/requests/validate.ts";
 import { type Call, jsonBody, type Route, refParam } from "../route.ts";
 import { accepted, DRY_RUN, follow, resourceBody, submissionOf, switchOf } from "../submissions.ts";
 

@@ -1,7 +1,7 @@
 import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "../../../schemas/api/control.ts";
 import { cancel } from "../../engine/requests/cancel.ts";
+import { requestSweep } from "../../engine/requests/check.ts";
 import { pause, resume } from "../../engine/requests/pause.ts";
-import { requestSweep } from "../../engine/requests/sweep.ts";
 import { jsonBody, type Route, refParam } from "../route.ts";
 import { accepted, follow, normalRefs } from "../submissions.ts";
 

@@ -14,7 +14,7 @@ import { messageOf } from "../../engine/errors.ts";
 import { readPauses } from "../../engine/pause.ts";
 import { existing } from "../../engine/requests/accept.ts";
 import { readKubeconfig } from "../../engine/requests/kubeconfig.ts";
-import { shownResource } from "../../engine/requests/shown.ts";
+import { shownResource } from "../../engine/requests/masking.ts";
 import {
   summarizeHistory,
   summarizeResource,

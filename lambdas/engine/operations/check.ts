@@ -1,7 +1,7 @@
 import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { planForDisplay, proceed, withMemoAndOutputs } from "../loop/proceed.ts";
-import { retryOrFail } from "../loop/unreadable.ts";
+import { retryOrFail } from "../loop/retry.ts";
 import type { ResourceRecord } from "../records.ts";
 import { decideCheck, mayProceed } from "../rules/decisions.ts";
 

@@ -1,7 +1,7 @@
 import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { conclude, storePlan, withMemoAndOutputs } from "../loop/proceed.ts";
-import { retryOrFail } from "../loop/unreadable.ts";
+import { retryOrFail } from "../loop/retry.ts";
 import { findBlockers } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
 import { previewOutcome, probeFailure } from "../rules/decisions.ts";

@@ -2,12 +2,12 @@ import { actionsOf, type Plan } from "../../../schemas/api/plan.ts";
 import { withCountdown } from "../loop/countdown.ts";
 import type { Planned, StepScope } from "../loop/observe.ts";
 import { planForDisplay } from "../loop/proceed.ts";
-import { warningsAbout } from "../loop/warnings.ts";
 import type { ProviderPlan } from "../provider.ts";
 import type { ResourceRecord } from "../records.ts";
 import { adoptionPart, isAdoption } from "../rules/decisions.ts";
 import { type Blocker, missingBlocker } from "../rules/dependencies.ts";
 import { recordChanges, unprotectActions } from "../rules/record-changes.ts";
+import { warningsAbout } from "./warnings.ts";
 
 type AnyPlan = ProviderPlan<unknown, unknown>;
 

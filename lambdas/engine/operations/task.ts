@@ -2,8 +2,8 @@ import { actionsOf } from "../../../schemas/api/plan.ts";
 import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { conclude, planForDisplay, proceed } from "../loop/proceed.ts";
+import { retryOrFail } from "../loop/retry.ts";
 import { finishedSteps } from "../loop/step-log.ts";
-import { retryOrFail } from "../loop/unreadable.ts";
 import type { ResourceRecord } from "../records.ts";
 import { failed, refusal } from "../rules/decisions.ts";
 

@@ -7,7 +7,7 @@ import { readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { existing } from "./accept.ts";
-import { shownResource } from "./shown.ts";
+import { shownResource } from "./masking.ts";
 import { summarizeOperation } from "./views.ts";
 
 /** Newest first. A revision lasts as long as any of its operations. */

@@ -15,7 +15,7 @@ import { storeInlineSecrets } from "../secrets.ts";
 import { stateOf } from "../state.ts";
 import { withoutStaleAnnouncement } from "../sweep/expiry.ts";
 import { type Acceptance, accept, existing, newOperation } from "./accept.ts";
-import { checkReferences, checkUpdate } from "./admit.ts";
+import { checkReferences, checkUpdate } from "./validate.ts";
 
 export interface Submission {
   requestedBy: string;

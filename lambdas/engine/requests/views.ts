@@ -18,7 +18,7 @@ import { retryTimeOf } from "../rules/backoff.ts";
 import { summarize } from "../rules/decisions.ts";
 import { stateOf } from "../state.ts";
 import { expiryTimeOf } from "../sweep/expiry.ts";
-import { shownPlan } from "./shown.ts";
+import { shownPlan } from "./masking.ts";
 
 /** Nothing resumes a preview, so one that is this old without an outcome was lost. */
 const PREVIEW_LIFETIME = 20 * MINUTE;

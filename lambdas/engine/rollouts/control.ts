@@ -1,7 +1,6 @@
 import { ConflictError, NotFoundError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
-import { unlessExpired } from "./approval.ts";
-import { launch } from "./launch.ts";
+import { launch, unlessExpired } from "./launch.ts";
 import { ended, type RolloutRecord, started } from "./records.ts";
 
 // What people may do to a rollout. Each request can be repeated.

@@ -8,8 +8,8 @@ import type { Ports } from "../ports.ts";
 import type { Stage } from "../provider.ts";
 import { isSameRequest, type ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
-import { checkUpdate } from "../requests/admit.ts";
 import { newResource, withDesired } from "../requests/submit.ts";
+import { checkUpdate } from "../requests/validate.ts";
 import { stateOf } from "../state.ts";
 import { isAsPlanned, type Member, membersOf, type RolloutRecord } from "./records.ts";
 

@@ -9,7 +9,7 @@ import { InvalidInputError } from "../errors.ts";
 import { digestOf } from "../ids.ts";
 import type { Ports } from "../ports.ts";
 import { taskOf } from "../records.ts";
-import { missingUploads } from "../requests/admit.ts";
+import { missingUploads } from "../requests/validate.ts";
 import { holdOn, type PendingMember, pendingMembers } from "./holds.ts";
 import { launch } from "./launch.ts";
 import { READS_AT_ONCE } from "./members.ts";

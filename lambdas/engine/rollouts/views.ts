@@ -1,7 +1,7 @@
 import type { Rollout, RolloutMember } from "../../../schemas/api/rollouts.ts";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import type { Ports } from "../ports.ts";
-import { unlessExpired } from "./approval.ts";
+import { unlessExpired } from "./launch.ts";
 import { pauseOfWave, readWave } from "./members.ts";
 import { expiryOf, membersOf, type RolloutRecord } from "./records.ts";
 

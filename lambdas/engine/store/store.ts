@@ -3,11 +3,11 @@ import { FOLDERS, markInUse } from "../gc/markers.ts";
 import { randomId } from "../ids.ts";
 import type { Clock, Store } from "../ports.ts";
 import type { OperationRecord } from "../records.ts";
+import type { RolloutRecord } from "../rollouts/records.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
 import { gcStoreIn } from "./gc.ts";
-import { recordsIn } from "./records.ts";
+import { recordsIn, unlessDamaged } from "./records.ts";
 import { resourcesIn } from "./resources.ts";
-import { rolloutsIn } from "./rollouts.ts";
 import type { Table } from "./table.ts";
 
 const PREVIEW_RETENTION_SECONDS = 7 * 24 * 3600;
@@ -48,6 +48,27 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
       get: operations.get,
       update: operations.update,
       listFor: async (ref, cursor) => operations.decodePage(await table.listHistory(nameOf(ref), cursor)),
+    },
+  };
+}
+
+const ROLLOUTS = "rollouts";
+const RETENTION_SECONDS = 30 * 24 * 3600;
+
+export function rolloutsIn(table: Table, documents: Store["documents"]): Store["rollouts"] {
+  const { get, update, decode } = recordsIn<string, RolloutRecord>(table, documents, {
+    keyOf: (id) => ({ pk: ROLLOUTS, sk: id }),
+    attributesOf: ({ finishedAt }) => ({
+      ttl: finishedAt === undefined ? undefined : Math.floor(finishedAt / 1000) + RETENTION_SECONDS,
+    }),
+  });
+  return {
+    get,
+    update,
+    async list(cursor) {
+      const { items, next } = await table.list(ROLLOUTS, "", cursor);
+      const rollouts = await Promise.all(items.map((item) => decode(item).catch(unlessDamaged)));
+      return { items: rollouts.filter((rollout) => rollout !== undefined), next };
     },
   };
 }

@@ -5,7 +5,7 @@ import ssh2, { type ParsedKey } from "ssh2";
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { Ports } from "../../../../lambdas/engine/ports.ts";
 import type { ObserveContext } from "../../../../lambdas/engine/provider.ts";
-import { checkReferences } from "../../../../lambdas/engine/requests/admit.ts";
+import { checkReferences } from "../../../../lambdas/engine/requests/validate.ts";
 import { loginOf } from "../../../../lambdas/vendors/ssh/login.ts";
 import { Remote } from "../../../../lambdas/vendors/ssh/remote.ts";
 import { section, sh } from "../../../../lambdas/vendors/ssh/script.ts";

@@ -1,10 +1,10 @@
 import { actionsOf } from "../../../schemas/api/plan.ts";
+import { describeBlockers } from "../loop/wait.ts";
 import { readPauses } from "../pause.ts";
 import type { Ports, Store } from "../ports.ts";
 import type { Observed, ProviderPlan } from "../provider.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { type Blocker, usersBlocking } from "../rules/dependencies.ts";
-import { describeBlockers } from "./wait.ts";
 
 export interface WarningContext {
   operation: OperationRecord;
