@@ -10,12 +10,12 @@ export function desiredOf(resource: Resource, revision: string): Desired {
   return { intent: "apply", revision, labels: metadata.labels, policy, credential, relations };
 }
 
-/** Without what held for one submission alone. */
+/** Drops the fields that apply to one submission only, such as adoption and restore. */
 export function withoutOneTimeFields(desired: Desired): Desired {
   return { ...withoutPendingFields(desired), claim: undefined, restore: undefined };
 }
 
-/** Without what holds only until its generation has converged. */
+/** Drops the fields that are needed only until the generation has been applied. */
 export function withoutPendingFields(desired: Desired): Desired {
   return { ...desired, fingerprint: undefined, approval: undefined, previous: undefined, after: undefined };
 }

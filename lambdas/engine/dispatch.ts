@@ -16,7 +16,7 @@ export async function dispatch(ports: Ports, resource: ResourceRecord): Promise<
   const due = active === undefined ? queued : active.lease.expiresAt <= ports.clock.now() ? active : undefined;
   if (due === undefined) return;
   try {
-    // A cancelled operation runs only to say so.
+    // A cancelled operation may start during a pause, since it only records its cancellation.
     if (!due.cancel && (await isPaused(ports, resource))) return;
     await startRun(ports, due.id);
   } catch (error) {

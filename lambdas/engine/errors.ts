@@ -92,7 +92,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Makes a refusal that may well pass into a fault that is retried. */
+/** Turns a permanent error into one that is retried, where the caller knows that it may pass. */
 export function asTransient({ name, message, remedy }: SlipwayError, patienceSeconds: number): TransientError {
   return new TransientError(name, message, { remedy, patienceSeconds });
 }

@@ -5,12 +5,12 @@ import type { LogFields, Ports, RolloutEvent, ServiceEvent } from "./ports.ts";
 import type { ResourceRecord, Status } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
 
-/** Another cause under the same phase counts, as when a drifted cluster has vanished since. */
+/** A new error code counts as a change even if the phase is the same, as when a drifted cluster vanishes. */
 export function hasStatusChanged({ phase, failure }: Status, before: Status | undefined): boolean {
   return phase !== before?.phase || failure?.code !== before.failure?.code;
 }
 
-/** Tells the world of a resource's stored phase, or that it is about to expire. */
+/** Publishes an event with a resource's stored phase, or with the time at which it expires. */
 export function announce(ports: Ports, resource: ResourceRecord, expiresAt?: string): Promise<boolean> {
   const { kind, name, desired, status } = resource;
   const { phase, generation, message, operationId, failure } = status;

@@ -1,20 +1,16 @@
 import type { Ref } from "../../schemas/kinds/registry.ts";
+import { readAll } from "./listing.ts";
 import type { Store } from "./ports.ts";
 import { isSubmission, type OperationRecord, type ResourceRecord } from "./records.ts";
 
 /** Newest first, including those of earlier resources of that name. */
-export async function everyOperation(store: Store, ref: Ref): Promise<OperationRecord[]> {
-  const operations: OperationRecord[] = [];
-  let cursor: string | undefined;
-  do {
-    const { items, next } = await store.operations.listFor(ref, cursor);
-    operations.push(...items);
-    cursor = next;
-  } while (cursor !== undefined);
-  return operations;
+export function everyOperation(store: Store, ref: Ref): Promise<OperationRecord[]> {
+  return readAll((cursor) => store.operations.listFor(ref, cursor));
 }
 
-/** The operations that pursued each of a resource's generations, oldest first. The newest generation comes first. */
+/**
+ * The operations that tried to apply each of a resource's generations, oldest first. The newest generation comes first.
+ */
 export function submissionsByGeneration(
   resource: ResourceRecord,
   newestFirst: OperationRecord[],
@@ -40,7 +36,9 @@ export function hasSucceeded({ outcome }: OperationRecord): boolean {
   return outcome?.state === "Succeeded";
 }
 
-/** The generation that the applied spec was submitted as. The resource's own number moves on if a change is withdrawn. */
+/**
+ * The generation under which the applied spec was submitted. `applied.generation` is higher after a cancelled change.
+ */
 export function appliedAmong(
   generations: Map<number, OperationRecord[]>,
   { applied }: ResourceRecord,
@@ -50,7 +48,7 @@ export function appliedAmong(
   return [...generations].find(([, tries]) => tries.some(isApplied))?.[0];
 }
 
-/** A request that crashed before it was accepted leaves an operation, whose number another spec then takes. */
+/** A request that crashed before acceptance leaves an operation with a generation that another spec then gets. */
 function withoutUnaccepted(tries: OperationRecord[]): OperationRecord[] {
   const accepted = tries.find(({ run, outcome }) => run ?? outcome) ?? tries.at(-1);
   return tries.filter(({ desired }) => desired.revision === accepted?.desired.revision);

@@ -4,7 +4,7 @@ import type { Pause, ResourceRecord } from "./records.ts";
 
 export type PauseInForce = Pause & Pick<PauseView, "scope">;
 
-/** Says which pause holds a resource, or the service as a whole. */
+/** Returns the pause in force for a resource or, without one, for the service. */
 export type Pauses = (resource?: ResourceRecord) => PauseInForce | undefined;
 
 export function isOver({ until = Number.POSITIVE_INFINITY }: Pause, now: number): boolean {

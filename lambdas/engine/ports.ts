@@ -110,7 +110,10 @@ export interface Batch {
   requestedBy?: string | undefined;
 }
 
-/** A sweep starts at the first resource, at `cursor`, or with batches that a check had no time for or someone has asked for. */
+/**
+ * A sweep starts at the first resource, at `cursor`, or with given batches: the rest of a long check, or those that
+ * someone asked for.
+ */
 export interface SweepStart {
   cursor?: string;
   rest?: Batch | GcTask | Batch[];
@@ -142,7 +145,7 @@ export interface PhaseEvent extends Ref {
   operationId?: string | undefined;
   code?: string | undefined;
   remedy?: string | undefined;
-  /** Makes it a notice that `policy.ttl` is about to have the resource deleted. */
+  /** If set, the event warns that `policy.ttl` is about to have the resource deleted. */
   expiresAt?: string | undefined;
 }
 
@@ -170,7 +173,7 @@ export interface LocalMachine {
   searchPath: string | undefined;
 }
 
-/** Everything that the core needs from the world. Entry points put it together. */
+/** Everything that the engine needs from outside. Entry points put it together. */
 export interface Ports {
   mode: ServiceInfo["mode"];
   clock: Clock;

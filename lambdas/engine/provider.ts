@@ -16,13 +16,13 @@ export interface Mark {
   resourceId: string;
 }
 
-export type Goal<Spec> =
+export type Goal<Spec = unknown> =
   | { intent: "apply"; spec: Spec; claim?: Claim | undefined }
-  /** `lastSpec` is there for its say in how to delete. It may never have been applied. */
+  /** `lastSpec` has the settings for deletion. It may never have been applied. */
   | { intent: "delete"; spec?: undefined; lastSpec: Spec }
   | { intent: "orphan"; spec?: undefined };
 
-export interface Target<Spec, Memo> {
+export interface Target<Spec = unknown, Memo = unknown> {
   name: string;
   mark: Mark;
   goal: Goal<Spec>;
@@ -30,7 +30,7 @@ export interface Target<Spec, Memo> {
   kubeconfig: KubeconfigInfo | undefined;
 }
 
-export interface Observed<Facts> {
+export interface Observed<Facts = unknown> {
   presence: "present" | "absent";
   facts: Facts;
 }
@@ -44,33 +44,33 @@ export interface CheckHint {
 export interface Unreadable {
   presence: "unreadable";
   error: SlipwayError;
-  /** The fault is normal for a while, so even a preview waits that long, whatever the error. */
+  /** Set if the error is normal for a while, as with a host that is booting. Even a preview then waits. */
   expected?: { summary: string; seconds: number; everySeconds: number } | undefined;
 }
 
-export type Observation<Facts> = (Observed<Facts> | Unreadable) & CheckHint;
+export type Observation<Facts = unknown> = (Observed<Facts> | Unreadable) & CheckHint;
 
-export interface PlannedAction<Input> extends Action {
+export interface PlannedAction<Input = unknown> extends Action {
   /** What `act` needs. It is stored with the plan, so it holds no secret. */
   input: Input;
   /** How long the action may keep asking to be called again. */
   timeoutSeconds: number;
   /** Runs under every drift policy, and is not drift. */
   upkeep?: boolean;
-  /** Puts the mark on something that Slipway did not make. Nothing else but upkeep runs with it. */
+  /** Puts the ownership mark on something that Slipway did not make. Only upkeep runs in the same operation. */
   adopts?: boolean;
   /** Destroys the resource in order to make it anew, which `protect` forbids. */
   replaces?: boolean;
-  /** Makes it the loop's own action, which starts the countdown of `policy.ttl`, or stops it. */
+  /** If set, the engine runs the action itself, to start or stop the countdown of `policy.ttl`. */
   countdown?: { ttl: string | undefined };
 }
 
-export interface Stage<Input> {
+export interface Stage<Input = unknown> {
   actions: PlannedAction<Input>[];
   concurrency?: number;
 }
 
-export interface ProviderPlan<Memo, Input> {
+export interface ProviderPlan<Memo = unknown, Input = unknown> {
   stages: Stage<Input>[];
   /** Stored before the first action runs, which is how intent is recorded. */
   memo: Memo;
@@ -79,7 +79,7 @@ export interface ProviderPlan<Memo, Input> {
   monthlyCost?: Cost | undefined;
   /** Differences that cannot be acted on. They fail a submission, and show as drift in a check. */
   refusals?: Problem[];
-  /** The refusal is that the thing is not this resource's to change. */
+  /** The plan is refused because the object at the provider has another owner, or none. */
   isForeign?: boolean;
   /** What the spec links to and the provider lacks, each named as the resource that would manage it. */
   missing?: string[];
@@ -104,7 +104,7 @@ export interface ObserveContext {
   redact(text: string): string;
 }
 
-export interface ActContext<Memo> extends ObserveContext {
+export interface ActContext<Memo = unknown> extends ObserveContext {
   remember(change: (memo: Memo) => Memo): Promise<void>;
   storeKubeconfig(kubeconfig: string, info: Omit<KubeconfigInfo, "issuedAt">): Promise<void>;
   dropKubeconfig(): Promise<void>;
@@ -126,7 +126,7 @@ export type ActResult =
 export const DONE: ActResult = { status: "done" };
 
 /** Performs the actions of one step, which share its connections. */
-export interface Actor<Input> {
+export interface Actor<Input = unknown> {
   /** Looks before it acts, so that running it twice is harmless. */
   act(input: Input, attempt: Attempt): Promise<ActResult>;
   close?(): void;
@@ -143,9 +143,11 @@ export interface Provider<Spec = unknown, Memo = unknown, Facts = unknown, Input
   tasks?: Record<string, Task<Spec, Memo, Facts, Input>>;
 }
 
-/** Work that is not convergence. It runs in the same loop, under the same lease and approval, until its plan is empty. */
+/**
+ * Work that is not convergence. It runs in the same loop, under the same lease and approval, until its plan is empty.
+ */
 export interface Task<Spec = unknown, Memo = unknown, Facts = unknown, Input = unknown> {
-  /** What its operation says when it has succeeded. A task that ends as the resource's spec says what an apply does. */
+  /** The message on success. A task without one, such as a restore, is a change: it ends as an apply does. */
   done?: string;
   /** What takes the place of the provider's own functions. `request` is as it was stored, so it has to be parsed. */
   prepare(request: unknown): Pick<Provider<Spec, Memo, Facts, Input>, "observe" | "plan" | "actor">;

@@ -12,7 +12,7 @@ import type { TaskRequest } from "./provider.ts";
 export type OperationType = (typeof OPERATION_TYPES)[number];
 export type Intent = Exclude<OperationType, "check" | "backup">;
 
-/** Whether an operation pursues a generation that someone submitted, as a check and a backup do not. */
+/** True for an apply, a delete and an orphan, which each carry out a submitted generation. */
 export function isSubmission(type: OperationType): type is Intent {
   return type !== "check" && type !== "backup";
 }
@@ -37,11 +37,11 @@ export interface Desired {
   restore?: { id: string; [field: string]: unknown } | undefined;
   /** The name under which it is applied together with others, and pruned when its file is gone. */
   set?: string | undefined;
-  /** Of the preview that it is held to. Kept until the generation is applied, so that every retry is held too. */
+  /** Of the reviewed plan. Kept until the generation is applied, so that retries are bound by it too. */
   fingerprint?: string | undefined;
   /** Kept until the generation is applied, so that it covers the remainder after a failure. */
   approval?: Approval | undefined;
-  /** What it was written over. Kept until the generation is applied. */
+  /** The generation that it replaced. Kept until the generation is applied. */
   previous?:
     | (Pick<Desired, "intent" | "revision" | "set"> & { isProtected: boolean; isRestoring?: boolean | undefined })
     | undefined;
@@ -57,7 +57,7 @@ export function isBoundByProtection({ policy, previous }: Desired): boolean {
   return policy.protect || previous?.isProtected === true;
 }
 
-/** For whatever comes later, protection holds until its lifting has been approved. */
+/** For later requests, a resource stays protected until the lifting has been approved. */
 export function isProtected(desired: Desired): boolean {
   return desired.policy.protect || (isBoundByProtection(desired) && !desired.approval?.actions.includes(UNPROTECT));
 }
@@ -68,7 +68,7 @@ export function isSameRequest(one: Desired, other: Desired): boolean {
   return asked(one) === asked(other);
 }
 
-/** The bounds of a reviewed plan that has begun to run. */
+/** The actions of a reviewed plan that has begun. Later plans of the same change must stay within them. */
 export interface Reviewed {
   fingerprint: string;
   actions: (Pick<Action, "key" | "risk" | "host"> & { fields: string[] })[];
@@ -153,7 +153,7 @@ export interface ResourceRecord extends Ref {
   rollout?: { id: string; attempt: number } | undefined;
   expiry?: Expiry | undefined;
   setbacks?: Backoffs | undefined;
-  /** No scheduled check looks at it before this, unless an operation succeeds first. */
+  /** Scheduled checks skip it until this time, unless an operation succeeds first. */
   restsUntil?: number | undefined;
   status: Status;
   outputs: Record<string, unknown>;
@@ -191,7 +191,7 @@ export interface StoredOutcome {
   awaiting?: Action[] | undefined;
   blockedBy?: string[] | undefined;
   upToDate?: boolean | undefined;
-  /** The rollout that a preview leaves the change to. */
+  /** The rollout that will make this change, so that an apply does not. */
   leftTo?: string | undefined;
   fingerprint?: string | undefined;
   /** The failure may pass by itself, so the sweep tries again. */
@@ -213,11 +213,11 @@ export interface OperationRecord {
   id: string;
   type: OperationType;
   preview: boolean;
-  /** Makes a preview the task of this name, with this as its request. */
+  /** Makes a preview run the `keyTrial` task, for the SSH key with this ID. */
   keyTrial?: string | undefined;
-  /** Makes a preview ask whether the stored resource is well. */
+  /** Makes a preview fail if the stored resource is unhealthy or gone. */
   isProbe?: boolean | undefined;
-  /** The resources that a preview's caller is about to change too, so that waiting for them is no news. */
+  /** The resources that a preview's caller is about to change too, so the plan does not warn of waiting for them. */
   alongWith?: string[] | undefined;
   /** The rollouts that a preview's caller has asked to go ahead of. */
   overrides?: string[] | undefined;

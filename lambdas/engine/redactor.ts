@@ -1,4 +1,4 @@
-// Shorter values would blot out ordinary words.
+// Shorter values would match ordinary words.
 const SHORTEST = 4;
 const SHORTEST_LINE = 16;
 /** Programs match on these fields, which Slipway words itself. A secret such as "delete" must not change them. */
@@ -10,7 +10,7 @@ export class Redactor {
 
   conceal(secret: string): void {
     if (secret.trim().length >= SHORTEST) this.#secrets.add(secret.trim());
-    // That of a URL. An image's tag stands between the same signs.
+    // A URL's password may be quoted alone. The lookahead skips `image:tag@sha256:…`.
     const [, password] = /:([^:@/\s]+)@(?!sha256:)/.exec(secret) ?? [];
     if (password) this.conceal(password);
     // A program may quote a single line of a key or a kubeconfig.

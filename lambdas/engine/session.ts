@@ -68,7 +68,7 @@ export class ProviderSession {
     };
   }
 
-  async target(subject: Subject, source: GoalSource): Promise<Target<unknown, unknown>> {
+  async target(subject: Subject, source: GoalSource): Promise<Target> {
     return {
       name: subject.name,
       mark: { serviceId: await this.#ports.store.serviceId(), resourceId: subject.uid },
@@ -79,7 +79,7 @@ export class ProviderSession {
   }
 
   /** A failure that concerns the whole batch, such as a rejected credential, makes each target unreadable. */
-  async observe(targets: Target<unknown, unknown>[]): Promise<Observation<unknown>[]> {
+  async observe(targets: Target[]): Promise<Observation[]> {
     try {
       return await this.provider.observe(targets, this.context);
     } catch (error) {
@@ -101,7 +101,7 @@ export class ProviderSession {
     }
   }
 
-  async #goal({ intent, revision, claim }: GoalSource): Promise<Goal<unknown>> {
+  async #goal({ intent, revision, claim }: GoalSource): Promise<Goal> {
     if (intent === "orphan") return { intent };
     const { spec } = await this.#ports.store.documents.get<Resource>(revision);
     return intent === "apply" ? { intent, spec, claim } : { intent, lastSpec: spec };

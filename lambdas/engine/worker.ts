@@ -6,8 +6,8 @@ import { type ReconcileSteps, reconcileSteps } from "./loop/steps.ts";
 import type { Batch, LogFields, Ports } from "./ports.ts";
 import type { Providers } from "./provider.ts";
 import { advanceRollout } from "./rollouts/advance.ts";
-import { checkBatch, type FailedBatch, logFieldsOf, reportFailedCheck } from "./sweep/check.ts";
-import { degradeUnchecked } from "./sweep/failed-check.ts";
+import { checkBatch } from "./sweep/check.ts";
+import { degradeUnchecked, type FailedBatch, logFieldsOf, reportFailedCheck } from "./sweep/failed-check.ts";
 import { scan } from "./sweep/scan.ts";
 
 interface Steps extends ReconcileSteps {

@@ -9,12 +9,12 @@ const GRACE = 7 * DAY;
 /** Secrets Manager may show a deleted secret for a moment, and a request would then take it to be stored. */
 const VAULT_SETTLING = 3 * SECOND;
 
-/** One change to one thing or its notice. Says whether it removed the thing. */
+/** One write to an object or its marker. Returns true if it deleted the object. */
 export type Job = () => Promise<boolean>;
 
 /**
- * Compares what is stored with what a scan that began at `scannedFrom` found references to. What is unused gets a
- * notice, what is used loses it, and what has had one for the grace period goes.
+ * Compares the stored objects with the references that a scan found. An unused object gets a marker, a used one loses
+ * it, and one whose marker is older than the grace period is deleted.
  */
 export async function collectionJobs(ports: Ports, references: Set<string>, scannedFrom: number): Promise<Job[]> {
   const { store, clock, log } = ports;
@@ -55,7 +55,7 @@ export async function collectionJobs(ports: Ports, references: Set<string>, scan
       else if (marker.since + GRACE <= scannedFrom) jobs.push(remove(key, () => objects.delete(name)));
     }
   }
-  // The notices that are left are on things that are in use again, or gone.
+  // The remaining markers belong to objects that are in use again, or gone.
   return [...[...existing.keys()].map(withdraw), ...jobs];
 }
 

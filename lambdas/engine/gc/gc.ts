@@ -15,7 +15,7 @@ const BUDGET = 3 * MINUTE;
 const JOBS_AT_ONCE = 8;
 const JOBS_BETWEEN_PAUSE_CHECKS = 100;
 
-/** A round of tidying, as one step leaves it for the next. */
+/** The state of a collection that takes more than one step. */
 interface Progress {
   startedAt: number;
   /** Where the scan goes on. Without one, it is complete. */
@@ -28,7 +28,7 @@ export async function isGcDue(ports: Ports): Promise<boolean> {
   return isDue(await ports.store.gc.schedule.get("latest"), ports.clock.now()) && !(await isServicePaused(ports));
 }
 
-/** Prunes histories and removes what nothing refers to, if that is due. Any doubt ends it before it removes more. */
+/** Prunes histories and removes what nothing refers to, if that is due. It stops at the first error. */
 export async function collectGarbage(ports: Ports): Promise<void> {
   const { store, clock } = ports;
   const { schedule } = store.gc;
@@ -51,7 +51,7 @@ export async function collectGarbage(ports: Ports): Promise<void> {
     await schedule.update("latest", () => next);
   } catch (error) {
     reportFailedGc(ports, messageOf(error));
-    // What was stored may be the very thing that cannot be read, so the next try starts afresh.
+    // The saved progress may be what is unreadable, so the next try starts without it.
     await schedule.update("latest", () => ({ dueAt: clock.now() + RETRY_AFTER }));
   }
 }

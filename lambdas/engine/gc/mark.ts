@@ -5,7 +5,7 @@ import { INLINE_PREFIX } from "../secrets.ts";
 import type { AnyItem } from "./ports.ts";
 import { pruneHistory } from "./retention.ts";
 
-/** Whatever looks like a reference counts as one, so a new sort of record is safe without a word here. */
+/** Anything that looks like a reference counts as one, so a new type of record needs no change here. */
 const REFERENCE = new RegExp(`${INLINE_PREFIX}[0-9a-f]{32}|[0-9a-f]{64}`, "g");
 const READS_AT_ONCE = 16;
 /** A history may be 100 records of 1,000 hosts each. */
@@ -19,7 +19,7 @@ export interface Findings {
   pruned: Set<string>;
 }
 
-/** Deletes the items of a page that have had their time, and notes all that the rest lead to. Returns how many went. */
+/** Deletes a page's expired items, and collects the references of the rest. Returns the number deleted. */
 export async function markPage(ports: Ports, items: AnyItem[], { references, pruned }: Findings): Promise<number> {
   const now = ports.clock.now();
   const kept = await pLimit(READS_AT_ONCE).map(items, async (item) => {
@@ -32,7 +32,7 @@ export async function markPage(ports: Ports, items: AnyItem[], { references, pru
   const surplus = await pLimit(HISTORIES_AT_ONCE).map(histories.values(), (ref) => pruneHistory(ports, ref));
   for (const name of histories.keys()) pruned.add(name);
 
-  // A digest need not be a document's. Asking is the only safe way to know, as a listing would be out of date.
+  // Not every digest names a document. Each is looked up, since a listing would miss new ones.
   let unread = kept.flat().flatMap(({ text }) => noteDigests(text, references));
   while (unread.length > 0) {
     const found = await pLimit(READS_AT_ONCE).map(unread, async (digest) =>

@@ -4,10 +4,10 @@ import type { Clock, Ports, Uploads, Vault } from "../ports.ts";
 import { INLINE_PREFIX, vaultName } from "../secrets.ts";
 import type { GcStore, UnusedMarker } from "./ports.ts";
 
-// Names come from content, so a request may take up a thing that is about to be removed. The thing's notice settles
-// who wins, by a conditional write. Whoever is going to rely on a thing first withdraws its notice, and only then looks
-// for it or stores it. Removal first locks the notice, which has to have stood for the whole grace period. So either
-// the thing stays for another grace period, or the request sees that it is gone.
+// Objects are named by their content, so a request may reuse one that is about to be deleted. A conditional write to
+// the object's marker decides the race. A request removes the marker before it looks for the object or stores it. The
+// collector locks the marker before it deletes, and only if it is older than the grace period. So either the object
+// stays for another grace period, or the request sees that it is gone.
 
 /** Outlasts any step. */
 export const REMOVAL_LOCK = 20 * MINUTE;
@@ -15,7 +15,7 @@ const POLL = SECOND / 4;
 /** Inside the time that a request to the API has. */
 const PATIENCE = 10 * SECOND;
 
-/** Where each sort of removable thing is. With the rest of its name, that is the key of its notice. */
+/** The folders that are collected. An object's full path is the key of its marker. */
 export const FOLDERS = {
   documents: "documents/",
   uploads: "uploads/",
@@ -27,7 +27,7 @@ export function isLocked(marker: UnusedMarker | undefined, now: number): boolean
   return (marker?.removingUntil ?? 0) > now;
 }
 
-/** Once this returns, the thing is not removed for a grace period, though it may be gone already. */
+/** Once this returns, the object is not deleted for a grace period, though it may be gone already. */
 export async function markInUse(markers: GcStore["markers"], clock: Clock, key: string): Promise<void> {
   for (let waited = 0; waited < PATIENCE; waited += POLL) {
     const existing = await markers.update(key, (marker) => (isLocked(marker, clock.now()) ? marker : undefined));
@@ -40,7 +40,7 @@ export async function markInUse(markers: GcStore["markers"], clock: Clock, key: 
   });
 }
 
-/** Makes every look for an upload or a secret, and every write of one, a reprieve. The store does so for documents. */
+/** Marks an upload or a secret as in use whenever it is looked up or written. The store does the same for documents. */
 export function withUseMarks(ports: Ports): Ports {
   const { store, clock, uploads, vault } = ports;
   const markIfRemovable = async (key: string): Promise<void> => {

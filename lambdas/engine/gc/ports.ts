@@ -2,7 +2,7 @@ import type { Page } from "../../../schemas/api/bodies.ts";
 import type { Ref } from "../../../schemas/kinds/registry.ts";
 import type { Records } from "../ports.ts";
 
-/** Says that nothing referred to a stored thing when it was last looked for. */
+/** Says that the last scan found no reference to a stored object. */
 export interface UnusedMarker {
   since: number;
   /** Its removal has begun, and cannot still be under way after this time. */
@@ -15,7 +15,7 @@ export interface GcSchedule {
   progress?: string | undefined;
 }
 
-/** An item of any sort, including sorts that this code has never heard of. */
+/** A table item of any type, including types that a later release adds. */
 export interface AnyItem {
   text: string;
   /** The resource whose history it is part of. */
@@ -25,13 +25,13 @@ export interface AnyItem {
   delete(): Promise<boolean>;
 }
 
-/** Things of one sort that tidying may remove. Deleting one that is not there is no error. */
+/** Objects of one type that the collector may delete. Deleting one that is not there is no error. */
 export interface Collectable {
   list(): Promise<string[]>;
   delete(name: string): Promise<void>;
 }
 
-/** The store as only tidying sees it. */
+/** The garbage collector's part of the store. */
 export interface GcStore {
   schedule: Records<"latest", GcSchedule>;
   markers: Records<string, UnusedMarker> & { all(): Promise<Map<string, UnusedMarker>> };
@@ -40,6 +40,6 @@ export interface GcStore {
   documents: Collectable & { find(digest: string): Promise<string | undefined> };
 }
 
-/** Tidying, as an entry among a sweep's batches. */
+/** Garbage collection, as an entry among a sweep's batches. Running executions carry its fields. */
 export const GC_TASK = { worker: "cloud", chore: "tidy" } as const;
 export type GcTask = typeof GC_TASK;

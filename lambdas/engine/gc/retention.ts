@@ -37,7 +37,10 @@ function surplusOf(
   return [...beyond(KEPT.submissions, submissions), ...beyond(KEPT.others, others)];
 }
 
-/** What stays however old it is. Of a revision's operations, these say who submitted it and what came of it. */
+/**
+ * The operations that never expire: the current ones, and those that show who submitted a kept revision and how it
+ * ended.
+ */
 function neededBy(resource: ResourceRecord, operations: OperationRecord[]): (string | undefined)[] {
   const { active, queued, status } = resource;
   const generations = submissionsByGeneration(resource, operations);

@@ -25,7 +25,7 @@ export async function actStep(scope: StepScope): Promise<ExecutionState> {
   const digest = lease.operation.run?.stages;
   if (digest === undefined) return advance(execution, "plan");
 
-  const stages = await ports.store.documents.get<Stage<unknown>[]>(digest);
+  const stages = await ports.store.documents.get<Stage[]>(digest);
   const actor = session.provider.actor(await targetOf(session, lease.operation, resource), actContext(scope, resource));
   const stepLog = new StepLog(lease);
   const deadline = ports.clock.now() + STEP_BUDGET;
@@ -61,7 +61,7 @@ export async function actStep(scope: StepScope): Promise<ExecutionState> {
 }
 
 /** One action's failure does not stop the others of its stage: they do not depend on it. */
-async function runStage(runner: ActionRunner, stage: Stage<unknown>, deadline: number): Promise<void> {
+async function runStage(runner: ActionRunner, stage: Stage, deadline: number): Promise<void> {
   const { stepLog, ports, cancelled } = runner;
   const { clock } = ports;
   const limit = pLimit(stage.concurrency ?? DEFAULT_CONCURRENCY);
@@ -82,7 +82,7 @@ async function runStage(runner: ActionRunner, stage: Stage<unknown>, deadline: n
   if (unforeseen.length > 0) throw unforeseen[0];
 }
 
-function actContext({ ports, lease, session }: StepScope, { uid }: ResourceRecord): ActContext<unknown> {
+function actContext({ ports, lease, session }: StepScope, { uid }: ResourceRecord): ActContext {
   return {
     ...session.context,
     openUpload: (digest) => ports.uploads.open(digest),

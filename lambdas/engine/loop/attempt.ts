@@ -9,14 +9,14 @@ import { LONGEST_WAIT_SECONDS, nextRetry } from "./retry.ts";
 import type { StepLog } from "./step-log.ts";
 
 export interface ActionRunner extends StepScope {
-  actor: Actor<unknown>;
+  actor: Actor;
   stepLog: StepLog;
   /** The keys of the actions that are not to be called again. */
   cancelled: Set<string>;
 }
 
 /** Calls the provider once for an action, and records whether it is done, waits, is to be retried or has failed. */
-export async function attempt(runner: ActionRunner, action: PlannedAction<unknown>): Promise<void> {
+export async function attempt(runner: ActionRunner, action: PlannedAction): Promise<void> {
   const { ports, lease, session, actor, stepLog } = runner;
   const { clock, log } = ports;
   const record = (change: Partial<StepRecord>): void => {
@@ -58,7 +58,7 @@ export async function attempt(runner: ActionRunner, action: PlannedAction<unknow
       return;
     }
     const failure = { host: action.host, ...toFailure(error), step: action.summary };
-    // A drain or a restart that ran out of time has found a fault which someone should look at first.
+    // A disruptive action that timed out, such as a drain, needs a person, so the sweep does not retry it.
     const isTransient = error instanceof TransientError || (error.name === "TimedOut" && action.risk === "safe");
     record({ state: "failed", note: error.message, failure, isTransient });
     log.error("Action failed", { ...fields, code: failure.code });
@@ -66,14 +66,14 @@ export async function attempt(runner: ActionRunner, action: PlannedAction<unknow
 }
 
 /**
- * A cancelled action that has begun goes on, so that a drained node comes back. Not if it destroys, since that may be
- * still to come, nor if it would only repeat a request that a provider has turned away.
+ * An action that has begun is finished despite a cancel, so that a drained node comes back. The exceptions are a
+ * destructive action, which may not have destroyed anything yet, and the retry of a request that a vendor refused.
  */
-function outlivesCancel({ risk, host }: PlannedAction<unknown>, { state, retry }: StepRecord): boolean {
+function outlivesCancel({ risk, host }: PlannedAction, { state, retry }: StepRecord): boolean {
   return state !== "pending" && risk !== "destructive" && (host !== undefined || retry === undefined);
 }
 
-function timedOut({ summary, timeoutSeconds }: PlannedAction<unknown>, note: string): SlipwayError {
+function timedOut({ summary, timeoutSeconds }: PlannedAction, note: string): SlipwayError {
   const minutes = Math.round(timeoutSeconds / 60);
   return new SlipwayError("TimedOut", `"${summary}" did not finish in ${minutes} minutes. Last seen: ${note}`, {
     remedy: "Find out what holds it up, then carry on with: slipway reconcile",

@@ -6,7 +6,10 @@ import type { ExecutionState } from "./execution.ts";
 import { newLease, withLease } from "./lease.ts";
 import { startedSteps } from "./step-log.ts";
 
-/** Takes the resource's lease for the operation, or stops: whoever holds it starts the next one when done. */
+/**
+ * The machine's `claim` step. If another run has the lease, this one stops, and that run starts the queued operation
+ * when it ends.
+ */
 export async function acquireLease(ports: Ports, input: RunInput): Promise<ExecutionState> {
   const { store, clock } = ports;
   const { operationId, runId } = input;
@@ -28,7 +31,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
       (current) => current && withLeaseTaken(current, input, clock.now()),
     );
     if (resource?.active?.lease.runId !== runId) {
-      // An abandoned operation may be in the way.
+      // The active operation's lease may have expired, so it is restarted.
       if (resource?.active) await dispatch(ports, resource);
       return execution("stop");
     }

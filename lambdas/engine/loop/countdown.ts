@@ -4,20 +4,18 @@ import { type ActResult, DONE, type PlannedAction, type ProviderPlan } from "../
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import type { OperationLease } from "./lease.ts";
 
-type AnyPlan = ProviderPlan<unknown, unknown>;
-
 /**
  * A new `policy.ttl` is a deletion with a delay, so it is a destructive action of the apply that brings it. It comes
  * first: what a failed apply leaves behind should expire too.
  */
 export function withCountdown(
-  plan: AnyPlan,
+  plan: ProviderPlan,
   { type, desired }: OperationRecord,
   stored: ResourceRecord | undefined,
-): AnyPlan {
+): ProviderPlan {
   const [from, ttl] = [stored?.expiry?.ttl, desired.policy.ttl];
   if (type !== "apply" || from === ttl) return plan;
-  const action: PlannedAction<unknown> = {
+  const action: PlannedAction = {
     key: `expire:${ttl ?? "never"}`,
     summary: ttl
       ? `Delete it, with all that it holds, ${ttl} from now`

@@ -11,7 +11,7 @@ export interface ExecutionState extends RunInput {
   count: number;
 }
 
-/** A turn costs about 11 of an execution's 25,000 history events, and up to 30 when its step is retried. */
+/** A step costs about 11 of an execution's 25,000 history events, and up to 30 when its step is retried. */
 const STEPS_PER_EXECUTION = 500;
 
 /** An execution that has run long goes to `finish` without an outcome, which hands the operation to a new one. */

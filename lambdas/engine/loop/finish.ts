@@ -28,7 +28,7 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
     before = stored.status;
     if (outcome === undefined) return withLeaseVoided(stored);
     if (isRemoval) return afterRemoval(stored, outcome.finishedAt);
-    // A failure that crossed the request to cancel must not be tried again either.
+    // An operation that failed while it was being cancelled counts as cancelled, so that it is not retried.
     const cancel = outcome.state === "Succeeded" ? undefined : stored.active?.cancel;
     if (cancel)
       return afterCancellation(
@@ -49,7 +49,7 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
   await dispatch(ports, resource);
   await checkIfWithdrawn(ports, resource);
 
-  // A wait for an approval that is queued already is no news, nor is a check that changed nothing.
+  // No event for a check that changed nothing, or for a wait whose approval is already queued.
   const shouldAnnounce =
     operation.type === "check" || outcome?.state === "Cancelled"
       ? hasStatusChanged(resource.status, before)

@@ -20,7 +20,7 @@ export function withLeaseVoided(resource: ResourceRecord): ResourceRecord {
   return withLease(resource, { runId: "", expiresAt: 0 });
 }
 
-/** A run's hold on its operation. Every write that a run makes goes through here, and fails once the hold is lost. */
+/** A run's lease on its operation. Every write of the run goes through here, and fails once the lease is lost. */
 export class OperationLease {
   private constructor(
     private readonly ports: Ports,
@@ -55,7 +55,7 @@ export class OperationLease {
     );
   }
 
-  /** The run's last write: `change` must end the hold, and may delete the resource. */
+  /** The run's last write: `change` must give up the lease, and may delete the resource. */
   release(change: (resource: ResourceRecord) => ResourceRecord | undefined): Promise<ResourceRecord | undefined> {
     return this.ports.store.resources.update(this.operation.resource, (current) => change(this.#held(current)));
   }

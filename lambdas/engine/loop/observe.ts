@@ -13,28 +13,25 @@ export interface StepScope {
 }
 
 export interface Planned {
-  presence: Observed<unknown>["presence"];
-  plan: ProviderPlan<unknown, unknown>;
+  presence: Observed["presence"];
+  plan: ProviderPlan;
 }
 
 export type PlanResult = (Planned | Unreadable) & CheckHint;
 
-/** The provider's view of what an operation is for. A check holds the resource to what was last applied. */
+/** What the provider should aim at: the submitted spec for a change, and the last applied spec otherwise. */
 export function targetOf(
   session: ProviderSession,
   { type, desired, resource: { name, uid } }: OperationRecord,
   resource: ResourceRecord | undefined,
-): Promise<Target<unknown, unknown>> {
+): Promise<Target> {
   const subject = resource ?? { name, uid };
   if (isSubmission(type)) return session.target(subject, desired);
   return session.target(subject, { intent: "apply", revision: (resource?.applied ?? desired).revision });
 }
 
 /** Observes targets that share a credential, and plans for each. Changes nothing. */
-export async function observeAndPlanAll(
-  session: ProviderSession,
-  targets: Target<unknown, unknown>[],
-): Promise<PlanResult[]> {
+export async function observeAndPlanAll(session: ProviderSession, targets: Target[]): Promise<PlanResult[]> {
   const observations = await session.observe(targets);
   const now = session.context.clock.now();
   return targets.map((target, index) => {

@@ -45,7 +45,7 @@ export function storePlan({ ports, session }: StepScope, plan: Plan): Promise<st
 
 async function begin(
   { ports, lease, execution }: StepScope,
-  stages: Stage<unknown>[],
+  stages: Stage[],
   shownPlan: string,
 ): Promise<ExecutionState> {
   const { steps, run, type } = lease.operation;
@@ -63,7 +63,7 @@ async function begin(
     return advance(execution, "finish");
   }
 
-  const pending = ({ key, summary, host, upkeep }: PlannedAction<unknown>): StepRecord => ({
+  const pending = ({ key, summary, host, upkeep }: PlannedAction): StepRecord => ({
     key,
     summary,
     host,
@@ -82,7 +82,7 @@ async function begin(
 /** Returns the very same record if nothing is new, so that it is not written. */
 export function withMemoAndOutputs(
   resource: ResourceRecord,
-  { memo, outputs }: ProviderPlan<unknown, unknown>,
+  { memo, outputs }: ProviderPlan,
   progress: Pick<ResourceRecord, "adopted" | "midChange" | "reviewed"> = {},
 ): ResourceRecord {
   const next = { ...resource, memo, outputs, ...progress };
@@ -94,12 +94,12 @@ export function planForDisplay({
   stages,
   warnings = [],
   monthlyCost,
-}: Pick<ProviderPlan<unknown, unknown>, "warnings" | "monthlyCost"> & { stages: { actions: Action[] }[] }): Plan {
+}: Pick<ProviderPlan, "warnings" | "monthlyCost"> & { stages: { actions: Action[] }[] }): Plan {
   const shown = stages.map(({ actions }) => ({ actions: actions.map(actionForDisplay) }));
   return { stages: shown.filter(({ actions }) => actions.length > 0), warnings, monthlyCost };
 }
 
-function notConverging({ summary, changes, host }: PlannedAction<unknown>): Failure {
+function notConverging({ summary, changes, host }: PlannedAction): Failure {
   const fields = changes.map(({ field }) => field).join(", ");
   return {
     code: "NotConverging",

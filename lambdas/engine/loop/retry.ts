@@ -31,7 +31,7 @@ const PREVIEW_PATIENCE_SECONDS = 20;
 /** A plan of many resources may have to sit out a per-minute rate limit more than once. */
 const PREVIEW_PATIENCE_WITH_LIMIT_SECONDS = 180;
 
-/** Looks again after a failed read for as long as that may help, and shows why. Then the operation fails. */
+/** Retries a failed read while the error is transient, and shows it as a step. Then the operation fails. */
 export async function retryOrFail(
   { ports, lease, session, execution }: StepScope,
   { error, expected }: Omit<Unreadable, "presence">,

@@ -5,12 +5,12 @@ import type { OperationLease } from "./lease.ts";
 /** Real time, not the injected clock: it only paces writes for the people who are watching. */
 const SAVE_DELAY_MS = 250;
 
-/** The steps that a new plan does not wipe out: those of actions that have been tried. */
+/** The steps that have been tried. They stay in the log when the operation plans again. */
 export function startedSteps(steps: StepRecord[]): StepRecord[] {
   return steps.filter(({ state, startedAt }) => state === "done" || startedAt !== undefined);
 }
 
-/** The same, once a fresh look has found what is left to do, which takes in the rest of an interrupted step. */
+/** The same steps, all marked done: a new plan covers whatever an interrupted step left unfinished. */
 export function finishedSteps(steps: StepRecord[]): StepRecord[] {
   const note = "Interrupted, and taken up from what existed";
   return startedSteps(steps).map((step) => (step.state === "done" ? step : { ...step, state: "done", note }));

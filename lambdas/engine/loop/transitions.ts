@@ -12,9 +12,9 @@ import { backoffsAfter } from "../rules/backoff.ts";
 import { stateOf } from "../state.ts";
 import { startedSteps } from "./step-log.ts";
 
-// What the end of an operation makes of its resource.
+// How a resource's record changes when an operation ends. These functions do no I/O.
 
-/** A request that arrived during the deletion finds a new resource under the old name. */
+/** Deletes the record, unless a request is queued, which then gets a new resource under the same name. */
 export function afterRemoval(resource: ResourceRecord, now: number): ResourceRecord | undefined {
   const { kind, name, generation, desired, queued, pause } = resource;
   if (queued === undefined) return undefined;
@@ -58,7 +58,7 @@ export function afterOutcome(
   };
 
   if (operation.type === "backup") return resource;
-  // Upkeep must not hide why the newest generation has not converged.
+  // A check must not overwrite the status that says why the newest change has not been applied.
   if (operation.type === "check") return status && stateOf(resource).isConverged ? { ...resource, status } : resource;
 
   const isNewest = generation === resource.generation;
@@ -73,7 +73,7 @@ export function afterOutcome(
       desired: isNewest ? withoutPendingFields(resource.desired) : resource.desired,
     };
   }
-  // A generation that had converged, was submitted again and did not, is unfinished work once more.
+  // An applied generation that fails when it is submitted again no longer counts as applied. No generation is 0.
   const applied =
     resource.applied?.generation === generation ? { ...resource.applied, generation: 0 } : resource.applied;
   return { ...resource, status: status ?? resource.status, applied };
@@ -89,7 +89,7 @@ export function afterCancellation(
   outcome: StoredOutcome,
   fallback: Desired | undefined,
 ): ResourceRecord {
-  // A check that has touched nothing says nothing about its resource.
+  // A cancelled check that ran no action leaves the status as it was.
   if (operation.type === "check" && startedSteps(operation.steps).length === 0) return { ...stored, active: undefined };
   const resource = afterOutcome(stored, operation, outcome);
   const { applied, queued, midChange } = resource;

@@ -11,7 +11,7 @@ import { startedSteps } from "./step-log.ts";
 const GRACE_SECONDS = 60;
 const LONGEST_POLL_SECONDS = 30;
 
-/** Only the start of an operation waits for others. */
+/** An operation waits for other resources only before its first action. */
 export async function findBlockers(
   { store }: Ports,
   { type, resource, desired, run }: OperationRecord,
@@ -35,7 +35,7 @@ export async function waitFor(
   const now = ports.clock.now();
   const { since, lastProgress } = run?.waiting ?? { since: now, lastProgress: now };
   const waiting = { since, lastProgress: blockers.some(({ isClearing }) => isClearing) ? now : lastProgress };
-  // Looking for a cycle reads far, so it is done only when the wait has lasted.
+  // Finding a cycle takes many reads, so it is done only after a long wait.
   if (type === "apply" && now - since >= GRACE_SECONDS * SECOND)
     await refuseIfDeadlocked(ports.store, resource, desired.relations);
   const note = describeBlockers(blockers);

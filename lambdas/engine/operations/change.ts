@@ -13,7 +13,7 @@ export async function planChange(scope: StepScope, resource: ResourceRecord): Pr
   const { ports, lease } = scope;
   const { type, desired } = lease.operation;
   const dependencies = await findBlockers(ports, lease.operation);
-  // What they are about to make would change the plan.
+  // Wait before planning, because the dependencies that are being applied will change the plan.
   if (type === "apply" && dependencies.some(({ isClearing }) => isClearing))
     return waitFor(scope, resource, dependencies);
 

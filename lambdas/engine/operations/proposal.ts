@@ -9,18 +9,16 @@ import { type Blocker, missingBlocker } from "../rules/dependencies.ts";
 import { recordChanges, unprotectActions } from "../rules/record-changes.ts";
 import { warningsAbout } from "./warnings.ts";
 
-type AnyPlan = ProviderPlan<unknown, unknown>;
-
 /** What a submission would do. A preview and the change itself work it out alike. */
 export interface Proposal {
   /** All that differs from the spec. */
-  whole: AnyPlan;
+  whole: ProviderPlan;
   /** The part of it that runs, which for an adoption is only the mark. */
-  plan: AnyPlan;
+  plan: ProviderPlan;
   adopts: boolean;
   blockers: Blocker[];
   /** What a reviewed plan's fingerprint is taken from. */
-  redacted: Pick<AnyPlan, "stages">;
+  redacted: Pick<ProviderPlan, "stages">;
   describe(): Promise<Plan>;
 }
 

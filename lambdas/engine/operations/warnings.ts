@@ -1,4 +1,5 @@
 import { actionsOf } from "../../../schemas/api/plan.ts";
+import { iso } from "../clock.ts";
 import { describeBlockers } from "../loop/wait.ts";
 import { readPauses } from "../pause.ts";
 import type { Ports, Store } from "../ports.ts";
@@ -9,13 +10,13 @@ import { type Blocker, usersBlocking } from "../rules/dependencies.ts";
 export interface WarningContext {
   operation: OperationRecord;
   stored: ResourceRecord | undefined;
-  plan: ProviderPlan<unknown, unknown>;
-  presence: Observed<unknown>["presence"];
+  plan: ProviderPlan;
+  presence: Observed["presence"];
   adopts: boolean;
   blockers: Blocker[];
 }
 
-/** What the loop knows about a submission's plan, and its provider does not. */
+/** Warnings that come from Slipway's own records, which a provider cannot see. */
 export async function warningsAbout(ports: Ports, context: WarningContext): Promise<string[]> {
   const warnings = await Promise.all([
     aboutPast(ports.store, context),
@@ -34,11 +35,11 @@ async function aboutPast(store: Store, { operation, stored, presence }: WarningC
   const { items } = await store.operations.listFor(operation.resource);
   const last = items.find(({ outcome }) => outcome?.state === "Succeeded");
   if (last?.type !== "delete") return undefined;
-  const day = new Date(last.createdAt).toISOString().slice(0, "YYYY-MM-DD".length);
+  const day = iso(last.createdAt).slice(0, "YYYY-MM-DD".length);
   return `It has existed before, and was deleted by ${last.requestedBy} on ${day}. This makes a new, empty one.`;
 }
 
-/** Names the resources that a change takes the ground from under: by a replacement, or by serving less. */
+/** Names the dependents that may break because this resource is replaced, or stops serving something. */
 async function aboutDependents(store: Store, { operation, stored, plan }: WarningContext): Promise<string | undefined> {
   const servesLess = stored?.applied?.relations?.serves.some(
     (ref) => !operation.desired.relations?.serves.includes(ref),
@@ -62,7 +63,7 @@ function aboutWaiting({ operation, blockers }: WarningContext): string | undefin
 async function aboutPause(ports: Ports, { operation, stored }: WarningContext): Promise<string | undefined> {
   const pause = operation.preview ? (await readPauses(ports))(stored) : undefined;
   if (pause === undefined) return undefined;
-  const end = pause.until ? new Date(pause.until).toISOString().replace(/\.\d+/, "") : "it is resumed";
+  const end = pause.until ? iso(pause.until).replace(/\.\d+/, "") : "it is resumed";
   const subject = pause.scope === "service" ? "The whole service" : "It";
   return `${subject} is paused by ${pause.by}, so nothing is changed or repaired until ${end}.`;
 }

@@ -58,7 +58,7 @@ export async function cancel(ports: Ports, ref: Ref, request: CancelRequest, by:
   }
 }
 
-/** At once, since the same request may come again before the operation has ended, and would inherit it. */
+/** The approval goes at once. Otherwise the same request, sent again before the operation ends, would inherit it. */
 function withoutApproval(resource: ResourceRecord): ResourceRecord {
   return { ...resource, desired: { ...resource.desired, approval: undefined } };
 }

@@ -33,14 +33,14 @@ export async function requestCheck(ports: Ports, ref: Ref, requestedBy: string):
   return operation?.id ?? inProgress ?? (await recentRemoval(ports, ref));
 }
 
-/** Only a look can say how a resource stands whose change was withdrawn. During a pause, the sweep's has to do. */
+/** After a withdrawn change the phase is unknown, so a check is started. During a pause the sweep sets it instead. */
 export async function checkIfWithdrawn(ports: Ports, resource: ResourceRecord): Promise<void> {
   if (!stateOf(resource).isConverged || resource.status.phase !== "Pending" || (await isPaused(ports, resource)))
     return;
   await requestCheck(ports, resource, "schedule");
 }
 
-/** Someone who asks for an interrupted deletion to be finished may find that it just has been. */
+/** The deletion that the caller wants finished may have ended a moment ago. That is no error. */
 async function recentRemoval({ store, clock }: Ports, ref: Ref): Promise<string> {
   const { items } = await store.operations.listFor(ref);
   const last = items.find(({ outcome }) => outcome !== undefined);
@@ -48,7 +48,7 @@ async function recentRemoval({ store, clock }: Ports, ref: Ref): Promise<string>
   throw noSuchResource(ref);
 }
 
-/** With the longest names and callers, they are half of what a state may pass on. */
+/** With the longest names and callers, this fills half of Step Functions' 256 KB payload. */
 const BATCHES_PER_EXECUTION = 100;
 
 /** Has the sweep check those of `refs` that are idle, now. It does not count as a tick of the schedule. */

@@ -51,7 +51,7 @@ async function findInvisibleResources(
     const resources = dependents.filter((resource) => resource.kind === kind);
     if (resources.length === 0) continue;
     const session = new ProviderSession(ports, providers, kind, credential, "request");
-    // The goal that needs no spec, and asks only what exists.
+    // The orphan goal needs no spec, and only reads what exists.
     const targets = await Promise.all(
       resources.map((resource) => session.target(resource, { ...resource.desired, intent: "orphan" })),
     );
@@ -65,7 +65,7 @@ async function findInvisibleResources(
   return problems;
 }
 
-function problemWith(resource: ResourceRecord, observation: Observation<unknown>): Problem | undefined {
+function problemWith(resource: ResourceRecord, observation: Observation): Problem | undefined {
   const ref = formatRef(resource);
   if (observation.presence === "unreadable") {
     // An outage says nothing about the token.

@@ -19,7 +19,7 @@ export async function readKubeconfig({ store, vault, log }: Ports, ref: Ref, rea
   }
   const kubeconfig = await vault.get(vaultName.kubeconfig(uid));
   if (kubeconfig === undefined) {
-    // Checks go by the record, so it must stop claiming one before a new one is issued.
+    // A check issues a new kubeconfig only if the record has none.
     await store.resources.update(ref, (current) =>
       current?.kubeconfig?.issuedAt === info.issuedAt ? { ...current, kubeconfig: undefined } : current,
     );

@@ -1,6 +1,7 @@
 import type { Revision } from "../../../schemas/api/revisions.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import type { Resource } from "../../../schemas/kinds/resource.ts";
+import { iso } from "../clock.ts";
 import { NotFoundError } from "../errors.ts";
 import { appliedAmong, everyOperation, hasSucceeded, submissionsByGeneration } from "../history.ts";
 import { readPauses } from "../pause.ts";
@@ -22,7 +23,7 @@ export async function listRevisions(ports: Ports, ref: Ref): Promise<Revision[]>
       number,
       digest: last.desired.revision,
       submittedBy: first.requestedBy,
-      submittedAt: new Date(first.createdAt).toISOString(),
+      submittedAt: iso(first.createdAt),
       approvedBy: tries.findLast(({ desired }) => desired.approval)?.desired.approval?.by,
       hasSucceeded: tries.some(hasSucceeded),
       isApplied: number === applied,

@@ -25,7 +25,7 @@ export interface Submission {
   restore?: Desired["restore"];
   /** The set that a resource joins, or that it must be in to be deleted. Without one, it stays where it is. */
   set?: string | undefined;
-  /** Of the preview to hold the change to. */
+  /** Of the reviewed preview, which the change must match. */
   fingerprint?: string | undefined;
   /** The resources that the caller is about to apply or delete too. */
   alongWith?: string[] | undefined;
@@ -50,7 +50,7 @@ export async function submitResource(
 
   const revision = await store.documents.put(await storeInlineSecrets(vault, resource));
   const desired = { ...desiredOf(resource, revision), claim, restore };
-  // A restore is for an emergency, and has an approval of its own.
+  // Rollouts do not hold a restore back: it is for an emergency, and has an approval of its own.
   const hold = restore ? undefined : holdOn(await pendingMembers(ports, overrides), ref, stored, revision);
   if (submission.preview) return startPreview(ports, ref, stored, desired, submission, hold);
   if (hold) throw hold.refusal;

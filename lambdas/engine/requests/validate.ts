@@ -37,11 +37,11 @@ export async function checkUpdate({ store }: Ports, stored: ResourceRecord | und
   }
 }
 
-/** Someone who may only preview must not be able to turn a stored secret on a host of their choosing. */
+/** Someone who may only preview must not be able to send a stored secret to a host of their choosing. */
 export async function refuseNewSecretRecipients({ store, vault }: Ports, resource: Resource): Promise<void> {
   const usesOf = (of: Resource, { spec } = of): { path: FieldProblem["path"]; use: string }[] =>
     secretsOf(of).flatMap(({ path, value }) => {
-      // The space keeps a key of the service's apart from any secret's name.
+      // No secret's name has a space, so this cannot collide with one.
       const name = value === true ? "own key" : secretRefSchema.safeParse(value).data?.secretRef;
       const recipient = KINDS[of.kind].secretRecipient?.(spec, path.slice(1));
       return name && recipient ? [{ path, use: `${name} ${recipient}` }] : [];

@@ -3,7 +3,7 @@ import type { PauseView } from "../../../schemas/api/control.ts";
 import type { Failure } from "../../../schemas/api/problem.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { API_VERSION } from "../../../schemas/kinds/resource.ts";
-import { MINUTE, SECOND } from "../clock.ts";
+import { iso, MINUTE, SECOND } from "../clock.ts";
 import { NotFoundError, SlipwayError, toFailure } from "../errors.ts";
 import { type PauseInForce, type Pauses, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
@@ -23,13 +23,10 @@ import { shownPlan } from "./masking.ts";
 /** Nothing resumes a preview, so one that is this old without an outcome was lost. */
 const PREVIEW_LIFETIME = 20 * MINUTE;
 
-const iso = (time: number | undefined): string | undefined =>
-  time === undefined ? undefined : new Date(time).toISOString();
-
 export function summarizeResource(resource: ResourceRecord, pauses: Pauses): ResourceSummary {
   const { kind, name, uid, generation, desired, outputs, active, queued } = resource;
   const { blockedBy: _internal, ...status } = resource.status;
-  const createdAt = new Date(resource.createdAt).toISOString();
+  const createdAt = iso(resource.createdAt);
   const operationId = (queued ?? active)?.id ?? status.operationId;
   const paused = pauses(resource);
   const inFlight = statusInFlight(resource, paused !== undefined);
@@ -53,7 +50,7 @@ export function summarizeResource(resource: ResourceRecord, pauses: Pauses): Res
   };
 }
 
-/** Stands in a list for a record that cannot be read, so that it neither hides the others nor passes for gone. */
+/** The list entry for an unreadable record, so that it neither fails the list nor seems deleted. */
 export function summarizeUnreadable({ kind, name }: Ref, error: unknown, now: number): ResourceSummary {
   const failure =
     error instanceof SlipwayError
@@ -62,7 +59,7 @@ export function summarizeUnreadable({ kind, name }: Ref, error: unknown, now: nu
   return {
     apiVersion: API_VERSION,
     kind,
-    metadata: { name, labels: {}, uid: "", generation: 0, createdAt: new Date(now).toISOString() },
+    metadata: { name, labels: {}, uid: "", generation: 0, createdAt: iso(now) },
     policy: { drift: "unknown", protect: false },
     status: { phase: "Failed", generation: 0, message: failure.message, failure, outputs: {} },
   };
@@ -74,7 +71,7 @@ function viewFailure(failure: Failure | undefined, ref: Ref): Failure | undefine
 }
 
 export function viewPause(pause: PauseInForce | undefined): PauseView | undefined {
-  return pause && { ...pause, since: new Date(pause.since).toISOString(), until: iso(pause.until) };
+  return pause && { ...pause, since: iso(pause.since), until: iso(pause.until) };
 }
 
 function statusInFlight(resource: ResourceRecord, isPaused: boolean): ResourceRecord["status"] | undefined {
@@ -104,14 +101,14 @@ export function summarizeOperation(
   later?: OperationRecord,
 ): OperationSummary {
   const { id, type, preview, requestedBy, outcome } = operation;
-  const createdAt = new Date(operation.createdAt).toISOString();
+  const createdAt = iso(operation.createdAt);
   const approvedBy = operation.desired.approval?.by;
   const isRepair = operation.steps.some((step) => step.isRepair) || undefined;
   const base = { id, type, preview, resource: operation.resource, requestedBy, approvedBy, isRepair, createdAt };
 
   const entry = [resource?.active, resource?.queued].find((each) => each?.id === id);
   const pause = entry && !entry.cancel ? pauses(resource) : undefined;
-  // While a run has the lease, a call of its may still be under way.
+  // While a run has the lease, it may still be in a call to the provider, so it is not Paused yet.
   if (pause && (resource?.active?.lease.expiresAt ?? 0) <= now) {
     return { ...base, state: "Paused", message: `Paused by ${pause.by}` };
   }
@@ -139,7 +136,7 @@ export function summarizeOperation(
   return { ...base, state: "Failed", message: failure.message, failure };
 }
 
-/** Newest first, each told in the light of the next change. */
+/** Newest first. An operation that awaited approval says what the next change made of it. */
 export function summarizeHistory(
   operations: OperationRecord[],
   resource: ResourceRecord | undefined,
@@ -160,7 +157,7 @@ function supersededReason({ resource }: OperationRecord, later: OperationRecord 
   return "a later request took its place";
 }
 
-/** A check ends up to date whatever it had to do first, so that is told too. */
+/** Every successful check ends as "Up to date", so its message also lists what it did. */
 function messageOf({ type, steps }: OperationRecord, { state, phase, message }: StoredOutcome): string {
   if (type !== "check" || state !== "Succeeded" || steps.length === 0) return message;
   const work = `${steps.some(({ isRepair }) => isRepair) ? "Repaired" : "Done"}: ${summarize(steps)}`;

@@ -93,7 +93,7 @@ function stillHeld(rollout: RolloutRecord | undefined, runId: string | undefined
   return rollout;
 }
 
-/** Whoever else writes to a running rollout takes the lease away, so nothing of theirs is overwritten. */
+/** Every other writer of a running rollout removes its lease, so this never overwrites their change. */
 async function save({ store }: Ports, held: RolloutRecord, next: RolloutRecord): Promise<RolloutRecord> {
   await store.rollouts.update(held.id, (current) => stillHeld(current, held.lease?.runId) && next);
   return next;
@@ -107,7 +107,7 @@ async function end(ports: Ports, rollout: RolloutRecord, failure?: Failure): Pro
 }
 
 async function submit(ports: Ports, rollout: RolloutRecord, wave: WaveMember[]): Promise<Move> {
-  // So that a wave which cannot go whole does not begin.
+  // Every member is checked first, so that a wave does not stop half submitted.
   for (const waveMember of wave) refuseIfChanged(rollout, waveMember);
   for (const { member } of wave) {
     // A cancellation stops it between members.

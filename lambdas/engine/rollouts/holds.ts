@@ -5,7 +5,8 @@ import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { fingerprintOf } from "../rules/review.ts";
 import { everyRollout, isAsPlanned, isOpen, type Member, membersOf, type RolloutRecord } from "./records.ts";
 
-// What a rollout has yet to apply is its own. Otherwise the next apply of the same files would skip its waves.
+// A rollout reserves the resources that it has yet to apply. Otherwise the next apply of the same files would skip its
+// waves.
 
 export interface RolloutHold {
   rolloutId: string;
@@ -30,12 +31,12 @@ export function holdOn(
 ): RolloutHold | undefined {
   const own = pending.filter((each) => formatRef(each.member.resource) === formatRef(ref) && isAwaited(each, stored));
   const same = own.find(({ member }) => member.desired.revision === revision);
-  // Files may go back to what is stored after a halt. A rollout that goes on by itself would undo that.
+  // After a halt, reverting the files to the stored spec is allowed. A running rollout would undo the revert.
   const holder = same ?? own.find(({ rollout }) => rollout.state !== "Halted" || revision !== stored?.desired.revision);
   return holder && holdOf(holder, same !== undefined, `${same ? "this" : "another"} spec of ${formatRef(ref)}`);
 }
 
-/** A pruning comes after every change of its set, which may be what takes its place. */
+/** A pruning waits for the rollout's changes to its set, since one of them may replace the pruned resource. */
 export async function holdOnSet(ports: Ports, set: string, overrides: string[] = []): Promise<RolloutHold | undefined> {
   for (const each of await pendingMembers(ports, overrides)) {
     const { desired, resource } = each.member;

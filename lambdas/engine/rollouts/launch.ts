@@ -44,7 +44,7 @@ export async function takeOverRollouts(ports: Ports): Promise<void> {
   }
 }
 
-/** Tells people, once, of a rollout that waits for them, and calls it off if they do not come. */
+/** Sends one event for a rollout that awaits approval, and cancels it when the time for approval is over. */
 export async function remindOrExpire(ports: Ports, seen: RolloutRecord): Promise<void> {
   const { id, state, attempt, isAnnounced } = seen;
   const { store, clock, log } = ports;
@@ -69,7 +69,7 @@ export async function remindOrExpire(ports: Ports, seen: RolloutRecord): Promise
   }
 }
 
-/** The rollout as it stands by now, whether or not a sweep has come to store that. */
+/** Applies the expiry to a record that the sweep has not updated yet. */
 export function unlessExpired(rollout: RolloutRecord, now: number): RolloutRecord {
   if (!hasExpired(rollout, now)) return rollout;
   return ended(rollout, "Cancelled", now, {

@@ -13,7 +13,7 @@ import { checkUpdate } from "../requests/validate.ts";
 import { stateOf } from "../state.ts";
 import { isAsPlanned, type Member, membersOf, type RolloutRecord } from "./records.ts";
 
-// What a rollout asks of each member. An error from here halts it.
+// The checks and the submission of each member of a wave. An error from here halts the rollout.
 
 export const READS_AT_ONCE = 16;
 
@@ -36,10 +36,10 @@ export async function pauseOfWave(ports: Ports, wave: WaveMember[]): Promise<Pau
   return wave.map(({ stored }) => pauses(stored)).find((pause) => pause !== undefined);
 }
 
-/** Someone who has applied the very same spec has left nothing to overwrite. */
+/** Throws if the member has changed since the plan, unless someone applied the same spec. */
 export function refuseIfChanged({ wavesSubmitted, wavesDone }: RolloutRecord, waveMember: WaveMember): void {
   const { member, stored } = waveMember;
-  // One that this rollout has made, and that is gone again, would pass for one that is yet to be made.
+  // A member that this rollout created and someone deleted must not be created again.
   if (stored === undefined && wavesSubmitted > wavesDone) throw changed(member);
   if (!isAsPlanned(member, stored) && !(stored && isSameRequest(stored.desired, member.desired))) throw changed(member);
 }
@@ -62,7 +62,7 @@ export async function submitMember(ports: Ports, rollout: RolloutRecord, member:
     await checkUpdate(ports, stored, await ports.store.documents.get<Resource>(desired.revision));
 
     const next = stored ? withDesired(stored, desired) : newResource(ref, desired, ports.clock.now());
-    // It is handed over once, and only to the generation that follows the one which the approver was shown.
+    // The rollout's approval is used once, and only if the resource is still as the approver saw it.
     const isApproved = approvedBy !== undefined && destructive.length > 0 && !earlier && isAsPlanned(member, stored);
     const approval = isApproved
       ? { actions: destructive.map(({ key }) => key), by: approvedBy }
@@ -91,13 +91,13 @@ export function readyMember(rollout: RolloutRecord, { member, stored }: WaveMemb
   });
 }
 
-/** A host that is started again each time it falls over is Ready at every look, and must not pass for sound. */
+/** A repair during the soak halts the rollout. Otherwise a host that keeps crashing and being restarted would pass. */
 export async function refuseIfRepaired({ store }: Ports, { id }: RolloutRecord, wave: ResourceRecord[]): Promise<void> {
   await pLimit(READS_AT_ONCE).map(wave, async (member) => {
     const { operationId } = member.status;
     const latest = operationId === undefined ? undefined : await store.operations.get(operationId);
     if (latest?.type !== "check" || latest.run?.stages === undefined) return;
-    const stages = await store.documents.get<Stage<unknown>[]>(latest.run.stages);
+    const stages = await store.documents.get<Stage[]>(latest.run.stages);
     if (actionsOf({ stages }).every(({ upkeep }) => upkeep)) return;
     const ref = formatRef(member);
     throw new SlipwayError("MemberRepaired", `${ref} did not stay as it was applied, and had to be repaired.`, {

@@ -2,6 +2,7 @@ import type { Action } from "../../../schemas/api/plan.ts";
 import type { Failure } from "../../../schemas/api/problem.ts";
 import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { DAY } from "../clock.ts";
+import { pagesOf } from "../listing.ts";
 import type { Store } from "../ports.ts";
 import type { Desired, Lease, ResourceRecord } from "../records.ts";
 
@@ -12,7 +13,7 @@ export interface Member {
   destructive: Action[];
   /** The revision that was stored, if it was another. */
   replaces?: string | undefined;
-  /** It is only checked. */
+  /** It needs no change, so its wave only checks it. */
   upToDate?: boolean | undefined;
 }
 
@@ -56,7 +57,7 @@ export interface RolloutRecord {
   attempt: number;
   progress?: Progress | undefined;
   lease?: Lease | undefined;
-  /** Why the run has ended while the rollout goes on. */
+  /** Whose pause ended the last execution. */
   pausedBy?: string | undefined;
   failure?: Failure | undefined;
   finishedAt?: number | undefined;
@@ -67,12 +68,7 @@ export function membersOf({ documents }: Store, rollout: RolloutRecord): Promise
 }
 
 export async function* everyRollout(store: Store): AsyncIterable<RolloutRecord> {
-  let cursor: string | undefined;
-  do {
-    const page = await store.rollouts.list(cursor);
-    yield* page.items;
-    cursor = page.next;
-  } while (cursor !== undefined);
+  for await (const items of pagesOf(store.rollouts.list)) yield* items;
 }
 
 /** A plan that is older than this says too little about what an approval would destroy. */
@@ -86,7 +82,10 @@ export function hasExpired(rollout: RolloutRecord, now: number): boolean {
   return (expiryOf(rollout) ?? Number.POSITIVE_INFINITY) <= now;
 }
 
-/** Whether the rest of its waves may still come. A halt is just when they must not come by another way. */
+/**
+ * Whether the rest of its waves may still come. A halted rollout is open, so that an ordinary apply cannot go round the
+ * halt.
+ */
 export function isOpen(rollout: RolloutRecord, now: number): boolean {
   return rollout.state !== "Succeeded" && rollout.state !== "Cancelled" && !hasExpired(rollout, now);
 }

@@ -10,7 +10,7 @@ const CHECK_INTERVAL = MINUTE;
 /** After the soak, for members that a repair or a backup has kept from their last check. */
 const RECHECK_INTERVAL = 10 * SECOND;
 const LAST_CHECK_PATIENCE = 30 * MINUTE;
-/** Two turns of the machine's checks, so that they end well inside the lease. */
+/** The machine runs this many checks in two rounds, so that they end well inside the lease. */
 const BATCHES_PER_STEP = 8;
 
 export type SoakMove = "passed" | { waitSeconds: number } | { soak: Soak; check: Batcher };

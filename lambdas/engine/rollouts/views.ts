@@ -1,12 +1,10 @@
 import type { Rollout, RolloutMember } from "../../../schemas/api/rollouts.ts";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
+import { iso } from "../clock.ts";
 import type { Ports } from "../ports.ts";
 import { unlessExpired } from "./launch.ts";
 import { pauseOfWave, readWave } from "./members.ts";
 import { expiryOf, membersOf, type RolloutRecord } from "./records.ts";
-
-const iso = (time: number | undefined): string | undefined =>
-  time === undefined ? undefined : new Date(time).toISOString();
 
 export async function viewRollout(ports: Ports, stored: RolloutRecord): Promise<Rollout> {
   const rollout = unlessExpired(stored, ports.clock.now());
@@ -24,7 +22,7 @@ export async function viewRollout(ports: Ports, stored: RolloutRecord): Promise<
     expiresAt: iso(expiryOf(rollout)),
     requestedBy,
     approvedBy,
-    createdAt: new Date(rollout.createdAt).toISOString(),
+    createdAt: iso(rollout.createdAt),
     finishedAt: iso(rollout.finishedAt),
     failure,
   };

@@ -13,7 +13,7 @@ import type { AllowedWork } from "./decisions.ts";
 // When the sweep tries failed work again. Faults within an operation have their own, shorter retries.
 
 const FIRST_WAIT = 5 * MINUTE;
-/** The shortest kubeconfig has half an hour left when its renewal is first tried. */
+/** Upkeep retries sooner, since the shortest kubeconfig has only half an hour left when its renewal is due. */
 const LONGEST_WAIT = { change: 6 * HOUR, repair: 6 * HOUR, upkeep: HOUR };
 /** A change that came through weeks after it was submitted would be a surprise. */
 const CHANGE_DEADLINE = 3 * DAY;

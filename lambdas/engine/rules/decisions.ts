@@ -14,10 +14,9 @@ import { isRepeatedAdoption, unprotectActions } from "./record-changes.ts";
 // The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
 
 export type Outcome = Omit<StoredOutcome, "finishedAt">;
-export type Decision = { run: Stage<unknown>[] } | { outcome: Outcome };
+export type Decision = { run: Stage[] } | { outcome: Outcome };
 
-type AnyPlan = ProviderPlan<unknown, unknown>;
-type Presence = Observed<unknown>["presence"];
+type Presence = Observed["presence"];
 
 const VANISHED: Failure = {
   code: "Vanished",
@@ -39,13 +38,13 @@ export function cancelled(by: string): Outcome {
   return { ...failed({ code: "Cancelled", message: `Cancelled by ${by}`, remedy }), state: "Cancelled" };
 }
 
-/** A check that cannot read says nothing about drift, only that something is wrong. */
+/** A check that cannot read the resource reports Degraded, since drift is unknown. */
 export function unreadable(failure: Failure): Outcome {
   return { ...failed(failure), phase: "Degraded" };
 }
 
 /** Why a submission's plan may not run, whoever approves it. */
-export function refusal(plan: AnyPlan, desired: Desired): Failure | undefined {
+export function refusal(plan: ProviderPlan, desired: Desired): Failure | undefined {
   const blocked = actionsOf(plan).find(({ replaces, countdown }) => replaces || countdown?.ttl);
   if (blocked && isBoundByProtection(desired)) {
     return {
@@ -62,9 +61,9 @@ export function refusal(plan: AnyPlan, desired: Desired): Failure | undefined {
   return { code: "Refused", step: "plan", message: describe(first) + more, remedy: first.remedy, problems: refusals };
 }
 
-/** A probe asks whether the stored resource is well, and not only whether it can be planned. */
+/** A probe is a preview that also fails if the resource is gone or unhealthy. */
 export function probeFailure(
-  plan: AnyPlan,
+  plan: ProviderPlan,
   presence: Presence,
   stored: ResourceRecord | undefined,
 ): Outcome | undefined {
@@ -73,8 +72,8 @@ export function probeFailure(
   return plan.degraded ? failed({ code: "Unhealthy", step: "observe", message: plan.degraded, remedy }) : undefined;
 }
 
-/** `stored` is the resource, if the plan has nothing new for it to remember. */
-export function previewOutcome(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): Outcome {
+/** `stored` is given only if the plan's memo and outputs equal the stored ones. */
+export function previewOutcome(plan: ProviderPlan, desired: Desired, stored: ResourceRecord | undefined): Outcome {
   const refused = refusal(plan, desired);
   if (refused) return failed(refused);
   const isAtRest = stored && stateOf(stored).isConverged && stateOf(stored).isIdle && !stored.adopted;
@@ -85,14 +84,14 @@ export function previewOutcome(plan: AnyPlan, desired: Desired, stored: Resource
 }
 
 /** Whether a submission adopts, or has adopted and is repeated. */
-export function isAdoption(plan: AnyPlan, desired: Desired, stored: ResourceRecord | undefined): boolean {
+export function isAdoption(plan: ProviderPlan, desired: Desired, stored: ResourceRecord | undefined): boolean {
   if (desired.claim === undefined || plan.isForeign) return false;
   return isRepeatedAdoption(desired, stored) || actionsOf(plan).some(({ adopts }) => adopts);
 }
 
-/** What an adoption runs of a plan: the mark and upkeep. The rest is told, and left for the next apply. */
-export function adoptionPart(plan: AnyPlan): AnyPlan {
-  const runs = ({ adopts, upkeep }: PlannedAction<unknown>): boolean => Boolean(adopts || upkeep);
+/** What an adoption runs of a plan: the mark and upkeep. The rest becomes warnings, and is left for the next apply. */
+export function adoptionPart(plan: ProviderPlan): ProviderPlan {
+  const runs = ({ adopts, upkeep }: PlannedAction): boolean => Boolean(adopts || upkeep);
   const left = [
     ...actionsOf(plan).flatMap((action) => (runs(action) ? [] : action.summary)),
     ...(plan.refusals ?? []).map(describe),
@@ -106,7 +105,7 @@ export function adoptionPart(plan: AnyPlan): AnyPlan {
 }
 
 /** An adoption has succeeded once the mark is on, whatever else differs. */
-export function decideAdoption(plan: AnyPlan, desired: Desired): Decision {
+export function decideAdoption(plan: ProviderPlan, desired: Desired): Decision {
   const { stages } = adoptionPart(plan);
   const waiting = awaitingApproval([], desired);
   if (waiting) return { outcome: waiting };
@@ -114,7 +113,7 @@ export function decideAdoption(plan: AnyPlan, desired: Desired): Decision {
 }
 
 /** A submission runs whole or not at all. */
-export function decideSubmission(plan: AnyPlan, desired: Desired): Decision {
+export function decideSubmission(plan: ProviderPlan, desired: Desired): Decision {
   const { intent } = desired;
   const refused = refusal(plan, desired);
   if (refused) return { outcome: failed(refused) };
@@ -140,13 +139,13 @@ export type AllowedWork = "all" | "upkeep" | "nothing";
 
 /** Unattended work: upkeep always, repair only where it is safe and wanted, and never bringing back what vanished. */
 export function decideCheck(
-  plan: AnyPlan,
+  plan: ProviderPlan,
   presence: Presence,
   resource: ResourceRecord,
   allowed: AllowedWork,
 ): Decision {
   const due = presence === "present" ? unattendedPart(plan, resource) : [];
-  const isAllowed = ({ upkeep }: PlannedAction<unknown>): boolean =>
+  const isAllowed = ({ upkeep }: PlannedAction): boolean =>
     allowed === "all" || (allowed === "upkeep" && upkeep === true);
   const run = due.map((stage) => ({ ...stage, actions: stage.actions.filter(isAllowed) }));
   if (actionsOf({ stages: run }).length > 0) return { run };
@@ -157,13 +156,13 @@ export function decideCheck(
   return { outcome: describeState(plan, presence, resource) };
 }
 
-/** A paused resource is only looked at. Upkeep that has to wait is no drift. */
-export function decideWhilePaused(plan: AnyPlan, presence: Presence, resource: ResourceRecord): Decision {
+/** Only reports the state of a paused resource. Upkeep that is due does not count as drift. */
+export function decideWhilePaused(plan: ProviderPlan, presence: Presence, resource: ResourceRecord): Decision {
   const stages = plan.stages.map(({ actions }) => ({ actions: actions.filter(({ upkeep }) => !upkeep) }));
   return { outcome: describeState({ ...plan, stages }, presence, resource) };
 }
 
-function unattendedPart(plan: AnyPlan, resource: ResourceRecord): Stage<unknown>[] {
+function unattendedPart(plan: ProviderPlan, resource: ResourceRecord): Stage[] {
   const isBlocked = Boolean(plan.refusals?.length || plan.missing?.length);
   const mayRepair = stateOf(resource).mayRepair && !isBlocked;
 
@@ -175,12 +174,12 @@ function unattendedPart(plan: AnyPlan, resource: ResourceRecord): Stage<unknown>
   });
 }
 
-function describeState(plan: AnyPlan, presence: Presence, { desired }: ResourceRecord): Outcome {
+function describeState(plan: ProviderPlan, presence: Presence, { desired }: ResourceRecord): Outcome {
   if (presence === "absent") return { ...failed(VANISHED), phase: "Drifted" };
   return desired.policy.drift === "ignore" ? converged(plan) : reportDrift(plan);
 }
 
-function reportDrift(plan: AnyPlan): Outcome {
+function reportDrift(plan: ProviderPlan): Outcome {
   const [refused] = plan.refusals ?? [];
   if (refused) return drifted(`${describe(refused)} ${refused.remedy}`);
   return actionsOf(plan).length > 0 ? drifted(`Apply it again to: ${summarize(actionsOf(plan))}`) : converged(plan);
@@ -195,11 +194,11 @@ export function actionForDisplay({ key, summary, risk, changes, host }: Action):
   return { key, summary, risk, changes, ...(host && { host }) };
 }
 
-function converged({ degraded }: AnyPlan): Outcome {
+function converged({ degraded }: ProviderPlan): Outcome {
   return { state: "Succeeded", phase: degraded ? "Degraded" : "Ready", message: degraded ?? "Up to date" };
 }
 
-function describe({ host, field, message }: NonNullable<AnyPlan["refusals"]>[number]): string {
+function describe({ host, field, message }: NonNullable<ProviderPlan["refusals"]>[number]): string {
   return [host, field, message].filter(Boolean).join(": ");
 }
 

@@ -11,7 +11,7 @@ import { stateOf } from "../state.ts";
 /** Another resource that stands in an operation's way. */
 export interface Blocker {
   ref: string;
-  /** Follows its name. */
+  /** Completes a sentence that starts with `ref`. */
   why: string;
   /** Work is under way that will clear it, or fail. */
   isClearing: boolean;
@@ -24,7 +24,7 @@ type RelationsOf = (resource: ResourceRecord) => Relations | undefined;
 const isStaying = ({ desired }: ResourceRecord): boolean => desired.intent === "apply";
 const byName = (resources: ResourceRecord[]): Resources => new Map(resources.map((each) => [formatRef(each), each]));
 
-/** One that is on its way out serves nothing any more, and waits for nothing to be applied. */
+/** The relations of its newest spec. A resource that is being removed has none. */
 const wanted: RelationsOf = (resource) => (isStaying(resource) ? resource.desired.relations : undefined);
 
 /** What its newest spec uses, and what its applied one still does. */
@@ -97,7 +97,7 @@ export async function refuseIfCyclic(
   if (isUsed) refuseCycle(await findCycle(store, ref, relations, wanted));
 }
 
-/** Submissions that crossed can leave a cycle, whose members would wait for each other without end. */
+/** Concurrent submissions can leave a cycle, whose members would wait for each other without end. */
 export async function refuseIfDeadlocked(store: Store, subject: Ref, relations: Relations | undefined): Promise<void> {
   const waitedFor: RelationsOf = (resource) => (stateOf(resource).isInPlace ? undefined : wanted(resource));
   refuseCycle(await findCycle(store, formatRef(subject), relations, waitedFor));
@@ -127,7 +127,7 @@ export function missingBlocker(ref: string): Blocker {
   return { ref, why: "does not exist yet", isClearing: false };
 }
 
-/** What has to go, or let go, before a resource may be deleted. */
+/** The resources that use this one, and so block its deletion. */
 export async function usersBlocking(store: Store, subject: Ref): Promise<(Blocker & { stillWants: boolean })[]> {
   const ref = formatRef(subject);
   const stored = await store.resources.get(subject);

@@ -20,7 +20,7 @@ export async function recordChanges(
   store: Store,
   operation: OperationRecord,
   stored: ResourceRecord | undefined,
-  planned: PlannedAction<unknown>[],
+  planned: PlannedAction[],
 ): Promise<Action[]> {
   const { type, desired, resource } = operation;
   const work = planned.filter(({ upkeep }) => !upkeep);

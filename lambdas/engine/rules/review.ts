@@ -10,12 +10,12 @@ import { actionForDisplay, type Decision, failed } from "./decisions.ts";
 // the first is checked when the submission arrives, and the second before its first action. Nothing has to be kept in
 // between, so a review may take as long as it likes.
 
-type AnyPlan = Pick<ProviderPlan<unknown, unknown>, "stages">;
+type Stages = Pick<ProviderPlan, "stages">;
 type Subject = OperationRecord["resource"];
 
 const PLAN_AGAIN = "Make a new plan, review it, and apply that.";
 
-export function fingerprintOf(serviceId: string, { resource, desired }: OperationRecord, plan: AnyPlan): string {
+export function fingerprintOf(serviceId: string, { resource, desired }: OperationRecord, plan: Stages): string {
   return `${requestDigest(serviceId, resource, desired)}.${actionsDigest(plan)}`;
 }
 
@@ -32,7 +32,7 @@ export function refuseIfPlanOutdated(serviceId: string, subject: Subject, desire
  */
 export function enforceReview(
   decision: Decision,
-  plan: AnyPlan,
+  plan: Stages,
   fingerprint: string | undefined,
   stored: Reviewed | undefined,
 ): { decision: Decision; reviewed?: Reviewed } {
@@ -59,7 +59,7 @@ function boundsOf({ key, risk, host, changes }: Action): Reviewed["actions"][num
 }
 
 /** Upkeep falls due with time, and runs whether or not anyone applies anything. */
-function reviewable(plan: AnyPlan): PlannedAction<unknown>[] {
+function reviewable(plan: Stages): PlannedAction[] {
   return actionsOf(plan).filter(({ upkeep }) => !upkeep);
 }
 
@@ -69,8 +69,11 @@ function requestDigest(serviceId: string, subject: Subject, { intent, revision, 
   return sha256(canonicalJson({ serviceId, kind, name, uid, generation, intent, revision, claim, set }));
 }
 
-/** Of what people were shown. Other keys than those that an approval names may depend on a uid yet to be given. */
-function actionsDigest(plan: AnyPlan): string {
+/**
+ * Digests what people were shown. Only destructive actions' keys are included, since others may depend on a uid that a
+ * new resource does not have yet.
+ */
+function actionsDigest(plan: Stages): string {
   const shown = (action: Action) => ({ ...actionForDisplay(action), key: action.risk === "destructive" && action.key });
   return sha256(canonicalJson(reviewable(plan).map(shown)));
 }

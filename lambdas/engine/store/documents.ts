@@ -4,7 +4,7 @@ import { canonicalJson, sha256 } from "../ids.ts";
 import type { Store } from "../ports.ts";
 
 /** The version of everything stored: items and documents alike. Provider memos have their own. */
-export const FORMAT = 1;
+const FORMAT = 1;
 
 export interface Blobs extends Collectable {
   put(digest: string, content: string): Promise<void>;

@@ -1,6 +1,7 @@
 import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { SECOND } from "../clock.ts";
 import type { GcStore, UnusedMarker } from "../gc/ports.ts";
+import { readAll } from "../listing.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
 import { recordsIn } from "./records.ts";
 import type { Table } from "./table.ts";
@@ -8,7 +9,7 @@ import type { Table } from "./table.ts";
 const MARKERS = "notices";
 
 export function gcStoreIn(table: Table, blobs: Blobs): GcStore {
-  // These records are far too small to become documents, which is why they need no reprieve of their own.
+  // These records are too small to be stored as documents, so they need no in-use marking.
   const documents = documentsIn(blobs);
   const { get, update, decode } = recordsIn<string, UnusedMarker>(table, documents, {
     keyOf: (sk) => ({ pk: MARKERS, sk }),
@@ -20,14 +21,8 @@ export function gcStoreIn(table: Table, blobs: Blobs): GcStore {
       get,
       update,
       async all() {
-        const markers = new Map<string, UnusedMarker>();
-        let cursor: string | undefined;
-        do {
-          const { items, next } = await table.list(MARKERS, "", cursor);
-          for (const item of items) markers.set(item.sk, await decode(item));
-          cursor = next;
-        } while (cursor !== undefined);
-        return markers;
+        const items = await readAll((cursor) => table.list(MARKERS, "", cursor));
+        return new Map(await Promise.all(items.map(async (item) => [item.sk, await decode(item)] as const)));
       },
     },
     async scan(cursor) {

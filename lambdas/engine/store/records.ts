@@ -70,7 +70,7 @@ export function recordsIn<Id, T>(
   };
 }
 
-/** Throws again whatever may pass. */
+/** Ignores a damaged record, and rethrows any other error. */
 export function unlessDamaged(error: unknown): undefined {
   if (error instanceof SlipwayError && error.name === "RecordDamaged") return undefined;
   throw error;

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { randomId } from "../ids.ts";
+import { pagesOf, readAll } from "../listing.ts";
 import type { IndexKey, Store } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";
@@ -53,7 +54,7 @@ export function resourcesIn(table: Table, documents: Store["documents"]): Store[
   async function buildIndex(): Promise<void> {
     isIndexed ||= (await migrations.get("index")) !== undefined;
     if (isIndexed) return;
-    for await (const items of pagesOf(RESOURCES)) {
+    for await (const items of pagesOf((cursor) => table.list(RESOURCES, "", cursor))) {
       await pLimit(CALLS_AT_ONCE).map(items, async (item) => {
         const record = await records.decode(item).catch(unlessDamaged);
         if (record && !record.indexed && keysOf(record).length > 0) await update(record, (current) => current);
@@ -61,15 +62,6 @@ export function resourcesIn(table: Table, documents: Store["documents"]): Store[
     }
     await migrations.update("index", (done) => done ?? { isDone: true });
     isIndexed = true;
-  }
-
-  async function* pagesOf(pk: string): AsyncIterable<Item[]> {
-    let cursor: string | undefined;
-    do {
-      const { items, next } = await table.list(pk, "", cursor);
-      yield items;
-      cursor = next;
-    } while (cursor !== undefined);
   }
 
   return {
@@ -85,9 +77,8 @@ export function resourcesIn(table: Table, documents: Store["documents"]): Store[
     },
     async listBy(key) {
       await buildIndex();
-      const refs: Ref[] = [];
-      for await (const entries of pagesOf(`index/${key}`))
-        refs.push(...entries.flatMap(({ sk }) => parseRef(sk) ?? []));
+      const entries = await readAll((cursor) => table.list(`index/${key}`, "", cursor));
+      const refs = entries.flatMap(({ sk }) => parseRef(sk) ?? []);
       const found = await pLimit(CALLS_AT_ONCE).map(refs, records.get);
       return found.flatMap((record) => (record && keysOf(record).includes(key) ? record : []));
     },

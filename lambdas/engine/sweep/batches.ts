@@ -5,7 +5,7 @@ import { appliedCredential, type ResourceRecord } from "../records.ts";
 
 /** One listing covers a whole cloud account, while one resource over SSH may be 1,000 connections. */
 const BATCH_SIZE: Record<Worker, number> = { cloud: 10_000, ssh: 1 };
-/** 200 batches of this many names, at their longest, are half of what a state may pass on. */
+/** 200 batches of this many names, at their longest, fill half of Step Functions' 256 KB payload. */
 const MOST_INLINE_NAMES = 10;
 
 /** Sorts resources into batches. It keeps only their names. */

@@ -4,7 +4,7 @@ import { MINUTE } from "../clock.ts";
 import { messageOf, SlipwayError } from "../errors.ts";
 import { observeAndPlanAll, type PlanResult } from "../loop/observe.ts";
 import { readPauses } from "../pause.ts";
-import type { Batch, LogFields, Ports } from "../ports.ts";
+import type { Batch, Ports } from "../ports.ts";
 import type { Providers, Target } from "../provider.ts";
 import { appliedCredential, type ResourceRecord } from "../records.ts";
 import { ProviderSession } from "../session.ts";
@@ -25,7 +25,7 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
   const { kind, requestedBy = "schedule" } = batch;
   const names = await namesIn(store, batch);
   const startedAt = clock.now();
-  // One workbench reads one listing. Resources need another only if their credential has changed since the scan.
+  // A session lists the account once. Resources need another only if their credential has changed since the scan.
   const sessions = new Map<string | undefined, ProviderSession>();
 
   for (let start = 0; start < names.length; start += PAGE_SIZE) {
@@ -71,13 +71,13 @@ async function checkPage(
   });
 }
 
-/** A resource that makes the survey crash is found by halving, so that it holds up no other. */
+/** A resource that makes the provider crash is found by halving, so that it holds up no other. */
 async function observeIsolatingCrashes(
   ports: Ports,
   session: ProviderSession,
   resources: ResourceRecord[],
 ): Promise<PlanResult[]> {
-  const targetOf = (resource: ResourceRecord): Promise<Target<unknown, unknown>> =>
+  const targetOf = (resource: ResourceRecord): Promise<Target> =>
     session.target(resource, { intent: "apply", revision: (resource.applied ?? resource.desired).revision });
   try {
     return await observeAndPlanAll(session, await pLimit(CALLS_AT_ONCE).map(resources, targetOf));
@@ -111,16 +111,4 @@ function reportCrash(
   return new SlipwayError("CheckCrashed", "It could not be checked.", {
     remedy: `Look for ${ref} in the service's logs.`,
   });
-}
-
-export type FailedBatch = Batch & { error: { Error: string } };
-
-export function logFieldsOf({ kind, names }: Batch): LogFields {
-  return { kind, names: Array.isArray(names) ? names.join() : `in document ${names.document}` };
-}
-
-/** It calls nothing, since whatever made the check crash may still be broken. */
-export function reportFailedCheck({ log, telemetry }: Ports, batch: FailedBatch): void {
-  log.error("Check failed", { ...logFieldsOf(batch), code: batch.error.Error });
-  telemetry?.count("ChecksFailed");
 }

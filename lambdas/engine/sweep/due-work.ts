@@ -60,7 +60,10 @@ async function areBlockersGone(ports: Ports, blocked: ResourceRecord): Promise<b
   );
 }
 
-/** Without news, another try would only fail the same way. A paused operation may end long after a later one has. */
+/**
+ * A retry helps only if a blocker has finished an operation since this one was created. Finish times are compared,
+ * because a pause can reorder operations.
+ */
 async function hasDependencyChanged(
   { store }: Ports,
   blocked: ResourceRecord,

@@ -1,5 +1,5 @@
 import { secondsIn } from "../../../schemas/values/duration.ts";
-import { DAY, MINUTE, SECOND } from "../clock.ts";
+import { DAY, iso, MINUTE, SECOND } from "../clock.ts";
 import { withoutOneTimeFields } from "../desired.ts";
 import { announce } from "../events.ts";
 import { isPaused } from "../pause.ts";
@@ -9,7 +9,7 @@ import { accept } from "../requests/accept.ts";
 import { usersBlocking } from "../rules/dependencies.ts";
 import { stateOf } from "../state.ts";
 
-/** After an outage or a pause the notice may come late, and the deletion then waits for this. */
+/** If an outage or a pause delays the warning event, the deletion comes at least this long after it. */
 const LEAST_NOTICE = 60 * MINUTE;
 
 function noticePeriod({ ttl }: Expiry): number {
@@ -41,7 +41,7 @@ export async function announceExpiry(ports: Ports, seen: ResourceRecord): Promis
   if (expiry === undefined || expiry.announcedAt !== undefined || now < expiry.at - noticePeriod(expiry)) return;
   const announced = { ...expiry, announcedAt: now };
   const at = expiryTimeOf({ ...seen, expiry: announced }) ?? expiry.at;
-  if (!(await announce(ports, seen, new Date(at).toISOString()))) return;
+  if (!(await announce(ports, seen, iso(at)))) return;
   await ports.store.resources.update(seen, (current) =>
     current && countdownOf(current)?.at === expiry.at ? { ...current, expiry: announced } : current,
   );

@@ -1,18 +1,17 @@
 import pLimit from "p-limit";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { announce } from "../events.ts";
-import type { Ports } from "../ports.ts";
+import type { Batch, LogFields, Ports } from "../ports.ts";
 import { stateOf } from "../state.ts";
 import { namesIn } from "./batches.ts";
-import type { FailedBatch } from "./check.ts";
 
 const CALLS_AT_ONCE = 8;
 
-/** What could not be checked is not known to be well. The next check that works sets the phase again. */
+/** A resource that could not be checked must not stay Ready. The next check that works sets the phase again. */
 export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promise<void> {
   const { store, clock } = ports;
   const { kind, error } = batch;
-  // Waiting too long for a slot says nothing about them, and counts towards the alarm all the same.
+  // Busy workers say nothing about the resources. The failure still counts towards the alarm.
   if (error.Error === "WorkersBusy") return;
   await pLimit(CALLS_AT_ONCE).map(await namesIn(store, batch), async (name) => {
     const message = `It could not be checked: the check kept ending with ${error.Error}.`;
@@ -26,4 +25,16 @@ export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promis
     });
     if (stored && wasReady) await announce(ports, stored);
   });
+}
+
+export type FailedBatch = Batch & { error: { Error: string } };
+
+export function logFieldsOf({ kind, names }: Batch): LogFields {
+  return { kind, names: Array.isArray(names) ? names.join() : `in document ${names.document}` };
+}
+
+/** It calls nothing, since whatever made the check crash may still be broken. */
+export function reportFailedCheck({ log, telemetry }: Ports, batch: FailedBatch): void {
+  log.error("Check failed", { ...logFieldsOf(batch), code: batch.error.Error });
+  telemetry?.count("ChecksFailed");
 }

@@ -22,7 +22,10 @@ const BATCHES_PER_ROUND = 100;
 const ROUNDS_PER_EXECUTION = 4;
 const STEP_BUDGET = 4 * MINUTE;
 
-/** Reads on through the resources, starts the work that is due without a look, and nominates the idle for a check. */
+/**
+ * Reads on through the resources, starts the work that their records show to be due, and puts the idle ones in batches
+ * for a check.
+ */
 export async function scan(ports: Ports, start: SweepStart & { rounds?: number }): Promise<SweepRound> {
   const { store, clock } = ports;
   const { rest, rounds = 0 } = start;

@@ -14,7 +14,7 @@ export function noSuchThing(kind: Kind, name: string, existing: { name: string }
   return new NotFoundError(`The account has no ${shortName} named "${name}".`, remedy);
 }
 
-/** What stands between an imported resource and its adoption. */
+/** What has to be fixed before an imported resource can be adopted. */
 export function importWarnings(name: string, resource: unknown, mark: string | undefined): string[] {
   const checked = checkResource(resource);
   const problems = checked.ok ? [] : checked.problems;
