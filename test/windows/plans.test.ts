@@ -103,7 +103,10 @@ it("adopts a worker that k0sctl set up without restarting it, and can let it go 
   expect((await adopt(worker)).failure!.remedy).toBe("Set its hostname to the name of its node.");
   const named = { ...worker, hostname: "ip-10-0-9-1.ec2.internal" };
   await succeeded(adopt(named));
-  expect([summariesOf(await world.converge(named)), windows.snapshot().events]).toEqual([[], ["start"]]);
+  expect(summariesOf(await world.converge(named))).toEqual([
+    "Repair its drift, which has only been reported since adoption",
+  ]);
+  expect(windows.snapshot().events).toEqual(["start"]);
 
   await succeeded(world.api.requestDeletion(REF, "?orphan=true"));
   expect([windows.exists(NOTES), windows.service()!.isRunning]).toEqual([false, true]);
