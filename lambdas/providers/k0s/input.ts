@@ -1,6 +1,6 @@
 import type { Archive, Backup } from "../../../schemas/api/backups.ts";
 import type { Environment } from "../../../schemas/kinds/k0s/host-extras.ts";
-import type { Settings } from "./host/facts.ts";
+import type { HostSettings } from "./host/facts.ts";
 import type { WantedFile } from "./host/files.ts";
 import type { Port } from "./host/probe.ts";
 
@@ -31,7 +31,7 @@ export interface InstallInput {
   host: string;
   /** The controller that issues the token. The founder has none. */
   via: string | undefined;
-  settings: Settings;
+  settings: HostSettings;
   node: NodeExpectation | undefined;
   ports?: PortChecks | undefined;
   /** It is a member whose credentials have run out. */
@@ -95,7 +95,7 @@ export interface RestartInput {
   via: string;
   /** The other controllers, which all have to be ready before this one may stop. */
   peers: string[];
-  settings: Settings;
+  settings: HostSettings;
   node: NodeExpectation | undefined;
   /** Puts the staged binary in place. */
   swaps: boolean;
@@ -103,14 +103,14 @@ export interface RestartInput {
   server: string | undefined;
   /** False when only the end of an earlier restart is left. */
   restarts: boolean;
-  duties: Duty[];
+  duties: RestartStep[];
   /** The names of containerd's staged drop-ins, which are put in place with the binary. */
   dropIns?: string[] | undefined;
 }
 
 /** What comes with a restart. They are noted on the host first, so that one that is resumed still knows them. */
-export const DUTIES = ["hooks", "drain", "uncordon", "taint"] as const;
-export type Duty = (typeof DUTIES)[number];
+export const RESTART_STEPS = ["hooks", "drain", "uncordon", "taint"] as const;
+export type RestartStep = (typeof RESTART_STEPS)[number];
 
 export interface RemoveInput {
   do: "remove";
@@ -137,7 +137,7 @@ export type Input =
   | RenewInput
   | LabelInput
   | { do: "preflight"; host: string; args: string[]; staged: boolean; dropIns: string[] }
-  | { do: "adopt"; host: string; seen: string | undefined; settings: Settings | undefined }
+  | { do: "adopt"; host: string; seen: string | undefined; settings: HostSettings | undefined }
   | { do: "conceal"; host: string; secrets: Environment; exposed: string[] }
   | { do: "place"; host: string; file: WantedFile; writes: boolean }
   | { do: "validate"; host: string; config: unknown; args: string[]; staged: boolean }

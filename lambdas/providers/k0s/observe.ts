@@ -55,7 +55,7 @@ export interface UnreachableHost extends ListedHost {
 export interface Facts {
   hosts: SeenHost[];
   /** Those that could not be read, and that the plan can do without. */
-  silent: UnreachableHost[];
+  unreachable: UnreachableHost[];
   /** The version to install. There is none if no host's binary is downloaded and the spec names none. */
   version: string | undefined;
   /** Newest first. They are read only where one may be due. */
@@ -73,7 +73,7 @@ export async function observe(
   context: HostContext,
   releases: ReleaseSettings,
 ): Promise<Observation<Facts>> {
-  const { hosts, silent } = await readHosts(target, context);
+  const { hosts, unreachable } = await readHosts(target, context);
   const controller = hosts.find(
     (host) => isController(host.record) && isMember(host.facts) && isOursOrClaimed(target, host.facts),
   );
@@ -81,9 +81,9 @@ export async function observe(
   // Without a controller that answers, a silent one may hold the whole cluster. Only a restore gives that up.
   const isNeeded = (host: UnreachableHost): boolean =>
     target.restore ? host.spec !== undefined : goal !== undefined && !controller && host.record.joinedAs !== undefined;
-  const fatal = silent.filter((host) => isFatal(target, host) || isNeeded(host));
+  const fatal = unreachable.filter((host) => isFatal(target, host) || isNeeded(host));
   const [first, ...others] = fatal.map(({ error }) => error);
-  const skipSeconds = silent.some(({ error }) => error instanceof SignInRejectedError)
+  const skipSeconds = unreachable.some(({ error }) => error instanceof SignInRejectedError)
     ? LOCKOUT_WINDOW_SECONDS
     : undefined;
   if (first)
@@ -96,7 +96,7 @@ export async function observe(
   const database = goal && (await databaseOf(context, goal.spec));
   const facts = {
     hosts: goal ? await withSharedAddresses(hosts, target, goal.spec, context) : hosts,
-    silent,
+    unreachable,
     version,
     backups,
     database,
@@ -134,29 +134,29 @@ function isFatal({ goal }: ClusterTarget, { spec, record, error }: UnreachableHo
   return spec !== undefined && !(error instanceof TransientError && record.joinedAs !== undefined);
 }
 
-async function readHosts(target: ClusterTarget, context: HostContext): Promise<Pick<Facts, "hosts" | "silent">> {
+async function readHosts(target: ClusterTarget, context: HostContext): Promise<Pick<Facts, "hosts" | "unreachable">> {
   const remote = new Remote(context);
   const knownHosts = new Map(target.memo?.hosts.map((host) => [host.id, host]));
-  const silent: UnreachableHost[] = [];
+  const unreachable: UnreachableHost[] = [];
   const limit = pLimit(target.goal.spec?.options.concurrency.limit ?? DEFAULT_CONCURRENCY);
   const seen = await limit
     .map(hostsOf(target), async (entry) => {
       // The answer is known by now, and 1,000 connection timeouts would only delay it.
-      if (silent.some((host) => isFatal(target, host))) return [];
+      if (unreachable.some((host) => isFatal(target, host))) return [];
       const listed = { ...entry, known: ofSameSystem(knownHosts.get(entry.record.id), entry.record) };
       const wanted = await wantedOn(listed, target.goal.spec, context);
       try {
         return [{ ...wanted, ...(await readAnySystem(remote, target, listed, wanted.files)) }];
       } catch (error) {
         if (!(error instanceof SlipwayError)) throw error;
-        silent.push({ ...listed, error });
+        unreachable.push({ ...listed, error });
         return [];
       } finally {
         remote.disconnect(entry.record.id);
       }
     })
     .finally(() => remote.close());
-  return { hosts: seen.flat(), silent };
+  return { hosts: seen.flat(), unreachable };
 }
 
 /** Paths that were noted under another system are those of a machine that is gone. */

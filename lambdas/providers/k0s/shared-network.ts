@@ -2,9 +2,9 @@ import pLimit from "p-limit";
 import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import type { Mark } from "../../engine/provider.ts";
 import type { Remote } from "../../vendors/ssh/remote.ts";
-import { candidatesOf, deviceOf, isPrivate } from "./host/address.ts";
+import { candidateAddresses, deviceOf, isPrivate } from "./host/address.ts";
 import { isMember } from "./host/facts.ts";
-import { type Findings, type Port, probe } from "./host/probe.ts";
+import { type Port, type ProbeResults, probe } from "./host/probe.ts";
 import { hostOf } from "./host/systems.ts";
 import { isController } from "./memo.ts";
 import type { SeenHost } from "./observe.ts";
@@ -14,8 +14,8 @@ import { addressOf, hasAddress, primaryFamilyOf } from "./plan/addresses.ts";
 const PORTS = [22, 2380, 6443, 10250];
 
 const portsOf = (address: string): Port[] => PORTS.map((port) => ({ address, port }));
-const answers = (found: Findings, address: string): boolean =>
-  portsOf(address).some((port) => ["open", "refused"].includes(found.verdictOn(port)));
+const answers = (found: ProbeResults, address: string): boolean =>
+  portsOf(address).some((port) => ["open", "refused"].includes(found.stateOf(port)));
 
 /**
  * Finds each new host's address on a network that the hosts share, by its ID. That is the first network of a controller
@@ -31,13 +31,13 @@ export async function findSharedAddresses(
   const choicesOf = (host: SeenHost): string[] =>
     hasAddress(host.facts) || host.spec?.privateAddress || host.spec?.privateInterface
       ? [addressOf(host, cluster) ?? []].flat()
-      : candidatesOf(host.facts, host.record.ssh.address, primaryFamilyOf(cluster) ?? 4);
+      : candidateAddresses(host.facts, host.record.ssh.address, primaryFamilyOf(cluster) ?? 4);
   const controllers = hosts.filter(({ record }) => isController(record));
   const anchor = controllers.find(({ facts }) => isMember(facts)) ?? controllers[0];
   const others = hosts.filter((host) => host !== anchor && !isMember(host.facts));
   if (!anchor || others.length === 0 || hosts.every((host) => choicesOf(host).length < 2)) return new Map();
 
-  const tryFrom = ({ record }: SeenHost, addresses: string[]): Promise<Findings> =>
+  const tryFrom = ({ record }: SeenHost, addresses: string[]): Promise<ProbeResults> =>
     probe(remote, record, hostOf(record, mark), addresses.flatMap(portsOf)).finally(() => remote.disconnect(record.id));
   const choices = choicesOf(anchor);
   const findings = await pLimit(cluster.options.concurrency.limit).map(others, (host) => tryFrom(host, choices));

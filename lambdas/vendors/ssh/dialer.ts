@@ -2,14 +2,14 @@ import { hostId } from "../../../schemas/kinds/k0s/connection.ts";
 import { SlipwayError } from "../../engine/errors.ts";
 import { canonicalJson } from "../../engine/ids.ts";
 import type { HostContext } from "../../providers/k0s/context.ts";
-import { Attempts } from "../winrm/attempts.ts";
+import { LockoutGuard } from "../winrm/attempts.ts";
 import type { WinRmConnection } from "../winrm/connection.ts";
 import { Connection } from "./connection.ts";
 import { noMachine } from "./errors.ts";
 import { fingerprint } from "./host-key.ts";
 import { Identities } from "./identities.ts";
 import { LocalShell } from "./local-shell.ts";
-import { type Login, type Reachable, type WinRmLogin, wayTo } from "./login.ts";
+import { type Login, loginChain, type Reachable, type WinRmLogin } from "./login.ts";
 import { Pool } from "./pool.ts";
 
 export type Link = Connection | WinRmConnection | LocalShell;
@@ -18,7 +18,7 @@ export type Link = Connection | WinRmConnection | LocalShell;
 export class Dialer {
   readonly #bastions = new Pool<Connection>();
   readonly #identities: Identities;
-  readonly #attempts = new Attempts();
+  readonly #lockoutGuard = new LockoutGuard();
 
   constructor(private readonly context: HostContext) {
     this.#identities = new Identities(context);
@@ -33,7 +33,8 @@ export class Dialer {
     try {
       return await (login.winRM ? this.#dialWinRm(id, login, login.winRM) : this.#dial(id, login));
     } catch (error) {
-      if (error instanceof SlipwayError && wayTo(login).some(({ serviceKey }) => serviceKey)) serviceKeyFailed(error);
+      if (error instanceof SlipwayError && loginChain(login).some(({ serviceKey }) => serviceKey))
+        serviceKeyFailed(error);
       throw error;
     }
   }
@@ -62,7 +63,7 @@ export class Dialer {
       import("../winrm/endpoint.ts"),
     ]);
     const via = login.bastion && (await this.#connectTo(login.bastion));
-    return await WinRmConnection.open(await endpointOf(this.context, id, login, winRM, via), this.#attempts);
+    return await WinRmConnection.open(await endpointOf(this.context, id, login, winRM, via), this.#lockoutGuard);
   }
 
   /** By the whole login, so that a connection never serves a host that expects another key of that bastion. */

@@ -6,7 +6,7 @@ export const CONNECT_PATIENCE_SECONDS = 10;
 export const SESSION_PATIENCE_SECONDS = 120;
 
 /** The remedy, if the connection never left the service because that has no IPv6. */
-export function withoutIpv6(reason: string): string | undefined {
+export function ipv6Remedy(reason: string): string | undefined {
   if (!/E(NETUNREACH|AFNOSUPPORT|ADDRNOTAVAIL) \S*:\S*:/.test(reason)) return undefined;
   return "The service has no route to IPv6. Give an IPv4 address, or on AWS deploy with dual-stack subnets and ipv6=true.";
 }
@@ -15,7 +15,7 @@ export function unreachable(host: string, reason: string): SlipwayError {
   return new TransientError("HostUnreachable", `Cannot reach ${host} over SSH: ${reason}.`, {
     host,
     remedy:
-      withoutIpv6(reason) ?? "Check its address and port, that sshd runs, and that its firewall lets the service in.",
+      ipv6Remedy(reason) ?? "Check its address and port, that sshd runs, and that its firewall lets the service in.",
     patienceSeconds: CONNECT_PATIENCE_SECONDS,
   });
 }

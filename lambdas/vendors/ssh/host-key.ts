@@ -25,8 +25,8 @@ export function fingerprint(hostKey: string): string {
  * A host has several keys. Asking for the pinned one's type first avoids a false alarm, and the others follow so
  * that a host which has lost that type can say what it has now.
  */
-export function algorithmsFor(print: string | undefined): ServerHostKeyAlgorithm[] {
-  const type = print?.split(" ")[0];
+export function algorithmsFor(pinned: string | undefined): ServerHostKeyAlgorithm[] {
+  const type = pinned?.split(" ")[0];
   const preferred = type === "ssh-rsa" ? RSA : ALGORITHMS.filter((algorithm) => algorithm === type);
   return [...new Set([...preferred, ...ALGORITHMS])];
 }

@@ -56,7 +56,7 @@ export interface Reachable {
 /** The spec's way to a host, with the host keys that `known` has pinned where the spec gives none. */
 export function loginOf(host: ConnectionSpec, known: Login | undefined): Login {
   if (isLocalhost(host)) return { address: "127.0.0.1", port: 22, user: "the service's user", local: true };
-  const knownBastions = wayTo(known).slice(1);
+  const knownBastions = loginChain(known).slice(1);
   // By the configured address, so that a bastion keeps its key when another is put before or behind it.
   const toBastion = (bastion: SshSpec | undefined): Login | undefined =>
     bastion &&
@@ -84,6 +84,6 @@ export function loginOf(host: ConnectionSpec, known: Login | undefined): Login {
 }
 
 /** A login, then its bastion's, and so on outwards. */
-export function wayTo(login: Login | undefined): Login[] {
-  return login ? [login, ...wayTo(login.bastion)] : [];
+export function loginChain(login: Login | undefined): Login[] {
+  return login ? [login, ...loginChain(login.bastion)] : [];
 }

@@ -18,7 +18,7 @@ interface Account {
 }
 
 /** Keeps a wrong password from locking its account, which a domain counts across all of its hosts. */
-export class Attempts {
+export class LockoutGuard {
   readonly #accounts = new Map<string, Account>();
 
   async make<T>(who: Who, signIn: () => Promise<T>): Promise<T> {

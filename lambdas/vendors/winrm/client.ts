@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import type { XmlElement } from "@rgrove/parse-xml";
 import { SECOND } from "../../engine/clock.ts";
 import { messageOf, SlipwayError } from "../../engine/errors.ts";
-import type { Attempts } from "./attempts.ts";
+import type { LockoutGuard } from "./attempts.ts";
 import { within } from "./deadline.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { Fault, unreachable } from "./errors.ts";
 import { type Post, signIn } from "./sign-in.ts";
 import { envelopeOf, faultIn, type Message, parseEnvelope, TRANSFER, textAt } from "./soap.ts";
-import { urlOf, Wire } from "./wire.ts";
+import { HttpSocket, urlOf } from "./wire.ts";
 
 const CONNECT_SECONDS = 15;
 /** The service says so itself when an operation has had its time. Beyond that, it is gone. */
@@ -21,7 +21,7 @@ const CONFIG = "http://schemas.microsoft.com/wbem/wsman/1/config";
 export const ENVELOPE_KB = { least: 32, usual: 150, most: 1024 };
 
 interface Line {
-  wire: Wire;
+  wire: HttpSocket;
   post: Post;
   usedAt: number;
 }
@@ -33,7 +33,7 @@ export class Client {
 
   constructor(
     private readonly endpoint: Endpoint,
-    private readonly attempts: Attempts,
+    private readonly lockoutGuard: LockoutGuard,
   ) {}
 
   async connect(): Promise<void> {
@@ -88,8 +88,8 @@ export class Client {
   async #open(signal?: AbortSignal): Promise<Line> {
     try {
       return await within(CONNECT_SECONDS, "it", signal, async (until) => {
-        const wire = await Wire.open(this.endpoint, until);
-        const post = await this.attempts
+        const wire = await HttpSocket.open(this.endpoint, until);
+        const post = await this.lockoutGuard
           .make(this.endpoint, () => signIn(wire, this.endpoint, until))
           .catch((error: unknown) => abandon(wire, error));
         return { wire, post, usedAt: Date.now() };
@@ -100,7 +100,7 @@ export class Client {
   }
 }
 
-function abandon(wire: Wire, error: unknown): never {
+function abandon(wire: HttpSocket, error: unknown): never {
   wire.close();
   throw error;
 }

@@ -5,7 +5,7 @@ import { messageOf, SlipwayError } from "../../engine/errors.ts";
 import type { Connection } from "../ssh/connection.ts";
 import { connectionLost } from "../ssh/errors.ts";
 import type { Output } from "../ssh/output.ts";
-import type { Attempts } from "./attempts.ts";
+import type { LockoutGuard } from "./attempts.ts";
 import { Client } from "./client.ts";
 import { within } from "./deadline.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -28,8 +28,8 @@ export class WinRmConnection {
     readonly via: Connection | undefined,
   ) {}
 
-  static async open(endpoint: Endpoint, attempts: Attempts): Promise<WinRmConnection> {
-    const client = new Client(endpoint, attempts);
+  static async open(endpoint: Endpoint, lockoutGuard: LockoutGuard): Promise<WinRmConnection> {
+    const client = new Client(endpoint, lockoutGuard);
     await client.connect();
     return new WinRmConnection(client, endpoint.id, endpoint.via);
   }

@@ -1,11 +1,11 @@
 import { SlipwayError, TransientError } from "../../engine/errors.ts";
-import { CONNECT_PATIENCE_SECONDS, SESSION_PATIENCE_SECONDS, withoutIpv6 } from "../ssh/errors.ts";
+import { CONNECT_PATIENCE_SECONDS, ipv6Remedy, SESSION_PATIENCE_SECONDS } from "../ssh/errors.ts";
 
 export function unreachable(host: string, reason: string): SlipwayError {
   return new TransientError("HostUnreachable", `Cannot reach ${host} over WinRM: ${reason}.`, {
     host,
     remedy:
-      withoutIpv6(reason) ??
+      ipv6Remedy(reason) ??
       "Check its address, port and useHTTPS, that WinRM listens, and that its firewall lets the service in.",
     patienceSeconds: CONNECT_PATIENCE_SECONDS,
   });

@@ -5,7 +5,7 @@ import { channelBindingsOf } from "./ntlm/channel-bindings.ts";
 import { authenticate, NEGOTIATE, readChallenge } from "./ntlm/messages.ts";
 import { SEALED_TYPE, Sealing } from "./ntlm/sealing.ts";
 import { IDENTIFY } from "./soap.ts";
-import type { Reply, Wire } from "./wire.ts";
+import type { HttpSocket, Reply } from "./wire.ts";
 
 const SOAP = { "Content-Type": "application/soap+xml;charset=UTF-8" };
 const NOTHING = Buffer.alloc(0);
@@ -20,7 +20,7 @@ const WAYS: Record<SignIn["method"], { scheme: string; setting: string }> = {
 /** Sends an envelope as the user who has signed in. */
 export type Post = (envelope: Buffer, signal: AbortSignal) => Promise<Reply>;
 
-export async function signIn(wire: Wire, endpoint: Endpoint, signal: AbortSignal): Promise<Post> {
+export async function signIn(wire: HttpSocket, endpoint: Endpoint, signal: AbortSignal): Promise<Post> {
   const { user, signIn: way } = endpoint;
   if (way.method === "NTLM") return await signInWithNtlm(wire, endpoint, way.password, signal);
   const credentials = way.method === "basic" ? ` ${Buffer.from(`${user}:${way.password}`).toString("base64")}` : "";
@@ -32,7 +32,12 @@ export async function signIn(wire: Wire, endpoint: Endpoint, signal: AbortSignal
   return post;
 }
 
-async function signInWithNtlm(wire: Wire, endpoint: Endpoint, password: string, signal: AbortSignal): Promise<Post> {
+async function signInWithNtlm(
+  wire: HttpSocket,
+  endpoint: Endpoint,
+  password: string,
+  signal: AbortSignal,
+): Promise<Post> {
   const { id, user, address, tls } = endpoint;
   const present = (token: Buffer): Promise<Reply> =>
     wire.post({ ...SOAP, Authorization: `Negotiate ${token.toString("base64")}` }, NOTHING, signal);
@@ -45,13 +50,13 @@ async function signInWithNtlm(wire: Wire, endpoint: Endpoint, password: string, 
 
   const { serverCertificate } = wire;
   const channelBindings = serverCertificate && channelBindingsOf(serverCertificate);
-  const claim = { user, password, targetName: `HTTP/${tls?.serverName ?? address}`, channelBindings };
-  const fresh = { nonce: randomBytes(8), sessionKey: randomBytes(16), now: Date.now() };
-  const { status } = admitted(endpoint, await present(authenticate(challenge, claim, fresh)));
+  const credentials = { user, password, targetName: `HTTP/${tls?.serverName ?? address}`, channelBindings };
+  const nonces = { nonce: randomBytes(8), sessionKey: randomBytes(16), now: Date.now() };
+  const { status } = admitted(endpoint, await present(authenticate(challenge, credentials, nonces)));
   if (status !== 200) throw unexpectedStatus(id, status);
   if (tls) return (envelope, until) => wire.post(SOAP, envelope, until);
 
-  const sealing = new Sealing(fresh.sessionKey);
+  const sealing = new Sealing(nonces.sessionKey);
   return async (envelope, until) => {
     const reply = await wire.post({ "Content-Type": SEALED_TYPE }, sealing.seal(envelope), until);
     return reply.body.length === 0 ? reply : { ...reply, body: sealing.unseal(reply.body) };

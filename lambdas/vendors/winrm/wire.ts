@@ -22,7 +22,7 @@ export function urlOf({ address, port, tls }: Endpoint): URL {
 }
 
 /** HTTP over one socket. NTLM signs in a socket, so no agent may swap it for another. */
-export class Wire {
+export class HttpSocket {
   #isOpen = true;
 
   private constructor(
@@ -32,7 +32,7 @@ export class Wire {
     for (const event of ["error", "end", "close"]) socket.on(event, () => this.close());
   }
 
-  static async open(endpoint: Endpoint, signal: AbortSignal): Promise<Wire> {
+  static async open(endpoint: Endpoint, signal: AbortSignal): Promise<HttpSocket> {
     const { id, address, port, tls, via } = endpoint;
     const plain = via ? await via.tunnelTo(address, port) : connect({ host: address, port, noDelay: true });
     const secure =
@@ -45,7 +45,7 @@ export class Wire {
         // TLS does not allow an address here.
         ...(!isIP(tls.serverName) && { servername: tls.serverName }),
       });
-    const wire = new Wire(secure ?? plain, urlOf(endpoint));
+    const wire = new HttpSocket(secure ?? plain, urlOf(endpoint));
     try {
       if (secure || !via) await once(wire.socket, secure ? "secureConnect" : "connect", { signal });
       return wire;

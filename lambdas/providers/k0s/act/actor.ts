@@ -21,7 +21,7 @@ import { prepare } from "./prepare.ts";
 import { reset, unmark } from "./remove.ts";
 import { renew } from "./renew.ts";
 import { restart, validate } from "./restart.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 import { JoinTokens } from "./tokens.ts";
 
 /** Above this many hosts, a worker's connection is closed after each call, to stay inside Lambda's 1,024 files. */
@@ -55,7 +55,7 @@ export function actor(target: ClusterTarget, context: HostActContext): Actor<Inp
   };
 }
 
-function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: HostActContext): Session {
+function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: HostActContext): HostSession {
   const hosts = new Map(memo?.hosts.map((host) => [host.id, host]));
   const specs = new Map(goal.spec?.hosts.map((host) => [idOf(host), host]));
   const pending = new Map<string, Promise<string>>();
@@ -84,7 +84,7 @@ function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: HostActCo
   };
 }
 
-function perform(session: Session, input: Input, attempt: Attempt): Promise<ActResult> {
+function perform(session: HostSession, input: Input, attempt: Attempt): Promise<ActResult> {
   switch (input.do) {
     case "adopt":
       return adopt(session, input);

@@ -11,7 +11,7 @@ import { hasBackupSince } from "../plan/backups.ts";
 import { runHooks } from "./hooks.ts";
 import { TRANSFER_SECONDS } from "./prepare.ts";
 import { configText } from "./service.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 
 const SCRATCH = sh`scratch=$(mktemp -d); trap 'rm -rf "$scratch"' EXIT`;
 
@@ -20,7 +20,7 @@ const FIND_PROVIDER = String.raw`s/^( {1,8}| *network: *\{.*)"?provider"?: *["']
 
 const DATABASES = { etcd: "etcd-snapshot.db", kine: "kine-state-backup.db" };
 
-export async function backUp(session: Session, input: InputOf<"backup">): Promise<ActResult> {
+export async function backUp(session: HostSession, input: InputOf<"backup">): Promise<ActResult> {
   const host = session.host(input.host);
   const { kept } = input;
   // An unfinished change may have noted a lower `keep`, which must not come to cover backups taken under this one.
@@ -37,7 +37,10 @@ export async function backUp(session: Session, input: InputOf<"backup">): Promis
 }
 
 /** The store keeps the archive only if the command succeeds. */
-async function streamToStore(session: Session, { host: id, origin, since, version }: InputOf<"backup">): Promise<void> {
+async function streamToStore(
+  session: HostSession,
+  { host: id, origin, since, version }: InputOf<"backup">,
+): Promise<void> {
   const { context, remote } = session;
   const host = session.host(id);
   // For a database that it cannot save, k0s only warns, and writes an archive without it.
@@ -66,13 +69,13 @@ async function streamToStore(session: Session, { host: id, origin, since, versio
   if (failure) throw failure;
 }
 
-export async function prune({ context }: Session, { ids }: InputOf<"prune">): Promise<ActResult> {
+export async function prune({ context }: HostSession, { ids }: InputOf<"prune">): Promise<ActResult> {
   for (const id of ids) await context.deleteBackup(id);
   return DONE;
 }
 
 export async function checkArchive(
-  session: Session,
+  session: HostSession,
   { host, from, storage, provider = "" }: InputOf<"check-archive">,
 ): Promise<ActResult> {
   // k0s will not change the network provider of a cluster that it has restored.
@@ -93,7 +96,7 @@ export async function checkArchive(
 }
 
 /** k0s gives etcd the address in the archive's config, which may be another machine's, so that is swapped first. */
-export async function restore(session: Session, { host, from, config }: InputOf<"restore">): Promise<ActResult> {
+export async function restore(session: HostSession, { host, from, config }: InputOf<"restore">): Promise<ActResult> {
   const { binary, data } = session.host(host).paths;
   const script = sh`
     ${asOwner(session.mark)}
@@ -112,7 +115,7 @@ export async function restore(session: Session, { host, from, config }: InputOf<
 }
 
 async function sendArchive(
-  session: Session,
+  session: HostSession,
   host: string,
   from: Archive,
   firstLine: string,

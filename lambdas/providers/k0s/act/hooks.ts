@@ -2,12 +2,12 @@ import { valueAt } from "../../../../schemas/values/path.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { InputOf } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
-import { type Session, variablesOf } from "./session.ts";
+import { type HostSession, variablesOf } from "./session.ts";
 
 const HOOK_SECONDS = 9 * 60;
 
 /** The first failure stops the rest. */
-export async function runHooks(session: Session, host: HostRecord, hook: string): Promise<void> {
+export async function runHooks(session: HostSession, host: HostRecord, hook: string): Promise<void> {
   const hooks = { reset: host.resetHooks, ...session.specOf(host.id)?.hooks };
   const commands = valueAt(hooks, hook.split("."));
   for (const [index, command] of (Array.isArray(commands) ? commands : []).entries()) {
@@ -20,7 +20,7 @@ export async function runHooks(session: Session, host: HostRecord, hook: string)
   }
 }
 
-export async function applyHooks(session: Session, { host, hook }: InputOf<"hooks">): Promise<ActResult> {
+export async function applyHooks(session: HostSession, { host, hook }: InputOf<"hooks">): Promise<ActResult> {
   await runHooks(session, session.host(host), hook);
   if (hook === "apply.after")
     await session.context.remember((memo) => ({ ...memo, hooksDone: [...(memo.hooksDone ?? []), host] }));

@@ -5,12 +5,12 @@ import { isController } from "../memo.ts";
 import { runHooks } from "./hooks.ts";
 import { requireOpenPorts } from "./ports.ts";
 import { preflightOf, refuseIfUnfit } from "./preflight.ts";
-import { whatIsMissing } from "./readiness.ts";
+import { whyNotReady } from "./readiness.ts";
 import { setupOf } from "./service.ts";
-import { type Session, waiting } from "./session.ts";
+import { type HostSession, waiting } from "./session.ts";
 
 /** Takes a prepared host from wherever an earlier attempt left it to being confirmed in the cluster. */
-export async function install(session: Session, input: InstallInput, attempt: Attempt): Promise<ActResult> {
+export async function install(session: HostSession, input: InstallInput, attempt: Attempt): Promise<ActResult> {
   const host = session.host(input.host);
   const witness = input.via === undefined ? host : session.host(input.via);
 
@@ -25,7 +25,7 @@ export async function install(session: Session, input: InstallInput, attempt: At
   }
   // A Node of its name may be left from a backup or an earlier life, and still pass for Ready.
   const expectation = { host, witness, node: input.node, since: Number(checkpoint) };
-  const missing = await whatIsMissing(session, expectation, attempt.elapsedSeconds);
+  const missing = await whyNotReady(session, expectation, attempt.elapsedSeconds);
   if (missing) return waiting(attempt, missing, checkpoint);
 
   // This one can fetch the cluster's keys, so it does not wait for the workers, whose joins may fail.
@@ -35,12 +35,12 @@ export async function install(session: Session, input: InstallInput, attempt: At
   return DONE;
 }
 
-export async function start(session: Session, input: StartInput, attempt: Attempt): Promise<ActResult> {
+export async function start(session: HostSession, input: StartInput, attempt: Attempt): Promise<ActResult> {
   const host = session.host(input.host);
   if (attempt.checkpoint === undefined) {
     await session.remote.run(host, { purpose: "start k0s", ...session.on(host).start() });
   }
-  const missing = await whatIsMissing(
+  const missing = await whyNotReady(
     session,
     { host, witness: session.host(input.via), node: input.node },
     attempt.elapsedSeconds,
@@ -52,7 +52,7 @@ export async function start(session: Session, input: StartInput, attempt: Attemp
  * Starts afresh even if k0s runs, since its binary or a secret may have been corrected. Returns the host's time, or
  * nothing if the host is a member already.
  */
-async function begin(session: Session, input: InstallInput, attempt: Attempt): Promise<string | undefined> {
+async function begin(session: HostSession, input: InstallInput, attempt: Attempt): Promise<string | undefined> {
   const { host: id, via, settings, ports, rejoins = false } = input;
   const host = session.host(id);
   // The script leaves a member alone by itself. Only hooks and a controller's token have to know beforehand.

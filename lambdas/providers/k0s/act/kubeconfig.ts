@@ -6,10 +6,10 @@ import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
 import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
 import { section, sh } from "../../../vendors/ssh/script.ts";
 import { type KubeconfigInput, kubeconfigSource } from "../input.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 
 export async function storeKubeconfig(
-  { remote, context, host: hostOf }: Session,
+  { remote, context, host: hostOf }: HostSession,
   input: KubeconfigInput,
 ): Promise<ActResult> {
   const host = hostOf(input.host);

@@ -6,15 +6,15 @@ import { asOwner, kubectl, listMembers } from "../host/linux/layout.ts";
 import type { InputOf, RemoveInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
 import { runHooks } from "./hooks.ts";
-import { ask, drain, optionsOf, taint } from "./nodes.ts";
+import { drain, optionsOf, runKubectl, taint } from "./nodes.ts";
 import { readyAmong } from "./readiness.ts";
 import { wipe } from "./remove.ts";
-import { type Session, waiting } from "./session.ts";
+import { type HostSession, waiting } from "./session.ts";
 
 const DRAINED = "drained";
 
 /** Drains a host, takes it out of etcd through another controller, and only then stops and wipes it. */
-export async function remove(session: Session, input: RemoveInput, attempt: Attempt): Promise<ActResult> {
+export async function remove(session: HostSession, input: RemoveInput, attempt: Attempt): Promise<ActResult> {
   const { remote, context } = session;
   if (!session.knows(input.host)) return DONE;
   const [host, via] = [session.host(input.host), session.host(input.via)];
@@ -47,7 +47,7 @@ export async function remove(session: Session, input: RemoveInput, attempt: Atte
 
   // A kubelet that still ran would register its node again.
   if (wipes) await remote.run(host, { purpose: "stop k0s", ...session.on(host).stop(), seconds: 180 });
-  if (node) await ask(session, via, `delete node ${node}`, sh`delete node ${node} --ignore-not-found`);
+  if (node) await runKubectl(session, via, `delete node ${node}`, sh`delete node ${node} --ignore-not-found`);
   if (controlNode) {
     // A cluster without autopilot has no such kind.
     const script = sh`${kubectl(via, 30)} delete controlnodes.autopilot.k0sproject.io ${controlNode} --ignore-not-found || true`;
@@ -58,20 +58,20 @@ export async function remove(session: Session, input: RemoveInput, attempt: Atte
   return DONE;
 }
 
-export async function evict(session: Session, input: InputOf<"evict">, attempt: Attempt): Promise<ActResult> {
+export async function evict(session: HostSession, input: InputOf<"evict">, attempt: Attempt): Promise<ActResult> {
   const via = session.host(input.via);
   if (!(await membersAt(session, via)).includes(input.member)) return DONE;
   await leaveEtcd(session, via, input.member);
   return waiting(attempt, "leaving etcd");
 }
 
-async function keepsQuorum(session: Session, peers: string[], remaining: string[]): Promise<boolean> {
+async function keepsQuorum(session: HostSession, peers: string[], remaining: string[]): Promise<boolean> {
   // Only a member of etcd can be ready. One that an earlier action has removed and forgotten is not asked.
   return (await readyAmong(session, peers.filter(session.knows))).length > remaining.length / 2;
 }
 
 /** Empty where k0s keeps its data elsewhere than in an etcd of its own. */
-async function membersAt({ remote }: Session, via: HostRecord): Promise<string[]> {
+async function membersAt({ remote }: HostSession, via: HostRecord): Promise<string[]> {
   const script = sh`
     [ -d ${`${via.paths.data}/etcd/member`} ] || exit 0
     words=$(${listMembers(via)}) || { echo "$words" >&2; exit ${TRY_AGAIN}; }
@@ -80,7 +80,7 @@ async function membersAt({ remote }: Session, via: HostRecord): Promise<string[]
   return [...list.matchAll(MEMBER)].map(([, , address = ""]) => address);
 }
 
-async function leaveEtcd(session: Session, via: HostRecord, address: string): Promise<void> {
+async function leaveEtcd(session: HostSession, via: HostRecord, address: string): Promise<void> {
   const { binary, data } = via.paths;
   // etcd refuses this for some seconds after a member has joined.
   const script = sh`${asOwner(session.mark)}; ${binary} etcd leave --peer-address=${address} --data-dir=${data} >&2 || exit ${TRY_AGAIN}`;

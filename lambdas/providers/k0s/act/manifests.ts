@@ -5,11 +5,11 @@ import { sh } from "../../../vendors/ssh/script.ts";
 import { asOwner, FILES, kubectl } from "../host/linux/layout.ts";
 import type { InputOf } from "../input.ts";
 import { manifestSecretsDigest, revealConfig } from "../secrets.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 
 /** Tried again for a while, since an object may need a kind that an earlier one, or a Helm chart, is still bringing. */
 export async function applyManifests(
-  { remote, context, host, spec, mark }: Session,
+  { remote, context, host, spec, mark }: HostSession,
   input: InputOf<"manifests">,
 ): Promise<ActResult> {
   const textOf = async (manifest: unknown): Promise<string> => {

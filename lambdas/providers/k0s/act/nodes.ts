@@ -8,27 +8,37 @@ import { kubectl } from "../host/linux/layout.ts";
 import { MANAGED } from "../host/nodes.ts";
 import type { LabelInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 
 /** A longer drain is taken up again in the next call, so that none outlasts its step. */
 const LONGEST_DRAIN_SECONDS = 8 * 60;
 
-export function optionsOf({ spec }: Session): Options {
+export function optionsOf({ spec }: HostSession): Options {
   return spec?.options ?? optionsSchema.parse({});
 }
 
 /** For commands that fail only while the API is busy or changing hands. */
-export async function ask({ remote }: Session, via: HostRecord, purpose: string, command: Script): Promise<string> {
+export async function runKubectl(
+  { remote }: HostSession,
+  via: HostRecord,
+  purpose: string,
+  command: Script,
+): Promise<string> {
   const script = sh`${kubectl(via, 30)} ${command} || exit ${TRY_AGAIN}`;
   return (await remote.run(via, { purpose, script })).get("output") ?? "";
 }
 
-export async function taint(session: Session, via: HostRecord, node: string): Promise<void> {
+export async function taint(session: HostSession, via: HostRecord, node: string): Promise<void> {
   const { taint: keyAndValue, effect } = optionsOf(session).evictTaint;
-  await ask(session, via, `taint node ${node}`, sh`taint nodes ${node} ${`${keyAndValue}:${effect}`} --overwrite`);
+  await runKubectl(
+    session,
+    via,
+    `taint node ${node}`,
+    sh`taint nodes ${node} ${`${keyAndValue}:${effect}`} --overwrite`,
+  );
 }
 
-export async function untaint(session: Session, via: HostRecord, node: string): Promise<void> {
+export async function untaint(session: HostSession, via: HostRecord, node: string): Promise<void> {
   const { taint: keyAndValue, effect } = optionsOf(session).evictTaint;
   const script = changeTaint(via, node, `${keyAndValue.replace(/=.*/, "")}:${effect}-`);
   await session.remote.run(via, { purpose: `untaint node ${node}`, script });
@@ -43,20 +53,21 @@ function changeTaint(via: HostRecord, node: string, change: string): Script {
 
 /** The note comes last, since it forgets what has been removed. */
 export async function label(
-  session: Session,
+  session: HostSession,
   { via: id, node, labels, taints, managed }: LabelInput,
 ): Promise<ActResult> {
   const via = session.host(id);
-  if (labels.length > 0) await ask(session, via, `label node ${node}`, sh`label nodes ${node} ${labels} --overwrite`);
+  if (labels.length > 0)
+    await runKubectl(session, via, `label node ${node}`, sh`label nodes ${node} ${labels} --overwrite`);
   for (const change of taints)
     await session.remote.run(via, { purpose: `taint node ${node}`, script: changeTaint(via, node, change) });
   const note = `${MANAGED}=${JSON.stringify(managed)}`;
-  await ask(session, via, `annotate node ${node}`, sh`annotate nodes ${node} ${note} --overwrite`);
+  await runKubectl(session, via, `annotate node ${node}`, sh`annotate nodes ${node} ${note} --overwrite`);
   return DONE;
 }
 
 /** Returns false if the drain needs another call. */
-export async function drain(session: Session, via: HostRecord, node: string, attempt: Attempt): Promise<boolean> {
+export async function drain(session: HostSession, via: HostRecord, node: string, attempt: Attempt): Promise<boolean> {
   const options = optionsOf(session).drain;
   const patience = secondsIn(options.timeout);
   const seconds = Math.ceil(Math.min(patience, LONGEST_DRAIN_SECONDS)) || LONGEST_DRAIN_SECONDS;
@@ -90,8 +101,8 @@ export async function drain(session: Session, via: HostRecord, node: string, att
 }
 
 /** The pods that ought to run and do not, in the whole cluster. */
-export async function unreadyPods(session: Session, via: HostRecord): Promise<number> {
-  const rows = await ask(session, via, "count pods", sh`get pods --all-namespaces --no-headers`);
+export async function unreadyPods(session: HostSession, via: HostRecord): Promise<number> {
+  const rows = await runKubectl(session, via, "count pods", sh`get pods --all-namespaces --no-headers`);
   return [...rows.matchAll(/^\S+\s+\S+\s+(\d+)\/(\d+)\s+(\S+)/gm)].filter(
     ([, ready, all, status = ""]) => ready !== all && !["Completed", "Succeeded", "Error", "Evicted"].includes(status),
   ).length;

@@ -3,9 +3,9 @@ import type { WantedFile } from "../host/files.ts";
 import type { Content } from "../host/host.ts";
 import type { InputOf } from "../input.ts";
 import { TRANSFER_SECONDS } from "./prepare.ts";
-import { type Session, variablesOf } from "./session.ts";
+import { type HostSession, variablesOf } from "./session.ts";
 
-export async function place(session: Session, { host: id, file, writes }: InputOf<"place">): Promise<ActResult> {
+export async function place(session: HostSession, { host: id, file, writes }: InputOf<"place">): Promise<ActResult> {
   const host = session.host(id);
   const content = writes ? await contentOf(session, id, file.source) : undefined;
   try {
@@ -21,7 +21,7 @@ export async function place(session: Session, { host: id, file, writes }: InputO
   return DONE;
 }
 
-async function contentOf(session: Session, id: string, source: WantedFile["source"]): Promise<Content> {
+async function contentOf(session: HostSession, id: string, source: WantedFile["source"]): Promise<Content> {
   if ("upload" in source) return { stream: await session.context.openUpload(source.upload), digest: source.upload };
   if ("content" in source) return { text: await session.context.reveal(source.content) };
   return { url: source.url, variables: await variablesOf(session, id) };

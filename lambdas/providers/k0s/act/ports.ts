@@ -1,7 +1,7 @@
 import { SlipwayError, TransientError } from "../../../engine/errors.ts";
-import { DATAGRAMS, type Findings, type Port, probe } from "../host/probe.ts";
+import { DATAGRAMS, type Port, type ProbeResults, probe } from "../host/probe.ts";
 import type { NeededPort, PortChecks } from "../input.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 
 const BALANCER_PATIENCE_SECONDS = 120;
 
@@ -10,22 +10,21 @@ const BALANCER_PATIENCE_SECONDS = 120;
  * the quorum with it. A node behind a blocked port either never registers, or turns Ready and serves no pod.
  */
 export async function requireOpenPorts(
-  session: Session,
+  session: HostSession,
   joiner: string,
   { outward, inward }: PortChecks,
 ): Promise<void> {
-  const tryFrom = (id: string, targets: Port[]): Promise<Findings> =>
+  const tryFrom = (id: string, targets: Port[]): Promise<ProbeResults> =>
     probe(session.remote, session.host(id), session.on(session.host(id)), targets);
-  const having = <Target extends Port>(verdict: string, found: Findings, targets: Target[]): Target[] =>
-    targets.filter((target) => found.verdictOn(target) === verdict);
+  const having = <Target extends Port>(state: string, found: ProbeResults, targets: Target[]): Target[] =>
+    targets.filter((target) => found.stateOf(target) === state);
 
   const found = await tryFrom(joiner, outward);
   refuse(joiner, joiner, having("lost", found, outward));
 
   // A refusal is a firewall's only if the port is open to another host, and is still refused after that.
   for (const target of having("refused", found, outward)) {
-    if (target.witness === undefined || (await tryFrom(target.witness, [target])).verdictOn(target) !== "open")
-      continue;
+    if (target.witness === undefined || (await tryFrom(target.witness, [target])).stateOf(target) !== "open") continue;
     refuse(joiner, joiner, having("refused", await tryFrom(joiner, [target]), [target]));
   }
 

@@ -6,7 +6,7 @@ import type { Preflight } from "../host/host.ts";
 import type { InputOf } from "../input.ts";
 import { type HostRecord, runsWorkloads } from "../memo.ts";
 import { parseArguments, profileOf } from "../plan/settings.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 
 const REMEDIES: [cause: RegExp, remedy: string][] = [
   [
@@ -22,7 +22,7 @@ const REMEDIES: [cause: RegExp, remedy: string][] = [
 const OTHER_REMEDY = "Run k0s sysinfo there, and mend what it rejects. Or give it --ignore-pre-flight-checks.";
 
 export async function preflight(
-  session: Session,
+  session: HostSession,
   { host: id, args, staged, dropIns }: InputOf<"preflight">,
 ): Promise<ActResult> {
   const host = session.host(id);
@@ -31,7 +31,7 @@ export async function preflight(
   return DONE;
 }
 
-export function preflightOf({ spec }: Session, host: HostRecord, args: string[]): Preflight {
+export function preflightOf({ spec }: HostSession, host: HostRecord, args: string[]): Preflight {
   const flags = parseArguments(args);
   const failsOnCgroupV1 =
     booleanFlag(kubeletFlags(flags), "--fail-cgroupv1") ??

@@ -4,13 +4,13 @@ import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts"
 import type { Delivery } from "../host/host.ts";
 import type { PrepareInput } from "../input.ts";
 import { checksumsOf, download, downloadText, findChecksum } from "../releases.ts";
-import { type Session, variablesOf } from "./session.ts";
+import { type HostSession, variablesOf } from "./session.ts";
 
 export const TRANSFER_SECONDS = 9 * 60;
 const NO_CHECKSUM = "Give the binary's SHA-256 in k0sSha256, or put sha256sums.txt beside it.";
 
 /** Marks the host as this cluster's, and puts a verified binary on it. Nothing unverified is ever run or kept. */
-export async function prepare(session: Session, input: PrepareInput, attempt: Attempt): Promise<ActResult> {
+export async function prepare(session: HostSession, input: PrepareInput, attempt: Attempt): Promise<ActResult> {
   const host = session.host(input.host);
   const { source, version, stages } = input;
   const content = await binaryOf(session, input);
@@ -29,7 +29,7 @@ export async function prepare(session: Session, input: PrepareInput, attempt: At
 }
 
 async function binaryOf(
-  session: Session,
+  session: HostSession,
   { host, source, sha256 }: PrepareInput,
 ): Promise<Delivery["content"] | undefined> {
   if (source.from === "existing") return undefined;

@@ -6,7 +6,7 @@ import { nodeLines } from "../host/nodes.ts";
 import type { NodeExpectation } from "../input.ts";
 import { type HostRecord, isController } from "../memo.ts";
 import { revealConfig } from "../secrets.ts";
-import { type Session, variablesOf } from "./session.ts";
+import { type HostSession, variablesOf } from "./session.ts";
 
 /** After this long, what the service last logged says more than "not yet". */
 const SHOW_JOURNAL_AFTER_SECONDS = 45;
@@ -28,14 +28,14 @@ interface Expectation {
 }
 
 /** What the host still lacks to count as up, or undefined if nothing. */
-export async function whatIsMissing(
-  session: Session,
+export async function whyNotReady(
+  session: HostSession,
   { host, witness, node, since }: Expectation,
   elapsedSeconds: number,
 ): Promise<string | undefined> {
   const missing =
-    (isController(host) ? await missingApi(session, host, witness) : undefined) ??
-    (node ? await missingNode(session, witness, node, since) : undefined);
+    (isController(host) ? await whyApiNotReady(session, host, witness) : undefined) ??
+    (node ? await whyNodeNotReady(session, witness, node, since) : undefined);
   if (missing === undefined || elapsedSeconds < SHOW_JOURNAL_AFTER_SECONDS) return missing;
 
   const job = session.on(host).logTail();
@@ -47,7 +47,11 @@ export async function whatIsMissing(
   return logTail ? `${missing}; k0s last said: ${logTail.slice(-600)}` : missing;
 }
 
-async function missingApi(session: Session, host: HostRecord, witness: HostRecord): Promise<string | undefined> {
+async function whyApiNotReady(
+  session: HostSession,
+  host: HostRecord,
+  witness: HostRecord,
+): Promise<string | undefined> {
   const own = await clusterIdAt(session, host);
   const expected =
     own && host.id !== witness.id ? (session.clusterIds.get(witness.id) ?? (await clusterIdAt(session, witness))) : own;
@@ -61,15 +65,15 @@ async function missingApi(session: Session, host: HostRecord, witness: HostRecor
 }
 
 /** The UID of kube-system, once the controller's API server is ready. */
-export async function clusterIdAt({ remote }: Session, host: HostRecord): Promise<string | undefined> {
+export async function clusterIdAt({ remote }: HostSession, host: HostRecord): Promise<string | undefined> {
   const script = sh`
     [ "$(${kubectl(host)} get --raw=/readyz || true)" = ok ] || exit 0
     ${section("id")}; ${kubectl(host)} get namespace kube-system -o 'jsonpath={.metadata.uid}' || true`;
   return (await remote.run(host, { purpose: "ask the API server", script })).get("id");
 }
 
-async function missingNode(
-  session: Session,
+async function whyNodeNotReady(
+  session: HostSession,
   witness: HostRecord,
   node: NodeExpectation,
   since = 0,
@@ -93,7 +97,7 @@ async function missingNode(
 }
 
 /** The IDs of those controllers whose API server is ready. One that cannot be reached is not. */
-export async function readyAmong(session: Session, ids: string[]): Promise<string[]> {
+export async function readyAmong(session: HostSession, ids: string[]): Promise<string[]> {
   const ask = (id: string): Promise<string | undefined> =>
     clusterIdAt(session, session.host(id)).catch((error: unknown) => {
       if (error instanceof TransientError) return undefined;

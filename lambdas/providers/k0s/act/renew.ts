@@ -4,11 +4,11 @@ import { renew as renewal } from "../host/linux/service.ts";
 import type { RenewInput } from "../input.ts";
 import { isRenewalDue } from "../plan/certificates.ts";
 import { preflightOf, refuseIfUnfit } from "./preflight.ts";
-import { readyAmong, whatIsMissing } from "./readiness.ts";
-import { type Session, waiting } from "./session.ts";
+import { readyAmong, whyNotReady } from "./readiness.ts";
+import { type HostSession, waiting } from "./session.ts";
 
 /** Restarts a controller for the sake of new certificates, unless something else has done so since the plan. */
-export async function renew(session: Session, input: RenewInput, attempt: Attempt): Promise<ActResult> {
+export async function renew(session: HostSession, input: RenewInput, attempt: Attempt): Promise<ActResult> {
   const host = session.host(input.host);
   let { checkpoint } = attempt;
   if (checkpoint === undefined) {
@@ -20,7 +20,7 @@ export async function renew(session: Session, input: RenewInput, attempt: Attemp
       attempt.report("restarting");
       const job = renewal(host, session.mark, {
         certificates: facts.certificates.flatMap(({ name, isRenewable }) => (isRenewable ? name : [])),
-        kubelet: facts.hasLapsed,
+        kubelet: facts.hasKubeletCertExpired,
         checks: preflightOf(session, host, facts.installed?.args ?? ["controller"]),
       });
       const sections = await session.remote.run(host, { purpose: "renew the certificates", ...job, seconds: 300 });
@@ -30,6 +30,6 @@ export async function renew(session: Session, input: RenewInput, attempt: Attemp
     checkpoint ??= "0";
   }
   const expectation = { host, witness: host, node: input.node, since: Number(checkpoint) };
-  const missing = await whatIsMissing(session, expectation, attempt.elapsedSeconds);
+  const missing = await whyNotReady(session, expectation, attempt.elapsedSeconds);
   return missing ? waiting(attempt, missing, checkpoint) : DONE;
 }

@@ -6,10 +6,10 @@ import { asLines, stagedBinary } from "../host/linux/layout.ts";
 import { validation } from "../host/linux/service.ts";
 import type { InputOf, RestartInput } from "../input.ts";
 import { runHooks } from "./hooks.ts";
-import { ask, drain, optionsOf, taint, unreadyPods, untaint } from "./nodes.ts";
-import { readyAmong, whatIsMissing } from "./readiness.ts";
+import { drain, optionsOf, runKubectl, taint, unreadyPods, untaint } from "./nodes.ts";
+import { readyAmong, whyNotReady } from "./readiness.ts";
 import { configText, setupOf } from "./service.ts";
-import { type Session, waiting } from "./session.ts";
+import { type HostSession, waiting } from "./session.ts";
 
 const progressSchema = z.object({
   next: z.enum(["drain", "node", "pods"]),
@@ -20,7 +20,7 @@ const progressSchema = z.object({
 type Progress = z.infer<typeof progressSchema>;
 
 export async function validate(
-  session: Session,
+  session: HostSession,
   { host: id, config, args, staged }: InputOf<"validate">,
 ): Promise<ActResult> {
   const host = session.host(id);
@@ -34,7 +34,7 @@ export async function validate(
 }
 
 /** Takes a member out of service, sets it up anew, and brings it back. */
-export async function restart(session: Session, input: RestartInput, attempt: Attempt): Promise<ActResult> {
+export async function restart(session: HostSession, input: RestartInput, attempt: Attempt): Promise<ActResult> {
   const [host, via] = [session.host(input.host), session.host(input.via)];
   const { duties, node } = input;
   let progress = progressSchema.safeParse(parseJson(attempt.checkpoint ?? "")).data;
@@ -48,12 +48,12 @@ export async function restart(session: Session, input: RestartInput, attempt: At
   if (progress.next === "drain") {
     if (node && duties.includes("drain") && !(await drain(session, via, node.name, attempt))) return wait("draining");
     attempt.report("restarting");
-    progress = { ...progress, next: "node", since: await setUpAnew(session, input) };
+    progress = { ...progress, next: "node", since: await reinstall(session, input) };
     // Returning notes the progress, so that a fault in what follows does not restart it again.
     return { status: "waiting", retryAfterSeconds: 0, note: "restarted", checkpoint: JSON.stringify(progress) };
   }
   if (progress.next === "node") {
-    const missing = await whatIsMissing(
+    const missing = await whyNotReady(
       session,
       { host, witness: via, node, since: progress.since },
       attempt.elapsedSeconds,
@@ -61,7 +61,7 @@ export async function restart(session: Session, input: RestartInput, attempt: At
     if (missing) return wait(missing);
     if (node && duties.includes("taint")) await untaint(session, via, node.name);
     if (node && duties.includes("uncordon"))
-      await ask(session, via, `uncordon node ${node.name}`, sh`uncordon ${node.name}`);
+      await runKubectl(session, via, `uncordon node ${node.name}`, sh`uncordon ${node.name}`);
     progress = { ...progress, next: "pods" };
   }
   const late = progress.pods === undefined ? 0 : (await unreadyPods(session, via)) - progress.pods;
@@ -73,13 +73,13 @@ export async function restart(session: Session, input: RestartInput, attempt: At
 }
 
 /** A controller that is down already puts nothing at risk. */
-async function missingPeer(session: Session, { host, peers, restarts }: RestartInput): Promise<string | undefined> {
+async function missingPeer(session: HostSession, { host, peers, restarts }: RestartInput): Promise<string | undefined> {
   if (!restarts || peers.length === 0) return undefined;
   const ready = await readyAmong(session, [host, ...peers]);
   return ready.includes(host) ? peers.find((peer) => !ready.includes(peer)) : undefined;
 }
 
-async function begin(session: Session, input: RestartInput): Promise<Progress> {
+async function begin(session: HostSession, input: RestartInput): Promise<Progress> {
   const [host, via] = [session.host(input.host), session.host(input.via)];
   const { duties, node } = input;
   await session.remote.run(host, { purpose: "begin the restart", ...session.on(host).beginRestart(duties) });
@@ -91,8 +91,8 @@ async function begin(session: Session, input: RestartInput): Promise<Progress> {
 }
 
 /** Returns the host's time when k0s had stopped. */
-async function setUpAnew(
-  session: Session,
+async function reinstall(
+  session: HostSession,
   { host: id, settings, swaps, server, dropIns }: RestartInput,
 ): Promise<number> {
   const host = session.host(id);

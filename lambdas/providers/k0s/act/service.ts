@@ -1,19 +1,19 @@
 import { revealChartValues, withValuesAsText } from "../chart-values.ts";
-import type { Settings } from "../host/facts.ts";
+import type { HostSettings } from "../host/facts.ts";
 import type { Setup } from "../host/host.ts";
 import { revealConfig, revealVariables, secretsDigest } from "../secrets.ts";
-import type { Session } from "./session.ts";
+import type { HostSession } from "./session.ts";
 
-export async function configText({ context }: Session, config: unknown): Promise<string> {
+export async function configText({ context }: HostSession, config: unknown): Promise<string> {
   return config === undefined ? "" : JSON.stringify(await revealConfig(context, config), null, 2);
 }
 
-export async function installedText({ context, spec }: Session, settings: Settings): Promise<string> {
+export async function installedText({ context, spec }: HostSession, settings: HostSettings): Promise<string> {
   const config = withValuesAsText(settings.config, await revealChartValues(context, settings.config));
   return JSON.stringify({ ...settings, config, secrets: await secretsDigest(context, settings, spec) });
 }
 
-export async function setupOf(session: Session, settings: Settings): Promise<Setup> {
+export async function setupOf(session: HostSession, settings: HostSettings): Promise<Setup> {
   return {
     args: settings.args,
     config: await configText(session, settings.config),

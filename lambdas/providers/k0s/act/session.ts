@@ -9,7 +9,7 @@ import { revealVariables } from "../secrets.ts";
 import type { JoinTokens } from "./tokens.ts";
 
 /** What the actions of one step share. */
-export interface Session {
+export interface HostSession {
   name: string;
   remote: Remote;
   tokens: JoinTokens;
@@ -31,7 +31,7 @@ export interface Session {
   shared(key: string, ask: () => Promise<string>): Promise<string>;
 }
 
-export function variablesOf({ context, specOf }: Session, id: string): Promise<Variables> {
+export function variablesOf({ context, specOf }: HostSession, id: string): Promise<Variables> {
   return revealVariables(context, specOf(id)?.environment);
 }
 

@@ -30,7 +30,7 @@ export function addressOn({ addresses }: MachineFacts, device: string | undefine
 }
 
 /** The addresses on which other hosts might reach this one, best first. `login` is where Slipway does. */
-export function candidatesOf(facts: MachineFacts, login: string, family: Family): string[] {
+export function candidateAddresses(facts: MachineFacts, login: string, family: Family): string[] {
   const connection = familyOf(login) === family && deviceOf(facts, login) ? [login] : [];
   const firsts = facts.addresses.flatMap(({ device, isVirtual }) =>
     isVirtual ? [] : (addressOn(facts, device, family) ?? []),

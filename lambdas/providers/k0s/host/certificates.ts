@@ -31,13 +31,13 @@ export function readCertificates(files: Map<string, string>, keys: string[]): Ce
   });
 }
 
-export function hasEnded(text: string, now: number): boolean {
+export function hasExpired(text: string, now: number): boolean {
   const certificate = parseCertificate(text);
   return certificate !== undefined && Date.parse(certificate.validTo) <= now;
 }
 
 /** Whether no more than that share of its life is left. */
-export function isEnding({ issuedAt, endsAt }: Certificate, now: number, share: number): boolean {
+export function isExpiring({ issuedAt, endsAt }: Certificate, now: number, share: number): boolean {
   return endsAt - now <= (endsAt - issuedAt) * share;
 }
 

@@ -5,7 +5,7 @@ import { SECOND } from "../../../engine/clock.ts";
 import type { Login } from "../../../vendors/ssh/login.ts";
 import type { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostRecord } from "../memo.ts";
-import { type Certificate, hasEnded } from "./certificates.ts";
+import { type Certificate, hasExpired } from "./certificates.ts";
 import type { SeenFile, WantedFile } from "./files.ts";
 import type { Host } from "./host.ts";
 import { type NodeFacts, readNodes } from "./nodes.ts";
@@ -23,7 +23,7 @@ export const settingsSchema = z.object({
   workerConfig: z.record(z.string(), z.string()).optional(),
 });
 /** What decides how k0s runs on a host. */
-export type Settings = z.infer<typeof settingsSchema>;
+export type HostSettings = z.infer<typeof settingsSchema>;
 
 /** Only the host has the digest of the secrets' values. */
 const installedSchema = settingsSchema.extend({ secrets: z.string().optional() });
@@ -84,7 +84,7 @@ export interface HostFacts extends MachineFacts {
   hasJoined: boolean;
   isJoining: boolean;
   /** The kubelet's certificate has ended, as when the host was off for months, and it cannot get another. */
-  hasLapsed: boolean;
+  hasKubeletCertExpired: boolean;
   /** What is left to undo of a restart that was cut off. */
   restarting: string[] | undefined;
   isLeaving: boolean;
@@ -98,7 +98,7 @@ export interface HostFacts extends MachineFacts {
   members: Map<string, string>;
 }
 
-export interface Questions {
+export interface FactOptions {
   health?: boolean;
   adopting?: boolean;
   files?: WantedFile[];
@@ -108,9 +108,9 @@ export async function gatherFacts(
   remote: Remote,
   record: HostRecord,
   host: Host,
-  questions: Questions = {},
+  options: FactOptions = {},
 ): Promise<HostFacts> {
-  const sections = await remote.run(record, { purpose: "gather facts", ...host.survey(questions), seconds: 120 });
+  const sections = await remote.run(record, { purpose: "gather facts", ...host.facts(options), seconds: 120 });
   const text = (name: string): string => sections.get(name) ?? "";
   const binary = (name: string): Binary | undefined =>
     text(`${name}-version`)
@@ -119,7 +119,7 @@ export async function gatherFacts(
   const isApiReady = text("ready") === "ok";
   const now = Number(text("time")) * SECOND;
   return {
-    ...host.readSurvey(sections, questions),
+    ...host.parseFacts(sections, options),
     login: await remote.pinnedLogin(record),
     hostname: text("hostname"),
     now,
@@ -136,7 +136,7 @@ export async function gatherFacts(
     hasData: text("data") !== "",
     hasJoined: text("joined") !== "",
     isJoining: text("joining") !== "",
-    hasLapsed: hasEnded(text("kubelet"), now),
+    hasKubeletCertExpired: hasExpired(text("kubelet"), now),
     restarting: text("restarting") ? text("restarting").split(" ") : undefined,
     isLeaving: text("leaving") !== "",
     server: hostOfUrl(text("server")),

@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Command } from "../../../vendors/ssh/remote.ts";
-import type { MachineFacts, Questions } from "./facts.ts";
+import type { FactOptions, MachineFacts } from "./facts.ts";
 import type { WantedFile } from "./files.ts";
 import type { Port } from "./probe.ts";
 
@@ -75,9 +75,9 @@ export interface RestartChanges {
  */
 export interface Host {
   /** Reads everything at once. It runs no binary but those verified for this cluster, or the one that the service runs. */
-  survey(questions: Questions): Job;
+  facts(options: FactOptions): Job;
   /** Reads those of the survey's sections whose form depends on the system. */
-  readSurvey(sections: Map<string, string>, questions: Questions): MachineFacts;
+  parseFacts(sections: Map<string, string>, options: FactOptions): MachineFacts;
 
   /** Marks the host, and puts a verified binary on it. Without a delivery, it uses the host's own. */
   prepare(delivery: Delivery | undefined): Job;

@@ -10,10 +10,10 @@ export interface Port {
 }
 
 /** A refusal shows that the way is clear, unless something listens there. UDP gives no answer, and is only "sent". */
-type Verdict = "open" | "refused" | "lost" | "sent" | "unknown";
+type PortState = "open" | "refused" | "lost" | "sent" | "unknown";
 
-export interface Findings {
-  verdictOn(target: Port): Verdict;
+export interface ProbeResults {
+  stateOf(target: Port): PortState;
   /** The host's own address on the way there. */
   sourceFor(address: string): string | undefined;
   /** How many datagrams the host has ever been sent, if it can tell. */
@@ -24,17 +24,17 @@ export interface Findings {
 export const DATAGRAMS = 20;
 
 /** Has a host try some ports. */
-export async function probe(remote: Remote, record: HostRecord, host: Host, targets: Port[]): Promise<Findings> {
+export async function probe(remote: Remote, record: HostRecord, host: Host, targets: Port[]): Promise<ProbeResults> {
   const sections = await remote.run(record, {
     purpose: "try the other hosts' ports",
     ...host.probe(targets),
     seconds: 480,
   });
   const table = (name: string): Map<string, string> => pairsIn(sections.get(name) ?? "", /^(.+) (\S+)$/gm);
-  const [verdicts, sources] = [table("ports"), table("sources")];
+  const [states, sources] = [table("ports"), table("sources")];
   return {
-    verdictOn: (target) =>
-      (["open", "refused", "lost", "sent"] as const).find((known) => known === verdicts.get(wordsOf(target))) ??
+    stateOf: (target) =>
+      (["open", "refused", "lost", "sent"] as const).find((known) => known === states.get(formatPort(target))) ??
       "unknown",
     sourceFor: (address) => sources.get(address),
     datagrams: sections.get("datagrams") ? Number(sections.get("datagrams")) : undefined,
@@ -42,4 +42,4 @@ export async function probe(remote: Remote, record: HostRecord, host: Host, targ
 }
 
 /** How a script is given a target, and names it in its answer. */
-export const wordsOf = ({ address, port, isUdp }: Port): string => `${isUdp ? "udp" : "tcp"} ${address} ${port}`;
+export const formatPort = ({ address, port, isUdp }: Port): string => `${isUdp ? "udp" : "tcp"} ${address} ${port}`;

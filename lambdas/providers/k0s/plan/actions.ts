@@ -4,18 +4,18 @@ import type { PlannedAction } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
 import type { SeenHost } from "../observe.ts";
 
-export type Action = PlannedAction<Input>;
+export type HostAction = PlannedAction<Input>;
 
 /** A node's first start includes pulling images. */
 export const TIMEOUT_SECONDS = 10 * 60;
 
-export function action(input: Input, summary: string, changes: Change[] = [], risk: Risk = "safe"): Action {
+export function action(input: Input, summary: string, changes: Change[] = [], risk: Risk = "safe"): HostAction {
   // The digest stands for the target value, which is too long for a key.
   const key = `${input.do}:${input.host}:${digestOf(input)}`;
   return { key, summary, risk, changes, host: input.host, input, timeoutSeconds: TIMEOUT_SECONDS };
 }
 
-export function reset({ record }: SeenHost): Action {
+export function reset({ record }: SeenHost): HostAction {
   const changes = [
     { field: "role", from: record.role },
     { field: "dataDir", from: record.paths.data },
@@ -24,6 +24,6 @@ export function reset({ record }: SeenHost): Action {
   return { ...wipe, key: `reset:${record.id}` };
 }
 
-export function unmark({ record }: SeenHost): Action {
+export function unmark({ record }: SeenHost): HostAction {
   return action({ do: "unmark", host: record.id }, `Take the ownership mark off ${record.id}`);
 }

@@ -3,7 +3,7 @@ import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
 import { settingOf } from "../../../../schemas/kinds/k0s/config.ts";
 import { flagValue, kubeletFlags } from "../../../../schemas/kinds/k0s/flags.ts";
 import { addressesIn } from "../../../../schemas/kinds/k0s/host.ts";
-import { addressOn, candidatesOf, deviceOf, type Family, familyOf, lacksAddress } from "../host/address.ts";
+import { addressOn, candidateAddresses, deviceOf, type Family, familyOf, lacksAddress } from "../host/address.ts";
 import { type HostFacts, isMember } from "../host/facts.ts";
 import type { SeenHost } from "../observe.ts";
 import { parseArguments } from "./settings.ts";
@@ -31,7 +31,7 @@ export function addressOf(host: SeenHost, cluster: K0sSpec): string | undefined 
   if (first) return given.find((ip) => familyOf(ip) === family) ?? addressOn(facts, deviceOf(facts, first), family);
   if (spec?.privateInterface) return addressOn(facts, spec.privateInterface, family);
   const lastResort = isIP(login) && familyOf(login) === (wanted ?? familyOf(login)) ? login : undefined;
-  return host.sharedAddress ?? candidatesOf(facts, login, family)[0] ?? lastResort;
+  return host.sharedAddress ?? candidateAddresses(facts, login, family)[0] ?? lastResort;
 }
 
 /** The cluster knows a host by its address before its join has been confirmed. */
@@ -55,7 +55,7 @@ export function otherAddressOf({ spec, record, facts }: SeenHost, address: strin
   return (
     [...addressesIn(spec?.privateAddress), ...inUse].find((ip) => familyOf(ip) === family) ??
     addressOn(facts, deviceOf(facts, address), family) ??
-    candidatesOf(facts, record.ssh.address, family)[0]
+    candidateAddresses(facts, record.ssh.address, family)[0]
   );
 }
 

@@ -68,7 +68,7 @@ export function asAdopted(found: WantedHost, cluster: K0sSpec, chartValues: Char
   };
   return {
     ...host,
-    needsNote: true,
+    needsSettingsFile: true,
     known: { ...record, paths },
     facts: { ...facts, installed: { ...installed, secrets: host.secrets } },
   };
@@ -83,7 +83,7 @@ export function asTakenOver(host: WantedHost, cluster: K0sSpec): WantedHost {
   // A new note would also pass these off as done.
   const isSettled = edited.length === 0 && startedVersion === binary?.version;
   if (!installed || !isRenamed || !isSettled || installed.secrets !== host.secrets) return host;
-  return { ...host, needsNote: true, facts: { ...host.facts, installed: { ...installed, config } } };
+  return { ...host, needsSettingsFile: true, facts: { ...host.facts, installed: { ...installed, config } } };
 }
 
 /** The sections of an adopted controller's config that its spec has no word on. */

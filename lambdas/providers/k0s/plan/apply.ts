@@ -4,15 +4,15 @@ import type { Input } from "../input.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo, runsWorkloads } from "../memo.ts";
 import type { Facts } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
-import type { Action } from "./actions.ts";
+import type { HostAction } from "./actions.ts";
 import { backupRefusals, backupsKept, backupsSince, scheduledBackups, unfinishedRestore } from "./backups.ts";
-import { certificateProblem, endOf, renewalsOf } from "./certificates.ts";
-import { concealments, endpointOf, kubeconfigActions } from "./extras.ts";
+import { certificateProblem, earliestExpiry, renewalsOf } from "./certificates.ts";
+import { concealActions, endpointOf, kubeconfigActions } from "./extras.ts";
 import { lostAddress } from "./network.ts";
 import { stagesOf } from "./phases.ts";
 import { refusalsOf } from "./refusals.ts";
 import { restartsOf, retiredServers } from "./restarts.ts";
-import { healthProblem, type Roster, rosterOf } from "./roster.ts";
+import { buildTopology, healthProblem, type Topology } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
 import { warningsOf } from "./warnings.ts";
 import { formerWorkerConfig } from "./worker-config.ts";
@@ -25,13 +25,13 @@ export function planApply(
   releases: ReleaseSettings,
   now: number,
 ): ProviderPlan<Memo, Input> {
-  const roster = rosterOf(target, written, observed, releases);
-  const { spec } = roster;
-  const renewals = renewalsOf(roster);
-  const restarts = restartsOf(roster);
-  const { stages, isChanging } = stagesOf(roster, restarts, renewals);
+  const topology = buildTopology(target, written, observed, releases);
+  const { spec } = topology;
+  const renewals = renewalsOf(topology);
+  const restarts = restartsOf(topology);
+  const { stages, isChanging } = stagesOf(topology, restarts, renewals);
   const { limit, uploads } = spec.options.concurrency;
-  const toStage = (actions: Action[]): Stage<Input> => ({
+  const toStage = (actions: HostAction[]): Stage<Input> => ({
     actions,
     concurrency: actions.some(passesThroughService) ? Math.min(limit, uploads) : limit,
   });
@@ -39,43 +39,43 @@ export function planApply(
   // One stage, so that whichever fails, the others still run. One at a time, since a renewal restarts a controller.
   const upkeep = {
     actions: [
-      ...kubeconfigActions(roster, now),
+      ...kubeconfigActions(topology, now),
       ...backups.upkeep,
       ...renewals.inTurn,
-      ...concealments(roster, restarts),
+      ...concealActions(topology, restarts),
     ],
     concurrency: 1,
   };
-  const wanted = [...roster.hosts, ...roster.silent].map(({ record }) => record);
-  const { refusals, isForeign } = refusalsOf(roster, restarts);
+  const wanted = [...topology.hosts, ...topology.unreachable].map(({ record }) => record);
+  const { refusals, isForeign } = refusalsOf(topology, restarts);
   return {
     stages: [...stages.map(toStage), upkeep, toStage(backups.surplus)],
     memo: {
-      ...memoOf(roster, isChanging),
+      ...memoOf(topology, isChanging),
       backupsKept: backupsKept(target, spec, observed),
       backupsSince: backupsSince(target, now),
     },
     outputs: {
-      version: roster.leader.facts.binary?.version ?? roster.version,
-      endpoint: endpointOf(roster),
+      version: topology.leader.facts.binary?.version ?? topology.version,
+      endpoint: endpointOf(topology),
       controllers: wanted.filter(isController).length,
       workers: wanted.filter(runsWorkloads).length,
-      certificatesExpireAt: endOf(roster.serving.flatMap(({ facts }) => facts.certificates)),
+      certificatesExpireAt: earliestExpiry(topology.serving.flatMap(({ facts }) => facts.certificates)),
     },
-    refusals: [...refusals, ...unfinishedRestore(roster), ...(spec.backups ? backupRefusals(spec, observed) : [])],
+    refusals: [...refusals, ...unfinishedRestore(topology), ...(spec.backups ? backupRefusals(spec, observed) : [])],
     isForeign,
-    warnings: warningsOf(roster, restarts, renewals),
-    degraded: healthProblems(roster),
+    warnings: warningsOf(topology, restarts, renewals),
+    degraded: healthProblems(topology),
   };
 }
 
-function passesThroughService({ input }: Action): boolean {
+function passesThroughService({ input }: HostAction): boolean {
   if (input.do === "place") return input.writes && "upload" in input.file.source;
   return input.do === "prepare" && (input.source.from === "upload" || input.source.from === "service-download");
 }
 
-function memoOf(roster: Roster, isChanging: boolean): Memo {
-  const { target, hosts, members, silent, leavers, serving, founder, version } = roster;
+function memoOf(topology: Topology, isChanging: boolean): Memo {
+  const { target, hosts, members, unreachable, departing, serving, founder, version } = topology;
   const remembered = (host: WantedHost): HostRecord => {
     const { record, facts, address } = host;
     const hasJoined = members.includes(host) || facts.hasJoined;
@@ -92,30 +92,30 @@ function memoOf(roster: Roster, isChanging: boolean): Memo {
     format: 1,
     hosts: [
       ...hosts.map(remembered),
-      ...silent.map(({ known, record }) => known ?? record),
-      ...leavers.map(({ record }) => record),
+      ...unreachable.map(({ known, record }) => known ?? record),
+      ...departing.map(({ record }) => record),
     ],
     founder: founder.id,
     version,
     manifests: serving.length > 0 ? target.memo?.manifests : undefined,
     tokens: serving.length > 0 ? target.memo?.tokens : undefined,
-    retiredServers: retiredServers(roster),
+    retiredServers: retiredServers(topology),
     hooksDone: isChanging ? target.memo?.hooksDone : undefined,
-    defaults: roster.defaults,
-    formerWorkerConfig: formerWorkerConfig(roster),
+    defaults: topology.defaults,
+    formerWorkerConfig: formerWorkerConfig(topology),
     wipedFor: target.memo?.wipedFor,
     isRestoring: serving.length === 0 ? target.memo?.isRestoring : undefined,
   };
 }
 
-function healthProblems(roster: Roster): string | undefined {
-  const complaints = [
-    ...roster.silent.map(({ record }) => `${record.id} cannot be reached`),
-    ...roster.lapsed.map(({ record }) => `the certificate of ${record.id} has ended`),
-    ...roster.members.flatMap(
-      (host) => certificateProblem(host) ?? lostAddress(host, roster) ?? healthProblem(host, roster) ?? [],
+function healthProblems(topology: Topology): string | undefined {
+  const problems = [
+    ...topology.unreachable.map(({ record }) => `${record.id} cannot be reached`),
+    ...topology.expired.map(({ record }) => `the certificate of ${record.id} has ended`),
+    ...topology.members.flatMap(
+      (host) => certificateProblem(host) ?? lostAddress(host, topology) ?? healthProblem(host, topology) ?? [],
     ),
   ];
-  if (complaints.length === 0) return undefined;
-  return `Installed, but ${complaints.slice(0, 3).join(", ")}${complaints.length > 3 ? ` and ${complaints.length - 3} more` : ""}`;
+  if (problems.length === 0) return undefined;
+  return `Installed, but ${problems.slice(0, 3).join(", ")}${problems.length > 3 ? ` and ${problems.length - 3} more` : ""}`;
 }

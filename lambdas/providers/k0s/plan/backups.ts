@@ -10,8 +10,8 @@ import { markText } from "../host/mark.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo } from "../memo.ts";
 import type { Facts, SeenHost } from "../observe.ts";
-import { type Action, action } from "./actions.ts";
-import type { Roster } from "./roster.ts";
+import { action, type HostAction } from "./actions.ts";
+import type { Topology } from "./roster.ts";
 import { settingsOf } from "./settings.ts";
 
 const STORAGE = ["spec", "storage"];
@@ -44,7 +44,7 @@ export function scheduledBackups(
   spec: K0sSpec,
   facts: Facts,
   now: number,
-): { upkeep: Action[]; surplus: Action[] } {
+): { upkeep: HostAction[]; surplus: HostAction[] } {
   const kept = backupsKept(target, spec, facts);
   if (spec.backups === undefined || kept === undefined || backupRefusals(spec, facts).length > 0)
     return { upkeep: [], surplus: [] };
@@ -77,7 +77,7 @@ export function backupsKept(target: ClusterTarget, { backups }: K0sSpec, facts: 
 }
 
 /** Before the founder first starts. The other hosts then join it as they would any cluster. */
-export function restoreActions({ target, controllers, leader, spec }: Roster): Action[] {
+export function restoreActions({ target, controllers, leader, spec }: Topology): HostAction[] {
   const from = target.restore?.from;
   const founder = controllers.find((host) => host === leader);
   if (from === undefined || founder === undefined || founder.facts.hasService) return [];
@@ -98,7 +98,7 @@ export function storageOf({ k0s }: K0sSpec, hosts: HostRecord[]): "etcd" | "kine
 }
 
 /** Installing on hosts that a restore has wiped would found an empty cluster, and report it as Ready. */
-export function unfinishedRestore({ target: { restore, memo }, serving }: Roster): Problem[] {
+export function unfinishedRestore({ target: { restore, memo }, serving }: Topology): Problem[] {
   if (!memo?.isRestoring || serving.length > 0 || restore) return [];
   const remedy = "Finish it with slipway restore -f FILE, or delete the cluster to start an empty one.";
   return [{ message: "A restore has begun, and has not finished.", remedy }];
@@ -135,7 +135,7 @@ function sourceOf({ mark }: ClusterTarget, { hosts }: Facts): SeenHost | undefin
   );
 }
 
-function backup({ record, facts }: SeenHost, origin: Backup["origin"], since: number, kept?: number): Action {
+function backup({ record, facts }: SeenHost, origin: Backup["origin"], since: number, kept?: number): HostAction {
   const version = facts.startedVersion ?? facts.binary?.version ?? "v0.0.0";
   return action(
     { do: "backup", host: record.id, origin, since, kept, version },
@@ -144,7 +144,7 @@ function backup({ record, facts }: SeenHost, origin: Backup["origin"], since: nu
 }
 
 /** It needs no host, and names none, so that its key stays the same whichever controller is ready. */
-function prune(backups: Backup[], summary: string, risk: Action["risk"]): Action {
+function prune(backups: Backup[], summary: string, risk: HostAction["risk"]): HostAction {
   const ids = backups.map(({ id }) => id);
   const changes = ids.map((from) => ({ field: "backup", from }));
   return { ...action({ do: "prune", host: "", ids }, summary, changes, risk), host: undefined };

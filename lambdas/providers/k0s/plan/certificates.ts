@@ -1,9 +1,9 @@
 import { DAY } from "../../../engine/clock.ts";
-import { type Certificate, isEnding } from "../host/certificates.ts";
+import { type Certificate, isExpiring } from "../host/certificates.ts";
 import type { HostFacts } from "../host/facts.ts";
-import { type Action, action } from "./actions.ts";
-import { strayMembers } from "./outages.ts";
-import { expectedNode, isNodeReady, type Roster } from "./roster.ts";
+import { action, type HostAction } from "./actions.ts";
+import { unknownEtcdMembers } from "./outages.ts";
+import { expectedNode, isNodeReady, type Topology } from "./roster.ts";
 import type { WantedHost } from "./settings.ts";
 
 // k0s issues a controller's certificates only when it starts, and by default they last a year.
@@ -15,36 +15,39 @@ const URGENT = 1 / 10;
 /** How long before their end people are told of those that no restart renews. */
 const NOTICE = 30 * DAY;
 
-export function isRenewalDue({ certificates, now, hasLapsed }: HostFacts, share = DUE): boolean {
-  return hasLapsed || certificates.some((certificate) => certificate.isRenewable && isEnding(certificate, now, share));
+export function isRenewalDue({ certificates, now, hasKubeletCertExpired }: HostFacts, share = DUE): boolean {
+  return (
+    hasKubeletCertExpired ||
+    certificates.some((certificate) => certificate.isRenewable && isExpiring(certificate, now, share))
+  );
 }
 
 export interface Renewals {
   /** Of controllers whose certificates have ended. None of them is ready until a quorum has new ones. */
-  together: Action[];
-  inTurn: Action[];
+  together: HostAction[];
+  inTurn: HostAction[];
 }
 
-export function renewalsOf(roster: Roster): Renewals {
-  const { controllers, members, serving, silent } = roster;
+export function renewalsOf(topology: Topology): Renewals {
+  const { controllers, members, serving, unreachable } = topology;
   const ours = controllers.filter((host) => members.includes(host));
   const ready = serving.filter(({ spec, facts }) => spec && facts.isApiReady).map(({ record }) => record.id);
   const areAllUp =
     serving.every(({ facts }) => facts.isApiReady) &&
-    silent.every(({ record }) => record.role === "worker") &&
-    strayMembers(roster).length === 0;
+    unreachable.every(({ record }) => record.role === "worker") &&
+    unknownEtcdMembers(topology).length === 0;
   const shareFor = ({ facts }: WantedHost): number => (areAllUp && facts.edited.length === 0 ? DUE : URGENT);
   const ended = ours.filter(({ facts }) => !facts.isApiReady && isRenewalDue(facts, 0));
   const due = ours.filter(
     (host) => !ended.includes(host) && host.facts.isRunning && isRenewalDue(host.facts, shareFor(host)),
   );
   return {
-    together: ended.map((host) => renewal(host, roster, [])),
-    inTurn: due.map((host) => renewal(host, roster, ready)),
+    together: ended.map((host) => renewal(host, topology, [])),
+    inTurn: due.map((host) => renewal(host, topology, ready)),
   };
 }
 
-function renewal(host: WantedHost, { spec, leader }: Roster, ready: string[]): Action {
+function renewal(host: WantedHost, { spec, leader }: Topology, ready: string[]): HostAction {
   const { record, facts } = host;
   const { id } = record;
   // A node that is unwell for another reason must not hold up the other controllers' turns.
@@ -57,7 +60,7 @@ function renewal(host: WantedHost, { spec, leader }: Roster, ready: string[]): A
     peers: ready.includes(id) ? ready.filter((peer) => peer !== id) : [],
     node,
   } as const;
-  const changes = [{ field: "certificatesExpireAt", from: endOf(facts.certificates) }];
+  const changes = [{ field: "certificatesExpireAt", from: earliestExpiry(facts.certificates) }];
   return {
     ...action(input, `Restart ${id}, to renew its certificates`, changes),
     // One key, so that a restart which renews nothing is not repeated.
@@ -67,7 +70,7 @@ function renewal(host: WantedHost, { spec, leader }: Roster, ready: string[]): A
   };
 }
 
-export function endOf(certificates: Certificate[]): string | undefined {
+export function earliestExpiry(certificates: Certificate[]): string | undefined {
   if (certificates.length === 0) return undefined;
   return new Date(Math.min(...certificates.map(({ endsAt }) => endsAt))).toISOString();
 }
@@ -75,10 +78,10 @@ export function endOf(certificates: Certificate[]): string | undefined {
 /** What has ended, or is about to and is beyond a restart: an authority, or what one without its key has signed. */
 export function certificateProblem({ record, facts: { certificates, now } }: WantedHost): string | undefined {
   const stuck = certificates.find(
-    (certificate) => !certificate.isRenewable && isEnding(certificate, now, DUE) && certificate.endsAt - now < NOTICE,
+    (certificate) => !certificate.isRenewable && isExpiring(certificate, now, DUE) && certificate.endsAt - now < NOTICE,
   );
   if (stuck)
-    return `pki/${stuck.name}.crt on ${record.id} is valid only until ${endOf([stuck])} and has to be replaced by hand`;
+    return `pki/${stuck.name}.crt on ${record.id} is valid only until ${earliestExpiry([stuck])} and has to be replaced by hand`;
   const ended = certificates.filter(({ endsAt }) => endsAt <= now);
-  return ended.length > 0 ? `the certificates of ${record.id} ended at ${endOf(ended)}` : undefined;
+  return ended.length > 0 ? `the certificates of ${record.id} ended at ${earliestExpiry(ended)}` : undefined;
 }

@@ -27,9 +27,9 @@ export function defaultsOf(
   // One that is taken over keeps what the other service chose.
   const theirs = member?.facts.installed?.config;
   const nodeLocalBalancer = member ? nodeLocalBalancerIn(theirs) : nodeLocalBalancerFor(wanted, version);
-  const needsCalico = member ? valueAt(theirs, PROVIDER) === "calico" : dropsKubeRouter(wanted);
+  const needsCalico = member ? valueAt(theirs, PROVIDER) === "calico" : blocksKubeRouter(wanted);
   const defaults = {
-    ...(nodeLocalBalancer && leavesBalancingOpen(config) && { nodeLocalBalancer }),
+    ...(nodeLocalBalancer && isBalancingUnspecified(config) && { nodeLocalBalancer }),
     ...(needsCalico && !valueAt(config, PROVIDER) && !valueAt(config, [...NETWORK, "kuberouter"]) && { calico: true }),
   };
   return Object.keys(defaults).length > 0 ? defaults : undefined;
@@ -50,7 +50,7 @@ export function defaultChanges(spec: K0sSpec, defaults: Defaults | undefined): C
 /** Whatever the spec says wins. */
 function settingsFrom({ k0s: { config } }: K0sSpec, { nodeLocalBalancer, calico }: Defaults = {}): [Path, unknown][] {
   const settings: [Path, unknown][] = [];
-  if (nodeLocalBalancer && leavesBalancingOpen(config))
+  if (nodeLocalBalancer && isBalancingUnspecified(config))
     settings.push([[...NODE_LOCAL, "enabled"], true], [[...NODE_LOCAL, "type"], nodeLocalBalancer]);
   if (calico && (valueAt(config, PROVIDER) || "calico") === "calico")
     settings.push([PROVIDER, "calico"], [[...NETWORK, "calico", "ipAutodetectionMethod"], "kubernetes-internal-ip"]);
@@ -65,7 +65,7 @@ export function hasBalancer(config: unknown): boolean {
   );
 }
 
-export function leavesBalancingOpen(config: unknown): boolean {
+export function isBalancingUnspecified(config: unknown): boolean {
   return !hasBalancer(config) && valueAt(config, [...NODE_LOCAL, "enabled"]) !== false;
 }
 
@@ -89,6 +89,6 @@ export function lacksEnvoy({ record, facts }: SeenHost): boolean {
 }
 
 /** kube-router needs native routes or IP-in-IP between nodes, and DigitalOcean's network carries neither. */
-export function dropsKubeRouter(hosts: SeenHost[]): boolean {
+export function blocksKubeRouter(hosts: SeenHost[]): boolean {
   return hosts.some(({ record, facts }) => record.role !== "single" && facts.vendor === "DigitalOcean");
 }

@@ -1,32 +1,34 @@
 import { secondsIn } from "../../../../schemas/values/duration.ts";
 import { isController, runsWorkloads } from "../memo.ts";
-import { type Action, action, TIMEOUT_SECONDS } from "./actions.ts";
-import { isNodeReady, type Leaver, type Roster } from "./roster.ts";
+import { action, type HostAction, TIMEOUT_SECONDS } from "./actions.ts";
+import { type DepartingHost, isNodeReady, type Topology } from "./roster.ts";
 import { nodeName } from "./settings.ts";
 
 export interface Departures {
   /** etcd takes no new member while one is down, so these go before any joins. */
-  deadControllers: Action[];
-  workers: Action[];
-  liveControllers: Action[];
+  deadControllers: HostAction[];
+  workers: HostAction[];
+  liveControllers: HostAction[];
 }
 
-export function departuresOf(roster: Roster): Departures {
-  const { leavers, serving } = roster;
-  const controllers = leavers.filter(({ record }) => isController(record));
-  const isLive = ({ seen }: Leaver): boolean => seen?.facts.isApiReady === true && serving.includes(seen);
+export function departuresOf(topology: Topology): Departures {
+  const { departing, serving } = topology;
+  const controllers = departing.filter(({ record }) => isController(record));
+  const isLive = ({ seen }: DepartingHost): boolean => seen?.facts.isApiReady === true && serving.includes(seen);
   return {
     deadControllers: [
-      ...controllers.filter((leaver) => !isLive(leaver)).map((leaver) => removal(leaver, roster, false)),
-      ...evictions(roster),
+      ...controllers.filter((departure) => !isLive(departure)).map((departure) => removal(departure, topology, false)),
+      ...evictions(topology),
     ],
-    workers: leavers.filter((leaver) => !controllers.includes(leaver)).map((leaver) => removal(leaver, roster, true)),
-    liveControllers: controllers.filter(isLive).map((leaver) => removal(leaver, roster, true)),
+    workers: departing
+      .filter((departure) => !controllers.includes(departure))
+      .map((departure) => removal(departure, topology, true)),
+    liveControllers: controllers.filter(isLive).map((departure) => removal(departure, topology, true)),
   };
 }
 
-function removal({ record, seen, isOurs }: Leaver, roster: Roster, isAfterJoins: boolean): Action {
-  const { hosts, members, controllers, serving, leader, founder, spec } = roster;
+function removal({ record, seen, isOurs }: DepartingHost, topology: Topology, isAfterJoins: boolean): HostAction {
+  const { hosts, members, controllers, serving, leader, founder, spec } = topology;
   const { id, role } = record;
   // A name or an address that a wanted member has taken over is that member's now.
   const node =
@@ -71,14 +73,14 @@ function removal({ record, seen, isOurs }: Leaver, roster: Roster, isAfterJoins:
 }
 
 /** A controller that has lost its disk cannot join again while etcd still counts it. */
-function evictions({ controllers, newcomers, leavers, leader }: Roster): Action[] {
+function evictions({ controllers, newcomers, departing, leader }: Topology): HostAction[] {
   const counted = [...leader.facts.members.values()];
   return controllers.flatMap((host) => {
     const { address, record, facts } = host;
     const isTaken =
       address !== undefined &&
       counted.includes(address) &&
-      !leavers.some((leaver) => leaver.record.joinedAs === address);
+      !departing.some((departure) => departure.record.joinedAs === address);
     if (!newcomers.includes(host) || facts.hasService || !isTaken) return [];
     const input = { do: "evict", host: record.id, via: leader.record.id, member: address } as const;
     const summary = `Remove the old etcd member of ${record.id}, which has lost its data`;

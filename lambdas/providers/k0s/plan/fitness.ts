@@ -12,13 +12,13 @@ import { primaryFamilyOf } from "./addresses.ts";
 import { storageOf } from "./backups.ts";
 import { malformedIn } from "./node-spec.ts";
 import { problemsOf } from "./problems.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
 
 // Refusals of hosts that cannot be this cluster's.
 
 /** Why k0s cannot, or must not, be put on a host. */
-export function unfitHost(host: WantedHost, { target, leader, members, spec: cluster }: Roster): Problem[] {
+export function hostRefusals(host: WantedHost, { target, leader, members, spec: cluster }: Topology): Problem[] {
   const { facts, spec, address } = host;
   const isForeign = !isOursOrClaimed(target, facts);
   const ownCa =
@@ -48,7 +48,7 @@ export function unfitHost(host: WantedHost, { target, leader, members, spec: clu
 }
 
 /** A host is adopted only as what it is, so that a later wipe finds all of it. */
-export function unadoptable(host: WantedHost, { mark, serving }: Roster): Problem[] {
+export function adoptionRefusals(host: WantedHost, { mark, serving }: Topology): Problem[] {
   const { facts, record, known = record } = host;
   if (facts.owner === mark) return [];
   return problemsOf(host, [
@@ -67,7 +67,7 @@ export function unadoptable(host: WantedHost, { mark, serving }: Roster): Proble
   ]);
 }
 
-export function malformedNode(host: WantedHost): Problem[] {
+export function nodeFlagRefusals(host: WantedHost): Problem[] {
   return problemsOf(
     host,
     malformedIn(flagsOf(host.spec)).map((item) => [
@@ -78,7 +78,7 @@ export function malformedNode(host: WantedHost): Problem[] {
   );
 }
 
-export function unsharedDatabase({ spec, database, controllers, leader }: Roster): Problem[] {
+export function databaseRefusals({ spec, database, controllers, leader }: Topology): Problem[] {
   // One that replaces the only controller would have to join it too.
   const joiner = controllers.find((host) => host !== leader);
   if (joiner === undefined || database === "shared" || storageOf(spec, []) !== "kine") return [];
@@ -91,7 +91,7 @@ export function unsharedDatabase({ spec, database, controllers, leader }: Roster
   ];
 }
 
-export function clashes(hosts: WantedHost[]): Problem[] {
+export function duplicateRefusals(hosts: WantedHost[]): Problem[] {
   const repeated = (
     among: WantedHost[],
     keyOf: (host: WantedHost) => string | undefined,

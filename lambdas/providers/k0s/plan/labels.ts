@@ -3,9 +3,9 @@ import { booleanFlag, type Flag, flagsOf } from "../../../../schemas/kinds/k0s/f
 import type { NodeFacts } from "../host/nodes.ts";
 import { runsWorkloads } from "../memo.ts";
 import { isOlderThan } from "../releases.ts";
-import { type Action, action } from "./actions.ts";
+import { action, type HostAction } from "./actions.ts";
 import { labelsIn, taintsIn } from "./node-spec.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 import { nodeName, parseArguments, settingsOf, type WantedHost } from "./settings.ts";
 
 const CONTROL_PLANE = "node-role.kubernetes.io/control-plane:NoSchedule";
@@ -20,12 +20,12 @@ const ONCE =
   /^node-role\.kubernetes\.io\/(control-plane|master):|not-?ready|uninitialized|unregistered|startup|^readiness\./i;
 
 /** Gives each host's Node the labels and taints of its flags, and takes away those that they no longer have. */
-export function labelActions(hosts: WantedHost[], roster: Roster): Action[] {
-  return hosts.flatMap((host) => (runsWorkloads(host.record) && labelling(host, roster)) || []);
+export function labelActions(hosts: WantedHost[], topology: Topology): HostAction[] {
+  return hosts.flatMap((host) => (runsWorkloads(host.record) && labelling(host, topology)) || []);
 }
 
-function labelling(host: WantedHost, roster: Roster): Action | undefined {
-  const { leader, members, spec } = roster;
+function labelling(host: WantedHost, topology: Topology): HostAction | undefined {
+  const { leader, members, spec } = topology;
   const name = nodeName(host);
   const isMember = members.includes(host);
   const live = isMember ? leader.facts.nodes.get(name) : undefined;
@@ -34,7 +34,7 @@ function labelling(host: WantedHost, roster: Roster): Action | undefined {
   const isOld =
     live?.taints.has(MASTER) ||
     live?.managed?.includes(MASTER) ||
-    isOlderThan(host.facts.binary?.version ?? roster.version, "v1.33.0");
+    isOlderThan(host.facts.binary?.version ?? topology.version, "v1.33.0");
   const specIn = (flags: Flag[]): Pick<NodeFacts, "labels" | "taints"> => {
     const taints = taintsIn(flags);
     if (host.record.role === "controller+worker" && !booleanFlag(flags, "--no-taints"))

@@ -2,12 +2,12 @@ import type { Problem } from "../../../../schemas/api/problem.ts";
 import { isController } from "../memo.ts";
 import { problemsOf, type Refusal } from "./problems.ts";
 import type { Restart } from "./restarts.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 
 // Refusals of work that has to wait for a host that is down.
 
 /** A controller that is down is removed before any joins, which must not befall the only one with the data. */
-export function lastCopy({ serving, leader }: Roster): Problem[] {
+export function lastControllerRefusals({ serving, leader }: Topology): Problem[] {
   return problemsOf(leader, [
     [
       serving.length > 0 && serving.every(({ spec }) => spec === undefined) && !leader.facts.isApiReady,
@@ -18,8 +18,8 @@ export function lastCopy({ serving, leader }: Roster): Problem[] {
 }
 
 /** The addresses of etcd's members that are none of the cluster's hosts. Nothing shows whether they are up. */
-export function strayMembers({ leader, controllers, silent, leavers }: Roster): string[] {
-  const records = [...controllers, ...silent, ...leavers].map(({ record }) => record);
+export function unknownEtcdMembers({ leader, controllers, unreachable, departing }: Topology): string[] {
+  const records = [...controllers, ...unreachable, ...departing].map(({ record }) => record);
   const names = [...records.map(({ hostname }) => hostname), ...controllers.map(({ facts }) => facts.hostname)];
   const addresses = [...records.map(({ joinedAs }) => joinedAs), ...controllers.map(({ address }) => address)];
   return [...leader.facts.members].flatMap(([name, address]) =>
@@ -28,21 +28,21 @@ export function strayMembers({ leader, controllers, silent, leavers }: Roster): 
 }
 
 /** Work that would be unsafe while a member is out of sight. */
-export function blindWork(roster: Roster, restarts: Restart[]): Problem[] {
-  const { silent, controllers, newcomers, leavers, leader } = roster;
+export function quorumRefusals(topology: Topology, restarts: Restart[]): Problem[] {
+  const { unreachable, controllers, newcomers, departing, leader } = topology;
   const touchesEtcd =
     restarts.some(({ host }) => isController(host.record)) ||
     controllers.some((host) => newcomers.includes(host)) ||
-    leavers.some(({ record, seen }) => isController(record) && seen?.facts.isApiReady);
+    departing.some(({ record, seen }) => isController(record) && seen?.facts.isApiReady);
   const remedy = "Bring it back, or take it out of the spec.";
-  const strays = strayMembers(roster).map(
+  const unknownMembers = unknownEtcdMembers(topology).map(
     (address): Refusal => [
       touchesEtcd,
       `Its etcd has a member at ${address} that the spec lacks, so a change to a controller could cost the quorum.`,
       `Add that controller to the spec. If it is gone, run on ${leader.record.id}: k0s etcd leave --peer-address=${address}`,
     ],
   );
-  const unseen = silent.flatMap((host) =>
+  const unseen = unreachable.flatMap((host) =>
     problemsOf(host, [
       [restarts.some(({ upgrades }) => upgrades), "It cannot be reached, so an upgrade would leave it behind.", remedy],
       [
@@ -52,5 +52,5 @@ export function blindWork(roster: Roster, restarts: Restart[]): Problem[] {
       ],
     ]).slice(0, 1),
   );
-  return [...unseen, ...problemsOf(leader, strays)];
+  return [...unseen, ...problemsOf(leader, unknownMembers)];
 }

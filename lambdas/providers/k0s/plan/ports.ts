@@ -7,7 +7,7 @@ import type { NeededPort, PortChecks } from "../input.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { nodeLocalBalancerIn } from "./defaults.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 import { controllerConfig, PEER_ADDRESS, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
 
 const ETCD_PEER = 2380;
@@ -16,7 +16,7 @@ const BGP = 179;
 const WIREGUARD = 51820;
 
 /** Where a host stands in the order of joining. */
-export interface ExecutionState {
+export interface JoinPosition {
   via: SeenHost;
   /** The hosts that are in the cluster by then. */
   before: Set<SeenHost>;
@@ -25,11 +25,11 @@ export interface ExecutionState {
 }
 
 /** The ports of k0s's networking guide, as far as this cluster uses them. */
-export function portChecks(host: WantedHost, turn: ExecutionState, roster: Roster): PortChecks | undefined {
-  const isNode = runsWorkloads(host.record) && !roster.spec.options.skipPortCheck;
+export function portChecks(host: WantedHost, position: JoinPosition, topology: Topology): PortChecks | undefined {
+  const isNode = runsWorkloads(host.record) && !topology.spec.options.skipPortCheck;
   const parts = [
-    ...(isController(host.record) ? [betweenControllers(host, turn, roster)] : []),
-    ...(isNode ? [toControllers(host, turn, roster), betweenNodes(host, turn, roster)] : []),
+    ...(isController(host.record) ? [betweenControllers(host, position, topology)] : []),
+    ...(isNode ? [toControllers(host, position, topology), betweenNodes(host, position, topology)] : []),
   ];
   const outward = parts.flatMap((part) => part.outward);
   // Windows tells no refusal from silence, and itself drops what comes to a closed port.
@@ -40,10 +40,10 @@ export function portChecks(host: WantedHost, turn: ExecutionState, roster: Roste
   return checks.outward.length + checks.inward.length > 0 ? checks : undefined;
 }
 
-const setting = ({ spec }: Roster, name: string): unknown => settingOf(spec.k0s.config, name);
+const setting = ({ spec }: Topology, name: string): unknown => settingOf(spec.k0s.config, name);
 
 /** The address in a controller's config, as it will be when others join. */
-function addressIn(controller: SeenHost, path: readonly (string | number)[], { controllers, spec }: Roster): string {
+function addressIn(controller: SeenHost, path: readonly (string | number)[], { controllers, spec }: Topology): string {
   const wanted = controllers.find((host) => host === controller);
   const config = wanted ? controllerConfig(wanted, spec) : controller.facts.installed?.config;
   return String(valueAt(config, path) ?? controller.record.joinedAs ?? controller.record.ssh.address);
@@ -51,44 +51,47 @@ function addressIn(controller: SeenHost, path: readonly (string | number)[], { c
 
 const API_ADDRESS = ["spec", "api", "address"];
 
-function balancerOf(roster: Roster, via: SeenHost): NeededPort | undefined {
-  if (!setting(roster, "api.externalAddress")) return undefined;
-  const url = serverUrl(roster.spec.k0s.config, "");
+function balancerOf(topology: Topology, via: SeenHost): NeededPort | undefined {
+  if (!setting(topology, "api.externalAddress")) return undefined;
+  const url = serverUrl(topology.spec.k0s.config, "");
   const port = Number(new URL(url).port || 443);
   return { address: hostOfUrl(url) ?? "", port, witness: via.record.id, isBalanced: true };
 }
 
-function betweenControllers(host: WantedHost, { via, before }: ExecutionState, roster: Roster): PortChecks {
+function betweenControllers(host: WantedHost, { via, before }: JoinPosition, topology: Topology): PortChecks {
   const witness = via.record.id;
-  const port = Number(setting(roster, "api.k0sApiPort") ?? 9443);
-  const joinApi = { ...(balancerOf(roster, via) ?? { address: addressIn(via, API_ADDRESS, roster), witness }), port };
-  const address = settingsOf(host, roster.spec).fixed.privateAddress;
+  const port = Number(setting(topology, "api.k0sApiPort") ?? 9443);
+  const joinApi = {
+    ...(balancerOf(topology, via) ?? { address: addressIn(via, API_ADDRESS, topology), witness }),
+    port,
+  };
+  const address = settingsOf(host, topology.spec).fixed.privateAddress;
   if (address === undefined) return { outward: [joinApi], inward: [] };
   const members = [...before]
     .filter(({ record }) => isController(record))
-    .map((member) => ({ address: addressIn(member, PEER_ADDRESS, roster), port: ETCD_PEER, witness }));
+    .map((member) => ({ address: addressIn(member, PEER_ADDRESS, topology), port: ETCD_PEER, witness }));
   return { outward: [...members, joinApi], inward: [{ from: witness, ports: [{ address, port: ETCD_PEER }] }] };
 }
 
-function toControllers(host: WantedHost, { via, before, beside }: ExecutionState, roster: Roster): PortChecks {
+function toControllers(host: WantedHost, { via, before, beside }: JoinPosition, topology: Topology): PortChecks {
   // With a balancer of its own, a node talks to every controller. One that is still to join may open its ports in a hook.
   const others = [...before, ...[...beside].filter(({ spec }) => !spec.hooks?.install?.before)];
-  const servers = nodeLocalBalancerIn(roster.spec.k0s.config)
+  const servers = nodeLocalBalancerIn(topology.spec.k0s.config)
     ? others.filter(({ record }) => isController(record))
     : [via];
   const direct = servers
     .filter((server) => server !== host)
     .map((server) => ({
-      address: addressIn(server, API_ADDRESS, roster),
-      port: Number(setting(roster, "api.port") ?? 6443),
+      address: addressIn(server, API_ADDRESS, topology),
+      port: Number(setting(topology, "api.port") ?? 6443),
       witness: before.has(server) ? server.record.id : undefined,
     }));
-  const balancer = balancerOf(roster, via);
+  const balancer = balancerOf(topology, via);
   const apis: NeededPort[] = balancer ? [balancer] : direct;
-  if (!hasKonnectivity(roster)) return { outward: apis, inward: [] };
+  if (!hasKonnectivity(topology)) return { outward: apis, inward: [] };
 
-  const own = setting(roster, "konnectivity.externalAddress");
-  const port = Number(setting(roster, "konnectivity.agentPort") ?? 8132);
+  const own = setting(topology, "konnectivity.externalAddress");
+  const port = Number(setting(topology, "konnectivity.agentPort") ?? 8132);
   const url = `https://${own}`;
   const tunnels =
     own && URL.canParse(url)
@@ -105,12 +108,12 @@ function toControllers(host: WantedHost, { via, before, beside }: ExecutionState
 }
 
 /** Each node tries one that is there, and is tried by the one before it. That finds a blocked port in linear time. */
-function betweenNodes(host: WantedHost, { via, before, beside }: ExecutionState, roster: Roster): PortChecks {
-  const nodes = roster.hosts.filter(({ record }) => runsWorkloads(record) && record.system === "linux");
+function betweenNodes(host: WantedHost, { via, before, beside }: JoinPosition, topology: Topology): PortChecks {
+  const nodes = topology.hosts.filter(({ record }) => runsWorkloads(record) && record.system === "linux");
   const established = nodes.filter((node) => before.has(node));
   const ring = [...established.slice(0, 1), ...nodes.filter((node) => beside.has(node))];
   const neighbour = ring.at(ring.indexOf(host) - 1);
-  const portsOf = ({ address = "" }: WantedHost): Port[] => nodePorts(roster).map((port) => ({ address, ...port }));
+  const portsOf = ({ address = "" }: WantedHost): Port[] => nodePorts(topology).map((port) => ({ address, ...port }));
 
   const outward = established
     .slice(0, 1)
@@ -118,24 +121,24 @@ function betweenNodes(host: WantedHost, { via, before, beside }: ExecutionState,
   if (neighbour && neighbour !== host)
     return { outward, inward: [{ from: neighbour.record.id, ports: portsOf(host) }] };
   // Without konnectivity's tunnel, the API server calls the kubelet itself.
-  const ports = hasKonnectivity(roster) ? [] : portsOf(host).filter(({ port }) => port === KUBELET);
+  const ports = hasKonnectivity(topology) ? [] : portsOf(host).filter(({ port }) => port === KUBELET);
   return { outward, inward: ports.length > 0 ? [{ from: via.record.id, ports }] : [] };
 }
 
-function nodePorts(roster: Roster): Omit<Port, "address">[] {
-  const provider = providerOf(roster.spec.k0s.config);
-  if (provider === "custom" || isDisabled(roster, "network-provider")) return [{ port: KUBELET }];
+function nodePorts(topology: Topology): Omit<Port, "address">[] {
+  const provider = providerOf(topology.spec.k0s.config);
+  if (provider === "custom" || isDisabled(topology, "network-provider")) return [{ port: KUBELET }];
   if (provider !== "calico") return [{ port: KUBELET }, { port: BGP }];
-  const isVxlan = (setting(roster, "network.calico.mode") || "vxlan") === "vxlan";
+  const isVxlan = (setting(topology, "network.calico.mode") || "vxlan") === "vxlan";
   return [
     { port: KUBELET },
-    isVxlan ? { port: Number(setting(roster, "network.calico.vxlanPort") ?? 4789), isUdp: true } : { port: BGP },
-    ...(setting(roster, "network.calico.wireguard") ? [{ port: WIREGUARD, isUdp: true }] : []),
+    isVxlan ? { port: Number(setting(topology, "network.calico.vxlanPort") ?? 4789), isUdp: true } : { port: BGP },
+    ...(setting(topology, "network.calico.wireguard") ? [{ port: WIREGUARD, isUdp: true }] : []),
   ];
 }
 
-const hasKonnectivity = (roster: Roster): boolean => !isDisabled(roster, "konnectivity-server");
+const hasKonnectivity = (topology: Topology): boolean => !isDisabled(topology, "konnectivity-server");
 
-export function isDisabled({ controllers }: Roster, component: string): boolean {
+export function isDisabled({ controllers }: Topology, component: string): boolean {
   return controllers.some(({ spec }) => listFlag(flagsOf(spec), "--disable-components").includes(component));
 }

@@ -5,8 +5,8 @@ import type { Binary } from "../host/facts.ts";
 import { DROP_INS, FILES } from "../host/linux/layout.ts";
 import type { BinarySource } from "../input.ts";
 import { architectureOf, binaryUrl, fillTokens, type Platform } from "../releases.ts";
-import { type Action, action } from "./actions.ts";
-import type { Roster } from "./roster.ts";
+import { action, type HostAction } from "./actions.ts";
+import type { Topology } from "./roster.ts";
 import type { WantedHost } from "./settings.ts";
 
 // What has to be on a host before k0s starts there.
@@ -31,7 +31,7 @@ function platformOf({ facts: { machine, executableSuffix } }: WantedHost): Platf
   return { architecture: architectureOf(machine) ?? machine, executableSuffix };
 }
 
-function sourceOf(host: WantedHost, { version = "", releases }: Roster): BinarySource {
+function sourceOf(host: WantedHost, { version = "", releases }: Topology): BinarySource {
   const { uploadBinary, k0sDownloadURL, useExistingK0s } = host.spec;
   const digest = uploadOf(host);
   if (useExistingK0s) return { from: "existing" };
@@ -41,13 +41,13 @@ function sourceOf(host: WantedHost, { version = "", releases }: Roster): BinaryS
   return { from: "host-download", url: binaryUrl(releases, k0sDownloadURL, version, platformOf(host)) };
 }
 
-export function binaryActions(roster: Roster): Action[] {
-  const { hosts, members, version } = roster;
+export function binaryActions(topology: Topology): HostAction[] {
+  const { hosts, members, version } = topology;
   return hosts.flatMap((host) => {
     const { facts, record } = host;
     const stages = members.includes(host);
     if (isRightBinary(facts.binary, host, version) || (stages && isRightBinary(facts.staged, host, version))) return [];
-    const source = sourceOf(host, roster);
+    const source = sourceOf(host, topology);
     const name = version ? `k0s ${version}` : "k0s";
     const summary = {
       existing: `Use the k0s that ${record.id} has`,
@@ -71,16 +71,16 @@ export function binaryActions(roster: Roster): Action[] {
   });
 }
 
-export function fileActions(roster: Roster): Action[] {
-  return roster.hosts.flatMap((host) => placementsOn(host, roster).map(({ step }) => step));
+export function fileActions(topology: Topology): HostAction[] {
+  return topology.hosts.flatMap((host) => placementsOn(host, topology).map(({ step }) => step));
 }
 
-export function stagedDropIns(host: WantedHost, roster: Roster): string[] {
-  return placementsOn(host, roster).flatMap(({ dropIn }) => dropIn ?? []);
+export function stagedDropIns(host: WantedHost, topology: Topology): string[] {
+  return placementsOn(host, topology).flatMap(({ dropIn }) => dropIn ?? []);
 }
 
 export interface Placement {
-  step: Action;
+  step: HostAction;
   /** Its name, if it is one of containerd's drop-ins and is staged. */
   dropIn: string | undefined;
 }
@@ -89,7 +89,7 @@ export interface Placement {
  * A running k0s restarts containerd with a new drop-in at once, and one that is written for the next release may break
  * this one. So in an upgrade, they wait beside the binary.
  */
-export function placementsOn(host: WantedHost, { members, version = "" }: Roster): Placement[] {
+export function placementsOn(host: WantedHost, { members, version = "" }: Topology): Placement[] {
   const { id } = host.record;
   return host.files.flatMap(({ digest, ...listed }, index) => {
     const url = "url" in listed.source ? fillTokens(listed.source.url, version, platformOf(host)) : undefined;

@@ -1,34 +1,39 @@
 import type { Problem } from "../../../../schemas/api/problem.ts";
-import { clashes, malformedNode, unadoptable, unfitHost, unsharedDatabase } from "./fitness.ts";
-import { unfitNetwork } from "./network.ts";
-import { blindWork, lastCopy } from "./outages.ts";
+import { adoptionRefusals, databaseRefusals, duplicateRefusals, hostRefusals, nodeFlagRefusals } from "./fitness.ts";
+import { networkRefusals } from "./network.ts";
+import { lastControllerRefusals, quorumRefusals } from "./outages.ts";
 import type { Restart } from "./restarts.ts";
-import type { Roster } from "./roster.ts";
-import { unfitSystem } from "./systems.ts";
-import { borrowedAddresses, impossibleChanges, movedPeer, strandedInstall } from "./transitions.ts";
-import { impossibleUpgrade, unfitVersion } from "./versions.ts";
+import type { Topology } from "./roster.ts";
+import { systemRefusals } from "./systems.ts";
+import {
+  configAddressRefusals,
+  immutableFieldRefusals,
+  partialInstallRefusals,
+  peerAddressRefusals,
+} from "./transitions.ts";
+import { upgradeRefusals, versionRefusals } from "./versions.ts";
 
-export function refusalsOf(roster: Roster, restarts: Restart[]): { refusals: Problem[]; isForeign: boolean } {
-  const { hosts, members, newcomers } = roster;
+export function refusalsOf(topology: Topology, restarts: Restart[]): { refusals: Problem[]; isForeign: boolean } {
+  const { hosts, members, newcomers } = topology;
   const unfit = [
-    ...hosts.flatMap((host) => [...unfitSystem(host, roster), ...unfitHost(host, roster)]),
-    ...members.flatMap((host) => unadoptable(host, roster)),
-    ...clashes(hosts),
+    ...hosts.flatMap((host) => [...systemRefusals(host, topology), ...hostRefusals(host, topology)]),
+    ...members.flatMap((host) => adoptionRefusals(host, topology)),
+    ...duplicateRefusals(hosts),
   ];
   if (unfit.length > 0) return { refusals: unfit, isForeign: true };
   const starting = [...newcomers, ...restarts.map(({ host }) => host)];
   return {
     isForeign: false,
     refusals: [
-      ...newcomers.flatMap(strandedInstall),
-      ...members.flatMap((host) => [...impossibleChanges(host, roster), ...impossibleUpgrade(host, roster)]),
-      ...starting.flatMap((host) => unfitVersion(host, roster)),
-      ...hosts.flatMap((host) => [...unfitNetwork(host, roster), ...malformedNode(host)]),
-      ...unsharedDatabase(roster),
-      ...restarts.flatMap(({ host }) => movedPeer(host, roster)),
-      ...roster.controllers.flatMap((host) => borrowedAddresses(host, roster)),
-      ...blindWork(roster, restarts),
-      ...lastCopy(roster),
+      ...newcomers.flatMap(partialInstallRefusals),
+      ...members.flatMap((host) => [...immutableFieldRefusals(host, topology), ...upgradeRefusals(host, topology)]),
+      ...starting.flatMap((host) => versionRefusals(host, topology)),
+      ...hosts.flatMap((host) => [...networkRefusals(host, topology), ...nodeFlagRefusals(host)]),
+      ...databaseRefusals(topology),
+      ...restarts.flatMap(({ host }) => peerAddressRefusals(host, topology)),
+      ...topology.controllers.flatMap((host) => configAddressRefusals(host, topology)),
+      ...quorumRefusals(topology, restarts),
+      ...lastControllerRefusals(topology),
     ],
   };
 }

@@ -8,7 +8,10 @@ import { reset, unmark } from "./actions.ts";
 const CONCURRENCY = 30;
 
 /** Only hosts that carry this cluster's mark are touched. */
-export function planRemoval({ goal, mark, memo }: ClusterTarget, { hosts, silent }: Facts): ProviderPlan<Memo, Input> {
+export function planRemoval(
+  { goal, mark, memo }: ClusterTarget,
+  { hosts, unreachable }: Facts,
+): ProviderPlan<Memo, Input> {
   const ours = hosts.filter(({ facts }) => facts.owner === markText(mark));
   const unmarked = hosts.filter((host) => !ours.includes(host) && host.facts.hasService);
   const groups =
@@ -23,7 +26,7 @@ export function planRemoval({ goal, mark, memo }: ClusterTarget, { hosts, silent
     memo: memo ?? { format: 1, hosts: [] },
     outputs: {},
     warnings: [
-      ...silent.map(({ error }) => `${error.message} It keeps its ownership mark.`),
+      ...unreachable.map(({ error }) => `${error.message} It keeps its ownership mark.`),
       ...(goal.intent === "delete" ? unmarked : []).map(
         ({ record }) => `${record.id} runs k0s without this cluster's mark, and is left alone.`,
       ),

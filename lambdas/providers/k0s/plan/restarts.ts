@@ -3,14 +3,14 @@ import { formatFlag, kubeletFlags } from "../../../../schemas/kinds/k0s/flags.ts
 import { secondsIn } from "../../../../schemas/values/duration.ts";
 import { formatPath, isRecord, type Path, valueAt } from "../../../../schemas/values/path.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
-import { hostOfUrl, type Settings } from "../host/facts.ts";
-import { DUTIES, type Duty, type NodeExpectation } from "../input.ts";
+import { type HostSettings, hostOfUrl } from "../host/facts.ts";
+import { type NodeExpectation, RESTART_STEPS, type RestartStep } from "../input.ts";
 import { isController } from "../memo.ts";
-import { type Action, action, TIMEOUT_SECONDS } from "./actions.ts";
+import { action, type HostAction, TIMEOUT_SECONDS } from "./actions.ts";
 import { preflight } from "./joins.ts";
 import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
 import { isRightBinary, stagedDropIns } from "./provisions.ts";
-import { expectedNode, healthProblem, isNodeReady, type Roster } from "./roster.ts";
+import { expectedNode, healthProblem, isNodeReady, type Topology } from "./roster.ts";
 import { hasDynamicConfig, NODE_CONFIG, parseArguments, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
 import { restartsTooEarly, workerConfigChanges } from "./worker-config.ts";
 
@@ -19,54 +19,54 @@ export interface Restart {
   host: WantedHost;
   upgrades: boolean;
   /** What is asked before any host is stopped. */
-  checks: Action[];
-  action: Action;
+  checks: HostAction[];
+  action: HostAction;
   /** A second restart, once every controller has had its first. */
-  again: Action | undefined;
+  again: HostAction | undefined;
 }
 
 /** Those that are ailing come first: they may be what the change mends, and if not, it stops there. */
-export function restartsOf(roster: Roster): Restart[] {
-  const retired = retiredServers(roster);
-  const restarts = roster.members.flatMap((host) => restartOf(host, roster, retired) ?? []);
-  const isUrgent = ({ host }: Restart): boolean => Boolean(host.facts.restarting || healthProblem(host, roster));
+export function restartsOf(topology: Topology): Restart[] {
+  const retired = retiredServers(topology);
+  const restarts = topology.members.flatMap((host) => restartOf(host, topology, retired) ?? []);
+  const isUrgent = ({ host }: Restart): boolean => Boolean(host.facts.restarting || healthProblem(host, topology));
   return [...restarts.filter(isUrgent), ...restarts.filter((restart) => !isUrgent(restart))];
 }
 
-function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart | undefined {
-  const { spec, version, serving, leader } = roster;
+function restartOf(host: WantedHost, topology: Topology, retired: string[]): Restart | undefined {
+  const { spec, version, serving, leader } = topology;
   const { record, facts } = host;
   const settings = settingsOf(host, spec);
   const swaps = !isRightBinary(facts.binary, host, version);
   const [from, to] = [facts.startedVersion ?? facts.binary?.version, swaps ? version : facts.binary?.version];
   const upgrades = swaps || from !== to;
-  const server = retired.includes(facts.server ?? "") ? internalServer(roster, host) : undefined;
+  const server = retired.includes(facts.server ?? "") ? internalServer(topology, host) : undefined;
   const changes = [
     ...(upgrades ? [from === to ? { field: "k0s binary" } : { field: "k0s", from, to }] : []),
     ...settingChanges(host, settings, hasDynamicConfig(spec)),
-    ...workerConfigChanges(host, roster),
+    ...workerConfigChanges(host, topology),
     ...facts.edited.map((file) => ({ field: `${file}, which was edited` })),
     ...(server ? [{ field: "server", from: facts.server, to: hostOfUrl(server) }] : []),
   ];
   if (changes.length === 0 && facts.restarting === undefined) return undefined;
 
   const peers = isController(record) ? serving.filter((other) => other !== host).map((other) => other.record.id) : [];
-  const dropIns = stagedDropIns(host, roster);
-  const duties = dutiesOf(host, roster, upgrades);
+  const dropIns = stagedDropIns(host, topology);
+  const duties = restartSteps(host, topology, upgrades);
   const input = {
     do: "restart",
     host: record.id,
     via: leader === host ? (peers[0] ?? record.id) : leader.record.id,
     peers,
     settings,
-    node: nodeAfterRestart(host, roster),
+    node: nodeAfterRestart(host, topology),
     swaps,
     server,
     restarts: changes.length > 0 || !facts.isRunning,
     duties,
     dropIns: dropIns.length > 0 ? dropIns : undefined,
   } as const;
-  const isEarly = restartsTooEarly(host, roster);
+  const isEarly = restartsTooEarly(host, topology);
   const first = isEarly ? { ...input, settings: { ...settings, workerConfig: {} } } : input;
   const second = { ...input, swaps: false, server: undefined, duties: [], dropIns: undefined };
   const verb = upgrades ? "upgrade" : "restart";
@@ -94,7 +94,7 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
       ? action(
           second,
           `Restart ${record.id} again, for its node's new config`,
-          workerConfigChanges(host, roster),
+          workerConfigChanges(host, topology),
           "disruptive",
         )
       : undefined,
@@ -102,19 +102,19 @@ function restartOf(host: WantedHost, roster: Roster, retired: string[]): Restart
 }
 
 /** A node that is Ready has its network plugin, so the roll must not go on until that is back too. */
-function nodeAfterRestart(host: WantedHost, { spec, leader }: Roster): NodeExpectation | undefined {
+function nodeAfterRestart(host: WantedHost, { spec, leader }: Topology): NodeExpectation | undefined {
   const node = expectedNode(host, spec);
   return node?.until === "ready-but-for-network" && isNodeReady(leader, node.name) ? { ...node, until: "ready" } : node;
 }
 
 /** Pods outlive a restart of k0s, so only an upgrade moves them. */
-function dutiesOf(host: WantedHost, { spec, leader }: Roster, upgrades: boolean): Duty[] {
+function restartSteps(host: WantedHost, { spec, leader }: Topology, upgrades: boolean): RestartStep[] {
   const { drain, evictTaint } = spec.options;
   const { record, facts } = host;
   const node = expectedNode(host, spec)?.name;
   const isWorker = !isController(record);
   const cordons = upgrades && isWorker && drain.enabled && node !== undefined && leader.facts.nodes.has(node);
-  const wanted: Record<Duty, boolean> = {
+  const wanted: Record<RestartStep, boolean> = {
     hooks: upgrades,
     // Pods on a node that is down never confirm that they have gone.
     drain: cordons && (isNodeReady(leader, node) || (facts.isRunning && expectedNode(host, spec)?.until !== "ready")),
@@ -122,10 +122,10 @@ function dutiesOf(host: WantedHost, { spec, leader }: Roster, upgrades: boolean)
     uncordon: cordons && !leader.facts.nodes.get(node)?.isCordoned,
     taint: upgrades && node !== undefined && evictTaint.enabled && (isWorker || evictTaint.controllerWorkers),
   };
-  return DUTIES.filter((duty) => wanted[duty] || facts.restarting?.includes(duty));
+  return RESTART_STEPS.filter((duty) => wanted[duty] || facts.restarting?.includes(duty));
 }
 
-function settingChanges({ facts, secrets }: WantedHost, settings: Settings, isDynamic: boolean): Change[] {
+function settingChanges({ facts, secrets }: WantedHost, settings: HostSettings, isDynamic: boolean): Change[] {
   const { installed } = facts;
   const without = (args: string[] = [], others: string[] = []): string | undefined =>
     needingRestart(args)
@@ -163,7 +163,7 @@ function leafChanges(from: unknown, to: unknown, path: Path): Change[] {
 }
 
 /** Where a kubelet should reach the API. Without a balancer, a controller's is its own. */
-function internalServer({ spec, controllers, founder }: Roster, asker?: WantedHost): string {
+function internalServer({ spec, controllers, founder }: Topology, asker?: WantedHost): string {
   const controller =
     controllers.find((host) => host === asker) ??
     controllers.find(({ record }) => record === founder) ??
@@ -172,31 +172,31 @@ function internalServer({ spec, controllers, founder }: Roster, asker?: WantedHo
 }
 
 /** A kubelet keeps the address that it joined through, even when that controller or load balancer has gone. */
-export function retiredServers(roster: Roster): string[] {
-  const { target, leavers, serving, members, silent, controllers } = roster;
+export function retiredServers(topology: Topology): string[] {
+  const { target, departing, serving, members, unreachable, controllers } = topology;
   const candidates = [
     ...(target.memo?.retiredServers ?? []),
-    ...leavers
+    ...departing
       .filter(({ record }) => isController(record))
       .flatMap(({ record }) => [record.joinedAs, record.ssh.address]),
     ...serving.map(({ record }) => record.joinedAs),
     ...serving.map(({ facts }) => hostOfUrl(serverUrl(facts.installed?.config, "none.invalid"))),
   ];
   const current = [
-    hostOfUrl(internalServer(roster)),
+    hostOfUrl(internalServer(topology)),
     "none.invalid",
     "localhost",
     ...controllers.map(({ address }) => address),
   ];
   const mayBeInUse = (server: string): boolean =>
-    silent.length > 0 || members.some(({ facts }) => facts.server === server);
+    unreachable.length > 0 || members.some(({ facts }) => facts.server === server);
   return [...new Set(candidates)].flatMap((server) =>
     server && !current.includes(server) && mayBeInUse(server) ? server : [],
   );
 }
 
 /** Each batch is back, with its pods, before the next is cordoned. */
-export function inBatches(restarts: Restart[], { spec, members }: Roster): Action[][] {
+export function inBatches(restarts: Restart[], { spec, members }: Topology): HostAction[][] {
   const { workerDisruptionPercent: percent, limit } = spec.options.concurrency;
   const workers = members.filter(({ record }) => !isController(record)).length;
   const size = Math.min(limit, Math.max(1, Math.floor((workers * percent) / 100)));

@@ -11,12 +11,12 @@ import type { Restore } from "../memo.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo } from "../memo.ts";
 import type { Facts, SeenHost, UnreachableHost } from "../observe.ts";
 import { minorOf, type ReleaseSettings } from "../releases.ts";
-import { type Action, action, reset } from "./actions.ts";
+import { action, type HostAction, reset } from "./actions.ts";
 import { planApply } from "./apply.ts";
 import { backupRefusals, backupsKept, describeArchive, storageOf } from "./backups.ts";
 import { preflight } from "./joins.ts";
 import { binaryActions, isRightBinary, placementsOn, stagedDropIns } from "./provisions.ts";
-import { type Roster, rosterOf } from "./roster.ts";
+import { buildTopology, type Topology } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
 
 type Plan = ProviderPlan<Memo, Input>;
@@ -36,9 +36,9 @@ export function planRestore(
     spec,
     wanted.map(({ record }) => record),
   );
-  const roster = rosterOf(target, spec, { ...facts, silent: [] }, releases);
-  const provider = providerOf(roster.spec.k0s.config);
-  const check = (host: string): Action =>
+  const topology = buildTopology(target, spec, { ...facts, unreachable: [] }, releases);
+  const provider = providerOf(topology.spec.k0s.config);
+  const check = (host: string): HostAction =>
     action({ do: "check-archive", host, from, storage, provider }, `Check that ${archive} is whole`);
   // Where there was nothing to wipe, the archive has not been read yet.
   const checkedFirst = (install: Plan): Plan => {
@@ -59,18 +59,18 @@ export function planRestore(
     defaults: memo.defaults,
     backupsSince: memo.backupsSince,
   };
-  const install = planApply({ ...target, memo: blank }, spec, { ...facts, hosts, silent: [] }, releases, now);
+  const install = planApply({ ...target, memo: blank }, spec, { ...facts, hosts, unreachable: [] }, releases, now);
   const plan = {
     ...install,
     refusals: [...(install.refusals ?? []), ...backupRefusals(spec, facts), ...otherVersion(from, facts.version)],
     warnings: [
       ...(install.warnings ?? []),
-      ...facts.silent.map(
+      ...facts.unreachable.map(
         ({ record }) => `${record.id} is not wiped, and still holds the cluster's keys. Keep it off.`,
       ),
     ],
   };
-  if (memo === undefined || ours.length + facts.silent.length === 0) {
+  if (memo === undefined || ours.length + facts.unreachable.length === 0) {
     const kept = backupsKept(target, spec, facts);
     return checkedFirst({ ...plan, memo: { ...plan.memo, backupsKept: kept, wipedFor: id, isRestoring: true } });
   }
@@ -82,19 +82,19 @@ export function planRestore(
   const others = [...new Map([...install.memo.hosts, ...memo.hosts].map((host) => [host.id, host])).values()].filter(
     (host) => !reached.some((other) => other.id === host.id),
   );
-  const giveUp = (step: Action): Action => ({ ...step, key: `${step.key}:${archive}`, replaces: true });
+  const asReplacement = (step: HostAction): HostAction => ({ ...step, key: `${step.key}:${archive}`, replaces: true });
   const stages = [
     reached.slice(0, 1).map((host) => check(host.id)),
-    ...preflights(roster),
+    ...preflights(topology),
     ours
       .filter(({ record }) => !isController(record))
       .map(reset)
-      .map(giveUp),
+      .map(asReplacement),
     ours
       .filter(({ record }) => isController(record))
       .map(reset)
-      .map(giveUp),
-    facts.silent.map(abandon).map(giveUp),
+      .map(asReplacement),
+    facts.unreachable.map(abandon).map(asReplacement),
   ];
   return {
     ...plan,
@@ -108,15 +108,15 @@ export function planRestore(
 }
 
 /** Nothing is wiped for a k0s that would not start. A host with hooks is asked after them, when it is installed. */
-function preflights(roster: Roster): Action[][] {
-  const hosts = roster.hosts.filter(({ spec }) => !spec.hooks?.install?.before);
-  const checkOf = (host: WantedHost): Action => {
-    const staged = roster.members.includes(host) && !isRightBinary(host.facts.binary, host, roster.version);
-    return preflight(host.record.id, settingsOf(host, roster.spec).args, staged, stagedDropIns(host, roster));
+function preflights(topology: Topology): HostAction[][] {
+  const hosts = topology.hosts.filter(({ spec }) => !spec.hooks?.install?.before);
+  const checkOf = (host: WantedHost): HostAction => {
+    const staged = topology.members.includes(host) && !isRightBinary(host.facts.binary, host, topology.version);
+    return preflight(host.record.id, settingsOf(host, topology.spec).args, staged, stagedDropIns(host, topology));
   };
   const stages = [
-    binaryActions({ ...roster, hosts }),
-    hosts.flatMap((host) => placementsOn(host, roster).flatMap(({ step, dropIn }) => (dropIn ? step : []))),
+    binaryActions({ ...topology, hosts }),
+    hosts.flatMap((host) => placementsOn(host, topology).flatMap(({ step, dropIn }) => (dropIn ? step : []))),
     hosts.map(checkOf),
   ];
   // The install does the same after the wipe, which must not look like work that has come undone.
@@ -137,7 +137,7 @@ function restoredHost(install: Plan): HostRecord | undefined {
 }
 
 /** It may be running still, and only out of sight. */
-function abandon({ record: { id, role } }: UnreachableHost): Action {
+function abandon({ record: { id, role } }: UnreachableHost): HostAction {
   const nothing = { node: undefined, member: undefined, controlNode: undefined, wipes: false, drains: false };
   const input: Input = { do: "remove", host: id, via: id, peers: [], ...nothing };
   const step = action(input, `Give up ${id} without reaching it`, [{ field: "role", from: role }], "destructive");

@@ -14,7 +14,7 @@ import { defaultChanges, defaultsOf, withDefaults } from "./defaults.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
 
 /** A host that the cluster has, or had, and the spec does not want. */
-export interface Leaver {
+export interface DepartingHost {
   record: HostRecord;
   /** Undefined if it does not answer. */
   seen: SeenHost | undefined;
@@ -22,7 +22,7 @@ export interface Leaver {
 }
 
 /** Who is who among the hosts. Every part of a plan goes by it. */
-export interface Roster {
+export interface Topology {
   target: ClusterTarget;
   /** With the defaults filled in. */
   spec: K0sSpec;
@@ -39,11 +39,11 @@ export interface Roster {
   members: WantedHost[];
   newcomers: WantedHost[];
   /** The newcomers that were members, and have to join again because their certificates have ended. */
-  lapsed: WantedHost[];
+  expired: WantedHost[];
   controllers: WantedHost[];
   /** Wanted members that do not answer. */
-  silent: UnreachableHost[];
-  leavers: Leaver[];
+  unreachable: UnreachableHost[];
+  departing: DepartingHost[];
   /** The controllers that are in the cluster and answer, wanted or not. */
   serving: SeenHost[];
   /** The controller to ask: a ready one that stays, where there is one. */
@@ -52,44 +52,53 @@ export interface Roster {
   founder: HostRecord;
 }
 
-export function rosterOf(target: ClusterTarget, written: K0sSpec, observed: Facts, releases: ReleaseSettings): Roster {
+export function buildTopology(
+  target: ClusterTarget,
+  written: K0sSpec,
+  observed: Facts,
+  releases: ReleaseSettings,
+): Topology {
   const defaults = defaultsOf(target, written, observed);
   const spec = withDefaults(written, defaults);
   const mark = markText(target.mark);
-  const unwanted: Leaver[] = [
+  const unwanted: DepartingHost[] = [
     ...observed.hosts
       .filter((host) => !host.spec)
       .map((seen) => ({ record: seen.record, seen, isOurs: seen.facts.owner === mark })),
-    ...observed.silent.filter((host) => !host.spec).map(({ record }) => ({ record, seen: undefined, isOurs: false })),
+    ...observed.unreachable
+      .filter((host) => !host.spec)
+      .map(({ record }) => ({ record, seen: undefined, isOurs: false })),
   ];
-  const identityOf = ({ seen, record }: Leaver): string | undefined => seen?.facts.identity ?? record.identity;
+  const identityOf = ({ seen, record }: DepartingHost): string | undefined => seen?.facts.identity ?? record.identity;
   const hosts = observed.hosts.flatMap((seen) => {
     const former = seen.facts.identity
-      ? unwanted.find((leaver) => identityOf(leaver) === seen.facts.identity)
+      ? unwanted.find((departure) => identityOf(departure) === seen.facts.identity)
       : undefined;
     return wantedHost(target, spec, former ? movedFrom(former.record, seen) : seen, observed) ?? [];
   });
   const identities = new Set(hosts.map(({ facts }) => facts.identity));
   // The same machine at a new address is not leaving. Nor is one that never had anything of this cluster's.
-  const leavers = unwanted.filter(
-    (leaver) =>
-      !(identityOf(leaver) && identities.has(identityOf(leaver))) &&
-      (leaver.isOurs || leaver.record.joinedAs || !leaver.seen),
+  const departing = unwanted.filter(
+    (departure) =>
+      !(identityOf(departure) && identities.has(identityOf(departure))) &&
+      (departure.isOurs || departure.record.joinedAs || !departure.seen),
   );
 
-  const lapsed = hosts.filter(({ record, facts }) => !isController(record) && facts.hasLapsed && facts.owner === mark);
+  const expired = hosts.filter(
+    ({ record, facts }) => !isController(record) && facts.hasKubeletCertExpired && facts.owner === mark,
+  );
   const members = hosts.filter(
-    (host) => isMember(host.facts) && isOursOrClaimed(target, host.facts) && !lapsed.includes(host),
+    (host) => isMember(host.facts) && isOursOrClaimed(target, host.facts) && !expired.includes(host),
   );
   const controllers = hosts.filter(({ record }) => isController(record));
   const staying = controllers.filter((host) => members.includes(host));
-  const going = leavers.flatMap(({ seen, isOurs }) =>
+  const going = departing.flatMap(({ seen, isOurs }) =>
     seen && isOurs && isController(seen.record) && isMember(seen.facts) ? seen : [],
   );
   const serving = [...staying, ...going.filter(({ facts }) => !facts.isLeaving)];
-  const silent = observed.silent.filter((host) => host.spec);
+  const unreachable = observed.unreachable.filter((host) => host.spec);
 
-  const candidates = [...controllers, ...silent].map(({ record }) => record).filter(isController);
+  const candidates = [...controllers, ...unreachable].map(({ record }) => record).filter(isController);
   const founder = candidates.find(({ id }) => id === target.memo?.founder) ?? staying[0]?.record ?? candidates[0];
   const leader =
     serving.find(({ facts }) => facts.isApiReady) ?? serving[0] ?? controllers.find(({ record }) => record === founder);
@@ -109,10 +118,10 @@ export function rosterOf(target: ClusterTarget, written: K0sSpec, observed: Fact
     hosts,
     members,
     newcomers,
-    lapsed,
+    expired,
     controllers,
-    silent,
-    leavers,
+    unreachable,
+    departing,
     serving,
     leader,
     founder,
@@ -153,7 +162,7 @@ export function expectedNode(host: WantedHost, { options, k0s }: K0sSpec): NodeE
 }
 
 /** What is wrong with a member, if anything. */
-export function healthProblem(host: WantedHost, { leader, spec }: Roster): string | undefined {
+export function healthProblem(host: WantedHost, { leader, spec }: Topology): string | undefined {
   if (isController(host.record) && !host.facts.isApiReady) return `the API server on ${host.record.id} is not ready`;
   const node = expectedNode(host, spec);
   return node?.until === "ready" && !isNodeReady(leader, node.name) ? `node ${node.name} is not Ready` : undefined;

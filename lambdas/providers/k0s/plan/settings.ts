@@ -15,7 +15,7 @@ import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
 import type { System } from "../../../../schemas/kinds/k0s/host-paths.ts";
 import { type Path, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { digestOf } from "../../../engine/ids.ts";
-import type { Settings } from "../host/facts.ts";
+import type { HostSettings } from "../host/facts.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { architectureOf } from "../releases.ts";
@@ -30,7 +30,7 @@ export interface WantedHost extends SeenHost {
   /** Under dual stack, its node's address of the other family. */
   otherAddress: string | undefined;
   /** Its note of the settings is as Slipway would have written it, and is yet to be put on the host. */
-  needsNote?: boolean;
+  needsSettingsFile?: boolean;
 }
 
 /** Flags that follow from the host's role and paths, and so are written here rather than passed on. */
@@ -48,7 +48,7 @@ export function nodeName({ spec, facts }: WantedHost): string {
   return (hostnameOverride(flagsOf(spec)) ?? spec.hostname ?? facts.hostname).toLowerCase();
 }
 
-export function settingsOf(host: WantedHost, cluster: K0sSpec): Settings {
+export function settingsOf(host: WantedHost, cluster: K0sSpec): HostSettings {
   const { record, spec, files, facts, address } = host;
   const config = isController(record) ? controllerConfig(host, cluster) : undefined;
   // etcd refuses to start on 32-bit ARM unless it is told to.
@@ -104,7 +104,7 @@ const FIXED_DEFAULTS = {
 };
 
 /** What k0s cannot change on a live cluster. */
-export function fixedSettings(role: Role, config: unknown, address: string | undefined): Settings["fixed"] {
+export function fixedSettings(role: Role, config: unknown, address: string | undefined): HostSettings["fixed"] {
   if (role === "worker") return { role };
   const given = (field: string): unknown => valueAt(config, ["spec", ...field.split(".")]);
   const defaults = { ...FIXED_DEFAULTS, "storage.type": role === "single" ? "kine" : "etcd" };

@@ -7,7 +7,7 @@ import { architectureOf, minorOf } from "../releases.ts";
 import { lacksEnvoy, nodeLocalBalancerIn } from "./defaults.ts";
 import { isDisabled } from "./ports.ts";
 import { problemsOf } from "./problems.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
 
 const FIRST_MINOR_FOR_WINDOWS = 34;
@@ -15,7 +15,7 @@ const FIRST_MINOR_FOR_WINDOWS = 34;
 const isWindows = ({ record }: WantedHost): boolean => record.system === "windows";
 
 /** What does not go with a host's system, which the spec need not have named. */
-export function unfitSystem(host: WantedHost, roster: Roster): Problem[] {
+export function systemRefusals(host: WantedHost, topology: Topology): Problem[] {
   const { record, spec, index } = host;
   const fields = systemProblems(spec, record.system).map(({ path, ...problem }) => ({
     ...toProblem({ ...problem, path: ["spec", "hosts", index, ...path] }),
@@ -23,10 +23,12 @@ export function unfitSystem(host: WantedHost, roster: Roster): Problem[] {
   }));
   return [
     ...fields,
-    ...(isWindows(host) ? [...unfitWindows(host, roster), ...unfitCluster(host, roster)] : unfitLinux(host)),
+    ...(isWindows(host)
+      ? [...windowsRefusals(host, topology), ...windowsNetworkRefusals(host, topology)]
+      : linuxRefusals(host)),
     ...problemsOf(host, [
       [
-        lacksEnvoy(host) && nodeLocalBalancerIn(roster.spec.k0s.config) === "EnvoyProxy",
+        lacksEnvoy(host) && nodeLocalBalancerIn(topology.spec.k0s.config) === "EnvoyProxy",
         `It is ${isWindows(host) ? "a Windows host" : host.facts.machine}, where node-local load balancing cannot use Envoy.`,
         "Set spec.k0s.config.spec.network.nodeLocalLoadBalancing.enabled to false, or its type to Traefik in a k0s that has it.",
       ],
@@ -34,7 +36,7 @@ export function unfitSystem(host: WantedHost, roster: Roster): Problem[] {
   ];
 }
 
-function unfitLinux(host: WantedHost): Problem[] {
+function linuxRefusals(host: WantedHost): Problem[] {
   const { facts, spec, record } = host;
   return problemsOf(host, [
     [facts.system !== "Linux" || facts.init === "", "It is not Linux with systemd or OpenRC.", "Use a host that is."],
@@ -56,7 +58,7 @@ function unfitLinux(host: WantedHost): Problem[] {
   ]);
 }
 
-function unfitWindows(host: WantedHost, { leader, version: wanted }: Roster): Problem[] {
+function windowsRefusals(host: WantedHost, { leader, version: wanted }: Topology): Problem[] {
   const { facts, spec } = host;
   const version = (spec.useExistingK0s ? facts.binary?.version : wanted) ?? wanted ?? leader.facts.binary?.version;
   return problemsOf(host, [
@@ -83,8 +85,8 @@ function unfitWindows(host: WantedHost, { leader, version: wanted }: Roster): Pr
   ]);
 }
 
-function unfitCluster(host: WantedHost, roster: Roster): Problem[] {
-  const { spec } = roster;
+function windowsNetworkRefusals(host: WantedHost, topology: Topology): Problem[] {
+  const { spec } = topology;
   const [provider, mode] = [providerOf(spec.k0s.config), settingOf(spec.k0s.config, "network.calico.mode") || "vxlan"];
   return problemsOf(host, [
     [
@@ -98,14 +100,14 @@ function unfitCluster(host: WantedHost, roster: Roster): Problem[] {
       "Set spec.k0s.config.spec.network.calico.mode to vxlan.",
     ],
     [
-      provider === "calico" && isDisabled(roster, "windows-node"),
+      provider === "calico" && isDisabled(topology, "windows-node"),
       "It is a Windows host, and a controller has the windows-node component disabled.",
       "Take windows-node out of --disable-components.",
     ],
   ]);
 }
 
-export function hasOnlyWindowsNodes({ hosts, silent }: Roster): boolean {
-  const nodes = [...hosts, ...silent].map(({ record }) => record).filter(runsWorkloads);
+export function hasOnlyWindowsNodes({ hosts, unreachable }: Topology): boolean {
+  const nodes = [...hosts, ...unreachable].map(({ record }) => record).filter(runsWorkloads);
   return nodes.length > 0 && nodes.every(({ system }) => system === "windows");
 }

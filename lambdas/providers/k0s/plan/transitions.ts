@@ -2,12 +2,12 @@ import type { Problem } from "../../../../schemas/api/problem.ts";
 import { formatPath, valueAt } from "../../../../schemas/values/path.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
 import { problemsOf, type Refusal } from "./problems.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 import { OWN_ADDRESS_FIELDS, PEER_ADDRESS, settingsOf, type WantedHost } from "./settings.ts";
 
 // Refusals of changes that a host cannot make from where it is.
 
-export function strandedInstall(host: WantedHost): Problem[] {
+export function partialInstallRefusals(host: WantedHost): Problem[] {
   const { facts, record, known } = host;
   const hasMoved = canonicalJson([known?.role, known?.paths]) !== canonicalJson([record.role, record.paths]);
   const strandsBinary = facts.binary !== undefined && known?.paths.binary !== record.paths.binary;
@@ -22,13 +22,13 @@ export function strandedInstall(host: WantedHost): Problem[] {
 }
 
 /** The address by which etcd knows a controller. A lone one may have had it from the config, not from its host. */
-function peerAddressOf({ facts }: WantedHost, { leader }: Roster): unknown {
+function peerAddressOf({ facts }: WantedHost, { leader }: Topology): unknown {
   return leader.facts.members.get(facts.hostname) ?? valueAt(facts.installed?.config, PEER_ADDRESS);
 }
 
-export function movedPeer(host: WantedHost, roster: Roster): Problem[] {
-  const { config, fixed } = settingsOf(host, roster.spec);
-  const [from, to] = [peerAddressOf(host, roster), valueAt(config, PEER_ADDRESS)];
+export function peerAddressRefusals(host: WantedHost, topology: Topology): Problem[] {
+  const { config, fixed } = settingsOf(host, topology.spec);
+  const [from, to] = [peerAddressOf(host, topology), valueAt(config, PEER_ADDRESS)];
   // A change of privateAddress has a refusal of its own.
   const keepsAddress = host.address !== undefined && host.facts.installed?.fixed.privateAddress === host.address;
   return problemsOf(host, [
@@ -40,15 +40,15 @@ export function movedPeer(host: WantedHost, roster: Roster): Problem[] {
   ]);
 }
 
-export function impossibleChanges(host: WantedHost, roster: Roster): Problem[] {
-  const { spec, serving } = roster;
+export function immutableFieldRefusals(host: WantedHost, topology: Topology): Problem[] {
+  const { spec, serving } = topology;
   const { facts, record, known = record } = host;
   const wanted = settingsOf(host, spec).fixed;
   const again = "Or set its reset to true and apply that, then add it again.";
   const fixed = Object.entries(facts.installed?.fixed ?? {}).filter(
     ([field, value]) =>
       (wanted[field] ?? value) !== value &&
-      !(field === "privateAddress" && wanted[field] === peerAddressOf(host, roster)),
+      !(field === "privateAddress" && wanted[field] === peerAddressOf(host, topology)),
   );
   return problemsOf(host, [
     [serving.length === 0, "It is in a cluster whose controllers are gone.", "Delete the cluster, then apply again."],
@@ -69,9 +69,9 @@ export function impossibleChanges(host: WantedHost, roster: Roster): Problem[] {
 }
 
 /** The config's own addresses go to a lone controller, which may not be the one that they were written for. */
-export function borrowedAddresses(host: WantedHost, { spec, leavers }: Roster): Problem[] {
+export function configAddressRefusals(host: WantedHost, { spec, departing }: Topology): Problem[] {
   const { config } = settingsOf(host, spec);
-  const leaving = leavers.flatMap(({ record }) => (record.joinedAs === host.address ? [] : (record.joinedAs ?? [])));
+  const leaving = departing.flatMap(({ record }) => (record.joinedAs === host.address ? [] : (record.joinedAs ?? [])));
   return problemsOf(
     host,
     OWN_ADDRESS_FIELDS.map((field) => [

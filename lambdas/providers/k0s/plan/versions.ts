@@ -1,7 +1,7 @@
 import type { Problem } from "../../../../schemas/api/problem.ts";
 import { compareVersions, isOlderThan, minorOf } from "../releases.ts";
 import { problemsOf } from "./problems.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
 
 // Refusals of a k0s version that a host cannot run, or cannot reach from the one that it has.
@@ -13,12 +13,12 @@ const FIRST_WITH_KUBELET_ROOT_DIR = "v1.31.8";
 const FIRST_READY_FOR_ETCD_3_6 = "v1.33.9";
 
 /** The version that a host is to run. Undefined until a binary without a declared version is there. */
-export function versionFor({ spec, facts }: WantedHost, { version }: Roster): string | undefined {
+export function versionFor({ spec, facts }: WantedHost, { version }: Topology): string | undefined {
   return spec.useExistingK0s ? facts.binary?.version : version;
 }
 
-export function unfitVersion(host: WantedHost, roster: Roster): Problem[] {
-  const version = versionFor(host, roster);
+export function versionRefusals(host: WantedHost, topology: Topology): Problem[] {
+  const version = versionFor(host, topology);
   return problemsOf(host, [
     [isOlderThan(version, OLDEST), `k0s ${version} is too old for Slipway to set up.`, `Use ${OLDEST} or newer.`],
     [
@@ -29,15 +29,15 @@ export function unfitVersion(host: WantedHost, roster: Roster): Problem[] {
   ]);
 }
 
-export function impossibleUpgrade(host: WantedHost, roster: Roster): Problem[] {
-  const [from, to] = [host.facts.startedVersion ?? host.facts.binary?.version, versionFor(host, roster)];
+export function upgradeRefusals(host: WantedHost, topology: Topology): Problem[] {
+  const [from, to] = [host.facts.startedVersion ?? host.facts.binary?.version, versionFor(host, topology)];
   if (from === undefined || to === undefined) return [];
-  const runsEtcd = settingsOf(host, roster.spec).fixed.privateAddress !== undefined;
+  const runsEtcd = settingsOf(host, topology.spec).fixed.privateAddress !== undefined;
   // Once one member has moved on, the only way is forward.
-  const hasBegun = roster.serving.some(({ facts }) => minorOf(facts.binary?.version ?? from) > minorOf(from));
+  const hasBegun = topology.serving.some(({ facts }) => minorOf(facts.binary?.version ?? from) > minorOf(from));
   return problemsOf(host, [
     [
-      compareVersions(to, from) < 0 && !roster.spec.options.skipDowngradeCheck,
+      compareVersions(to, from) < 0 && !topology.spec.options.skipDowngradeCheck,
       `It runs k0s ${from}, and k0s does not support going back to ${to}.`,
       "Put the version back, or restore a backup. options.skipDowngradeCheck lets you try anyway.",
     ],

@@ -7,12 +7,12 @@ import { unmentionedSections } from "./adoption.ts";
 import type { Renewals } from "./certificates.ts";
 import { networkWarnings } from "./network.ts";
 import type { Restart } from "./restarts.ts";
-import type { Roster } from "./roster.ts";
+import type { Topology } from "./roster.ts";
 import { OWN_ADDRESS_FIELDS } from "./settings.ts";
 import { hasOnlyWindowsNodes } from "./systems.ts";
 
-export function warningsOf(roster: Roster, restarts: Restart[], renewals: Renewals): string[] {
-  const { spec, controllers, serving, silent, leavers } = roster;
+export function warningsOf(topology: Topology, restarts: Restart[], renewals: Renewals): string[] {
+  const { spec, controllers, serving, unreachable, departing } = topology;
   const { k0s, hosts } = spec;
   const shared = controllers.length > 1 ? OWN_ADDRESS_FIELDS.filter((field) => valueAt(k0s.config, field)) : [];
   const unmentioned = [...new Set(controllers.flatMap((host) => unmentionedSections(host, spec)))];
@@ -26,10 +26,10 @@ export function warningsOf(roster: Roster, restarts: Restart[], renewals: Renewa
       "k0sBinaryPath and uploadBinary take precedence over k0sDownloadURL.",
     ],
     [
-      controllers.length === 2 && silent.length === 0,
+      controllers.length === 2 && unreachable.length === 0,
       "With two controllers, etcd needs both: the cluster stops if either does.",
     ],
-    [hasOnlyWindowsNodes(roster), "CoreDNS and other system pods need a Linux node, and the cluster has none."],
+    [hasOnlyWindowsNodes(topology), "CoreDNS and other system pods need a Linux node, and the cluster has none."],
     [restarts.some(({ upgrades }) => upgrades), "An upgrade cannot be undone, but by restoring a backup."],
     [
       serving.length < 3 && (renewals.inTurn.length > 0 || restarts.some(({ host }) => isController(host.record))),
@@ -47,19 +47,21 @@ export function warningsOf(roster: Roster, restarts: Restart[], renewals: Renewa
         `${formatPath(["spec", "k0s", "config", ...field])} can be only one controller's address, so each uses its own.`,
     ),
     ...cases.filter(([applies]) => applies).map(([, warning]) => warning),
-    ...networkWarnings(roster),
+    ...networkWarnings(topology),
     ...hosts.flatMap((host) => (host.winRM ? winRmWarnings(host.winRM) : []).map((text) => `${idOf(host)}: ${text}`)),
-    ...neverAdopted(roster).map((id) => `${id} is marked for reset, but is left alone: adopt it first, without that.`),
-    ...silent.map(({ error }) => `${error.message} It is left as it is.`),
-    ...leavers
+    ...neverAdopted(topology).map(
+      (id) => `${id} is marked for reset, but is left alone: adopt it first, without that.`,
+    ),
+    ...unreachable.map(({ error }) => `${error.message} It is left as it is.`),
+    ...departing
       .filter(({ seen }) => !seen)
       .map(({ record }) => `${record.id} is not wiped, and still holds the cluster's keys. Keep it off.`),
   ];
 }
 
 /** Only a host that carries the mark is ever wiped. */
-function neverAdopted({ spec, members, mark, leavers }: Roster): string[] {
+function neverAdopted({ spec, members, mark, departing }: Topology): string[] {
   if (members.every(({ facts }) => facts.owner === mark)) return [];
   const marked = spec.hosts.filter(({ reset }) => reset).map((host) => idOf(host));
-  return marked.filter((id) => !leavers.some(({ record }) => record.id === id));
+  return marked.filter((id) => !departing.some(({ record }) => record.id === id));
 }

@@ -58,7 +58,7 @@ export function readChallenge(message: Buffer): Challenge | undefined {
   return undefined;
 }
 
-export interface Claim {
+export interface Credentials {
   /** NAME, DOMAIN\NAME or NAME@DOMAIN. */
   user: string;
   password: string;
@@ -68,7 +68,7 @@ export interface Claim {
 }
 
 /** What has to differ from one sign-in to the next. */
-export interface Fresh {
+export interface Nonces {
   /** 8 random bytes. */
   nonce: Buffer;
   /** 16 random bytes, from which the keys for sealing are derived. */
@@ -76,12 +76,24 @@ export interface Fresh {
   now: number;
 }
 
-export function authenticate(challenge: Challenge, claim: Claim, { nonce, sessionKey, now }: Fresh): Buffer {
-  const { domain, name } = splitUser(claim.user);
-  const key = hmacMd5(Buffer.from(md4.digest(utf16(claim.password))), utf16(upperCase(name) + domain));
+export function authenticate(
+  challenge: Challenge,
+  credentials: Credentials,
+  { nonce, sessionKey, now }: Nonces,
+): Buffer {
+  const { domain, name } = splitUser(credentials.user);
+  const key = hmacMd5(Buffer.from(md4.digest(utf16(credentials.password))), utf16(upperCase(name) + domain));
   const timestamp = challenge.pairs.get(PAIR.timestamp);
   const time = timestamp ?? fileTime(now);
-  const blob = Buffer.concat([Buffer.of(1, 1), zeros(6), time, nonce, zeros(4), pairsFor(challenge, claim), zeros(4)]);
+  const blob = Buffer.concat([
+    Buffer.of(1, 1),
+    zeros(6),
+    time,
+    nonce,
+    zeros(4),
+    pairsFor(challenge, credentials),
+    zeros(4),
+  ]);
   const proof = hmacMd5(key, challenge.nonce, blob);
   const lmResponse = timestamp ? zeros(24) : Buffer.concat([hmacMd5(key, challenge.nonce, nonce), nonce]);
   const workstation = zeros(0);
@@ -99,7 +111,7 @@ export function authenticate(challenge: Challenge, claim: Claim, { nonce, sessio
   return message;
 }
 
-function pairsFor(challenge: Challenge, { targetName, channelBindings }: Claim): Buffer {
+function pairsFor(challenge: Challenge, { targetName, channelBindings }: Credentials): Buffer {
   const pairs = new Map(challenge.pairs);
   if (pairs.has(PAIR.timestamp)) {
     const flags = Buffer.concat([pairs.get(PAIR.flags) ?? zeros(4)], 4).readUInt32LE();

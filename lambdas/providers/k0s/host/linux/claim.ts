@@ -6,19 +6,29 @@ import type { HostRecord } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
 import type { Delivery, Job } from "../host.ts";
 import { markText } from "../mark.ts";
-import { asLines, FETCH, FILES, HAS_SERVICE, HELPERS, LOCK, seal, serviceControl, stagedBinary } from "./layout.ts";
+import {
+  asLines,
+  FETCH,
+  FILES,
+  HAS_SERVICE,
+  HELPERS,
+  LOCK,
+  recordChecksums,
+  serviceControl,
+  stagedBinary,
+} from "./layout.ts";
 import { READ_VARIABLES, variablesLine } from "./variables.ts";
 
 export function prepare(host: HostRecord, mark: Mark, delivery: Delivery | undefined): Job {
   const script = sh`
-    ${claim(host, markText(mark))}
+    ${takeOwnership(host, markText(mark))}
     ${delivery ? placeBinary(host, delivery) : useExisting(host)}`;
   const content = delivery?.content;
   return { script, stdin: content && ("stream" in content ? content.stream : variablesLine(content.variables)) };
 }
 
 /** Checked again under the lock, since two clusters may have planned for the same host. */
-function claim({ paths }: HostRecord, mark: string): Script {
+function takeOwnership({ paths }: HostRecord, mark: string): Script {
   return sh`
     ${LOCK}
     ${HELPERS}
@@ -84,7 +94,7 @@ export function adopt(host: HostRecord, mark: Mark, seen: string, installed: str
     printf '%s\n' "$(sha256sum <${binary} | cut -c 1-64)" ${binary} >${FILES.binary}
     echo ${randomId()} >${FILES.identity}
     ${serviceControl(host)}
-    ${seal(host)}`;
+    ${recordChecksums(host)}`;
   const script = sh`
     ${LOCK}
     ${HELPERS}

@@ -2,7 +2,7 @@ import type { Mark } from "../../../../engine/provider.ts";
 import { type Script, section, sh } from "../../../../vendors/ssh/script.ts";
 import { type HostRecord, isController } from "../../memo.ts";
 import { AUTHORITIES, ISSUED, readCertificates } from "../certificates.ts";
-import { type MachineFacts, pairsIn, type Questions } from "../facts.ts";
+import { type FactOptions, type MachineFacts, pairsIn } from "../facts.ts";
 import type { Job } from "../host.ts";
 import { markText } from "../mark.ts";
 import { NODE_FACTS } from "../nodes.ts";
@@ -27,7 +27,11 @@ const LASTING_ADDRESS = /^\d+:\s+(\S+)\s+inet6? ([\da-f.:]+)(?![\da-f.:]|.*\b(?:
  * It runs as root: a file that cannot be read must not pass for missing. Most of its time goes into starting programs,
  * so it uses the shell's own commands where it can.
  */
-export function survey(host: HostRecord, mark: Mark, { health = false, adopting = false, files = [] }: Questions): Job {
+export function factsJob(
+  host: HostRecord,
+  mark: Mark,
+  { health = false, adopting = false, files = [] }: FactOptions,
+): Job {
   const { binary, data, config } = host.paths;
   const staged = stagedBinary(host);
   const joinedSign = isController(host) ? `${data}/etcd/member/snap/db` : `${data}/kubelet.conf`;
@@ -112,7 +116,7 @@ function certificates(data: string): Script {
     ) fi`;
 }
 
-export function readSurvey(sections: Map<string, string>): MachineFacts {
+export function parseFacts(sections: Map<string, string>): MachineFacts {
   const text = (name: string): string => sections.get(name) ?? "";
   return {
     system: text("system"),

@@ -3,7 +3,7 @@ import { sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
 import type { Host } from "../host.ts";
 import { adopt, prepare } from "./claim.ts";
-import { readSurvey, survey } from "./facts.ts";
+import { factsJob, parseFacts } from "./facts.ts";
 import { place } from "./files.ts";
 import { asOwner, FILES, ifOurs, serviceControl, stagedBinary } from "./layout.ts";
 import { preflight } from "./preflight.ts";
@@ -15,8 +15,8 @@ import { READ_VARIABLES, variablesLine } from "./variables.ts";
 export function linuxHost(host: HostRecord, mark: Mark): Host {
   const service = serviceControl(host);
   return {
-    survey: (questions) => survey(host, mark, questions),
-    readSurvey,
+    facts: (options) => factsJob(host, mark, options),
+    parseFacts,
     prepare: (delivery) => prepare(host, mark, delivery),
     adopt: (seen, installed) => adopt(host, mark, seen, installed),
     place: (file, content) => place(mark, file, content),
@@ -36,7 +36,7 @@ export function linuxHost(host: HostRecord, mark: Mark): Host {
     beginRestart: (duties) => ({ script: sh`${asOwner(mark)}; echo restart ${duties} >${FILES.restarting}` }),
     restart: (setup, changes) => restart(host, mark, setup, changes),
     finishRestart: () => ({ script: sh`${asOwner(mark)}; rm -f ${FILES.restarting}` }),
-    logTail: () => ({ script: sh`${service}; last_words` }),
+    logTail: () => ({ script: sh`${service}; log_tail` }),
     beginRemoval: () => ({ script: sh`${ifOurs(mark)}; : >${FILES.leaving}` }),
     stop: () => ({ script: sh`${ifOurs(mark)}; ${service}; if [ -e "$unit" ]; then control stop; fi` }),
     wipe: ({ keepsMark }) => wipe(host, mark, keepsMark),

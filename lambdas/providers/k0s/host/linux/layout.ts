@@ -49,7 +49,7 @@ export const HAS_SERVICE = sh`
     return 1
   }`;
 
-/** Hides the init system behind $unit, $variables, $values, `control VERB`, `reload`, `state` and `last_words`. */
+/** Hides the init system behind $unit, $variables, $values, `control VERB`, `reload`, `state` and `log_tail`. */
 export function serviceControl(host: HostRecord): Script {
   const [name, binary] = [isController(host) ? "k0scontroller" : "k0sworker", host.paths.binary];
   // OpenRC's daemons would inherit the lock. Its logs are named after the binary.
@@ -60,13 +60,13 @@ export function serviceControl(host: HostRecord): Script {
       control() { systemctl "$1" ${name}; }
       reload() { systemctl daemon-reload; }
       state() { systemctl is-active ${name} || true; }
-      last_words() { journalctl -u ${name} -n 3 --no-pager -o cat || true; }
+      log_tail() { journalctl -u ${name} -n 3 --no-pager -o cat || true; }
     else
       init=$(if command -v rc-service >/dev/null; then echo openrc; fi) unit=${`/etc/init.d/${name}`} variables=${`/etc/conf.d/${name}`}
       control() { rc-service ${name} "$1" >&2 9>&-; }
       reload() { :; }
       state() { if rc-service ${name} status >/dev/null 2>&1; then echo active; fi; }
-      last_words() {
+      log_tail() {
         log=/var/log/$(basename "$(readlink -f ${binary})")
         for file in "$log.log" "$log.err"; do tail -n 3 "$file" || true; done
       }
@@ -74,7 +74,7 @@ export function serviceControl(host: HostRecord): Script {
 }
 
 /** Notes how the service is set up now. It follows `serviceControl`. */
-export function seal({ paths }: HostRecord): Script {
+export function recordChecksums({ paths }: HostRecord): Script {
   return sh`
     for file in ${paths.config} "$unit" "$variables" "$values"; do
       if [ -e "$file" ]; then set -- $(sha256sum <"$file"); echo "$1 $file"; fi

@@ -1,6 +1,6 @@
 import { section, sh } from "../../../../vendors/ssh/script.ts";
 import type { Job } from "../host.ts";
-import { DATAGRAMS, type Port, wordsOf } from "../probe.ts";
+import { DATAGRAMS, formatPort, type Port } from "../probe.ts";
 
 const SECONDS = 5;
 const AT_ONCE = 64;
@@ -44,5 +44,5 @@ export function probe(targets: Port[]): Job {
     cat /proc/net/snmp /proc/net/snmp6 2>/dev/null | awk '
       $1 == "Udp:" { sum += $2 + $3 + $4 } /^Udp6(InDatagrams|NoPorts|InErrors)/ { sum += $2 } END { if (NR) printf "%.0f", sum }'`;
   // The targets of 1,000 hosts would not fit on a command line.
-  return { script, stdin: targets.map(wordsOf).join("\n") };
+  return { script, stdin: targets.map(formatPort).join("\n") };
 }

@@ -2,7 +2,7 @@ import type { Mark } from "../../../../engine/provider.ts";
 import { sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
 import type { Job, Variables } from "../host.ts";
-import { asLines, asOwner, seal, serviceControl } from "./layout.ts";
+import { asLines, asOwner, recordChecksums, serviceControl } from "./layout.ts";
 
 // systemd shows a unit's `Environment=` to every user, whatever the file's mode, so the unit only names a private file.
 // OpenRC's own file can be private. These scripts follow `serviceControl`.
@@ -38,6 +38,6 @@ export function concealVariables(host: HostRecord, mark: Mark, secrets: Variable
       save "$variables" "$(printf '%s\nEnvironmentFile=%s\n' "$kept" "$values" | base64)"
       reload
     else chmod 600 "$variables"; fi
-    ${seal(host)}`;
+    ${recordChecksums(host)}`;
   return { script, stdin: asLines(environmentFileOf(secrets)) };
 }

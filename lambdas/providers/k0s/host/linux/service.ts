@@ -2,7 +2,16 @@ import type { Mark } from "../../../../engine/provider.ts";
 import { type Script, section, sh } from "../../../../vendors/ssh/script.ts";
 import type { HostRecord } from "../../memo.ts";
 import type { Job, Joining, Preflight, RestartChanges, Setup } from "../host.ts";
-import { asLines, asOwner, DROP_INS, FILES, forgetKubelet, seal, serviceControl, stagedBinary } from "./layout.ts";
+import {
+  asLines,
+  asOwner,
+  DROP_INS,
+  FILES,
+  forgetKubelet,
+  recordChecksums,
+  serviceControl,
+  stagedBinary,
+} from "./layout.ts";
 import { preflight } from "./preflight.ts";
 import { environmentFileOf, SAVE_VARIABLES } from "./service-variables.ts";
 import { exportsOf } from "./variables.ts";
@@ -21,7 +30,7 @@ const FOR_OPENRC = [
 const ESCAPE_ARGUMENTS = sh`sed -i -e ${FOR_SYSTEMD} -e ${FOR_OPENRC} "$unit"; reload`;
 
 /** Up to v1.30.0, systemd waits two minutes after a crash. Up to v1.30.2, OpenRC is not told to mount the cgroups. */
-const MEND_OLD_UNIT = sh`
+const FIX_OLD_UNIT = sh`
   if [ "$init" = systemd ]; then ! grep -q '^RestartSec=120$' "$unit" || { sed -i 's/^RestartSec=120$/RestartSec=10/' "$unit"; reload; }
   else grep -q 'need cgroups' "$unit" || printf '%s\n' 'rc_need=cgroups' >>"$unit"; fi`;
 
@@ -122,9 +131,9 @@ function stepsOf(host: HostRecord, setup: Setup): { prelude: Script; script: Scr
       ${SAVE_VARIABLES}
       ${binary} install "$@" --force >&2
       ${[...args, token].some((argument) => SPECIAL.test(argument)) ? ESCAPE_ARGUMENTS : sh`:`}
-      ${MEND_OLD_UNIT}
+      ${FIX_OLD_UNIT}
       control restart
-      ${seal(host)}
+      ${recordChecksums(host)}
       save ${FILES.installed} "$settings"`,
     stdin: asLines(setup.config, setup.installed, environmentFileOf(variables), exportsOf(variables)),
   };

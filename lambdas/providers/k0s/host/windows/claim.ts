@@ -6,7 +6,7 @@ import { checksumsOf } from "../../releases.ts";
 import type { Delivery, Job } from "../host.ts";
 import { markText } from "../mark.ts";
 import { receiving } from "./files.ts";
-import { draftBinary, LOCK, NOTES, NOTES_FOLDER, seal, stagedBinary } from "./layout.ts";
+import { draftBinary, LOCK, NOTES, NOTES_FOLDER, recordChecksums, stagedBinary } from "./layout.ts";
 
 /** Any user may make a folder below C:\, so one that is there already gets its permissions too. */
 const beginNotes = (): PowerShell => ps`
@@ -85,7 +85,7 @@ export function adopt(host: HostRecord, mark: Mark, seen: string, installed: str
     ${beginNotes()}
     Save-File ${NOTES.installed} (Read-Text)
     Save-File ${NOTES.binary} ((Get-FileDigest ${binary}) + ${`\n${binary}`})
-    ${seal(host)}`;
+    ${recordChecksums(host)}`;
   const script = ps`
     ${LOCK}
     if (Test-Owner ${markText(mark)}) { return }

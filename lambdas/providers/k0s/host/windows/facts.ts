@@ -2,7 +2,7 @@ import { SlipwayError } from "../../../../engine/errors.ts";
 import type { Mark } from "../../../../engine/provider.ts";
 import { ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
-import type { MachineFacts, Questions } from "../facts.ts";
+import type { FactOptions, MachineFacts } from "../facts.ts";
 import type { Job } from "../host.ts";
 import { markText } from "../mark.ts";
 import { describeFiles, readFileLines } from "./files.ts";
@@ -14,7 +14,7 @@ const MACHINES: Record<string, string> = { AMD64: "x86_64", ARM64: "arm64" };
 /** What container runtimes and Calico add. */
 const VIRTUAL_INTERFACE = /^vEthernet \((nat|Default Switch|WSL|.*_ep)\b/i;
 
-export function survey(host: HostRecord, mark: Mark, { adopting = false, files = [] }: Questions): Job {
+export function factsJob(host: HostRecord, mark: Mark, { adopting = false, files = [] }: FactOptions): Job {
   const { binary, data } = host.paths;
   const [staged, kubeletConfig] = [stagedBinary(host), `${data}\\kubelet.conf`];
   const script = ps`
@@ -72,7 +72,7 @@ export function survey(host: HostRecord, mark: Mark, { adopting = false, files =
   return { script };
 }
 
-export function readSurvey(host: HostRecord, sections: Map<string, string>, { files = [] }: Questions): MachineFacts {
+export function parseFacts(host: HostRecord, sections: Map<string, string>, { files = [] }: FactOptions): MachineFacts {
   const text = (name: string): string => sections.get(name) ?? "";
   // What it cannot read must not pass for missing.
   if (!sections.has("machine")) throw notAdministrator(host);

@@ -2,9 +2,9 @@ import type { Mark } from "../../../../engine/provider.ts";
 import { asTexts, ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
 import type { Host } from "../host.ts";
-import { wordsOf } from "../probe.ts";
+import { formatPort } from "../probe.ts";
 import { adopt, prepare } from "./claim.ts";
-import { readSurvey, survey } from "./facts.ts";
+import { factsJob, parseFacts } from "./facts.ts";
 import { place } from "./files.ts";
 import { variablesText } from "./helpers.ts";
 import { asOwner, ifOurs, NOTES, PRELUDE, stagedBinary } from "./layout.ts";
@@ -13,8 +13,8 @@ import { install, logTail, preflight, restart } from "./service.ts";
 
 export function windowsHost(host: HostRecord, mark: Mark): Host {
   return {
-    survey: (questions) => survey(host, mark, questions),
-    readSurvey: (sections, questions) => readSurvey(host, sections, questions),
+    facts: (options) => factsJob(host, mark, options),
+    parseFacts: (sections, options) => parseFacts(host, sections, options),
     prepare: (delivery) => prepare(host, mark, delivery),
     adopt: (seen, installed) => adopt(host, mark, seen, installed),
     place: (file, content) => place(mark, file, content),
@@ -29,7 +29,7 @@ export function windowsHost(host: HostRecord, mark: Mark): Host {
     // Windows does not tell a refusal from silence.
     probe: (targets) => ({
       script: ps`
-        $lines = foreach ($target in ${targets.map(wordsOf)}) {
+        $lines = foreach ($target in ${targets.map(formatPort)}) {
           $null, $address, $port = $target.Split(' ')
           $isOpen = Test-NetConnection -ComputerName $address -Port $port -InformationLevel Quiet -WarningAction SilentlyContinue
           "$target $(if ($isOpen) { 'open' } else { 'refused' })"

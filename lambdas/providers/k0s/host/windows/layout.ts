@@ -81,7 +81,7 @@ export function ifOurs(mark: Mark): PowerShell {
 }
 
 /** Notes how the service is set up now. */
-export function seal({ paths }: HostRecord): PowerShell {
+export function recordChecksums({ paths }: HostRecord): PowerShell {
   return ps`
     Save-File ${NOTES.sealed} (Get-SettingsDigest)
     Save-File ${NOTES.started} (Invoke-Program ${paths.binary} 'version')`;

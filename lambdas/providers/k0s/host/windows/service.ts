@@ -9,10 +9,10 @@ import {
   kubeletKeys,
   NOTES,
   PRELUDE,
+  recordChecksums,
   SERVICE,
   SERVICE_KEY,
   SERVICES_KEY,
-  seal,
   stagedBinary,
 } from "./layout.ts";
 
@@ -89,7 +89,7 @@ function setUp(host: HostRecord, { args }: Setup): PowerShell {
     $null = [IO.Directory]::CreateDirectory((Resolve-Full ${kubeletKeys(host)}))
     Protect-Path ${kubeletKeys(host)}
     Start-K0s
-    ${seal(host)}
+    ${recordChecksums(host)}
     Save-File ${NOTES.installed} $installed`;
 }
 
