@@ -1,7 +1,6 @@
 import { backupIdSchema, backupSchema, restoreRequestSchema } from "../../../schemas/api/backups.ts";
 import { pageOf } from "../../../schemas/api/bodies.ts";
-import { deleteBackup, requestBackup, submitRestore } from "../../providers/k0s/service/backup-requests.ts";
-import { listBackups } from "../../providers/k0s/service/backups.ts";
+import { deleteBackup, listBackups, requestBackup, submitRestore } from "../../providers/k0s/service/backups.ts";
 import { jsonBody, type Route, refParam, valid } from "../route.ts";
 import { accepted, DRY_RUN, follow, resourceIn, submissionOf, switchOf } from "../submissions.ts";
 

@@ -1,8 +1,8 @@
 import { keyRetirementSchema, keyRotationSchema, serviceKeySchema } from "../../../schemas/api/bodies.ts";
 import { hostKeyChangeSchema } from "../../../schemas/api/host-keys.ts";
 import { viewOperation } from "../../engine/requests/views.ts";
-import { acceptHostKey } from "../../providers/k0s/service/host-keys.ts";
 import { retireServiceKey, rotateServiceKey, serviceKey } from "../../providers/k0s/service/service-key.ts";
+import { acceptHostKey } from "../../providers/k0s/service/ssh-access.ts";
 import { jsonBody, type Route } from "../route.ts";
 
 /** The keys by which the service and its hosts know each other. No route gives out a private one. */

@@ -6,7 +6,7 @@ import { effectiveRole, flagsOf, ROLES } from "../../../schemas/kinds/k0s/flags.
 import type { HostSpec } from "../../../schemas/kinds/k0s/host.ts";
 import { SYSTEMS, type System } from "../../../schemas/kinds/k0s/host-paths.ts";
 import { namedSystem } from "../../../schemas/kinds/k0s/host-system.ts";
-import type { Target } from "../../engine/provider.ts";
+import type { Mark, Target } from "../../engine/provider.ts";
 import { loginOf, loginSchema } from "../../vendors/ssh/login.ts";
 import { pathsOf } from "./host/paths.ts";
 
@@ -123,3 +123,5 @@ export function hostsOf({ goal, memo }: ClusterTarget): { record: HostRecord; sp
   });
   return [...wanted, ...others];
 }
+
+export const markText = ({ serviceId, resourceId }: Mark): string => `slipway:${serviceId}:${resourceId}`;

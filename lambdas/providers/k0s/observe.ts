@@ -10,15 +10,20 @@ import type { Observation, Unreadable } from "../../engine/provider.ts";
 import { mayClaim } from "../../engine/toolkit/ownership.ts";
 import { NoShellError, Remote } from "../../vendors/ssh/remote.ts";
 import { SignInRejectedError } from "../../vendors/winrm/errors.ts";
-import { type ChartValues, revealChartValues } from "./chart-values.ts";
 import type { HostContext } from "./context.ts";
 import { gatherFacts, type HostFacts, isMember } from "./host/facts.ts";
 import { filesOf, type WantedFile } from "./host/files.ts";
-import { markText } from "./host/mark.ts";
-import { hostOf } from "./host/systems.ts";
-import { type ClusterTarget, type HostRecord, hostsOf, isController, recordOf } from "./memo.ts";
+import { hostOf } from "./host/host.ts";
+import { type ClusterTarget, type HostRecord, hostsOf, isController, markText, recordOf } from "./memo.ts";
 import { type ReleaseSettings, releaseOf, resolveChannel } from "./releases.ts";
-import { type Database, databaseOf, manifestSecretsDigest, secretsDigest } from "./secrets.ts";
+import {
+  type ChartValues,
+  type Database,
+  databaseOf,
+  manifestSecretsDigest,
+  revealChartValues,
+  secretsDigest,
+} from "./secrets.ts";
 import { findSharedAddresses } from "./shared-network.ts";
 
 const DEFAULT_CONCURRENCY = 30;

@@ -1,4 +1,4 @@
-import { type Secret, secretSchema } from "../../../schemas/kinds/fields.ts";
+import { MASK, type Secret, secretSchema } from "../../../schemas/kinds/fields.ts";
 import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import { chartValuesIn, configSecretFields, KINE_SOURCE } from "../../../schemas/kinds/k0s/config.ts";
 import type { Environment } from "../../../schemas/kinds/k0s/host-extras.ts";
@@ -6,7 +6,6 @@ import { type Path, valueAt, withValueAt } from "../../../schemas/values/path.ts
 import { sha256 } from "../../engine/ids.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
 import { INLINE_PREFIX } from "../../engine/secrets.ts";
-import { revealChartValues, withValuesAsText } from "./chart-values.ts";
 import { hasDynamicConfig, NODE_CONFIG } from "./plan/settings.ts";
 
 export async function revealConfig(context: ObserveContext, config: unknown): Promise<unknown> {
@@ -83,4 +82,33 @@ function secretsIn(config: unknown, counts: (field: Path) => boolean): Secret[] 
 async function digestOfValues({ reveal }: ObserveContext, secrets: Secret[]): Promise<string | undefined> {
   const values = await Promise.all(secrets.map(reveal));
   return values.length > 0 ? sha256(JSON.stringify(values.sort())) : undefined;
+}
+
+// A host notes a chart's values as text, and so does k0s's own config. They are therefore compared by their content,
+// whatever name the secret store has for it, or none in a spec that was stored before they were secrets.
+
+/** A chart's values, as the spec has them and as k0s gets them. */
+export interface ChartValues {
+  chart: unknown;
+  given: Secret;
+  text: string;
+}
+
+export function revealChartValues({ reveal }: ObserveContext, config: unknown): Promise<ChartValues[]> {
+  return Promise.all(
+    chartValuesIn(config).map(async ({ chart, given }) => ({ chart, given, text: await reveal(given) })),
+  );
+}
+
+/** `known` must be of this config. */
+export function withValuesAsText<T>(config: T, known: ChartValues[]): T {
+  return chartValuesIn(config).reduce((rest, { field }, index) => withValueAt(rest, field, known[index]?.text), config);
+}
+
+/** A host's config, fit for a plan: values that the spec has too are as it gives them, and any others are masked. */
+export function withValuesAsGiven<T>(config: T, known: ChartValues[]): T {
+  return chartValuesIn(config).reduce((rest, { field, chart, given }) => {
+    const same = known.find((values) => values.chart === chart && values.text === given);
+    return withValueAt(rest, field, same?.given ?? MASK);
+  }, config);
 }

@@ -1,7 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { SlipwayError, TransientError } from "../../engine/errors.ts";
 import type { HostContext } from "../../providers/k0s/context.ts";
-import { commandLine } from "./command-line.ts";
 import type { Connection } from "./connection.ts";
 import { Dialer, type Link } from "./dialer.ts";
 import { LocalShell } from "./local-shell.ts";
@@ -9,7 +8,7 @@ import type { Login, Reachable } from "./login.ts";
 import type { Output } from "./output.ts";
 import { Pool } from "./pool.ts";
 import { inputFor, POWERSHELL_LINE, PowerShell, readAnswer } from "./powershell.ts";
-import { readSections, type Script, TIMED_OUT } from "./script.ts";
+import { commandLine, readSections, type Script, TIMED_OUT } from "./script.ts";
 
 const DEFAULT_SECONDS = 60;
 /** The host's own `timeout` should be the one to fire, since it also ends the command. */

@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import type { XmlElement } from "@rgrove/parse-xml";
 import { SECOND } from "../../engine/clock.ts";
 import { messageOf, SlipwayError } from "../../engine/errors.ts";
-import type { LockoutGuard } from "./attempts.ts";
 import { within } from "./deadline.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { Fault, unreachable } from "./errors.ts";
+import { HttpSocket, urlOf } from "./http-socket.ts";
+import type { LockoutGuard } from "./lockout.ts";
 import { type Post, signIn } from "./sign-in.ts";
 import { envelopeOf, faultIn, type Message, parseEnvelope, TRANSFER, textAt } from "./soap.ts";
-import { HttpSocket, urlOf } from "./wire.ts";
 
 const CONNECT_SECONDS = 15;
 /** The service says so itself when an operation has had its time. Beyond that, it is gone. */

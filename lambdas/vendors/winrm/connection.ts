@@ -1,17 +1,16 @@
 import { once } from "node:events";
-import { Readable, type Writable } from "node:stream";
+import { PassThrough, Readable, type Writable } from "node:stream";
 import pLimit from "p-limit";
 import { messageOf, SlipwayError } from "../../engine/errors.ts";
 import type { Connection } from "../ssh/connection.ts";
 import { connectionLost } from "../ssh/errors.ts";
-import type { Output } from "../ssh/output.ts";
-import type { LockoutGuard } from "./attempts.ts";
-import { Client } from "./client.ts";
+import { type Output, readOutput } from "../ssh/output.ts";
+import { Client, ENVELOPE_KB } from "./client.ts";
 import { within } from "./deadline.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { Fault, faulted } from "./errors.ts";
+import type { LockoutGuard } from "./lockout.ts";
 import { Shell } from "./shell.ts";
-import { receiveOutput, sendInput } from "./streams.ts";
 
 /** Windows allows a user 30, and Slipway may not be the only one that signs in under that name. */
 const SHELLS_AT_ONCE = 4;
@@ -76,4 +75,58 @@ export class WinRmConnection {
     await within(CLEAN_UP_SECONDS, "it", undefined, (signal) => shell.delete(signal)).catch(() => undefined);
     if (!this.isOpen) this.client.closeIdle();
   }
+}
+
+/** More than a Send has around its data, sealed or not. */
+const ENVELOPE_OVERHEAD = 4096;
+
+const dataBytesIn = (envelopeKb: number): number => ((envelopeKb * 1024 - ENVELOPE_OVERHEAD) * 3) / 4;
+
+/** Sends it in pieces as large as the host takes. Input that breaks off is given no end, so it never looks whole. */
+export async function sendInput(client: Client, shell: Shell, input: Readable, signal: AbortSignal): Promise<void> {
+  let held: Buffer[] = [];
+  let size = 0;
+  let pieceBytes = dataBytesIn(ENVELOPE_KB.least);
+  for await (const chunk of chunksOf(input)) {
+    held.push(chunk);
+    size += chunk.length;
+    // Only input that may not fit is worth a question to the host.
+    if (size > pieceBytes) pieceBytes = dataBytesIn(await client.envelopeKb(signal));
+    if (size <= pieceBytes) continue;
+    let rest = Buffer.concat(held);
+    for (; rest.length > pieceBytes; rest = rest.subarray(pieceBytes)) {
+      if (!(await shell.send(rest.subarray(0, pieceBytes), false, signal))) return;
+    }
+    [held, size] = [[rest], rest.length];
+  }
+  await shell.send(Buffer.concat(held), true, signal);
+}
+
+async function* chunksOf(input: Readable): AsyncGenerator<Buffer> {
+  try {
+    for await (const chunk of input) yield typeof chunk === "string" ? Buffer.from(chunk) : chunk;
+  } catch (error) {
+    throw new Error(`its input broke off (${messageOf(error)})`);
+  }
+}
+
+/** Polls until the command has ended, no faster than `sink` takes what is printed. */
+export async function receiveOutput(shell: Shell, sink: Writable | undefined, signal: AbortSignal): Promise<Output> {
+  const streams = { stdout: new PassThrough(), stderr: new PassThrough() };
+  const poll = async (): Promise<number> => {
+    for (;;) {
+      const { blocks, exitCode } = await shell.receive(signal);
+      for (const { stream, data } of blocks) {
+        if (!streams[stream].write(data)) await once(streams[stream], "drain", { signal });
+      }
+      if (exitCode === undefined) continue;
+      for (const stream of Object.values(streams)) stream.end();
+      return exitCode;
+    }
+  };
+  const printed = readOutput(streams.stdout, sink).catch((error: unknown) => {
+    throw new Error(`its output could not be stored (${messageOf(error)})`);
+  });
+  const [code, stdout, stderr] = await Promise.all([poll(), printed, readOutput(streams.stderr)]);
+  return { code, stdout, stderr };
 }

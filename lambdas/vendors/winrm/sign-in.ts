@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { Endpoint, SignIn } from "./endpoint.ts";
 import { SignInRejectedError, unexpectedStatus, weakNtlm } from "./errors.ts";
-import { channelBindingsOf } from "./ntlm/channel-bindings.ts";
+import type { HttpSocket, Reply } from "./http-socket.ts";
+import { channelBindingsOf } from "./ntlm/crypto.ts";
 import { authenticate, NEGOTIATE, readChallenge } from "./ntlm/messages.ts";
 import { SEALED_TYPE, Sealing } from "./ntlm/sealing.ts";
 import { IDENTIFY } from "./soap.ts";
-import type { HttpSocket, Reply } from "./wire.ts";
 
 const SOAP = { "Content-Type": "application/soap+xml;charset=UTF-8" };
 const NOTHING = Buffer.alloc(0);

@@ -10,8 +10,8 @@ import type { InputOf } from "../input.ts";
 import { hasBackupSince } from "../plan/backups.ts";
 import { runHooks } from "./hooks.ts";
 import { TRANSFER_SECONDS } from "./prepare.ts";
-import { configText } from "./service.ts";
 import type { HostSession } from "./session.ts";
+import { configText } from "./session.ts";
 
 const SCRATCH = sh`scratch=$(mktemp -d); trap 'rm -rf "$scratch"' EXIT`;
 

@@ -6,8 +6,7 @@ import { runHooks } from "./hooks.ts";
 import { requireOpenPorts } from "./ports.ts";
 import { preflightOf, refuseIfUnfit } from "./preflight.ts";
 import { whyNotReady } from "./readiness.ts";
-import { setupOf } from "./service.ts";
-import { type HostSession, waiting } from "./session.ts";
+import { type HostSession, setupOf, waiting } from "./session.ts";
 
 /** Takes a prepared host from wherever an earlier attempt left it to being confirmed in the cluster. */
 export async function install(session: HostSession, input: InstallInput, attempt: Attempt): Promise<ActResult> {

@@ -2,14 +2,16 @@ import * as z from "zod";
 import { parseJson } from "../../../../schemas/values/json.ts";
 import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { sh } from "../../../vendors/ssh/script.ts";
+import { gatherFacts } from "../host/facts.ts";
 import { asLines, stagedBinary } from "../host/linux/layout.ts";
-import { validation } from "../host/linux/service.ts";
-import type { InputOf, RestartInput } from "../input.ts";
+import { renew as renewal, validation } from "../host/linux/service.ts";
+import type { InputOf, RenewInput, RestartInput } from "../input.ts";
+import { isRenewalDue } from "../plan/certificates.ts";
 import { runHooks } from "./hooks.ts";
 import { drain, optionsOf, runKubectl, taint, unreadyPods, untaint } from "./nodes.ts";
+import { preflightOf, refuseIfUnfit } from "./preflight.ts";
 import { readyAmong, whyNotReady } from "./readiness.ts";
-import { configText, setupOf } from "./service.ts";
-import { type HostSession, waiting } from "./session.ts";
+import { configText, type HostSession, setupOf, waiting } from "./session.ts";
 
 const progressSchema = z.object({
   next: z.enum(["drain", "node", "pods"]),
@@ -100,4 +102,31 @@ async function reinstall(
   const remedy = "Correct the host's installFlags, and apply again. k0s may be stopped there until then.";
   const sections = await session.remote.run(host, { purpose: "restart k0s", ...job, seconds: 300, remedy });
   return Number(sections.get("since"));
+}
+
+/** Restarts a controller for the sake of new certificates, unless something else has done so since the plan. */
+export async function renew(session: HostSession, input: RenewInput, attempt: Attempt): Promise<ActResult> {
+  const host = session.host(input.host);
+  let { checkpoint } = attempt;
+  if (checkpoint === undefined) {
+    const facts = await gatherFacts(session.remote, host, session.on(host));
+    if (isRenewalDue(facts)) {
+      // This is what makes the renewals take turns: they share a stage, so that one that fails holds up no other.
+      const ready = await readyAmong(session, input.peers);
+      if (ready.length < input.peers.length) return waiting(attempt, "waiting for the other controllers to be ready");
+      attempt.report("restarting");
+      const job = renewal(host, session.mark, {
+        certificates: facts.certificates.flatMap(({ name, isRenewable }) => (isRenewable ? name : [])),
+        kubelet: facts.hasKubeletCertExpired,
+        checks: preflightOf(session, host, facts.installed?.args ?? ["controller"]),
+      });
+      const sections = await session.remote.run(host, { purpose: "renew the certificates", ...job, seconds: 300 });
+      refuseIfUnfit(host, sections);
+      checkpoint = sections.get("since");
+    }
+    checkpoint ??= "0";
+  }
+  const expectation = { host, witness: host, node: input.node, since: Number(checkpoint) };
+  const missing = await whyNotReady(session, expectation, attempt.elapsedSeconds);
+  return missing ? waiting(attempt, missing, checkpoint) : DONE;
 }

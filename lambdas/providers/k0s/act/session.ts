@@ -3,9 +3,10 @@ import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
 import type { ActResult, Attempt, Mark } from "../../../engine/provider.ts";
 import type { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostActContext } from "../context.ts";
-import type { Host, Variables } from "../host/host.ts";
+import type { HostSettings } from "../host/facts.ts";
+import type { Host, Setup, Variables } from "../host/host.ts";
 import type { HostRecord } from "../memo.ts";
-import { revealVariables } from "../secrets.ts";
+import { revealChartValues, revealConfig, revealVariables, secretsDigest, withValuesAsText } from "../secrets.ts";
 import type { JoinTokens } from "./tokens.ts";
 
 /** What the actions of one step share. */
@@ -38,4 +39,22 @@ export function variablesOf({ context, specOf }: HostSession, id: string): Promi
 /** Asks often at first, which is when most things become ready. */
 export function waiting({ elapsedSeconds }: Attempt, note: string, checkpoint?: string): ActResult {
   return { status: "waiting", retryAfterSeconds: elapsedSeconds < 90 ? 0.5 : 10, note, checkpoint };
+}
+
+export async function configText({ context }: HostSession, config: unknown): Promise<string> {
+  return config === undefined ? "" : JSON.stringify(await revealConfig(context, config), null, 2);
+}
+
+export async function installedText({ context, spec }: HostSession, settings: HostSettings): Promise<string> {
+  const config = withValuesAsText(settings.config, await revealChartValues(context, settings.config));
+  return JSON.stringify({ ...settings, config, secrets: await secretsDigest(context, settings, spec) });
+}
+
+export async function setupOf(session: HostSession, settings: HostSettings): Promise<Setup> {
+  return {
+    args: settings.args,
+    config: await configText(session, settings.config),
+    variables: await revealVariables(session.context, settings.environment),
+    installed: await installedText(session, settings),
+  };
 }

@@ -1,8 +1,12 @@
 import type { Readable } from "node:stream";
+import type { Mark } from "../../../engine/provider.ts";
 import type { Command } from "../../../vendors/ssh/remote.ts";
+import type { HostRecord } from "../memo.ts";
 import type { FactOptions, MachineFacts } from "./facts.ts";
 import type { WantedFile } from "./files.ts";
+import { linuxHost } from "./linux/host.ts";
 import type { Port } from "./probe.ts";
+import { windowsHost } from "./windows/host.ts";
 
 /** One round trip. The action that runs it gives it a purpose, a deadline and a remedy. */
 export type Job = Pick<Command, "script" | "stdin" | "asLogin">;
@@ -108,4 +112,10 @@ export interface Host {
   wipe(options: { keepsMark: boolean }): Job;
   /** After a wipe, k0s's folder goes too if it is empty. */
   unmark(options: { isWiped: boolean }): Job;
+}
+
+const HOSTS = { linux: linuxHost, windows: windowsHost };
+
+export function hostOf(record: HostRecord, mark: Mark): Host {
+  return HOSTS[record.system](record, mark);
 }

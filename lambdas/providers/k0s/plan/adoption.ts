@@ -13,12 +13,12 @@ import {
 import { isRecord, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { canonicalJson } from "../../../engine/ids.ts";
 import { INLINE_PREFIX } from "../../../engine/secrets.ts";
-import { type ChartValues, withValuesAsText } from "../chart-values.ts";
 import type { HostFacts, Installed } from "../host/facts.ts";
 import { DEFAULT_PATHS } from "../host/paths.ts";
 import { isController } from "../memo.ts";
+import { type ChartValues, withValuesAsText } from "../secrets.ts";
 import { nodeAddresses } from "./addresses.ts";
-import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
+import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-flags.ts";
 import { fixedSettings, OWN_ADDRESS_FIELDS, parseArguments, settingsOf, type WantedHost } from "./settings.ts";
 
 const INLINE_NAME = new RegExp(`${INLINE_PREFIX}[0-9a-f]{32}`, "g");

@@ -7,13 +7,13 @@ import type { ReleaseSettings } from "../releases.ts";
 import type { HostAction } from "./actions.ts";
 import { backupRefusals, backupsKept, backupsSince, scheduledBackups, unfinishedRestore } from "./backups.ts";
 import { certificateProblem, earliestExpiry, renewalsOf } from "./certificates.ts";
-import { concealActions, endpointOf, kubeconfigActions } from "./extras.ts";
 import { lostAddress } from "./network.ts";
 import { stagesOf } from "./phases.ts";
-import { refusalsOf } from "./refusals.ts";
+import { refusalsOf } from "./refusals/all.ts";
 import { restartsOf, retiredServers } from "./restarts.ts";
-import { buildTopology, healthProblem, type Topology } from "./roster.ts";
 import { nodeName, type WantedHost } from "./settings.ts";
+import { buildTopology, healthProblem, type Topology } from "./topology.ts";
+import { concealActions, endpointOf, kubeconfigActions } from "./upkeep.ts";
 import { warningsOf } from "./warnings.ts";
 import { formerWorkerConfig } from "./worker-config.ts";
 

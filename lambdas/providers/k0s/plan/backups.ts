@@ -6,13 +6,12 @@ import { secondsIn } from "../../../../schemas/values/duration.ts";
 import { formatPath, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { SECOND } from "../../../engine/clock.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
-import { markText } from "../host/mark.ts";
 import type { Input } from "../input.ts";
-import { type ClusterTarget, type HostRecord, isController, type Memo } from "../memo.ts";
+import { type ClusterTarget, type HostRecord, isController, type Memo, markText } from "../memo.ts";
 import type { Facts, SeenHost } from "../observe.ts";
 import { action, type HostAction } from "./actions.ts";
-import type { Topology } from "./roster.ts";
 import { settingsOf } from "./settings.ts";
+import type { Topology } from "./topology.ts";
 
 const STORAGE = ["spec", "storage"];
 

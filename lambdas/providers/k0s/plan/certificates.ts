@@ -2,9 +2,9 @@ import { DAY } from "../../../engine/clock.ts";
 import { type Certificate, isExpiring } from "../host/certificates.ts";
 import type { HostFacts } from "../host/facts.ts";
 import { action, type HostAction } from "./actions.ts";
-import { unknownEtcdMembers } from "./outages.ts";
-import { expectedNode, isNodeReady, type Topology } from "./roster.ts";
+import { unknownEtcdMembers } from "./refusals/quorum.ts";
 import type { WantedHost } from "./settings.ts";
+import { expectedNode, isNodeReady, type Topology } from "./topology.ts";
 
 // k0s issues a controller's certificates only when it starts, and by default they last a year.
 

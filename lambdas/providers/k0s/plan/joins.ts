@@ -3,8 +3,8 @@ import { type HostRecord, isController } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { action, type HostAction } from "./actions.ts";
 import { type JoinPosition, portChecks } from "./ports.ts";
-import { expectedNode, type Topology } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
+import { expectedNode, type Topology } from "./topology.ts";
 
 export interface Joins {
   /** The founder, and controllers that etcd counts already. There may be no quorum without them. */

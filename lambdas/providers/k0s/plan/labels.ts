@@ -4,9 +4,9 @@ import type { NodeFacts } from "../host/nodes.ts";
 import { runsWorkloads } from "../memo.ts";
 import { isOlderThan } from "../releases.ts";
 import { action, type HostAction } from "./actions.ts";
-import { labelsIn, taintsIn } from "./node-spec.ts";
-import type { Topology } from "./roster.ts";
+import { labelsIn, taintsIn } from "./node-flags.ts";
 import { nodeName, parseArguments, settingsOf, type WantedHost } from "./settings.ts";
+import type { Topology } from "./topology.ts";
 
 const CONTROL_PLANE = "node-role.kubernetes.io/control-plane:NoSchedule";
 /** What k0s called that taint before 1.33. */

@@ -4,9 +4,9 @@ import { familyOf, lacksAddress } from "../host/address.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import { isDualStack, nodeAddresses } from "./addresses.ts";
 import { blocksKubeRouter, isBalancingUnspecified, nodeLocalBalancerFor } from "./defaults.ts";
-import { problemsOf } from "./problems.ts";
-import type { Topology } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
+import type { Topology } from "./topology.ts";
+import { problemsOf } from "./topology.ts";
 
 // What is wrong with the network between the hosts, or would be.
 

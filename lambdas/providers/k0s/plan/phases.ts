@@ -1,16 +1,18 @@
+import { valueAt } from "../../../../schemas/values/path.ts";
+import type { InputOf } from "../input.ts";
 import { isController } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { action, type HostAction } from "./actions.ts";
 import { restoreActions } from "./backups.ts";
 import type { Renewals } from "./certificates.ts";
-import { departuresOf } from "./departures.ts";
-import { hookActions, manifestActions } from "./extras.ts";
+import { binaryActions, fileActions } from "./files.ts";
 import { joinsOf, newcomerPreflights, pinning } from "./joins.ts";
 import { labelActions } from "./labels.ts";
-import { binaryActions, fileActions } from "./provisions.ts";
+import { manifestActions } from "./manifests.ts";
+import { departuresOf } from "./removal.ts";
 import { inBatches, type Restart } from "./restarts.ts";
-import { expectedNode, type Topology } from "./roster.ts";
 import { hasDynamicConfig } from "./settings.ts";
+import { expectedNode, type Topology } from "./topology.ts";
 import { workerConfigChanges } from "./worker-config.ts";
 
 /** The stages of each phase, by its name. Phases run in the order in which they are written. */
@@ -147,5 +149,20 @@ function adoptions({ members, mark }: Topology): HostAction[] {
     const summary = `${owner ? "Take over" : "Adopt"} ${id}, by putting the ownership mark on it`;
     const marking = action({ do: "adopt", host: id, seen: owner, settings }, summary, pinning(login));
     return [{ ...marking, adopts: true }];
+  });
+}
+
+function hookActions({ hosts, target }: Topology, hook: InputOf<"hooks">["hook"]): HostAction[] {
+  const done = hook === "apply.after" ? (target.memo?.hooksDone ?? []) : [];
+  return hosts.flatMap(({ spec, record: { id } }) => {
+    const commands = valueAt(spec.hooks, hook.split("."));
+    if (!Array.isArray(commands) || commands.length === 0 || done.includes(id)) return [];
+    return [
+      action(
+        { do: "hooks", host: id, hook },
+        `Run the ${hook} hooks on ${id}`,
+        commands.map((to) => ({ field: "run", to })),
+      ),
+    ];
   });
 }

@@ -7,8 +7,8 @@ import type { NeededPort, PortChecks } from "../input.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { nodeLocalBalancerIn } from "./defaults.ts";
-import type { Topology } from "./roster.ts";
 import { controllerConfig, PEER_ADDRESS, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
+import type { Topology } from "./topology.ts";
 
 const ETCD_PEER = 2380;
 const KUBELET = 10250;

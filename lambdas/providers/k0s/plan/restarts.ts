@@ -7,11 +7,11 @@ import { type HostSettings, hostOfUrl } from "../host/facts.ts";
 import { type NodeExpectation, RESTART_STEPS, type RestartStep } from "../input.ts";
 import { isController } from "../memo.ts";
 import { action, type HostAction, TIMEOUT_SECONDS } from "./actions.ts";
+import { isRightBinary, stagedDropIns } from "./files.ts";
 import { preflight } from "./joins.ts";
-import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-spec.ts";
-import { isRightBinary, stagedDropIns } from "./provisions.ts";
-import { expectedNode, healthProblem, isNodeReady, type Topology } from "./roster.ts";
+import { KUBELET_NODE_FLAGS, NODE_FLAGS } from "./node-flags.ts";
 import { hasDynamicConfig, NODE_CONFIG, parseArguments, serverUrl, settingsOf, type WantedHost } from "./settings.ts";
+import { expectedNode, healthProblem, isNodeReady, type Topology } from "./topology.ts";
 import { restartsTooEarly, workerConfigChanges } from "./worker-config.ts";
 
 /** A member that has to be restarted, or whose restart has to be finished. */

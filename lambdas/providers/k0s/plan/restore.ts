@@ -5,19 +5,18 @@ import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
 import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
-import { markText } from "../host/mark.ts";
 import type { Input } from "../input.ts";
 import type { Restore } from "../memo.ts";
-import { type ClusterTarget, type HostRecord, isController, type Memo } from "../memo.ts";
+import { type ClusterTarget, type HostRecord, isController, type Memo, markText } from "../memo.ts";
 import type { Facts, SeenHost, UnreachableHost } from "../observe.ts";
 import { minorOf, type ReleaseSettings } from "../releases.ts";
 import { action, type HostAction, reset } from "./actions.ts";
 import { planApply } from "./apply.ts";
 import { backupRefusals, backupsKept, describeArchive, storageOf } from "./backups.ts";
+import { binaryActions, isRightBinary, placementsOn, stagedDropIns } from "./files.ts";
 import { preflight } from "./joins.ts";
-import { binaryActions, isRightBinary, placementsOn, stagedDropIns } from "./provisions.ts";
-import { buildTopology, type Topology } from "./roster.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
+import { buildTopology, type Topology } from "./topology.ts";
 
 type Plan = ProviderPlan<Memo, Input>;
 

@@ -20,7 +20,7 @@ import { isController, runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { architectureOf } from "../releases.ts";
 import { NODE_LOCAL, nodeLocalBalancerIn } from "./defaults.ts";
-import { withoutReserved } from "./node-spec.ts";
+import { withoutReserved } from "./node-flags.ts";
 
 /** A host of the spec, with what is known and decided about it. */
 export interface WantedHost extends SeenHost {

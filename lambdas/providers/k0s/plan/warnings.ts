@@ -6,10 +6,10 @@ import { isController } from "../memo.ts";
 import { unmentionedSections } from "./adoption.ts";
 import type { Renewals } from "./certificates.ts";
 import { networkWarnings } from "./network.ts";
+import { hasOnlyWindowsNodes } from "./refusals/systems.ts";
 import type { Restart } from "./restarts.ts";
-import type { Topology } from "./roster.ts";
 import { OWN_ADDRESS_FIELDS } from "./settings.ts";
-import { hasOnlyWindowsNodes } from "./systems.ts";
+import type { Topology } from "./topology.ts";
 
 export function warningsOf(topology: Topology, restarts: Restart[], renewals: Renewals): string[] {
   const { spec, controllers, serving, unreachable, departing } = topology;

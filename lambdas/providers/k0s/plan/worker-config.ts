@@ -7,9 +7,9 @@ import { canonicalJson } from "../../../engine/ids.ts";
 import { runsWorkloads } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 import { NODE_LOCAL } from "./defaults.ts";
-import { areManifestsApplied } from "./extras.ts";
-import type { Topology } from "./roster.ts";
+import { areManifestsApplied } from "./manifests.ts";
 import { hasDynamicConfig, settingsOf, type WantedHost, workerConfigOf } from "./settings.ts";
+import type { Topology } from "./topology.ts";
 
 // A node takes its balancer and its profile from the cluster only when k0s starts on it.
 

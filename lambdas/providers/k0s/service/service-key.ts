@@ -11,7 +11,7 @@ import type { Ports } from "../../../engine/ports.ts";
 import type { OperationRecord, ResourceRecord } from "../../../engine/records.ts";
 import { newOperation } from "../../../engine/requests/accept.ts";
 import { vaultName } from "../../../engine/secrets.ts";
-import { type PublicKeyRecord, type ServiceKeyRecord, serviceKeyIn } from "./records.ts";
+import { type PublicKeyRecord, type ServiceKeyRecord, serviceKeyIn } from "./ssh-access.ts";
 
 const ED25519_SEED_BYTES = 32;
 

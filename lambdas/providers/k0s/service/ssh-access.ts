@@ -1,7 +1,7 @@
+import type { HostKeyChange } from "../../../../schemas/api/host-keys.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
-import type { LocalMachine, Ports } from "../../../engine/ports.ts";
+import type { LocalMachine, Ports, Records, Store } from "../../../engine/ports.ts";
 import { vaultName } from "../../../engine/secrets.ts";
-import { hostKeysIn, serviceKeyIn } from "./records.ts";
 
 /** What the service itself brings to a login, apart from the secrets that a spec names. */
 export interface SshAccess {
@@ -53,4 +53,34 @@ function once<T>(read: () => Promise<T>): () => Promise<T> {
     result ??= read();
     return result;
   };
+}
+
+export interface PublicKeyRecord {
+  /** Names the private half in the secret store. */
+  id: string;
+  publicKey: string;
+}
+
+export interface ServiceKeyRecord {
+  current: PublicKeyRecord;
+  next?: PublicKeyRecord | undefined;
+}
+
+export const serviceKeyIn = (store: Store): Records<"service", ServiceKeyRecord> => store.recordsNamed("ssh-key");
+export const hostKeysIn = (store: Store): Records<"accepted", HostKeyChange[]> => store.recordsNamed("host-keys");
+
+/**
+ * From now on, wherever `expected` is pinned for that host, only `presented` will do. The pins themselves are in
+ * memos, which only an operation may write, and several clusters may share one bastion.
+ */
+export async function acceptHostKey({ store, log }: Ports, change: HostKeyChange, caller: string): Promise<void> {
+  const { host, expected, presented } = change;
+  await hostKeysIn(store).update("accepted", (stored = []) => {
+    const earlier = stored
+      .filter((other) => other.host !== host || ![expected, presented].includes(other.expected))
+      // A memo may still hold the key from before the last change.
+      .map((other) => (other.host === host && other.presented === expected ? { ...other, presented } : other));
+    return [...earlier, change];
+  });
+  log.info("Host key accepted", { ...change, caller });
 }

@@ -47,3 +47,33 @@ export class Rc4 {
     return result;
   }
 }
+
+/** The object IDs that show a digest in a signature algorithm: with RSA, with ECDSA, and as a parameter of RSA-PSS. */
+const DIGESTS = {
+  sha384: ["2a864886f70d01010c", "2a8648ce3d040303", "608648016503040202"],
+  sha512: ["2a864886f70d01010d", "2a8648ce3d040304", "608648016503040203"],
+};
+
+/** Stands for the server's certificate, given in DER: `tls-server-end-point` of RFC 5929, as NTLM takes it. */
+export function channelBindingsOf(certificate: Buffer): Buffer {
+  const hash = createHash(digestOf(certificate)).update(certificate).digest();
+  const data = Buffer.concat([Buffer.from("tls-server-end-point:"), hash]);
+  const noAddresses = Buffer.alloc(16);
+  return md5(noAddresses, uint32(data.length), data);
+}
+
+/** The digest that it was signed with, or SHA-256 in place of a weaker one. Node 20 does not tell. */
+function digestOf(certificate: Buffer): string {
+  const signedPart = firstOf(firstOf(certificate).content);
+  const algorithm = firstOf(signedPart.rest).content;
+  const isUsed = (id: string): boolean => algorithm.includes(id, 0, "hex");
+  return Object.entries(DIGESTS).find(([, ids]) => ids.some(isUsed))?.[0] ?? "sha256";
+}
+
+function firstOf(der: Buffer): { content: Buffer; rest: Buffer } {
+  const short = der.readUInt8(1);
+  const lengthBytes = short < 0x80 ? 0 : short - 0x80;
+  const start = 2 + lengthBytes;
+  const end = start + (lengthBytes === 0 ? short : der.readUIntBE(2, lengthBytes));
+  return { content: der.subarray(start, end), rest: der.subarray(end) };
+}

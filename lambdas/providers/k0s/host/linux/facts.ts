@@ -1,10 +1,9 @@
 import type { Mark } from "../../../../engine/provider.ts";
 import { type Script, section, sh } from "../../../../vendors/ssh/script.ts";
-import { type HostRecord, isController } from "../../memo.ts";
+import { type HostRecord, isController, markText } from "../../memo.ts";
 import { AUTHORITIES, ISSUED, readCertificates } from "../certificates.ts";
 import { type FactOptions, type MachineFacts, pairsIn } from "../facts.ts";
 import type { Job } from "../host.ts";
-import { markText } from "../mark.ts";
 import { NODE_FACTS } from "../nodes.ts";
 import { describeFiles, readFileLines } from "./files.ts";
 import {
@@ -16,7 +15,7 @@ import {
   serviceControl,
   stagedBinary,
 } from "./layout.ts";
-import { EXPOSED_VARIABLES } from "./service-variables.ts";
+import { EXPOSED_VARIABLES } from "./variables.ts";
 
 /** Bridges and tunnels of container runtimes, which other hosts cannot reach. */
 const VIRTUAL_INTERFACE = /^(docker|br-|virbr|veth|cni|kube-|cali|flannel|cilium|tunl|vxlan|lxc|lxd|podman|dummy)/;

@@ -1,8 +1,7 @@
 import type { Mark } from "../../../../engine/provider.ts";
 import { TRY_AGAIN } from "../../../../vendors/ssh/remote.ts";
 import { type Script, sh } from "../../../../vendors/ssh/script.ts";
-import { type HostRecord, isController } from "../../memo.ts";
-import { markText } from "../mark.ts";
+import { type HostRecord, isController, markText } from "../../memo.ts";
 
 /** What Slipway keeps on a host. Progress lives here, not in the service, so an install resumes from the host. */
 export const FILES = {

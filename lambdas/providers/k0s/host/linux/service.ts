@@ -13,8 +13,7 @@ import {
   stagedBinary,
 } from "./layout.ts";
 import { preflight } from "./preflight.ts";
-import { environmentFileOf, SAVE_VARIABLES } from "./service-variables.ts";
-import { exportsOf } from "./variables.ts";
+import { environmentFileOf, exportsOf, SAVE_VARIABLES } from "./variables.ts";
 
 const SPECIAL = /["'`$%\\]/;
 /** k0s has written each space as \x20, which has to stay. */

@@ -3,11 +3,11 @@ import { asTexts, ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
 import type { Host } from "../host.ts";
 import { formatPort } from "../probe.ts";
-import { adopt, prepare } from "./claim.ts";
 import { factsJob, parseFacts } from "./facts.ts";
 import { place } from "./files.ts";
 import { variablesText } from "./helpers.ts";
 import { asOwner, ifOurs, NOTES, PRELUDE, stagedBinary } from "./layout.ts";
+import { adopt, prepare } from "./prepare.ts";
 import { stop, unmark, wipe } from "./removal.ts";
 import { install, logTail, preflight, restart } from "./service.ts";
 

@@ -2,9 +2,9 @@ import { randomId } from "../../../../engine/ids.ts";
 import type { Mark } from "../../../../engine/provider.ts";
 import { asTexts, type PowerShell, ps } from "../../../../vendors/ssh/powershell.ts";
 import type { HostRecord } from "../../memo.ts";
+import { markText } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
 import type { Delivery, Job } from "../host.ts";
-import { markText } from "../mark.ts";
 import { receiving } from "./files.ts";
 import { draftBinary, LOCK, NOTES, NOTES_FOLDER, recordChecksums, stagedBinary } from "./layout.ts";
 

@@ -1,14 +1,14 @@
-import type { Problem } from "../../../../schemas/api/problem.ts";
-import { providerOf, settingOf } from "../../../../schemas/kinds/k0s/config.ts";
-import { systemProblems } from "../../../../schemas/kinds/k0s/host-system.ts";
-import { toProblem } from "../../../engine/errors.ts";
-import { runsWorkloads } from "../memo.ts";
-import { architectureOf, minorOf } from "../releases.ts";
-import { lacksEnvoy, nodeLocalBalancerIn } from "./defaults.ts";
-import { isDisabled } from "./ports.ts";
-import { problemsOf } from "./problems.ts";
-import type { Topology } from "./roster.ts";
-import { nodeName, type WantedHost } from "./settings.ts";
+import type { Problem } from "../../../../../schemas/api/problem.ts";
+import { providerOf, settingOf } from "../../../../../schemas/kinds/k0s/config.ts";
+import { systemProblems } from "../../../../../schemas/kinds/k0s/host-system.ts";
+import { toProblem } from "../../../../engine/errors.ts";
+import { runsWorkloads } from "../../memo.ts";
+import { architectureOf, minorOf } from "../../releases.ts";
+import { lacksEnvoy, nodeLocalBalancerIn } from "../defaults.ts";
+import { isDisabled } from "../ports.ts";
+import { nodeName, type WantedHost } from "../settings.ts";
+import type { Topology } from "../topology.ts";
+import { problemsOf } from "../topology.ts";
 
 const FIRST_MINOR_FOR_WINDOWS = 34;
 

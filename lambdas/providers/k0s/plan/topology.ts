@@ -1,13 +1,13 @@
 import type { Change } from "../../../../schemas/api/plan.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
 import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
 import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
-import { withValuesAsGiven } from "../chart-values.ts";
 import { isMember } from "../host/facts.ts";
-import { markText } from "../host/mark.ts";
 import type { NodeExpectation } from "../input.ts";
-import { type ClusterTarget, type Defaults, type HostRecord, isController, runsWorkloads } from "../memo.ts";
-import { type Facts, isOursOrClaimed, type SeenHost, type UnreachableHost } from "../observe.ts";
+import { type ClusterTarget, type Defaults, type HostRecord, isController, markText, runsWorkloads } from "../memo.ts";
+import { type Facts, isOursOrClaimed, type ListedHost, type SeenHost, type UnreachableHost } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
+import { withValuesAsGiven } from "../secrets.ts";
 import { addressOf, isDualStack, otherAddressOf } from "./addresses.ts";
 import { asAdopted, asTakenOver } from "./adoption.ts";
 import { defaultChanges, defaultsOf, withDefaults } from "./defaults.ts";
@@ -170,4 +170,15 @@ export function healthProblem(host: WantedHost, { leader, spec }: Topology): str
 
 export function isNodeReady({ facts }: SeenHost, name: string): boolean {
   return facts.nodes.get(name)?.isReady ?? false;
+}
+
+export type Refusal = [applies: boolean, message: string, remedy: string];
+
+export function problemsOf({ record }: ListedHost, refusals: Refusal[]): Problem[] {
+  return refusals.filter(([applies]) => applies).map(([, message, remedy]) => ({ host: record.id, message, remedy }));
+}
+
+/** A controller that is still in the cluster when all else is done. */
+export function remainingController({ leader, founder }: Topology): string {
+  return leader.spec ? leader.record.id : founder.id;
 }

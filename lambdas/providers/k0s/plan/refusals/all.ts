@@ -1,17 +1,18 @@
-import type { Problem } from "../../../../schemas/api/problem.ts";
-import { adoptionRefusals, databaseRefusals, duplicateRefusals, hostRefusals, nodeFlagRefusals } from "./fitness.ts";
-import { networkRefusals } from "./network.ts";
-import { lastControllerRefusals, quorumRefusals } from "./outages.ts";
-import type { Restart } from "./restarts.ts";
-import type { Topology } from "./roster.ts";
-import { systemRefusals } from "./systems.ts";
+import type { Problem } from "../../../../../schemas/api/problem.ts";
+import { networkRefusals } from "../network.ts";
+import type { Restart } from "../restarts.ts";
+import type { Topology } from "../topology.ts";
 import {
   configAddressRefusals,
   immutableFieldRefusals,
   partialInstallRefusals,
   peerAddressRefusals,
-} from "./transitions.ts";
-import { upgradeRefusals, versionRefusals } from "./versions.ts";
+  upgradeRefusals,
+  versionRefusals,
+} from "./changes.ts";
+import { adoptionRefusals, databaseRefusals, duplicateRefusals, hostRefusals, nodeFlagRefusals } from "./hosts.ts";
+import { lastControllerRefusals, quorumRefusals } from "./quorum.ts";
+import { systemRefusals } from "./systems.ts";
 
 export function refusalsOf(topology: Topology, restarts: Restart[]): { refusals: Problem[]; isForeign: boolean } {
   const { hosts, members, newcomers } = topology;

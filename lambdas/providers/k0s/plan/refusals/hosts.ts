@@ -1,19 +1,19 @@
-import type { Problem } from "../../../../schemas/api/problem.ts";
-import { addressFieldOf } from "../../../../schemas/kinds/k0s/connection.ts";
-import { flagsOf } from "../../../../schemas/kinds/k0s/flags.ts";
-import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
-import { duplicatesIn } from "../../../../schemas/values/check.ts";
-import type { Path } from "../../../../schemas/values/path.ts";
-import { toProblem } from "../../../engine/errors.ts";
-import { canonicalJson } from "../../../engine/ids.ts";
-import { isController, runsWorkloads } from "../memo.ts";
-import { isOursOrClaimed } from "../observe.ts";
-import { primaryFamilyOf } from "./addresses.ts";
-import { storageOf } from "./backups.ts";
-import { malformedIn } from "./node-spec.ts";
-import { problemsOf } from "./problems.ts";
-import type { Topology } from "./roster.ts";
-import { nodeName, type WantedHost } from "./settings.ts";
+import type { Problem } from "../../../../../schemas/api/problem.ts";
+import { addressFieldOf } from "../../../../../schemas/kinds/k0s/connection.ts";
+import { flagsOf } from "../../../../../schemas/kinds/k0s/flags.ts";
+import type { HostSpec } from "../../../../../schemas/kinds/k0s/host.ts";
+import { duplicatesIn } from "../../../../../schemas/values/check.ts";
+import type { Path } from "../../../../../schemas/values/path.ts";
+import { toProblem } from "../../../../engine/errors.ts";
+import { canonicalJson } from "../../../../engine/ids.ts";
+import { isController, runsWorkloads } from "../../memo.ts";
+import { isOursOrClaimed } from "../../observe.ts";
+import { primaryFamilyOf } from "../addresses.ts";
+import { storageOf } from "../backups.ts";
+import { malformedIn } from "../node-flags.ts";
+import { nodeName, type WantedHost } from "../settings.ts";
+import type { Topology } from "../topology.ts";
+import { problemsOf } from "../topology.ts";
 
 // Refusals of hosts that cannot be this cluster's.
 

@@ -6,8 +6,8 @@ import { DROP_INS, FILES } from "../host/linux/layout.ts";
 import type { BinarySource } from "../input.ts";
 import { architectureOf, binaryUrl, fillTokens, type Platform } from "../releases.ts";
 import { action, type HostAction } from "./actions.ts";
-import type { Topology } from "./roster.ts";
 import type { WantedHost } from "./settings.ts";
+import type { Topology } from "./topology.ts";
 
 // What has to be on a host before k0s starts there.
 
