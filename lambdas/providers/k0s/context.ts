@@ -2,14 +2,14 @@ import type { Readable } from "node:stream";
 import type { Archive, Backup } from "../../../schemas/api/backups.ts";
 import type { Ports } from "../../engine/ports.ts";
 import type { ActContext, ObserveContext } from "../../engine/provider.ts";
+import type { SshContext } from "../../vendors/ssh/login.ts";
 import type { Memo } from "./memo.ts";
 import { idleBackups } from "./service/backups.ts";
-import { type KeyTrial, type SshAccess, sshAccess } from "./service/ssh-access.ts";
+import { type KeyTrial, sshAccess } from "./service/ssh-access.ts";
 
 // What k0s needs of the service, beyond what every provider gets.
 
-export interface HostContext extends ObserveContext {
-  ssh: SshAccess;
+export interface HostContext extends SshContext {
   /** Newest first. */
   listBackups(): Promise<Backup[]>;
 }

@@ -41,7 +41,7 @@ export interface InstallInput {
 }
 
 export interface NeededPort extends Port {
-  /** Where something should listen already: a host that can tell whether it does. */
+  /** If something should listen there already: a host that can confirm it. */
   witness?: string | undefined;
   /** It is a balancer's, which may take a moment to notice its controllers. */
   isBalanced?: boolean | undefined;
@@ -108,7 +108,7 @@ export interface RestartInput {
   dropIns?: string[] | undefined;
 }
 
-/** What comes with a restart. They are noted on the host first, so that one that is resumed still knows them. */
+/** The optional steps of a restart. They are written to the host first, so that a resumed restart still runs them. */
 export const RESTART_STEPS = ["hooks", "drain", "uncordon", "taint"] as const;
 export type RestartStep = (typeof RESTART_STEPS)[number];
 

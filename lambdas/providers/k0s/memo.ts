@@ -30,7 +30,7 @@ const hostRecordSchema = z.object({
   /** The names of its Node and its etcd member, by which it is removed when it cannot be asked. */
   node: z.string().optional(),
   hostname: z.string().optional(),
-  /** Tells the same machine at another address. */
+  /** Identifies the machine, so that a new address is not taken for a new host. */
   identity: z.string().optional(),
   /** The binary is the host's own, and stays when k0s is wiped. */
   keepsBinary: z.boolean().optional(),
@@ -38,7 +38,7 @@ const hostRecordSchema = z.object({
 });
 export type HostRecord = z.infer<typeof hostRecordSchema>;
 
-/** What was chosen for a new cluster whose spec had no word on it. It holds for the cluster's life. */
+/** What was chosen for a new cluster whose spec did not say. It holds for the cluster's life. */
 const defaultsSchema = z.object({
   nodeLocalBalancer: z.enum(["EnvoyProxy", "Traefik"]).optional(),
   calico: z.boolean().optional(),
@@ -64,14 +64,16 @@ export const memoSchema = z.object({
   wipedFor: z.string().optional(),
   /** Set from a restore's first action until a controller serves again. */
   isRestoring: z.boolean().optional(),
-  /** Stands for the archive that a restore has read through, so that it is not sent for that twice. */
+  /** The digest of the archive that a restore has verified, so that it is not verified again. */
   checkedArchive: z.string().optional(),
   /** How many scheduled backups upkeep leaves. It follows a lower `keep` only as the surplus is deleted. */
   backupsKept: z.number().optional(),
   /** Scheduled backups from before this time are those of an earlier cluster of its name. */
   backupsSince: z.number().optional(),
   defaults: defaultsSchema.optional(),
-  /** The parts of the config that kubelets without a note of their own were started with, while that is changing. */
+  /**
+   * The parts of the config that kubelets were started with, on hosts that do not record it, while that is changing.
+   */
   formerWorkerConfig: z.unknown().optional(),
 });
 export type Memo = z.infer<typeof memoSchema>;

@@ -83,7 +83,8 @@ export async function observe(
     (host) => isController(host.record) && isMember(host.facts) && isOursOrClaimed(target, host.facts),
   );
   const goal = target.goal.intent === "apply" ? target.goal : undefined;
-  // Without a controller that answers, a silent one may hold the whole cluster. Only a restore gives that up.
+  // Without a controller that answers, an unreachable one may hold the cluster's only data. Only a restore may go on
+  // without it.
   const isNeeded = (host: UnreachableHost): boolean =>
     target.restore ? host.spec !== undefined : goal !== undefined && !controller && host.record.joinedAs !== undefined;
   const fatal = unreachable.filter((host) => isFatal(target, host) || isNeeded(host));
@@ -122,7 +123,7 @@ async function withSharedAddresses(
   return hosts.map((host) => ({ ...host, sharedAddress: shared.get(host.record.id) }));
 }
 
-/** A wait, if every one of these is a new machine that may only have yet to start. */
+/** Returns how long to wait, if all of these are new hosts that may still be booting. */
 function firstBoot(hosts: UnreachableHost[]): Unreadable["expected"] {
   const paces = hosts.map(({ known, error }) => (known ? 0 : (BOOT_RETRY_SECONDS[error.name] ?? 0)));
   if (paces.includes(0)) return undefined;
@@ -133,7 +134,7 @@ export function isOursOrClaimed({ goal, mark }: ClusterTarget, { owner, hasServi
   return owner === markText(mark) || (goal.intent === "apply" && hasService && mayClaim(goal.claim, owner));
 }
 
-/** A member that is merely down holds nothing up, and neither does whatever answers for a host that is to leave. */
+/** A member that is down does not fail the observation, nor does any error on a host that is being removed. */
 function isFatal({ goal }: ClusterTarget, { spec, record, error }: UnreachableHost): boolean {
   if (goal.intent !== "apply") return goal.intent === "delete";
   return spec !== undefined && !(error instanceof TransientError && record.joinedAs !== undefined);
@@ -146,7 +147,7 @@ async function readHosts(target: ClusterTarget, context: HostContext): Promise<P
   const limit = pLimit(target.goal.spec?.options.concurrency.limit ?? DEFAULT_CONCURRENCY);
   const seen = await limit
     .map(hostsOf(target), async (entry) => {
-      // The answer is known by now, and 1,000 connection timeouts would only delay it.
+      // The observation has failed already, and 1,000 connection timeouts would only delay it.
       if (unreachable.some((host) => isFatal(target, host))) return [];
       const listed = { ...entry, known: ofSameSystem(knownHosts.get(entry.record.id), entry.record) };
       const wanted = await wantedOn(listed, target.goal.spec, context);
@@ -164,7 +165,7 @@ async function readHosts(target: ClusterTarget, context: HostContext): Promise<P
   return { hosts: seen.flat(), unreachable };
 }
 
-/** Paths that were noted under another system are those of a machine that is gone. */
+/** A record from another operating system belongs to a machine that has been replaced. */
 function ofSameSystem(known: HostRecord | undefined, { system }: HostRecord): HostRecord | undefined {
   return known?.system === system ? known : undefined;
 }

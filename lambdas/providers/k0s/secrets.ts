@@ -41,7 +41,8 @@ export async function databaseOf({ reveal }: ObserveContext, { k0s }: K0sSpec): 
   return EMBEDDED.test(source) ? "embedded" : "shared";
 }
 
-// These digests change when a named secret gets a new value. They are kept on hosts alone, which have the values anyway.
+// These digests change when a named secret gets a new value. They are kept on hosts alone, which have the values
+// anyway.
 
 /** Of the secrets that k0s reads when it starts. */
 export function secretsDigest(
@@ -84,8 +85,8 @@ async function digestOfValues({ reveal }: ObserveContext, secrets: Secret[]): Pr
   return values.length > 0 ? sha256(JSON.stringify(values.sort())) : undefined;
 }
 
-// A host notes a chart's values as text, and so does k0s's own config. They are therefore compared by their content,
-// whatever name the secret store has for it, or none in a spec that was stored before they were secrets.
+// A host stores a chart's values as text, while a spec has a secret reference or, if it is an older one, text. So
+// values are compared by content.
 
 /** A chart's values, as the spec has them and as k0s gets them. */
 export interface ChartValues {

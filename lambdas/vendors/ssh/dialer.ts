@@ -1,7 +1,6 @@
 import { hostId } from "../../../schemas/kinds/k0s/connection.ts";
 import { SlipwayError } from "../../engine/errors.ts";
 import { canonicalJson } from "../../engine/ids.ts";
-import type { HostContext } from "../../providers/k0s/context.ts";
 import type { WinRmConnection } from "../winrm/connection.ts";
 import { LockoutGuard } from "../winrm/lockout.ts";
 import { Connection } from "./connection.ts";
@@ -9,7 +8,7 @@ import { noMachine } from "./errors.ts";
 import { fingerprint } from "./host-key.ts";
 import { Identities } from "./identities.ts";
 import { LocalShell } from "./local-shell.ts";
-import { type Login, loginChain, type Reachable, type WinRmLogin } from "./login.ts";
+import { type Login, loginChain, type Reachable, type SshContext, type WinRmLogin } from "./login.ts";
 import { Pool } from "./pool.ts";
 
 export type Link = Connection | WinRmConnection | LocalShell;
@@ -20,7 +19,7 @@ export class Dialer {
   readonly #identities: Identities;
   readonly #lockoutGuard = new LockoutGuard();
 
-  constructor(private readonly context: HostContext) {
+  constructor(private readonly context: SshContext) {
     this.#identities = new Identities(context);
   }
 

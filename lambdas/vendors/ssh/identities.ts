@@ -1,16 +1,15 @@
 import { createPrivateKey, type KeyObject } from "node:crypto";
 import { getKeys } from "micro-key-producer/ssh.js";
 import ssh2, { type AnyAuthMethod, type ParsedKey } from "ssh2";
-import type { HostContext } from "../../providers/k0s/context.ts";
 import { keyUnusable, noAgent } from "./errors.ts";
-import type { Login } from "./login.ts";
+import type { Login, SshContext } from "./login.ts";
 
 /** The keys that a login offers, in order. */
 export class Identities {
   /** Decrypting a key is slow by design, and many hosts share one. */
   readonly #parsed = new Map<string, ParsedKey | Error>();
 
-  constructor(private readonly context: HostContext) {}
+  constructor(private readonly context: SshContext) {}
 
   async of(id: string, { user: username, key, passphrase, serviceKey, agent }: Login): Promise<AnyAuthMethod[]> {
     const { reveal, ssh } = this.context;

@@ -3,6 +3,9 @@ import { type SecretRef, secretRefSchema } from "../../../schemas/kinds/fields.t
 import { type ConnectionSpec, hostId, isLocalhost } from "../../../schemas/kinds/k0s/connection.ts";
 import type { SshSpec } from "../../../schemas/kinds/k0s/ssh.ts";
 import { listenerOf } from "../../../schemas/kinds/k0s/winrm.ts";
+import type { SlipwayError } from "../../engine/errors.ts";
+import type { LocalMachine } from "../../engine/ports.ts";
+import type { ObserveContext } from "../../engine/provider.ts";
 
 const winRmLoginSchema = z.object({
   useHTTPS: z.boolean(),
@@ -86,4 +89,20 @@ export function loginOf(host: ConnectionSpec, known: Login | undefined): Login {
 /** A login, then its bastion's, and so on outwards. */
 export function loginChain(login: Login | undefined): Login[] {
   return login ? [login, ...loginChain(login.bastion)] : [];
+}
+
+/** What the service supplies for a login, apart from the secrets that a spec names. */
+export interface SshAccess {
+  /** Only an embedded service has one to offer. */
+  machine: LocalMachine | undefined;
+  /** The private halves of the service's key: two during a rotation. */
+  serviceKeys(): Promise<string[]>;
+  /** Called when a login with the service's key fails. */
+  serviceKeyFailed(error: SlipwayError): void;
+  /** The fingerprint that someone has accepted in place of the pinned one, or else that. */
+  currentHostKey(host: string, pinned: string): Promise<string>;
+}
+
+export interface SshContext extends ObserveContext {
+  ssh: SshAccess;
 }

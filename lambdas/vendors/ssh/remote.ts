@@ -1,10 +1,9 @@
 import type { Readable, Writable } from "node:stream";
 import { SlipwayError, TransientError } from "../../engine/errors.ts";
-import type { HostContext } from "../../providers/k0s/context.ts";
 import type { Connection } from "./connection.ts";
 import { Dialer, type Link } from "./dialer.ts";
 import { LocalShell } from "./local-shell.ts";
-import type { Login, Reachable } from "./login.ts";
+import type { Login, Reachable, SshContext } from "./login.ts";
 import type { Output } from "./output.ts";
 import { Pool } from "./pool.ts";
 import { inputFor, POWERSHELL_LINE, PowerShell, readAnswer } from "./powershell.ts";
@@ -15,7 +14,7 @@ const DEFAULT_SECONDS = 60;
 const GRACE_SECONDS = 10;
 /** Its clock starts only once PowerShell has, which can take long. */
 const POWERSHELL_GRACE_SECONDS = 30;
-/** A script exits with this to say "not now". */
+/** A script exits with this to be retried. */
 export const TRY_AGAIN = 75;
 const PATIENCE_SECONDS = 5 * 60;
 /** Long enough for the next host behind a bastion to find it still connected. */
@@ -43,7 +42,7 @@ export class Remote {
   readonly #running = new Set<{ id: string }>();
   #linger: NodeJS.Timeout | undefined;
 
-  constructor(private readonly context: HostContext) {
+  constructor(private readonly context: SshContext) {
     this.#dialer = new Dialer(context);
   }
 

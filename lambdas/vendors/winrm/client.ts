@@ -11,7 +11,7 @@ import { type Post, signIn } from "./sign-in.ts";
 import { envelopeOf, faultIn, type Message, parseEnvelope, TRANSFER, textAt } from "./soap.ts";
 
 const CONNECT_SECONDS = 15;
-/** The service says so itself when an operation has had its time. Beyond that, it is gone. */
+/** WinRM reports its own timeouts. After this much more, the host counts as gone. */
 const GRACE_SECONDS = 15;
 /** Windows hangs up on a socket that has been idle for two minutes, and a request must not cross with that. */
 const LONGEST_IDLE = 60 * SECOND;

@@ -33,7 +33,7 @@ export class WinRmConnection {
     return new WinRmConnection(client, endpoint.id, endpoint.via);
   }
 
-  /** Sockets come and go beneath it. */
+  /** Always open: it makes sockets as it needs them. */
   get isOpen(): boolean {
     return !this.#closed.signal.aborted && (this.via?.isOpen ?? true);
   }
@@ -90,7 +90,7 @@ export async function sendInput(client: Client, shell: Shell, input: Readable, s
   for await (const chunk of chunksOf(input)) {
     held.push(chunk);
     size += chunk.length;
-    // Only input that may not fit is worth a question to the host.
+    // The host's size limit is asked for only if the input may exceed the default.
     if (size > pieceBytes) pieceBytes = dataBytesIn(await client.envelopeKb(signal));
     if (size <= pieceBytes) continue;
     let rest = Buffer.concat(held);

@@ -22,7 +22,7 @@ export async function within<T>(
   } finally {
     clearTimeout(timer);
     outer?.removeEventListener("abort", follow);
-    // Whatever it has left running.
+    // Stops whatever `work` has left running.
     inner.abort();
   }
 }

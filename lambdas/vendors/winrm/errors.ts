@@ -60,7 +60,7 @@ export class Fault extends Error {
   }
 }
 
-/** The last is what a shell gets once the service has restarted. */
+/** The last code is returned for a shell that a restart of WinRM has ended. */
 const PASSING_FAULTS = ["QuotaLimit", "TimedOut", "Concurrency", "InternalError", "InvalidSelectors"];
 const LOOK_AT_THE_LOG = "Look at the Windows Remote Management log in the host's Event Viewer.";
 const FAULT_REMEDIES: Record<string, string> = {

@@ -22,7 +22,7 @@ import { JoinTokens } from "./tokens.ts";
 /** Above this many hosts, a worker's connection is closed after each call, to stay inside Lambda's 1,024 files. */
 const MOST_OPEN_CONNECTIONS = 200;
 
-/** The actions that `apply.before` and `apply.after` hooks stand around. */
+/** The actions that count as a change for the `apply.before` and `apply.after` hooks. */
 const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests"];
 
 export function actor(target: ClusterTarget, context: HostActContext): Actor<Input> {

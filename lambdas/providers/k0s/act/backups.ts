@@ -23,7 +23,8 @@ const DATABASES = { etcd: "etcd-snapshot.db", kine: "kine-state-backup.db" };
 export async function backUp(session: HostSession, input: InputOf<"backup">): Promise<ActResult> {
   const host = session.host(input.host);
   const { kept } = input;
-  // An unfinished change may have noted a lower `keep`, which must not come to cover backups taken under this one.
+  // An unfinished change may have stored a lower `keep`. Raising it again keeps this backup from being pruned without
+  // approval.
   if (kept) await session.context.remember((memo) => ({ ...memo, backupsKept: Math.max(memo.backupsKept ?? 0, kept) }));
   try {
     if (hasBackupSince(await session.context.listBackups(), input.origin, input.since)) return DONE;
@@ -31,7 +32,7 @@ export async function backUp(session: HostSession, input: InputOf<"backup">): Pr
     await streamToStore(session, input);
     return DONE;
   } finally {
-    // Whatever the first hooks paused must not stay paused.
+    // These run after a failure too, since the `before` hooks may have paused something.
     await runHooks(session, host, "backup.after");
   }
 }

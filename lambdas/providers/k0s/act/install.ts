@@ -22,12 +22,14 @@ export async function install(session: HostSession, input: InstallInput, attempt
     checkpoint = await begun;
     if (checkpoint === undefined) return DONE;
   }
-  // A Node of its name may be left from a backup or an earlier life, and still pass for Ready.
+  // A stale Node of the same name, from a backup or an earlier install, may still show Ready. So it must report after
+  // `since`.
   const expectation = { host, witness, node: input.node, since: Number(checkpoint) };
   const missing = await whyNotReady(session, expectation, attempt.elapsedSeconds);
   if (missing) return waiting(attempt, missing, checkpoint);
 
-  // This one can fetch the cluster's keys, so it does not wait for the workers, whose joins may fail.
+  // A controller's token can fetch the cluster's keys, so it is invalidated at once, and not after the workers have
+  // joined.
   if (isController(host) && witness !== host) await session.tokens.retire(host, "controller");
   await runHooks(session, host, "install.after");
   await session.remote.run(host, { purpose: "finish the install", ...session.on(host).finishInstall() });
@@ -54,7 +56,8 @@ export async function start(session: HostSession, input: StartInput, attempt: At
 async function begin(session: HostSession, input: InstallInput, attempt: Attempt): Promise<string | undefined> {
   const { host: id, via, settings, ports, rejoins = false } = input;
   const host = session.host(id);
-  // The script leaves a member alone by itself. Only hooks and a controller's token have to know beforehand.
+  // The install script skips a member by itself. Facts are needed first only to skip hooks, or to avoid issuing a
+  // controller's token.
   const mustLook = session.specOf(id)?.hooks?.install?.before || (isController(host) && via !== undefined);
   const facts = mustLook ? await gatherFacts(session.remote, host, session.on(host)) : undefined;
   if (facts && isMember(facts) && !rejoins) return undefined;

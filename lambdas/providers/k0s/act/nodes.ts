@@ -51,7 +51,7 @@ function changeTaint(via: HostRecord, node: string, change: string): Script {
       case $words in *"not found"*) ;; *) echo "$words" >&2; exit ${TRY_AGAIN} ;; esac`;
 }
 
-/** The note comes last, since it forgets what has been removed. */
+/** The annotation is written last, because a retry needs the old one to know what to remove. */
 export async function label(
   session: HostSession,
   { via: id, node, labels, taints, managed }: LabelInput,

@@ -22,7 +22,8 @@ export async function requireOpenPorts(
   const found = await tryFrom(joiner, outward);
   refuse(joiner, joiner, having("lost", found, outward));
 
-  // A refusal is a firewall's only if the port is open to another host, and is still refused after that.
+  // A refused connection may only mean that nothing listens yet. It counts as blocked if another host gets through, and
+  // this one still does not.
   for (const target of having("refused", found, outward)) {
     if (target.witness === undefined || (await tryFrom(target.witness, [target])).stateOf(target) !== "open") continue;
     refuse(joiner, joiner, having("refused", await tryFrom(joiner, [target]), [target]));

@@ -8,7 +8,7 @@ import { type HostRecord, isController } from "../memo.ts";
 import { revealConfig } from "../secrets.ts";
 import { type HostSession, variablesOf } from "./session.ts";
 
-/** After this long, what the service last logged says more than "not yet". */
+/** After this long, the progress note includes the end of k0s's log. */
 const SHOW_JOURNAL_AFTER_SECONDS = 45;
 
 const BOOTSTRAP_TOKEN = /\b[a-z0-9]{6}\.[a-z0-9]{16}\b/g;
@@ -20,14 +20,14 @@ const NODE_LINES = nodeLines(["metadata.name", ...READY_CONDITION]);
 
 interface Expectation {
   host: HostRecord;
-  /** A controller that is known to be in the cluster; the founder's is itself. */
+  /** The controller to ask. It is already in the cluster, or is the host itself for the first one. */
   witness: HostRecord;
   node: NodeExpectation | undefined;
   /** When k0s was started, in seconds by the host's clock. A stopped node passes for Ready for most of a minute. */
   since?: number | undefined;
 }
 
-/** What the host still lacks to count as up, or undefined if nothing. */
+/** Undefined once the host is up. */
 export async function whyNotReady(
   session: HostSession,
   { host, witness, node, since }: Expectation,
@@ -65,7 +65,7 @@ async function whyApiNotReady(
 }
 
 /** The UID of kube-system, once the controller's API server is ready. */
-export async function clusterIdAt({ remote }: HostSession, host: HostRecord): Promise<string | undefined> {
+async function clusterIdAt({ remote }: HostSession, host: HostRecord): Promise<string | undefined> {
   const script = sh`
     [ "$(${kubectl(host)} get --raw=/readyz || true)" = ok ] || exit 0
     ${section("id")}; ${kubectl(host)} get namespace kube-system -o 'jsonpath={.metadata.uid}' || true`;

@@ -15,7 +15,7 @@ import { configText, type HostSession, setupOf, waiting } from "./session.ts";
 
 const progressSchema = z.object({
   next: z.enum(["drain", "node", "pods"]),
-  /** How many pods were not ready before the drain, which the restart is not to blame for. */
+  /** How many pods were not ready before the drain. The restart does not wait for those. */
   pods: z.number().optional(),
   since: z.number().optional(),
 });
@@ -51,7 +51,7 @@ export async function restart(session: HostSession, input: RestartInput, attempt
     if (node && duties.includes("drain") && !(await drain(session, via, node.name, attempt))) return wait("draining");
     attempt.report("restarting");
     progress = { ...progress, next: "node", since: await reinstall(session, input) };
-    // Returning notes the progress, so that a fault in what follows does not restart it again.
+    // Returning saves the checkpoint, so that a fault in what follows does not restart it again.
     return { status: "waiting", retryAfterSeconds: 0, note: "restarted", checkpoint: JSON.stringify(progress) };
   }
   if (progress.next === "node") {
@@ -111,7 +111,7 @@ export async function renew(session: HostSession, input: RenewInput, attempt: At
   if (checkpoint === undefined) {
     const facts = await gatherFacts(session.remote, host, session.on(host));
     if (isRenewalDue(facts)) {
-      // This is what makes the renewals take turns: they share a stage, so that one that fails holds up no other.
+      // Renewals share a stage, so that a failed one does not block the rest. This wait keeps them from overlapping.
       const ready = await readyAmong(session, input.peers);
       if (ready.length < input.peers.length) return waiting(attempt, "waiting for the other controllers to be ready");
       attempt.report("restarting");

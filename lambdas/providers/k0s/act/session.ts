@@ -16,7 +16,7 @@ export interface HostSession {
   tokens: JoinTokens;
   /** The UID of kube-system, by the controller that has told it. */
   clusterIds: Map<string, string>;
-  /** The latest, until k0s has been started there. */
+  /** The controller install that is under way. Workers in the same stage wait until it has started k0s. */
   controllerInstall?: Promise<unknown>;
   mark: Mark;
   /** There is none while the cluster is being deleted. */

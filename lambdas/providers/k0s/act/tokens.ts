@@ -7,7 +7,7 @@ import { sh } from "../../../vendors/ssh/script.ts";
 import type { HostActContext } from "../context.ts";
 import { type HostRecord, isController, type Memo } from "../memo.ts";
 
-/** Short, because a token whose creation was cut off is known to nobody, and can only run out. */
+/** Short, because a token whose creation was interrupted is never recorded, and so is never invalidated. */
 const LIFETIME_MINUTES = 15;
 /** A token with less life than this may run out before a host uses it. */
 const MARGIN = 5 * MINUTE;

@@ -19,7 +19,7 @@ export function deviceOf({ addresses }: MachineFacts, ip: string): string | unde
   return addresses.find((entry) => entry.ip === spelled)?.device;
 }
 
-/** A host that lists no address of that family may have any. */
+/** False if the host reported no address of that family at all, since then nothing is known. */
 export function lacksAddress(facts: MachineFacts, ip: string): boolean {
   return deviceOf(facts, ip) === undefined && facts.addresses.some((entry) => familyOf(entry.ip) === familyOf(ip));
 }

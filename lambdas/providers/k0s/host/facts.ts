@@ -34,7 +34,7 @@ export interface Binary {
   digest: string | undefined;
 }
 
-/** What each system reports in a form of its own. */
+/** The facts that Linux and Windows report in different formats. */
 export interface MachineFacts {
   system: string;
   /** As `uname -m` names it. */
@@ -83,9 +83,9 @@ export interface HostFacts extends MachineFacts {
   /** Whether it holds the cluster's credentials or database, and so has no more use for a token. */
   hasJoined: boolean;
   isJoining: boolean;
-  /** The kubelet's certificate has ended, as when the host was off for months, and it cannot get another. */
+  /** As when the host was off for months. The kubelet then cannot renew it. */
   hasKubeletCertExpired: boolean;
-  /** What is left to undo of a restart that was cut off. */
+  /** The steps of an interrupted restart, such as uncordoning the node. */
   restarting: string[] | undefined;
   isLeaving: boolean;
   /** The host at which a worker looks for the API. */

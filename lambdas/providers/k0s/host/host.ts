@@ -60,7 +60,7 @@ export interface Setup {
   /** Empty for a worker. */
   config: string;
   variables: Variables;
-  /** The note of these settings that the host keeps. */
+  /** These settings as JSON, which the host keeps in a file. */
   installed: string;
 }
 
@@ -78,14 +78,18 @@ export interface RestartChanges {
  * What only a controller does is not here: a controller is always Linux.
  */
 export interface Host {
-  /** Reads everything at once. It runs no binary but those verified for this cluster, or the one that the service runs. */
+  /**
+   * Reads everything at once. It runs no binary but those verified for this cluster, or the one that the service runs.
+   */
   facts(options: FactOptions): Job;
-  /** Reads those of the survey's sections whose form depends on the system. */
+  /** Parses the sections of `facts` whose format depends on the system. */
   parseFacts(sections: Map<string, string>, options: FactOptions): MachineFacts;
 
   /** Marks the host, and puts a verified binary on it. Without a delivery, it uses the host's own. */
   prepare(delivery: Delivery | undefined): Job;
-  /** Replaces the mark that was `seen`. With `installed`, it first writes the notes that an install would have. */
+  /**
+   * Replaces the mark that was `seen`. With `installed`, it first writes the state files that an install would have.
+   */
   adopt(seen: string, installed: string | undefined): Job;
   /** Without content, it only corrects the file's mode and owner. */
   place(file: WantedFile, content: Content | undefined): Job;

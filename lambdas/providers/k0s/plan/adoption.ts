@@ -24,8 +24,8 @@ import { fixedSettings, OWN_ADDRESS_FIELDS, parseArguments, settingsOf, type Wan
 const INLINE_NAME = new RegExp(`${INLINE_PREFIX}[0-9a-f]{32}`, "g");
 
 /**
- * A host that another tool set up, as if Slipway had. Each part that already does what the spec asks counts as
- * Slipway's own form of it, so that nothing restarts over a difference in spelling.
+ * Describes a host that another tool set up as if Slipway had. Flags and config that already mean what the spec asks
+ * count as equal, so that a difference in spelling restarts nothing.
  */
 export function asAdopted(found: WantedHost, cluster: K0sSpec, chartValues: ChartValues[]): WantedHost {
   const { record, facts, spec } = found;
@@ -80,13 +80,13 @@ export function asTakenOver(host: WantedHost, cluster: K0sSpec): WantedHost {
   const { config } = settingsOf(host, cluster);
   const [noted, wanted] = [canonicalJson(installed?.config ?? null), canonicalJson(config ?? null)];
   const isRenamed = noted !== wanted && noted.replace(INLINE_NAME, "") === wanted.replace(INLINE_NAME, "");
-  // A new note would also pass these off as done.
+  // Rewriting the settings file would hide an edit or a pending restart.
   const isSettled = edited.length === 0 && startedVersion === binary?.version;
   if (!installed || !isRenamed || !isSettled || installed.secrets !== host.secrets) return host;
   return { ...host, needsSettingsFile: true, facts: { ...host.facts, installed: { ...installed, config } } };
 }
 
-/** The sections of an adopted controller's config that its spec has no word on. */
+/** The sections of an adopted controller's config that its spec does not mention. */
 export function unmentionedSections({ facts }: WantedHost, { k0s }: K0sSpec): string[] {
   const live = valueAt(parseConfig(facts.foreign?.config ?? ""), ["spec"]);
   return Object.keys(isRecord(live) ? live : {}).filter(
@@ -102,7 +102,10 @@ function parseConfig(text: string): unknown {
   }
 }
 
-/** Paths, labels and taints are compared apart, and the node's address is the one in use, as is a name that Slipway would add. */
+/**
+ * Paths, labels and taints are compared apart, and the node's address is the one in use, as is a name that Slipway
+ * would add.
+ */
 function meaningOf(flags: Flag[], { needsNodeName }: HostFacts): string {
   const ignored = [
     "--token-file",

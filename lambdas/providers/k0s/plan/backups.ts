@@ -65,7 +65,10 @@ export function scheduledBackups(
   };
 }
 
-/** The spec's `keep`, or more while there are backups that an earlier one, or none, has kept. */
+/**
+ * How many scheduled backups upkeep may leave: the spec's `keep`, or more until the deletion of the surplus is
+ * approved.
+ */
 export function backupsKept(target: ClusterTarget, { backups }: K0sSpec, facts: Facts): number | undefined {
   if (backups === undefined) return undefined;
   // The backup that is being restored is not among the facts.

@@ -12,7 +12,7 @@ import { expectedNode, isNodeReady, type Topology } from "./topology.ts";
 const DUE = 1 / 3;
 /** A restart waits until this share is left if it would cost the quorum, or put someone's edit into effect. */
 const URGENT = 1 / 10;
-/** How long before their end people are told of those that no restart renews. */
+/** How early to report a certificate that a restart cannot renew. */
 const NOTICE = 30 * DAY;
 
 export function isRenewalDue({ certificates, now, hasKubeletCertExpired }: HostFacts, share = DUE): boolean {
@@ -75,7 +75,10 @@ export function earliestExpiry(certificates: Certificate[]): string | undefined 
   return new Date(Math.min(...certificates.map(({ endsAt }) => endsAt))).toISOString();
 }
 
-/** What has ended, or is about to and is beyond a restart: an authority, or what one without its key has signed. */
+/**
+ * Reports certificates that have expired, and those that soon will and that a restart cannot renew: a CA, or one whose
+ * CA's key is not on the host.
+ */
 export function certificateProblem({ record, facts: { certificates, now } }: WantedHost): string | undefined {
   const stuck = certificates.find(
     (certificate) => !certificate.isRenewable && isExpiring(certificate, now, DUE) && certificate.endsAt - now < NOTICE,

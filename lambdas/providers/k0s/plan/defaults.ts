@@ -57,7 +57,7 @@ function settingsFrom({ k0s: { config } }: K0sSpec, { nodeLocalBalancer, calico 
   return settings.filter(([path]) => !valueAt(config, path));
 }
 
-export function hasBalancer(config: unknown): boolean {
+function hasBalancer(config: unknown): boolean {
   return Boolean(
     valueAt(config, ["spec", "api", "externalAddress"]) ||
       valueAt(config, [...NETWORK, "controlPlaneLoadBalancing", "enabled"]) ||

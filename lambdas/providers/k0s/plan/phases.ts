@@ -33,7 +33,7 @@ export function stagesOf(
   const onlyStarts = controlPlane.first.length === 0;
   const changes = Object.values(changePhases(topology, restarts, controlPlane, onlyStarts ? [] : starts)).flat();
 
-  // The hosts' hooks stand around a change to the hosts, which labelling a Node is not.
+  // Hooks run before and after a change to the hosts. Labelling a Node is no such change.
   const changesHosts = changes.flat().some(({ upkeep, input }) => !upkeep && input.do !== "label");
   const hasBegun = topology.target.memo?.hooksDone !== undefined;
   const firstHooks = (hook: "connect.after" | "apply.before"): HostAction[] =>

@@ -15,7 +15,7 @@ const KUBELET = 10250;
 const BGP = 179;
 const WIREGUARD = 51820;
 
-/** Where a host stands in the order of joining. */
+/** A host's place in the order of joins. */
 export interface JoinPosition {
   via: SeenHost;
   /** The hosts that are in the cluster by then. */
@@ -74,7 +74,8 @@ function betweenControllers(host: WantedHost, { via, before }: JoinPosition, top
 }
 
 function toControllers(host: WantedHost, { via, before, beside }: JoinPosition, topology: Topology): PortChecks {
-  // With a balancer of its own, a node talks to every controller. One that is still to join may open its ports in a hook.
+  // With a balancer of its own, a node talks to every controller. One that is still to join may open its ports in a
+  // hook.
   const others = [...before, ...[...beside].filter(({ spec }) => !spec.hooks?.install?.before)];
   const servers = nodeLocalBalancerIn(topology.spec.k0s.config)
     ? others.filter(({ record }) => isController(record))

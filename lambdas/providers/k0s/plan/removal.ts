@@ -98,7 +98,7 @@ function removal({ record, seen, isOurs }: DepartingHost, topology: Topology, is
   const changes = [{ field: "role", from: role }, ...(isOurs ? [{ field: "dataDir", from: record.paths.data }] : [])];
   return {
     ...action(input, summary, changes, "destructive"),
-    // Approval to wipe a host is none to leave it running, and the reverse.
+    // The keys differ, so that approval to wipe a host does not cover abandoning it, or the reverse.
     key: `${seen ? "remove" : "abandon"}:${id}`,
     timeoutSeconds: TIMEOUT_SECONDS + secondsIn(spec.options.drain.timeout),
   };

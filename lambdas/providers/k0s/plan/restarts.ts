@@ -18,14 +18,14 @@ import { restartsTooEarly, workerConfigChanges } from "./worker-config.ts";
 export interface Restart {
   host: WantedHost;
   upgrades: boolean;
-  /** What is asked before any host is stopped. */
+  /** These run before any host is stopped. */
   checks: HostAction[];
   action: HostAction;
   /** A second restart, once every controller has had its first. */
   again: HostAction | undefined;
 }
 
-/** Those that are ailing come first: they may be what the change mends, and if not, it stops there. */
+/** Unhealthy hosts come first. The change may fix them, and if it does not, it stops before it touches healthy ones. */
 export function restartsOf(topology: Topology): Restart[] {
   const retired = retiredServers(topology);
   const restarts = topology.members.flatMap((host) => restartOf(host, topology, retired) ?? []);

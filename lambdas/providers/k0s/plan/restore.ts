@@ -20,7 +20,9 @@ import { buildTopology, type Topology } from "./topology.ts";
 
 type Plan = ProviderPlan<Memo, Input>;
 
-/** First every host is wiped. Once a plan has seen that, the rest is an install whose founder starts from the archive. */
+/**
+ * First every host is wiped. Once a plan has seen that, the rest is an install whose founder starts from the archive.
+ */
 export function planRestore(
   target: ClusterTarget,
   spec: K0sSpec,
@@ -118,7 +120,8 @@ function preflights(topology: Topology): HostAction[][] {
     hosts.flatMap((host) => placementsOn(host, topology).flatMap(({ step, dropIn }) => (dropIn ? step : []))),
     hosts.map(checkOf),
   ];
-  // The install does the same after the wipe, which must not look like work that has come undone.
+  // The install repeats these after the wipe. With the same keys, the engine would take that for a plan that does not
+  // converge.
   return stages.map((steps) => steps.map((step) => ({ ...step, key: `${step.key}:before-wipe` })));
 }
 
@@ -135,7 +138,7 @@ function restoredHost(install: Plan): HostRecord | undefined {
   return install.memo.hosts.find(({ id }) => id === step?.input.host);
 }
 
-/** It may be running still, and only out of sight. */
+/** Destructive, because an unreachable host may still be running. */
 function abandon({ record: { id, role } }: UnreachableHost): HostAction {
   const nothing = { node: undefined, member: undefined, controlNode: undefined, wipes: false, drains: false };
   const input: Input = { do: "remove", host: id, via: id, peers: [], ...nothing };

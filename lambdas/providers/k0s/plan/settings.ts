@@ -29,7 +29,7 @@ export interface WantedHost extends SeenHost {
   address: string | undefined;
   /** Under dual stack, its node's address of the other family. */
   otherAddress: string | undefined;
-  /** Its note of the settings is as Slipway would have written it, and is yet to be put on the host. */
+  /** Its `installed` facts were worked out for an adoption, and have yet to be written to the host. */
   needsSettingsFile?: boolean;
 }
 

@@ -21,7 +21,7 @@ export interface DepartingHost {
   isOurs: boolean;
 }
 
-/** Who is who among the hosts. Every part of a plan goes by it. */
+/** The hosts, sorted by their part in the plan. Every phase reads it. */
 export interface Topology {
   target: ClusterTarget;
   /** With the defaults filled in. */

@@ -29,7 +29,7 @@ export async function backupInUse({ store }: Ports, ref: Ref): Promise<Archive |
     : undefined;
 }
 
-/** What a provider is shown, and so may prune. */
+/** The backups that a plan may prune. */
 export async function idleBackups(ports: Ports, ref: Ref): Promise<Backup[]> {
   const [backups, inUse] = await Promise.all([listBackups(ports, ref), backupInUse(ports, ref)]);
   return backups.filter(({ id }) => id !== inUse);

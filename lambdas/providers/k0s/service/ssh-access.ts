@@ -1,21 +1,10 @@
 import type { HostKeyChange } from "../../../../schemas/api/host-keys.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
-import type { LocalMachine, Ports, Records, Store } from "../../../engine/ports.ts";
+import type { Ports, Records, Store } from "../../../engine/ports.ts";
 import { vaultName } from "../../../engine/secrets.ts";
+import type { SshAccess } from "../../../vendors/ssh/login.ts";
 
-/** What the service itself brings to a login, apart from the secrets that a spec names. */
-export interface SshAccess {
-  /** Only an embedded service has one to offer. */
-  machine: LocalMachine | undefined;
-  /** The private halves of the service's key: two during a rotation. */
-  serviceKeys(): Promise<string[]>;
-  /** A host that is reached with the service's key could not be. */
-  serviceKeyFailed(error: SlipwayError): void;
-  /** The fingerprint that someone has accepted in place of the pinned one, or else that. */
-  currentHostKey(host: string, pinned: string): Promise<string>;
-}
-
-/** That key alone is offered, and `failures` gets every host that did not let it in. */
+/** Only this key is offered, and `failures` collects the hosts that reject it. */
 export interface KeyTrial {
   keyId: string;
   failures: SlipwayError[];

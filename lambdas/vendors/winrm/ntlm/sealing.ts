@@ -54,7 +54,7 @@ class Flow {
     this.#signingKey = keyFor("signing");
   }
 
-  /** It draws on the cipher, and so has to follow the message through it. */
+  /** It advances the cipher stream, so it must be called after the message has been encrypted or decrypted. */
   sign(message: Buffer): Buffer {
     const sequence = uint32(this.#sequence++);
     const checksum = hmacMd5(this.#signingKey, sequence, message).subarray(0, 8);

@@ -26,7 +26,7 @@ export const FILES = {
   manifests: "/etc/k0s/slipway-manifests",
   /** Random, and written with the mark. */
   identity: "/etc/k0s/slipway-identity",
-  /** A folder with a note on each large or downloaded file. */
+  /** A folder with the cached digest of each large or downloaded file. */
   placed: "/etc/k0s/slipway-files",
   /** A folder in which containerd's next drop-ins wait for the host's turn in an upgrade. */
   dropIns: "/etc/k0s/slipway-drop-ins",
@@ -72,7 +72,7 @@ export function serviceControl(host: HostRecord): Script {
     fi`;
 }
 
-/** Notes how the service is set up now. It follows `serviceControl`. */
+/** Records checksums of the service's files, so that a later edit shows as drift. It follows `serviceControl`. */
 export function recordChecksums({ paths }: HostRecord): Script {
   return sh`
     for file in ${paths.config} "$unit" "$variables" "$values"; do
@@ -96,7 +96,7 @@ export const LOCK = sh`
   exec 9>/run/slipway.lock
   flock -n 9 || { echo "another change is under way on this host" >&2; exit ${TRY_AGAIN}; }`;
 
-/** Opens every script that changes a host which has been claimed. */
+/** Starts every script that changes a host: takes the lock, and fails unless the host has this mark. */
 export function asOwner(mark: Mark): Script {
   return sh`
     ${LOCK}
@@ -104,7 +104,7 @@ export function asOwner(mark: Mark): Script {
     [ "$(cat ${FILES.owner})" = ${markText(mark)} ] || fail "the host does not belong to this cluster"`;
 }
 
-/** A host without this cluster's mark has been dealt with, or was never its own. */
+/** Like `asOwner`, but succeeds at once without the mark: the host is wiped already, or was never this cluster's. */
 export function ifOurs(mark: Mark): Script {
   return sh`
     ${LOCK}

@@ -86,7 +86,7 @@ function transfer(content: Delivery["content"]): Script {
     fetch ${url} >"$draft" || fail "could not download "${url}`;
 }
 
-/** Writes Slipway's own notes, the mark last, and touches nothing of k0s's. */
+/** Writes Slipway's own state files, the mark last, and touches nothing of k0s's. */
 export function adopt(host: HostRecord, mark: Mark, seen: string, installed: string | undefined): Job {
   const { binary } = host.paths;
   const notes = sh`

@@ -35,7 +35,7 @@ export function describeFiles(files: WantedFile[]): PowerShell {
     }`;
 }
 
-/** Windows has no modes. A file has the wanted one if it is private or not as that says. */
+/** Windows has no modes, so a file matches if it is private exactly when the wanted mode is. */
 export function readFileLines(output: string, files: WantedFile[]): (SeenFile | undefined)[] {
   const lines = output.split("\n");
   return files.map(({ mode }, index) => {

@@ -8,7 +8,7 @@ import { HELPERS } from "./helpers.ts";
 export const NOTES_FOLDER = String.raw`C:\etc\k0s\slipway`;
 const note = (name: string): string => `${NOTES_FOLDER}\\${name}`;
 
-/** Each means what its namesake in ../linux/layout.ts does. */
+/** Slipway's state files. See `FILES` in ../linux/layout.ts for what each means. */
 export const NOTES = {
   owner: note("owner"),
   identity: note("identity"),
@@ -67,7 +67,7 @@ export const LOCK = ps`
     throw 'another change is under way on this host'
   }`;
 
-/** Opens every script that changes a host which has been claimed. */
+/** Starts every script that changes a host: takes the lock, and fails unless the host has this mark. */
 export function asOwner(mark: Mark): PowerShell {
   return ps`
     ${LOCK}
@@ -80,7 +80,7 @@ export function ifOurs(mark: Mark): PowerShell {
     if (-not (Test-Owner ${markText(mark)})) { return }`;
 }
 
-/** Notes how the service is set up now. */
+/** Records checksums of the service's files, so that a later edit shows as drift. */
 export function recordChecksums({ paths }: HostRecord): PowerShell {
   return ps`
     Save-File ${NOTES.sealed} (Get-SettingsDigest)

@@ -14,7 +14,7 @@ const beginNotes = (): PowerShell => ps`
   Protect-Path ${NOTES_FOLDER}
   Save-File ${NOTES.identity} ${randomId()}`;
 
-/** The claim is checked again under the lock, since two clusters may have planned for the same host. */
+/** The owner is checked again under the lock, since two clusters may have planned for the same host. */
 export function prepare(host: HostRecord, mark: Mark, delivery: Delivery | undefined): Job {
   const { binary, token } = host.paths;
   const provision = delivery ? placeBinary(host, delivery) : useExisting(host);
@@ -78,7 +78,7 @@ function expectedDigest(content: Delivery["content"]): PowerShell {
     if (-not $expected) { throw ${`there is no checksum for ${name}`} }`;
 }
 
-/** Writes Slipway's own notes, the mark last, and touches nothing of k0s's. */
+/** Writes Slipway's own state files, the mark last, and touches nothing of k0s's. */
 export function adopt(host: HostRecord, mark: Mark, seen: string, installed: string | undefined): Job {
   const { binary } = host.paths;
   const notes = ps`

@@ -22,7 +22,9 @@ const textsOf = ({ installed, variables }: Setup): string => asTexts(installed, 
 /** `k0s install` cannot replace a service that runs. */
 const STOP = ps`Stop-K0s; Write-Section 'since' ([DateTimeOffset]::UtcNow.ToUnixTimeSeconds())`;
 
-/** Ends the script, with the section "unfit", if `binary` would not start here. With --help, k0s only reads its flags. */
+/**
+ * Ends the script, with the section "unfit", if `binary` would not start here. With --help, k0s only reads its flags.
+ */
 export function preflight({ paths }: HostRecord, binary: string, { args, runsSysinfo }: Preflight): PowerShell {
   return ps`
     try {
@@ -49,7 +51,7 @@ export function install(host: HostRecord, mark: Mark, setup: Setup, joining: Joi
   return { script, stdin: textsOf(setup) + asTexts(token) };
 }
 
-/** Windows ends a script whose connection is lost. What each line leaves, the next plan can take up. */
+/** Windows ends a script whose connection is lost. The next plan can resume after any line of this one. */
 export function restart(host: HostRecord, mark: Mark, setup: Setup, { swaps, server }: RestartChanges): Job {
   const { binary, data } = host.paths;
   const [staged, kubeletConfig] = [stagedBinary(host), `${data}\\kubelet.conf`];

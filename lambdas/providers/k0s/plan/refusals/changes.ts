@@ -68,7 +68,7 @@ export function immutableFieldRefusals(host: WantedHost, topology: Topology): Pr
   ]);
 }
 
-/** The config's own addresses go to a lone controller, which may not be the one that they were written for. */
+/** A single controller gets the addresses in the config, which may have been written for the one that it replaces. */
 export function configAddressRefusals(host: WantedHost, { spec, departing }: Topology): Problem[] {
   const { config } = settingsOf(host, spec);
   const leaving = departing.flatMap(({ record }) => (record.joinedAs === host.address ? [] : (record.joinedAs ?? [])));
@@ -91,7 +91,7 @@ const FIRST_WITH_KUBELET_ROOT_DIR = "v1.31.8";
 const FIRST_READY_FOR_ETCD_3_6 = "v1.33.9";
 
 /** The version that a host is to run. Undefined until a binary without a declared version is there. */
-export function versionFor({ spec, facts }: WantedHost, { version }: Topology): string | undefined {
+function versionFor({ spec, facts }: WantedHost, { version }: Topology): string | undefined {
   return spec.useExistingK0s ? facts.binary?.version : version;
 }
 

@@ -6,7 +6,7 @@ import { problemsOf, type Refusal } from "../topology.ts";
 
 // Refusals of work that has to wait for a host that is down.
 
-/** A controller that is down is removed before any joins, which must not befall the only one with the data. */
+/** A controller that is down is removed before any joins, so it must not be the only one with the data. */
 export function lastControllerRefusals({ serving, leader }: Topology): Problem[] {
   return problemsOf(leader, [
     [
@@ -27,7 +27,7 @@ export function unknownEtcdMembers({ leader, controllers, unreachable, departing
   );
 }
 
-/** Work that would be unsafe while a member is out of sight. */
+/** Refuses work that is unsafe while a member cannot be reached. */
 export function quorumRefusals(topology: Topology, restarts: Restart[]): Problem[] {
   const { unreachable, controllers, newcomers, departing, leader } = topology;
   const touchesEtcd =

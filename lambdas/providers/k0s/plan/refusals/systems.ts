@@ -14,7 +14,9 @@ const FIRST_MINOR_FOR_WINDOWS = 34;
 
 const isWindows = ({ record }: WantedHost): boolean => record.system === "windows";
 
-/** What does not go with a host's system, which the spec need not have named. */
+/**
+ * Refuses what the host's operating system does not support. The spec may not name the system, so validation cannot.
+ */
 export function systemRefusals(host: WantedHost, topology: Topology): Problem[] {
   const { record, spec, index } = host;
   const fields = systemProblems(spec, record.system).map(({ path, ...problem }) => ({
