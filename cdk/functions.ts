@@ -3,14 +3,24 @@ import { Duration } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { Architecture, Code, type FunctionProps, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
+import { VENDORS } from "../schemas/kinds/vendors.ts";
+import { WORKERS, type WorkerDefinition } from "../schemas/workers.ts";
 import { WORKER_TIMEOUT_SECONDS } from "../state-machines/asl.ts";
 import { acknowledge } from "./nag.ts";
 import { type FunctionName, type MachineArns, networkPermission, permissionsOf } from "./permissions.ts";
-import type { SlipwayProps } from "./props.ts";
+import type { SlipwayProps, SlipwayUrls } from "./props.ts";
 import type { Storage } from "./storage.ts";
 
 /** Just inside API Gateway's own limit. */
 const API_TIMEOUT_SECONDS = 29;
+
+/** It calls vendors for queries, and to try a new credential. */
+const API: Pick<WorkerDefinition, "id" | "joinsVpc" | "readsSecrets" | "urls"> = {
+  id: "Api",
+  joinsVpc: false,
+  readsSecrets: ["credentials"],
+  urls: [],
+};
 
 /** This code runs from dist/cdk, and from its source in tests. */
 const BUNDLES = new URL(import.meta.url.endsWith(".ts") ? "../dist/lambdas/" : "../lambdas/", import.meta.url);
@@ -46,8 +56,9 @@ export function addFunction(
   name: FunctionName,
   { deployment, storage, machines, props }: Surroundings,
 ): { lambda: LambdaFunction; role: Role } {
-  const { vpc, vpcSubnets, ipv6, giveUp } = name === "Ssh" ? props : ({} as SlipwayProps);
-  const role = new Role(scope, `${name}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
+  const { id, joinsVpc, readsSecrets, urls } = name === "api" ? API : WORKERS[name];
+  const { vpc, vpcSubnets, ipv6, giveUp }: SlipwayProps = joinsVpc ? props : {};
+  const role = new Role(scope, `${id}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
   for (const statement of permissionsOf(name, storage, machines)) role.addToPolicy(statement);
   // Lambda deletes its interfaces for up to 20 minutes after a function has left a VPC.
   if (vpc || giveUp?.some((id) => id.startsWith("vpc-"))) role.addToPolicy(networkPermission());
@@ -57,15 +68,14 @@ export function addFunction(
     "Wildcards end a prefix of this service's own, or stand where AWS has no narrower resource.",
   );
 
-  const optional = {
-    SLIPWAY_KMS_KEY: storage.key?.keyArn,
-    ...(name === "Ssh"
-      ? { K0S_RELEASES_URL: props.k0sReleasesUrl, K0S_CHANNELS_URL: props.k0sChannelsUrl }
-      : { DIGITALOCEAN_API_URL: props.digitalOceanApiUrl, CPLN_ENDPOINT: props.controlPlaneEndpoint }),
-  };
-  const lambda = bundledFunction(scope, name, name.toLowerCase(), {
-    description: `Slipway's ${name === "Api" ? "API" : `${name.toLowerCase()} worker`}`,
-    timeout: Duration.seconds(name === "Api" ? API_TIMEOUT_SECONDS : WORKER_TIMEOUT_SECONDS),
+  const settings = [...urls, ...(readsSecrets.includes("credentials") ? VENDORS.map(({ api }) => api) : [])];
+  const optional = [
+    ["SLIPWAY_KMS_KEY", storage.key?.keyArn],
+    ...settings.map(({ variable, prop }) => [variable, props[prop as keyof SlipwayUrls]]),
+  ];
+  const lambda = bundledFunction(scope, id, name, {
+    description: `Slipway's ${name === "api" ? "API" : `${name} worker`}`,
+    timeout: Duration.seconds(name === "api" ? API_TIMEOUT_SECONDS : WORKER_TIMEOUT_SECONDS),
     role,
     logGroup: storage.logs,
     vpc,
@@ -80,9 +90,7 @@ export function addFunction(
       SLIPWAY_RECONCILE_ARN: machines.reconcile,
       SLIPWAY_SWEEP_ARN: machines.sweep,
       SLIPWAY_ROLLOUT_ARN: machines.rollout,
-      ...Object.fromEntries(
-        Object.entries(optional).flatMap(([variable, value]) => (value ? [[variable, value]] : [])),
-      ),
+      ...Object.fromEntries(optional.filter(([, value]) => value)),
     },
   });
   return { lambda, role };

@@ -2,8 +2,12 @@ import { CfnOutput, Duration, Fn, RemovalPolicy, type Stack } from "aws-cdk-lib"
 import { CfnEIP, GatewayVpcEndpointAwsService, type IVpc, NatProvider, Subnet, Vpc } from "aws-cdk-lib/aws-ec2";
 import { Key } from "aws-cdk-lib/aws-kms";
 import { Topic } from "aws-cdk-lib/aws-sns";
+import { VENDORS } from "../schemas/kinds/vendors.ts";
+import { WORKERS } from "../schemas/workers.ts";
 import { acknowledge } from "./nag.ts";
 import type { SlipwayProps } from "./props.ts";
+
+const URL_SETTINGS = [...VENDORS.map(({ api }) => api), ...Object.values(WORKERS).flatMap(({ urls }) => urls)];
 
 /** Turns `cdk deploy -c NAME=VALUE` into props. Nothing is looked up, so it synthesizes without an account. */
 export function propsFromContext(stack: Stack): SlipwayProps {
@@ -12,7 +16,6 @@ export function propsFromContext(stack: Stack): SlipwayProps {
     if (value === undefined || pattern.test(String(value))) return value?.toString();
     throw new Error(`-c ${name} must be ${expected}.`);
   };
-  const url = (name: string): string | undefined => option(name, /^https?:\/\/\S+$/, "a URL");
   const isOn = (name: string): boolean => option(name, /^(true|false)$/, "true or false") === "true";
   const schedule = option("schedule", /^\d+[mh]$/, "minutes or hours, such as 15m or 1h");
   const kmsKey = option("kmsKey", /^arn:[\w-]+:kms:.+:key\/.+$/, "the ARN of a key, not of an alias");
@@ -38,10 +41,7 @@ export function propsFromContext(stack: Stack): SlipwayProps {
     giveUp: option("giveUp", /^(vpc-|arn:)[^,]+(,(vpc-|arn:)[^,]+)*$/, "a VPC's ID or a key's ARN")?.split(","),
     backupReaders: readers?.split(","),
     dashboard: isOn("dashboard"),
-    digitalOceanApiUrl: url("digitalOceanApiUrl"),
-    controlPlaneEndpoint: url("controlPlaneEndpoint"),
-    k0sReleasesUrl: url("k0sReleasesUrl"),
-    k0sChannelsUrl: url("k0sChannelsUrl"),
+    ...Object.fromEntries(URL_SETTINGS.map(({ prop }) => [prop, option(prop, /^https?:\/\/\S+$/, "a URL")])),
   };
 }
 

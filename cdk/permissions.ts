@@ -1,9 +1,10 @@
 import { Stack } from "aws-cdk-lib";
 import { PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
+import { MAIN_WORKER, WORKERS, type Worker, type WorkerDefinition } from "../schemas/workers.ts";
 import { HISTORY_INDEX, type Storage } from "./storage.ts";
 
-export type FunctionName = "Api" | "Cloud" | "Ssh";
+export type FunctionName = "api" | Worker;
 
 export interface MachineArns {
   reconcile: string;
@@ -24,10 +25,9 @@ function allow(
 const READ = ["GetSecretValue", "DescribeSecret"];
 const WRITE = ["DescribeSecret", "CreateSecret", "PutSecretValue", "RestoreSecret"];
 
-/**
- * What each function may do, spelt out because CDK's grants give more. The API cannot read an SSH key, no
- * worker can read a kubeconfig, and the SSH worker, which talks to other people's machines, has no provider token.
- */
+const OBJECT_ACTIONS = { read: ["GetObject"], write: ["GetObject", "PutObject", "DeleteObject"] };
+
+/** What each function may do, spelt out because CDK's grants give more. The API cannot read an SSH key. */
 export function permissionsOf(name: FunctionName, storage: Storage, machines: MachineArns): PolicyStatement[] {
   const { table, bucket, logs } = storage;
   const stack = Stack.of(storage);
@@ -44,53 +44,46 @@ export function permissionsOf(name: FunctionName, storage: Storage, machines: Ma
   const defaultBus = stack.formatArn({ service: "events", resource: "event-bus", resourceName: "default" });
   const publish = allow("events", ["PutEvents"], [defaultBus], { StringEquals: { "events:source": "slipway" } });
 
-  const own: Record<FunctionName, PolicyStatement[]> = {
-    Api: [
-      allow("dynamodb", ["Query"], [history]),
-      allow("s3", ["GetObject", "PutObject"], [uploads]),
-      allow("s3", ["DeleteObject"], [backups]),
-      // For backups, and because without it S3 answers 403 rather than 404 for an upload that is not there yet.
-      allow("s3", ["ListBucket"], [bucket.bucketArn]),
-      secrets([...WRITE, "DeleteSecret"], "secrets", "credentials"),
-      secrets(READ, "kubeconfigs", "credentials"),
-      secrets([...READ, "CreateSecret"], "service"),
-      secrets(["DescribeSecret", "CreateSecret", "DeleteSecret"], "ssh-keys"),
-      // It cannot be narrowed, and shows names, never values.
-      allow("secretsmanager", ["ListSecrets"], ["*"]),
-      allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
-    ],
-    Cloud: [
-      secrets(READ, "credentials", "secrets"),
-      secrets([...WRITE, "DeleteSecret"], "kubeconfigs"),
-      // Tidying. It cannot delete a backup, a credential, a key or a secret that someone has named.
-      allow("dynamodb", ["Scan"], [table.tableArn]),
-      allow("dynamodb", ["Query"], [history]),
-      allow("s3", ["ListBucket"], [bucket.bucketArn]),
-      allow("s3", ["DeleteObject"], [documents, uploads]),
-      allow("secretsmanager", ["ListSecrets"], ["*"]),
-      allow("secretsmanager", ["DeleteSecret"], [storage.secretsIn("secrets", "inline-")]),
-      allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
-      // For the concurrency quota. It has no resource.
-      allow("lambda", ["GetAccountSettings"], ["*"]),
-      publish,
-    ],
-    Ssh: [
-      allow("dynamodb", ["Query"], [history]),
-      allow("s3", ["GetObject"], [uploads]),
-      allow("s3", ["GetObject", "PutObject", "DeleteObject"], [backups]),
-      allow("s3", ["ListBucket"], [bucket.bucketArn]),
-      secrets(READ, "secrets", "ssh-keys"),
-      secrets(WRITE, "kubeconfigs"),
-      publish,
-    ],
-  };
+  const api = [
+    allow("s3", ["GetObject", "PutObject"], [uploads]),
+    allow("s3", ["DeleteObject"], [backups]),
+    secrets([...WRITE, "DeleteSecret"], "secrets", "credentials"),
+    secrets(READ, "kubeconfigs", "credentials"),
+    secrets([...READ, "CreateSecret"], "service"),
+    secrets(["DescribeSecret", "CreateSecret", "DeleteSecret"], "ssh-keys"),
+    // It cannot be narrowed, and shows names, never values.
+    allow("secretsmanager", ["ListSecrets"], ["*"]),
+    allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
+  ];
+  const worker = ({ readsSecrets, bucket: folders }: WorkerDefinition): PolicyStatement[] => [
+    secrets(READ, ...readsSecrets),
+    secrets(name === MAIN_WORKER ? [...WRITE, "DeleteSecret"] : WRITE, "kubeconfigs"),
+    ...Object.entries(folders).map(([folder, access]) =>
+      allow("s3", OBJECT_ACTIONS[access], [bucket.arnForObjects(`${folder}/*`)]),
+    ),
+    publish,
+  ];
+  const mainWorker = [
+    // Garbage collection. It cannot delete a backup, a credential, a key or a secret that someone has named.
+    allow("dynamodb", ["Scan"], [table.tableArn]),
+    allow("s3", ["DeleteObject"], [documents, uploads]),
+    allow("secretsmanager", ["ListSecrets"], ["*"]),
+    allow("secretsmanager", ["DeleteSecret"], [storage.secretsIn("secrets", "inline-")]),
+    allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
+    // For the concurrency quota. It has no resource.
+    allow("lambda", ["GetAccountSettings"], ["*"]),
+  ];
 
   return [
     allow("logs", ["CreateLogStream", "PutLogEvents"], [logs.logGroupArn]),
     allow("dynamodb", ["GetItem", "PutItem", "DeleteItem", "Query"], [table.tableArn]),
     allow("s3", ["GetObject", "PutObject"], [documents]),
     allow("states", ["StartExecution"], [machines.reconcile]),
-    ...own[name],
+    allow("dynamodb", ["Query"], [history]),
+    // For listings, and because without it S3 answers 403 rather than 404 for an object that is not there.
+    allow("s3", ["ListBucket"], [bucket.bucketArn]),
+    ...(name === "api" ? api : worker(WORKERS[name])),
+    ...(name === MAIN_WORKER ? mainWorker : []),
   ];
 }
 

@@ -3,15 +3,13 @@ import type { IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
+import type { VENDORS } from "../schemas/kinds/vendors.ts";
+import type { K0S_CHANNELS, K0S_RELEASES } from "../schemas/workers.ts";
 
-/** Where the service reaches providers and releases, for a proxy or a mirror. A spec can never set these. */
-export interface SlipwayUrls {
-  readonly digitalOceanApiUrl?: string;
-  /** Where Control Plane's API is, for a proxy. */
-  readonly controlPlaneEndpoint?: string;
-  readonly k0sReleasesUrl?: string;
-  readonly k0sChannelsUrl?: string;
-}
+type UrlProp = ((typeof VENDORS)[number]["api"] | typeof K0S_RELEASES | typeof K0S_CHANNELS)["prop"];
+
+/** Where the service reaches vendors' APIs and k0s's releases, for a proxy or a mirror. A spec can never set these. */
+export type SlipwayUrls = { readonly [Prop in UrlProp]?: string };
 
 export interface SlipwayProps extends SlipwayUrls {
   /**

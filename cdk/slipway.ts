@@ -3,6 +3,7 @@ import type { IAlarm } from "aws-cdk-lib/aws-cloudwatch";
 import type { Connections } from "aws-cdk-lib/aws-ec2";
 import { Policy } from "aws-cdk-lib/aws-iam";
 import { Construct } from "constructs";
+import { perWorker, WORKER_NAMES, WORKERS } from "../schemas/workers.ts";
 import { addFunction } from "./functions.ts";
 import { addGateway } from "./gateway.ts";
 import { Guard } from "./guard.ts";
@@ -38,23 +39,24 @@ export class Slipway extends Construct {
     const deployment = Names.uniqueResourceName(this, { maxLength: 70, separator: "-", allowedSpecialCharacters: "-" });
     const storage = new Storage(this, "Storage", props);
     const surroundings = { deployment, storage, machines: machineArnsOf(this, deployment), props };
-    const ssh = addFunction(this, "Ssh", surroundings);
-    const cloud = addFunction(this, "Cloud", surroundings);
-    const workers = { cloud: cloud.lambda.functionArn, ssh: ssh.lambda.functionArn };
+    const functions = perWorker((worker) => addFunction(this, worker, surroundings));
+    const workers = perWorker((worker) => functions[worker].lambda.functionArn);
     const workflows = new Workflows(this, "Workflows", { deployment, workers, interval });
-    const handler = addFunction(this, "Api", surroundings);
+    const handler = addFunction(this, "api", surroundings);
     const api = addGateway(this, deployment, handler.lambda, storage.accessLogs);
 
-    storage.closeFolder("backups", [ssh.role.roleArn, ...(props.backupReaders ?? [])]);
-    storage.closeFolder("uploads", [ssh.role.roleArn, handler.role.roleArn]);
-    const guard = new Guard(this, "Guard", { ...props, sshWorker: ssh.lambda, logs: storage.logs });
+    const rolesThatUse = (folder: "backups" | "uploads"): string[] =>
+      WORKER_NAMES.filter((worker) => WORKERS[worker].bucket[folder]).map((worker) => functions[worker].role.roleArn);
+    storage.closeFolder("backups", [...rolesThatUse("backups"), ...(props.backupReaders ?? [])]);
+    storage.closeFolder("uploads", [...rolesThatUse("uploads"), handler.role.roleArn]);
+    const all = [...Object.values(functions), handler];
+    const guard = new Guard(this, "Guard", { ...props, sshWorker: functions.ssh.lambda, logs: storage.logs });
     storage.changeOnlyAfter(guard);
-    for (const { lambda, role } of [ssh, cloud, handler])
-      for (const part of [lambda, role]) part.node.addDependency(guard);
+    for (const { lambda, role } of all) for (const part of [lambda, role]) part.node.addDependency(guard);
     if (props.kmsKey) {
       // Apart from the roles' other rights, which name the table and the bucket and so can only follow them.
       const statements = [keyPermission(props.kmsKey, Stack.of(this).region)];
-      const policy = new Policy(this, "KeyPolicy", { roles: [ssh.role, cloud.role, handler.role], statements });
+      const policy = new Policy(this, "KeyPolicy", { roles: all.map(({ role }) => role), statements });
       policy.node.addDependency(guard);
       storage.changeOnlyAfter(policy);
     }
@@ -69,7 +71,7 @@ export class Slipway extends Construct {
       topic,
       dashboard,
     }).alarms;
-    this.sshConnections = props.vpc && ssh.lambda.connections;
+    this.sshConnections = props.vpc && functions.ssh.lambda.connections;
     // The CLI knows this output by its description.
     new CfnOutput(this, "Endpoint", { value: this.endpoint, description: "Slipway endpoint" });
   }

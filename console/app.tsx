@@ -33,7 +33,13 @@ function Routed({ session }: { session: Session }): VNode {
   // Each 100 resources take a request, so a large fleet is read less often.
   const fleet = usePolled(ref ? undefined : loadFleet, ({ length }) => Math.max(3, length / 40));
   return ref ? (
-    <ResourceView key={ref} address={ref} fleetLink={fleetLink} operationId={params.get("operation") ?? undefined} />
+    <ResourceView
+      kinds={session.kinds}
+      key={ref}
+      address={ref}
+      fleetLink={fleetLink}
+      operationId={params.get("operation") ?? undefined}
+    />
   ) : (
     <FleetView fleet={fleet} params={params} session={session} />
   );

@@ -1,19 +1,9 @@
 import type { OperationSummary, Phase, ResourceSummary } from "../schemas/api/bodies.ts";
 import type { Risk } from "../schemas/api/plan.ts";
-import type { Kind } from "../schemas/kinds/registry.ts";
 
 // How the page names and colours what the API reports.
 
 export type Tone = "good" | "busy" | "warning" | "bad" | "quiet";
-
-export const KIND_TITLES: Record<Kind, string> = {
-  DigitalOceanCluster: "DigitalOcean cluster",
-  K0sCluster: "k0s cluster",
-  Mk8sCluster: "mk8s cluster",
-  Gvc: "GVC",
-  ControlPlaneLocation: "Control Plane location",
-  ControlPlaneSecret: "Control Plane secret",
-};
 
 /** The most pressing first. */
 export const PHASE_TONES: Record<Phase, Tone> = {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmod, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { WORKER_NAMES } from "../schemas/workers.ts";
 
 const common: BuildOptions = {
   bundle: true,
@@ -17,12 +18,10 @@ const YAML_AS_MODULES = "./node_modules/yaml/browser/index.js";
 
 const lambdas: BuildOptions = {
   ...common,
-  entryPoints: {
-    "api/index": "lambdas/handlers/api.lambda.ts",
-    "cloud/index": "lambdas/handlers/cloud.lambda.ts",
-    "guard/index": "lambdas/handlers/guard.lambda.ts",
-    "ssh/index": "lambdas/handlers/ssh.lambda.ts",
-  },
+  entryPoints: ["api", "guard", ...WORKER_NAMES].map((name) => ({
+    in: `lambdas/handlers/${name}.lambda.ts`,
+    out: `${name}/index`,
+  })),
   outdir: "dist/lambdas",
   target: "node24",
   // ssh2 needs __dirname, and does without its optional native parts.
@@ -59,7 +58,7 @@ const cdk: BuildOptions = {
   outdir: "dist/cdk",
   target: "node20",
   format: "esm",
-  packages: "external",
+  external: ["aws-cdk-lib", "constructs"],
 };
 
 const page: BuildOptions = {

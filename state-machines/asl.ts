@@ -1,3 +1,5 @@
+import { MAIN_WORKER, WORKER_NAMES, WORKERS, type Worker } from "../schemas/workers.ts";
+
 // The part of the Amazon States Language that both AWS and the embedded interpreter run alike: JSONPath only, no
 // variables, no context object, and a function's ARN as a task's resource.
 
@@ -42,10 +44,10 @@ export interface Definition extends Flow {
   Comment: string;
 }
 
-export interface WorkerArns {
-  cloud: string;
-  ssh: string;
-}
+export type WorkerArns = Record<Worker, string>;
+
+/** The main worker is the default of a choice, so only these need a condition. */
+export const OTHER_WORKERS = WORKER_NAMES.filter((worker) => worker !== MAIN_WORKER);
 
 /** Lambda's own limit. */
 export const WORKER_TIMEOUT_SECONDS = 900;
@@ -79,11 +81,12 @@ const RETRY_CRASHES: Retrier = {
   MaxAttempts: 4,
 };
 
-export function task(
-  functionArn: string,
-  step: string,
-  { next, onError }: { next: string; onError?: string },
-): TaskState {
+interface Transitions {
+  next: string;
+  onError?: string;
+}
+
+export function task(functionArn: string, step: string, { next, onError }: Transitions): TaskState {
   return {
     Type: "Task",
     Resource: functionArn,
@@ -98,4 +101,13 @@ export function task(
 
 export function is(variable: string, value: string): Condition {
   return { Variable: variable, StringEquals: value };
+}
+
+export function stateName(name: string, worker: Worker): string {
+  return name + WORKERS[worker].stateSuffix;
+}
+
+/** A state on each worker for a step that needs a kind's provider. */
+export function taskPerWorker(arns: WorkerArns, name: string, step: string, flow: Transitions): Record<string, State> {
+  return Object.fromEntries(WORKER_NAMES.map((worker) => [stateName(name, worker), task(arns[worker], step, flow)]));
 }

@@ -1,3 +1,4 @@
+import { MAIN_WORKER } from "../schemas/workers.ts";
 import { type Definition, task, type WorkerArns } from "./asl.ts";
 import { checkBatches } from "./sweep.ts";
 
@@ -8,7 +9,7 @@ export function rolloutDefinition(workers: WorkerArns): Definition {
     StartAt: "Advance",
     States: {
       // If it keeps crashing, the execution fails and the sweep starts another.
-      Advance: task(workers.cloud, "advanceRollout", { next: "What next?" }),
+      Advance: task(workers[MAIN_WORKER], "advanceRollout", { next: "What next?" }),
       "What next?": {
         Type: "Choice",
         Choices: [

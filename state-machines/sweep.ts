@@ -1,4 +1,14 @@
-import { type Definition, is, type State, task, type WorkerArns } from "./asl.ts";
+import { MAIN_WORKER } from "../schemas/workers.ts";
+import {
+  type Definition,
+  is,
+  OTHER_WORKERS,
+  type State,
+  stateName,
+  task,
+  taskPerWorker,
+  type WorkerArns,
+} from "./asl.ts";
 
 /** Leaves most of a new account's Lambda concurrency of 10 to the API and to operations. */
 const CHECKS_AT_ONCE = 4;
@@ -8,7 +18,7 @@ export function sweepDefinition(workers: WorkerArns): Definition {
     Comment: "Restarts abandoned operations, and checks every idle resource for drift and upkeep.",
     StartAt: "Scan",
     States: {
-      Scan: task(workers.cloud, "scan", { next: "Check batches" }),
+      Scan: task(workers[MAIN_WORKER], "scan", { next: "Check batches" }),
       "Check batches": checkBatches(workers, "More?"),
       "More?": {
         Type: "Choice",
@@ -21,7 +31,7 @@ export function sweepDefinition(workers: WorkerArns): Definition {
 }
 
 /** Checks each of the input's `batches`, and passes the input on. */
-export function checkBatches({ cloud, ssh }: WorkerArns, next: string): State {
+export function checkBatches(workers: WorkerArns, next: string): State {
   // Caught inside the iteration, so that one broken batch does not hold up the others.
   const check = { next: "Checked", onError: "Count failure" };
   return {
@@ -33,13 +43,12 @@ export function checkBatches({ cloud, ssh }: WorkerArns, next: string): State {
       States: {
         "Which worker?": {
           Type: "Choice",
-          Choices: [{ ...is("$.worker", "ssh"), Next: "Check over SSH" }],
+          Choices: OTHER_WORKERS.map((worker) => ({ ...is("$.worker", worker), Next: stateName("Check", worker) })),
           Default: "Check",
         },
-        Check: task(cloud, "check", check),
-        "Check over SSH": task(ssh, "check", check),
-        // By the cloud worker, which has just made the batches. The SSH worker may be what cannot start.
-        "Count failure": task(cloud, "checkFailed", { next: "Checked", onError: "Checked" }),
+        ...taskPerWorker(workers, "Check", "check", check),
+        // On the main worker, which has just made the batches: the check may have failed because its own cannot start.
+        "Count failure": task(workers[MAIN_WORKER], "checkFailed", { next: "Checked", onError: "Checked" }),
         Checked: { Type: "Succeed" },
       },
     },

@@ -1,4 +1,4 @@
-import type { CredentialRef } from "../../schemas/kinds/definition.ts";
+import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
 import type { Api } from "../client/api.ts";
 import { withService } from "../client/connect.ts";
 import { checkedName } from "../client/refs.ts";

@@ -5,7 +5,7 @@ import type { HttpBindings } from "@hono/node-server";
 import { Hono, type HonoRequest } from "hono";
 import type { ProblemDetails } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
-import { KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
+import { kindsForConsole, withInventory } from "../../schemas/api/console.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { isRecord } from "../../schemas/values/path.ts";
 import type { Connected } from "../client/connect.ts";
@@ -58,8 +58,7 @@ export async function createApp(connected: Connected, token: string): Promise<Ho
 }
 
 function sessionOf({ place, flags }: Connected): ConsoleSession {
-  const shortNames = Object.fromEntries(KIND_NAMES.map((kind) => [kind, KINDS[kind].shortName]));
-  return { place, program: programWith(flags), shortNames: shortNames as ConsoleSession["shortNames"] };
+  return { place, program: programWith(flags), kinds: kindsForConsole() };
 }
 
 /** None of the browser's headers go along, and of its query only the cursor. */
@@ -73,7 +72,7 @@ async function forward(
   const text = await send(method, request.path, options);
   return text === ""
     ? new Response(null, { status: 204 })
-    : reply(200, "application/json", toJson(JSON.parse(text), flags));
+    : reply(200, "application/json", toJson(withInventory(JSON.parse(text)), flags));
 }
 
 /** Without its body a request would ask for more, such as a pause with no end. */

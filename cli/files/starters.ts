@@ -27,6 +27,6 @@ spec:${spec(name, yamlName)}
 
 /** The commands that must have run before a starter can be applied. */
 export function stepsBefore(kind: Kind, name: string): string[] {
-  const { provider, starter } = KINDS[kind];
-  return [...(provider ? [`slipway credential set ${provider}`] : []), ...(starter.stepsBefore?.(name) ?? [])];
+  const { vendor, starter } = KINDS[kind];
+  return [...(vendor ? [`slipway credential set ${vendor.name}`] : []), ...(starter.stepsBefore?.(name) ?? [])];
 }

@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
-import { CREDENTIAL_PROVIDERS, DEFAULT_CREDENTIAL } from "../../schemas/kinds/definition.ts";
+import { DEFAULT_CREDENTIAL, VENDOR_NAMES } from "../../schemas/kinds/vendors.ts";
 import { CliError } from "../errors.ts";
 import { parseSelector, type Selector } from "../selector.ts";
 import { FORMATS } from "../terminal/terminal.ts";
@@ -22,7 +22,7 @@ export const sendKey = (): Option =>
   new Option("--send-key", "agree to send your private keys to a remote service").conflicts("serviceKey");
 export const credential = (): Option =>
   new Option("--credential <name>", "ask with this credential, not the default one");
-export const provider = (): Argument => new Argument("<provider>", "whose API it is for").choices(CREDENTIAL_PROVIDERS);
+export const provider = (): Argument => new Argument("<provider>", "whose API it is for").choices(VENDOR_NAMES);
 export const credentialName = (): Option =>
   new Option("--name <name>", "the credential's name").default(DEFAULT_CREDENTIAL);
 export const allowDestructive = (): Option =>

@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { count, number } from "../../schemas/values/words.ts";
 import { words } from "../format.ts";
 import { Icon } from "../ui/icon.tsx";
 import { useKey } from "../ui/use-key.ts";
-import { KIND_TITLES, PHASE_TONES } from "../vocabulary.ts";
+import { PHASE_TONES } from "../vocabulary.ts";
 import { GROUPS, type Query, type Row } from "./query.ts";
 
 interface FiltersProps {
+  kinds: ConsoleSession["kinds"];
   rows: Row[];
   shown: number;
   query: Query;
@@ -21,9 +23,9 @@ const PHASE_CHOICES: Choice[] = [
   ...Object.entries(GROUPS).map(([name, { title }]): Choice => [name, title]),
   ...Object.keys(PHASE_TONES).map((phase): Choice => [phase, words(phase)]),
 ];
-const KIND_CHOICES: Choice[] = [["", "Any kind"], ...Object.entries(KIND_TITLES)];
 
-export function Filters({ rows, shown, query, onChange }: FiltersProps): VNode {
+export function Filters({ kinds, rows, shown, query, onChange }: FiltersProps): VNode {
+  const kindChoices = Object.entries(kinds).map(([kind, { title }]): Choice => [kind, title]);
   const search = useRef<HTMLInputElement>(null);
   useKey("/", () => search.current?.focus());
   return (
@@ -43,7 +45,12 @@ export function Filters({ rows, shown, query, onChange }: FiltersProps): VNode {
         />
         <kbd>/</kbd>
       </label>
-      <Select label="Kind" choices={KIND_CHOICES} value={query.kind} onChange={(kind) => onChange({ kind })} />
+      <Select
+        label="Kind"
+        choices={[["", "Any kind"], ...kindChoices]}
+        value={query.kind}
+        onChange={(kind) => onChange({ kind })}
+      />
       <Select label="Phase" choices={PHASE_CHOICES} value={query.phase} onChange={(phase) => onChange({ phase })} />
       <p class="muted small" role="status">
         {shown < rows.length && `${number(shown)} of `}

@@ -1,7 +1,7 @@
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { words } from "../format.ts";
-import { driftOf, KIND_TITLES, PHASE_TONES } from "../vocabulary.ts";
+import { driftOf, PHASE_TONES } from "../vocabulary.ts";
 
 export interface Row extends ResourceSummary {
   /** `doks/staging` */
@@ -41,14 +41,14 @@ export function queryIn(params: URLSearchParams): Query {
   return { q: read("q"), kind: read("kind"), phase: read("phase"), sort: read("sort") };
 }
 
-export function rowOf(resource: ResourceSummary, shortNames: ConsoleSession["shortNames"]): Row {
+export function rowOf(resource: ResourceSummary, kinds: ConsoleSession["kinds"]): Row {
   const { kind, metadata, status } = resource;
-  const ref = `${shortNames[kind]}/${metadata.name}`;
+  const ref = `${kinds[kind]?.shortName}/${metadata.name}`;
   const labels = Object.entries(metadata.labels).map(([name, value]) => `${name}=${value}`);
   const { version, region } = status.outputs;
   const texts = [
     ref,
-    KIND_TITLES[kind],
+    kinds[kind]?.title,
     ...labels,
     metadata.set,
     words(status.phase),

@@ -18,20 +18,20 @@ interface FleetProps {
   session: ConsoleSession;
 }
 
-export function FleetView({ fleet, params, session: { shortNames, program } }: FleetProps): VNode {
-  const rows = useMemo(() => fleet.value?.map((resource) => rowOf(resource, shortNames)), [fleet.value, shortNames]);
+export function FleetView({ fleet, params, session: { kinds, program } }: FleetProps): VNode {
+  const rows = useMemo(() => fleet.value?.map((resource) => rowOf(resource, kinds)), [fleet.value, kinds]);
   return (
     <>
       <StaleNotice polled={fleet} />
       <PageTitle>Fleet</PageTitle>
       {rows === undefined && <Unavailable failure={fleet.failure} retry={fleet.refresh} />}
       {rows?.length === 0 && <NoResources program={program} />}
-      {rows?.[0] && <Fleet rows={rows} query={queryIn(params)} />}
+      {rows?.[0] && <Fleet kinds={kinds} rows={rows} query={queryIn(params)} />}
     </>
   );
 }
 
-function Fleet({ rows, query }: { rows: Row[]; query: Query }): VNode {
+function Fleet({ kinds, rows, query }: { kinds: ConsoleSession["kinds"]; rows: Row[]; query: Query }): VNode {
   const change = (part: Partial<Query>): void => replaceLink(linkTo("", { ...query, ...part }));
   const found = matching(rows, query);
   const shown = found.filter((row) => isInPhase(row, query.phase));
@@ -39,7 +39,7 @@ function Fleet({ rows, query }: { rows: Row[]; query: Query }): VNode {
     <>
       <Summary rows={found} phase={query.phase} onPhase={(phase) => change({ phase })} />
       <section class="card" aria-label="Resources" onKeyDown={moveThroughRows}>
-        <Filters rows={rows} shown={shown.length} query={query} onChange={change} />
+        <Filters kinds={kinds} rows={rows} shown={shown.length} query={query} onChange={change} />
         {shown.length > 0 ? (
           <FleetTable rows={sorted(shown, query)} query={query} onSort={(sort) => change({ sort })} />
         ) : (

@@ -6,12 +6,13 @@ import { type Action, useAction } from "../service/use-action.ts";
 import { PageTitle } from "../ui/layout.tsx";
 import { PhaseBadges, Time } from "../ui/marks.tsx";
 import { FailureText, Notice, PauseNotice, Refusal } from "../ui/notice.tsx";
-import { KIND_TITLES, PHASE_TONES } from "../vocabulary.ts";
+import { PHASE_TONES } from "../vocabulary.ts";
 import { Approval } from "./approval.tsx";
 import { Controls } from "./controls.tsx";
 import type { Subject } from "./subject.ts";
 
 interface HeaderProps {
+  kindTitle: string | undefined;
   subject: Subject;
   operation: Operation | undefined;
   /** The last read has failed. */
@@ -19,8 +20,8 @@ interface HeaderProps {
 }
 
 /** Who the resource is, what can be done to it, and whatever needs a person. */
-export function Header({ subject, operation, isStale }: HeaderProps): VNode {
-  const { kind, metadata, spec, status } = subject.resource;
+export function Header({ subject, kindTitle, operation, isStale }: HeaderProps): VNode {
+  const { metadata, spec, status } = subject.resource;
   const { description } = spec as { description?: string };
   const labels = Object.entries(metadata.labels).map(([name, value]) => `${name}=${value}`);
   const action = useAction([isStale, status.phase, status.operationId, status.paused?.since].join());
@@ -35,7 +36,7 @@ export function Header({ subject, operation, isStale }: HeaderProps): VNode {
             </span>
           </div>
           <p class="labels">
-            <span class="muted">{KIND_TITLES[kind]}</span>
+            <span class="muted">{kindTitle}</span>
             {labels.map((label) => (
               <a key={label} class="chip" href={linkTo("", { q: label })}>
                 {label}

@@ -1,13 +1,11 @@
 import type { VNode } from "preact";
-import type { ResourceView } from "../../schemas/api/bodies.ts";
+import type { ConsoleResource } from "../../schemas/api/console.ts";
 import { Card, useShortened } from "../ui/layout.tsx";
 import { Nothing } from "../ui/marks.tsx";
-import { inventoryOf } from "./inventory.ts";
 
 const ROWS_AT_FIRST = 12;
 
-export function Machines({ resource }: { resource: ResourceView }): VNode | null {
-  const inventory = inventoryOf(resource);
+export function Machines({ resource: { inventory } }: { resource: ConsoleResource }): VNode | null {
   const [shown, showAll] = useShortened(inventory?.rows ?? [], ROWS_AT_FIRST);
   if (inventory === undefined || shown.length === 0) return null;
   return (

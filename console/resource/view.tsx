@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useCallback, useEffect, useState } from "preact/hooks";
 import type { Operation } from "../../schemas/api/bodies.ts";
+import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { linkTo, replaceLink } from "../route.ts";
 import { type Detail, loadDetail } from "../service/calls.ts";
 import { usePolled } from "../service/use-polled.ts";
@@ -21,9 +22,10 @@ interface ResourceProps {
   address: string;
   operationId: string | undefined;
   fleetLink: string;
+  kinds: ConsoleSession["kinds"];
 }
 
-export function ResourceView({ address, operationId, fleetLink }: ResourceProps): VNode {
+export function ResourceView({ address, operationId, fleetLink, kinds }: ResourceProps): VNode {
   const [historyPages, setHistoryPages] = useState(1);
   const load = useCallback(() => loadDetail(address, operationId, historyPages), [address, operationId, historyPages]);
   const detail = usePolled(load, (value) => (isMoving(value) ? 1 : 4));
@@ -48,7 +50,12 @@ export function ResourceView({ address, operationId, fleetLink }: ResourceProps)
       {!history && <Unavailable failure={detail.failure} retry={detail.refresh} />}
       {history && !resource && <Gone address={address} hasHistory={history.items.length > 0} />}
       {resource && (
-        <Header subject={{ address, resource, follow }} operation={operation} isStale={detail.failure !== undefined} />
+        <Header
+          kindTitle={kinds[resource.kind]?.title}
+          subject={{ address, resource, follow }}
+          operation={operation}
+          isStale={detail.failure !== undefined}
+        />
       )}
       {resource && <Figures resource={resource} />}
       {history && (

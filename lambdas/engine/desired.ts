@@ -1,6 +1,6 @@
 import { relationsOf } from "../../schemas/kinds/dependencies.ts";
-import { credentialOf } from "../../schemas/kinds/registry.ts";
 import type { Resource } from "../../schemas/kinds/resource.ts";
+import { credentialOf } from "../../schemas/kinds/resource.ts";
 import type { Desired } from "./records.ts";
 
 /** What applying `resource`, which is stored as `revision`, asks for. */

@@ -1,8 +1,9 @@
 import type { Readable } from "node:stream";
 import type { Operation, Page, Phase, ServiceInfo, UploadGrant, UploadRequest } from "../../schemas/api/bodies.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
-import type { CredentialRef, Worker } from "../../schemas/kinds/definition.ts";
 import type { Kind, Ref } from "../../schemas/kinds/registry.ts";
+import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
+import type { Worker } from "../../schemas/workers.ts";
 import type { Collectable, GcStore, GcTask } from "./gc/ports.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";

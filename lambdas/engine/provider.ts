@@ -5,7 +5,7 @@ import type { Action, Cost } from "../../schemas/api/plan.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import type { QueryInput, QueryName, QueryOutput } from "../../schemas/api/queries.ts";
 import type { Secret } from "../../schemas/kinds/fields.ts";
-import type { Kind } from "../../schemas/kinds/registry.ts";
+import type { Kind, SpecOf } from "../../schemas/kinds/registry.ts";
 import { SlipwayError } from "./errors.ts";
 import type { Clock } from "./ports.ts";
 import type { KubeconfigInfo } from "./records.ts";
@@ -167,7 +167,11 @@ interface Query<Name extends QueryName, Subject> {
   answer(input: QueryInput<Name>, context: ObserveContext, target?: Subject): Promise<QueryOutput<Name>>;
 }
 
+/** Those that one process has. */
 export type Providers = Partial<Record<Kind, Provider>>;
+
+/** A provider for each of these kinds, which takes that kind's spec. */
+export type ProvidersFor<Kinds extends Kind> = { [K in Kinds]: Provider<SpecOf<K>> };
 
 /**
  * Whether to issue a kubeconfig: there is none, it was made for something else, half its life is over, or the clock has

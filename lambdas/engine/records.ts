@@ -1,10 +1,10 @@
 import type { Claim, OPERATION_TYPES, OUTCOMES, Phase, Step } from "../../schemas/api/bodies.ts";
 import type { Action } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
-import type { CredentialRef } from "../../schemas/kinds/definition.ts";
 import type { Relations } from "../../schemas/kinds/dependencies.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { Policy } from "../../schemas/kinds/resource.ts";
+import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
 import type { TaskRequest } from "./provider.ts";
 
 // What is stored. Times are milliseconds since the epoch, and a digest names a blob by its SHA-256.

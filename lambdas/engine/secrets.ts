@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import pLimit from "p-limit";
-import type { CredentialRef } from "../../schemas/kinds/definition.ts";
 import { type Resource, secretsOf } from "../../schemas/kinds/resource.ts";
+import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
 import { withValueAt } from "../../schemas/values/path.ts";
 import { SlipwayError } from "./errors.ts";
 import { randomId } from "./ids.ts";

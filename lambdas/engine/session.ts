@@ -1,6 +1,6 @@
-import type { CredentialRef } from "../../schemas/kinds/definition.ts";
 import type { Kind } from "../../schemas/kinds/registry.ts";
 import type { Resource } from "../../schemas/kinds/resource.ts";
+import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
 import { SECOND } from "./clock.ts";
 import { SlipwayError } from "./errors.ts";
 import type { Ports } from "./ports.ts";

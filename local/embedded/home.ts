@@ -3,7 +3,8 @@ import { join, resolve } from "node:path";
 import { SlipwayError } from "../../lambdas/engine/errors.ts";
 import { sha256 } from "../../lambdas/engine/ids.ts";
 import { decodeVersioned, encodeVersioned } from "../../lambdas/engine/store/documents.ts";
-import type { CredentialProvider } from "../../schemas/kinds/definition.ts";
+import type { Vendor } from "../../schemas/kinds/definition.ts";
+import { VENDORS } from "../../schemas/kinds/vendors.ts";
 import { readIfPresent, writeWhole } from "./adapters/files.ts";
 
 export type Mode = "embedded" | "sandbox";
@@ -19,11 +20,10 @@ export interface Address {
   settings?: Record<string, string> | undefined;
 }
 
-export const CREDENTIAL_VARIABLES: Record<CredentialProvider, string> = {
-  digitalocean: "DIGITALOCEAN_TOKEN",
-  controlplane: "CPLN_TOKEN",
-};
-const ACCOUNT_VARIABLES = [...Object.values(CREDENTIAL_VARIABLES), "DIGITALOCEAN_API_URL", "CPLN_ENDPOINT", "CPLN_ORG"];
+const ACCOUNT_VARIABLES = [
+  ...VENDORS.map(({ tokenVariable }) => tokenVariable),
+  ...VENDORS.flatMap(({ api, accountVariables = [] }: Vendor) => [api.variable, ...accountVariables]),
+];
 
 export function digestSettings(env: NodeJS.ProcessEnv, salt: string): Record<string, string> {
   return Object.fromEntries(ACCOUNT_VARIABLES.flatMap((name) => (env[name] ? [[name, sha256(salt + env[name])]] : [])));

@@ -16,11 +16,11 @@ import { createStore } from "../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
 import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
-import { DEFAULT_CREDENTIAL } from "../../schemas/kinds/definition.ts";
+import { DEFAULT_CREDENTIAL, VENDORS } from "../../schemas/kinds/vendors.ts";
 import { folderUploads } from "./adapters/uploads.ts";
 import { LocalWorkflows } from "./adapters/workflows.ts";
 import { createGateway, UPLOADS_PATH } from "./gateway.ts";
-import { CREDENTIAL_VARIABLES, type Mode } from "./home.ts";
+import type { Mode } from "./home.ts";
 import { closeNow, listenOnLoopback } from "./listen.ts";
 import type { Storage } from "./storage.ts";
 
@@ -80,8 +80,10 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     vault: storage.vault,
     backups: storage.backups,
     machine: mode === "embedded" ? { agentSocket: env.SSH_AUTH_SOCK, searchPath: env.PATH } : undefined,
-    presetCredential: ({ provider, name }) =>
-      (name === DEFAULT_CREDENTIAL && env[CREDENTIAL_VARIABLES[provider]]?.trim()) || undefined,
+    presetCredential({ provider, name }) {
+      const vendor = VENDORS.find((each) => each.name === provider);
+      return (vendor && name === DEFAULT_CREDENTIAL && env[vendor.tokenVariable]?.trim()) || undefined;
+    },
   });
   // There are no simulated hosts, and a sandbox must not touch real ones.
   const worker = workerHandler(ports, { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env, ports)) });

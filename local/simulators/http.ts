@@ -1,10 +1,11 @@
 import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
+import type { VendorName } from "../../schemas/kinds/vendors.ts";
 import type { Fault, Intercept, Silence } from "./faults.ts";
 import type { LateRequests } from "./lag.ts";
 import type { Reply } from "./reply.ts";
-import { announce, type Vendor } from "./traffic.ts";
+import { traffic } from "./traffic.ts";
 
 export interface ApiRequest {
   url: URL;
@@ -21,7 +22,7 @@ export interface Endpoint {
 
 /** What sets one vendor's API apart from another's. */
 export interface Api<Route extends Endpoint> {
-  vendor: Vendor;
+  vendor: VendorName;
   /** The first that matches is taken. */
   routes: Route[];
   isWrite(method: string, route: Route | undefined, url: URL): boolean;
@@ -72,7 +73,13 @@ async function exchange<Route extends Endpoint>(
   const isWrite = api.isWrite(method, route, url);
   const request = { method, path: url.pathname, query: req.query(), isWrite };
   const logged = { method, path: url.pathname + url.search, requestBody: body, isWrite };
-  announce(api.vendor, { kind: "request", method, path: logged.path, body, contentType: req.header("content-type") });
+  traffic(api.vendor).publish({
+    kind: "request",
+    method,
+    path: logged.path,
+    body,
+    contentType: req.header("content-type"),
+  });
 
   const answer = (): Reply => api.answer(route, { url, params: route ? req.param() : {}, token, body });
   const commits = (reply: Reply): boolean => isWrite && reply.status < 300;
@@ -85,7 +92,7 @@ async function exchange<Route extends Endpoint>(
       api.late.add(outcome.landsAfterSeconds, () => Object.assign(entry, { committed: commits(answer()) }));
   } else {
     const reply = answer();
-    announce(api.vendor, { kind: "reply", method, path: logged.path, body: reply.body, status: reply.status });
+    traffic(api.vendor).publish({ kind: "reply", method, path: logged.path, body: reply.body, status: reply.status });
     // Logged before the second hook, which may hold the reply back for as long as it likes.
     const entry = { ...logged, ...seenByClient(reply), committed: commits(reply) };
     log(entry);

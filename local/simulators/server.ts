@@ -21,6 +21,14 @@ export interface Server {
   stop(): Promise<void>;
 }
 
+/** How a sandbox runs a vendor's simulator. Its delays should be long enough to watch, and short enough for a tour. */
+export interface VendorSandbox {
+  start(stateFile: string): Promise<Server>;
+  token: string;
+  /** What the service needs besides the URL and the token. */
+  variables?: Record<string, string>;
+}
+
 /** Serves an API on loopback. Extend the result in place: `intercept` is read from this very object. */
 export async function serve<Route extends Endpoint>(
   api: Api<Route>,

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { CREDENTIAL_PROVIDERS } from "../kinds/definition.ts";
 import { relationsSchema } from "../kinds/dependencies.ts";
 import { matching, secretTextSchema, sha256Schema } from "../kinds/fields.ts";
 import { KIND_NAMES } from "../kinds/registry.ts";
 import { API_VERSION } from "../kinds/resource.ts";
+import { VENDOR_NAMES } from "../kinds/vendors.ts";
 import { closed } from "../values/check.ts";
 import { pauseSchema } from "./control.ts";
 import { LIMITS } from "./limits.ts";
@@ -174,7 +174,7 @@ export function pageOf<T>(item: z.ZodType<T>): z.ZodType<Page<T>> {
 export const secretBodySchema = closed({ value: secretTextSchema });
 
 export const secretInfoSchema = z.object({ name: z.string() });
-export const credentialInfoSchema = z.object({ provider: z.enum(CREDENTIAL_PROVIDERS), name: z.string() });
+export const credentialInfoSchema = z.object({ provider: z.enum(VENDOR_NAMES), name: z.string() });
 
 export const serviceKeySchema = z.object({
   /** A line for authorized_keys. */

@@ -2,17 +2,24 @@ import type * as z from "zod";
 import type { Change } from "../api/plan.ts";
 import type { FieldProblem } from "../api/problem.ts";
 import type { Path } from "../values/path.ts";
+import type { UrlSetting, Worker } from "../workers.ts";
 
-export type Worker = "cloud" | "ssh";
-
-export const CREDENTIAL_PROVIDERS = ["digitalocean", "controlplane"] as const;
-export type CredentialProvider = (typeof CREDENTIAL_PROVIDERS)[number];
-
-export const DEFAULT_CREDENTIAL = "default";
-
-export interface CredentialRef {
-  provider: CredentialProvider;
+/** A company whose API takes a token. */
+export interface Vendor {
+  /** As in `slipway credential set NAME`. Credentials are stored under it. */
   name: string;
+  api: UrlSetting;
+  /** Gives an embedded service its default credential. */
+  tokenVariable: string;
+  /** Other variables that decide which account an embedded service writes to. */
+  accountVariables?: readonly string[];
+}
+
+/** A resource's pools or hosts, as the console shows them. A row's first cell names it. */
+export interface Inventory {
+  title: string;
+  columns: string[];
+  rows: [string, ...(string | undefined)[]][];
 }
 
 /** A field that names a file on the author's machine. Only the CLI can read it; the API refuses what is left. */
@@ -40,6 +47,8 @@ export interface Starter {
 /** What code outside a provider needs to know about a kind. Every path starts at the spec. */
 export interface KindDefinition<Spec = unknown> {
   shortName: string;
+  /** What people call it, as in "k0s cluster". */
+  title: string;
   worker: Worker;
   spec: z.ZodType<Spec>;
   starter: Starter;
@@ -48,7 +57,8 @@ export interface KindDefinition<Spec = unknown> {
   /** Where the provider is stricter about names than Slipway. */
   name?: z.ZodType<string>;
   /** Whose token it needs. Its spec then has a `credential` field, which names one. */
-  provider?: CredentialProvider;
+  vendor?: Vendor;
+  inventory?(spec: Spec, outputs: Record<string, unknown>): Inventory;
   /** Where secrets may be. A field that is not set is passed over, and `true` stands for a key of the service's. */
   secretFields?(spec: Spec): Path[];
   /** Masks what a plan has of a field that was not yet a secret when its spec was stored. */

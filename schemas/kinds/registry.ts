@@ -1,24 +1,16 @@
-import { valueAt } from "../values/path.ts";
+import type * as z from "zod";
+import type { Worker } from "../workers.ts";
 import { gvc } from "./controlplane/gvc.ts";
 import { controlPlaneLocation } from "./controlplane/location.ts";
 import { mk8sCluster } from "./controlplane/mk8s.ts";
 import { controlPlaneSecret } from "./controlplane/secret.ts";
-import { type CredentialRef, DEFAULT_CREDENTIAL, type KindDefinition } from "./definition.ts";
-import { digitalOceanCluster } from "./digitalocean/cluster.ts";
+import type { KindDefinition } from "./definition.ts";
+import { digitalOceanCluster } from "./digitalocean/kind.ts";
 import { nameSchema } from "./fields.ts";
-import { k0sCluster } from "./k0s/cluster.ts";
+import { k0sCluster } from "./k0s/kind.ts";
 
-export const KIND_NAMES = [
-  "DigitalOceanCluster",
-  "K0sCluster",
-  "Mk8sCluster",
-  "Gvc",
-  "ControlPlaneLocation",
-  "ControlPlaneSecret",
-] as const;
-export type Kind = (typeof KIND_NAMES)[number];
-
-export const KINDS: Record<Kind, KindDefinition> = {
+/** Each kind with its own types. Code that serves any kind uses `KINDS`. */
+export const DEFINITIONS = {
   DigitalOceanCluster: digitalOceanCluster,
   K0sCluster: k0sCluster,
   Mk8sCluster: mk8sCluster,
@@ -27,17 +19,20 @@ export const KINDS: Record<Kind, KindDefinition> = {
   ControlPlaneSecret: controlPlaneSecret,
 };
 
+export type Kind = keyof typeof DEFINITIONS;
+export const KINDS: Record<Kind, KindDefinition> = DEFINITIONS;
+export const KIND_NAMES = Object.keys(KINDS) as Kind[];
+
+/** A spec that has been checked, with its defaults filled in. */
+export type SpecOf<K extends Kind> = z.output<(typeof DEFINITIONS)[K]["spec"]>;
+
+/** The kinds that a worker runs. */
+export type KindOn<W extends Worker> = { [K in Kind]: (typeof DEFINITIONS)[K]["worker"] extends W ? K : never }[Kind];
+
 /** Finds a kind by its full or its short name, in any case. */
 export function findKind(name: string): Kind | undefined {
   const wanted = name.toLowerCase();
   return KIND_NAMES.find((kind) => kind.toLowerCase() === wanted || KINDS[kind].shortName === wanted);
-}
-
-/** The credential that a spec or a query of that kind goes by, if the kind has any. */
-export function credentialOf(kind: Kind, holder: unknown): CredentialRef | undefined {
-  const { provider } = KINDS[kind];
-  const name = valueAt(holder, ["credential"]);
-  return provider && { provider, name: typeof name === "string" ? name : DEFAULT_CREDENTIAL };
 }
 
 export interface Ref {

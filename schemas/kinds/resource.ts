@@ -6,6 +6,7 @@ import { spanSchema } from "../values/duration.ts";
 import { isRecord, type Path, valueAt, withValueAt } from "../values/path.ts";
 import { MASK, matching, nameSchema } from "./fields.ts";
 import { KIND_NAMES, KINDS, type Kind, parseRef, type Ref } from "./registry.ts";
+import { type CredentialRef, DEFAULT_CREDENTIAL, VENDOR_NAMES } from "./vendors.ts";
 
 export const API_VERSION = "slipway/v1";
 
@@ -113,4 +114,11 @@ function checkSize(input: unknown): FieldProblem | undefined {
 function isDeeperThan(value: unknown, depth: number): boolean {
   if (!Array.isArray(value) && !isRecord(value)) return false;
   return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
+}
+
+/** The credential that a spec or a query of that kind uses, if the kind has a vendor. */
+export function credentialOf(kind: Kind, holder: unknown): CredentialRef | undefined {
+  const provider = VENDOR_NAMES.find((name) => name === KINDS[kind].vendor?.name);
+  const name = valueAt(holder, ["credential"]);
+  return provider && { provider, name: typeof name === "string" ? name : DEFAULT_CREDENTIAL };
 }

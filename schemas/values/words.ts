@@ -25,3 +25,7 @@ export function dollars(amount: number): string {
   const rounded = toCents(Math.abs(amount));
   return `$${rounded.toLocaleString("en-US", { minimumFractionDigits: Number.isInteger(rounded) ? 0 : 2 })}`;
 }
+
+export function range(least = 0, most = 0): string {
+  return least === most ? String(most) : `${least} to ${most}`;
+}

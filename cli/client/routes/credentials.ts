@@ -1,5 +1,5 @@
 import { credentialInfoSchema } from "../../../schemas/api/bodies.ts";
-import type { CredentialRef } from "../../../schemas/kinds/definition.ts";
+import type { CredentialRef } from "../../../schemas/kinds/vendors.ts";
 import type { Requests } from "./requests.ts";
 
 /** The providers' tokens. */

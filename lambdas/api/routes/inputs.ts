@@ -7,7 +7,7 @@ import {
   uploadGrantSchema,
   uploadRequestSchema,
 } from "../../../schemas/api/bodies.ts";
-import { CREDENTIAL_PROVIDERS, type CredentialRef } from "../../../schemas/kinds/definition.ts";
+import { type CredentialRef, VENDOR_NAMES } from "../../../schemas/kinds/vendors.ts";
 import { InvalidInputError, NotFoundError } from "../../engine/errors.ts";
 import { setCredential } from "../../engine/requests/credentials.ts";
 import { INLINE_PREFIX, VAULT_FOLDERS, vaultName } from "../../engine/secrets.ts";
@@ -93,7 +93,7 @@ function secretParam(call: Call): string {
 }
 
 function credentialParam(call: Call): CredentialRef {
-  const provider = valid(z.enum(CREDENTIAL_PROVIDERS), call.http.req.param("provider"), "provider");
+  const provider = valid(z.enum(VENDOR_NAMES), call.http.req.param("provider"), "provider");
   return { provider, name: nameParam(call) };
 }
 

@@ -1,4 +1,5 @@
 import { KINDS } from "../../../schemas/kinds/registry.ts";
+import { MAIN_WORKER } from "../../../schemas/workers.ts";
 import { dispatch } from "../dispatch.ts";
 import type { Ports, RunInput } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
@@ -14,7 +15,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
   const { store, clock } = ports;
   const { operationId, runId } = input;
   const operation = await store.operations.get(operationId);
-  const worker = operation ? KINDS[operation.resource.kind].worker : "cloud";
+  const worker = operation ? KINDS[operation.resource.kind].worker : MAIN_WORKER;
   const execution = (next: ExecutionState["next"]): ExecutionState => ({
     operationId,
     runId,

@@ -1,4 +1,4 @@
-import type { Worker } from "../../../schemas/kinds/definition.ts";
+import type { Worker } from "../../../schemas/workers.ts";
 import type { RunInput } from "../ports.ts";
 
 /** What passes between the states of the reconcile machine: IDs and directions, never a spec or a secret. */

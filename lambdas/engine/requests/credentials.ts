@@ -1,6 +1,6 @@
 import type { Problem } from "../../../schemas/api/problem.ts";
-import type { CredentialRef } from "../../../schemas/kinds/definition.ts";
 import { formatRef, KIND_NAMES } from "../../../schemas/kinds/registry.ts";
+import type { CredentialRef } from "../../../schemas/kinds/vendors.ts";
 import { ConflictError, TransientError } from "../errors.ts";
 import { everyResource } from "../listing.ts";
 import type { Ports } from "../ports.ts";

@@ -1,5 +1,6 @@
 import type { QueryInput, QueryName, QueryOutput } from "../../../schemas/api/queries.ts";
-import { credentialOf, formatRef, type Kind } from "../../../schemas/kinds/registry.ts";
+import { formatRef, type Kind } from "../../../schemas/kinds/registry.ts";
+import { credentialOf } from "../../../schemas/kinds/resource.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { Providers, Queries } from "../provider.ts";

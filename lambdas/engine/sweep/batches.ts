@@ -1,10 +1,8 @@
-import type { Worker } from "../../../schemas/kinds/definition.ts";
 import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
+import { WORKERS } from "../../../schemas/workers.ts";
 import type { Batch, Store } from "../ports.ts";
 import { appliedCredential, type ResourceRecord } from "../records.ts";
 
-/** One listing covers a whole cloud account, while one resource over SSH may be 1,000 connections. */
-const BATCH_SIZE: Record<Worker, number> = { cloud: 10_000, ssh: 1 };
 /** 200 batches of this many names, at their longest, fill half of Step Functions' 256 KB payload. */
 const MOST_INLINE_NAMES = 10;
 
@@ -21,7 +19,7 @@ export class Batcher {
     const { kind, name } = resource;
     const group = `${kind}/${appliedCredential(resource)?.name}`;
     const filling = this.#filling.get(group);
-    if (filling && filling.length < BATCH_SIZE[KINDS[kind].worker]) {
+    if (filling && filling.length < WORKERS[KINDS[kind].worker].batchSize) {
       filling.push(name);
       return;
     }

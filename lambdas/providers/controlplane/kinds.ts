@@ -7,7 +7,7 @@ import { disruptsCluster, disruptsWorkloads } from "./risk.ts";
 
 /** All that sets one of Control Plane's kinds apart from the others. */
 export interface CplnKind {
-  kind: Kind;
+  kind: "Mk8sCluster" | "Gvc" | "ControlPlaneLocation" | "ControlPlaneSecret";
   wire: WireKind;
   noun: string;
   bodyOf(live: Item): Body;
@@ -23,34 +23,41 @@ const inSpec = {
   patchFields: (spec: Body): object => ({ "$replace/spec": spec }),
 };
 
-export const CPLN_KINDS: CplnKind[] = [
-  { ...inSpec, kind: "Mk8sCluster", wire: "mk8s", noun: "cluster", disrupts: disruptsCluster },
-  {
-    ...inSpec,
-    kind: "Gvc",
-    wire: "gvc",
-    noun: "GVC",
-    disrupts: (difference, hasWorkloads) => hasWorkloads && disruptsWorkloads(difference),
-  },
-  {
-    kind: "ControlPlaneLocation",
-    wire: "location",
-    noun: "location",
-    bodyOf: ({ provider, spec }) => ({ provider, enabled: spec.enabled }),
-    createFields: ({ provider, enabled = true }) => ({ provider, spec: { enabled } }),
-    patchFields: ({ enabled = true }) => ({ spec: { enabled } }),
-    disrupts: ({ to }) => to === false,
-  },
-  {
-    kind: "ControlPlaneSecret",
-    wire: "secret",
-    noun: "secret",
-    bodyOf: ({ type, data }) => ({ type, data }),
-    createFields: (body) => body,
-    patchFields: ({ data }) => ({ "$replace/data": data }),
-    disrupts: () => false,
-  },
-];
+export const MK8S: CplnKind = {
+  ...inSpec,
+  kind: "Mk8sCluster",
+  wire: "mk8s",
+  noun: "cluster",
+  disrupts: disruptsCluster,
+};
+
+export const GVC: CplnKind = {
+  ...inSpec,
+  kind: "Gvc",
+  wire: "gvc",
+  noun: "GVC",
+  disrupts: (difference, hasWorkloads) => hasWorkloads && disruptsWorkloads(difference),
+};
+
+export const LOCATION: CplnKind = {
+  kind: "ControlPlaneLocation",
+  wire: "location",
+  noun: "location",
+  bodyOf: ({ provider, spec }) => ({ provider, enabled: spec.enabled }),
+  createFields: ({ provider, enabled = true }) => ({ provider, spec: { enabled } }),
+  patchFields: ({ enabled = true }) => ({ spec: { enabled } }),
+  disrupts: ({ to }) => to === false,
+};
+
+export const SECRET: CplnKind = {
+  kind: "ControlPlaneSecret",
+  wire: "secret",
+  noun: "secret",
+  bodyOf: ({ type, data }) => ({ type, data }),
+  createFields: (body) => body,
+  patchFields: ({ data }) => ({ "$replace/data": data }),
+  disrupts: () => false,
+};
 
 export function schemaOf({ kind }: CplnKind): (typeof KINDS)[Kind]["spec"] {
   return KINDS[kind].spec;

@@ -25,7 +25,7 @@ export const memoSchema = z.object({
 });
 export type Memo = z.infer<typeof memoSchema>;
 
-export type Spec = CommonSpec & Partial<Mk8sSpec>;
+export type Spec = CommonSpec & Partial<Omit<Mk8sSpec, "provider">>;
 export type CplnTarget = Target<Spec, Memo>;
 
 /** The fields of a spec that are the kind's own, or the same fields of a live object. */

@@ -1,19 +1,24 @@
-import type { ObserveContext, Provider, Providers, Queries } from "../../engine/provider.ts";
+import type { ObserveContext, Provider, ProvidersFor, Queries } from "../../engine/provider.ts";
 import { perform } from "./act/perform.ts";
 import { connect, type Settings } from "./connect.ts";
 import { importObjects } from "./import.ts";
 import { joinScript } from "./join.ts";
-import { CPLN_KINDS, type CplnKind } from "./kinds.ts";
+import { type CplnKind, GVC, LOCATION, MK8S, SECRET } from "./kinds.ts";
 import { type CplnTarget, type Facts, type Input, type Memo, memoSchema, type Spec } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
 import { Subject } from "./subject.ts";
 
-export function controlPlaneProviders(settings: Settings): Providers {
-  return Object.fromEntries(CPLN_KINDS.map((kind) => [kind.kind, providerOf(kind, settings)]));
+export function controlPlaneProviders(settings: Settings): ProvidersFor<CplnKind["kind"]> {
+  return {
+    Mk8sCluster: providerFor(MK8S, settings),
+    Gvc: providerFor(GVC, settings),
+    ControlPlaneLocation: providerFor(LOCATION, settings),
+    ControlPlaneSecret: providerFor(SECRET, settings),
+  };
 }
 
-function providerOf(kind: CplnKind, settings: Settings): Provider<Spec, Memo, Facts, Input> {
+function providerFor(kind: CplnKind, settings: Settings): Provider<Spec, Memo, Facts, Input> {
   const subjectOf = async (target: CplnTarget, context: ObserveContext): Promise<Subject> =>
     new Subject(await connect(settings, context, target.memo?.org ?? target.goal.spec?.org), kind, target, context);
   const join: Queries<Spec, Memo>["join"] = async (input, context, target) => {

@@ -1,12 +1,13 @@
 import type { RolloutRun, RunInput, SweepStart, Workflows } from "../../../lambdas/engine/ports.ts";
 import type { StepHandler } from "../../../lambdas/engine/worker.ts";
+import { perWorker } from "../../../schemas/workers.ts";
 import type { Definition } from "../../../state-machines/asl.ts";
 import { reconcileDefinition } from "../../../state-machines/reconcile.ts";
 import { rolloutDefinition } from "../../../state-machines/rollout.ts";
 import { sweepDefinition } from "../../../state-machines/sweep.ts";
 import { type Execution, execute, type InterpreterOptions } from "./interpreter.ts";
 
-const ARNS = { cloud: "arn:aws:lambda:local:0:function:cloud", ssh: "arn:aws:lambda:local:0:function:ssh" };
+const ARNS = perWorker((worker) => `arn:aws:lambda:local:0:function:${worker}`);
 
 /** The state machines that AWS would run, in this process. */
 export class LocalWorkflows implements Workflows {
@@ -54,7 +55,7 @@ export class LocalWorkflows implements Workflows {
     const worker: StepHandler = (event) =>
       this.#stopped ? Promise.reject(new Error("Stopped.")) : this.#track(this.worker(event));
     const execution = execute(definition, input, {
-      functions: { [ARNS.cloud]: worker, [ARNS.ssh]: worker },
+      functions: Object.fromEntries(Object.values(ARNS).map((arn) => [arn, worker])),
       wait: this.wait,
     });
     this.#executions.add(execution);

@@ -3,11 +3,13 @@
  * official clients. It has not been compared with the live API: what those sources leave open is a switch in `Quirks`,
  * and the wording of most refusals is our own.
  */
+import type { VendorSandbox } from "../server.ts";
 import { type Server, serve } from "../server.ts";
 import { Cloud } from "./cloud.ts";
 import { type Controls, controlsOf } from "./controls.ts";
 import { errorBody } from "./errors.ts";
 import type { SimulatorOptions } from "./options.ts";
+import { CPLN_ORG, CPLN_TOKEN } from "./options.ts";
 import { ROUTES } from "./routes/index.ts";
 import { isDryRun } from "./routes/objects.ts";
 
@@ -42,3 +44,12 @@ export async function startControlPlaneSimulator(options: SimulatorOptions = {})
   );
   return Object.assign(server, controlsOf(cloud));
 }
+
+const SANDBOX_SECONDS = { createCluster: 4, deleteCluster: 2, releaseLinks: 1 };
+
+export const controlPlaneSandbox: VendorSandbox = {
+  start: (stateFile) =>
+    startControlPlaneSimulator({ stateFile, durations: SANDBOX_SECONDS, assumePrerequisites: true }),
+  token: CPLN_TOKEN,
+  variables: { CPLN_ORG },
+};

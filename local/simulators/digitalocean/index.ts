@@ -3,11 +3,13 @@
  * official clients. It has not been compared with the live API: what those sources leave open is a switch in `Quirks`,
  * and the wording of most refusals is our own.
  */
+import type { VendorSandbox } from "../server.ts";
 import { type Server, serve } from "../server.ts";
 import { Cloud } from "./cloud.ts";
 import { type Controls, controlsOf } from "./controls.ts";
 import { errorBody } from "./errors.ts";
 import type { SimulatorOptions } from "./options.ts";
+import { SIMULATOR_TOKEN } from "./options.ts";
 import { ROUTES } from "./routes/index.ts";
 
 export type { FailureRule, Fault, Intercept, InterceptedRequest } from "../faults.ts";
@@ -33,3 +35,19 @@ export async function startDigitalOceanSimulator(options: SimulatorOptions = {})
   );
   return Object.assign(server, controlsOf(cloud));
 }
+
+const SANDBOX_SECONDS = {
+  createCluster: 4,
+  addNodes: 3,
+  removeNodes: 2,
+  upgrade: 4,
+  deleteCluster: 2,
+  leaveVpc: 1,
+  staleReads: 0,
+};
+
+export const digitalOceanSandbox: VendorSandbox = {
+  start: (stateFile) =>
+    startDigitalOceanSimulator({ stateFile, durations: SANDBOX_SECONDS, assumePrerequisites: true }),
+  token: SIMULATOR_TOKEN,
+};

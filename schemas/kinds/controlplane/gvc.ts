@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
-import type { KindDefinition, Starter } from "../definition.ts";
+import type { Starter } from "../definition.ts";
 import { matching } from "../fields.ts";
 import { type CommonSpec, commonShape, keyedBy, lazily, link, meaning, oneOf, text } from "./fields.ts";
 import { controlPlaneKind, linkedRefs, refOfLink } from "./kind.ts";
@@ -144,4 +144,4 @@ const starter: Starter = {
   # loadBalancer: { dedicated: true }`,
 };
 
-export const gvc: KindDefinition<GvcSpec> = controlPlaneKind("gvc", specSchema, { starter, links });
+export const gvc = controlPlaneKind("gvc", specSchema, { title: "GVC", starter, links });

@@ -1,7 +1,14 @@
 import type * as z from "zod";
-import type { KindDefinition } from "../definition.ts";
+import type { KindDefinition, Vendor } from "../definition.ts";
 import { cplnNameSchema, parseLink } from "./fields.ts";
 import { fieldsIn, type LinkKind } from "./traits.ts";
+
+export const CONTROL_PLANE = {
+  name: "controlplane",
+  api: { variable: "CPLN_ENDPOINT", prop: "controlPlaneEndpoint", default: "https://api.cpln.io" },
+  tokenVariable: "CPLN_TOKEN",
+  accountVariables: ["CPLN_ORG"],
+} as const satisfies Vendor;
 
 /** The short names of the kinds that links can lead to. */
 const MANAGED: Partial<Record<LinkKind, string>> = { secret: "cpln-secret", location: "location" };
@@ -18,12 +25,12 @@ export function linkedRefs(schema: z.ZodType, spec: unknown): string[] {
 export function controlPlaneKind<Spec>(
   shortName: string,
   schema: () => z.ZodType<Spec>,
-  own: Partial<KindDefinition<Spec>> & Pick<KindDefinition, "starter">,
-): KindDefinition<Spec> {
+  own: Omit<KindDefinition<Spec>, "shortName" | "worker" | "vendor" | "spec">,
+): Omit<KindDefinition<Spec>, "vendor"> & { worker: "cloud"; vendor: typeof CONTROL_PLANE } {
   return {
     shortName,
     worker: "cloud",
-    provider: "controlplane",
+    vendor: CONTROL_PLANE,
     name: cplnNameSchema,
     get spec() {
       return schema();

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { closed } from "../../values/check.ts";
-import type { KindDefinition, Starter } from "../definition.ts";
+import type { Starter } from "../definition.ts";
 import { commonShape, meaning, text } from "./fields.ts";
 import { controlPlaneKind } from "./kind.ts";
 import { having } from "./traits.ts";
@@ -11,7 +11,6 @@ const specSchema = closed({
   provider: having({ fixed: true }, text).default("byok"),
   enabled: meaning(true, z.boolean()),
 });
-export type LocationSpec = z.infer<typeof specSchema>;
 
 const starter: Starter = {
   summary: "A Control Plane location of your own. An mk8s cluster serves it by naming it in addOns.byok.location.",
@@ -21,6 +20,7 @@ const starter: Starter = {
   # enabled: false`,
 };
 
-export const controlPlaneLocation: KindDefinition<LocationSpec> = controlPlaneKind("location", () => specSchema, {
+export const controlPlaneLocation = controlPlaneKind("location", () => specSchema, {
+  title: "Control Plane location",
   starter,
 });

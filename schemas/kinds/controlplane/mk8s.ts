@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
 import { valueAt } from "../../values/path.ts";
-import type { KindDefinition, Starter } from "../definition.ts";
+import { range } from "../../values/words.ts";
+import type { Inventory, Starter } from "../definition.ts";
 import { kubeconfigLifeSchema, matching } from "../fields.ts";
 import { type CommonSpec, commonShape, cplnNameSchema, lazily, meaning, text } from "./fields.ts";
 import { controlPlaneKind, refOfLink } from "./kind.ts";
@@ -10,6 +11,7 @@ import { providerSchema } from "./mk8s-providers.ts";
 
 export interface Mk8sSpec extends CommonSpec {
   version: string;
+  provider: Record<string, Record<string, unknown>>;
   firewall?: { sourceCIDR: string }[] | undefined;
   /** The key of this service account goes in the kubeconfig, so that the service's own token never does. */
   kubeconfigServiceAccount?: string | undefined;
@@ -32,7 +34,7 @@ const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
     kubeconfigExpireSeconds: kubeconfigLifeSchema.optional(),
     version: matching(/^\d+\.\d+\.\d+$/, "is not a Kubernetes version", "Give all three numbers, as in 1.34.2."),
     firewall: meaning(ALLOW_ALL, z.array(closed({ sourceCIDR, description: text.optional() })).min(1)),
-    provider: providerSchema(),
+    provider: providerSchema() as z.ZodType<Mk8sSpec["provider"]>,
     addOns: meaning({}, addOnsSchema()),
   }).refine((spec) => spec.kubeconfigServiceAccount || !spec.kubeconfigExpireSeconds, {
     ...saying("needs kubeconfigServiceAccount", "Set both, or neither."),
@@ -62,8 +64,10 @@ const starter: Starter = {
   #   headlamp: {}`,
 };
 
-export const mk8sCluster: KindDefinition<Mk8sSpec> = controlPlaneKind("mk8s", specSchema, {
+export const mk8sCluster = controlPlaneKind("mk8s", specSchema, {
+  title: "mk8s cluster",
   starter,
+  inventory,
   versionField: ["version"],
   serves(spec) {
     const location = valueAt(spec, ["addOns", "byok", "location"]);
@@ -78,3 +82,31 @@ export const mk8sCluster: KindDefinition<Mk8sSpec> = controlPlaneKind("mk8s", sp
             "Make a service account that may use only this cluster, and name it in spec.kubeconfigServiceAccount.",
         },
 });
+
+type Mk8sPool = { name: string; minSize?: number; maxSize?: number; count?: number } & Record<string, unknown>;
+
+/** Each of Control Plane's providers has a word of its own for a node's size. */
+const MK8S_SIZES = [
+  "instanceTypes",
+  "instanceType",
+  "machineType",
+  "serverType",
+  "dropletSize",
+  "size",
+  "packageId",
+  "flavor",
+];
+
+function inventory({ provider }: Mk8sSpec): Inventory {
+  const rows = Object.entries(provider).flatMap(([name, settings]) =>
+    Object.entries(settings)
+      .flatMap(([field, pools]) => (/nodePools$/i.test(field) ? (pools as Mk8sPool[]) : []))
+      .map((pool): Inventory["rows"][number] => [
+        pool.name,
+        name,
+        MK8S_SIZES.flatMap((field) => pool[field] ?? []).join(", ") || undefined,
+        pool.maxSize === undefined ? pool.count?.toString() : range(pool.minSize, pool.maxSize),
+      ]),
+  );
+  return { title: "Node pools", columns: ["Pool", "Provider", "Size", "In the spec"], rows };
+}

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { check, closed, rule } from "../../values/check.ts";
 import { isRecord, type Path, valueAt } from "../../values/path.ts";
-import type { KindDefinition, Starter } from "../definition.ts";
+import type { Starter } from "../definition.ts";
 import { secretSchema } from "../fields.ts";
 import { commonShape, lazily, texts } from "./fields.ts";
 import { controlPlaneKind } from "./kind.ts";
@@ -96,7 +96,8 @@ const starter: Starter = {
   stepsBefore: (name) => [`slipway secret set ${name}`],
 };
 
-export const controlPlaneSecret: KindDefinition<SecretSpec> = controlPlaneKind("cpln-secret", () => specSchema, {
+export const controlPlaneSecret = controlPlaneKind("cpln-secret", () => specSchema, {
+  title: "Control Plane secret",
   starter,
   secretFields,
 });

@@ -2,7 +2,6 @@ import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
 import { isRecord, type Path, valueAt } from "../../values/path.ts";
-import type { KindDefinition, Starter } from "../definition.ts";
 import { kubeconfigLifeSchema, matching, nameSchema } from "../fields.ts";
 import { slug, tagsSchema } from "./fields.ts";
 import { poolNameSchema, poolSchema } from "./pool.ts";
@@ -46,7 +45,7 @@ const autoscalerSchema = closed({
   expanders: z.array(z.enum(["random", "priority", "least-waste", "least_waste"])).optional(),
 });
 
-const specSchema = closed({
+export const specSchema = closed({
   credential: nameSchema.optional(),
   /** The name at DigitalOcean, where that is not the resource's. */
   name: matching(
@@ -151,35 +150,3 @@ function checkCompanions(spec: unknown): FieldProblem[] {
     })),
   ];
 }
-
-const starter: Starter = {
-  summary: "A DigitalOcean Kubernetes cluster.",
-  spec: () => `
-  # Changing the region later replaces the cluster.
-  region: fra1
-  # The least version to run. To see what is on offer: slipway versions doks
-  version: "1.34"
-  # A highly available control plane, which costs extra.
-  # ha: true
-  # Patch releases, installed in a weekly window (UTC).
-  # autoUpgrade: true
-  # maintenancePolicy: { day: sunday, startTime: "04:00" }
-  nodePools:
-    - name: web
-      size: s-2vcpu-4gb
-      nodeCount: 2
-      # With these, nodeCount is only where the pool starts.
-      # autoScale: true
-      # minNodes: 1
-      # maxNodes: 5`,
-};
-
-export const digitalOceanCluster: KindDefinition<DigitalOceanSpec> = {
-  starter,
-  versionField: ["version"],
-  shortName: "doks",
-  worker: "cloud",
-  provider: "digitalocean",
-  spec: specSchema,
-  handlingFields: ["destroyAllAssociatedResources"],
-};

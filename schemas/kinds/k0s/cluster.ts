@@ -4,13 +4,11 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
 import { secondsIn } from "../../values/duration.ts";
 import { type Path, valueAt } from "../../values/path.ts";
-import type { KindDefinition, Starter } from "../definition.ts";
-import { matching, secretSchema, secretTextSchema } from "../fields.ts";
-import { chartValuesIn, configSchema, configSecretFields, hideChartValues } from "./config.ts";
-import { addressFieldOf, connectionFiles, connectionRecipient, connectionSecrets, idOf } from "./connection.ts";
+import { matching, secretTextSchema } from "../fields.ts";
+import { configSchema } from "./config.ts";
+import { addressFieldOf, idOf } from "./connection.ts";
 import { effectiveRole, parseInstallFlags } from "./flags.ts";
 import { hostOutlineSchema, hostSchema } from "./host.ts";
-import { isUrl } from "./host-extras.ts";
 import { durationSchema, optionsSchema } from "./options.ts";
 
 export const K0S_VERSION = /^v?\d+\.\d+\.\d+(-[\w.]+)?(\+k0s\.\d+)?$/;
@@ -74,7 +72,7 @@ const objectSchema = z
     saying("holds secrets, which every viewer could read", 'Give it as text, after "- |".'),
   );
 
-const specSchema = closed({
+export const specSchema = closed({
   hosts: z.array(hostSchema).min(1).max(LIMITS.hosts).check(rule(checkHosts)),
   k0s: closed({
     version: matching(K0S_VERSION, "is not a k0s version", "Use a release such as v1.34.3+k0s.0.").optional(),
@@ -99,101 +97,3 @@ const specSchema = closed({
   }).prefault({}),
 });
 export type K0sSpec = z.infer<typeof specSchema>;
-
-const starter: Starter = {
-  summary: "A k0s cluster on Linux hosts that SSH reaches.",
-  spec: () => `
-  hosts:
-    # Put in your own addresses. One controller will do, and three survive the loss of one.
-    - role: controller
-      ssh:
-        address: 192.0.2.10
-        # This is root, or a user with sudo and no password.
-        user: root
-        # Or store the key with "slipway secret set NAME", and write key: { secretRef: NAME }.
-        keyPath: ~/.ssh/id_ed25519
-    - role: worker
-      ssh:
-        address: 192.0.2.11
-        user: root
-        keyPath: ~/.ssh/id_ed25519
-      # installFlags: [--labels=zone=a]
-  k0s:
-    # Raising it upgrades the controllers one at a time, then the workers.
-    version: v1.34.3+k0s.0
-    # The rest of k0s's own ClusterConfig goes here too.
-    # config:
-    #   spec:
-    #     telemetry: { enabled: false }
-  # Scheduled backups of the cluster's state.
-  # backups: { every: 24h, keep: 7 }`,
-};
-
-export const k0sCluster: KindDefinition<K0sSpec> = {
-  starter,
-  versionField: ["k0s", "version"],
-  shortName: "k0s",
-  worker: "ssh",
-  spec: specSchema,
-  hasBackups: true,
-  handlingFields: ["options", "backups"],
-
-  secretFields: (spec) => [
-    ...spec.hosts.flatMap((host, index) => [
-      ...connectionSecrets(host, ["hosts", index]),
-      // Variables and inline files are secret only where they name a secret.
-      ...[
-        ...Object.keys(host.environment ?? {}).map((name) => ["hosts", index, "environment", name]),
-        ...(host.files ?? []).map((_file, at) => ["hosts", index, "files", at, "data"]),
-      ].filter((field) => typeof valueAt(spec, field) === "object"),
-    ]),
-    ...[...configSecretFields(spec.k0s.config), ...chartValuesIn(spec.k0s.config).map(({ field }) => field)].map(
-      (field) => ["k0s", "config", ...field],
-    ),
-    ...(spec.manifests ?? []).flatMap((manifest, index) =>
-      secretSchema.safeParse(manifest).success ? [["manifests", index]] : [],
-    ),
-  ],
-
-  hideInChange: hideChartValues,
-  withSecretsAsText: (spec) => ({
-    ...spec,
-    manifests: spec.manifests?.map((manifest) => (holdsSecret(manifest) ? JSON.stringify(manifest) : manifest)),
-  }),
-
-  secretRecipient({ hosts }, [section, index, ...field]) {
-    const host = section === "hosts" ? hosts[Number(index)] : undefined;
-    return host && connectionRecipient(host, field);
-  },
-
-  uploadFields: ({ hosts }) =>
-    hosts.flatMap(({ files = [] }, index) => [
-      ["hosts", index, "k0sBinaryPath"],
-      ...files.map((_file, at) => ["hosts", index, "files", at, "src"]),
-    ]),
-
-  localFiles: ({ hosts }) =>
-    hosts.flatMap((host, index) => {
-      const { k0sBinaryPath: path, files = [] } = host;
-      const local = connectionFiles(host, ["hosts", index]);
-      if (typeof path === "string") local.push({ use: "upload", field: ["hosts", index, "k0sBinaryPath"], path });
-      for (const [at, { src }] of files.entries()) {
-        if (typeof src === "string" && !isUrl(src))
-          local.push({ use: "upload", field: ["hosts", index, "files", at, "src"], path: src });
-      }
-      return local;
-    }),
-
-  // Many files keep k0sctl's default name, so two unrelated clusters can easily arrive under one.
-  checkUpdate(stored, next) {
-    const storedHosts = new Set(stored.hosts.map((host) => idOf(host)));
-    if (next.hosts.some((host) => storedHosts.has(idOf(host)))) return [];
-    return [
-      {
-        path: ["hosts"],
-        message: "shares no host with the stored cluster of this name, so it looks like another cluster",
-        remedy: "Give this one a name of its own in metadata.name, or delete the stored cluster first.",
-      },
-    ];
-  },
-};

@@ -1,4 +1,4 @@
-import { type Message, VENDORS, type Vendor } from "../../../local/simulators/traffic.ts";
+import type { Message } from "../../../local/simulators/traffic.ts";
 
 /** The folder of the vendors' own schemas, which are not ours to commit. Without it, nothing is checked. */
 export const CONTRACTS = process.env.SLIPWAY_CONTRACTS;
@@ -12,6 +12,9 @@ const MODULES = {
   digitalocean: () => import("./digitalocean.ts"),
   controlplane: () => import("./controlplane.ts"),
 };
+
+type Vendor = keyof typeof MODULES;
+export const VENDORS = Object.keys(MODULES) as Vendor[];
 
 const checkers: Partial<Record<Vendor, Promise<Checker>>> = {};
 const unchecked: Record<Vendor, Message[]> = { digitalocean: [], controlplane: [] };

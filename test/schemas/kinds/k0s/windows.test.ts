@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { k0sCluster } from "../../../../schemas/kinds/k0s/cluster.ts";
 import { parseInstallFlags } from "../../../../schemas/kinds/k0s/flags.ts";
 import { hostSchema } from "../../../../schemas/kinds/k0s/host.ts";
+import { k0sCluster } from "../../../../schemas/kinds/k0s/kind.ts";
 import { check } from "../../../../schemas/values/check.ts";
 import { formatPath } from "../../../../schemas/values/path.ts";
 

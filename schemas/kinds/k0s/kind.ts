@@ -1,0 +1,117 @@
+import { valueAt } from "../../values/path.ts";
+import type { Inventory, KindDefinition, Starter } from "../definition.ts";
+import { secretSchema } from "../fields.ts";
+import { holdsSecret, type K0sSpec, specSchema } from "./cluster.ts";
+import { chartValuesIn, configSecretFields, hideChartValues } from "./config.ts";
+import { connectionFiles, connectionRecipient, connectionSecrets, idOf } from "./connection.ts";
+import { isUrl } from "./host-extras.ts";
+
+const starter: Starter = {
+  summary: "A k0s cluster on Linux hosts that SSH reaches.",
+  spec: () => `
+  hosts:
+    # Put in your own addresses. One controller will do, and three survive the loss of one.
+    - role: controller
+      ssh:
+        address: 192.0.2.10
+        # This is root, or a user with sudo and no password.
+        user: root
+        # Or store the key with "slipway secret set NAME", and write key: { secretRef: NAME }.
+        keyPath: ~/.ssh/id_ed25519
+    - role: worker
+      ssh:
+        address: 192.0.2.11
+        user: root
+        keyPath: ~/.ssh/id_ed25519
+      # installFlags: [--labels=zone=a]
+  k0s:
+    # Raising it upgrades the controllers one at a time, then the workers.
+    version: v1.34.3+k0s.0
+    # The rest of k0s's own ClusterConfig goes here too.
+    # config:
+    #   spec:
+    #     telemetry: { enabled: false }
+  # Scheduled backups of the cluster's state.
+  # backups: { every: 24h, keep: 7 }`,
+};
+
+export const k0sCluster = {
+  shortName: "k0s",
+  title: "k0s cluster",
+  worker: "ssh",
+  spec: specSchema,
+  starter,
+  inventory,
+  versionField: ["k0s", "version"],
+  hasBackups: true,
+  handlingFields: ["options", "backups"],
+
+  secretFields: (spec) => [
+    ...spec.hosts.flatMap((host, index) => [
+      ...connectionSecrets(host, ["hosts", index]),
+      // Variables and inline files are secret only where they name a secret.
+      ...[
+        ...Object.keys(host.environment ?? {}).map((name) => ["hosts", index, "environment", name]),
+        ...(host.files ?? []).map((_file, at) => ["hosts", index, "files", at, "data"]),
+      ].filter((field) => typeof valueAt(spec, field) === "object"),
+    ]),
+    ...[...configSecretFields(spec.k0s.config), ...chartValuesIn(spec.k0s.config).map(({ field }) => field)].map(
+      (field) => ["k0s", "config", ...field],
+    ),
+    ...(spec.manifests ?? []).flatMap((manifest, index) =>
+      secretSchema.safeParse(manifest).success ? [["manifests", index]] : [],
+    ),
+  ],
+
+  hideInChange: hideChartValues,
+  withSecretsAsText: (spec) => ({
+    ...spec,
+    manifests: spec.manifests?.map((manifest) => (holdsSecret(manifest) ? JSON.stringify(manifest) : manifest)),
+  }),
+
+  secretRecipient({ hosts }, [section, index, ...field]) {
+    const host = section === "hosts" ? hosts[Number(index)] : undefined;
+    return host && connectionRecipient(host, field);
+  },
+
+  uploadFields: ({ hosts }) =>
+    hosts.flatMap(({ files = [] }, index) => [
+      ["hosts", index, "k0sBinaryPath"],
+      ...files.map((_file, at) => ["hosts", index, "files", at, "src"]),
+    ]),
+
+  localFiles: ({ hosts }) =>
+    hosts.flatMap((host, index) => {
+      const { k0sBinaryPath: path, files = [] } = host;
+      const local = connectionFiles(host, ["hosts", index]);
+      if (typeof path === "string") local.push({ use: "upload", field: ["hosts", index, "k0sBinaryPath"], path });
+      for (const [at, { src }] of files.entries()) {
+        if (typeof src === "string" && !isUrl(src))
+          local.push({ use: "upload", field: ["hosts", index, "files", at, "src"], path: src });
+      }
+      return local;
+    }),
+
+  // Many files keep k0sctl's default name, so two unrelated clusters can easily arrive under one.
+  checkUpdate(stored, next) {
+    const storedHosts = new Set(stored.hosts.map((host) => idOf(host)));
+    if (next.hosts.some((host) => storedHosts.has(idOf(host)))) return [];
+    return [
+      {
+        path: ["hosts"],
+        message: "shares no host with the stored cluster of this name, so it looks like another cluster",
+        remedy: "Give this one a name of its own in metadata.name, or delete the stored cluster first.",
+      },
+    ];
+  },
+} satisfies KindDefinition<K0sSpec>;
+
+function inventory({ hosts }: K0sSpec): Inventory {
+  const rows = hosts.map(({ ssh, role, reset }): Inventory["rows"][number] => [
+    ssh?.address ?? "localhost",
+    reset ? `${role}, to be reset` : role,
+    ssh && `${ssh.user}, port ${ssh.port}`,
+    ssh?.bastion?.address,
+  ]);
+  return { title: "Hosts", columns: ["Host", "Role", "SSH", "Bastion"], rows };
+}
