@@ -23,6 +23,14 @@ export const shared = {
   },
 };
 
+const reporters = process.env.NO_SKIPS ? ["default", "./test/support/no-skips.ts"] : ["default"];
+
+/** The CLI and the console run as bundles in other processes, where they are not measured. */
+const coverage = {
+  include: ["{cdk,lambdas,local,schemas,state-machines}/**/*.ts"],
+  reporter: ["text-summary", "html"],
+};
+
 /** Suites that take minutes, or need more than Node. Each has an npm script, and CI runs them all. */
 const APART = [
   "test/aws/**",
@@ -38,9 +46,10 @@ const APART = [
 export default defineConfig(({ mode }) => ({
   test:
     mode === "test"
-      ? { ...shared, include: ["test/**/*.test.ts"], exclude: APART, testTimeout: 2 * MINUTE }
+      ? { ...shared, reporters, coverage, include: ["test/**/*.test.ts"], exclude: APART, testTimeout: 2 * MINUTE }
       : {
           ...shared,
+          reporters,
           // They build in clones of their own.
           ...(mode === "package" && { globalSetup: [] }),
           // The chaos test replaces Node's timers.

@@ -26,13 +26,18 @@ const OUTAGE = 25 * MINUTE;
  */
 export async function cutAtEveryWrite<Arranged>(scenario: Scenario<Arranged>): Promise<string[]> {
   const stride = Number((scenario.isLong && process.env.CUT_STRIDE) || 1);
-  for (let position = stride; ; position += stride) {
+  for (let position = firstCut(stride, process.env.CUT_SEED); ; position += stride) {
     const { blownAt: cut, moments } = await runWithCut(scenario, position, afterOutage);
     if (cut === undefined) return moments;
     // Only outside writes have effects that are still under way a moment later.
     if (/^after (provider|host)/.test(cut))
       await runWithCut(scenario, position, ({ runtime }) => runtime.resumeAbandonedWork());
   }
+}
+
+/** The seed is the commit's hash in CI, so that no cut is always left out. */
+export function firstCut(stride: number, seed = "0"): number {
+  return 1 + (Number.parseInt(seed.slice(0, 8), 16) % stride);
 }
 
 /** Where the cuts fell, so that a scenario can show that it reached every sort of write. */
