@@ -1,8 +1,6 @@
 import * as z from "zod";
-import { fieldOf } from "../kinds/controlplane/traits.ts";
-import { KIND_NAMES, type Kind } from "../kinds/registry.ts";
+import { KIND_NAMES, KINDS, type Kind } from "../kinds/registry.ts";
 import { API_VERSION, resourceSchemaOf } from "../kinds/resource.ts";
-import { descriptionOf } from "./descriptions.ts";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -39,43 +37,21 @@ function choosing(condition: JsonSchema, schema: JsonSchema): JsonSchema {
 }
 
 function schemaOfKind(kind: Kind): JsonSchema {
-  const { $schema: _draft, ...generated } = z.toJSONSchema(resourceSchemaOf(kind), {
-    target: "draft-7",
-    io: "input",
-    override({ zodSchema, jsonSchema }) {
-      if (zodSchema instanceof z.ZodObject && fieldOf(zodSchema).choice) {
-        Object.assign(jsonSchema, { minProperties: 1, maxProperties: 1 });
-      }
-    },
-  });
-  const schema = { ...generated, properties: { ...generated.properties, $schema: { type: "string" as const } } };
-  return described(kind === "K0sCluster" ? withSpecFrom(schema) : schema, kind, []);
+  const { $schema: _draft, ...generated } = z.toJSONSchema(resourceSchemaOf(kind), { target: "draft-7", io: "input" });
+  const $schema: JsonSchema = {
+    type: "string",
+    description: "Where an editor finds the schema of a JSON file. Slipway passes it over.",
+  };
+  return withSpecFrom({ ...generated, properties: { ...generated.properties, $schema } }, KINDS[kind].specFrom);
 }
 
 /** The readers replace it with a spec before any zod schema sees it. */
-function withSpecFrom({ properties, required = [], ...rest }: JsonSchema): JsonSchema {
-  return {
-    ...rest,
-    properties: { ...properties, specFrom: { type: "string", minLength: 1 } },
-    required: required.filter((name) => name !== "spec"),
-    oneOf: [{ required: ["spec"] }, { required: ["specFrom"] }],
-  };
-}
-
-function described(schema: JsonSchema, kind: Kind, path: readonly string[]): JsonSchema {
-  const { properties, items, additionalProperties, anyOf, allOf } = schema;
-  const inner = (each: JsonSchema): JsonSchema => described(each, kind, path);
-  const field = ([name, each]: [string, JsonSchema | boolean]): [string, JsonSchema | boolean] => {
-    if (typeof each === "boolean") return [name, each];
-    const description = descriptionOf(kind, [...path, name]);
-    return [name, { ...(description && { description }), ...described(each, kind, [...path, name]) }];
-  };
+function withSpecFrom(schema: JsonSchema, description: string | undefined): JsonSchema {
+  if (description === undefined) return schema;
   return {
     ...schema,
-    ...(properties && { properties: Object.fromEntries(Object.entries(properties).map(field)) }),
-    ...(typeof items === "object" && !Array.isArray(items) && { items: inner(items) }),
-    ...(typeof additionalProperties === "object" && { additionalProperties: inner(additionalProperties) }),
-    ...(anyOf && { anyOf: anyOf.map(inner) }),
-    ...(allOf && { allOf: allOf.map(inner) }),
+    properties: { ...schema.properties, specFrom: { type: "string", minLength: 1, description } },
+    required: schema.required?.filter((name) => name !== "spec"),
+    oneOf: [{ required: ["spec"] }, { required: ["specFrom"] }],
   };
 }

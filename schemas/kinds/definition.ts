@@ -51,6 +51,8 @@ export interface KindDefinition<Spec = unknown> {
   title: string;
   worker: Worker;
   spec: z.ZodType<Spec>;
+  /** Describes `specFrom`, if the kind may take its spec from another tool's file. */
+  specFrom?: string;
   starter: Starter;
   /** Where the spec has a version that cannot go down. */
   versionField?: Path;

@@ -45,7 +45,7 @@ export const secretTextSchema = z
   );
 
 export const secretRefSchema = closed(
-  { secretRef: nameSchema },
+  { secretRef: nameSchema.describe("The name of a secret that was stored with: slipway secret set NAME") },
   { message: "is a mapping, and not { secretRef: NAME }", remedy: "If it is text, put it in quotes." },
 );
 export type SecretRef = z.infer<typeof secretRefSchema>;
@@ -54,7 +54,9 @@ export type SecretRef = z.infer<typeof secretRefSchema>;
 export const secretSchema = z.union([secretTextSchema, secretRefSchema]);
 export type Secret = z.infer<typeof secretSchema>;
 
-export const uploadRefSchema = closed({ upload: sha256Schema });
+export const uploadRefSchema = closed({
+  upload: sha256Schema.describe("The digest of a file that the service holds. The CLI writes it in place of a path."),
+});
 
 /** A path on the author's machine, which the CLI replaces with the digest of the file that it uploads. */
 export const fileSchema = z.union([z.string().min(1), uploadRefSchema]);

@@ -20,7 +20,7 @@ export const DEFINITIONS = {
 };
 
 export type Kind = keyof typeof DEFINITIONS;
-export const KINDS: Record<Kind, KindDefinition> = DEFINITIONS;
+export const KINDS: Record<Kind, KindDefinition> = { ...DEFINITIONS };
 export const KIND_NAMES = Object.keys(KINDS) as Kind[];
 
 /** A spec that has been checked, with its defaults filled in. */

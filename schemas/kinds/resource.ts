@@ -16,10 +16,14 @@ const labelSchema = (pattern: RegExp): z.ZodString =>
 const labelsSchema = z.record(labelSchema(/^\w[\w./-]{0,62}$/), labelSchema(/^[\w./-]{0,63}$/));
 
 const policySchema = closed({
-  drift: z.enum(["repair", "report", "ignore"]).default("repair"),
-  protect: z.boolean().default(false),
-  /** Deletes the resource this long after the value was approved. */
-  ttl: spanSchema("10m", "365d").optional(),
+  drift: z
+    .enum(["repair", "report", "ignore"])
+    .default("repair")
+    .describe("What a check does about a difference: repair it if that is safe, report it, or ignore it."),
+  protect: z.boolean().default(false).describe("Refuses deletion and replacement, but not updates."),
+  ttl: spanSchema("10m", "365d")
+    .optional()
+    .describe("Deletes the resource this long after the value was approved: 10m to 365d."),
 }).refine(({ protect, ttl }) => !(protect && ttl), {
   ...saying("would delete a resource that is protected", "Remove ttl, or set protect to false."),
   path: ["ttl"],
@@ -30,18 +34,26 @@ export const refSchema = z
   .string()
   .refine((text) => parseRef(text) !== undefined, saying("does not name a resource", "Write it like doks/staging."));
 
-const metadataOf = (name: z.ZodType<string>): z.ZodType<{ name: string; labels: Record<string, string> }> =>
-  closed({ name, labels: labelsSchema.default({}) });
-
-const envelopeShape = {
-  apiVersion: z.literal(API_VERSION),
-  kind: z.enum(KIND_NAMES),
-  metadata: metadataOf(nameSchema),
-  policy: policySchema.prefault({}),
-  dependsOn: z.array(refSchema).max(LIMITS.dependencies).optional(),
-  spec: z.unknown(),
-};
-const envelopeSchema = closed(envelopeShape);
+function envelope(kind: z.ZodType<Kind>, name: z.ZodType<string>, spec: z.ZodType) {
+  return closed({
+    apiVersion: z.literal(API_VERSION).describe("The version of Slipway's own form."),
+    kind: kind.describe("What the resource is."),
+    metadata: closed({
+      name: name.describe("Its name, unique within its kind. Another name is another resource."),
+      labels: labelsSchema
+        .default({})
+        .describe("Your own labels, by which commands and rollouts select resources. They stay in Slipway."),
+    }).describe("The resource's name and labels."),
+    policy: policySchema.prefault({}).describe("What Slipway may do by itself."),
+    dependsOn: z
+      .array(refSchema)
+      .max(LIMITS.dependencies)
+      .optional()
+      .describe("Resources that must be applied first and deleted last, such as doks/staging."),
+    spec: spec.describe("How it should be."),
+  });
+}
+const envelopeSchema = envelope(z.enum(KIND_NAMES), nameSchema, z.unknown());
 
 /** A resource as people submit it. Its spec has passed the schema of its kind. */
 export type Resource = z.infer<typeof envelopeSchema>;
@@ -50,7 +62,7 @@ const resourceSchemas: Partial<Record<Kind, z.ZodType<Resource>>> = {};
 
 export function resourceSchemaOf(kind: Kind): z.ZodType<Resource> {
   const { name = nameSchema, spec } = KINDS[kind];
-  resourceSchemas[kind] ??= closed({ ...envelopeShape, kind: z.literal(kind), metadata: metadataOf(name), spec });
+  resourceSchemas[kind] ??= envelope(z.literal(kind), name, spec);
   return resourceSchemas[kind];
 }
 

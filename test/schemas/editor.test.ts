@@ -2,10 +2,7 @@ import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
 import { starterOf } from "../../cli/files/starters.ts";
-import { GVC, LOCATION, MK8S, SECRET } from "../../schemas/editor/controlplane.ts";
-import { DIGITALOCEAN } from "../../schemas/editor/digitalocean.ts";
 import { jsonSchemaOf } from "../../schemas/editor/json-schema.ts";
-import { K0S } from "../../schemas/editor/k0s.ts";
 import { KIND_NAMES } from "../../schemas/kinds/registry.ts";
 import { isRecord, withValueAt } from "../../schemas/values/path.ts";
 import { aGvc, anMk8s, generic } from "../support/controlplane.ts";
@@ -91,15 +88,14 @@ describe("the JSON Schema", () => {
   });
 
   it.for([
-    ["DigitalOceanCluster", DIGITALOCEAN, /./],
-    ["K0sCluster", K0S, /^(?!\.spec\.k0s\.config\.)/],
-    ["Mk8sCluster", MK8S, /^(\.\w+){1,2}$|^\.spec\.(provider|addOns)\.\w+$/],
-    ["Gvc", GVC, /^(\.\w+){1,2}$/],
-    ["ControlPlaneLocation", LOCATION, /./],
-    ["ControlPlaneSecret", SECRET, /./],
-  ] as const)("describes the fields of a %s, and none that is gone", ([kind, descriptions, wanted]) => {
+    ["DigitalOceanCluster", /./],
+    ["K0sCluster", /^(?!\.spec\.k0s\.config\.)/],
+    ["Mk8sCluster", /^(\.\w+){1,2}$|^\.spec\.(provider|addOns)\.\w+$/],
+    ["Gvc", /^(\.\w+){1,2}$/],
+    ["ControlPlaneLocation", /./],
+    ["ControlPlaneSecret", /./],
+  ] as const)("describes the fields of a %s", ([kind, wanted]) => {
     const fields = [...FIELDS[kind]!];
     expect(fields.filter(([path, isDescribed]) => wanted.test(path) && !isDescribed)).toEqual([]);
-    expect(Object.keys(descriptions).filter((end) => !fields.some(([path]) => path.endsWith(`.${end}`)))).toEqual([]);
   });
 });

@@ -1,10 +1,5 @@
 import type { Change } from "../../../schemas/api/plan.ts";
-import {
-  ADD_ON_NAMES,
-  ADD_ONS,
-  type DigitalOceanSpec,
-  RIVAL_ADD_ONS,
-} from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { type AddOn, type DigitalOceanSpec, RIVAL_ADD_ONS } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { formatPath, type Path, valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { areSameTags, tagsToSend, userTags } from "./tags.ts";
@@ -21,6 +16,20 @@ interface Setting {
   /** Equal for values that mean the same. */
   meaning?(value: unknown): unknown;
 }
+
+/** Each add-on's field in the API. */
+const ADD_ONS: Record<AddOn, string> = {
+  routingAgent: "routing_agent",
+  corednsAutoscaler: "coredns_autoscaler",
+  p2pOciRegistryPlugin: "p2p_oci_registry_plugin",
+  amdGpuDevicePlugin: "amd_gpu_device_plugin",
+  amdGpuDeviceMetricsExporterPlugin: "amd_gpu_device_metrics_exporter_plugin",
+  amdGpuDraDriver: "amd_gpu_dra_driver",
+  nvidiaGpuDevicePlugin: "nvidia_gpu_device_plugin",
+  nvidiaGpuDraDriver: "nvidia_gpu_dra_driver",
+  rdmaSharedDevicePlugin: "rdma_shared_dev_plugin",
+};
+const ADD_ON_NAMES = Object.keys(ADD_ONS) as AddOn[];
 
 const AUTOSCALER = ["clusterAutoscalerConfigurations", 0];
 const WIRE_AUTOSCALER = "cluster_autoscaler_configuration";

@@ -34,18 +34,17 @@ export const cplnNameSchema = matching(
 
 /** What every Control Plane kind has beside its own fields. */
 export const commonShape = {
-  credential: nameSchema.optional(),
-  /** By default, the one that the credential belongs to. */
-  org: cplnNameSchema.optional(),
-  /** An empty one is none. */
-  description: z.string().max(250).optional(),
+  credential: nameSchema.optional().describe("The stored key to use. Default: the one named default."),
+  org: cplnNameSchema.optional().describe("The Control Plane org. Default: the credential's own."),
+  description: z.string().max(250).optional().describe("What it is for, as Control Plane shows it."),
   tags: z
     .record(
       text.refine((key) => key !== MARK_TAG, saying("is a tag that Slipway sets", "Remove it.")),
       z.union([z.string(), z.number(), z.boolean()]),
     )
     .refine((tags) => Object.keys(tags).length < 50, saying("has too many entries", "Give at most 49."))
-    .optional(),
+    .optional()
+    .describe("Control Plane tags."),
 };
 export type CommonSpec = z.infer<z.ZodObject<typeof commonShape>>;
 
@@ -80,7 +79,9 @@ export function oneOf<Shape extends Record<string, z.ZodType>>(
   };
   return having(
     { choice: true },
-    closed(optional as { [Key in keyof Shape]: z.ZodOptional<Shape[Key]> }).check(rule(check)),
+    closed(optional as { [Key in keyof Shape]: z.ZodOptional<Shape[Key]> })
+      .check(rule(check))
+      .meta({ minProperties: 1, maxProperties: 1 }),
   );
 }
 

@@ -37,9 +37,11 @@ function placementSchema(): z.ZodType {
     latencyToleranceMs: z.int().min(0).optional(),
   });
   return closed({
-    locationLinks: having({ list: "set" }, z.array(link("location"))).optional(),
-    locationQuery: query.optional(),
-    locationOptions: keyedBy("locationLink", option).optional(),
+    locationLinks: having({ list: "set" }, z.array(link("location")))
+      .optional()
+      .describe("Locations, as names or links, such as aws-eu-central-1."),
+    locationQuery: query.optional().describe("Chooses locations by their tags or properties."),
+    locationOptions: keyedBy("locationLink", option).optional().describe("How traffic is routed to each location."),
   });
 }
 
@@ -48,7 +50,9 @@ function tracingSchema(): z.ZodType {
   return having(
     { derived: ["lightstep"] },
     closed({
-      sampling: having({ stored: toTwoDecimals }, z.number().min(0).max(100)),
+      sampling: having({ stored: toTwoDecimals }, z.number().min(0).max(100)).describe(
+        "The percentage of requests to trace.",
+      ),
       customTags: z.record(z.string(), closed({ literal: closed({ value: text.max(50) }) })).optional(),
       provider: oneOf({
         lightstep: closed({ endpoint: text, credentials: link("secret").optional() }),
@@ -61,7 +65,7 @@ function tracingSchema(): z.ZodType {
 
 function loadBalancerSchema(): z.ZodType {
   return closed({
-    dedicated: meaning(false, z.boolean()),
+    dedicated: meaning(false, z.boolean()).describe("Gives the GVC a load balancer of its own in each location."),
     trustedProxies: meaning(0, z.int().min(0).max(2)),
     multiZone: meaning({}, closed({ enabled: meaning(false, z.boolean()) })),
     redirect: meaning(
@@ -94,8 +98,10 @@ const specSchema = lazily((): z.ZodType<GvcSpec> => {
       /^(?!CPLN_|K_(SERVICE|CONFIGURATION|REVISION)$)[\w.-]{1,120}$/,
       "is not a name that a variable may have",
       "Use up to 120 letters, digits, dots, hyphens and underscores, and no name that starts with CPLN_ or is Knative's.",
+    ).describe("The variable's name."),
+    value: meaning("", z.string().max(4096)).describe(
+      "Its value, or cpln://secret/NAME. Nothing is substituted in it.",
     ),
-    value: meaning("", z.string().max(4096)),
   });
   const secretLinks = having({ list: "set" }, z.array(link("secret"))).optional();
   const namingFormat = having(
@@ -105,19 +111,27 @@ const specSchema = lazily((): z.ZodType<GvcSpec> => {
   );
   return closed({
     ...commonShape,
-    staticPlacement: meaning({}, placementSchema()),
-    pullSecretLinks: secretLinks,
-    env: keyedBy("name", variable).optional(),
-    loadBalancer: meaning({}, loadBalancerSchema()),
-    tracing: tracingSchema().optional(),
-    sidecar: meaning({}, closed({ envoy: meaning({}, envoySchema()) })),
-    endpointNamingFormat: namingFormat.optional(),
-    domain: text.optional(),
+    staticPlacement: meaning({}, placementSchema()).describe("Where the workloads run."),
+    pullSecretLinks: secretLinks.describe(
+      "The secrets with which images are pulled from private registries, as names or links.",
+    ),
+    env: keyedBy("name", variable).optional().describe("Variables that the workloads can inherit."),
+    loadBalancer: meaning({}, loadBalancerSchema()).describe("The load balancer in front of the workloads."),
+    tracing: tracingSchema().optional().describe("Where traces go."),
+    sidecar: meaning({}, closed({ envoy: meaning({}, envoySchema()) })).describe(
+      "Envoy's own configuration. It is compared exactly, so write it as cpln gvc get shows it.",
+    ),
+    endpointNamingFormat: namingFormat
+      .optional()
+      .describe("How the workloads' host names are formed. Without it, that stays as it is."),
+    domain: text.optional().describe("Deprecated by Control Plane, in favour of its domain kind."),
     keda: meaning(
       {},
       closed({ enabled: meaning(false, z.boolean()), identityLink: link("identity").optional(), secrets: secretLinks }),
-    ),
-    aliasWorkloadLink: link("workload").optional(),
+    ).describe("Scaling workloads with KEDA."),
+    aliasWorkloadLink: link("workload")
+      .optional()
+      .describe("The workload that the GVC's alias leads to. It is set once that workload exists."),
   });
 });
 

@@ -7,9 +7,10 @@ import { having } from "./traits.ts";
 
 const specSchema = closed({
   ...commonShape,
-  /** Only a byok location can be created. The others are built in, and can be adopted. */
-  provider: having({ fixed: true }, text).default("byok"),
-  enabled: meaning(true, z.boolean()),
+  provider: having({ fixed: true }, text)
+    .default("byok")
+    .describe("byok, unless you adopt one of Control Plane's built-in locations."),
+  enabled: meaning(true, z.boolean()).describe("Whether workloads may run there. Default: true."),
 });
 
 const starter: Starter = {

@@ -17,20 +17,20 @@ export function addOnsSchema(): z.ZodType {
   const namespaces = { includeNamespaces: maybeText, excludeNamespaces: maybeText };
   const [toggle, role] = [block(), block({ roleArn: maybeText })];
   return closed({
-    dashboard: toggle,
-    headlamp: toggle,
-    awsWorkloadIdentity: toggle,
-    localPathStorage: toggle,
-    sysbox: toggle,
-    nodeLocalDns: toggle,
-    kata: toggle,
-    awsECR: role,
-    awsEFS: role,
-    awsELB: role,
-    azureWorkloadIdentity: block({ tenantId: maybeText }),
-    azureACR: block({ clientId: text }),
-    nvidia: block({ taintGPUNodes: flag }),
-    kubevirt: block({ scratchSpaceStorageClass: maybeText }),
+    dashboard: toggle.describe("The Kubernetes dashboard."),
+    headlamp: toggle.describe("Headlamp, a web interface to the cluster."),
+    awsWorkloadIdentity: toggle.describe("Lets pods assume AWS roles."),
+    localPathStorage: toggle.describe("Volumes on the nodes' own disks."),
+    sysbox: toggle.describe("The Sysbox container runtime."),
+    nodeLocalDns: toggle.describe("A DNS cache on each node."),
+    kata: toggle.describe("The Kata Containers runtime."),
+    awsECR: role.describe("Pulls images from Amazon ECR."),
+    awsEFS: role.describe("Volumes on Amazon EFS."),
+    awsELB: role.describe("AWS load balancers for services and ingresses."),
+    azureWorkloadIdentity: block({ tenantId: maybeText }).describe("Lets pods act as Azure identities."),
+    azureACR: block({ clientId: text }).describe("Pulls images from Azure Container Registry."),
+    nvidia: block({ taintGPUNodes: flag }).describe("Support for NVIDIA GPUs."),
+    kubevirt: block({ scratchSpaceStorageClass: maybeText }).describe("Virtual machines, with KubeVirt."),
     metrics: block({
       kubeState: flag,
       coreDns: flag,
@@ -39,17 +39,28 @@ export function addOnsSchema(): z.ZodType {
       nodeExporter: flag,
       cadvisor: flag,
       scrapeAnnotated: block({ ...namespaces, intervalSeconds: meaning(30, z.int().min(30)), retainLabels: maybeText }),
-    }),
-    logs: block({ ...namespaces, auditEnabled: flag, docker: flag, kubelet: flag, kernel: flag, events: flag }),
+    }).describe("Sends the cluster's metrics to Control Plane."),
+    logs: block({
+      ...namespaces,
+      auditEnabled: flag,
+      docker: flag,
+      kubelet: flag,
+      kernel: flag,
+      events: flag,
+    }).describe("Sends the cluster's logs to Control Plane."),
     registryMirror: block({
       mirrors: z.array(closed({ registry: text, mirrors: texts.max(1).optional() })).optional(),
-    }),
+    }).describe("Mirrors to pull images from."),
     byok: block({
-      location: having({ fixed: true }, link("location")),
+      location: having({ fixed: true }, link("location")).describe(
+        "The location to serve: a name or a link. Changing it replaces the cluster.",
+      ),
       ignoreUpdates: flag,
       // Control Plane gives a cluster that has none its defaults of the day.
-      config: having({ kept: true }, byokConfigSchema()).optional(),
-    }),
+      config: having({ kept: true }, byokConfigSchema())
+        .optional()
+        .describe("The sizes and settings of Control Plane's own components. Without it, they stay as they are."),
+    }).describe("Makes the cluster serve a location, so that GVCs can run workloads on it."),
   });
 }
 

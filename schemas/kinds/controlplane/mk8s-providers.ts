@@ -18,8 +18,8 @@ const poolShape = {
     /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/,
     "is not a valid pool name",
     "Use up to 63 letters, digits, dots, hyphens and underscores, with a letter or digit at each end.",
-  ),
-  labels: textMap.optional(),
+  ).describe("The pool's name."),
+  labels: textMap.optional().describe("Kubernetes labels for its nodes."),
   taints: having(
     { list: "distinct" },
     z.array(
@@ -29,18 +29,48 @@ const poolShape = {
         effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]).optional(),
       }),
     ),
-  ).optional(),
+  )
+    .optional()
+    .describe("Kubernetes taints for its nodes."),
 };
-const maxPods = z.int().min(16).max(250).optional();
+const maxPods = z.int().min(16).max(250).optional().describe("The most pods on one node.");
+
+// Fields that several providers have.
+const fixed = (description: string): z.ZodType =>
+  fixedText.describe(`${description} Changing it replaces the cluster.`);
+const region = fixed("The cloud's region.");
+const location = fixed("The Control Plane location that runs the control plane, such as aws-eu-central-1.");
+const vpcId = fixed("The ID of the nodes' VPC.");
+const machineType = text.describe("The type of machine, as the cloud names it.");
+const diskSize = count.describe("The size of each node's disk, in GB.");
+const subnetId = text.describe("The ID of the nodes' subnet.");
+const IMAGE = "The nodes' operating system image.";
+const POOL_IMAGE = "An image for this pool, in place of the cluster's.";
+const NETWORK_ID = "The ID of the nodes' network.";
+const SSH_KEY = "An SSH key that may log in to the nodes.";
+const SSH_KEYS = "The SSH keys that may log in to the nodes.";
+const POOLS = "The groups of nodes. Removing one needs approval.";
+const recommended = text.describe("One of the images that Control Plane recommends, by name.");
+const exact = text.describe("An image of your choice, by its ID.");
 
 function pools(shape: z.ZodRawShape = {}): z.ZodType {
-  return keyedBy("name", closed({ ...poolShape, ...shape })).optional();
+  return keyedBy("name", closed({ ...poolShape, ...shape }))
+    .optional()
+    .describe(POOLS);
 }
 
 /** The pools that Control Plane's autoscaler sizes. */
 function sizedPools(shape: z.ZodRawShape): z.ZodType {
-  const pool = closed({ ...poolShape, maxPods, minSize: count.default(0), maxSize: count.default(0), ...shape });
-  return keyedBy("name", pool.check(rule(checkSizes))).optional();
+  const pool = closed({
+    ...poolShape,
+    maxPods,
+    minSize: count.default(0).describe("The fewest nodes that the autoscaler leaves."),
+    maxSize: count.default(0).describe("The most nodes that the autoscaler makes."),
+    ...shape,
+  });
+  return keyedBy("name", pool.check(rule(checkSizes)))
+    .optional()
+    .describe(POOLS);
 }
 
 function checkSizes(pool: unknown): FieldProblem[] {
@@ -84,11 +114,11 @@ export function providerSchema(): z.ZodType {
   const networking = meaning(
     {},
     closed({
-      serviceNetwork: meaning("10.43.0.0/16", fixedText),
-      podNetwork: meaning("10.42.0.0/16", fixedText),
+      serviceNetwork: meaning("10.43.0.0/16", fixed("The services' address range.")),
+      podNetwork: meaning("10.42.0.0/16", fixed("The pods' address range.")),
       dnsForwarder: text.optional(),
     }),
-  );
+  ).describe("The cluster's own address ranges and DNS.");
   const autoscaler = meaning(
     {},
     closed({
@@ -100,111 +130,126 @@ export function providerSchema(): z.ZodType {
   );
   const script = matching(/^\s*(#!|resolve:ssm:)/, "is not a script", "Start it with a line such as #!/bin/bash.");
   const preInstallScript = having({ stored: (value) => String(value).trim() }, script).optional();
-  const managed = { autoscaler, preInstallScript };
+  const managed = {
+    autoscaler: autoscaler.describe("How pools grow and shrink between minSize and maxSize."),
+    preInstallScript: preInstallScript.describe("A script that each new node runs before it joins. It starts with #!."),
+  };
   const networked = { ...managed, networking };
-  const tokenSecretLink = link("secret");
-  const unmanagedNodePools = pools();
+  const tokenSecretLink = link("secret").describe(
+    "The Control Plane secret that holds the cloud's API token: a name or a link.",
+  );
+  const unmanagedNodePools = pools().describe("Pools of machines that you add yourself, with: slipway join");
 
   return having(
     { fixed: true },
     oneOf({
-      aws: provider({ ...networked, ...awsShape() }),
-      azure: provider({ ...networked, ...azureShape() }),
-      gcp: provider({ ...networked, ...gcpShape() }),
-      triton: provider({ ...networked, ...tritonShape() }),
+      aws: provider({ ...networked, ...awsShape() }).describe("EC2 instances in your AWS account."),
+      azure: provider({ ...networked, ...azureShape() }).describe("Virtual machines in your Azure subscription."),
+      gcp: provider({ ...networked, ...gcpShape() }).describe("Virtual machines in your Google Cloud project."),
+      triton: provider({ ...networked, ...tritonShape() }).describe("Instances in a Triton data center."),
       digitalocean: provider({
         ...networked,
-        region: fixedText,
-        vpcId: fixedText,
+        region,
+        vpcId,
         tokenSecretLink,
-        image: text,
-        sshKeys: texts.min(1),
+        image: text.describe(IMAGE),
+        sshKeys: texts.min(1).describe(SSH_KEYS),
         extraSshKeys: texts.optional(),
         digitalOceanTags: textSet.optional(),
-        reservedIPs: textSet.optional(),
-        nodePools: sizedPools({ dropletSize: text, overrideImage: text.optional() }),
-      }),
+        reservedIPs: textSet.optional().describe("Reserved addresses to give to the nodes."),
+        nodePools: sizedPools({ dropletSize: machineType, overrideImage: text.optional().describe(POOL_IMAGE) }),
+      }).describe("Droplets in your DigitalOcean account."),
       ephemeral: provider({
-        location: fixedText,
+        location,
         nodePools: pools({
           maxPods,
-          count: count.max(4),
-          arch: text,
-          flavor: text.default("debian"),
-          cpu: text,
-          memory,
+          count: count.max(4).describe("How many nodes it has."),
+          arch: text.describe("The nodes' architecture: amd64 or arm64."),
+          flavor: text.default("debian").describe("The nodes' Linux distribution."),
+          cpu: text.describe('Each node\'s CPUs, like "2".'),
+          memory: memory.describe("Each node's memory, like 4Gi."),
         }),
-      }),
-      generic: provider({ location: fixedText, networking, nodePools: pools({ maxPods }) }),
+      }).describe("Short-lived nodes of Control Plane's own, for tests."),
+      generic: provider({ location, networking, nodePools: pools({ maxPods }) }).describe(
+        "Machines of your own. Add each with: slipway join",
+      ),
       hetzner: provider({
         ...networked,
-        region: fixedText,
-        networkId: fixedText,
+        region,
+        networkId: fixedText.describe(NETWORK_ID),
         tokenSecretLink,
-        image: text.default("ubuntu-20.04"),
+        image: text.default("ubuntu-20.04").describe(IMAGE),
         firewallId: text.optional(),
-        sshKey: text.optional(),
+        sshKey: text.optional().describe(SSH_KEY),
         hetznerLabels: textMap.optional(),
         floatingIPSelector: textMap.optional(),
-        nodePools: sizedPools({ serverType: text, overrideImage: text.optional() }),
-        dedicatedServerNodePools: pools({ maxPods }),
-      }),
+        nodePools: sizedPools({ serverType: machineType, overrideImage: text.optional().describe(POOL_IMAGE) }),
+        dedicatedServerNodePools: pools({ maxPods }).describe(
+          "Pools of dedicated servers that you add yourself, with: slipway join",
+        ),
+      }).describe("Servers in your Hetzner project."),
       lambdalabs: provider({
         ...managed,
-        region: fixedText,
+        region,
         tokenSecretLink,
-        sshKey: text,
+        sshKey: text.describe(SSH_KEY),
         fileSystems: texts.optional(),
-        nodePools: sizedPools({ instanceType: text }),
+        nodePools: sizedPools({ instanceType: machineType }),
         unmanagedNodePools,
-      }),
+      }).describe("GPU instances in your Lambda account."),
       linode: provider({
         ...networked,
-        region: fixedText,
-        vpcId: fixedText,
+        region,
+        vpcId,
         tokenSecretLink,
-        image: text,
+        image: text.describe(IMAGE),
         firewallId: text.optional(),
         authorizedUsers: textSet.optional(),
         authorizedKeys: textSet.optional(),
-        nodePools: sizedPools({ serverType: text, subnetId: text, overrideImage: text.optional() }),
-      }),
+        nodePools: sizedPools({
+          serverType: machineType,
+          subnetId,
+          overrideImage: text.optional().describe(POOL_IMAGE),
+        }),
+      }).describe("Linodes in your account."),
       oblivus: provider({
         ...managed,
-        datacenter: fixedText,
+        datacenter: fixed("The cloud's data center."),
         tokenSecretLink,
-        sshKeys: textSet.optional(),
-        nodePools: sizedPools({ flavor: text }),
+        sshKeys: textSet.optional().describe(SSH_KEYS),
+        nodePools: sizedPools({ flavor: machineType }),
         unmanagedNodePools,
-      }),
+      }).describe("GPU machines in your Oblivus account."),
       paperspace: provider({
         ...managed,
-        region: fixedText,
-        networkId: text,
+        region,
+        networkId: text.describe(NETWORK_ID),
         tokenSecretLink,
         sharedDrives: texts.optional(),
         userIds: textSet.optional(),
         nodePools: sizedPools({
-          machineType: text,
-          publicIpType: z.enum(["none", "dynamic", "static"]),
-          bootDiskSize: count.optional(),
+          machineType,
+          publicIpType: z
+            .enum(["none", "dynamic", "static"])
+            .describe("Whether each node has a public address, and whether it keeps it."),
+          bootDiskSize: diskSize.optional(),
         }),
         unmanagedNodePools,
-      }),
+      }).describe("Machines in your Paperspace account."),
     }),
   );
 }
 
 function awsShape(): z.ZodRawShape {
-  const image = oneOf({ recommended: text, exact: text });
+  const image = oneOf({ recommended, exact });
   return {
-    region: fixedText,
-    vpcId: fixedText,
-    deployRoleArn: text,
+    region,
+    vpcId,
+    deployRoleArn: text.describe("The role that Control Plane assumes to make the nodes."),
     deployRoleChain: z
       .array(closed({ roleArn: text, externalId: text.optional(), sessionNamePrefix: text.optional() }))
       .optional(),
-    image,
+    image: image.describe(IMAGE),
     skipCreateRoles: meaning(false, z.boolean()),
     awsTags: textMap.optional(),
     keyPair: text.optional(),
@@ -212,13 +257,18 @@ function awsShape(): z.ZodRawShape {
     securityGroupIds: distinctTexts.optional(),
     extraNodePolicies: texts.optional(),
     nodePools: sizedPools({
-      instanceTypes: having({ list: "distinct" }, texts.min(1)),
-      subnetIds: having({ list: "distinct" }, texts.min(1)),
-      bootDiskSize: count.min(20).default(20),
-      onDemandBaseCapacity: count.default(0),
-      onDemandPercentageAboveBaseCapacity: count.max(100).default(0),
+      instanceTypes: having({ list: "distinct" }, texts.min(1)).describe("The EC2 instance types to choose from."),
+      subnetIds: having({ list: "distinct" }, texts.min(1)).describe(
+        "The IDs of the subnets to spread the nodes over.",
+      ),
+      bootDiskSize: diskSize.min(20).default(20),
+      onDemandBaseCapacity: count.default(0).describe("How many nodes are always on demand, not spot."),
+      onDemandPercentageAboveBaseCapacity: count
+        .max(100)
+        .default(0)
+        .describe("The share of further nodes that are on demand. The rest are spot."),
       spotAllocationStrategy: meaning("lowest-price", text),
-      overrideImage: image.optional(),
+      overrideImage: image.optional().describe(POOL_IMAGE),
       extraSecurityGroupIds: distinctTexts.optional(),
       cpuOptions: closed({ nestedVirtualization: flag }).optional(),
     }),
@@ -227,48 +277,52 @@ function awsShape(): z.ZodRawShape {
 
 function azureShape(): z.ZodRawShape {
   const image = oneOf({
-    recommended: text,
+    recommended,
     reference: closed({ publisher: text, offer: text, sku: text, version: text }),
   });
   return {
-    location: fixedText,
-    subscriptionId: fixedText,
-    resourceGroup: fixedText,
-    networkId: fixedText,
-    sdkSecretLink: link("secret"),
-    sshKeys: texts.min(1),
-    image,
+    location: fixed("The Azure region."),
+    subscriptionId: fixed("The Azure subscription."),
+    resourceGroup: fixed("The Azure resource group."),
+    networkId: fixedText.describe(NETWORK_ID),
+    sdkSecretLink: link("secret").describe("The Control Plane secret that holds the Azure login: a name or a link."),
+    sshKeys: texts.min(1).describe(SSH_KEYS),
+    image: image.describe(IMAGE),
     tags: textMap.optional(),
     nodePools: sizedPools({
-      size: text,
-      subnetId: text,
-      zones: having({ list: "set" }, z.array(z.int().min(1).max(3))),
-      bootDiskSize: count.min(30),
-      overrideImage: image.optional(),
+      size: machineType,
+      subnetId,
+      zones: having({ list: "set" }, z.array(z.int().min(1).max(3))).describe(
+        "The availability zones to spread the nodes over.",
+      ),
+      bootDiskSize: diskSize.min(30),
+      overrideImage: image.optional().describe(POOL_IMAGE),
     }),
   };
 }
 
 function gcpShape(): z.ZodRawShape {
-  const image = oneOf({ recommended: text, exact: text, family: closed({ project: text, family: text }) });
+  const image = oneOf({ recommended, exact, family: closed({ project: text, family: text }) });
   return {
-    projectId: text,
-    region: fixedText,
-    network: fixedText,
-    saKeyLink: link("secret"),
-    image,
+    projectId: text.describe("The Google Cloud project."),
+    region,
+    network: fixed("The name of the nodes' VPC network."),
+    saKeyLink: link("secret").describe(
+      "The Control Plane secret that holds the service account's key: a name or a link.",
+    ),
+    image: image.describe(IMAGE),
     labels: textMap.optional(),
     tags: textSet.optional(),
     metadata: textMap.optional(),
     nodePools: sizedPools({
-      machineType: text,
-      zone: text,
-      subnet: text,
-      bootDiskSize: count.min(20),
+      machineType,
+      zone: text.describe("The nodes' zone."),
+      subnet: text.describe("The nodes' subnet."),
+      bootDiskSize: diskSize.min(20),
       assignPublicIP: flag,
       preemptible: flag,
       localPersistentDisks: count.optional(),
-      overrideImage: image.optional(),
+      overrideImage: image.optional().describe(POOL_IMAGE),
     }),
   };
 }
@@ -276,7 +330,7 @@ function gcpShape(): z.ZodRawShape {
 function tritonShape(): z.ZodRawShape {
   const manual = closed({
     packageId: text,
-    imageId: text,
+    imageId: text.describe("The ID of the nodes' operating system image."),
     publicNetworkId: text,
     count: count.min(1).max(3).default(1),
     cnsInternalDomain: text,
@@ -287,15 +341,22 @@ function tritonShape(): z.ZodRawShape {
     logging: closed({ nodePort: count.max(65_535).optional(), externalSyslog: text.optional() }).optional(),
   });
   return {
-    location: fixedText,
-    privateNetworkId: fixedText,
-    imageId: text,
-    connection: closed({ url: text, account: text, user: text.optional(), privateKeySecretLink: link("secret") }),
+    location,
+    privateNetworkId: fixed("The ID of the nodes' private network."),
+    imageId: text.describe("The ID of the nodes' operating system image."),
+    connection: closed({
+      url: text.describe("The API's URL."),
+      account: text.describe("The Triton account."),
+      user: text.optional(),
+      privateKeySecretLink: link("secret").describe(
+        "The Control Plane secret that holds the account's key pair: a name or a link.",
+      ),
+    }).describe("How Control Plane reaches Triton's API."),
     loadBalancer: meaning({ gateway: {} }, oneOf({ manual, gateway: closed({}), none: closed({}) })),
     firewallEnabled: flag,
-    sshKeys: texts.optional(),
+    sshKeys: texts.optional().describe(SSH_KEYS),
     nodePools: sizedPools({
-      packageId: text,
+      packageId: machineType,
       overrideImageId: text.optional(),
       publicNetworkId: text.optional(),
       privateNetworkIds: textSet.optional(),

@@ -30,12 +30,34 @@ const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
     );
   return closed({
     ...commonShape,
-    kubeconfigServiceAccount: cplnNameSchema.optional(),
-    kubeconfigExpireSeconds: kubeconfigLifeSchema.optional(),
-    version: matching(/^\d+\.\d+\.\d+$/, "is not a Kubernetes version", "Give all three numbers, as in 1.34.2."),
-    firewall: meaning(ALLOW_ALL, z.array(closed({ sourceCIDR, description: text.optional() })).min(1)),
-    provider: providerSchema() as z.ZodType<Mk8sSpec["provider"]>,
-    addOns: meaning({}, addOnsSchema()),
+    kubeconfigServiceAccount: cplnNameSchema
+      .optional()
+      .describe("The service account whose key goes in the kubeconfig. Without it there is no kubeconfig."),
+    kubeconfigExpireSeconds: kubeconfigLifeSchema
+      .optional()
+      .describe("A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that."),
+    version: matching(
+      /^\d+\.\d+\.\d+$/,
+      "is not a Kubernetes version",
+      "Give all three numbers, as in 1.34.2.",
+    ).describe("The Kubernetes version, with all three numbers. It can only go up."),
+    firewall: meaning(
+      ALLOW_ALL,
+      z
+        .array(
+          closed({
+            sourceCIDR: sourceCIDR.describe("An address range, like 203.0.113.7/32."),
+            description: text.optional(),
+          }),
+        )
+        .min(1),
+    ).describe("Who may reach the Kubernetes API. Without it, everyone may."),
+    provider: (providerSchema() as z.ZodType<Mk8sSpec["provider"]>).describe(
+      "Where the nodes run: exactly one of these. Changing it replaces the cluster.",
+    ),
+    addOns: meaning({}, addOnsSchema()).describe(
+      "What Control Plane installs in the cluster. An empty mapping, {}, turns one on.",
+    ),
   }).refine((spec) => spec.kubeconfigServiceAccount || !spec.kubeconfigExpireSeconds, {
     ...saying("needs kubeconfigServiceAccount", "Set both, or neither."),
     path: ["kubeconfigExpireSeconds"],

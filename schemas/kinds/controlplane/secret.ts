@@ -50,9 +50,12 @@ const dataSchema = z.union([z.string(), z.record(z.string(), z.union([secretSche
 
 const specSchema = closed({
   ...commonShape,
-  type: having({ fixed: true }, z.enum(SECRET_TYPES)),
-  /** Without it, the data of a secret that exists is left as it is. */
-  data: having({ secret: true, kept: true, stored: asStored }, dataSchema).optional(),
+  type: having({ fixed: true }, z.enum(SECRET_TYPES)).describe(
+    "What it holds, which decides the fields of data. Changing it replaces the secret.",
+  ),
+  data: having({ secret: true, kept: true, stored: asStored }, dataSchema)
+    .optional()
+    .describe("The content. Each value may be { secretRef: NAME }. Without it, what exists is left as it is."),
 }).check(rule(checkData));
 export type SecretSpec = z.infer<typeof specSchema>;
 

@@ -29,11 +29,13 @@ export interface Traits {
 
 export type Schema = z.core.$ZodType;
 
-const registry = new WeakMap<Schema, Traits>();
+/** A schema that is derived from another, as by `describe`, inherits its entry. */
+const registry = z.registry<{ traits: Traits }>();
+const traitsOf = (schema: Schema): Traits | undefined => registry.get(schema)?.traits;
 
 export function having<T extends z.ZodType>(traits: Traits, schema: T): T {
   const copy = schema.clone();
-  registry.set(copy, { ...registry.get(schema), ...traits });
+  registry.add(copy as Schema, { traits: { ...traitsOf(schema), ...traits } });
   return copy;
 }
 
@@ -45,7 +47,7 @@ export interface Field extends Traits {
 }
 
 export function fieldOf(schema: Schema): Field {
-  const traits = registry.get(schema);
+  const traits = traitsOf(schema);
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault)
     return { ...fieldOf(schema.unwrap()), ...traits };
   if (schema instanceof z.ZodObject) return { ...traits, shape: schema.shape };
@@ -72,7 +74,7 @@ export function* fieldsIn(
 
 function optionFor(schema: Schema, value: unknown): Schema {
   if (schema instanceof z.ZodOptional && fieldOf(schema).mixed) return optionFor(schema.unwrap(), value);
-  if (!(schema instanceof z.ZodUnion && registry.get(schema)?.mixed)) return schema;
+  if (!(schema instanceof z.ZodUnion && traitsOf(schema)?.mixed)) return schema;
   return schema.options.find((option) => z.safeParse(option, value).success) ?? having({ secret: true }, schema);
 }
 

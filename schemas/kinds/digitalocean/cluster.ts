@@ -6,32 +6,29 @@ import { kubeconfigLifeSchema, matching, nameSchema } from "../fields.ts";
 import { slug, tagsSchema } from "./fields.ts";
 import { poolNameSchema, poolSchema } from "./pool.ts";
 
-/** Each add-on's field in a spec, and in DigitalOcean's API. */
-export const ADD_ONS = {
-  routingAgent: "routing_agent",
-  corednsAutoscaler: "coredns_autoscaler",
-  p2pOciRegistryPlugin: "p2p_oci_registry_plugin",
-  amdGpuDevicePlugin: "amd_gpu_device_plugin",
-  amdGpuDeviceMetricsExporterPlugin: "amd_gpu_device_metrics_exporter_plugin",
-  amdGpuDraDriver: "amd_gpu_dra_driver",
-  nvidiaGpuDevicePlugin: "nvidia_gpu_device_plugin",
-  nvidiaGpuDraDriver: "nvidia_gpu_dra_driver",
-  rdmaSharedDevicePlugin: "rdma_shared_dev_plugin",
-} as const;
-export type AddOn = keyof typeof ADD_ONS;
-export const ADD_ON_NAMES = Object.keys(ADD_ONS) as AddOn[];
-
 /** Only one of each pair can be on. */
 export const RIVAL_ADD_ONS = [
   ["amdGpuDevicePlugin", "amdGpuDraDriver"],
   ["nvidiaGpuDevicePlugin", "nvidiaGpuDraDriver"],
 ] as const;
 
-const switchSchema = closed({ enabled: z.boolean() }).optional();
-const addOnShape = Object.fromEntries(ADD_ON_NAMES.map((name) => [name, switchSchema])) as Record<
-  AddOn,
-  typeof switchSchema
->;
+const enabled = z.boolean().describe("Turns it on or off.");
+const addOn = (description: string) => closed({ enabled }).optional().describe(description);
+
+const addOnShape = {
+  routingAgent: addOn("The add-on that manages custom routes on the nodes."),
+  corednsAutoscaler: addOn("The add-on that scales CoreDNS with the cluster."),
+  p2pOciRegistryPlugin: addOn("The add-on by which nodes fetch images from each other."),
+  amdGpuDevicePlugin: addOn("AMD's GPU device plugin. Turning it on turns amdGpuDraDriver off."),
+  amdGpuDeviceMetricsExporterPlugin: addOn("The exporter of AMD GPUs' metrics."),
+  amdGpuDraDriver: addOn("AMD's driver for dynamic resource allocation. Turning it on turns amdGpuDevicePlugin off."),
+  nvidiaGpuDevicePlugin: addOn("NVIDIA's GPU device plugin. Turning it on turns nvidiaGpuDraDriver off."),
+  nvidiaGpuDraDriver: addOn(
+    "NVIDIA's driver for dynamic resource allocation. Turning it on turns nvidiaGpuDevicePlugin off.",
+  ),
+  rdmaSharedDevicePlugin: addOn("The plugin that shares RDMA devices among pods."),
+};
+export type AddOn = keyof typeof addOnShape;
 
 const like = (format: z.ZodType, what: string, example: string): z.ZodString =>
   z.string().refine((text) => format.safeParse(text).success, saying(`is not ${what}`, `Write it like ${example}.`));
@@ -39,59 +36,109 @@ const idSchema = like(z.guid(), "an ID", "c33931f2-a26a-4e61-b85c-4e95a2ec431b")
 const subnetSchema = like(z.cidrv4(), "an IPv4 range", "10.110.0.0/20");
 
 const autoscalerSchema = closed({
-  scaleDownUtilizationThreshold: z.number().min(0).max(1).optional(),
-  scaleDownUnneededTime: matching(/^(\d+(\.\d+)?[hms])+$/, "is not a duration", "Write it like 1m30s.").optional(),
+  scaleDownUtilizationThreshold: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("A node that uses less than this share of its capacity may be removed."),
+  scaleDownUnneededTime: matching(/^(\d+(\.\d+)?[hms])+$/, "is not a duration", "Write it like 1m30s.")
+    .optional()
+    .describe("How long a node must be unneeded before it is removed, like 1m30s."),
   // DigitalOcean's own documents disagree on the spelling.
-  expanders: z.array(z.enum(["random", "priority", "least-waste", "least_waste"])).optional(),
+  expanders: z
+    .array(z.enum(["random", "priority", "least-waste", "least_waste"]))
+    .optional()
+    .describe("How the autoscaler chooses the pool to grow, in order of precedence."),
 });
 
 export const specSchema = closed({
-  credential: nameSchema.optional(),
-  /** The name at DigitalOcean, where that is not the resource's. */
-  name: matching(
-    /^[a-z0-9][\w.-]{0,254}$/i,
-    "is not a valid cluster name",
-    "Use letters, digits and hyphens.",
-  ).optional(),
-  region: slug("fra1"),
+  credential: nameSchema.optional().describe("The stored token to use. Default: the one named default."),
+  name: matching(/^[a-z0-9][\w.-]{0,254}$/i, "is not a valid cluster name", "Use letters, digits and hyphens.")
+    .optional()
+    .describe("The name at DigitalOcean. Default: metadata.name."),
+  region: slug("fra1").describe("A region's slug, such as fra1. Changing it replaces the cluster."),
   version: matching(
     /^(latest|\d+\.\d+(\.\d+-do\.\d+)?)$/,
     "is not a DigitalOcean Kubernetes version",
     'Use a minor such as "1.33", a slug such as 1.33.1-do.2, or latest.',
-  ),
-  ha: z.boolean().optional(),
-  autoUpgrade: z.boolean().optional(),
-  surgeUpgrade: z.boolean().optional(),
+  ).describe('The least version to run: a minor in quotes ("1.33"), a slug, or latest. See: slipway versions doks'),
+  ha: z.boolean().optional().describe("A highly available control plane. Turning it off replaces the cluster."),
+  autoUpgrade: z
+    .boolean()
+    .optional()
+    .describe("Lets DigitalOcean install patch releases in the maintenance window. Default: false."),
+  surgeUpgrade: z
+    .boolean()
+    .optional()
+    .describe("Adds new nodes before old ones are drained in an upgrade. Default: true."),
   maintenancePolicy: closed({
-    day: z.enum(["any", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]).optional(),
-    startTime: matching(/^([01]\d|2[0-3]):[0-5]\d$/, "is not a time", 'Write it in UTC, like "04:00".').optional(),
-  }).optional(),
-  vpcUuid: idSchema.optional(),
-  workerSubnetUuid: idSchema.optional(),
-  clusterSubnet: subnetSchema.optional(),
-  serviceSubnet: subnetSchema.optional(),
-  isolatedWorkers: z.boolean().optional(),
-  tags: tagsSchema.optional(),
-  registryIntegration: z.boolean().optional(),
+    day: z
+      .enum(["any", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
+      .optional()
+      .describe("The day of the window."),
+    startTime: matching(/^([01]\d|2[0-3]):[0-5]\d$/, "is not a time", 'Write it in UTC, like "04:00".')
+      .optional()
+      .describe('When the window opens, in UTC and in quotes, like "04:00".'),
+  })
+    .optional()
+    .describe("When DigitalOcean may do maintenance."),
+  vpcUuid: idSchema.optional().describe("The ID of the cluster's VPC. Changing it replaces the cluster."),
+  workerSubnetUuid: idSchema
+    .optional()
+    .describe("The ID of the nodes' subnet in that VPC. Changing it replaces the cluster."),
+  clusterSubnet: subnetSchema
+    .optional()
+    .describe("The pods' address range, which needs serviceSubnet too. Changing it replaces the cluster."),
+  serviceSubnet: subnetSchema
+    .optional()
+    .describe("The services' address range, which needs clusterSubnet too. Changing it replaces the cluster."),
+  isolatedWorkers: z
+    .boolean()
+    .optional()
+    .describe("Gives nodes no public address. The VPC needs a NAT gateway. Changing it replaces the cluster."),
+  tags: tagsSchema.optional().describe("DigitalOcean tags."),
+  registryIntegration: z
+    .boolean()
+    .optional()
+    .describe("Lets the cluster pull from the account's container registry, which must exist."),
   controlPlaneFirewall: closed({
-    enabled: z.boolean(),
+    enabled,
     allowedAddresses: z
       .array(like(z.union([z.ipv4(), z.cidrv4()]), "an IPv4 address or range", "203.0.113.0/24"))
-      .optional(),
-  }).optional(),
-  clusterAutoscalerConfigurations: z.array(autoscalerSchema).max(1).optional(),
+      .optional()
+      .describe("The IPv4 addresses and ranges that may reach it."),
+  })
+    .optional()
+    .describe("Limits who may reach the Kubernetes API. Slipway itself needs no entry."),
+  clusterAutoscalerConfigurations: z
+    .array(autoscalerSchema)
+    .max(1)
+    .optional()
+    .describe("The autoscaler's settings, as a list of one."),
   sso: closed({
-    enabled: z.boolean(),
-    required: z.boolean().optional(),
-    issuerUrl: like(z.url({ protocol: /^https$/ }), "an HTTPS URL", "https://login.example.com").optional(),
-    clientId: z.string().min(1).optional(),
-  }).optional(),
+    enabled,
+    required: z.boolean().optional().describe("Allows no other way for people to sign in."),
+    issuerUrl: like(z.url({ protocol: /^https$/ }), "an HTTPS URL", "https://login.example.com")
+      .optional()
+      .describe("The identity provider's HTTPS URL."),
+    clientId: z.string().min(1).optional().describe("The cluster's client ID at the identity provider."),
+  })
+    .optional()
+    .describe("Single sign-on to the cluster, by OpenID Connect."),
   ...addOnShape,
-  destroyAllAssociatedResources: z.boolean().optional(),
-  kubeconfigExpireSeconds: kubeconfigLifeSchema.optional(),
-  nodePools: z.array(poolSchema).min(1),
-  /** The names of pools that another tool owns. */
-  externalNodePools: z.array(poolNameSchema).optional(),
+  destroyAllAssociatedResources: z
+    .boolean()
+    .optional()
+    .describe("Deletes the cluster's load balancers, volumes and snapshots with it. Default: false."),
+  kubeconfigExpireSeconds: kubeconfigLifeSchema
+    .optional()
+    .describe("A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that."),
+  nodePools: z.array(poolSchema).min(1).describe("The groups of nodes. Removing one needs approval."),
+  externalNodePools: z
+    .array(poolNameSchema)
+    .optional()
+    .describe("The names of pools that another tool owns, which Slipway leaves alone."),
 }).check(rule((spec) => [...checkPools(spec), ...checkCompanions(spec)]));
 export type DigitalOceanSpec = z.infer<typeof specSchema>;
 

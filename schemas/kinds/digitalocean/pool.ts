@@ -25,25 +25,31 @@ const valueSchema = matching(
 );
 
 const taintSchema = closed({
-  key: keySchema,
-  value: valueSchema.optional(),
-  effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]),
+  key: keySchema.describe("What a pod's toleration must name."),
+  value: valueSchema.optional().describe("The value that goes with the key."),
+  effect: z
+    .enum(["NoSchedule", "PreferNoSchedule", "NoExecute"])
+    .describe("What happens to pods that do not tolerate it. NoExecute evicts those that run."),
 });
 
 const countSchema = z.int().min(0).max(1000).optional();
 
 export const poolSchema = closed({
-  name: poolNameSchema,
-  size: slug("s-2vcpu-4gb"),
-  /** With autoscaling, only the count to start from. */
-  nodeCount: countSchema,
-  autoScale: z.boolean().optional(),
-  minNodes: countSchema,
-  maxNodes: countSchema,
-  labels: z.record(keySchema, valueSchema).optional(),
-  taints: z.array(taintSchema).check(rule(checkTaints)).optional(),
-  tags: tagsSchema.optional(),
-  gpuPartitionMode: z.enum(["AMD_PARTITION_MODE_SPX_NPS1", "AMD_PARTITION_MODE_DPX_NPS2"]).optional(),
+  name: poolNameSchema.describe("The pool's name. Changing it adds a pool, then removes the old one."),
+  size: slug("s-2vcpu-4gb").describe(
+    "A Droplet size, such as s-2vcpu-4gb. Changing it moves the workloads to a new pool.",
+  ),
+  nodeCount: countSchema.describe("How many nodes it has. With autoScale, only how many it starts with."),
+  autoScale: z.boolean().optional().describe("Lets the autoscaler choose the count, between minNodes and maxNodes."),
+  minNodes: countSchema.describe("The fewest nodes that the autoscaler leaves. It may be 0."),
+  maxNodes: countSchema.describe("The most nodes that the autoscaler makes."),
+  labels: z.record(keySchema, valueSchema).optional().describe("Kubernetes labels for its nodes."),
+  taints: z.array(taintSchema).check(rule(checkTaints)).optional().describe("Kubernetes taints for its nodes."),
+  tags: tagsSchema.optional().describe("DigitalOcean tags."),
+  gpuPartitionMode: z
+    .enum(["AMD_PARTITION_MODE_SPX_NPS1", "AMD_PARTITION_MODE_DPX_NPS2"])
+    .optional()
+    .describe("How AMD GPUs are divided. Changing it moves the workloads to a new pool."),
 }).check(rule(checkScale));
 export type PoolSpec = z.infer<typeof poolSchema>;
 

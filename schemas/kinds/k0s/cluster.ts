@@ -73,27 +73,46 @@ const objectSchema = z
   );
 
 export const specSchema = closed({
-  hosts: z.array(hostSchema).min(1).max(LIMITS.hosts).check(rule(checkHosts)),
+  hosts: z
+    .array(hostSchema)
+    .min(1)
+    .max(LIMITS.hosts)
+    .check(rule(checkHosts))
+    .describe("The cluster's machines. Removing one wipes it, after approval."),
   k0s: closed({
-    version: matching(K0S_VERSION, "is not a k0s version", "Use a release such as v1.34.3+k0s.0.").optional(),
-    versionChannel: z.enum(["stable", "latest"]).default("stable"),
-    dynamicConfig: z.boolean().optional(),
-    config: configSchema.optional(),
-  }).prefault({}),
-  options: optionsSchema.prefault({}),
-  /** Kubernetes objects. One that is given as text is a secret. */
-  manifests: z.array(z.union([secretTextSchema, objectSchema])).optional(),
-  /** Scheduled backups. Those that people ask for are kept until they are deleted. */
+    version: matching(K0S_VERSION, "is not a k0s version", "Use a release such as v1.34.3+k0s.0.")
+      .optional()
+      .describe("A release, such as v1.34.3+k0s.0. Default: the channel's, resolved once."),
+    versionChannel: z
+      .enum(["stable", "latest"])
+      .default("stable")
+      .describe("Where the version comes from, if none is given."),
+    dynamicConfig: z.boolean().optional().describe("Applies changes of the cluster-wide config with no restart."),
+    config: configSchema
+      .optional()
+      .describe("k0s's own ClusterConfig. Fields that are not listed here are passed on, and k0s judges them."),
+  })
+    .prefault({})
+    .describe("The release and its configuration."),
+  options: optionsSchema.prefault({}).describe("How changes are carried out."),
+  manifests: z
+    .array(z.union([secretTextSchema, objectSchema]))
+    .optional()
+    .describe("Kubernetes objects to apply. One that is given as text is kept as a secret. None is ever deleted."),
   backups: closed({
     every: durationSchema
       .refine((every) => secondsIn(every) >= 15 * 60, saying("is too often", "Use 15m or more."))
-      .default("24h"),
-    keep: z.int().min(1).max(500).default(7),
-  }).optional(),
-  /** The names inside the kubeconfig. The cluster's defaults to the resource's name. */
+      .default("24h")
+      .describe("How often to take one: 15m or more."),
+    keep: z.int().min(1).max(500).default(7).describe("How many scheduled backups to keep."),
+  })
+    .optional()
+    .describe("Scheduled backups."),
   kubeconfig: closed({
-    cluster: z.string().min(1).optional(),
-    user: z.string().min(1).default("admin"),
-  }).prefault({}),
+    cluster: z.string().min(1).optional().describe("The cluster's name. Default: metadata.name."),
+    user: z.string().min(1).default("admin").describe("The user's name."),
+  })
+    .prefault({})
+    .describe("The names inside the kubeconfig."),
 });
 export type K0sSpec = z.infer<typeof specSchema>;

@@ -40,15 +40,17 @@ export function buildConfigSchema() {
         address: text,
         port: whole,
         k0sApiPort: whole,
-        externalAddress: text,
-        sans: texts,
+        externalAddress: text.describe(
+          "The address of a load balancer in front of the controllers. The kubeconfig uses it.",
+        ),
+        sans: texts.describe("Further names and addresses for the API's certificate."),
         ca,
         ...args,
-      }),
+      }).describe("The Kubernetes API server."),
       controllerManager: component,
       scheduler: component,
-      storage: storageSchema(ca),
-      network: networkSchema(image, patches),
+      storage: storageSchema(ca).describe("Where the cluster's state is kept: etcd or kine."),
+      network: networkSchema(image, patches).describe("The cluster's network."),
       images: imagesSchema(image.nullish()),
       installConfig: open({
         users: open({
@@ -64,9 +66,11 @@ export function buildConfigSchema() {
       podSecurityPolicy: open({ defaultPolicy: text }),
       workerProfiles: listOf(open({ name: text, values: z.record(z.string(), z.unknown()).nullish() })),
       featureGates: listOf(open({ name: text, enabled: flag, components: texts })),
-      telemetry: open({ enabled: flag }),
-      extensions: open({ helm: helmSchema(), storage: open({ type: text }) }),
-    }),
+      telemetry: open({ enabled: flag.describe("Sends them.") }).describe("Anonymous reports of use to k0s's makers."),
+      extensions: open({ helm: helmSchema(), storage: open({ type: text }) }).describe(
+        "Helm repositories and charts that k0s installs. A chart's values are kept as a secret.",
+      ),
+    }).describe("The settings, as k0s documents them."),
   });
 }
 
@@ -127,9 +131,9 @@ function checkCertificates(cluster: unknown): FieldProblem[] {
 function networkSchema<Image extends z.ZodType, Patches extends z.ZodType>(image: Image, patches: Patches) {
   const addresses = z.union([z.array(text), z.string()]).nullish();
   return open({
-    provider: text,
-    podCIDR: text,
-    serviceCIDR: text,
+    provider: text.describe("kuberouter, calico, or custom to bring your own."),
+    podCIDR: text.describe("The pods' address range."),
+    serviceCIDR: text.describe("The services' address range."),
     clusterDomain: text,
     primaryAddressFamily: text,
     coreDNS: open({ patches }),

@@ -11,10 +11,13 @@ export const LOCALHOST = "localhost";
 
 /** A host's fields that say how it is reached. It has exactly one of them. */
 export const connectionShape = {
-  ssh: sshSchema(MOST_BASTIONS).optional(),
-  openSSH: openSshSchema.optional(),
-  winRM: winRmSchema.optional(),
-  localhost: z.union([z.boolean(), closed({ enabled: z.boolean().default(false) })]).optional(),
+  ssh: sshSchema(MOST_BASTIONS).optional().describe("How the service logs in to the host."),
+  openSSH: openSshSchema.optional().describe("Like ssh, but filled in from your SSH config when you apply."),
+  winRM: winRmSchema.optional().describe("How the service signs in to a Windows worker, in place of ssh."),
+  localhost: z
+    .union([z.boolean(), closed({ enabled: z.boolean().default(false).describe("Makes this host that machine.") })])
+    .optional()
+    .describe("The machine of an embedded service itself."),
 };
 export type ConnectionSpec = z.infer<z.ZodObject<typeof connectionShape>>;
 

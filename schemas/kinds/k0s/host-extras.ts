@@ -13,17 +13,21 @@ export const environmentSchema = z.record(
 export type Environment = z.infer<typeof environmentSchema>;
 
 const commands = z.array(z.string().min(1)).optional();
-const hook = closed({ before: commands, after: commands }).optional();
+const hook = closed({
+  before: commands.describe("Commands to run first. The first that fails stops the change."),
+  after: commands.describe("Commands to run afterwards. The first that fails stops the change."),
+}).optional();
 
 export const hooksSchema = closed({
-  connect: closed({ after: commands }).optional(),
-  apply: hook,
-  install: hook,
-  upgrade: hook,
-  reset: hook,
-  backup: hook,
+  connect: closed({ after: commands.describe("Commands to run afterwards. The first that fails stops the change.") })
+    .optional()
+    .describe("Runs on every host, at the start of a change."),
+  apply: hook.describe("Runs on every host, around a change."),
+  install: hook.describe("Runs around this host's install."),
+  upgrade: hook.describe("Runs around this host's upgrade."),
+  reset: hook.describe("Runs around this host's wipe."),
+  backup: hook.describe("Runs around a backup, on the controller that it comes from."),
 });
-export type Hooks = z.infer<typeof hooksSchema>;
 
 // Without the zero, 644 would be octal to some tools and decimal to others.
 const modeSchema = matching(
@@ -35,16 +39,18 @@ const ownerSchema = matching(/^\w[\w.-]*$/, "is not a name or a number", "Use le
 const placeSchema = line.min(1);
 
 export const hostFileSchema = closed({
-  name: placeSchema.optional(),
-  /** A URL, which the host downloads. Or a local file, folder or glob, which the CLI turns into uploads. */
-  src: fileSchema.optional(),
-  data: z.union([z.string(), secretRefSchema]).optional(),
-  dst: placeSchema.optional(),
-  dstDir: placeSchema.optional(),
-  perm: modeSchema.optional(),
-  dirPerm: modeSchema.optional(),
-  user: ownerSchema.optional(),
-  group: ownerSchema.optional(),
+  name: placeSchema.optional().describe("The file's name in dstDir."),
+  src: fileSchema.optional().describe("A file, folder or glob beside this file, or a URL that the host downloads."),
+  data: z
+    .union([z.string(), secretRefSchema])
+    .optional()
+    .describe("The content as text, or { secretRef: NAME }, in place of src."),
+  dst: placeSchema.optional().describe("The file's full path on the host."),
+  dstDir: placeSchema.optional().describe("The folder on the host."),
+  perm: modeSchema.optional().describe('The mode, in octal with a leading zero, like "0644".'),
+  dirPerm: modeSchema.optional().describe('The mode of the folder, like "0755".'),
+  user: ownerSchema.optional().describe("The file's owner."),
+  group: ownerSchema.optional().describe("The file's group."),
 }).check(rule(checkFile));
 export type HostFile = z.infer<typeof hostFileSchema>;
 

@@ -24,37 +24,59 @@ import { HOST_NAME } from "./ssh.ts";
 export const addressesIn = (text: string | undefined): string[] => text?.split(",").map((ip) => ip.trim()) ?? [];
 
 export const hostSchema = closed({
-  role: z.enum(ROLES),
+  role: z.enum(ROLES).describe("What the host runs. A single host cannot be joined by others."),
   ...connectionShape,
-  /** Takes it out of the cluster, as leaving it out of the spec does. */
-  reset: z.boolean().optional(),
-  os: matching(/^[a-z0-9._-]+$/, "is not the ID of a system", "Use windows, or the ID in /etc/os-release.").optional(),
-  environment: environmentSchema.optional(),
-  files: z.array(hostFileSchema).max(LIMITS.filesPerHost).optional(),
-  hooks: hooksSchema.optional(),
-  useExistingK0s: z.boolean().optional(),
-  hostname: matching(HOST_NAME, "is not a host name", "Use letters, digits, dots and hyphens.").optional(),
-  noTaints: z.boolean().optional(),
-  privateInterface: z.string().min(1).optional(),
+  reset: z
+    .boolean()
+    .optional()
+    .describe("Takes the host out of the cluster and wipes it, as removing it from the list does."),
+  os: matching(/^[a-z0-9._-]+$/, "is not the ID of a system", "Use windows, or the ID in /etc/os-release.")
+    .optional()
+    .describe("The ID of its Linux, in place of that in /etc/os-release."),
+  environment: environmentSchema
+    .optional()
+    .describe("Variables for k0s, hooks and downloads. A value may be { secretRef: NAME }."),
+  files: z
+    .array(hostFileSchema)
+    .max(LIMITS.filesPerHost)
+    .optional()
+    .describe("Files to put on the host, and keep there."),
+  hooks: hooksSchema
+    .optional()
+    .describe("Commands to run on the host, as the user who logs in. Make them safe to repeat."),
+  useExistingK0s: z.boolean().optional().describe("Uses the k0s binary that the host has."),
+  hostname: matching(HOST_NAME, "is not a host name", "Use letters, digits, dots and hyphens.")
+    .optional()
+    .describe("The node's name. Default: the host's own."),
+  noTaints: z.boolean().optional().describe("Lets any pod run on a controller+worker."),
+  privateInterface: z.string().min(1).optional().describe("The network interface whose address the other hosts use."),
   privateAddress: z
     .string()
     .refine(
       (text) => /^(4|6|46|64)$/.test(addressesIn(text).map(isIP).join("")),
       saying("is not an IP address", "Give an address such as 10.0.0.5, or one of each family with a comma between."),
     )
-    .optional(),
-  dataDir: hostPathSchema.optional(),
-  kubeletRootDir: hostPathSchema.optional(),
-  installFlags: z.array(z.string()).optional(),
-  k0sInstallPath: hostPathSchema.optional(),
-  k0sBinaryPath: fileSchema.optional(),
-  uploadBinary: z.boolean().optional(),
+    .optional()
+    .describe(
+      "Where the other hosts reach this one. For dual stack, it may be one address of each family, with a comma.",
+    ),
+  dataDir: hostPathSchema.optional().describe("Where k0s keeps its data, which a wipe empties. Default: /var/lib/k0s."),
+  kubeletRootDir: hostPathSchema.optional().describe("Where the kubelet keeps its data, which a wipe empties."),
+  installFlags: z.array(z.string()).optional().describe("Flags of k0s install, such as --labels=zone=a."),
+  k0sInstallPath: hostPathSchema.optional().describe("Where the binary goes. Default: /usr/local/bin/k0s."),
+  k0sBinaryPath: fileSchema.optional().describe("A k0s binary on your machine, to upload."),
+  uploadBinary: z
+    .boolean()
+    .optional()
+    .describe("Has the service download k0s and pass it on, for a host with no way to the internet."),
   k0sDownloadURL: matching(
     /^https?:\/\/[^\s@/]+\/\S+$/,
     "is not a plain HTTP URL",
     "Give an https:// URL with no password in it.",
-  ).optional(),
-  k0sSha256: sha256Schema.optional(),
+  )
+    .optional()
+    .describe("Where the host downloads k0s. %v is the version and %p the architecture."),
+  k0sSha256: sha256Schema.optional().describe("The binary's checksum, for a mirror that has no sha256sums.txt."),
 }).check(rule(checkHost), rule(checkConnection));
 export type HostSpec = z.infer<typeof hostSchema>;
 

@@ -40,6 +40,7 @@ export const k0sCluster = {
   title: "k0s cluster",
   worker: "ssh",
   spec: specSchema,
+  specFrom: "A k0sctl file to take the spec from, relative to this file.",
   starter,
   inventory,
   versionField: ["k0s", "version"],

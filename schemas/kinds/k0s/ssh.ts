@@ -16,9 +16,7 @@ export interface SshSpec {
   keyPath?: string | undefined;
   key?: Secret | undefined;
   passphrase?: Secret | undefined;
-  /** Logs in with the service's own key. */
   serviceKey?: boolean | undefined;
-  /** Also tries the keys in the SSH agent of an embedded service. */
   agent?: boolean | undefined;
   hostKey?: string | undefined;
   options?: SshOptions | undefined;
@@ -40,22 +38,39 @@ const tooDeep = z
   .pipe(z.never());
 
 export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec> {
+  const isBastion = bastionsLeft < MOST_BASTIONS;
   return closed({
-    address,
-    port: port.default(22),
-    user: user.default("root"),
-    keyPath: path,
-    key: secretSchema.optional(),
-    passphrase: secretSchema.optional(),
-    serviceKey: z.boolean().optional(),
-    agent: z.boolean().optional(),
+    address: address.describe(
+      isBastion
+        ? "The bastion's host name or IP address."
+        : "A host name or an IP address. With the port, it is the host's identity.",
+    ),
+    port: port.default(22).describe(isBastion ? "The bastion's SSH port." : "The SSH port."),
+    user: user
+      .default("root")
+      .describe(
+        isBastion ? "Who logs in to the bastion." : "Who logs in: root, or a user with sudo or doas and no password.",
+      ),
+    keyPath: path.describe("A private key on your machine, which apply sends to the service."),
+    key: secretSchema.optional().describe("The private key itself, or { secretRef: NAME }."),
+    passphrase: secretSchema.optional().describe("The key's passphrase, or { secretRef: NAME }."),
+    serviceKey: z.boolean().optional().describe("Logs in with the service's own key. See: slipway ssh-key"),
+    agent: z.boolean().optional().describe("Also tries the keys in the SSH agent of an embedded service."),
     hostKey: matching(
       /^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$/,
       "is not an SSH public key",
       'Give the type and the key, as in "ssh-ed25519 AAAA...".',
-    ).optional(),
-    options: sshOptionsSchema.optional(),
-    bastion: (bastionsLeft > 0 ? sshSchema(bastionsLeft - 1) : tooDeep).optional(),
+    )
+      .optional()
+      .describe(
+        'The host\'s public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.',
+      ),
+    options: sshOptionsSchema
+      .optional()
+      .describe("ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on."),
+    bastion: (bastionsLeft > 0 ? sshSchema(bastionsLeft - 1) : tooDeep)
+      .optional()
+      .describe("The host to go through, which may have a bastion of its own."),
   }).check(rule(checkKeys));
 }
 
@@ -73,13 +88,16 @@ export function onlyOneOf([first, ...others]: string[]): FieldProblem[] {
 }
 
 export const openSshSchema = closed({
-  /** May be an alias in the SSH config. */
-  address,
-  port: port.optional(),
-  user: user.optional(),
-  keyPath: path,
-  configPath: path,
-  options: sshOptionsSchema.optional(),
-  disableMultiplexing: z.boolean().optional(),
+  address: address.describe("A host name, an IP address, or an alias in your SSH config."),
+  port: port.optional().describe("The SSH port, in place of the config's."),
+  user: user.optional().describe("Who logs in, in place of the config's user."),
+  keyPath: path.describe("A private key on your machine, which apply sends to the service."),
+  configPath: path.describe("The SSH config to read. Default: ~/.ssh/config."),
+  options: sshOptionsSchema
+    .optional()
+    .describe("ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on."),
+  disableMultiplexing: z
+    .boolean()
+    .optional()
+    .describe("k0sctl's setting for the ssh program, which Slipway does not run."),
 });
-export type OpenSshSpec = z.infer<typeof openSshSchema>;

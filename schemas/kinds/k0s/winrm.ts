@@ -12,24 +12,31 @@ const HTTPS_PORT = 5986;
 export const PEM_FIELDS = ["caCert", "cert", "key"] as const;
 
 export const winRmSchema = closed({
-  address,
-  port: port.optional(),
+  address: address.describe("A host name or an IP address. With the port, it is the host's identity."),
+  port: port.optional().describe("The listener's port. Default: 5985, or 5986 with useHTTPS."),
   // Unlike a Unix name, it may have spaces. A colon would end it early in basic sign-in.
-  user: matching(/^[^:\p{Cc}]+$/u, "is not a user name", "Use NAME, DOMAIN\\NAME or NAME@DOMAIN.").default(
-    "Administrator",
-  ),
-  password: secretSchema.optional(),
-  useHTTPS: z.boolean().optional(),
-  insecure: z.boolean().optional(),
-  useNTLM: z.boolean().optional(),
-  caCert: secretSchema.optional(),
-  caCertPath: path,
-  cert: secretSchema.optional(),
-  certPath: path,
-  key: secretSchema.optional(),
-  keyPath: path,
-  tlsServerName: matching(HOST_NAME, "is not a host name", "Give a name that the host's certificate has.").optional(),
-  bastion: sshSchema(MOST_BASTIONS - 1).optional(),
+  user: matching(/^[^:\p{Cc}]+$/u, "is not a user name", "Use NAME, DOMAIN\\NAME or NAME@DOMAIN.")
+    .default("Administrator")
+    .describe("Who signs in: an administrator, as NAME, DOMAIN\\NAME or NAME@DOMAIN."),
+  password: secretSchema.optional().describe("The user's password, or { secretRef: NAME }."),
+  useHTTPS: z.boolean().optional().describe("Connects with TLS. Port 5986 implies it."),
+  insecure: z.boolean().optional().describe("Accepts any certificate, so that anyone on the way can pose as the host."),
+  useNTLM: z
+    .boolean()
+    .optional()
+    .describe("Signs in with NTLM in place of basic. Over plain HTTP it also encrypts the messages."),
+  caCert: secretSchema.optional().describe("The CA of the host's certificate as PEM text, or { secretRef: NAME }."),
+  caCertPath: path.describe("A file on your machine with the CA of the host's certificate."),
+  cert: secretSchema.optional().describe("A client certificate to sign in with as PEM text, or { secretRef: NAME }."),
+  certPath: path.describe("A file on your machine with a client certificate to sign in with."),
+  key: secretSchema.optional().describe("The private key itself, or { secretRef: NAME }."),
+  keyPath: path.describe("A private key on your machine, which apply sends to the service."),
+  tlsServerName: matching(HOST_NAME, "is not a host name", "Give a name that the host's certificate has.")
+    .optional()
+    .describe("The name in the host's certificate, where that is not the address."),
+  bastion: sshSchema(MOST_BASTIONS - 1)
+    .optional()
+    .describe("The host to go through, which may have a bastion of its own."),
 }).check(rule(checkWinRm));
 export type WinRmSpec = z.infer<typeof winRmSchema>;
 

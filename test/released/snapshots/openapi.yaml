@@ -253,143 +253,250 @@ paths:
               anyOf:
                 - type: object
                   properties:
-                    apiVersion: { type: string, const: slipway/v1 }
-                    kind: { type: string, const: DigitalOceanCluster }
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: DigitalOceanCluster, description: What the resource is. }
                     metadata: &metadata1
                       type: object
                       properties:
-                        name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                        name:
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                          description: Its name, unique within its kind. Another name is another resource.
                         labels:
                           default: {}
+                          description: Your own labels, by which commands and rollouts select resources. They stay in Slipway.
                           type: object
                           propertyNames: { type: string, pattern: "^\\w[\\w./-]{0,62}$" }
                           additionalProperties: { type: string, pattern: "^[\\w./-]{0,63}$" }
                       required: [ name ]
                       additionalProperties: false
-                    policy:
+                      description: The resource's name and labels.
+                    policy: &policy
+                      description: What Slipway may do by itself.
                       default: {}
                       type: object
                       properties:
-                        drift: { default: repair, type: string, enum: [ repair, report, ignore ] }
-                        protect: { default: false, type: boolean }
-                        ttl: { type: string, pattern: "^(\\d{1,6}[dhms]){1,4}$" }
+                        drift:
+                          default: repair
+                          description: "What a check does about a difference: repair it if that is safe, report it, or ignore it."
+                          type: string
+                          enum: [ repair, report, ignore ]
+                        protect:
+                          default: false
+                          description: Refuses deletion and replacement, but not updates.
+                          type: boolean
+                        ttl:
+                          description: "Deletes the resource this long after the value was approved: 10m to 365d."
+                          type: string
+                          pattern: ^(\d{1,6}[dhms]){1,4}$
                       additionalProperties: false
-                    dependsOn: { maxItems: 100, type: array, items: { type: string } }
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
                     spec:
                       type: object
                       properties:
-                        credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
-                        name: { type: string }
-                        region: { type: string, pattern: "^[a-z0-9][a-z0-9.-]*$" }
-                        version: { type: string, pattern: ^(latest|\d+\.\d+(\.\d+-do\.\d+)?)$ }
-                        ha: { type: boolean }
-                        autoUpgrade: { type: boolean }
-                        surgeUpgrade: { type: boolean }
+                        credential:
+                          description: "The stored token to use. Default: the one named default."
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        name: { description: "The name at DigitalOcean. Default: metadata.name.", type: string }
+                        region:
+                          type: string
+                          pattern: ^[a-z0-9][a-z0-9.-]*$
+                          description: A region's slug, such as fra1. Changing it replaces the cluster.
+                        version:
+                          type: string
+                          pattern: ^(latest|\d+\.\d+(\.\d+-do\.\d+)?)$
+                          description: 'The least version to run: a minor in quotes ("1.33"), a slug, or latest. See: slipway versions doks'
+                        ha:
+                          description: A highly available control plane. Turning it off replaces the cluster.
+                          type: boolean
+                        autoUpgrade:
+                          description: "Lets DigitalOcean install patch releases in the maintenance window. Default: false."
+                          type: boolean
+                        surgeUpgrade:
+                          description: "Adds new nodes before old ones are drained in an upgrade. Default: true."
+                          type: boolean
                         maintenancePolicy:
+                          description: When DigitalOcean may do maintenance.
                           type: object
                           properties:
                             day:
+                              description: The day of the window.
                               type: string
                               enum: [ any, monday, tuesday, wednesday, thursday, friday, saturday, sunday ]
-                            startTime: { type: string, pattern: "^([01]\\d|2[0-3]):[0-5]\\d$" }
+                            startTime:
+                              description: When the window opens, in UTC and in quotes, like "04:00".
+                              type: string
+                              pattern: ^([01]\d|2[0-3]):[0-5]\d$
                           additionalProperties: false
-                        vpcUuid: { type: string }
-                        workerSubnetUuid: { type: string }
-                        clusterSubnet: { type: string }
-                        serviceSubnet: { type: string }
-                        isolatedWorkers: { type: boolean }
-                        tags: { type: array, items: { type: string, pattern: "^[\\w:-]{1,255}$" } }
-                        registryIntegration: { type: boolean }
+                        vpcUuid: { description: The ID of the cluster's VPC. Changing it replaces the cluster., type: string }
+                        workerSubnetUuid:
+                          description: The ID of the nodes' subnet in that VPC. Changing it replaces the cluster.
+                          type: string
+                        clusterSubnet:
+                          description: The pods' address range, which needs serviceSubnet too. Changing it replaces the cluster.
+                          type: string
+                        serviceSubnet:
+                          description: The services' address range, which needs clusterSubnet too. Changing it replaces the cluster.
+                          type: string
+                        isolatedWorkers:
+                          description: Gives nodes no public address. The VPC needs a NAT gateway. Changing it replaces the cluster.
+                          type: boolean
+                        tags:
+                          description: DigitalOcean tags.
+                          type: array
+                          items: { type: string, pattern: "^[\\w:-]{1,255}$" }
+                        registryIntegration:
+                          description: Lets the cluster pull from the account's container registry, which must exist.
+                          type: boolean
                         controlPlaneFirewall:
+                          description: Limits who may reach the Kubernetes API. Slipway itself needs no entry.
                           type: object
-                          properties: { enabled: { type: boolean }, allowedAddresses: { type: array, items: { type: string } } }
+                          properties:
+                            enabled: { type: boolean, description: Turns it on or off. }
+                            allowedAddresses:
+                              description: The IPv4 addresses and ranges that may reach it.
+                              type: array
+                              items: { type: string }
                           required: [ enabled ]
                           additionalProperties: false
                         clusterAutoscalerConfigurations:
+                          description: The autoscaler's settings, as a list of one.
                           maxItems: 1
                           type: array
                           items:
                             type: object
                             properties:
-                              scaleDownUtilizationThreshold: { type: number, minimum: 0, maximum: 1 }
-                              scaleDownUnneededTime: { type: string, pattern: "^(\\d+(\\.\\d+)?[hms])+$" }
-                              expanders: { type: array, items: { type: string, enum: [ random, priority, least-waste, least_waste ] } }
+                              scaleDownUtilizationThreshold:
+                                description: A node that uses less than this share of its capacity may be removed.
+                                type: number
+                                minimum: 0
+                                maximum: 1
+                              scaleDownUnneededTime:
+                                description: How long a node must be unneeded before it is removed, like 1m30s.
+                                type: string
+                                pattern: ^(\d+(\.\d+)?[hms])+$
+                              expanders:
+                                description: How the autoscaler chooses the pool to grow, in order of precedence.
+                                type: array
+                                items: { type: string, enum: [ random, priority, least-waste, least_waste ] }
                             additionalProperties: false
                         sso:
+                          description: Single sign-on to the cluster, by OpenID Connect.
                           type: object
                           properties:
-                            enabled: { type: boolean }
-                            required: { type: boolean }
-                            issuerUrl: { type: string }
-                            clientId: { type: string, minLength: 1 }
+                            enabled: { type: boolean, description: Turns it on or off. }
+                            required: { description: Allows no other way for people to sign in., type: boolean }
+                            issuerUrl: { description: The identity provider's HTTPS URL., type: string }
+                            clientId: { description: The cluster's client ID at the identity provider., type: string, minLength: 1 }
                           required: [ enabled ]
                           additionalProperties: false
                         routingAgent:
+                          description: The add-on that manages custom routes on the nodes.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         corednsAutoscaler:
+                          description: The add-on that scales CoreDNS with the cluster.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         p2pOciRegistryPlugin:
+                          description: The add-on by which nodes fetch images from each other.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         amdGpuDevicePlugin:
+                          description: AMD's GPU device plugin. Turning it on turns amdGpuDraDriver off.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         amdGpuDeviceMetricsExporterPlugin:
+                          description: The exporter of AMD GPUs' metrics.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         amdGpuDraDriver:
+                          description: AMD's driver for dynamic resource allocation. Turning it on turns amdGpuDevicePlugin off.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         nvidiaGpuDevicePlugin:
+                          description: NVIDIA's GPU device plugin. Turning it on turns nvidiaGpuDraDriver off.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         nvidiaGpuDraDriver:
+                          description: NVIDIA's driver for dynamic resource allocation. Turning it on turns nvidiaGpuDevicePlugin off.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
                         rdmaSharedDevicePlugin:
+                          description: The plugin that shares RDMA devices among pods.
                           type: object
-                          properties: { enabled: { type: boolean } }
+                          properties: { enabled: { type: boolean, description: Turns it on or off. } }
                           required: [ enabled ]
                           additionalProperties: false
-                        destroyAllAssociatedResources: { type: boolean }
-                        kubeconfigExpireSeconds: { type: integer, minimum: -9007199254740991, maximum: 2147483647 }
+                        destroyAllAssociatedResources:
+                          description: "Deletes the cluster's load balancers, volumes and snapshots with it. Default: false."
+                          type: boolean
+                        kubeconfigExpireSeconds:
+                          description: "A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that."
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 2147483647
                         nodePools:
                           minItems: 1
                           type: array
                           items:
                             type: object
                             properties:
-                              name: { type: string }
-                              size: { type: string, pattern: "^[a-z0-9][a-z0-9.-]*$" }
-                              nodeCount: { type: integer, minimum: 0, maximum: 1000 }
-                              autoScale: { type: boolean }
-                              minNodes: { type: integer, minimum: 0, maximum: 1000 }
-                              maxNodes: { type: integer, minimum: 0, maximum: 1000 }
+                              name:
+                                type: string
+                                description: The pool's name. Changing it adds a pool, then removes the old one.
+                              size:
+                                type: string
+                                pattern: ^[a-z0-9][a-z0-9.-]*$
+                                description: A Droplet size, such as s-2vcpu-4gb. Changing it moves the workloads to a new pool.
+                              nodeCount:
+                                description: How many nodes it has. With autoScale, only how many it starts with.
+                                type: integer
+                                minimum: 0
+                                maximum: 1000
+                              autoScale:
+                                description: Lets the autoscaler choose the count, between minNodes and maxNodes.
+                                type: boolean
+                              minNodes:
+                                description: The fewest nodes that the autoscaler leaves. It may be 0.
+                                type: integer
+                                minimum: 0
+                                maximum: 1000
+                              maxNodes:
+                                description: The most nodes that the autoscaler makes.
+                                type: integer
+                                minimum: 0
+                                maximum: 1000
                               labels:
+                                description: Kubernetes labels for its nodes.
                                 type: object
                                 propertyNames:
                                   type: string
                                   pattern: ^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
                                 additionalProperties: { type: string }
                               taints:
+                                description: Kubernetes taints for its nodes.
                                 type: array
                                 items:
                                   type: object
@@ -397,33 +504,45 @@ paths:
                                     key:
                                       type: string
                                       pattern: ^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
-                                    value: { type: string }
-                                    effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
+                                      description: What a pod's toleration must name.
+                                    value: { description: The value that goes with the key., type: string }
+                                    effect:
+                                      type: string
+                                      enum: [ NoSchedule, PreferNoSchedule, NoExecute ]
+                                      description: What happens to pods that do not tolerate it. NoExecute evicts those that run.
                                   required: [ key, effect ]
                                   additionalProperties: false
-                              tags: { type: array, items: { type: string, pattern: "^[\\w:-]{1,255}$" } }
-                              gpuPartitionMode: { type: string, enum: [ AMD_PARTITION_MODE_SPX_NPS1, AMD_PARTITION_MODE_DPX_NPS2 ] }
+                              tags:
+                                description: DigitalOcean tags.
+                                type: array
+                                items: { type: string, pattern: "^[\\w:-]{1,255}$" }
+                              gpuPartitionMode:
+                                description: How AMD GPUs are divided. Changing it moves the workloads to a new pool.
+                                type: string
+                                enum: [ AMD_PARTITION_MODE_SPX_NPS1, AMD_PARTITION_MODE_DPX_NPS2 ]
                             required: [ name, size ]
                             additionalProperties: false
-                        externalNodePools: { type: array, items: { type: string } }
+                          description: The groups of nodes. Removing one needs approval.
+                        externalNodePools:
+                          description: The names of pools that another tool owns, which Slipway leaves alone.
+                          type: array
+                          items: { type: string }
                       required: [ region, version, nodePools ]
                       additionalProperties: false
+                      description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
                 - type: object
                   properties:
-                    apiVersion: { type: string, const: slipway/v1 }
-                    kind: { type: string, const: K0sCluster }
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: K0sCluster, description: What the resource is. }
                     metadata: *metadata1
-                    policy:
-                      default: {}
-                      type: object
-                      properties:
-                        drift: { default: repair, type: string, enum: [ repair, report, ignore ] }
-                        protect: { default: false, type: boolean }
-                        ttl: { type: string, pattern: "^(\\d{1,6}[dhms]){1,4}$" }
-                      additionalProperties: false
-                    dependsOn: { maxItems: 100, type: array, items: { type: string } }
+                    policy: *policy
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
                     spec:
                       type: object
                       properties:
@@ -434,260 +553,287 @@ paths:
                           items:
                             type: object
                             properties:
-                              role: { type: string, enum: [ controller, controller+worker, single, worker ] }
+                              role:
+                                type: string
+                                enum: [ controller, controller+worker, single, worker ]
+                                description: What the host runs. A single host cannot be joined by others.
                               ssh:
+                                description: How the service logs in to the host.
                                 type: object
                                 properties:
-                                  address: { type: string }
-                                  port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                  user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                  keyPath: { type: string, minLength: 1 }
-                                  key:
+                                  address:
+                                    type: string
+                                    description: A host name or an IP address. With the port, it is the host's identity.
+                                  port: { default: 22, description: The SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                  user:
+                                    default: root
+                                    description: "Who logs in: root, or a user with sudo or doas and no password."
+                                    type: string
+                                    pattern: ^[^\s\p{Cc}]+$
+                                  keyPath:
+                                    description: A private key on your machine, which apply sends to the service.
+                                    type: string
+                                    minLength: 1
+                                  key: &key
+                                    description: "The private key itself, or { secretRef: NAME }."
                                     anyOf:
                                       - { type: string, minLength: 1 }
                                       - type: object
-                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                        properties:
+                                          secretRef:
+                                            type: string
+                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                         required: [ secretRef ]
                                         additionalProperties: false
-                                  passphrase:
+                                  passphrase: &passphrase
+                                    description: "The key's passphrase, or { secretRef: NAME }."
                                     anyOf:
                                       - { type: string, minLength: 1 }
                                       - type: object
-                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                        properties:
+                                          secretRef:
+                                            type: string
+                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                         required: [ secretRef ]
                                         additionalProperties: false
-                                  serviceKey: { type: boolean }
-                                  agent: { type: boolean }
-                                  hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                  serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                  agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                  hostKey:
+                                    description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                    type: string
+                                    pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                   options:
+                                    description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                     type: object
                                     propertyNames: { type: string }
                                     additionalProperties: { type: [ string, number, boolean ] }
                                   bastion: &bastion
+                                    description: The host to go through, which may have a bastion of its own.
                                     type: object
                                     properties:
-                                      address: { type: string }
-                                      port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                      user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                      keyPath: { type: string, minLength: 1 }
-                                      key:
-                                        anyOf:
-                                          - { type: string, minLength: 1 }
-                                          - type: object
-                                            properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                            required: [ secretRef ]
-                                            additionalProperties: false
-                                      passphrase:
-                                        anyOf:
-                                          - { type: string, minLength: 1 }
-                                          - type: object
-                                            properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                            required: [ secretRef ]
-                                            additionalProperties: false
-                                      serviceKey: { type: boolean }
-                                      agent: { type: boolean }
-                                      hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                      address: { type: string, description: The bastion's host name or IP address. }
+                                      port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                      user:
+                                        default: root
+                                        description: Who logs in to the bastion.
+                                        type: string
+                                        pattern: ^[^\s\p{Cc}]+$
+                                      keyPath:
+                                        description: A private key on your machine, which apply sends to the service.
+                                        type: string
+                                        minLength: 1
+                                      key: *key
+                                      passphrase: *passphrase
+                                      serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                      agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                      hostKey:
+                                        description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                        type: string
+                                        pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                       options:
+                                        description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                         type: object
                                         propertyNames: { type: string }
                                         additionalProperties: { type: [ string, number, boolean ] }
                                       bastion:
+                                        description: The host to go through, which may have a bastion of its own.
                                         type: object
                                         properties:
-                                          address: { type: string }
-                                          port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                          user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                          keyPath: { type: string, minLength: 1 }
-                                          key:
-                                            anyOf:
-                                              - { type: string, minLength: 1 }
-                                              - type: object
-                                                properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                required: [ secretRef ]
-                                                additionalProperties: false
-                                          passphrase:
-                                            anyOf:
-                                              - { type: string, minLength: 1 }
-                                              - type: object
-                                                properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                required: [ secretRef ]
-                                                additionalProperties: false
-                                          serviceKey: { type: boolean }
-                                          agent: { type: boolean }
-                                          hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                          address: { type: string, description: The bastion's host name or IP address. }
+                                          port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                          user:
+                                            default: root
+                                            description: Who logs in to the bastion.
+                                            type: string
+                                            pattern: ^[^\s\p{Cc}]+$
+                                          keyPath:
+                                            description: A private key on your machine, which apply sends to the service.
+                                            type: string
+                                            minLength: 1
+                                          key: *key
+                                          passphrase: *passphrase
+                                          serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                          agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                          hostKey:
+                                            description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                            type: string
+                                            pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                           options:
+                                            description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                             type: object
                                             propertyNames: { type: string }
                                             additionalProperties: { type: [ string, number, boolean ] }
                                           bastion:
+                                            description: The host to go through, which may have a bastion of its own.
                                             type: object
                                             properties:
-                                              address: { type: string }
-                                              port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                              user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                              keyPath: { type: string, minLength: 1 }
-                                              key:
-                                                anyOf:
-                                                  - { type: string, minLength: 1 }
-                                                  - type: object
-                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                    required: [ secretRef ]
-                                                    additionalProperties: false
-                                              passphrase:
-                                                anyOf:
-                                                  - { type: string, minLength: 1 }
-                                                  - type: object
-                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                    required: [ secretRef ]
-                                                    additionalProperties: false
-                                              serviceKey: { type: boolean }
-                                              agent: { type: boolean }
-                                              hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                              address: { type: string, description: The bastion's host name or IP address. }
+                                              port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                              user:
+                                                default: root
+                                                description: Who logs in to the bastion.
+                                                type: string
+                                                pattern: ^[^\s\p{Cc}]+$
+                                              keyPath:
+                                                description: A private key on your machine, which apply sends to the service.
+                                                type: string
+                                                minLength: 1
+                                              key: *key
+                                              passphrase: *passphrase
+                                              serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                              agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                              hostKey:
+                                                description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                                type: string
+                                                pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                               options:
+                                                description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                                 type: object
                                                 propertyNames: { type: string }
                                                 additionalProperties: { type: [ string, number, boolean ] }
                                               bastion:
+                                                description: The host to go through, which may have a bastion of its own.
                                                 type: object
                                                 properties:
-                                                  address: { type: string }
-                                                  port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                                  user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                                  keyPath: { type: string, minLength: 1 }
-                                                  key:
-                                                    anyOf:
-                                                      - { type: string, minLength: 1 }
-                                                      - type: object
-                                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                        required: [ secretRef ]
-                                                        additionalProperties: false
-                                                  passphrase:
-                                                    anyOf:
-                                                      - { type: string, minLength: 1 }
-                                                      - type: object
-                                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                        required: [ secretRef ]
-                                                        additionalProperties: false
-                                                  serviceKey: { type: boolean }
-                                                  agent: { type: boolean }
-                                                  hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                                  address: { type: string, description: The bastion's host name or IP address. }
+                                                  port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                                  user:
+                                                    default: root
+                                                    description: Who logs in to the bastion.
+                                                    type: string
+                                                    pattern: ^[^\s\p{Cc}]+$
+                                                  keyPath:
+                                                    description: A private key on your machine, which apply sends to the service.
+                                                    type: string
+                                                    minLength: 1
+                                                  key: *key
+                                                  passphrase: *passphrase
+                                                  serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                                  agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                                  hostKey:
+                                                    description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                                    type: string
+                                                    pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                                   options:
+                                                    description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                                     type: object
                                                     propertyNames: { type: string }
                                                     additionalProperties: { type: [ string, number, boolean ] }
                                                   bastion:
+                                                    description: The host to go through, which may have a bastion of its own.
                                                     type: object
                                                     properties:
-                                                      address: { type: string }
-                                                      port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                                      user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                                      keyPath: { type: string, minLength: 1 }
-                                                      key:
-                                                        anyOf:
-                                                          - { type: string, minLength: 1 }
-                                                          - type: object
-                                                            properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                            required: [ secretRef ]
-                                                            additionalProperties: false
-                                                      passphrase:
-                                                        anyOf:
-                                                          - { type: string, minLength: 1 }
-                                                          - type: object
-                                                            properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                            required: [ secretRef ]
-                                                            additionalProperties: false
-                                                      serviceKey: { type: boolean }
-                                                      agent: { type: boolean }
-                                                      hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                                      address: { type: string, description: The bastion's host name or IP address. }
+                                                      port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                                      user:
+                                                        default: root
+                                                        description: Who logs in to the bastion.
+                                                        type: string
+                                                        pattern: ^[^\s\p{Cc}]+$
+                                                      keyPath:
+                                                        description: A private key on your machine, which apply sends to the service.
+                                                        type: string
+                                                        minLength: 1
+                                                      key: *key
+                                                      passphrase: *passphrase
+                                                      serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                                      agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                                      hostKey:
+                                                        description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                                        type: string
+                                                        pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                                       options:
+                                                        description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                                         type: object
                                                         propertyNames: { type: string }
                                                         additionalProperties: { type: [ string, number, boolean ] }
                                                       bastion:
+                                                        description: The host to go through, which may have a bastion of its own.
                                                         type: object
                                                         properties:
-                                                          address: { type: string }
-                                                          port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                                          user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                                          keyPath: { type: string, minLength: 1 }
-                                                          key:
-                                                            anyOf:
-                                                              - { type: string, minLength: 1 }
-                                                              - type: object
-                                                                properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                required: [ secretRef ]
-                                                                additionalProperties: false
-                                                          passphrase:
-                                                            anyOf:
-                                                              - { type: string, minLength: 1 }
-                                                              - type: object
-                                                                properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                required: [ secretRef ]
-                                                                additionalProperties: false
-                                                          serviceKey: { type: boolean }
-                                                          agent: { type: boolean }
-                                                          hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                                          address: { type: string, description: The bastion's host name or IP address. }
+                                                          port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                                          user:
+                                                            default: root
+                                                            description: Who logs in to the bastion.
+                                                            type: string
+                                                            pattern: ^[^\s\p{Cc}]+$
+                                                          keyPath:
+                                                            description: A private key on your machine, which apply sends to the service.
+                                                            type: string
+                                                            minLength: 1
+                                                          key: *key
+                                                          passphrase: *passphrase
+                                                          serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                                          agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                                          hostKey:
+                                                            description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                                            type: string
+                                                            pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                                           options:
+                                                            description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                                             type: object
                                                             propertyNames: { type: string }
                                                             additionalProperties: { type: [ string, number, boolean ] }
                                                           bastion:
+                                                            description: The host to go through, which may have a bastion of its own.
                                                             type: object
                                                             properties:
-                                                              address: { type: string }
-                                                              port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                                              user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                                              keyPath: { type: string, minLength: 1 }
-                                                              key:
-                                                                anyOf:
-                                                                  - { type: string, minLength: 1 }
-                                                                  - type: object
-                                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                    required: [ secretRef ]
-                                                                    additionalProperties: false
-                                                              passphrase:
-                                                                anyOf:
-                                                                  - { type: string, minLength: 1 }
-                                                                  - type: object
-                                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                    required: [ secretRef ]
-                                                                    additionalProperties: false
-                                                              serviceKey: { type: boolean }
-                                                              agent: { type: boolean }
-                                                              hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                                              address: { type: string, description: The bastion's host name or IP address. }
+                                                              port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                                              user:
+                                                                default: root
+                                                                description: Who logs in to the bastion.
+                                                                type: string
+                                                                pattern: ^[^\s\p{Cc}]+$
+                                                              keyPath:
+                                                                description: A private key on your machine, which apply sends to the service.
+                                                                type: string
+                                                                minLength: 1
+                                                              key: *key
+                                                              passphrase: *passphrase
+                                                              serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                                              agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                                              hostKey:
+                                                                description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                                                type: string
+                                                                pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                                               options:
+                                                                description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                                                 type: object
                                                                 propertyNames: { type: string }
                                                                 additionalProperties: { type: [ string, number, boolean ] }
                                                               bastion:
+                                                                description: The host to go through, which may have a bastion of its own.
                                                                 type: object
                                                                 properties:
-                                                                  address: { type: string }
-                                                                  port: { default: 22, type: integer, minimum: 1, maximum: 65535 }
-                                                                  user: { default: root, type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                                                  keyPath: { type: string, minLength: 1 }
-                                                                  key:
-                                                                    anyOf:
-                                                                      - { type: string, minLength: 1 }
-                                                                      - type: object
-                                                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                        required: [ secretRef ]
-                                                                        additionalProperties: false
-                                                                  passphrase:
-                                                                    anyOf:
-                                                                      - { type: string, minLength: 1 }
-                                                                      - type: object
-                                                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                        required: [ secretRef ]
-                                                                        additionalProperties: false
-                                                                  serviceKey: { type: boolean }
-                                                                  agent: { type: boolean }
-                                                                  hostKey: { type: string, pattern: "^[\\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$" }
+                                                                  address: { type: string, description: The bastion's host name or IP address. }
+                                                                  port: { default: 22, description: The bastion's SSH port., type: integer, minimum: 1, maximum: 65535 }
+                                                                  user:
+                                                                    default: root
+                                                                    description: Who logs in to the bastion.
+                                                                    type: string
+                                                                    pattern: ^[^\s\p{Cc}]+$
+                                                                  keyPath:
+                                                                    description: A private key on your machine, which apply sends to the service.
+                                                                    type: string
+                                                                    minLength: 1
+                                                                  key: *key
+                                                                  passphrase: *passphrase
+                                                                  serviceKey: { description: "Logs in with the service's own key. See: slipway ssh-key", type: boolean }
+                                                                  agent: { description: Also tries the keys in the SSH agent of an embedded service., type: boolean }
+                                                                  hostKey:
+                                                                    description: The host's public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.
+                                                                    type: string
+                                                                    pattern: ^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$
                                                                   options:
+                                                                    description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                                                     type: object
                                                                     propertyNames: { type: string }
                                                                     additionalProperties: { type: [ string, number, boolean ] }
-                                                                  bastion: {}
+                                                                  bastion: { description: "The host to go through, which may have a bastion of its own." }
                                                                 required: [ address ]
                                                                 additionalProperties: false
                                                             required: [ address ]
@@ -707,177 +853,327 @@ paths:
                                 required: [ address ]
                                 additionalProperties: false
                               openSSH:
+                                description: Like ssh, but filled in from your SSH config when you apply.
                                 type: object
                                 properties:
-                                  address: { type: string }
-                                  port: { type: integer, minimum: 1, maximum: 65535 }
-                                  user: { type: string, pattern: "^[^\\s\\p{Cc}]+$" }
-                                  keyPath: { type: string, minLength: 1 }
-                                  configPath: { type: string, minLength: 1 }
+                                  address: { type: string, description: "A host name, an IP address, or an alias in your SSH config." }
+                                  port:
+                                    description: The SSH port, in place of the config's.
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  user:
+                                    description: Who logs in, in place of the config's user.
+                                    type: string
+                                    pattern: ^[^\s\p{Cc}]+$
+                                  keyPath:
+                                    description: A private key on your machine, which apply sends to the service.
+                                    type: string
+                                    minLength: 1
+                                  configPath: { description: "The SSH config to read. Default: ~/.ssh/config.", type: string, minLength: 1 }
                                   options:
+                                    description: ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.
                                     type: object
                                     propertyNames: { type: string }
                                     additionalProperties: { type: [ string, number, boolean ] }
-                                  disableMultiplexing: { type: boolean }
+                                  disableMultiplexing: { description: "k0sctl's setting for the ssh program, which Slipway does not run.", type: boolean }
                                 required: [ address ]
                                 additionalProperties: false
                               winRM:
+                                description: How the service signs in to a Windows worker, in place of ssh.
                                 type: object
                                 properties:
-                                  address: { type: string }
-                                  port: { type: integer, minimum: 1, maximum: 65535 }
-                                  user: { default: Administrator, type: string, pattern: "^[^:\\p{Cc}]+$" }
+                                  address:
+                                    type: string
+                                    description: A host name or an IP address. With the port, it is the host's identity.
+                                  port:
+                                    description: "The listener's port. Default: 5985, or 5986 with useHTTPS."
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  user:
+                                    default: Administrator
+                                    description: "Who signs in: an administrator, as NAME, DOMAIN\\NAME or NAME@DOMAIN."
+                                    type: string
+                                    pattern: ^[^:\p{Cc}]+$
                                   password:
+                                    description: "The user's password, or { secretRef: NAME }."
                                     anyOf:
                                       - { type: string, minLength: 1 }
                                       - type: object
-                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                        properties:
+                                          secretRef:
+                                            type: string
+                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                         required: [ secretRef ]
                                         additionalProperties: false
-                                  useHTTPS: { type: boolean }
-                                  insecure: { type: boolean }
-                                  useNTLM: { type: boolean }
+                                  useHTTPS: { description: Connects with TLS. Port 5986 implies it., type: boolean }
+                                  insecure:
+                                    description: Accepts any certificate, so that anyone on the way can pose as the host.
+                                    type: boolean
+                                  useNTLM:
+                                    description: Signs in with NTLM in place of basic. Over plain HTTP it also encrypts the messages.
+                                    type: boolean
                                   caCert:
+                                    description: "The CA of the host's certificate as PEM text, or { secretRef: NAME }."
                                     anyOf:
                                       - { type: string, minLength: 1 }
                                       - type: object
-                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                        properties:
+                                          secretRef:
+                                            type: string
+                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                         required: [ secretRef ]
                                         additionalProperties: false
-                                  caCertPath: { type: string, minLength: 1 }
+                                  caCertPath:
+                                    description: A file on your machine with the CA of the host's certificate.
+                                    type: string
+                                    minLength: 1
                                   cert:
+                                    description: "A client certificate to sign in with as PEM text, or { secretRef: NAME }."
                                     anyOf:
                                       - { type: string, minLength: 1 }
                                       - type: object
-                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                        properties:
+                                          secretRef:
+                                            type: string
+                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                         required: [ secretRef ]
                                         additionalProperties: false
-                                  certPath: { type: string, minLength: 1 }
-                                  key:
-                                    anyOf:
-                                      - { type: string, minLength: 1 }
-                                      - type: object
-                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                        required: [ secretRef ]
-                                        additionalProperties: false
-                                  keyPath: { type: string, minLength: 1 }
-                                  tlsServerName: { type: string, pattern: "^[A-Za-z0-9_]([\\w.-]{0,251}[A-Za-z0-9_.])?$" }
+                                  certPath:
+                                    description: A file on your machine with a client certificate to sign in with.
+                                    type: string
+                                    minLength: 1
+                                  key: *key
+                                  keyPath:
+                                    description: A private key on your machine, which apply sends to the service.
+                                    type: string
+                                    minLength: 1
+                                  tlsServerName:
+                                    description: The name in the host's certificate, where that is not the address.
+                                    type: string
+                                    pattern: ^[A-Za-z0-9_]([\w.-]{0,251}[A-Za-z0-9_.])?$
                                   bastion: *bastion
                                 required: [ address ]
                                 additionalProperties: false
                               localhost:
+                                description: The machine of an embedded service itself.
                                 anyOf:
                                   - { type: boolean }
                                   - type: object
-                                    properties: { enabled: { default: false, type: boolean } }
+                                    properties: { enabled: { default: false, description: Makes this host that machine., type: boolean } }
                                     additionalProperties: false
-                              reset: { type: boolean }
-                              os: { type: string, pattern: "^[a-z0-9._-]+$" }
+                              reset:
+                                description: Takes the host out of the cluster and wipes it, as removing it from the list does.
+                                type: boolean
+                              os:
+                                description: The ID of its Linux, in place of that in /etc/os-release.
+                                type: string
+                                pattern: ^[a-z0-9._-]+$
                               environment:
+                                description: "Variables for k0s, hooks and downloads. A value may be { secretRef: NAME }."
                                 type: object
                                 propertyNames: { type: string, pattern: "^[A-Za-z_]\\w*$" }
                                 additionalProperties:
                                   anyOf:
                                     - { type: string }
                                     - type: object
-                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                      properties:
+                                        secretRef:
+                                          type: string
+                                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                          description: "The name of a secret that was stored with: slipway secret set NAME"
                                       required: [ secretRef ]
                                       additionalProperties: false
                               files:
+                                description: Files to put on the host, and keep there.
                                 maxItems: 500
                                 type: array
                                 items:
                                   type: object
                                   properties:
-                                    name: { type: string, minLength: 1 }
+                                    name: { description: The file's name in dstDir., type: string, minLength: 1 }
                                     src:
+                                      description: A file, folder or glob beside this file, or a URL that the host downloads.
                                       anyOf:
                                         - { type: string, minLength: 1 }
                                         - type: object
-                                          properties: { upload: { type: string, pattern: "^[0-9a-f]{64}$" } }
+                                          properties:
+                                            upload:
+                                              type: string
+                                              pattern: ^[0-9a-f]{64}$
+                                              description: The digest of a file that the service holds. The CLI writes it in place of a path.
                                           required: [ upload ]
                                           additionalProperties: false
                                     data:
+                                      description: "The content as text, or { secretRef: NAME }, in place of src."
                                       anyOf:
                                         - { type: string }
                                         - type: object
-                                          properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                          properties:
+                                            secretRef:
+                                              type: string
+                                              pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                              description: "The name of a secret that was stored with: slipway secret set NAME"
                                           required: [ secretRef ]
                                           additionalProperties: false
-                                    dst: { type: string, minLength: 1 }
-                                    dstDir: { type: string, minLength: 1 }
-                                    perm: { type: string, pattern: "^0o?[0-7]{3,4}$" }
-                                    dirPerm: { type: string, pattern: "^0o?[0-7]{3,4}$" }
-                                    user: { type: string, pattern: "^\\w[\\w.-]*$" }
-                                    group: { type: string, pattern: "^\\w[\\w.-]*$" }
+                                    dst: { description: The file's full path on the host., type: string, minLength: 1 }
+                                    dstDir: { description: The folder on the host., type: string, minLength: 1 }
+                                    perm:
+                                      description: The mode, in octal with a leading zero, like "0644".
+                                      type: string
+                                      pattern: ^0o?[0-7]{3,4}$
+                                    dirPerm: { description: 'The mode of the folder, like "0755".', type: string, pattern: "^0o?[0-7]{3,4}$" }
+                                    user: { description: The file's owner., type: string, pattern: "^\\w[\\w.-]*$" }
+                                    group: { description: The file's group., type: string, pattern: "^\\w[\\w.-]*$" }
                                   additionalProperties: false
                               hooks:
+                                description: Commands to run on the host, as the user who logs in. Make them safe to repeat.
                                 type: object
                                 properties:
                                   connect:
+                                    description: Runs on every host, at the start of a change.
                                     type: object
-                                    properties: { after: { type: array, items: { type: string, minLength: 1 } } }
+                                    properties:
+                                      after:
+                                        description: Commands to run afterwards. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
                                     additionalProperties: false
                                   apply:
+                                    description: Runs on every host, around a change.
                                     type: object
                                     properties:
-                                      before: { type: array, items: { type: string, minLength: 1 } }
-                                      after: { type: array, items: { type: string, minLength: 1 } }
+                                      before:
+                                        description: Commands to run first. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
+                                      after:
+                                        description: Commands to run afterwards. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
                                     additionalProperties: false
                                   install:
+                                    description: Runs around this host's install.
                                     type: object
                                     properties:
-                                      before: { type: array, items: { type: string, minLength: 1 } }
-                                      after: { type: array, items: { type: string, minLength: 1 } }
+                                      before:
+                                        description: Commands to run first. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
+                                      after:
+                                        description: Commands to run afterwards. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
                                     additionalProperties: false
                                   upgrade:
+                                    description: Runs around this host's upgrade.
                                     type: object
                                     properties:
-                                      before: { type: array, items: { type: string, minLength: 1 } }
-                                      after: { type: array, items: { type: string, minLength: 1 } }
+                                      before:
+                                        description: Commands to run first. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
+                                      after:
+                                        description: Commands to run afterwards. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
                                     additionalProperties: false
                                   reset:
+                                    description: Runs around this host's wipe.
                                     type: object
                                     properties:
-                                      before: { type: array, items: { type: string, minLength: 1 } }
-                                      after: { type: array, items: { type: string, minLength: 1 } }
+                                      before:
+                                        description: Commands to run first. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
+                                      after:
+                                        description: Commands to run afterwards. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
                                     additionalProperties: false
                                   backup:
+                                    description: Runs around a backup, on the controller that it comes from.
                                     type: object
                                     properties:
-                                      before: { type: array, items: { type: string, minLength: 1 } }
-                                      after: { type: array, items: { type: string, minLength: 1 } }
+                                      before:
+                                        description: Commands to run first. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
+                                      after:
+                                        description: Commands to run afterwards. The first that fails stops the change.
+                                        type: array
+                                        items: { type: string, minLength: 1 }
                                     additionalProperties: false
                                 additionalProperties: false
-                              useExistingK0s: { type: boolean }
-                              hostname: { type: string, pattern: "^[A-Za-z0-9_]([\\w.-]{0,251}[A-Za-z0-9_.])?$" }
-                              noTaints: { type: boolean }
-                              privateInterface: { type: string, minLength: 1 }
-                              privateAddress: { type: string }
-                              dataDir: { type: string }
-                              kubeletRootDir: { type: string }
-                              installFlags: { type: array, items: { type: string } }
-                              k0sInstallPath: { type: string }
+                              useExistingK0s: { description: Uses the k0s binary that the host has., type: boolean }
+                              hostname:
+                                description: "The node's name. Default: the host's own."
+                                type: string
+                                pattern: ^[A-Za-z0-9_]([\w.-]{0,251}[A-Za-z0-9_.])?$
+                              noTaints: { description: Lets any pod run on a controller+worker., type: boolean }
+                              privateInterface:
+                                description: The network interface whose address the other hosts use.
+                                type: string
+                                minLength: 1
+                              privateAddress:
+                                description: Where the other hosts reach this one. For dual stack, it may be one address of each family, with a comma.
+                                type: string
+                              dataDir:
+                                description: "Where k0s keeps its data, which a wipe empties. Default: /var/lib/k0s."
+                                type: string
+                              kubeletRootDir: { description: "Where the kubelet keeps its data, which a wipe empties.", type: string }
+                              installFlags:
+                                description: Flags of k0s install, such as --labels=zone=a.
+                                type: array
+                                items: { type: string }
+                              k0sInstallPath: { description: "Where the binary goes. Default: /usr/local/bin/k0s.", type: string }
                               k0sBinaryPath:
+                                description: A k0s binary on your machine, to upload.
                                 anyOf:
                                   - { type: string, minLength: 1 }
                                   - type: object
-                                    properties: { upload: { type: string, pattern: "^[0-9a-f]{64}$" } }
+                                    properties:
+                                      upload:
+                                        type: string
+                                        pattern: ^[0-9a-f]{64}$
+                                        description: The digest of a file that the service holds. The CLI writes it in place of a path.
                                     required: [ upload ]
                                     additionalProperties: false
-                              uploadBinary: { type: boolean }
-                              k0sDownloadURL: { type: string, pattern: "^https?:\\/\\/[^\\s@/]+\\/\\S+$" }
-                              k0sSha256: { type: string, pattern: "^[0-9a-f]{64}$" }
+                              uploadBinary:
+                                description: Has the service download k0s and pass it on, for a host with no way to the internet.
+                                type: boolean
+                              k0sDownloadURL:
+                                description: Where the host downloads k0s. %v is the version and %p the architecture.
+                                type: string
+                                pattern: ^https?:\/\/[^\s@/]+\/\S+$
+                              k0sSha256:
+                                description: The binary's checksum, for a mirror that has no sha256sums.txt.
+                                type: string
+                                pattern: ^[0-9a-f]{64}$
                             required: [ role ]
                             additionalProperties: false
+                          description: The cluster's machines. Removing one wipes it, after approval.
                         k0s:
+                          description: The release and its configuration.
                           default: {}
                           type: object
                           properties:
-                            version: { type: string, pattern: "^v?\\d+\\.\\d+\\.\\d+(-[\\w.]+)?(\\+k0s\\.\\d+)?$" }
-                            versionChannel: { default: stable, type: string, enum: [ stable, latest ] }
-                            dynamicConfig: { type: boolean }
+                            version:
+                              description: "A release, such as v1.34.3+k0s.0. Default: the channel's, resolved once."
+                              type: string
+                              pattern: ^v?\d+\.\d+\.\d+(-[\w.]+)?(\+k0s\.\d+)?$
+                            versionChannel:
+                              default: stable
+                              description: Where the version comes from, if none is given.
+                              type: string
+                              enum: [ stable, latest ]
+                            dynamicConfig: { description: Applies changes of the cluster-wide config with no restart., type: boolean }
                             config:
+                              description: k0s's own ClusterConfig. Fields that are not listed here are passed on, and k0s judges them.
                               type: object
                               properties:
                                 apiVersion: { type: [ string, "null" ] }
@@ -903,10 +1199,12 @@ paths:
                                       additionalProperties: {}
                                     - { type: "null" }
                                 spec:
+                                  description: The settings, as k0s documents them.
                                   anyOf:
                                     - type: object
                                       properties:
                                         api:
+                                          description: The Kubernetes API server.
                                           anyOf:
                                             - type: object
                                               properties:
@@ -915,8 +1213,12 @@ paths:
                                                   anyOf: [ { type: integer, minimum: -9007199254740991, maximum: 9007199254740991 }, { type: "null" } ]
                                                 k0sApiPort:
                                                   anyOf: [ { type: integer, minimum: -9007199254740991, maximum: 9007199254740991 }, { type: "null" } ]
-                                                externalAddress: { type: [ string, "null" ] }
-                                                sans: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
+                                                externalAddress:
+                                                  description: The address of a load balancer in front of the controllers. The kubeconfig uses it.
+                                                  type: [ string, "null" ]
+                                                sans:
+                                                  description: Further names and addresses for the API's certificate.
+                                                  anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ]
                                                 ca:
                                                   anyOf:
                                                     - type: object
@@ -947,6 +1249,7 @@ paths:
                                             - { type: "null" }
                                         scheduler: *controllerManager
                                         storage:
+                                          description: "Where the cluster's state is kept: etcd or kine."
                                           anyOf:
                                             - type: object
                                               properties:
@@ -975,39 +1278,23 @@ paths:
                                                               properties:
                                                                 endpoints: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                                                 etcdPrefix: { type: [ string, "null" ] }
-                                                                ca:
+                                                                ca: &ca
                                                                   anyOf:
                                                                     - anyOf:
                                                                         - anyOf:
                                                                             - { type: string, minLength: 1 }
                                                                             - type: object
-                                                                              properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                                              properties:
+                                                                                secretRef:
+                                                                                  type: string
+                                                                                  pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                                                  description: "The name of a secret that was stored with: slipway secret set NAME"
                                                                               required: [ secretRef ]
                                                                               additionalProperties: false
                                                                         - { type: string, const: "" }
                                                                     - { type: "null" }
-                                                                clientCert:
-                                                                  anyOf:
-                                                                    - anyOf:
-                                                                        - anyOf:
-                                                                            - { type: string, minLength: 1 }
-                                                                            - type: object
-                                                                              properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                              required: [ secretRef ]
-                                                                              additionalProperties: false
-                                                                        - { type: string, const: "" }
-                                                                    - { type: "null" }
-                                                                clientKey:
-                                                                  anyOf:
-                                                                    - anyOf:
-                                                                        - anyOf:
-                                                                            - { type: string, minLength: 1 }
-                                                                            - type: object
-                                                                              properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                              required: [ secretRef ]
-                                                                              additionalProperties: false
-                                                                        - { type: string, const: "" }
-                                                                    - { type: "null" }
+                                                                clientCert: *ca
+                                                                clientKey: *ca
                                                                 caFile: { type: [ string, "null" ] }
                                                                 clientCertFile: { type: [ string, "null" ] }
                                                                 clientKeyFile: { type: [ string, "null" ] }
@@ -1019,17 +1306,7 @@ paths:
                                                   anyOf:
                                                     - type: object
                                                       properties:
-                                                        dataSource:
-                                                          anyOf:
-                                                            - anyOf:
-                                                                - anyOf:
-                                                                    - { type: string, minLength: 1 }
-                                                                    - type: object
-                                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                      required: [ secretRef ]
-                                                                      additionalProperties: false
-                                                                - { type: string, const: "" }
-                                                            - { type: "null" }
+                                                        dataSource: *ca
                                                         extraArgs:
                                                           anyOf:
                                                             - type: object
@@ -1042,12 +1319,13 @@ paths:
                                               additionalProperties: {}
                                             - { type: "null" }
                                         network:
+                                          description: The cluster's network.
                                           anyOf:
                                             - type: object
                                               properties:
-                                                provider: { type: [ string, "null" ] }
-                                                podCIDR: { type: [ string, "null" ] }
-                                                serviceCIDR: { type: [ string, "null" ] }
+                                                provider: { description: "kuberouter, calico, or custom to bring your own.", type: [ string, "null" ] }
+                                                podCIDR: { description: The pods' address range., type: [ string, "null" ] }
+                                                serviceCIDR: { description: The services' address range., type: [ string, "null" ] }
                                                 clusterDomain: { type: [ string, "null" ] }
                                                 primaryAddressFamily: { type: [ string, "null" ] }
                                                 coreDNS: &coreDNS
@@ -1248,17 +1526,7 @@ paths:
                                                                             properties:
                                                                               virtualIPs: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                                                               interface: { type: [ string, "null" ] }
-                                                                              authPass:
-                                                                                anyOf:
-                                                                                  - anyOf:
-                                                                                      - anyOf:
-                                                                                          - { type: string, minLength: 1 }
-                                                                                          - type: object
-                                                                                            properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                                            required: [ secretRef ]
-                                                                                            additionalProperties: false
-                                                                                      - { type: string, const: "" }
-                                                                                  - { type: "null" }
+                                                                              authPass: *ca
                                                                               unicastPeers: { anyOf: [ { type: array, items: { type: [ string, "null" ] } }, { type: "null" } ] }
                                                                               unicastSourceIP: { type: [ string, "null" ] }
                                                                             additionalProperties: {}
@@ -1476,10 +1744,14 @@ paths:
                                                   - { type: "null" }
                                             - { type: "null" }
                                         telemetry:
+                                          description: Anonymous reports of use to k0s's makers.
                                           anyOf:
-                                            - { type: object, properties: { enabled: { type: [ boolean, "null" ] } }, additionalProperties: {} }
+                                            - type: object
+                                              properties: { enabled: { description: Sends them., type: [ boolean, "null" ] } }
+                                              additionalProperties: {}
                                             - { type: "null" }
                                         extensions:
+                                          description: Helm repositories and charts that k0s installs. A chart's values are kept as a secret.
                                           anyOf:
                                             - type: object
                                               properties:
@@ -1500,17 +1772,7 @@ paths:
                                                                       certFile: { type: [ string, "null" ] }
                                                                       keyfile: { type: [ string, "null" ] }
                                                                       username: { type: [ string, "null" ] }
-                                                                      password:
-                                                                        anyOf:
-                                                                          - anyOf:
-                                                                              - anyOf:
-                                                                                  - { type: string, minLength: 1 }
-                                                                                  - type: object
-                                                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                                    required: [ secretRef ]
-                                                                                    additionalProperties: false
-                                                                              - { type: string, const: "" }
-                                                                          - { type: "null" }
+                                                                      password: *ca
                                                                     additionalProperties: {}
                                                                   - { type: "null" }
                                                             - { type: "null" }
@@ -1525,17 +1787,7 @@ paths:
                                                                       chartname: { type: [ string, "null" ] }
                                                                       version: { type: [ string, "null" ] }
                                                                       namespace: { type: [ string, "null" ] }
-                                                                      values:
-                                                                        anyOf:
-                                                                          - anyOf:
-                                                                              - anyOf:
-                                                                                  - { type: string, minLength: 1 }
-                                                                                  - type: object
-                                                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                                    required: [ secretRef ]
-                                                                                    additionalProperties: false
-                                                                              - { type: string, const: "" }
-                                                                          - { type: "null" }
+                                                                      values: *ca
                                                                     additionalProperties: {}
                                                                   - { type: "null" }
                                                             - { type: "null" }
@@ -1552,111 +1804,200 @@ paths:
                               additionalProperties: {}
                           additionalProperties: false
                         options:
+                          description: How changes are carried out.
                           default: {}
                           type: object
                           properties:
                             wait:
+                              description: Waiting for nodes.
                               default: {}
                               type: object
-                              properties: { enabled: { default: true, type: boolean } }
+                              properties:
+                                enabled:
+                                  default: true
+                                  description: Waits for nodes to be Ready. If false, only for them to register.
+                                  type: boolean
                               additionalProperties: false
                             drain:
+                              description: Draining a node before its upgrade or removal.
                               default: {}
                               type: object
                               properties:
-                                enabled: { default: true, type: boolean }
-                                gracePeriod: { default: 120s, type: string, pattern: "^((\\d+(\\.\\d+)?(ms|[hms]))+|0)$" }
-                                timeout: { default: 300s, type: string, pattern: "^((\\d+(\\.\\d+)?(ms|[hms]))+|0)$" }
-                                force: { default: true, type: boolean }
-                                ignoreDaemonSets: { default: true, type: boolean }
-                                deleteEmptyDirData: { default: true, type: boolean }
-                                podSelector: { type: string, minLength: 1 }
-                                skipWaitForDeleteTimeout: { type: string, pattern: "^((\\d+(\\.\\d+)?(ms|[hms]))+|0)$" }
+                                enabled:
+                                  default: true
+                                  description: Drains nodes. If false, their pods are not moved first.
+                                  type: boolean
+                                gracePeriod:
+                                  default: 120s
+                                  description: How long each pod has to stop.
+                                  type: string
+                                  pattern: ^((\d+(\.\d+)?(ms|[hms]))+|0)$
+                                timeout:
+                                  default: 300s
+                                  description: How long a drain may take.
+                                  type: string
+                                  pattern: ^((\d+(\.\d+)?(ms|[hms]))+|0)$
+                                force: { default: true, description: Also evicts pods that nothing would make again., type: boolean }
+                                ignoreDaemonSets: { default: true, description: Goes on although DaemonSets' pods stay., type: boolean }
+                                deleteEmptyDirData:
+                                  default: true
+                                  description: Also evicts pods that have emptyDir volumes, whose data is lost.
+                                  type: boolean
+                                podSelector: { description: Evicts only the pods with these labels., type: string, minLength: 1 }
+                                skipWaitForDeleteTimeout:
+                                  description: Does not wait for pods whose deletion began longer ago than this.
+                                  type: string
+                                  pattern: ^((\d+(\.\d+)?(ms|[hms]))+|0)$
                               additionalProperties: false
                             evictTaint:
+                              description: Tainting a node before its upgrade or removal.
                               default: {}
                               type: object
                               properties:
-                                enabled: { default: false, type: boolean }
-                                taint: { default: k0sctl.k0sproject.io/evict=true, type: string, pattern: "^\\w[\\w./-]*=[\\w.-]*$" }
-                                effect: { default: NoExecute, type: string, enum: [ NoExecute, NoSchedule, PreferNoSchedule ] }
-                                controllerWorkers: { default: false, type: boolean }
+                                enabled: { default: false, description: Puts the taint on., type: boolean }
+                                taint:
+                                  default: k0sctl.k0sproject.io/evict=true
+                                  description: The taint, as key=value.
+                                  type: string
+                                  pattern: ^\w[\w./-]*=[\w.-]*$
+                                effect:
+                                  default: NoExecute
+                                  description: What happens to pods that do not tolerate it.
+                                  type: string
+                                  enum: [ NoExecute, NoSchedule, PreferNoSchedule ]
+                                controllerWorkers: { default: false, description: Also taints controller+worker hosts., type: boolean }
                               additionalProperties: false
                             concurrency:
+                              description: How much happens at once.
                               default: {}
                               type: object
                               properties:
-                                limit: { default: 30, type: integer, minimum: 1, maximum: 9007199254740991 }
-                                uploads: { default: 5, type: integer, minimum: 1, maximum: 9007199254740991 }
-                                workerDisruptionPercent: { default: 10, type: integer, minimum: 0, maximum: 100 }
+                                limit:
+                                  default: 30
+                                  description: The most hosts to work on at once.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 9007199254740991
+                                uploads:
+                                  default: 5
+                                  description: The most hosts to upload to at once.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 9007199254740991
+                                workerDisruptionPercent:
+                                  default: 10
+                                  description: The share of workers that restart together, and at least one.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 100
                               additionalProperties: false
-                            skipDowngradeCheck: { default: false, type: boolean }
-                            skipPortCheck: { type: boolean }
+                            skipDowngradeCheck:
+                              default: false
+                              description: Lets the version go back, which k0s does not support.
+                              type: boolean
+                            skipPortCheck: { description: Joins a node even if a port that it needs is blocked., type: boolean }
                           additionalProperties: false
                         manifests:
+                          description: Kubernetes objects to apply. One that is given as text is kept as a secret. None is ever deleted.
                           type: array
                           items:
                             anyOf:
                               - { type: string, minLength: 1 }
                               - { type: object, propertyNames: { type: string }, additionalProperties: {} }
                         backups:
+                          description: Scheduled backups.
                           type: object
                           properties:
-                            every: { default: 24h, type: string, pattern: "^((\\d+(\\.\\d+)?(ms|[hms]))+|0)$" }
-                            keep: { default: 7, type: integer, minimum: 1, maximum: 500 }
+                            every:
+                              default: 24h
+                              description: "How often to take one: 15m or more."
+                              type: string
+                              pattern: ^((\d+(\.\d+)?(ms|[hms]))+|0)$
+                            keep:
+                              default: 7
+                              description: How many scheduled backups to keep.
+                              type: integer
+                              minimum: 1
+                              maximum: 500
                           additionalProperties: false
                         kubeconfig:
+                          description: The names inside the kubeconfig.
                           default: {}
                           type: object
-                          properties: { cluster: { type: string, minLength: 1 }, user: { default: admin, type: string, minLength: 1 } }
+                          properties:
+                            cluster: { description: "The cluster's name. Default: metadata.name.", type: string, minLength: 1 }
+                            user: { default: admin, description: The user's name., type: string, minLength: 1 }
                           additionalProperties: false
                       required: [ hosts ]
                       additionalProperties: false
+                      description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
                 - type: object
                   properties:
-                    apiVersion: { type: string, const: slipway/v1 }
-                    kind: { type: string, const: Mk8sCluster }
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: Mk8sCluster, description: What the resource is. }
                     metadata: &metadata2
                       type: object
                       properties:
-                        name: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
+                        name:
+                          type: string
+                          pattern: ^[a-z][a-z0-9-]{0,61}[a-z0-9]$
+                          description: Its name, unique within its kind. Another name is another resource.
                         labels:
                           default: {}
+                          description: Your own labels, by which commands and rollouts select resources. They stay in Slipway.
                           type: object
                           propertyNames: { type: string, pattern: "^\\w[\\w./-]{0,62}$" }
                           additionalProperties: { type: string, pattern: "^[\\w./-]{0,63}$" }
                       required: [ name ]
                       additionalProperties: false
-                    policy:
-                      default: {}
-                      type: object
-                      properties:
-                        drift: { default: repair, type: string, enum: [ repair, report, ignore ] }
-                        protect: { default: false, type: boolean }
-                        ttl: { type: string, pattern: "^(\\d{1,6}[dhms]){1,4}$" }
-                      additionalProperties: false
-                    dependsOn: { maxItems: 100, type: array, items: { type: string } }
+                      description: The resource's name and labels.
+                    policy: *policy
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
                     spec:
                       type: object
                       properties:
-                        credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
-                        org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, maxLength: 250 }
+                        credential:
+                          description: "The stored key to use. Default: the one named default."
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        org:
+                          description: "The Control Plane org. Default: the credential's own."
+                          type: string
+                          pattern: ^[a-z][a-z0-9-]{0,61}[a-z0-9]$
+                        description: { description: "What it is for, as Control Plane shows it.", type: string, maxLength: 250 }
                         tags:
+                          description: Control Plane tags.
                           type: object
                           propertyNames: { type: string, minLength: 1 }
                           additionalProperties: { type: [ string, number, boolean ] }
-                        kubeconfigServiceAccount: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        kubeconfigExpireSeconds: { type: integer, minimum: -9007199254740991, maximum: 2147483647 }
-                        version: { type: string, pattern: ^\d+\.\d+\.\d+$ }
+                        kubeconfigServiceAccount:
+                          description: The service account whose key goes in the kubeconfig. Without it there is no kubeconfig.
+                          type: string
+                          pattern: ^[a-z][a-z0-9-]{0,61}[a-z0-9]$
+                        kubeconfigExpireSeconds:
+                          description: "A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that."
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 2147483647
+                        version:
+                          type: string
+                          pattern: ^\d+\.\d+\.\d+$
+                          description: The Kubernetes version, with all three numbers. It can only go up.
                         firewall:
+                          description: Who may reach the Kubernetes API. Without it, everyone may.
                           minItems: 1
                           type: array
                           items:
                             type: object
-                            properties: { sourceCIDR: { type: string }, description: { type: string, minLength: 1 } }
+                            properties:
+                              sourceCIDR: { type: string, description: "An address range, like 203.0.113.7/32." }
+                              description: { type: string, minLength: 1 }
                             required: [ sourceCIDR ]
                             additionalProperties: false
                         provider:
@@ -1666,6 +2007,7 @@ paths:
                               type: object
                               properties:
                                 autoscaler: &autoscaler
+                                  description: How pools grow and shrink between minSize and maxSize.
                                   type: object
                                   properties:
                                     expander: { minItems: 1, maxItems: 3, type: array, items: { type: string, minLength: 1 } }
@@ -1673,17 +2015,36 @@ paths:
                                     unreadyTime: { type: string, minLength: 1 }
                                     utilizationThreshold: { type: number, minimum: 0.1, maximum: 1 }
                                   additionalProperties: false
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                networking:
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                networking: &networking
+                                  description: The cluster's own address ranges and DNS.
                                   type: object
                                   properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
+                                    serviceNetwork:
+                                      type: string
+                                      minLength: 1
+                                      description: The services' address range. Changing it replaces the cluster.
+                                    podNetwork:
+                                      type: string
+                                      minLength: 1
+                                      description: The pods' address range. Changing it replaces the cluster.
                                     dnsForwarder: { type: string, minLength: 1 }
                                   additionalProperties: false
-                                region: { type: string, minLength: 1 }
-                                vpcId: { type: string, minLength: 1 }
-                                deployRoleArn: { type: string, minLength: 1 }
+                                region:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's region. Changing it replaces the cluster.
+                                vpcId:
+                                  type: string
+                                  minLength: 1
+                                  description: The ID of the nodes' VPC. Changing it replaces the cluster.
+                                deployRoleArn:
+                                  type: string
+                                  minLength: 1
+                                  description: The role that Control Plane assumes to make the nodes.
                                 deployRoleChain:
                                   type: array
                                   items:
@@ -1696,8 +2057,16 @@ paths:
                                     additionalProperties: false
                                 image:
                                   type: object
-                                  properties: { recommended: { type: string, minLength: 1 }, exact: { type: string, minLength: 1 } }
+                                  properties:
+                                    recommended:
+                                      type: string
+                                      minLength: 1
+                                      description: One of the images that Control Plane recommends, by name.
+                                    exact: { type: string, minLength: 1, description: "An image of your choice, by its ID." }
                                   additionalProperties: false
+                                  minProperties: 1
+                                  maxProperties: 1
+                                  description: The nodes' operating system image.
                                 skipCreateRoles: { type: boolean }
                                 awsTags: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                 keyPair: { type: string, minLength: 1 }
@@ -1705,13 +2074,22 @@ paths:
                                 securityGroupIds: { type: array, items: { type: string, minLength: 1 } }
                                 extraNodePolicies: { type: array, items: { type: string, minLength: 1 } }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -1720,19 +2098,60 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      instanceTypes: { minItems: 1, type: array, items: { type: string, minLength: 1 } }
-                                      subnetIds: { minItems: 1, type: array, items: { type: string, minLength: 1 } }
-                                      bootDiskSize: { default: 20, type: integer, minimum: 20, maximum: 9007199254740991 }
-                                      onDemandBaseCapacity: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      onDemandPercentageAboveBaseCapacity: { default: 0, type: integer, minimum: 0, maximum: 100 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      instanceTypes:
+                                        minItems: 1
+                                        type: array
+                                        items: { type: string, minLength: 1 }
+                                        description: The EC2 instance types to choose from.
+                                      subnetIds:
+                                        minItems: 1
+                                        type: array
+                                        items: { type: string, minLength: 1 }
+                                        description: The IDs of the subnets to spread the nodes over.
+                                      bootDiskSize:
+                                        default: 20
+                                        type: integer
+                                        minimum: 20
+                                        maximum: 9007199254740991
+                                        description: The size of each node's disk, in GB.
+                                      onDemandBaseCapacity:
+                                        default: 0
+                                        description: How many nodes are always on demand, not spot.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      onDemandPercentageAboveBaseCapacity:
+                                        default: 0
+                                        description: The share of further nodes that are on demand. The rest are spot.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 100
                                       spotAllocationStrategy: { type: string, minLength: 1 }
                                       overrideImage:
+                                        description: An image for this pool, in place of the cluster's.
                                         type: object
-                                        properties: { recommended: { type: string, minLength: 1 }, exact: { type: string, minLength: 1 } }
+                                        properties:
+                                          recommended:
+                                            type: string
+                                            minLength: 1
+                                            description: One of the images that Control Plane recommends, by name.
+                                          exact: { type: string, minLength: 1, description: "An image of your choice, by its ID." }
                                         additionalProperties: false
+                                        minProperties: 1
+                                        maxProperties: 1
                                       extraSecurityGroupIds: { type: array, items: { type: string, minLength: 1 } }
                                       cpuOptions:
                                         type: object
@@ -1742,28 +2161,41 @@ paths:
                                     additionalProperties: false
                               required: [ region, vpcId, deployRoleArn, image ]
                               additionalProperties: false
+                              description: EC2 instances in your AWS account.
                             azure:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                networking:
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                networking: *networking
+                                location: { type: string, minLength: 1, description: The Azure region. Changing it replaces the cluster. }
+                                subscriptionId:
+                                  type: string
+                                  minLength: 1
+                                  description: The Azure subscription. Changing it replaces the cluster.
+                                resourceGroup:
+                                  type: string
+                                  minLength: 1
+                                  description: The Azure resource group. Changing it replaces the cluster.
+                                networkId: { type: string, minLength: 1, description: The ID of the nodes' network. }
+                                sdkSecretLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the Azure login: a name or a link."
+                                sshKeys:
+                                  minItems: 1
+                                  type: array
+                                  items: { type: string, minLength: 1 }
+                                  description: The SSH keys that may log in to the nodes.
+                                image:
                                   type: object
-                                  properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
-                                    dnsForwarder: { type: string, minLength: 1 }
-                                  additionalProperties: false
-                                location: { type: string, minLength: 1 }
-                                subscriptionId: { type: string, minLength: 1 }
-                                resourceGroup: { type: string, minLength: 1 }
-                                networkId: { type: string, minLength: 1 }
-                                sdkSecretLink: { type: string }
-                                sshKeys: { minItems: 1, type: array, items: { type: string, minLength: 1 } }
-                                image: &image
-                                  type: object
-                                  properties:
-                                    recommended: { type: string, minLength: 1 }
+                                  properties: &properties
+                                    recommended:
+                                      type: string
+                                      minLength: 1
+                                      description: One of the images that Control Plane recommends, by name.
                                     reference:
                                       type: object
                                       properties:
@@ -1774,15 +2206,27 @@ paths:
                                       required: [ publisher, offer, sku, version ]
                                       additionalProperties: false
                                   additionalProperties: false
+                                  minProperties: 1
+                                  maxProperties: 1
+                                  description: The nodes' operating system image.
                                 tags: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -1791,56 +2235,100 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      size: { type: string, minLength: 1 }
-                                      subnetId: { type: string, minLength: 1 }
-                                      zones: { type: array, items: { type: integer, minimum: 1, maximum: 3 } }
-                                      bootDiskSize: { type: integer, minimum: 30, maximum: 9007199254740991 }
-                                      overrideImage: *image
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      size: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
+                                      subnetId: { type: string, minLength: 1, description: The ID of the nodes' subnet. }
+                                      zones:
+                                        type: array
+                                        items: { type: integer, minimum: 1, maximum: 3 }
+                                        description: The availability zones to spread the nodes over.
+                                      bootDiskSize:
+                                        type: integer
+                                        minimum: 30
+                                        maximum: 9007199254740991
+                                        description: The size of each node's disk, in GB.
+                                      overrideImage:
+                                        description: An image for this pool, in place of the cluster's.
+                                        type: object
+                                        properties: *properties
+                                        additionalProperties: false
+                                        minProperties: 1
+                                        maxProperties: 1
                                     required: [ name, size, subnetId, zones, bootDiskSize ]
                                     additionalProperties: false
                               required: [ location, subscriptionId, resourceGroup, networkId, sdkSecretLink, sshKeys, image ]
                               additionalProperties: false
+                              description: Virtual machines in your Azure subscription.
                             gcp:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                networking:
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                networking: *networking
+                                projectId: { type: string, minLength: 1, description: The Google Cloud project. }
+                                region:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's region. Changing it replaces the cluster.
+                                network:
+                                  type: string
+                                  minLength: 1
+                                  description: The name of the nodes' VPC network. Changing it replaces the cluster.
+                                saKeyLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the service account's key: a name or a link."
+                                image:
                                   type: object
-                                  properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
-                                    dnsForwarder: { type: string, minLength: 1 }
-                                  additionalProperties: false
-                                projectId: { type: string, minLength: 1 }
-                                region: { type: string, minLength: 1 }
-                                network: { type: string, minLength: 1 }
-                                saKeyLink: { type: string }
-                                image: &image1
-                                  type: object
-                                  properties:
-                                    recommended: { type: string, minLength: 1 }
-                                    exact: { type: string, minLength: 1 }
+                                  properties: &properties1
+                                    recommended:
+                                      type: string
+                                      minLength: 1
+                                      description: One of the images that Control Plane recommends, by name.
+                                    exact: { type: string, minLength: 1, description: "An image of your choice, by its ID." }
                                     family:
                                       type: object
                                       properties: { project: { type: string, minLength: 1 }, family: { type: string, minLength: 1 } }
                                       required: [ project, family ]
                                       additionalProperties: false
                                   additionalProperties: false
+                                  minProperties: 1
+                                  maxProperties: 1
+                                  description: The nodes' operating system image.
                                 labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                 tags: { type: array, items: { type: string, minLength: 1 } }
                                 metadata: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -1849,45 +2337,72 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      machineType: { type: string, minLength: 1 }
-                                      zone: { type: string, minLength: 1 }
-                                      subnet: { type: string, minLength: 1 }
-                                      bootDiskSize: { type: integer, minimum: 20, maximum: 9007199254740991 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      machineType: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
+                                      zone: { type: string, minLength: 1, description: The nodes' zone. }
+                                      subnet: { type: string, minLength: 1, description: The nodes' subnet. }
+                                      bootDiskSize:
+                                        type: integer
+                                        minimum: 20
+                                        maximum: 9007199254740991
+                                        description: The size of each node's disk, in GB.
                                       assignPublicIP: { type: boolean }
                                       preemptible: { type: boolean }
                                       localPersistentDisks: { type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      overrideImage: *image1
+                                      overrideImage:
+                                        description: An image for this pool, in place of the cluster's.
+                                        type: object
+                                        properties: *properties1
+                                        additionalProperties: false
+                                        minProperties: 1
+                                        maxProperties: 1
                                     required: [ name, machineType, zone, subnet, bootDiskSize ]
                                     additionalProperties: false
                               required: [ projectId, region, network, saKeyLink, image ]
                               additionalProperties: false
+                              description: Virtual machines in your Google Cloud project.
                             triton:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                networking:
-                                  type: object
-                                  properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
-                                    dnsForwarder: { type: string, minLength: 1 }
-                                  additionalProperties: false
-                                location: { type: string, minLength: 1 }
-                                privateNetworkId: { type: string, minLength: 1 }
-                                imageId: { type: string, minLength: 1 }
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                networking: *networking
+                                location:
+                                  type: string
+                                  minLength: 1
+                                  description: The Control Plane location that runs the control plane, such as aws-eu-central-1. Changing it replaces the cluster.
+                                privateNetworkId:
+                                  type: string
+                                  minLength: 1
+                                  description: The ID of the nodes' private network. Changing it replaces the cluster.
+                                imageId: { type: string, minLength: 1, description: The ID of the nodes' operating system image. }
                                 connection:
                                   type: object
                                   properties:
-                                    url: { type: string, minLength: 1 }
-                                    account: { type: string, minLength: 1 }
+                                    url: { type: string, minLength: 1, description: The API's URL. }
+                                    account: { type: string, minLength: 1, description: The Triton account. }
                                     user: { type: string, minLength: 1 }
-                                    privateKeySecretLink: { type: string }
+                                    privateKeySecretLink:
+                                      type: string
+                                      description: "The Control Plane secret that holds the account's key pair: a name or a link."
                                   required: [ url, account, privateKeySecretLink ]
                                   additionalProperties: false
+                                  description: How Control Plane reaches Triton's API.
                                 loadBalancer:
                                   type: object
                                   properties:
@@ -1895,7 +2410,7 @@ paths:
                                       type: object
                                       properties:
                                         packageId: { type: string, minLength: 1 }
-                                        imageId: { type: string, minLength: 1 }
+                                        imageId: { type: string, minLength: 1, description: The ID of the nodes' operating system image. }
                                         publicNetworkId: { type: string, minLength: 1 }
                                         count: { default: 1, type: integer, minimum: 1, maximum: 3 }
                                         cnsInternalDomain: { type: string, minLength: 1 }
@@ -1914,16 +2429,30 @@ paths:
                                     gateway: { type: object, properties: {}, additionalProperties: false }
                                     none: { type: object, properties: {}, additionalProperties: false }
                                   additionalProperties: false
+                                  minProperties: 1
+                                  maxProperties: 1
                                 firewallEnabled: { type: boolean }
-                                sshKeys: { type: array, items: { type: string, minLength: 1 } }
+                                sshKeys:
+                                  description: The SSH keys that may log in to the nodes.
+                                  type: array
+                                  items: { type: string, minLength: 1 }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -1932,10 +2461,20 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      packageId: { type: string, minLength: 1 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      packageId: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
                                       overrideImageId: { type: string, minLength: 1 }
                                       publicNetworkId: { type: string, minLength: 1 }
                                       privateNetworkIds: { type: array, items: { type: string, minLength: 1 } }
@@ -1944,34 +2483,56 @@ paths:
                                     additionalProperties: false
                               required: [ location, privateNetworkId, imageId, connection ]
                               additionalProperties: false
+                              description: Instances in a Triton data center.
                             digitalocean:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                networking:
-                                  type: object
-                                  properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
-                                    dnsForwarder: { type: string, minLength: 1 }
-                                  additionalProperties: false
-                                region: { type: string, minLength: 1 }
-                                vpcId: { type: string, minLength: 1 }
-                                tokenSecretLink: { type: string }
-                                image: { type: string, minLength: 1 }
-                                sshKeys: { minItems: 1, type: array, items: { type: string, minLength: 1 } }
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                networking: *networking
+                                region:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's region. Changing it replaces the cluster.
+                                vpcId:
+                                  type: string
+                                  minLength: 1
+                                  description: The ID of the nodes' VPC. Changing it replaces the cluster.
+                                tokenSecretLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the cloud's API token: a name or a link."
+                                image: { type: string, minLength: 1, description: The nodes' operating system image. }
+                                sshKeys:
+                                  minItems: 1
+                                  type: array
+                                  items: { type: string, minLength: 1 }
+                                  description: The SSH keys that may log in to the nodes.
                                 extraSshKeys: { type: array, items: { type: string, minLength: 1 } }
                                 digitalOceanTags: { type: array, items: { type: string, minLength: 1 } }
-                                reservedIPs: { type: array, items: { type: string, minLength: 1 } }
+                                reservedIPs:
+                                  description: Reserved addresses to give to the nodes.
+                                  type: array
+                                  items: { type: string, minLength: 1 }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -1980,27 +2541,50 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      dropletSize: { type: string, minLength: 1 }
-                                      overrideImage: { type: string, minLength: 1 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      dropletSize: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
+                                      overrideImage: { description: "An image for this pool, in place of the cluster's.", type: string, minLength: 1 }
                                     required: [ name, dropletSize ]
                                     additionalProperties: false
                               required: [ region, vpcId, tokenSecretLink, image, sshKeys ]
                               additionalProperties: false
+                              description: Droplets in your DigitalOcean account.
                             ephemeral:
                               type: object
                               properties:
-                                location: { type: string, minLength: 1 }
+                                location:
+                                  type: string
+                                  minLength: 1
+                                  description: The Control Plane location that runs the control plane, such as aws-eu-central-1. Changing it replaces the cluster.
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2009,35 +2593,42 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      count: { type: integer, minimum: 0, maximum: 4 }
-                                      arch: { type: string, minLength: 1 }
-                                      flavor: { default: debian, type: string, minLength: 1 }
-                                      cpu: { type: string, minLength: 1 }
-                                      memory: { type: string, minLength: 1 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      count: { type: integer, minimum: 0, maximum: 4, description: How many nodes it has. }
+                                      arch: { type: string, minLength: 1, description: "The nodes' architecture: amd64 or arm64." }
+                                      flavor: { default: debian, description: The nodes' Linux distribution., type: string, minLength: 1 }
+                                      cpu: { type: string, minLength: 1, description: "Each node's CPUs, like \"2\"." }
+                                      memory: { type: string, minLength: 1, description: "Each node's memory, like 4Gi." }
                                     required: [ name, count, arch, cpu, memory ]
                                     additionalProperties: false
                               required: [ location ]
                               additionalProperties: false
+                              description: Short-lived nodes of Control Plane's own, for tests.
                             generic:
                               type: object
                               properties:
-                                location: { type: string, minLength: 1 }
-                                networking:
-                                  type: object
-                                  properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
-                                    dnsForwarder: { type: string, minLength: 1 }
-                                  additionalProperties: false
-                                nodePools: &nodePools
+                                location:
+                                  type: string
+                                  minLength: 1
+                                  description: The Control Plane location that runs the control plane, such as aws-eu-central-1. Changing it replaces the cluster.
+                                networking: *networking
+                                nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
-                                  items:
+                                  items: &items
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2046,39 +2637,55 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
                                     required: [ name ]
                                     additionalProperties: false
                               required: [ location ]
                               additionalProperties: false
+                              description: "Machines of your own. Add each with: slipway join"
                             hetzner:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                networking:
-                                  type: object
-                                  properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
-                                    dnsForwarder: { type: string, minLength: 1 }
-                                  additionalProperties: false
-                                region: { type: string, minLength: 1 }
-                                networkId: { type: string, minLength: 1 }
-                                tokenSecretLink: { type: string }
-                                image: { default: ubuntu-20.04, type: string, minLength: 1 }
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                networking: *networking
+                                region:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's region. Changing it replaces the cluster.
+                                networkId: { type: string, minLength: 1, description: The ID of the nodes' network. }
+                                tokenSecretLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the cloud's API token: a name or a link."
+                                image:
+                                  default: ubuntu-20.04
+                                  description: The nodes' operating system image.
+                                  type: string
+                                  minLength: 1
                                 firewallId: { type: string, minLength: 1 }
-                                sshKey: { type: string, minLength: 1 }
+                                sshKey: { description: An SSH key that may log in to the nodes., type: string, minLength: 1 }
                                 hetznerLabels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                 floatingIPSelector: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2087,33 +2694,64 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      serverType: { type: string, minLength: 1 }
-                                      overrideImage: { type: string, minLength: 1 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      serverType: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
+                                      overrideImage: { description: "An image for this pool, in place of the cluster's.", type: string, minLength: 1 }
                                     required: [ name, serverType ]
                                     additionalProperties: false
-                                dedicatedServerNodePools: *nodePools
+                                dedicatedServerNodePools:
+                                  description: "Pools of dedicated servers that you add yourself, with: slipway join"
+                                  type: array
+                                  items: *items
                               required: [ region, networkId, tokenSecretLink ]
                               additionalProperties: false
+                              description: Servers in your Hetzner project.
                             lambdalabs:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                region: { type: string, minLength: 1 }
-                                tokenSecretLink: { type: string }
-                                sshKey: { type: string, minLength: 1 }
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                region:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's region. Changing it replaces the cluster.
+                                tokenSecretLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the cloud's API token: a name or a link."
+                                sshKey: { type: string, minLength: 1, description: An SSH key that may log in to the nodes. }
                                 fileSystems: { type: array, items: { type: string, minLength: 1 } }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2122,20 +2760,39 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      instanceType: { type: string, minLength: 1 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      instanceType: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
                                     required: [ name, instanceType ]
                                     additionalProperties: false
                                 unmanagedNodePools: &unmanagedNodePools
+                                  description: "Pools of machines that you add yourself, with: slipway join"
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2148,33 +2805,48 @@ paths:
                                     additionalProperties: false
                               required: [ region, tokenSecretLink, sshKey ]
                               additionalProperties: false
+                              description: GPU instances in your Lambda account.
                             linode:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                networking:
-                                  type: object
-                                  properties:
-                                    serviceNetwork: { type: string, minLength: 1 }
-                                    podNetwork: { type: string, minLength: 1 }
-                                    dnsForwarder: { type: string, minLength: 1 }
-                                  additionalProperties: false
-                                region: { type: string, minLength: 1 }
-                                vpcId: { type: string, minLength: 1 }
-                                tokenSecretLink: { type: string }
-                                image: { type: string, minLength: 1 }
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                networking: *networking
+                                region:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's region. Changing it replaces the cluster.
+                                vpcId:
+                                  type: string
+                                  minLength: 1
+                                  description: The ID of the nodes' VPC. Changing it replaces the cluster.
+                                tokenSecretLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the cloud's API token: a name or a link."
+                                image: { type: string, minLength: 1, description: The nodes' operating system image. }
                                 firewallId: { type: string, minLength: 1 }
                                 authorizedUsers: { type: array, items: { type: string, minLength: 1 } }
                                 authorizedKeys: { type: array, items: { type: string, minLength: 1 } }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2183,32 +2855,63 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      serverType: { type: string, minLength: 1 }
-                                      subnetId: { type: string, minLength: 1 }
-                                      overrideImage: { type: string, minLength: 1 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      serverType: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
+                                      subnetId: { type: string, minLength: 1, description: The ID of the nodes' subnet. }
+                                      overrideImage: { description: "An image for this pool, in place of the cluster's.", type: string, minLength: 1 }
                                     required: [ name, serverType, subnetId ]
                                     additionalProperties: false
                               required: [ region, vpcId, tokenSecretLink, image ]
                               additionalProperties: false
+                              description: Linodes in your account.
                             oblivus:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                datacenter: { type: string, minLength: 1 }
-                                tokenSecretLink: { type: string }
-                                sshKeys: { type: array, items: { type: string, minLength: 1 } }
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                datacenter:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's data center. Changing it replaces the cluster.
+                                tokenSecretLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the cloud's API token: a name or a link."
+                                sshKeys:
+                                  description: The SSH keys that may log in to the nodes.
+                                  type: array
+                                  items: { type: string, minLength: 1 }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2217,33 +2920,61 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      flavor: { type: string, minLength: 1 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      flavor: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
                                     required: [ name, flavor ]
                                     additionalProperties: false
                                 unmanagedNodePools: *unmanagedNodePools
                               required: [ datacenter, tokenSecretLink ]
                               additionalProperties: false
+                              description: GPU machines in your Oblivus account.
                             paperspace:
                               type: object
                               properties:
                                 autoscaler: *autoscaler
-                                preInstallScript: { type: string, pattern: ^\s*(#!|resolve:ssm:) }
-                                region: { type: string, minLength: 1 }
-                                networkId: { type: string, minLength: 1 }
-                                tokenSecretLink: { type: string }
+                                preInstallScript:
+                                  description: "A script that each new node runs before it joins. It starts with #!."
+                                  type: string
+                                  pattern: ^\s*(#!|resolve:ssm:)
+                                region:
+                                  type: string
+                                  minLength: 1
+                                  description: The cloud's region. Changing it replaces the cluster.
+                                networkId: { type: string, minLength: 1, description: The ID of the nodes' network. }
+                                tokenSecretLink:
+                                  type: string
+                                  description: "The Control Plane secret that holds the cloud's API token: a name or a link."
                                 sharedDrives: { type: array, items: { type: string, minLength: 1 } }
                                 userIds: { type: array, items: { type: string, minLength: 1 } }
                                 nodePools:
+                                  description: The groups of nodes. Removing one needs approval.
                                   type: array
                                   items:
                                     type: object
                                     properties:
-                                      name: { type: string, pattern: "^[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?$" }
-                                      labels: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
+                                      name:
+                                        type: string
+                                        pattern: ^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$
+                                        description: The pool's name.
+                                      labels:
+                                        description: Kubernetes labels for its nodes.
+                                        type: object
+                                        propertyNames: { type: string }
+                                        additionalProperties: { type: string }
                                       taints:
+                                        description: Kubernetes taints for its nodes.
                                         type: array
                                         items:
                                           type: object
@@ -2252,55 +2983,116 @@ paths:
                                             value: { type: string }
                                             effect: { type: string, enum: [ NoSchedule, PreferNoSchedule, NoExecute ] }
                                           additionalProperties: false
-                                      maxPods: { type: integer, minimum: 16, maximum: 250 }
-                                      minSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      maxSize: { default: 0, type: integer, minimum: 0, maximum: 9007199254740991 }
-                                      machineType: { type: string, minLength: 1 }
-                                      publicIpType: { type: string, enum: [ none, dynamic, static ] }
-                                      bootDiskSize: { type: integer, minimum: 0, maximum: 9007199254740991 }
+                                      maxPods: { description: The most pods on one node., type: integer, minimum: 16, maximum: 250 }
+                                      minSize:
+                                        default: 0
+                                        description: The fewest nodes that the autoscaler leaves.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      maxSize:
+                                        default: 0
+                                        description: The most nodes that the autoscaler makes.
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                      machineType: { type: string, minLength: 1, description: "The type of machine, as the cloud names it." }
+                                      publicIpType:
+                                        type: string
+                                        enum: [ none, dynamic, static ]
+                                        description: Whether each node has a public address, and whether it keeps it.
+                                      bootDiskSize:
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 9007199254740991
+                                        description: The size of each node's disk, in GB.
                                     required: [ name, machineType, publicIpType ]
                                     additionalProperties: false
                                 unmanagedNodePools: *unmanagedNodePools
                               required: [ region, networkId, tokenSecretLink ]
                               additionalProperties: false
+                              description: Machines in your Paperspace account.
                           additionalProperties: false
+                          minProperties: 1
+                          maxProperties: 1
+                          description: "Where the nodes run: exactly one of these. Changing it replaces the cluster."
                         addOns:
+                          description: What Control Plane installs in the cluster. An empty mapping, {}, turns one on.
                           type: object
                           properties:
-                            dashboard: { type: object, properties: {}, additionalProperties: false }
-                            headlamp: { type: object, properties: {}, additionalProperties: false }
-                            awsWorkloadIdentity: { type: object, properties: {}, additionalProperties: false }
-                            localPathStorage: { type: object, properties: {}, additionalProperties: false }
-                            sysbox: { type: object, properties: {}, additionalProperties: false }
-                            nodeLocalDns: { type: object, properties: {}, additionalProperties: false }
-                            kata: { type: object, properties: {}, additionalProperties: false }
+                            dashboard:
+                              description: The Kubernetes dashboard.
+                              type: object
+                              properties: {}
+                              additionalProperties: false
+                            headlamp:
+                              description: Headlamp, a web interface to the cluster.
+                              type: object
+                              properties: {}
+                              additionalProperties: false
+                            awsWorkloadIdentity:
+                              description: Lets pods assume AWS roles.
+                              type: object
+                              properties: {}
+                              additionalProperties: false
+                            localPathStorage:
+                              description: Volumes on the nodes' own disks.
+                              type: object
+                              properties: {}
+                              additionalProperties: false
+                            sysbox:
+                              description: The Sysbox container runtime.
+                              type: object
+                              properties: {}
+                              additionalProperties: false
+                            nodeLocalDns:
+                              description: A DNS cache on each node.
+                              type: object
+                              properties: {}
+                              additionalProperties: false
+                            kata:
+                              description: The Kata Containers runtime.
+                              type: object
+                              properties: {}
+                              additionalProperties: false
                             awsECR:
+                              description: Pulls images from Amazon ECR.
                               type: object
                               properties: { roleArn: { type: string, minLength: 1 } }
                               additionalProperties: false
                             awsEFS:
+                              description: Volumes on Amazon EFS.
                               type: object
                               properties: { roleArn: { type: string, minLength: 1 } }
                               additionalProperties: false
                             awsELB:
+                              description: AWS load balancers for services and ingresses.
                               type: object
                               properties: { roleArn: { type: string, minLength: 1 } }
                               additionalProperties: false
                             azureWorkloadIdentity:
+                              description: Lets pods act as Azure identities.
                               type: object
                               properties: { tenantId: { type: string, minLength: 1 } }
                               additionalProperties: false
                             azureACR:
+                              description: Pulls images from Azure Container Registry.
                               type: object
                               properties: { clientId: { type: string, minLength: 1 } }
                               required: [ clientId ]
                               additionalProperties: false
-                            nvidia: { type: object, properties: { taintGPUNodes: { type: boolean } }, additionalProperties: false }
+                            nvidia:
+                              description: Support for NVIDIA GPUs.
+                              type: object
+                              properties: { taintGPUNodes: { type: boolean } }
+                              additionalProperties: false
                             kubevirt:
+                              description: Virtual machines, with KubeVirt.
                               type: object
                               properties: { scratchSpaceStorageClass: { type: string, minLength: 1 } }
                               additionalProperties: false
                             metrics:
+                              description: Sends the cluster's metrics to Control Plane.
                               type: object
                               properties:
                                 kubeState: { type: boolean }
@@ -2319,6 +3111,7 @@ paths:
                                   additionalProperties: false
                               additionalProperties: false
                             logs:
+                              description: Sends the cluster's logs to Control Plane.
                               type: object
                               properties:
                                 includeNamespaces: { type: string, minLength: 1 }
@@ -2330,6 +3123,7 @@ paths:
                                 events: { type: boolean }
                               additionalProperties: false
                             registryMirror:
+                              description: Mirrors to pull images from.
                               type: object
                               properties:
                                 mirrors:
@@ -2343,11 +3137,15 @@ paths:
                                     additionalProperties: false
                               additionalProperties: false
                             byok:
+                              description: Makes the cluster serve a location, so that GVCs can run workloads on it.
                               type: object
                               properties:
-                                location: { type: string }
+                                location:
+                                  type: string
+                                  description: "The location to serve: a name or a link. Changing it replaces the cluster."
                                 ignoreUpdates: { type: boolean }
                                 config:
+                                  description: The sizes and settings of Control Plane's own components. Without it, they stay as they are.
                                   type: object
                                   properties:
                                     actuator:
@@ -2463,7 +3261,11 @@ paths:
                                                 anyOf:
                                                   - { type: string, minLength: 1 }
                                                   - type: object
-                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                    properties:
+                                                      secretRef:
+                                                        type: string
+                                                        pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                        description: "The name of a secret that was stored with: slipway secret set NAME"
                                                     required: [ secretRef ]
                                                     additionalProperties: false
                                               name: { type: string, minLength: 1 }
@@ -2476,7 +3278,11 @@ paths:
                                                 anyOf:
                                                   - { type: string, minLength: 1 }
                                                   - type: object
-                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                    properties:
+                                                      secretRef:
+                                                        type: string
+                                                        pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                        description: "The name of a secret that was stored with: slipway secret set NAME"
                                                     required: [ secretRef ]
                                                     additionalProperties: false
                                               no_proxy: { type: string, minLength: 1 }
@@ -2484,13 +3290,17 @@ paths:
                                               proxy_connect_header:
                                                 type: object
                                                 propertyNames: { type: string }
-                                                additionalProperties:
+                                                additionalProperties: &additionalProperties
                                                   type: array
                                                   items:
                                                     anyOf:
                                                       - { type: string, minLength: 1 }
                                                       - type: object
-                                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                        properties:
+                                                          secretRef:
+                                                            type: string
+                                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                                         required: [ secretRef ]
                                                         additionalProperties: false
                                               basic_auth:
@@ -2502,7 +3312,11 @@ paths:
                                                     anyOf:
                                                       - { type: string, minLength: 1 }
                                                       - type: object
-                                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                        properties:
+                                                          secretRef:
+                                                            type: string
+                                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                                         required: [ secretRef ]
                                                         additionalProperties: false
                                                   password_file: { type: string, minLength: 1 }
@@ -2515,7 +3329,11 @@ paths:
                                                     anyOf:
                                                       - { type: string, minLength: 1 }
                                                       - type: object
-                                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                        properties:
+                                                          secretRef:
+                                                            type: string
+                                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                                         required: [ secretRef ]
                                                         additionalProperties: false
                                                   credentials_file: { type: string, minLength: 1 }
@@ -2527,7 +3345,11 @@ paths:
                                                   anyOf:
                                                     - { type: string, minLength: 1 }
                                                     - type: object
-                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                      properties:
+                                                        secretRef:
+                                                          type: string
+                                                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                          description: "The name of a secret that was stored with: slipway secret set NAME"
                                                       required: [ secretRef ]
                                                       additionalProperties: false
                                               http_headers:
@@ -2536,24 +3358,8 @@ paths:
                                                 additionalProperties:
                                                   type: object
                                                   properties:
-                                                    values:
-                                                      type: array
-                                                      items:
-                                                        anyOf:
-                                                          - { type: string, minLength: 1 }
-                                                          - type: object
-                                                            properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                            required: [ secretRef ]
-                                                            additionalProperties: false
-                                                    secrets:
-                                                      type: array
-                                                      items:
-                                                        anyOf:
-                                                          - { type: string, minLength: 1 }
-                                                          - type: object
-                                                            properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                            required: [ secretRef ]
-                                                            additionalProperties: false
+                                                    values: *additionalProperties
+                                                    secrets: *additionalProperties
                                                     files: { type: array, items: { type: string, minLength: 1 } }
                                                   additionalProperties: false
                                               oauth2: &oauth2
@@ -2578,17 +3384,14 @@ paths:
                                                         - anyOf:
                                                             - { type: string, minLength: 1 }
                                                             - type: object
-                                                              properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                              properties:
+                                                                secretRef:
+                                                                  type: string
+                                                                  pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                                  description: "The name of a secret that was stored with: slipway secret set NAME"
                                                               required: [ secretRef ]
                                                               additionalProperties: false
-                                                        - type: array
-                                                          items:
-                                                            anyOf:
-                                                              - { type: string, minLength: 1 }
-                                                              - type: object
-                                                                properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                required: [ secretRef ]
-                                                                additionalProperties: false
+                                                        - *additionalProperties
                                                         - type: object
                                                           propertyNames: { type: string }
                                                           additionalProperties:
@@ -2597,17 +3400,14 @@ paths:
                                                               - anyOf:
                                                                   - { type: string, minLength: 1 }
                                                                   - type: object
-                                                                    properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                                                    properties:
+                                                                      secretRef:
+                                                                        type: string
+                                                                        pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                                        description: "The name of a secret that was stored with: slipway secret set NAME"
                                                                     required: [ secretRef ]
                                                                     additionalProperties: false
-                                                              - type: array
-                                                                items:
-                                                                  anyOf:
-                                                                    - { type: string, minLength: 1 }
-                                                                    - type: object
-                                                                      properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
-                                                                      required: [ secretRef ]
-                                                                      additionalProperties: false
+                                                              - *additionalProperties
                                               sigv4: *oauth2
                                               azuread: *oauth2
                                               google_iam: *oauth2
@@ -2663,37 +3463,47 @@ paths:
                           additionalProperties: false
                       required: [ version, provider ]
                       additionalProperties: false
+                      description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
                 - type: object
                   properties:
-                    apiVersion: { type: string, const: slipway/v1 }
-                    kind: { type: string, const: Gvc }
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: Gvc, description: What the resource is. }
                     metadata: *metadata2
-                    policy:
-                      default: {}
-                      type: object
-                      properties:
-                        drift: { default: repair, type: string, enum: [ repair, report, ignore ] }
-                        protect: { default: false, type: boolean }
-                        ttl: { type: string, pattern: "^(\\d{1,6}[dhms]){1,4}$" }
-                      additionalProperties: false
-                    dependsOn: { maxItems: 100, type: array, items: { type: string } }
+                    policy: *policy
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
                     spec:
                       type: object
                       properties:
-                        credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
-                        org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, maxLength: 250 }
+                        credential:
+                          description: "The stored key to use. Default: the one named default."
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        org:
+                          description: "The Control Plane org. Default: the credential's own."
+                          type: string
+                          pattern: ^[a-z][a-z0-9-]{0,61}[a-z0-9]$
+                        description: { description: "What it is for, as Control Plane shows it.", type: string, maxLength: 250 }
                         tags:
+                          description: Control Plane tags.
                           type: object
                           propertyNames: { type: string, minLength: 1 }
                           additionalProperties: { type: [ string, number, boolean ] }
                         staticPlacement:
+                          description: Where the workloads run.
                           type: object
                           properties:
-                            locationLinks: { type: array, items: { type: string } }
+                            locationLinks:
+                              description: Locations, as names or links, such as aws-eu-central-1.
+                              type: array
+                              items: { type: string }
                             locationQuery:
+                              description: Chooses locations by their tags or properties.
                               type: object
                               properties:
                                 context: { type: object, propertyNames: { type: string }, additionalProperties: {} }
@@ -2722,6 +3532,7 @@ paths:
                               required: [ spec ]
                               additionalProperties: false
                             locationOptions:
+                              description: How traffic is routed to each location.
                               type: array
                               items:
                                 type: object
@@ -2733,20 +3544,31 @@ paths:
                                 required: [ locationLink ]
                                 additionalProperties: false
                           additionalProperties: false
-                        pullSecretLinks: { type: array, items: { type: string } }
+                        pullSecretLinks:
+                          description: The secrets with which images are pulled from private registries, as names or links.
+                          type: array
+                          items: { type: string }
                         env:
+                          description: Variables that the workloads can inherit.
                           type: array
                           items:
                             type: object
                             properties:
-                              name: { type: string, pattern: "^(?!CPLN_|K_(SERVICE|CONFIGURATION|REVISION)$)[\\w.-]{1,120}$" }
-                              value: { type: string, maxLength: 4096 }
+                              name:
+                                type: string
+                                pattern: ^(?!CPLN_|K_(SERVICE|CONFIGURATION|REVISION)$)[\w.-]{1,120}$
+                                description: The variable's name.
+                              value:
+                                description: Its value, or cpln://secret/NAME. Nothing is substituted in it.
+                                type: string
+                                maxLength: 4096
                             required: [ name ]
                             additionalProperties: false
                         loadBalancer:
+                          description: The load balancer in front of the workloads.
                           type: object
                           properties:
-                            dedicated: { type: boolean }
+                            dedicated: { description: Gives the GVC a load balancer of its own in each location., type: boolean }
                             trustedProxies: { type: integer, minimum: 0, maximum: 2 }
                             multiZone: { type: object, properties: { enabled: { type: boolean } }, additionalProperties: false }
                             redirect:
@@ -2760,9 +3582,10 @@ paths:
                             ipSet: { type: string }
                           additionalProperties: false
                         tracing:
+                          description: Where traces go.
                           type: object
                           properties:
-                            sampling: { type: number, minimum: 0, maximum: 100 }
+                            sampling: { type: number, minimum: 0, maximum: 100, description: The percentage of requests to trace. }
                             customTags:
                               type: object
                               propertyNames: { type: string }
@@ -2791,9 +3614,12 @@ paths:
                                   additionalProperties: false
                                 controlplane: { type: object, properties: {}, additionalProperties: false }
                               additionalProperties: false
+                              minProperties: 1
+                              maxProperties: 1
                           required: [ sampling, provider ]
                           additionalProperties: false
                         sidecar:
+                          description: Envoy's own configuration. It is compared exactly, so write it as cpln gvc get shows it.
                           type: object
                           properties:
                             envoy:
@@ -2829,69 +3655,92 @@ paths:
                                     additionalProperties: false
                               additionalProperties: false
                           additionalProperties: false
-                        endpointNamingFormat: { type: string, enum: [ org, legacy, default ] }
-                        domain: { type: string, minLength: 1 }
+                        endpointNamingFormat:
+                          description: How the workloads' host names are formed. Without it, that stays as it is.
+                          type: string
+                          enum: [ org, legacy, default ]
+                        domain:
+                          description: Deprecated by Control Plane, in favour of its domain kind.
+                          type: string
+                          minLength: 1
                         keda:
+                          description: Scaling workloads with KEDA.
                           type: object
                           properties:
                             enabled: { type: boolean }
                             identityLink: { type: string }
                             secrets: { type: array, items: { type: string } }
                           additionalProperties: false
-                        aliasWorkloadLink: { type: string }
+                        aliasWorkloadLink:
+                          description: The workload that the GVC's alias leads to. It is set once that workload exists.
+                          type: string
                       additionalProperties: false
+                      description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
                 - type: object
                   properties:
-                    apiVersion: { type: string, const: slipway/v1 }
-                    kind: { type: string, const: ControlPlaneLocation }
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: ControlPlaneLocation, description: What the resource is. }
                     metadata: *metadata2
-                    policy:
-                      default: {}
-                      type: object
-                      properties:
-                        drift: { default: repair, type: string, enum: [ repair, report, ignore ] }
-                        protect: { default: false, type: boolean }
-                        ttl: { type: string, pattern: "^(\\d{1,6}[dhms]){1,4}$" }
-                      additionalProperties: false
-                    dependsOn: { maxItems: 100, type: array, items: { type: string } }
+                    policy: *policy
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
                     spec:
                       type: object
                       properties:
-                        credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
-                        org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, maxLength: 250 }
+                        credential:
+                          description: "The stored key to use. Default: the one named default."
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        org:
+                          description: "The Control Plane org. Default: the credential's own."
+                          type: string
+                          pattern: ^[a-z][a-z0-9-]{0,61}[a-z0-9]$
+                        description: { description: "What it is for, as Control Plane shows it.", type: string, maxLength: 250 }
                         tags:
+                          description: Control Plane tags.
                           type: object
                           propertyNames: { type: string, minLength: 1 }
                           additionalProperties: { type: [ string, number, boolean ] }
-                        provider: { default: byok, type: string, minLength: 1 }
-                        enabled: { type: boolean }
+                        provider:
+                          default: byok
+                          description: byok, unless you adopt one of Control Plane's built-in locations.
+                          type: string
+                          minLength: 1
+                        enabled: { description: "Whether workloads may run there. Default: true.", type: boolean }
                       additionalProperties: false
+                      description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
                 - type: object
                   properties:
-                    apiVersion: { type: string, const: slipway/v1 }
-                    kind: { type: string, const: ControlPlaneSecret }
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: ControlPlaneSecret, description: What the resource is. }
                     metadata: *metadata2
-                    policy:
-                      default: {}
-                      type: object
-                      properties:
-                        drift: { default: repair, type: string, enum: [ repair, report, ignore ] }
-                        protect: { default: false, type: boolean }
-                        ttl: { type: string, pattern: "^(\\d{1,6}[dhms]){1,4}$" }
-                      additionalProperties: false
-                    dependsOn: { maxItems: 100, type: array, items: { type: string } }
+                    policy: *policy
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
                     spec:
                       type: object
                       properties:
-                        credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
-                        org: { type: string, pattern: "^[a-z][a-z0-9-]{0,61}[a-z0-9]$" }
-                        description: { type: string, maxLength: 250 }
+                        credential:
+                          description: "The stored key to use. Default: the one named default."
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        org:
+                          description: "The Control Plane org. Default: the credential's own."
+                          type: string
+                          pattern: ^[a-z][a-z0-9-]{0,61}[a-z0-9]$
+                        description: { description: "What it is for, as Control Plane shows it.", type: string, maxLength: 250 }
                         tags:
+                          description: Control Plane tags.
                           type: object
                           propertyNames: { type: string, minLength: 1 }
                           additionalProperties: { type: [ string, number, boolean ] }
@@ -2910,7 +3759,9 @@ paths:
                             - tls
                             - userpass
                             - nats-account
+                          description: What it holds, which decides the fields of data. Changing it replaces the secret.
                         data:
+                          description: "The content. Each value may be { secretRef: NAME }. Without it, what exists is left as it is."
                           anyOf:
                             - { type: string }
                             - type: object
@@ -2920,12 +3771,17 @@ paths:
                                   - anyOf:
                                       - { type: string, minLength: 1 }
                                       - type: object
-                                        properties: { secretRef: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" } }
+                                        properties:
+                                          secretRef:
+                                            type: string
+                                            pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                            description: "The name of a secret that was stored with: slipway secret set NAME"
                                         required: [ secretRef ]
                                         additionalProperties: false
                                   - { type: array, items: { type: string, minLength: 1 } }
                       required: [ type ]
                       additionalProperties: false
+                      description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
       responses: &responses
@@ -2936,7 +3792,7 @@ paths:
               schema:
                 $schema: https://json-schema.org/draft/2020-12/schema
                 type: object
-                properties: &properties1
+                properties: &properties3
                   id: { type: string }
                   type: { type: string, enum: [ apply, delete, orphan, check, backup ] }
                   preview: { type: boolean }
@@ -3060,7 +3916,7 @@ paths:
                 properties:
                   items:
                     type: array
-                    items: &items
+                    items: &items1
                       type: object
                       properties:
                         id: { type: string }
@@ -3139,7 +3995,7 @@ paths:
                         approvedBy: { type: string }
                         hasSucceeded: { type: boolean }
                         isApplied: { type: boolean }
-                        operation: *items
+                        operation: *items1
                       required: [ number, digest, submittedBy, submittedAt, hasSucceeded, isApplied, operation ]
                   next: { type: string }
                 required: [ items ]
@@ -3347,7 +4203,7 @@ paths:
                     type: array
                     items:
                       type: object
-                      properties: &properties
+                      properties: &properties2
                         id: { type: string }
                         state: { type: string, enum: [ AwaitingApproval, Running, Paused, Halted, Cancelled, Succeeded ] }
                         message: { type: string }
@@ -3398,7 +4254,7 @@ paths:
               schema:
                 $schema: https://json-schema.org/draft/2020-12/schema
                 type: object
-                properties: *properties
+                properties: *properties2
                 required: [ id, state, message, waves, wavesDone, soak, requestedBy, createdAt ]
         default: *default
   /v1/rollouts/{id}:
@@ -3478,7 +4334,11 @@ paths:
                     - type: string
                       pattern: ^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z-(v[\w.-]{1,40})-(manual|scheduled)$
                     - type: object
-                      properties: { upload: { type: string, pattern: "^[0-9a-f]{64}$" } }
+                      properties:
+                        upload:
+                          type: string
+                          pattern: ^[0-9a-f]{64}$
+                          description: The digest of a file that the service holds. The CLI writes it in place of a path.
                       required: [ upload ]
                       additionalProperties: false
                 resource: { type: object, properties: {}, additionalProperties: {} }
@@ -3671,7 +4531,7 @@ paths:
                     type: array
                     items:
                       type: object
-                      properties: *properties1
+                      properties: *properties3
                       required: [ id, type, preview, resource, state, message, requestedBy, createdAt, steps ]
                 required: [ publicKey, trials ]
         default: *default
