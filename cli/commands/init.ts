@@ -1,7 +1,7 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { jsonSchemaOf } from "../../schemas/editor/json-schema.ts";
 import { nameSchema } from "../../schemas/kinds/fields.ts";
+import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
 import { KINDS, type Kind } from "../../schemas/kinds/registry.ts";
 import { check } from "../../schemas/values/check.ts";
 import { valueAt } from "../../schemas/values/path.ts";

@@ -1,4 +1,4 @@
-import { jsonSchemaOf } from "../../schemas/editor/json-schema.ts";
+import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
 import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { KIND_NAMES, KINDS, type Kind } from "../kinds/registry.ts";
-import { API_VERSION, resourceSchemaOf } from "../kinds/resource.ts";
+import { KIND_NAMES, KINDS, type Kind } from "./registry.ts";
+import { API_VERSION, resourceSchemaOf } from "./resource.ts";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
