@@ -2,6 +2,8 @@ import { RemovalPolicy, Stack } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import { type IManagedPolicy, ManagedPolicy, PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { Construct } from "constructs";
+import type { Permission } from "../schemas/api/route.ts";
+import { ROUTE_LIST } from "../schemas/api/routes.ts";
 import { STAGE } from "./gateway.ts";
 import { acknowledge } from "./nag.ts";
 
@@ -18,40 +20,17 @@ export interface SlipwayPolicies {
   readonly kubeconfigReader: IManagedPolicy;
 }
 
-const VIEW = [
-  "service",
-  "health",
-  "openapi.json",
-  "resources",
-  "resources/*",
-  "operations/*",
-  "rollouts",
-  "rollouts/*",
-  "backups/*",
-  "secrets",
-  "credentials",
-].map((path) => `GET/v1/${path}`);
-const PLAN = ["POST/v1/previews/*", "POST/v1/probes/*", "POST/v1/queries/versions/*", "POST/v1/queries/import/*"];
-const OPERATE = [
-  ...["resources", "secrets", "credentials", "pauses"].flatMap((path) => [`PUT/v1/${path}/*`, `DELETE/v1/${path}/*`]),
-  "POST/v1/checks/*",
-  "POST/v1/sweeps",
-  "POST/v1/cancellations/*",
-  "POST/v1/rollouts",
-  "POST/v1/rollouts/*",
-  "POST/v1/tasks/*",
-  "POST/v1/uploads",
-  "POST/v1/ssh-key",
-  "POST/v1/ssh-key/*",
-  "POST/v1/host-keys",
-  "POST/v1/queries/join/*",
-];
+/** The resources in an IAM policy, such as `GET/v1/resources/*`, that allow the routes with these permissions. */
+function routePatterns(permissions: Permission[]): string[] {
+  const routes = ROUTE_LIST.filter(({ permission }) => permissions.includes(permission));
+  return [...new Set(routes.map(({ method, path }) => method + path.replace(/\{.*/, "*")))];
+}
 
 export function addPolicies(scope: Construct, api: HttpApi): SlipwayPolicies {
   const stack = Stack.of(scope);
-  const policy = (id: string, routes: string[]): IManagedPolicy => {
+  const policy = (id: string, ...permissions: Permission[]): IManagedPolicy => {
     // The stage is named: a wildcard there would also match a method and a path.
-    const resources = [...VIEW, ...routes].map((route) =>
+    const resources = routePatterns(["viewer", ...permissions]).map((route) =>
       stack.formatArn({ service: "execute-api", resource: api.apiId, resourceName: `${STAGE}/${route}` }),
     );
     const managed = new ManagedPolicy(scope, `${id}Policy`, {
@@ -68,10 +47,10 @@ export function addPolicies(scope: Construct, api: HttpApi): SlipwayPolicies {
     return managed;
   };
   return {
-    viewer: policy("Viewer", []),
-    planner: policy("Planner", PLAN),
-    operator: policy("Operator", [...PLAN, ...OPERATE]),
-    approver: policy("Approver", ["POST/v1/approvals/*", "POST/v1/rollout-approvals/*", "DELETE/v1/backups/*"]),
-    kubeconfigReader: policy("KubeconfigReader", ["GET/v1/kubeconfigs/*"]),
+    viewer: policy("Viewer"),
+    planner: policy("Planner", "planner"),
+    operator: policy("Operator", "planner", "operator"),
+    approver: policy("Approver", "approver"),
+    kubeconfigReader: policy("KubeconfigReader", "kubeconfig reader"),
   };
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { FleetView } from "./fleet/view.tsx";
 import { ResourceView } from "./resource/view.tsx";
 import { useRoute } from "./route.ts";
-import { loadFleet, loadSession, type Session } from "./service/calls.ts";
+import { type ConnectedService, loadFleet, loadSession } from "./service/calls.ts";
 import { usePolled } from "./service/use-polled.ts";
 import { PauseNotice } from "./ui/notice.tsx";
 import { Unavailable } from "./ui/states.tsx";
@@ -27,7 +27,7 @@ export function App(): VNode {
   );
 }
 
-function Routed({ session }: { session: Session }): VNode {
+function Routed({ session }: { session: ConnectedService }): VNode {
   const { ref, params, fleetLink } = useRoute();
   // Held here, so that coming back from a resource shows the list at once.
   // Each 100 resources take a request, so a large fleet is read less often.

@@ -6,6 +6,8 @@ import { Hono, type HonoRequest } from "hono";
 import type { ProblemDetails } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { kindsForConsole, withInventory } from "../../schemas/api/console.ts";
+import { PATH_PARAMETER } from "../../schemas/api/route.ts";
+import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { isRecord } from "../../schemas/values/path.ts";
 import type { Connected } from "../client/connect.ts";
@@ -16,7 +18,6 @@ import { installed } from "../installation.ts";
 import { fillHints, programWith, withHints } from "../render/hints.ts";
 import { printable } from "../render/text.ts";
 import { ownSiteOnly, requireToken, strictHeaders } from "./guards.ts";
-import { FORWARDED } from "./routes.ts";
 import { type Send, upstream } from "./upstream.ts";
 
 const PAGE = [
@@ -43,8 +44,10 @@ export async function createApp(connected: Connected, token: string): Promise<Ho
   app.use(requireToken(token));
   app.get("/session", () => reply(200, "application/json", JSON.stringify(sessionOf(connected))));
   const send = upstream(connected);
-  for (const [method, path] of FORWARDED) {
-    app.on(method, path, ({ req }) => forward(send, connected.flags, method, req));
+  for (const { method, path } of ROUTE_LIST.filter((route) => route.console)) {
+    // No dot, slash or escape fits a parameter, so a path that matches cannot lead to another route.
+    const pattern = path.replace(PATH_PARAMETER, ":$1{[A-Za-z0-9-]+}");
+    app.on(method, pattern, ({ req }) => forward(send, connected.flags, method, req));
   }
   app.notFound(({ req }) => {
     const detail = `The console does not pass on ${req.method} ${req.path}.`;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { cancel, pause, reconcile, resume } from "../service/calls.ts";
-import type { Action } from "../service/use-action.ts";
+import type { ActionRunner } from "../service/use-action.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import type { Subject } from "./subject.ts";
@@ -11,7 +11,7 @@ interface QuestionProps {
   onClose(): void;
 }
 
-export function Controls({ subject, action }: { subject: Subject; action: Action }): VNode {
+export function Controls({ subject, action }: { subject: Subject; action: ActionRunner }): VNode {
   const { address, resource, follow } = subject;
   const { isBusy, awaiting, retryAt, paused } = resource.status;
   const [question, setQuestion] = useState<"pause" | "cancel">();

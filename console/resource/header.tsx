@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
 import { preview } from "../service/calls.ts";
-import { type Action, useAction } from "../service/use-action.ts";
+import { type ActionRunner, useAction } from "../service/use-action.ts";
 import { PageTitle } from "../ui/layout.tsx";
 import { PhaseBadges, Time } from "../ui/marks.tsx";
 import { FailureText, Notice, PauseNotice, Refusal } from "../ui/notice.tsx";
@@ -65,7 +65,7 @@ function Trouble({
   action,
 }: {
   subject: Subject;
-  action: Action;
+  action: ActionRunner;
 }): VNode | null {
   const { phase, message, failure, retryAt } = resource.status;
   if (phase !== "Failed" && phase !== "Degraded" && phase !== "Drifted") return null;

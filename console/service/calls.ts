@@ -9,11 +9,12 @@ import type {
 } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import type { CancelRequest, PauseRequest } from "../../schemas/api/control.ts";
-import { failureOf, request } from "./request.ts";
+import type { Ref } from "../../schemas/kinds/registry.ts";
+import { call, failureOf, request } from "./request.ts";
 
-// Every route here has to be in cli/console/routes.ts. `ref` is as in `doks/staging`.
+// `ref` is as in `doks/staging`.
 
-export interface Session extends ConsoleSession {
+export interface ConnectedService extends ConsoleSession {
   service: ServiceInfo;
 }
 
@@ -25,50 +26,56 @@ export interface Detail {
   operation: Operation | undefined;
 }
 
-export async function loadSession(): Promise<Session> {
+export async function loadSession(): Promise<ConnectedService> {
   const session = await request<ConsoleSession>("GET", "/session");
-  return { ...session, service: await request("GET", "/v1/service") };
+  return { ...session, service: await call("GET /v1/service", {}) };
 }
 
 export async function loadFleet(): Promise<ResourceSummary[]> {
-  return (await list<ResourceSummary>("/v1/resources", Number.POSITIVE_INFINITY)).items;
+  return (await readPages((cursor) => call("GET /v1/resources", { cursor }), Number.POSITIVE_INFINITY)).items;
 }
 
 export async function loadDetail(ref: string, operationId: string | undefined, historyPages: number): Promise<Detail> {
   const [resource, history] = await Promise.all([
-    readIfAny<ResourceView>(`/v1/resources/${ref}`),
-    list<OperationSummary>(`/v1/resources/${ref}/operations`, historyPages),
+    ifFound(call("GET /v1/resources/{kind}/{name}", split(ref))),
+    readPages((cursor) => call("GET /v1/resources/{kind}/{name}/operations", { ...split(ref), cursor }), historyPages),
   ]);
   const id = operationId ?? resource?.status.operationId ?? history.items[0]?.id;
-  const operation = id ? await readIfAny<Operation>(`/v1/operations/${encodeURIComponent(id)}`) : undefined;
+  const operation = id ? await ifFound(call("GET /v1/operations/{id}", { id })) : undefined;
   // The ID comes from the address, and a resource of another kind may have the same name.
   const kind = resource?.kind ?? history.items[0]?.resource.kind;
   const isItsOwn = operation && operation.resource.kind === kind && ref.endsWith(`/${operation.resource.name}`);
   return { resource, history, operation: isItsOwn ? operation : undefined };
 }
 
-export const approve = (ref: string, body: ApprovalRequest): Promise<Operation> =>
-  request("POST", `/v1/approvals/${ref}`, body);
-export const cancel = (ref: string, body: CancelRequest): Promise<Operation> =>
-  request("POST", `/v1/cancellations/${ref}`, body);
-export const reconcile = (ref: string): Promise<Operation> => request("POST", `/v1/checks/${ref}`);
-export const preview = (ref: string): Promise<Operation> => request("POST", `/v1/probes/${ref}`);
-export const pause = (ref: string, body: PauseRequest): Promise<undefined> => request("PUT", `/v1/pauses/${ref}`, body);
-export const resume = (ref: string): Promise<undefined> => request("DELETE", `/v1/pauses/${ref}`);
+export const approve = (ref: string, body: ApprovalRequest) =>
+  call("POST /v1/approvals/{kind}/{name}", { ...split(ref), body });
+export const cancel = (ref: string, body: CancelRequest) =>
+  call("POST /v1/cancellations/{kind}/{name}", { ...split(ref), body });
+export const reconcile = (ref: string) => call("POST /v1/checks/{kind}/{name}", split(ref));
+export const preview = (ref: string) => call("POST /v1/probes/{kind}/{name}", split(ref));
+export const pause = (ref: string, body: PauseRequest) => call("PUT /v1/pauses/{kind}/{name}", { ...split(ref), body });
+export const resume = (ref: string) => call("DELETE /v1/pauses/{kind}/{name}", split(ref));
 
-async function list<Item>(path: string, mostPages: number): Promise<Page<Item>> {
-  const all = await request<Page<Item>>("GET", path);
+/** The service takes a kind's short name too. */
+function split(ref: string): Ref {
+  const [kind, name] = ref.split("/");
+  return { kind, name } as Ref;
+}
+
+async function readPages<Item>(read: (cursor?: string) => Promise<Page<Item>>, mostPages: number): Promise<Page<Item>> {
+  const all = await read();
   for (let pages = 1; all.next !== undefined && pages < mostPages; pages++) {
-    const { items, next } = await request<Page<Item>>("GET", `${path}?cursor=${encodeURIComponent(all.next)}`);
+    const { items, next } = await read(all.next);
     all.items.push(...items);
     all.next = next;
   }
   return all;
 }
 
-async function readIfAny<Reply>(path: string): Promise<Reply | undefined> {
+async function ifFound<Reply>(reply: Promise<Reply>): Promise<Reply | undefined> {
   try {
-    return await request<Reply>("GET", path);
+    return await reply;
   } catch (error) {
     if (failureOf(error).code === "NotFound") return undefined;
     throw error;

@@ -1,5 +1,7 @@
 import type { ProblemDetails } from "../../schemas/api/bodies.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
+import type { RouteInput, RouteReply } from "../../schemas/api/route.ts";
+import type { RouteId, Routes } from "../../schemas/api/routes.ts";
 import { storedToken } from "./token.ts";
 
 class RequestError extends Error {
@@ -30,6 +32,23 @@ const REMEDIES: Record<string, string> = {
   NothingToApprove: "Go back to see where it stands.",
   NothingToCancel: "Go back to see where it stands.",
 };
+
+/** The routes that the page may call, by method and path: it has the table's types, but cannot load its values. */
+type PageRoutes = {
+  [Id in RouteId as Routes[Id] extends { console: true }
+    ? `${Routes[Id]["method"]} ${Routes[Id]["path"]}`
+    : never]: Routes[Id];
+};
+
+export function call<Line extends keyof PageRoutes>(
+  line: Line,
+  input: RouteInput<PageRoutes[Line]>,
+): Promise<RouteReply<PageRoutes[Line]>> {
+  const { body, cursor, ...values } = input as { body?: object } & Record<string, string>;
+  const [method = "", template = ""] = line.split(" ");
+  const path = template.replace(/\{(\w+)\}/g, (_match, name: string) => encodeURIComponent(values[name] ?? ""));
+  return request(method, cursor === undefined ? path : `${path}?cursor=${encodeURIComponent(cursor)}`, body);
+}
 
 export async function request<Reply>(method: string, path: string, body?: object): Promise<Reply> {
   const headers = { authorization: `Bearer ${storedToken()}`, "content-type": "application/json" };

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
-import type { Session } from "../service/calls.ts";
+import type { ConnectedService } from "../service/calls.ts";
 import { Icon } from "./icon.tsx";
 
 const MODES: Record<ServiceInfo["mode"], string> = {
@@ -11,7 +11,7 @@ const MODES: Record<ServiceInfo["mode"], string> = {
   sandbox: "Sandbox: providers are simulated",
 };
 
-export function TopBar({ session }: { session: Session | undefined }): VNode {
+export function TopBar({ session }: { session: ConnectedService | undefined }): VNode {
   return (
     <header class="top-bar">
       <a class="brand" href={linkTo()}>

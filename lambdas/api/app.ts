@@ -1,47 +1,26 @@
 import { type Context, Hono } from "hono";
-import * as z from "zod";
 import { LIMITS } from "../../schemas/api/limits.ts";
-import { InvalidInputError, messageOf, NotFoundError, SlipwayError } from "../engine/errors.ts";
+import { PATH_PARAMETER, type Route } from "../../schemas/api/route.ts";
+import { ROUTE_LIST, type RouteId } from "../../schemas/api/routes.ts";
+import { messageOf, NotFoundError, SlipwayError } from "../engine/errors.ts";
 import type { Ports } from "../engine/ports.ts";
 import type { Providers } from "../engine/provider.ts";
-import { openApiDocument } from "./openapi.ts";
 import { problemResponse, statusOf } from "./problems.ts";
-import type { Call, Route } from "./route.ts";
-import { backupRoutes } from "./routes/backups.ts";
-import { changeRoutes } from "./routes/changes.ts";
-import { controlRoutes } from "./routes/control.ts";
-import { inputRoutes } from "./routes/inputs.ts";
-import { queryRoutes } from "./routes/queries.ts";
-import { readRoutes } from "./routes/reads.ts";
-import { revisionRoutes } from "./routes/revisions.ts";
-import { rolloutRoutes } from "./routes/rollouts.ts";
-import { sshRoutes } from "./routes/ssh.ts";
+import { type Handlers, type RequestContext, readInput } from "./request.ts";
+import { changeHandlers } from "./routes/changes.ts";
+import { inputHandlers } from "./routes/inputs.ts";
+import { k0sHandlers } from "./routes/k0s.ts";
+import { readHandlers } from "./routes/reads.ts";
+import { rolloutHandlers } from "./routes/rollouts.ts";
 
-export const ROUTES: Route[] = [
-  ...readRoutes,
-  ...revisionRoutes,
-  ...changeRoutes,
-  ...controlRoutes,
-  ...rolloutRoutes,
-  ...backupRoutes,
-  ...inputRoutes,
-  ...sshRoutes,
-  ...queryRoutes,
-  {
-    method: "get",
-    path: "/v1/openapi.json",
-    summary: "This document.",
-    status: 200,
-    reply: z.looseObject({}),
-    handle: async () => openApiDocument(ROUTES),
-  },
-];
+/** A route without a handler does not compile. */
+const HANDLERS: Handlers = { ...readHandlers, ...changeHandlers, ...rolloutHandlers, ...inputHandlers, ...k0sHandlers };
 
 /** The API, for Lambda and embedded alike. Whoever mounts it has authenticated the caller. */
 export function createApi(ports: Ports, providers: Providers, callerOf: (http: Context) => string): Hono {
   const app = new Hono();
-  for (const route of ROUTES) {
-    const path = route.path.replace(/\{(\w+)\}/g, ":$1");
+  for (const route of ROUTE_LIST) {
+    const path = route.path.replace(PATH_PARAMETER, ":$1");
     app.on(route.method, path, (http) => respond(route, { ports, providers, caller: callerOf(http), http }));
   }
 
@@ -60,21 +39,17 @@ export function createApi(ports: Ports, providers: Providers, callerOf: (http: C
   return app;
 }
 
-async function respond({ query = {}, status, replyType, handle }: Route, call: Call): Promise<Response> {
-  const { http } = call;
+async function respond(route: Route & { id: RouteId }, context: RequestContext): Promise<Response> {
+  const { http } = context;
+  const { id, status, replyType } = route;
   if (Number(http.req.header("Content-Length")) > LIMITS.fileBytes) {
     return problemResponse(
       413,
       new SlipwayError("TooLarge", "The body is too large.", { remedy: "Keep a resource under 1 MiB." }),
     );
   }
-  const unknown = Object.keys(http.req.query()).filter((name) => !Object.hasOwn(query, name));
-  if (unknown.length > 0) {
-    const remedy = `Remove it. Known here: ${Object.keys(query).join(", ") || "none"}.`;
-    throw new InvalidInputError(unknown.map((field) => ({ field, message: "is not a known parameter", remedy })));
-  }
-
-  const reply = await handle(call);
+  // The input was checked against the same row that types this handler.
+  const reply = await HANDLERS[id](context, (await readInput(route, http)) as never);
   http.header("Cache-Control", "no-store");
   if (status === 204) return http.body(null, status);
   const body = replyType === undefined ? JSON.stringify(reply) : String(reply);

@@ -1,22 +1,27 @@
 import * as z from "zod";
 import { problemDetailsSchema } from "../../schemas/api/bodies.ts";
-import type { Route } from "./route.ts";
+import { isInPath, type Route } from "../../schemas/api/route.ts";
+import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 
-export function openApiDocument(routes: Route[]): object {
+export function openApiDocument(): Record<string, unknown> {
   const paths: Record<string, Record<string, object>> = {};
-  for (const route of routes) paths[route.path] = { ...paths[route.path], [route.method]: describe(route) };
+  for (const { id, ...route } of ROUTE_LIST) {
+    paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: { operationId: id, ...describe(route) } };
+  }
   return { openapi: "3.1.0", info: { title: "Slipway", version: "v1" }, paths };
 }
 
-function describe({ path, summary, query = {}, body, status, reply, replyType = "application/json" }: Route): object {
-  const text = { type: "string" };
+function describe(route: Route): object {
+  const { summary, parameters = {}, body, status, reply, replyType = "application/json" } = route;
   return {
     summary,
-    parameters: [
-      ...[...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: "path", required: true, schema: text })),
-      ...Object.entries(query).map(([name, description]) => ({ name, in: "query", description, schema: text })),
-    ],
-    requestBody: body && { required: true, content: content("application/json", body) },
+    parameters: Object.entries(parameters).map(([name, parameter]) => {
+      const { $schema: _, description, ...schema } = z.toJSONSchema(parameter, { io: "input" });
+      return isInPath(route, name)
+        ? { name, in: "path", required: true, schema }
+        : { name, in: "query", description, schema };
+    }),
+    requestBody: body && { required: !(body instanceof z.ZodOptional), content: content("application/json", body) },
     responses: {
       [status]: { description: "Success.", content: reply && content(replyType, reply) },
       default: { description: "A problem.", content: content("application/problem+json", problemDetailsSchema) },

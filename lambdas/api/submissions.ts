@@ -1,41 +1,49 @@
-import * as z from "zod";
-import { CLAIMS, fingerprintSchema, type Operation, operationSchema } from "../../schemas/api/bodies.ts";
-import { rolloutIdSchema } from "../../schemas/api/rollouts.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
+import type { CheckedInput } from "../../schemas/api/route.ts";
+import type { Routes } from "../../schemas/api/routes.ts";
 import { readRequestBody } from "../../schemas/formats/index.ts";
-import { nameSchema } from "../../schemas/kinds/fields.ts";
-import { formatRef, parseRef } from "../../schemas/kinds/registry.ts";
-import { type Resource, refSchema } from "../../schemas/kinds/resource.ts";
+import { formatRef, parseRef, type Ref } from "../../schemas/kinds/registry.ts";
+import type { Resource } from "../../schemas/kinds/resource.ts";
 import { InvalidInputError } from "../engine/errors.ts";
+import type { ResourceRecord } from "../engine/records.ts";
 import type { Submission } from "../engine/requests/submit.ts";
 import { viewOperation } from "../engine/requests/views.ts";
-import { preconditionOf } from "./etag.ts";
-import { bodyBytes, type Call, refParam, valid } from "./route.ts";
+import type { RequestContext } from "./request.ts";
 
-// What the routes that start an operation share.
+// What the handlers that start an operation share.
 
-export const DRY_RUN = { dryRun: "`true` makes a preview, which changes nothing." };
-export const accepted = { status: 202, reply: operationSchema } as const;
-
-export function follow({ ports, http }: Call, operationId: string): Promise<Operation> {
+export function accepted({ ports, http }: RequestContext, operationId: string): Promise<Operation> {
   http.header("Location", `/v1/operations/${operationId}`);
   return viewOperation(ports, operationId);
 }
 
-/** Strict, because a dry run that is misread is a real one. */
-export function switchOf({ http }: Call, name: string): boolean {
-  return valid(z.enum(["true", "false"]).optional(), http.req.query(name), name) === "true";
+/** Changes with what is asked for, not with the status, so that a drift check never fails a precondition. */
+export function etag({ uid, generation }: ResourceRecord): string {
+  return `"${uid}:${generation}"`;
 }
 
-export function submissionOf({ caller, http }: Call, preview: boolean, listed?: string[]): Submission {
-  const expects = preconditionOf(http.req.header("If-Match"), http.req.header("If-None-Match"));
-  const claim = valid(z.enum(CLAIMS).optional(), http.req.query("claim"), "claim");
-  const set = valid(nameSchema.optional(), http.req.query("set"), "set");
-  const fingerprint = valid(fingerprintSchema.optional(), http.req.query("fingerprint"), "fingerprint");
-  const listOf = (name: string, item: z.ZodType<string>): string[] | undefined =>
-    valid(z.array(item).optional(), http.req.query(name)?.split(","), name);
-  const alongWith = normalRefs(listed ?? listOf("with", refSchema));
-  const overrides = listOf("overrideRollout", rolloutIdSchema);
-  return { requestedBy: caller, preview, claim, set, fingerprint, alongWith, overrides, expects };
+export function toSubmission(
+  { caller, http }: RequestContext,
+  query: CheckedInput<Routes["submitResource"]>,
+): Submission {
+  const { dryRun: preview = false, claim, set, fingerprint, overrideRollout: overrides } = query;
+  const [ifMatch, ifNoneMatch] = [http.req.header("If-Match"), http.req.header("If-None-Match")];
+  const expects: Submission["expects"] = (stored) =>
+    (ifMatch === undefined || matches(ifMatch, stored)) && (ifNoneMatch === undefined || !matches(ifNoneMatch, stored));
+  return {
+    requestedBy: caller,
+    preview,
+    claim,
+    set,
+    fingerprint,
+    alongWith: normalRefs(query.with),
+    overrides,
+    expects,
+  };
+}
+
+function matches(header: string, stored: ResourceRecord | undefined): boolean {
+  return stored !== undefined && header.split(",").some((tag) => ["*", etag(stored)].includes(tag.trim()));
 }
 
 /** A kind may have been given by either of its names. */
@@ -43,15 +51,10 @@ export function normalRefs(texts: string[] = []): string[] {
   return texts.flatMap((text) => parseRef(text) ?? []).map(formatRef);
 }
 
-export async function resourceBody(call: Call): Promise<Resource> {
-  return resourceIn(call, await bodyBytes(call));
-}
-
-export function resourceIn(call: Call, body: Uint8Array): Resource {
-  const { kind, name } = refParam(call);
+/** Fails unless the body is the resource that the URL names. */
+export function parseResource(body: Uint8Array, { kind, name }: Ref): Resource {
   const read = readRequestBody(body);
   if ("problems" in read) throw new InvalidInputError(read.problems);
-
   const { resource } = read;
   if (resource.kind === kind && resource.metadata.name === name) return resource;
   const field = resource.kind === kind ? "metadata.name" : "kind";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ROUTES } from "../../lambdas/api/app.ts";
+import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 import { isAllowed, type Statement } from "../support/iam.ts";
 import { EVERY_OPTION, resolved, statementsOf, synth } from "./synth.ts";
 
@@ -57,20 +57,22 @@ describe("the managed policies", () => {
     "post /v1/host-keys": ["Operator"],
     "post /v1/approvals/{kind}/{name}": ["Approver"],
     "get /v1/kubeconfigs/{kind}/{name}": ["KubeconfigReader"],
+    "get /v1/permissions/viewer": EVERYONE,
+    "get /v1/permissions/planner": ["Planner", "Operator"],
+    "get /v1/permissions/operator": ["Operator"],
+    "get /v1/permissions/approver": ["Approver"],
+    "get /v1/permissions/kubeconfig-reader": ["KubeconfigReader"],
   };
 
   // Names that are also the words of other routes must open none of them.
   it.each(["staging", "resources", "previews"])(
     "let exactly the right people use each route, for a name of %s",
     (name) => {
-      const actual = ROUTES.map(({ method, path }) => {
-        const resource = arn(
-          "execute-api",
-          `<HttpApi>/$default/${method.toUpperCase()}${path.replace(/\{\w+\}/g, name)}`,
-        );
+      const actual = ROUTE_LIST.map(({ method, path }) => {
+        const resource = arn("execute-api", `<HttpApi>/$default/${method}${path.replace(/\{\w+\}/g, name)}`);
         const allows = (id: string) =>
           isAllowed(statementsOf(template, "ManagedPolicy", id), { action: "execute-api:Invoke", resource });
-        return [`${method} ${path}`, EVERYONE.filter(allows)];
+        return [`${method.toLowerCase()} ${path}`, EVERYONE.filter(allows)];
       });
       expect(Object.fromEntries(actual)).toEqual(EXPECTED);
     },

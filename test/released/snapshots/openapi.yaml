@@ -3,6 +3,7 @@ info: { title: Slipway, version: v1 }
 paths:
   /v1/service:
     get:
+      operationId: getService
       summary: Identify the service.
       parameters: []
       responses:
@@ -54,6 +55,7 @@ paths:
                 required: [ title, status, code, detail, remedy ]
   /v1/health:
     get:
+      operationId: getHealth
       summary: Say whether the schedule runs.
       parameters: []
       responses:
@@ -68,6 +70,7 @@ paths:
         default: *default
   /v1/resources:
     get:
+      operationId: listResources
       summary: List resources, without their specs.
       parameters:
         - name: cursor
@@ -182,10 +185,14 @@ paths:
         default: *default
   /v1/resources/{kind}/{name}:
     get:
+      operationId: getResource
       summary: Read a resource.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses:
         "200":
           description: Success.
@@ -216,22 +223,26 @@ paths:
                 required: [ apiVersion, kind, metadata, policy, status, spec ]
         default: *default
     put:
+      operationId: submitResource
       summary: Submit a resource, as JSON or YAML. Honours If-Match and If-None-Match.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: dryRun
           in: query
           description: "`true` makes a preview, which changes nothing."
-          schema: { type: string }
+          schema: { type: string, enum: [ "true", "false" ] }
         - name: claim
           in: query
           description: "`adopt` takes on what exists without an ownership mark, and `take-over` what has another's."
-          schema: { type: string }
+          schema: { type: string, enum: [ adopt, take-over ] }
         - name: set
           in: query
           description: Makes it a member of this set. Without one, it stays in the set that it is in.
-          schema: { type: string }
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: overrideRollout
           in: query
           description: The rollouts to go ahead of, with commas between.
@@ -243,7 +254,7 @@ paths:
         - name: fingerprint
           in: query
           description: A preview's. The change then does what that showed, or fails.
-          schema: { type: string }
+          schema: { type: string, pattern: "^[0-9a-f]{64}\\.[0-9a-f]{64}$" }
       requestBody: &requestBody
         required: true
         content:
@@ -3866,18 +3877,22 @@ paths:
                 required: [ id, type, preview, resource, state, message, requestedBy, createdAt, steps ]
         default: *default
     delete:
+      operationId: deleteResource
       summary: Ask for a resource's deletion, which then needs approval. Honours If-Match.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: dryRun
           in: query
           description: "`true` makes a preview, which changes nothing."
-          schema: { type: string }
+          schema: { type: string, enum: [ "true", "false" ] }
         - name: orphan
           in: query
           description: "`true` forgets the resource, and only takes the ownership mark off it."
-          schema: { type: string }
+          schema: { type: string, enum: [ "true", "false" ] }
         - name: overrideRollout
           in: query
           description: The rollouts to go ahead of, with commas between.
@@ -3889,18 +3904,27 @@ paths:
         - name: set
           in: query
           description: "Prunes it from this set: refuses unless it is a member, and waits for the set's open changes to succeed."
-          schema: { type: string }
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: fingerprint
           in: query
           description: A preview's. The change then does what that showed, or fails.
-          schema: { type: string }
+          schema: { type: string, pattern: "^[0-9a-f]{64}\\.[0-9a-f]{64}$" }
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: { $schema: https://json-schema.org/draft/2020-12/schema, type: array, items: { type: string } }
       responses: *responses
   /v1/resources/{kind}/{name}/operations:
     get:
+      operationId: listOperations
       summary: List a resource's operations, newest first.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: cursor
           in: query
           description: The `next` of the previous page.
@@ -3951,17 +3975,22 @@ paths:
         default: *default
   /v1/operations/{id}:
     get:
+      operationId: getOperation
       summary: Read an operation, with its plan and progress.
-      parameters: [ { name: id, in: path, required: true, schema: { type: string } } ]
+      parameters: [ { name: id, in: path, required: true, schema: { type: string, maxLength: 64 } } ]
       responses:
         "200": *202
         default: *default
   /v1/kubeconfigs/{kind}/{name}:
     get:
+      operationId: getKubeconfig
       summary: Read a cluster's kubeconfig. Each read is logged with its caller.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses:
         "200":
           description: Success.
@@ -3970,10 +3999,14 @@ paths:
         default: *default
   /v1/resources/{kind}/{name}/revisions:
     get:
+      operationId: listRevisions
       summary: List a resource's revisions, newest first.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses:
         "200":
           description: Success.
@@ -4002,10 +4035,14 @@ paths:
         default: *default
   /v1/resources/{kind}/{name}/revisions/{number}:
     get:
+      operationId: getRevision
       summary: Read a revision, as a resource that can be submitted again.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - { name: number, in: path, required: true, schema: { type: string } }
       responses:
         "200":
@@ -4034,18 +4071,22 @@ paths:
         default: *default
   /v1/previews/{kind}/{name}:
     post:
+      operationId: previewResource
       summary: Preview a resource, without the right to submit it.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: claim
           in: query
           description: "`adopt` takes on what exists without an ownership mark, and `take-over` what has another's."
-          schema: { type: string }
+          schema: { type: string, enum: [ adopt, take-over ] }
         - name: set
           in: query
           description: Makes it a member of this set. Without one, it stays in the set that it is in.
-          schema: { type: string }
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: overrideRollout
           in: query
           description: The rollouts to go ahead of, with commas between.
@@ -4058,10 +4099,14 @@ paths:
       responses: *responses
   /v1/previews/{kind}/{name}/deletion:
     post:
+      operationId: previewDeletion
       summary: Preview a resource's deletion, without the right to ask for it.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: overrideRollout
           in: query
           description: The rollouts to go ahead of, with commas between.
@@ -4073,21 +4118,34 @@ paths:
         - name: set
           in: query
           description: "Prunes it from this set: refuses unless it is a member, and waits for the set's open changes to succeed."
-          schema: { type: string }
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: { $schema: https://json-schema.org/draft/2020-12/schema, type: array, items: { type: string } }
       responses: *responses
   /v1/probes/{kind}/{name}:
     post:
+      operationId: probeResource
       summary: Preview the stored spec, which fails unless the service can read the resource, and it exists and is healthy.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses: *responses
   /v1/approvals/{kind}/{name}:
     post:
+      operationId: approveChange
       summary: Approve destructive actions of one generation.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       requestBody:
         required: true
         content:
@@ -4104,17 +4162,25 @@ paths:
       responses: *responses
   /v1/checks/{kind}/{name}:
     post:
+      operationId: checkResource
       summary: "Do now whatever is due: resume, retry or check for drift."
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses: *responses
   /v1/pauses/{kind}/{name}:
     put:
+      operationId: pauseResource
       summary: Stop every write to a resource. Submissions are still accepted, and wait.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       requestBody:
         required: true
         content:
@@ -4128,13 +4194,18 @@ paths:
         "204": { description: Success. }
         default: *default
     delete:
+      operationId: resumeResource
       summary: Lift a resource's pause.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses: *responses1
   /v1/pauses/all:
     put:
+      operationId: pauseService
       summary: Pause every resource, also those that are yet to be submitted.
       parameters: []
       requestBody:
@@ -4148,15 +4219,20 @@ paths:
               additionalProperties: false
       responses: *responses1
     delete:
+      operationId: resumeService
       summary: Lift the service's pause. A resource's own stays.
       parameters: []
       responses: *responses1
   /v1/cancellations/{kind}/{name}:
     post:
+      operationId: cancelOperation
       summary: Stop a resource's work between actions, or call off a change that waits.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       requestBody:
         required: true
         content:
@@ -4169,6 +4245,7 @@ paths:
       responses: *responses
   /v1/sweeps:
     post:
+      operationId: requestSweep
       summary: Have the sweep check idle resources now. Each one's checkedAt or operationId then changes.
       parameters: []
       requestBody:
@@ -4184,6 +4261,7 @@ paths:
       responses: *responses1
   /v1/rollouts:
     get:
+      operationId: listRollouts
       summary: List rollouts.
       parameters:
         - name: cursor
@@ -4227,6 +4305,7 @@ paths:
                 required: [ items ]
         default: *default
     post:
+      operationId: submitRollout
       summary: Apply what previews have shown, wave by wave.
       parameters: []
       requestBody:
@@ -4259,15 +4338,17 @@ paths:
         default: *default
   /v1/rollouts/{id}:
     get:
+      operationId: getRollout
       summary: Get a rollout.
-      parameters: [ { name: id, in: path, required: true, schema: { type: string } } ]
+      parameters: [ { name: id, in: path, required: true, schema: { type: string, pattern: "^ro-\\w{1,40}$" } } ]
       responses:
         "200": *2021
         default: *default
   /v1/rollouts/{id}/members:
     get:
+      operationId: listRolloutMembers
       summary: List a rollout's members, with their waves and destructive actions.
-      parameters: [ { name: id, in: path, required: true, schema: { type: string } } ]
+      parameters: [ { name: id, in: path, required: true, schema: { type: string, pattern: "^ro-\\w{1,40}$" } } ]
       responses:
         "200":
           description: Success.
@@ -4291,36 +4372,47 @@ paths:
         default: *default
   /v1/rollouts/{id}/cancellation:
     post:
+      operationId: cancelRollout
       summary: Submit no more of a rollout's members.
-      parameters: [ { name: id, in: path, required: true, schema: { type: string } } ]
+      parameters: [ { name: id, in: path, required: true, schema: { type: string, pattern: "^ro-\\w{1,40}$" } } ]
       responses: *responses2
   /v1/rollouts/{id}/resumption:
     post:
+      operationId: resumeRollout
       summary: Carry on with a halted or cancelled rollout.
-      parameters: [ { name: id, in: path, required: true, schema: { type: string } } ]
+      parameters: [ { name: id, in: path, required: true, schema: { type: string, pattern: "^ro-\\w{1,40}$" } } ]
       responses: *responses2
   /v1/rollout-approvals/{id}:
     post:
+      operationId: approveRollout
       summary: Approve the destructive actions of a rollout's members.
-      parameters: [ { name: id, in: path, required: true, schema: { type: string } } ]
+      parameters: [ { name: id, in: path, required: true, schema: { type: string, pattern: "^ro-\\w{1,40}$" } } ]
       responses: *responses2
   /v1/tasks/backup/{kind}/{name}:
     post:
+      operationId: createBackup
       summary: Back a cluster up.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses: *responses
   /v1/tasks/restore/{kind}/{name}:
     post:
+      operationId: restoreBackup
       summary: Build a cluster anew from a backup. Wiping its hosts needs approval. Honours If-Match.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
         - name: dryRun
           in: query
           description: "`true` makes a preview, which changes nothing."
-          schema: { type: string }
+          schema: { type: string, enum: [ "true", "false" ] }
       requestBody:
         required: true
         content:
@@ -4347,10 +4439,14 @@ paths:
       responses: *responses
   /v1/backups/{kind}/{name}:
     get:
+      operationId: listBackups
       summary: List a cluster's backups, newest first. They outlive the cluster.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses:
         "200":
           description: Success.
@@ -4376,14 +4472,24 @@ paths:
         default: *default
   /v1/backups/{kind}/{name}/{id}:
     delete:
+      operationId: deleteBackup
       summary: Delete a backup.
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
-        - { name: id, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+            pattern: ^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z-(v[\w.-]{1,40})-(manual|scheduled)$
       responses: *responses1
   /v1/secrets:
     get:
+      operationId: listSecrets
       summary: List the names of secrets.
       parameters: []
       responses:
@@ -4403,8 +4509,13 @@ paths:
         default: *default
   /v1/secrets/{name}:
     put:
+      operationId: setSecret
       summary: Store a secret that specs can name with secretRef.
-      parameters: [ { name: name, in: path, required: true, schema: { type: string } } ]
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       requestBody:
         required: true
         content:
@@ -4417,11 +4528,17 @@ paths:
               additionalProperties: false
       responses: *responses1
     delete:
+      operationId: deleteSecret
       summary: Delete a secret.
-      parameters: [ { name: name, in: path, required: true, schema: { type: string } } ]
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses: *responses1
   /v1/credentials:
     get:
+      operationId: listCredentials
       summary: List the names of provider credentials.
       parameters: []
       responses:
@@ -4444,10 +4561,17 @@ paths:
         default: *default
   /v1/credentials/{provider}/{name}:
     put:
+      operationId: setCredential
       summary: Store a provider credential. One that replaces another must see the resources that depend on it.
       parameters:
-        - { name: provider, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: provider
+          in: path
+          required: true
+          schema: { type: string, enum: [ digitalocean, controlplane ] }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       requestBody:
         required: true
         content:
@@ -4460,13 +4584,21 @@ paths:
               additionalProperties: false
       responses: *responses1
     delete:
+      operationId: deleteCredential
       summary: Delete a provider credential.
       parameters:
-        - { name: provider, in: path, required: true, schema: { type: string } }
-        - { name: name, in: path, required: true, schema: { type: string } }
+        - name: provider
+          in: path
+          required: true
+          schema: { type: string, enum: [ digitalocean, controlplane ] }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
       responses: *responses1
   /v1/uploads:
     post:
+      operationId: requestUpload
       summary: Get a short-lived URL to upload a file to, unless the service has the file already.
       parameters: []
       requestBody:
@@ -4499,6 +4631,7 @@ paths:
         default: *default
   /v1/ssh-key:
     post:
+      operationId: getServiceKey
       summary: Get the public half of the service's SSH key, which is made on first use.
       parameters: []
       responses: &responses3
@@ -4514,6 +4647,7 @@ paths:
         default: *default
   /v1/ssh-key/rotation:
     post:
+      operationId: rotateServiceKey
       summary: Make the next key unless there is one, and try it on every host that uses the service's key.
       parameters: []
       responses:
@@ -4537,6 +4671,7 @@ paths:
         default: *default
   /v1/ssh-key/retirement:
     post:
+      operationId: retireServiceKey
       summary: Retire the old key, if the trials show that every host accepts the next one.
       parameters: []
       requestBody:
@@ -4552,6 +4687,7 @@ paths:
       responses: *responses3
   /v1/host-keys:
     post:
+      operationId: acceptHostKey
       summary: Accept a host's new SSH host key in place of the pinned one.
       parameters: []
       requestBody:
@@ -4570,6 +4706,7 @@ paths:
       responses: *responses1
   /v1/queries/versions/{kind}:
     post:
+      operationId: queryVersions
       summary: List the versions that a provider offers, newest first.
       parameters: [ { name: kind, in: path, required: true, schema: { type: string } } ]
       requestBody:
@@ -4596,6 +4733,7 @@ paths:
         default: *default
   /v1/queries/import/{kind}:
     post:
+      operationId: queryImport
       summary: Describe what exists at a provider, as resources that can be adopted.
       parameters: [ { name: kind, in: path, required: true, schema: { type: string } } ]
       requestBody:
@@ -4632,6 +4770,7 @@ paths:
         default: *default
   /v1/queries/join/{kind}:
     post:
+      operationId: queryJoin
       summary: Get the script that joins a machine to a cluster's pool. It is a secret.
       parameters: [ { name: kind, in: path, required: true, schema: { type: string } } ]
       requestBody:
@@ -4664,6 +4803,7 @@ paths:
         default: *default
   /v1/openapi.json:
     get:
+      operationId: getOpenApi
       summary: This document.
       parameters: []
       responses:
@@ -4677,3 +4817,33 @@ paths:
                 properties: {}
                 additionalProperties: {}
         default: *default
+  /v1/permissions/viewer:
+    get:
+      operationId: mayView
+      summary: Succeed if the caller has the viewer permission.
+      parameters: []
+      responses: *responses1
+  /v1/permissions/planner:
+    get:
+      operationId: mayPlan
+      summary: Succeed if the caller has the planner permission.
+      parameters: []
+      responses: *responses1
+  /v1/permissions/operator:
+    get:
+      operationId: mayOperate
+      summary: Succeed if the caller has the operator permission.
+      parameters: []
+      responses: *responses1
+  /v1/permissions/approver:
+    get:
+      operationId: mayApprove
+      summary: Succeed if the caller has the approver permission.
+      parameters: []
+      responses: *responses1
+  /v1/permissions/kubeconfig-reader:
+    get:
+      operationId: mayReadKubeconfigs
+      summary: Succeed if the caller has the kubeconfig reader permission.
+      parameters: []
+      responses: *responses1
