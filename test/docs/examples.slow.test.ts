@@ -1,21 +1,19 @@
-import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it, type TestContext } from "vitest";
 import { hopsOf } from "../../schemas/kinds/k0s/connection.ts";
 import { KIND_NAMES } from "../../schemas/kinds/registry.ts";
 import { folderWith } from "../cli/fixtures.ts";
-import { runCli, spawnCli } from "../support/cli.ts";
+import { runCli } from "../support/cli.ts";
 import { EXAMPLE_FILES, EXAMPLES, switchedOn } from "../support/examples.ts";
 import { createWorld } from "../support/world.ts";
+import { startSandbox } from "./sandbox.ts";
 
 /** A file at the top is an example by itself, and the files of a folder are one together. */
 const EVERY_EXAMPLE = [...new Set(EXAMPLE_FILES.map((path) => (dirname(path) === "." ? path : dirname(path))))];
 
 /** Fits every type of Control Plane secret. */
 const ANY_SECRET = '{"type":"service_account"}';
-
-type Env = Record<string, string>;
 
 async function slipway(args: string[], options: Parameters<typeof runCli>[1] = {}) {
   const { code, stdout, stderr } = await runCli(args, options);
@@ -27,20 +25,6 @@ async function resourcesIn(path: string) {
   const { code, stdout, stderr } = await runCli(["validate", "-f", path, "-o", "json"]);
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
   return JSON.parse(stdout);
-}
-
-async function startSandbox(test: TestContext): Promise<Env> {
-  const env = { SLIPWAY_HOME: folderWith(test) };
-  const service = spawnCli(["serve", "--sandbox"], { env });
-  const exited = once(service, "exit");
-  test.onTestFinished(async () => {
-    service.kill();
-    await exited;
-  });
-  await Promise.race([once(service.stdout, "data"), exited]);
-  // With no service there, the next command would start a real one.
-  expect(service.exitCode).toBeNull();
-  return env;
 }
 
 /** Starts a test host for each address in the files, and rewrites them to name only those. */

@@ -12,8 +12,12 @@ const FENCE = /^ *```(\w*)\n([\s\S]*?)^ *```$/gm;
 
 export const proseOf = (page: string) => readFileSync(page, "utf8").replace(FENCE, "");
 
+export function fencesOf(page: string) {
+  return [...readFileSync(page, "utf8").matchAll(FENCE)].map(([, language, text]) => ({ language, text: text! }));
+}
+
 export function blocksOf(page: string, language: string): string[] {
-  return [...readFileSync(page, "utf8").matchAll(FENCE)].flatMap((match) => (match[1] === language ? [match[2]!] : []));
+  return fencesOf(page).flatMap((fence) => (fence.language === language ? [fence.text] : []));
 }
 
 /** The lines of a page's shell blocks, without their comments. */
