@@ -3,6 +3,7 @@ import { CfnEIP, GatewayVpcEndpointAwsService, type IVpc, NatProvider, Subnet, V
 import { Key } from "aws-cdk-lib/aws-kms";
 import { Topic } from "aws-cdk-lib/aws-sns";
 import { VENDORS } from "../schemas/kinds/vendors.ts";
+import { secondsIn } from "../schemas/values/duration.ts";
 import { WORKERS } from "../schemas/workers.ts";
 import { acknowledge } from "./nag.ts";
 import type { SlipwayProps } from "./props.ts";
@@ -30,9 +31,7 @@ export function propsFromContext(stack: Stack): SlipwayProps {
   const readers = option("backupReaders", /^arn:[^,]+(,arn:[^,]+)*$/, "ARNs of roles or users, separated by commas");
 
   return {
-    schedule: schedule
-      ? Duration.minutes(Number.parseInt(schedule, 10) * (schedule.endsWith("h") ? 60 : 1))
-      : undefined,
+    schedule: schedule ? Duration.minutes(secondsIn(schedule) / 60) : undefined,
     kmsKey: kmsKey ? Key.fromKeyArn(stack, "Key", kmsKey) : undefined,
     topic: topic ? Topic.fromTopicArn(stack, "Topic", topic) : undefined,
     ...(vpc === "new" && { vpc: vpcWithFixedAddress(stack, sshAddress) }),

@@ -1,12 +1,11 @@
+import parseDuration from "parse-duration";
 import type * as z from "zod";
 import { matching } from "../kinds/fields.ts";
 import { saying } from "./check.ts";
 
-const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 };
-
+/** The parser takes almost anything, so each field's own pattern decides what a spec may say. */
 export function secondsIn(duration: string): number {
-  const parts = [...duration.matchAll(/([\d.]+)(ms|[dhms])/g)];
-  return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * (UNIT_SECONDS[unit ?? ""] ?? 0), 0);
+  return parseDuration(duration, "s") ?? 0;
 }
 
 /** A length of time in Slipway's own fields and flags, between two bounds that are written the same way. */

@@ -1,10 +1,10 @@
 import type { Change } from "../../../schemas/api/plan.ts";
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { isBelow } from "../../../schemas/values/version.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { type ClusterTarget, clusterName } from "./model.ts";
 import { matchPools, type PoolMatches, poolChanges } from "./pools.ts";
 import { type NamedSpec, replacingChanges } from "./settings.ts";
-import { isBelow } from "./versions.ts";
 
 /** The differences that decide what else has to be read, and which plan is made. */
 export interface Differences extends PoolMatches {

@@ -1,5 +1,6 @@
 import type { Change } from "../../../schemas/api/plan.ts";
 import { type AddOn, type DigitalOceanSpec, RIVAL_ADD_ONS } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { secondsIn } from "../../../schemas/values/duration.ts";
 import { formatPath, type Path, valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { areSameTags, tagsToSend, userTags } from "./tags.ts";
@@ -57,7 +58,7 @@ const CHANGEABLE: Setting[] = [
   {
     field: [...AUTOSCALER, "scaleDownUnneededTime"],
     wire: [WIRE_AUTOSCALER, "scale_down_unneeded_time"],
-    meaning: secondsIn,
+    meaning: (duration) => secondsIn(String(duration)),
   },
   {
     field: [...AUTOSCALER, "expanders"],
@@ -205,9 +206,4 @@ export function settingsOf(cluster: Cluster): Record<string, unknown> {
       (spec, setting) => withValueAt(spec, setting.field, liveValue(setting, cluster)),
       start,
     );
-}
-
-function secondsIn(duration: unknown): number {
-  const parts = [...String(duration).matchAll(/([\d.]+)([hms])/g)];
-  return parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * 60 ** "smh".indexOf(unit ?? "s"), 0);
 }

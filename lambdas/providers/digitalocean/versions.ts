@@ -1,25 +1,12 @@
-const numbersIn = (version: string): number[] => (version.match(/\d+/g) ?? []).map(Number);
-
-/** By number, `-do.N` included. What `b` leaves out does not count, so every 1.33.x equals "1.33". */
-function compare(a: string, b: string): number {
-  const numbers = numbersIn(a);
-  return (
-    numbersIn(b)
-      .map((number, index) => (numbers[index] ?? 0) - number)
-      .find(Boolean) ?? 0
-  );
-}
-
-export function isBelow(slug: string, floor: string): boolean {
-  return compare(slug, floor) < 0;
-}
+import { compareVersions, isBelow, minorNumber } from "../../../schemas/values/version.ts";
 
 export function newestFirst(slugs: string[]): string[] {
-  return [...new Set(slugs)].sort((a, b) => compare(b, a));
+  return [...new Set(slugs)].sort((a, b) => compareVersions(b, a));
 }
 
+/** "1.33" for 1.33.1-do.2. */
 export function minorOf(version: string): string {
-  return numbersIn(version).slice(0, 2).join(".");
+  return version.split(".", 2).join(".");
 }
 
 /** Newest first. A prefix is whole numbers, so 1.3 is no prefix of 1.33. */
@@ -47,6 +34,6 @@ export function upgradePath(live: string, target: string, offered: string[]): st
 }
 
 export function skipsAMinor(path: string[]): boolean {
-  const minors = path.map((slug) => numbersIn(slug)[1] ?? 0);
+  const minors = path.map(minorNumber);
   return minors.some((minor, index) => minor > (minors[index - 1] ?? minor) + 1);
 }

@@ -1,4 +1,5 @@
 import { K0S_VERSION } from "../../../schemas/kinds/k0s/cluster.ts";
+import { isBelow } from "../../../schemas/values/version.ts";
 import { asTransient, messageOf, SlipwayError } from "../../engine/errors.ts";
 
 export interface ReleaseSettings {
@@ -49,19 +50,10 @@ export function fillTokens(template: string, version: string, { architecture, ex
   return template.replace(/%[vpx%]/g, (token) => tokens[token] ?? token);
 }
 
-export const minorOf = (version: string): number => Number(version.split(".")[1]);
-
-/** By number, then pre-release, then the `+k0s.N` that plain semver would ignore. */
-export function compareVersions(a: string, b: string): number {
-  // "z" sorts a release after its pre-releases.
-  const sortable = (version: string): string => version.replace(/^(v?[\d.]+)(\+|$)/, "$1-z$2");
-  return sortable(a).localeCompare(sortable(b), "en", { numeric: true });
-}
-
 /** False for a version that is not known yet. */
 export function isOlderThan(version: string | undefined, first: string): boolean {
   // "-0" sorts before a version's pre-releases.
-  return version !== undefined && compareVersions(version, `${first}-0`) < 0;
+  return isBelow(version, `${first}-0`);
 }
 
 /** A release lists its checksums in a file beside its binaries. */

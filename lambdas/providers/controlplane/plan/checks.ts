@@ -1,6 +1,7 @@
 import type { Problem } from "../../../../schemas/api/problem.ts";
 import { refOfLink } from "../../../../schemas/kinds/controlplane/kind.ts";
 import { formatPath, valueAt } from "../../../../schemas/values/path.ts";
+import { isBelow, minorNumber } from "../../../../schemas/values/version.ts";
 import { schemaOf } from "../kinds.ts";
 import { isChildLink, linksIn } from "../links.ts";
 import type { Spec } from "../model.ts";
@@ -49,7 +50,7 @@ export function creationProblems({ kind, title }: Situation, spec: Spec): Proble
 function versionChange({ differences }: Situation): { from: string; to: string; goesUp: boolean } | undefined {
   const change = differences.find(({ path }) => path[0] === "version");
   const [from, to] = [String(change?.from), String(change?.to)];
-  return change && { from, to, goesUp: to.localeCompare(from, "en", { numeric: true }) > 0 };
+  return change && { from, to, goesUp: isBelow(from, to) };
 }
 
 export function checkUpgrade(situation: Situation): Draft {
@@ -61,9 +62,9 @@ export function checkUpgrade(situation: Situation): Draft {
   });
   if (!goesUp) return refuse(`is below the live ${from}, and cannot go down.`, `Set it to ${from}.`);
   // Kubernetes supports no such jump, and Control Plane's own rule on it is not published.
-  const [major, minor] = from.split(".");
-  const next = Number(minor) + 1;
-  return Number(to.split(".")[1]) > next
+  const [major] = from.split(".");
+  const next = minorNumber(from) + 1;
+  return minorNumber(to) > next
     ? refuse(`skips ${major}.${next} on the way from ${from}.`, `Apply a version of ${major}.${next} first.`)
     : { warnings: [`The upgrade to ${to} cannot be undone.`] };
 }

@@ -1,3 +1,4 @@
+import { isBelow } from "../../../../schemas/values/version.ts";
 import { SECOND } from "../../../engine/clock.ts";
 import { asTransient, SlipwayError, TransientError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
@@ -11,7 +12,6 @@ import { type InputOf, kubeconfigSource } from "../model.ts";
 import { urnOf } from "../outputs.ts";
 import { createPoolRequest } from "../pools.ts";
 import { createRequest } from "../settings.ts";
-import { isBelow } from "../versions.ts";
 import type { Session } from "./session.ts";
 import { withEitherSpelling } from "./settings.ts";
 

@@ -1,8 +1,9 @@
+import { isBelow } from "../../../../schemas/values/version.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { versionFloor } from "../differences.ts";
 import type { ClusterTarget, Facts } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { isBelow, minorOf, resolve, skipsAMinor, upgradePath } from "../versions.ts";
+import { minorOf, resolve, skipsAMinor, upgradePath } from "../versions.ts";
 import { versionProblem } from "./checks.ts";
 import { action, catalogIn, type Draft } from "./draft.ts";
 

@@ -3,13 +3,14 @@ import { actionsOf } from "../../../../schemas/api/plan.ts";
 import type { Problem } from "../../../../schemas/api/problem.ts";
 import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
 import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { minorNumber } from "../../../../schemas/values/version.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
 import type { Restore } from "../memo.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo, markText } from "../memo.ts";
 import type { Facts, SeenHost, UnreachableHost } from "../observe.ts";
-import { minorOf, type ReleaseSettings } from "../releases.ts";
+import type { ReleaseSettings } from "../releases.ts";
 import { action, type HostAction, reset } from "./actions.ts";
 import { planApply } from "./apply.ts";
 import { backupRefusals, backupsKept, describeArchive, storageOf } from "./backups.ts";
@@ -157,12 +158,13 @@ function asNew(host: SeenHost, isWiped: boolean): SeenHost {
 /** Starting from a backup is an upgrade from its version, and has the same bounds. */
 function otherVersion(from: Restore["from"], wanted: string | undefined): Problem[] {
   const taken = typeof from === "string" ? readBackupId(from)?.version : undefined;
-  if (taken === undefined || wanted === undefined || [0, 1].includes(minorOf(wanted) - minorOf(taken))) return [];
+  if (taken === undefined || wanted === undefined || [0, 1].includes(minorNumber(wanted) - minorNumber(taken)))
+    return [];
   return [
     {
       field: "spec.k0s.version",
       message: `is ${wanted}, which cannot start from a backup of k0s ${taken}.`,
-      remedy: `Set it to a v1.${minorOf(taken)}, and give the file to slipway restore with -f.`,
+      remedy: `Set it to a v1.${minorNumber(taken)}, and give the file to slipway restore with -f.`,
     },
   ];
 }

@@ -1,7 +1,8 @@
 import type { Problem } from "../../../../../schemas/api/problem.ts";
 import { formatPath, valueAt } from "../../../../../schemas/values/path.ts";
+import { compareVersions, minorNumber } from "../../../../../schemas/values/version.ts";
 import { canonicalJson } from "../../../../engine/ids.ts";
-import { compareVersions, isOlderThan, minorOf } from "../../releases.ts";
+import { isOlderThan } from "../../releases.ts";
 import { OWN_ADDRESS_FIELDS, PEER_ADDRESS, settingsOf, type WantedHost } from "../settings.ts";
 import { problemsOf, type Refusal, type Topology } from "../topology.ts";
 
@@ -112,7 +113,7 @@ export function upgradeRefusals(host: WantedHost, topology: Topology): Problem[]
   if (from === undefined || to === undefined) return [];
   const runsEtcd = settingsOf(host, topology.spec).fixed.privateAddress !== undefined;
   // Once one member has moved on, the only way is forward.
-  const hasBegun = topology.serving.some(({ facts }) => minorOf(facts.binary?.version ?? from) > minorOf(from));
+  const hasBegun = topology.serving.some(({ facts }) => minorNumber(facts.binary?.version ?? from) > minorNumber(from));
   return problemsOf(host, [
     [
       compareVersions(to, from) < 0 && !topology.spec.options.skipDowngradeCheck,
@@ -120,15 +121,15 @@ export function upgradeRefusals(host: WantedHost, topology: Topology): Problem[]
       "Put the version back, or restore a backup. options.skipDowngradeCheck lets you try anyway.",
     ],
     [
-      minorOf(to) > minorOf(from) + 1,
+      minorNumber(to) > minorNumber(from) + 1,
       `It runs k0s ${from}, and an upgrade to ${to} would skip a minor version.`,
-      `Upgrade to a v1.${minorOf(from) + 1} first.`,
+      `Upgrade to a v1.${minorNumber(from) + 1} first.`,
     ],
     [
       runsEtcd &&
         !hasBegun &&
-        minorOf(to) === 34 &&
-        minorOf(from) === 33 &&
+        minorNumber(to) === 34 &&
+        minorNumber(from) === 33 &&
         isOlderThan(from, FIRST_READY_FOR_ETCD_3_6),
       `It runs k0s ${from}, whose etcd is too old for ${to}: members that were removed could come back.`,
       `Upgrade to ${FIRST_READY_FOR_ETCD_3_6} or a later v1.33 first.`,

@@ -1,9 +1,10 @@
 import type { Problem } from "../../../../../schemas/api/problem.ts";
 import { providerOf, settingOf } from "../../../../../schemas/kinds/k0s/config.ts";
 import { systemProblems } from "../../../../../schemas/kinds/k0s/host-system.ts";
+import { minorNumber } from "../../../../../schemas/values/version.ts";
 import { toProblem } from "../../../../engine/errors.ts";
 import { runsWorkloads } from "../../memo.ts";
-import { architectureOf, minorOf } from "../../releases.ts";
+import { architectureOf } from "../../releases.ts";
 import { lacksEnvoy, nodeLocalBalancerIn } from "../defaults.ts";
 import { isDisabled } from "../ports.ts";
 import { nodeName, type WantedHost } from "../settings.ts";
@@ -75,7 +76,7 @@ function windowsRefusals(host: WantedHost, { leader, version: wanted }: Topology
       "Run Install-WindowsFeature -Name Containers on it, and reboot it.",
     ],
     [
-      version !== undefined && minorOf(version) < FIRST_MINOR_FOR_WINDOWS,
+      version !== undefined && minorNumber(version) < FIRST_MINOR_FOR_WINDOWS,
       `It is a Windows host, which k0s ${version} cannot be installed on.`,
       `Use k0s v1.${FIRST_MINOR_FOR_WINDOWS} or newer.`,
     ],
