@@ -28,5 +28,5 @@ export async function connect(
       remedy: "Name a credential of that org in the spec. To move a resource, delete it and apply it again.",
     });
   }
-  return new ControlPlane({ endpoint, token, clock: context.clock, answerBy: context.answerBy }, org);
+  return new ControlPlane({ apiUrl: endpoint, token, clock: context.clock, answerBy: context.answerBy }, org);
 }

@@ -1,7 +1,7 @@
 import type { Problem } from "../../../schemas/api/problem.ts";
 import { formatPath, isRecord } from "../../../schemas/values/path.ts";
 import { digestOf } from "../../engine/ids.ts";
-import { ControlPlaneError } from "../../vendors/controlplane/http.ts";
+import { RefusedError } from "../../vendors/http.ts";
 import type { Body, Spec } from "./model.ts";
 import type { Subject } from "./subject.ts";
 
@@ -37,7 +37,7 @@ export async function tryOut(
     await api.dryRun(kind.wire, { ...subject.envelopeOf(spec), ...fields, name });
     return dataProblems(wanted);
   } catch (error) {
-    if (!(error instanceof ControlPlaneError) || error.status === 401) throw error;
+    if (!(error instanceof RefusedError) || error.status === 401) throw error;
     if (error.status === 400) return [...problemsIn(error), ...dataProblems(wanted)];
     if (error.status === 403 && (isNew || replaces)) return [{ message: error.message, remedy: error.remedy }];
     if (!replaces) return [];
@@ -57,7 +57,7 @@ function dataProblems({ type, data }: Body): Problem[] {
     .map(([key, [, message]]) => ({ field: `spec.data.${key}`, message, remedy: "Correct it, and apply again." }));
 }
 
-function problemsIn({ message: whole, details, remedy }: ControlPlaneError): Problem[] {
+function problemsIn({ message: whole, details, remedy }: RefusedError): Problem[] {
   return (details.length > 0 ? details : [{ message: whole, path: [] }])
     .filter(({ message }) => !message.includes(UNKNOWN_FIELD))
     .map(({ message, path }) => ({

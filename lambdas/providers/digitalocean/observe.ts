@@ -1,7 +1,8 @@
 import { SlipwayError } from "../../engine/errors.ts";
 import { type Observation, type ObserveContext, observeEach } from "../../engine/provider.ts";
-import { type DigitalOcean, unless } from "../../vendors/digitalocean/client.ts";
+import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import type { Account, Cluster } from "../../vendors/digitalocean/wire.ts";
+import { unless } from "../../vendors/http.ts";
 import { differencesOf, named } from "./differences.ts";
 import { Listing } from "./listing.ts";
 import type { Catalog, ClusterTarget, Facts, Network } from "./model.ts";
@@ -94,7 +95,7 @@ class Observer {
       vpc: vpcUuid ? await unless(403, regionOf(vpcUuid)) : undefined,
       vpcs: clusterSubnet || (isolatedWorkers && !vpcUuid) ? await unless(403, api.vpcs()) : undefined,
       // Subnets are in preview, so a team may lack the route.
-      subnetIds: vpcUuid && workerSubnetUuid ? await unless(404, unless(403, api.subnetIds(vpcUuid))) : undefined,
+      subnetIds: vpcUuid && workerSubnetUuid ? await unless([403, 404], api.subnetIds(vpcUuid)) : undefined,
       vpcsWithNatGateway: isolatedWorkers ? await unless(403, api.vpcsWithNatGateway()) : undefined,
       clusterRanges: clusterSubnet ? (await this.#list()).rangesBeside(markTag(mark)) : undefined,
     };

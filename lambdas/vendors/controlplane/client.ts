@@ -1,7 +1,48 @@
 import * as z from "zod";
 import { SlipwayError, TransientError } from "../../engine/errors.ts";
+import {
+  exchange,
+  isRefusal,
+  readReply,
+  unless,
+  type VendorApi,
+  type VendorConnection,
+  type VendorRequest,
+} from "../http.ts";
 import { listedButNotFound } from "../unanswered.ts";
-import { type Connection, isRefusal, send, unless } from "./http.ts";
+
+const detailSchema = z.object({ message: z.string(), path: z.array(z.union([z.string(), z.number()])).catch([]) });
+const errorSchema = z.object({
+  status: z.unknown().optional(),
+  message: z.string(),
+  details: z.array(detailSchema).catch([]),
+});
+
+const API: VendorApi = {
+  name: "Control Plane",
+  // As long as Control Plane's own clients wait.
+  timeoutSeconds: 90,
+  remedies: {
+    401: "Store a valid service account key with: slipway credential set controlplane",
+    403: "Give Slipway's service account that permission in a policy, then carry on with: slipway reconcile",
+    404: "Something was removed meanwhile. Carry on with: slipway reconcile",
+    409: "See what else uses or changes it, then carry on with: slipway reconcile",
+    429: "Ask Control Plane to raise the quota, then carry on with: slipway reconcile",
+  },
+  outageRemedy: "When Control Plane is well again, carry on with: slipway reconcile",
+  readError(json, status) {
+    const error = errorSchema.safeParse(json).data;
+    if (error === undefined) return undefined;
+    const { message, details } = error;
+    const more = details.map((detail) => detail.message).filter((detail) => !message.includes(detail));
+    return {
+      message: [message, ...more].join("; "),
+      details,
+      isSigned: error.status === status,
+      isQuota: /quota/i.test(message),
+    };
+  },
+};
 
 // Replies are read leniently, and whole: an update sends back the fields that Slipway does not know.
 
@@ -37,12 +78,12 @@ const CHILD_KINDS = ["workload", "volumeset", "identity"];
 /** One org. A `path` is below it, as in `gvc/shop`. */
 export class ControlPlane {
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: VendorConnection,
     readonly org: string,
   ) {}
 
   get(path: string): Promise<Item | undefined> {
-    return unless([404], this.#send("GET", path, itemSchema));
+    return unless(404, this.#send("GET", path, itemSchema));
   }
 
   list(kind: WireKind): Promise<Item[]> {
@@ -51,7 +92,7 @@ export class ControlPlane {
 
   /** Linking to a secret takes only the permission to use it, so one that cannot be seen is taken to exist. */
   async exists(path: string): Promise<boolean> {
-    return (await unless([403], this.get(path).then(Boolean))) ?? true;
+    return (await unless(403, this.get(path).then(Boolean))) ?? true;
   }
 
   /** As `workload/api`. */
@@ -81,7 +122,7 @@ export class ControlPlane {
   async delete(path: string): Promise<boolean> {
     return (
       (await unless(
-        [404],
+        404,
         this.#send("DELETE", path, z.unknown()).then(() => true),
       )) ?? false
     );
@@ -92,7 +133,7 @@ export class ControlPlane {
     try {
       return await this.#send("GET", `mk8s/${cluster}/-ready`, readySchema);
     } catch (error) {
-      if (!(error instanceof SlipwayError) || isRefusal(error, 401, 403)) throw error;
+      if (!(error instanceof SlipwayError) || isRefusal(error, [401, 403])) throw error;
       return { ready: false, message: error.message, mayPass: error instanceof TransientError };
     }
   }
@@ -108,10 +149,10 @@ export class ControlPlane {
 
   /** Undefined if there is no such service account. */
   async keysOf(account: string): Promise<Key[] | undefined> {
-    const found = await unless([404], this.#send("GET", `serviceaccount/${account}`, accountSchema));
+    const found = await unless(404, this.#send("GET", `serviceaccount/${account}`, accountSchema));
     if (found) return found.keys ?? [];
     // A wrong 404 would leave its keys unrevoked.
-    const listed = await unless([403], this.#list("serviceaccount", namedSchema));
+    const listed = await unless(403, this.#list("serviceaccount", namedSchema));
     if (listed?.some(({ name }) => name === account)) throw listedButNotFound("Control Plane", `account ${account}`);
     return undefined;
   }
@@ -126,7 +167,11 @@ export class ControlPlane {
   }
 
   #send<T>(method: string, path: string, reply: z.ZodType<T>, body?: object): Promise<T> {
-    return send(this.connection, method, `/org/${this.org}/${path}`, reply, body);
+    return this.#request({ method, path: `/org/${this.org}/${path}`, body }, reply);
+  }
+
+  async #request<T>(request: VendorRequest, reply: z.ZodType<T>): Promise<T> {
+    return readReply(API, await exchange(API, this.connection, request), reply);
   }
 
   /** Only the path and query of a `next` link are used, so that the token goes to no other host. */
@@ -139,7 +184,7 @@ export class ControlPlane {
     const seen = new Set<string>();
     for (let next: string | undefined = `/org/${this.org}/${path}`; next !== undefined && !seen.has(next); ) {
       seen.add(next);
-      const page: z.infer<typeof pageSchema> = await send(this.connection, "GET", next, pageSchema);
+      const page: z.infer<typeof pageSchema> = await this.#request({ method: "GET", path: next }, pageSchema);
       all.push(...(page.items ?? []));
       next = page.links.find(({ rel }) => rel === "next")?.href.replace(/^(https?:\/\/[^/]*)?\/*/, "/");
     }

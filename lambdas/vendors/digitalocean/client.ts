@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { asTransient } from "../../engine/errors.ts";
+import { isRefusal, unless } from "../http.ts";
 import { listedButNotFound } from "../unanswered.ts";
-import { type Connection, isRefusal, send } from "./http.ts";
+import { type LimitedConnection, send } from "./http.ts";
 import * as wire from "./wire.ts";
 
 const KUBERNETES = "/v2/kubernetes";
@@ -17,7 +18,7 @@ const vpcPath = (id: string): string => `/v2/vpcs/${encodeURIComponent(id)}`;
 export type AssociatedIds = Record<keyof wire.Associated, string[]>;
 
 export class DigitalOcean {
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: LimitedConnection) {}
 
   get requestsInLastHour(): number {
     return this.connection.limiter.usedInHour;
@@ -88,8 +89,9 @@ export class DigitalOcean {
     return undefined;
   }
 
-  async createCluster(request: object): Promise<wire.Cluster> {
-    return (await send(this.connection, "POST", CLUSTERS, wire.clusterReplySchema, request)).kubernetes_cluster;
+  async createCluster(body: object): Promise<wire.Cluster> {
+    return (await send(this.connection, { method: "POST", path: CLUSTERS, body }, wire.clusterReplySchema))
+      .kubernetes_cluster;
   }
 
   updateCluster(id: string, request: object): Promise<void> {
@@ -140,11 +142,11 @@ export class DigitalOcean {
   }
 
   #get<T>(path: string, reply: z.ZodType<T>): Promise<T> {
-    return send(this.connection, "GET", path, reply);
+    return send(this.connection, { method: "GET", path }, reply);
   }
 
   async #write(method: string, path: string, body?: object): Promise<void> {
-    await send(this.connection, method, path, z.unknown(), body);
+    await send(this.connection, { method, path, body }, z.unknown());
   }
 
   /** The caller has just seen it, so after a 404 it looks again. */
@@ -169,14 +171,6 @@ export class DigitalOcean {
       if (!hasMore || items.length === 0) return;
     }
   }
-}
-
-/** Undefined in place of one sort of refusal: 404 for what may be gone, 403 for what needs an optional scope. */
-export function unless<T>(status: 403 | 404, request: Promise<T>): Promise<T | undefined> {
-  return request.catch((error: unknown) => {
-    if (isRefusal(error, status)) return undefined;
-    throw error;
-  });
 }
 
 function exists({ status }: wire.Cluster): boolean {

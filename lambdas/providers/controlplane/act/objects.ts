@@ -3,7 +3,7 @@ import { MARK_TAG } from "../../../../schemas/kinds/controlplane/fields.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import type { Item } from "../../../vendors/controlplane/client.ts";
-import { isRefusal, unless } from "../../../vendors/controlplane/http.ts";
+import { isRefusal, unless } from "../../../vendors/http.ts";
 import { noting } from "../../../vendors/unanswered.ts";
 import { schemaOf, serverUrlOf } from "../kinds.ts";
 import { overlay } from "../merge.ts";
@@ -124,8 +124,7 @@ async function deleteOrEmpty({ subject: { api, path } }: Session, children: stri
   try {
     return await api.delete(path);
   } catch (error) {
-    const isAboutChildren =
-      isRefusal(error, 400, 409) && /with \d+:.*(workload|volume ?set|identit|not empty)/i.test(error.message);
+    const isAboutChildren = isRefusal(error, [400, 409], /with \d+:.*(workload|volume ?set|identit|not empty)/i);
     if (children.length === 0 || !isAboutChildren) throw error;
     for (const child of children) await api.delete(`${path}/${child}`);
     return false;

@@ -2,7 +2,7 @@ import { asTransient, SlipwayError } from "../../../engine/errors.ts";
 import type { ActContext, ActResult, Attempt } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import type { Item } from "../../../vendors/controlplane/client.ts";
-import { isRefusal } from "../../../vendors/controlplane/http.ts";
+import { isRefusal } from "../../../vendors/http.ts";
 import { notShownYet } from "../../../vendors/unanswered.ts";
 import type { Memo, Spec } from "../model.ts";
 import type { Subject } from "../subject.ts";

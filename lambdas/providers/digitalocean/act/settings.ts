@@ -1,7 +1,7 @@
 import { valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
-import { isRefusal } from "../../../vendors/digitalocean/http.ts";
+import { isRefusal } from "../../../vendors/http.ts";
 import type { InputOf } from "../model.ts";
 import { markRequest, settingChanges, settingsDisrupt, updateRequest } from "../settings.ts";
 import { markOn } from "../tags.ts";
