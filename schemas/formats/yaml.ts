@@ -1,4 +1,4 @@
-import { Composer, type CST, type ErrorCode, isSeq, Lexer, LineCounter, Parser, type Tags, type YAMLError } from "yaml";
+import { Composer, CST, type ErrorCode, isSeq, Lexer, LineCounter, Parser, type Tags, type YAMLError } from "yaml";
 import { LIMITS } from "../api/limits.ts";
 import { type Findings, Unreadable } from "./findings.ts";
 import { type Source, SPLIT_THE_FILE } from "./source.ts";
@@ -32,8 +32,6 @@ const SYNTAX_ERRORS: Partial<Record<ErrorCode, [message: string, remedy: string]
 const TOO_MANY_DOCUMENTS = [`the file has more than ${LIMITS.yamlDocuments} documents`, SPLIT_THE_FILE] as const;
 const MOST_FAULTS = 1000;
 
-type Place = number | readonly [number, ...number[]] | { offset: number };
-
 function explain(code: ErrorCode): [message: string, remedy: string] {
   return SYNTAX_ERRORS[code] ?? ["this is not valid YAML or JSON", CHECK_SYNTAX];
 }
@@ -50,10 +48,12 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, findin
 
   // The builder finds duplicate keys in linear time, and knows both lines.
   const composer = new Composer({ ...DIALECTS[dialect], uniqueKeys: false });
-  capErrorCount(composer);
   const builder = new TreeBuilder(source.file, lineAt, findings);
   const documents: Node[] = [];
   let count = 0;
+  // The composer makes an Error for every fault in a document, and their stack traces are most of a flood's cost.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     for (const { contents, range, errors, warnings } of composer.compose(
       tokensWithinLimits(source.text, lineCounter),
@@ -71,11 +71,13 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, findin
     refuse(error.offset, error.message, error.remedy);
     // The problems of those before it would only bury this one.
     return [];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
   return documents.filter((document) => !isNull(document));
 }
 
-/** What follows a syntax error is mostly its echo: keeps the first of each kind, and only one on a line. */
+/** One syntax error causes many more, so this keeps the first of each kind, and only one on a line. */
 function dropFollowOnErrors(faults: YAMLError[], lineAt: (offset: number) => number): YAMLError[] {
   const tab = faults.find(({ code }) => code === "TAB_AS_INDENT");
   if (tab) return [tab];
@@ -88,28 +90,15 @@ function dropFollowOnErrors(faults: YAMLError[], lineAt: (offset: number) => num
   return kept;
 }
 
-/** The composer goes on to the end of a broken document, and each fault that it collects costs a stack trace. */
-function capErrorCount(composer: Composer): void {
-  // biome-ignore lint/complexity/useLiteralKeys: the library has no public way to hear of a fault as it is found
-  const collect = composer["onError"];
-  let faults = 0;
-  let flood: Unreadable | undefined;
-  const onError = (source: Place, code: ErrorCode, message: string, isWarning?: boolean): void => {
-    const offset = typeof source === "number" ? source : "offset" in source ? source.offset : source[0];
-    if (++faults > MOST_FAULTS) flood ??= new Unreadable(offset, ...explain(code));
-    // Each enclosing collection catches it, and reports it here again.
-    if (flood) throw flood;
-    collect(source, code, message, isWarning);
-  };
-  Object.assign(composer, { onError });
-}
-
 /** Stops as soon as a limit is passed, before the input has cost much time or memory. */
 function* tokensWithinLimits(text: string, lineCounter: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lineCounter.addNewLine);
   lineCounter.addNewLine(0);
   const stop = (message: string, remedy = SPLIT_THE_FILE): Error => new Unreadable(parser.offset, message, remedy);
-  let [lexemes, brackets, commas, strays] = [0, 0, 0, 0];
+  let [lexemes, brackets, commas, faults] = [0, 0, 0, 0];
+  const countFault = (code: ErrorCode): void => {
+    if (++faults > MOST_FAULTS) throw stop(...explain(code));
+  };
   for (const lexeme of new Lexer().lex(text)) {
     if (++lexemes > LIMITS.yamlTokens) throw stop(`the file has more than ${LIMITS.yamlTokens} YAML tokens`);
     if (lexeme.length > LIMITS.resourceBytes) throw stop("a value is larger than 1 MiB", "Shorten it.");
@@ -118,8 +107,13 @@ function* tokensWithinLimits(text: string, lineCounter: LineCounter): Generator<
     }
     if (lexeme === "," && ++commas > LIMITS.yamlValues)
       throw stop(`the file has more than ${LIMITS.yamlValues} values`);
+    // Each bad escape is a fault of its own, so the limit on tokens does not bound them.
+    if (lexeme.startsWith('"') && lexeme.includes("\\")) {
+      const scalar = { type: "double-quoted-scalar", offset: 0, indent: 0, source: lexeme } as const;
+      CST.resolveAsScalar(scalar, true, (_offset, code) => countFault(code));
+    }
     for (const token of parser.next(lexeme)) {
-      if (token.type === "error" && ++strays > MOST_FAULTS) throw stop(...explain("UNEXPECTED_TOKEN"));
+      if (token.type === "error") countFault("UNEXPECTED_TOKEN");
       yield token;
     }
     const open = parser.stack.at(-1);
