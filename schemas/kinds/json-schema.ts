@@ -15,18 +15,18 @@ export function jsonSchemaOf(kind?: Kind): JsonSchema {
     title: `Slipway ${kind ?? "resource"}`,
     ...choosing({ type: "array" }, { items: resource }),
     else: resource,
-    definitions: { resource: kind ? schemaOfKind(kind) : schemaOfAnyKind() },
+    definitions: { resource: kind ? kindSchema(kind) : anyKindSchema() },
   };
 }
 
 /** With alternatives in place of conditions, an editor would offer every kind's fields and report every kind's errors. */
-function schemaOfAnyKind(): JsonSchema {
+function anyKindSchema(): JsonSchema {
   return {
     type: "object",
     required: ["apiVersion", "kind"],
     properties: { apiVersion: { const: API_VERSION }, kind: { enum: [...KIND_NAMES] } },
     allOf: KIND_NAMES.map((kind) =>
-      choosing({ required: ["kind"], properties: { kind: { const: kind } } }, schemaOfKind(kind)),
+      choosing({ required: ["kind"], properties: { kind: { const: kind } } }, kindSchema(kind)),
     ),
   };
 }
@@ -36,7 +36,7 @@ function choosing(condition: JsonSchema, schema: JsonSchema): JsonSchema {
   return { if: condition, then: schema };
 }
 
-function schemaOfKind(kind: Kind): JsonSchema {
+export function kindSchema(kind: Kind): JsonSchema {
   const { $schema: _draft, ...generated } = z.toJSONSchema(resourceSchemaOf(kind), { target: "draft-7", io: "input" });
   const $schema: JsonSchema = {
     type: "string",

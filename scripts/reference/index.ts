@@ -1,4 +1,6 @@
+import { kindPages } from "./kinds.ts";
+
 /** The pages that are generated from definitions, by their paths. */
 export function referencePages(): Record<string, string> {
-  return {};
+  return { ...kindPages() };
 }
