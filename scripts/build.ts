@@ -13,9 +13,6 @@ const common: BuildOptions = {
   logLevel: "warning",
 };
 
-/** The same source, but the workers can leave out its parser, and that does not look at the environment for each token. */
-const YAML_AS_MODULES = "./node_modules/yaml/browser/index.js";
-
 const lambdas: BuildOptions = {
   ...common,
   entryPoints: ["api", "guard", ...WORKER_NAMES].map((name) => ({
@@ -28,11 +25,6 @@ const lambdas: BuildOptions = {
   format: "cjs",
   outExtension: { ".js": ".cjs" },
   external: ["cpu-features", "*.node"],
-  // A cold start parses the whole bundle, including what it never runs.
-  alias: {
-    "@aws-sdk/credential-provider-node": "./lambdas/aws/role-credentials.ts",
-    yaml: YAML_AS_MODULES,
-  },
   minifyWhitespace: true,
   minifySyntax: true,
 };
@@ -44,7 +36,8 @@ const cli: BuildOptions = {
   target: "node20",
   format: "esm",
   splitting: true,
-  alias: { yaml: YAML_AS_MODULES },
+  // Its Node build prints every token, secrets included, when LOG_TOKENS or LOG_STREAM is set.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   external: ["classic-level", "dynalite", "ssh2"],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {

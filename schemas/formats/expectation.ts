@@ -39,8 +39,6 @@ function expectationFrom(types: Schema[]): Expectation {
 
 function alternativesOf(schema: Schema | undefined): Schema[] {
   if (schema instanceof z.ZodNullable) return [schema, ...alternativesOf(schema.unwrap())];
-  // `unwrap` would build the schema anew.
-  if (schema instanceof z.ZodLazy) return alternativesOf(schema._zod.innerType);
   if (schema instanceof z.ZodUnion) return schema.options.flatMap(alternativesOf);
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
     return alternativesOf(schema.unwrap());

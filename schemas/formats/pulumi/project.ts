@@ -27,30 +27,28 @@ export interface Project {
 const PULUMIS_OWN = `description author website license backend options template plugins packages namespace version
   pulumi requiredPulumiVersion`.split(/\s+/);
 
-const documentSchema = z.lazy(() => {
-  const anything = z.unknown().optional();
-  const section = z.record(z.string(), z.unknown()).optional();
-  const resource = closed({
-    type: z.string(),
-    name: z.string().optional(),
-    defaultProvider: z.boolean().optional(),
-    properties: anything,
-    options: section,
-    get: anything,
-  });
-  return closed({
-    name: z.string().optional(),
-    runtime: anything,
-    main: z.string().optional(),
-    stackConfigDir: z.string().optional(),
-    config: section,
-    configuration: section,
-    variables: section,
-    resources: z.record(z.string(), resource).optional(),
-    outputs: section,
-    components: section,
-    ...Object.fromEntries(PULUMIS_OWN.map((key) => [key, anything])),
-  });
+const anything = z.unknown().optional();
+const section = z.record(z.string(), z.unknown()).optional();
+const resourceSchema = closed({
+  type: z.string(),
+  name: z.string().optional(),
+  defaultProvider: z.boolean().optional(),
+  properties: anything,
+  options: section,
+  get: anything,
+});
+const documentSchema = closed({
+  name: z.string().optional(),
+  runtime: anything,
+  main: z.string().optional(),
+  stackConfigDir: z.string().optional(),
+  config: section,
+  configuration: section,
+  variables: section,
+  resources: z.record(z.string(), resourceSchema).optional(),
+  outputs: section,
+  components: section,
+  ...Object.fromEntries(PULUMIS_OWN.map((key) => [key, anything])),
 });
 
 /** Gathers the files that go with a project file or a program. Undefined if one of them is refused. */

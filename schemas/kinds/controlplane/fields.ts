@@ -100,7 +100,7 @@ export function meaning<T extends z.ZodType>(means: unknown, schema: T): z.ZodOp
   return having({ means }, schema).optional();
 }
 
-/** The larger schemas take milliseconds to build, which most commands and steps need not spend. */
+/** Building the mk8s and GVC schemas would add about 20 ms to every command and every cold start. */
 export function lazily<T>(build: () => T): () => T {
   let built: T | undefined;
   return () => (built ??= build());

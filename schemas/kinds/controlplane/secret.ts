@@ -4,7 +4,7 @@ import { check, closed, rule } from "../../values/check.ts";
 import { isRecord, type Path, valueAt } from "../../values/path.ts";
 import type { Starter } from "../definition.ts";
 import { secretSchema } from "../fields.ts";
-import { commonShape, lazily, texts } from "./fields.ts";
+import { commonShape, texts } from "./fields.ts";
 import { controlPlaneKind } from "./kind.ts";
 import { having } from "./traits.ts";
 
@@ -23,25 +23,23 @@ export const SECRET_TYPES = [
   "nats-account",
 ] as const;
 
-const dataSchemas = lazily((): Record<(typeof SECRET_TYPES)[number], z.ZodType> => {
-  const [required, optional] = [secretSchema, secretSchema.optional()];
-  const encoding = z.enum(["plain", "base64"]).optional();
-  const aws = { accessKey: required, secretKey: required, roleArn: optional, externalId: optional };
-  return {
-    opaque: closed({ payload: required, encoding }),
-    dictionary: z.record(z.string(), required),
-    docker: required,
-    ecr: closed({ ...aws, repos: texts.min(1) }),
-    gcp: required,
-    aws: closed(aws),
-    "azure-sdk": required,
-    "azure-connector": closed({ url: required, code: required }),
-    keypair: closed({ secretKey: required, publicKey: optional, passphrase: optional }),
-    tls: closed({ cert: required, key: optional, chain: optional }),
-    userpass: closed({ username: required, password: required, encoding }),
-    "nats-account": closed({ accountId: required, privateKey: required }),
-  };
-});
+const [required, optional] = [secretSchema, secretSchema.optional()];
+const encoding = z.enum(["plain", "base64"]).optional();
+const aws = { accessKey: required, secretKey: required, roleArn: optional, externalId: optional };
+const DATA_SCHEMAS: Record<(typeof SECRET_TYPES)[number], z.ZodType> = {
+  opaque: closed({ payload: required, encoding }),
+  dictionary: z.record(z.string(), required),
+  docker: required,
+  ecr: closed({ ...aws, repos: texts.min(1) }),
+  gcp: required,
+  aws: closed(aws),
+  "azure-sdk": required,
+  "azure-connector": closed({ url: required, code: required }),
+  keypair: closed({ secretKey: required, publicKey: optional, passphrase: optional }),
+  tls: closed({ cert: required, key: optional, chain: optional }),
+  userpass: closed({ username: required, password: required, encoding }),
+  "nats-account": closed({ accountId: required, privateKey: required }),
+};
 
 /** The types whose data is one JSON text. */
 const WHOLE = ["docker", "gcp", "azure-sdk"];
@@ -63,7 +61,7 @@ function checkData(spec: unknown): FieldProblem[] {
   const type = SECRET_TYPES.find((name) => name === valueAt(spec, ["type"]));
   const data = valueAt(spec, ["data"]);
   if (type === undefined || !dataSchema.safeParse(data).success) return [];
-  const checked = check(dataSchemas()[type], data);
+  const checked = check(DATA_SCHEMAS[type], data);
   return checked.ok ? [] : checked.problems.map((problem) => ({ ...problem, path: ["data", ...problem.path] }));
 }
 

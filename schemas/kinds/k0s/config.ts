@@ -1,11 +1,11 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { Change } from "../../api/plan.ts";
 import { type Path, parsePath, valueAt, withValueAt } from "../../values/path.ts";
 import { MASK, type Secret } from "../fields.ts";
 import { buildConfigSchema, ETCD_CERTIFICATES } from "./config-fields.ts";
 
-/** k0s's own ClusterConfig. It takes milliseconds to build, which commands about other kinds need not spend. */
-export const configSchema = z.lazy(buildConfigSchema);
+/** k0s's own ClusterConfig. */
+export const configSchema = buildConfigSchema();
 export type Config = z.infer<typeof configSchema>;
 
 /** A setting below `spec`, by its dotted name. */
