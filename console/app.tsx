@@ -5,13 +5,13 @@ import { useRoute } from "./route.ts";
 import { type ConnectedService, loadFleet, loadSession } from "./service/calls.ts";
 import { usePolled } from "./service/use-polled.ts";
 import { PauseNotice } from "./ui/notice.tsx";
-import { Unavailable } from "./ui/states.tsx";
+import { LoadingOrError } from "./ui/states.tsx";
 import { TopBar } from "./ui/top-bar.tsx";
 
-const SESSION_SECONDS = 15;
+const SESSION_POLL_SECONDS = 15;
 
 export function App(): VNode {
-  const { value: session, failure, refresh } = usePolled(loadSession, () => SESSION_SECONDS);
+  const { value: session, failure, refresh } = usePolled(loadSession, () => SESSION_POLL_SECONDS);
   return (
     <>
       <TopBar session={session} />
@@ -21,7 +21,7 @@ export function App(): VNode {
             To lift it now, run <code>{session.program} resume --all</code>.
           </PauseNotice>
         )}
-        {session ? <Routed session={session} /> : <Unavailable failure={failure} retry={refresh} />}
+        {session ? <Routed session={session} /> : <LoadingOrError failure={failure} retry={refresh} />}
       </main>
     </>
   );
@@ -29,14 +29,14 @@ export function App(): VNode {
 
 function Routed({ session }: { session: ConnectedService }): VNode {
   const { ref, params, fleetLink } = useRoute();
-  // Held here, so that coming back from a resource shows the list at once.
-  // Each 100 resources take a request, so a large fleet is read less often.
+  // The list is kept here so that it shows at once when the user comes back from a resource.
+  // Every 100 resources cost one request, so a large fleet is polled less often.
   const fleet = usePolled(ref ? undefined : loadFleet, ({ length }) => Math.max(3, length / 40));
   return ref ? (
     <ResourceView
       kinds={session.kinds}
       key={ref}
-      address={ref}
+      resourceRef={ref}
       fleetLink={fleetLink}
       operationId={params.get("operation") ?? undefined}
     />

@@ -10,8 +10,8 @@ import "./styles/resource.css";
 import "./styles/operation.css";
 
 takeTokenFromLink();
-// The views see to that, once they have their content.
+// Each view sets the scroll position itself, after its content has loaded.
 history.scrollRestoration = "manual";
-// A new link that is pasted into an open tab changes only the fragment, which loads nothing by itself.
+// Pasting a link with a new token into an open tab changes only the fragment, so the browser does not reload.
 addEventListener("hashchange", () => takeTokenFromLink() && location.reload());
 render(<App />, document.body);

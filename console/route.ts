@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** It is all in the fragment: `#/?q=web` is the fleet, and `#/doks/staging?operation=ID` a resource. */
+/** The route is the URL's fragment: `#/?q=web` is the fleet, and `#/doks/staging?operation=ID` a resource. */
 export interface Route {
   ref: string | undefined;
   params: URLSearchParams;
-  /** To the fleet as it was last seen, with its filters. */
+  /** Leads back to the fleet, with the filters that it last had. */
   fleetLink: string;
 }
 
@@ -23,13 +23,13 @@ export function useRoute(): Route {
   return { ref, params: new URLSearchParams(query), fleetLink: fleetLink.current };
 }
 
-/** Without `ref`, to the fleet. */
+/** Links to a resource, or to the fleet if there is no `ref`. */
 export function linkTo(ref = "", params: Record<string, string | undefined> = {}): string {
   const given = Object.entries(params).flatMap(([name, value]) => (value ? [[name, value]] : []));
   return `#/${ref}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
 }
 
-/** Goes there at once, and with no new entry in the browser's history, as each key of a search has to. */
+/** Navigates without adding to the browser's history, which would otherwise get an entry for each key of a search. */
 export function replaceLink(link: string): void {
   history.replaceState(null, "", link);
   dispatchEvent(new HashChangeEvent("hashchange"));

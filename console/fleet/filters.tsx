@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { count, number } from "../../schemas/values/words.ts";
-import { words } from "../format.ts";
+import { humanize } from "../format.ts";
+import { useKey } from "../ui/hooks.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { useKey } from "../ui/use-key.ts";
 import { PHASE_TONES } from "../vocabulary.ts";
 import { GROUPS, type Query, type Row } from "./query.ts";
 
@@ -21,7 +21,7 @@ type Choice = [value: string, title: string];
 const PHASE_CHOICES: Choice[] = [
   ["", "Any phase"],
   ...Object.entries(GROUPS).map(([name, { title }]): Choice => [name, title]),
-  ...Object.keys(PHASE_TONES).map((phase): Choice => [phase, words(phase)]),
+  ...Object.keys(PHASE_TONES).map((phase): Choice => [phase, humanize(phase)]),
 ];
 
 export function Filters({ kinds, rows, shown, query, onChange }: FiltersProps): VNode {

@@ -1,6 +1,6 @@
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
-import { words } from "../format.ts";
+import { humanize } from "../format.ts";
 import { driftOf, PHASE_TONES } from "../vocabulary.ts";
 
 export interface Row extends ResourceSummary {
@@ -10,13 +10,13 @@ export interface Row extends ResourceSummary {
   searchable: string;
 }
 
-/** What the list shows, as it stands in the address. `sort` names a column, after a minus if reversed. */
+/** The list's filters and order, as the URL has them. `sort` is a column, with a leading minus for descending. */
 export type Query = Record<"q" | "kind" | "phase" | "sort", string>;
 
 const PHASES = Object.keys(PHASE_TONES);
 const toneOf = ({ status }: Row): string => PHASE_TONES[status.phase];
 
-/** The phase filter takes these as well as a phase. */
+/** Groups of resources that the phase filter offers beside the phases themselves. */
 export const GROUPS = {
   attention: { title: "Needs attention", has: (row: Row) => ["bad", "warning"].includes(toneOf(row)) },
   busy: { title: "In progress", has: (row: Row) => toneOf(row) === "busy" },
@@ -36,12 +36,12 @@ export type Column = keyof typeof SORT_KEYS;
 /** Puts 1.9 before 1.10. */
 const { compare } = new Intl.Collator("en", { numeric: true });
 
-export function queryIn(params: URLSearchParams): Query {
+export function parseQuery(params: URLSearchParams): Query {
   const read = (name: keyof Query): string => params.get(name) ?? "";
   return { q: read("q"), kind: read("kind"), phase: read("phase"), sort: read("sort") };
 }
 
-export function rowOf(resource: ResourceSummary, kinds: ConsoleSession["kinds"]): Row {
+export function toRow(resource: ResourceSummary, kinds: ConsoleSession["kinds"]): Row {
   const { kind, metadata, status } = resource;
   const ref = `${kinds[kind]?.shortName}/${metadata.name}`;
   const labels = Object.entries(metadata.labels).map(([name, value]) => `${name}=${value}`);
@@ -51,7 +51,7 @@ export function rowOf(resource: ResourceSummary, kinds: ConsoleSession["kinds"])
     kinds[kind]?.title,
     ...labels,
     metadata.set,
-    words(status.phase),
+    humanize(status.phase),
     status.paused && "paused",
     status.message,
     version,
@@ -73,14 +73,14 @@ export function matching(rows: Row[], { q, kind }: Query): Row[] {
   return rows.filter((row) => (kind === "" || row.kind === kind) && terms.every((term) => has(row, term)));
 }
 
-export function orderOf({ sort }: Query): { column: Column; isReversed: boolean } {
+export function sortOrder({ sort }: Query): { column: Column; isReversed: boolean } {
   const name = sort.replace(/^-/, "");
   return { column: Object.hasOwn(SORT_KEYS, name) ? (name as Column) : "phase", isReversed: sort.startsWith("-") };
 }
 
 /** Rows that lack the value come last in either direction. */
 export function sorted(rows: Row[], query: Query): Row[] {
-  const { column, isReversed } = orderOf(query);
+  const { column, isReversed } = sortOrder(query);
   const byColumn = (one: Row, other: Row): number => {
     const [a, b] = [SORT_KEYS[column](one), SORT_KEYS[column](other)];
     if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { dollars } from "../../schemas/values/words.ts";
 import { linkTo } from "../route.ts";
+import { useTruncatedList } from "../ui/hooks.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { useShortened } from "../ui/layout.tsx";
-import { Nothing, PhaseBadges, Time } from "../ui/marks.tsx";
+import { NoValue, PhaseBadges, Time } from "../ui/inline.tsx";
 import { driftOf } from "../vocabulary.ts";
-import { rememberPlace, usePlace } from "./place.ts";
-import { type Column, orderOf, type Query, type Row } from "./query.ts";
+import { type Column, type Query, type Row, sortOrder } from "./query.ts";
 
-const ROWS_AT_FIRST = 50;
+const INITIAL_ROWS = 50;
 
 const COLUMNS: [Column, string][] = [
   ["name", "Resource"],
@@ -20,8 +20,11 @@ const COLUMNS: [Column, string][] = [
 ];
 
 export function FleetTable({ rows, query, onSort }: { rows: Row[]; query: Query; onSort(sort: string): void }): VNode {
-  const [shown, showAll] = useShortened(rows, ROWS_AT_FIRST, { scope: query.q, startsWhole: usePlace() });
-  const order = orderOf(query);
+  const [shown, showAll] = useTruncatedList(rows, INITIAL_ROWS, {
+    scope: query.q,
+    startsExpanded: useRestoredPosition(),
+  });
+  const order = sortOrder(query);
   const direction = order.isReversed ? "descending" : "ascending";
   return (
     <>
@@ -43,7 +46,7 @@ export function FleetTable({ rows, query, onSort }: { rows: Row[]; query: Query;
         </thead>
         <tbody>
           {shown.map((row) => (
-            <FleetRow key={row.ref} row={row} onOpen={() => rememberPlace(row.ref, !showAll)} />
+            <FleetRow key={row.ref} row={row} onOpen={() => savePosition(row.ref, !showAll)} />
           ))}
         </tbody>
       </table>
@@ -73,10 +76,37 @@ function FleetRow({ row, onOpen }: { row: Row; onOpen(): void }): VNode {
         <PhaseBadges status={status} />
         {status.phase !== "Ready" && <p class="aside">{status.message}</p>}
       </td>
-      <td class="version">{version ?? <Nothing />}</td>
-      <td class={`drift ${status.phase === "Drifted" ? "differs" : "muted"}`}>{driftOf(row) ?? <Nothing />}</td>
-      <td class="cost">{monthlyCost === undefined ? <Nothing /> : dollars(monthlyCost)}</td>
-      <td class="checked muted">{status.checkedAt ? <Time at={status.checkedAt} /> : <Nothing />}</td>
+      <td class="version">{version ?? <NoValue />}</td>
+      <td class={`drift ${status.phase === "Drifted" ? "differs" : "muted"}`}>{driftOf(row) ?? <NoValue />}</td>
+      <td class="cost">{monthlyCost === undefined ? <NoValue /> : dollars(monthlyCost)}</td>
+      <td class="checked muted">{status.checkedAt ? <Time at={status.checkedAt} /> : <NoValue />}</td>
     </tr>
   );
+}
+
+interface ListPosition {
+  /** The list's URL fragment, with its filters. */
+  link: string;
+  /** The row that was opened. */
+  ref: string;
+  scrollY: number;
+  isExpanded: boolean;
+}
+
+let savedPosition: ListPosition | undefined;
+
+function savePosition(ref: string, isExpanded: boolean): void {
+  savedPosition = { link: location.hash, ref, scrollY, isExpanded };
+}
+
+/** Restores the scroll position and focus after a visit to a resource. Returns whether the list was expanded. */
+function useRestoredPosition(): boolean {
+  const [position] = useState(savedPosition?.link === location.hash ? savedPosition : undefined);
+  useLayoutEffect(() => {
+    savedPosition = undefined;
+    if (position === undefined) return;
+    scrollTo(0, position.scrollY);
+    document.getElementById(position.ref)?.focus({ preventScroll: true });
+  }, [position]);
+  return position?.isExpanded === true;
 }

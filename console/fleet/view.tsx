@@ -5,10 +5,9 @@ import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { linkTo, replaceLink } from "../route.ts";
 import type { Polled } from "../service/use-polled.ts";
 import { PageTitle } from "../ui/layout.tsx";
-import { Empty, StaleNotice, Unavailable } from "../ui/states.tsx";
+import { Empty, LoadingOrError, StaleNotice } from "../ui/states.tsx";
 import { Filters } from "./filters.tsx";
-import { moveThroughRows } from "./keys.ts";
-import { isInPhase, matching, type Query, queryIn, type Row, rowOf, sorted } from "./query.ts";
+import { isInPhase, matching, parseQuery, type Query, type Row, sorted, toRow } from "./query.ts";
 import { Summary } from "./summary.tsx";
 import { FleetTable } from "./table.tsx";
 
@@ -19,14 +18,14 @@ interface FleetProps {
 }
 
 export function FleetView({ fleet, params, session: { kinds, program } }: FleetProps): VNode {
-  const rows = useMemo(() => fleet.value?.map((resource) => rowOf(resource, kinds)), [fleet.value, kinds]);
+  const rows = useMemo(() => fleet.value?.map((resource) => toRow(resource, kinds)), [fleet.value, kinds]);
   return (
     <>
       <StaleNotice polled={fleet} />
       <PageTitle>Fleet</PageTitle>
-      {rows === undefined && <Unavailable failure={fleet.failure} retry={fleet.refresh} />}
+      {rows === undefined && <LoadingOrError failure={fleet.failure} retry={fleet.refresh} />}
       {rows?.length === 0 && <NoResources program={program} />}
-      {rows?.[0] && <Fleet kinds={kinds} rows={rows} query={queryIn(params)} />}
+      {rows?.[0] && <Fleet kinds={kinds} rows={rows} query={parseQuery(params)} />}
     </>
   );
 }
@@ -64,4 +63,15 @@ function NoResources({ program }: { program: string }): VNode {
       </Empty>
     </div>
   );
+}
+
+const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
+
+/** The arrow keys move the focus between the search field and the rows. */
+function moveThroughRows(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("input[type=search], tbody a")];
+  const [step, index] = [ARROW_STEPS[event.key], stops.indexOf(event.target as HTMLElement)];
+  if (step === undefined || index === -1) return;
+  event.preventDefault();
+  stops[index + step]?.focus();
 }

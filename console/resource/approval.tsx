@@ -5,10 +5,10 @@ import { count } from "../../schemas/values/words.ts";
 import { approve } from "../service/calls.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
+import type { ControlTarget } from "./controls.tsx";
 import { ActionList, Warnings } from "./plan.tsx";
-import type { Subject } from "./subject.ts";
 
-/** Fixed when the dialog opens, so that what is approved is what was read, whatever has been submitted since. */
+/** Captured when the dialog opens, so that polling cannot change what the user is approving. */
 interface Review {
   uid: string;
   generation: number;
@@ -16,10 +16,10 @@ interface Review {
   warnings: string[];
 }
 
-export function Approval({ subject, plan }: { subject: Subject; plan: Plan | undefined }): VNode {
+export function Approval({ target, plan }: { target: ControlTarget; plan: Plan | undefined }): VNode {
   const [review, setReview] = useState<Review>();
-  const { uid } = subject.resource.metadata;
-  const { awaiting: actions = [], generation } = subject.resource.status;
+  const { uid } = target.resource.metadata;
+  const { awaiting: actions = [], generation } = target.resource.status;
   const open = (
     <button
       type="button"
@@ -40,21 +40,21 @@ export function Approval({ subject, plan }: { subject: Subject; plan: Plan | und
           <p class="muted">Nothing more of this change runs until someone approves it.</p>
         </Notice>
       )}
-      {review && <ReviewDialog subject={subject} review={review} onClose={() => setReview(undefined)} />}
+      {review && <ReviewDialog target={target} review={review} onClose={() => setReview(undefined)} />}
     </>
   );
 }
 
-function ReviewDialog({ subject, review, onClose }: { subject: Subject; review: Review; onClose(): void }): VNode {
-  const { address, follow } = subject;
+function ReviewDialog({ target, review, onClose }: { target: ControlTarget; review: Review; onClose(): void }): VNode {
+  const { resourceRef, showResult } = target;
   const { uid, generation, actions, warnings } = review;
   const approval = { uid, generation, actions: actions.map(({ key }) => key) };
   return (
     <Dialog
-      title={`Approve the change to ${address}?`}
+      title={`Approve the change to ${resourceRef}?`}
       confirmLabel={`Approve ${count(actions.length, "action")}`}
       isDangerous
-      onConfirm={() => approve(address, approval).then(follow)}
+      onConfirm={() => approve(resourceRef, approval).then(showResult)}
       onClose={onClose}
     >
       <p class="muted">

@@ -1,21 +1,30 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Operation, ResourceView } from "../../schemas/api/bodies.ts";
 import { cancel, pause, reconcile, resume } from "../service/calls.ts";
 import type { ActionRunner } from "../service/use-action.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
-import type { Subject } from "./subject.ts";
 
-interface QuestionProps {
-  subject: Subject;
+/** The resource that a button or a dialog acts on. */
+export interface ControlTarget {
+  /** `doks/staging` */
+  resourceRef: string;
+  resource: ResourceView;
+  /** Refreshes the page after a request, and opens the operation if that is a preview. */
+  showResult(started: Operation | undefined): void;
+}
+
+interface ControlDialogProps {
+  target: ControlTarget;
   onClose(): void;
 }
 
-export function Controls({ subject, action }: { subject: Subject; action: ActionRunner }): VNode {
-  const { address, resource, follow } = subject;
+export function Controls({ target, action }: { target: ControlTarget; action: ActionRunner }): VNode {
+  const { resourceRef, resource, showResult } = target;
   const { isBusy, awaiting, retryAt, paused } = resource.status;
-  const [question, setQuestion] = useState<"pause" | "cancel">();
-  const close = (): void => setQuestion(undefined);
+  const [openDialog, setOpenDialog] = useState<"pause" | "cancel">();
+  const close = (): void => setOpenDialog(undefined);
   const control = (icon: IconName, label: string, onClick: () => void): VNode => (
     <button type="button" class="button" aria-disabled={action.isRunning} onClick={onClick}>
       <Icon name={icon} />
@@ -24,22 +33,22 @@ export function Controls({ subject, action }: { subject: Subject; action: Action
   );
   return (
     <div class="controls">
-      {(isBusy || awaiting || retryAt) && control("stop", "Cancel", () => setQuestion("cancel"))}
+      {(isBusy || awaiting || retryAt) && control("stop", "Cancel", () => setOpenDialog("cancel"))}
       {paused?.scope === "resource"
-        ? control("play", "Resume", () => action.run(() => resume(address).then(follow)))
-        : control("pause", "Pause", () => setQuestion("pause"))}
-      {control("refresh", "Reconcile", () => action.run(() => reconcile(address).then(follow)))}
-      {question === "pause" && <PauseDialog subject={subject} onClose={close} />}
-      {question === "cancel" && <CancelDialog subject={subject} onClose={close} />}
+        ? control("play", "Resume", () => action.run(() => resume(resourceRef).then(showResult)))
+        : control("pause", "Pause", () => setOpenDialog("pause"))}
+      {control("refresh", "Reconcile", () => action.run(() => reconcile(resourceRef).then(showResult)))}
+      {openDialog === "pause" && <PauseDialog target={target} onClose={close} />}
+      {openDialog === "cancel" && <CancelDialog target={target} onClose={close} />}
     </div>
   );
 }
 
-function PauseDialog({ subject: { address, follow }, onClose }: QuestionProps): VNode {
+function PauseDialog({ target: { resourceRef, showResult }, onClose }: ControlDialogProps): VNode {
   const confirm = (form: FormData): Promise<void> =>
-    pause(address, { for: String(form.get("for")) || undefined }).then(follow);
+    pause(resourceRef, { for: String(form.get("for")) || undefined }).then(showResult);
   return (
-    <Dialog title={`Pause ${address}?`} confirmLabel="Pause" onConfirm={confirm} onClose={onClose}>
+    <Dialog title={`Pause ${resourceRef}?`} confirmLabel="Pause" onConfirm={confirm} onClose={onClose}>
       <p class="muted">Changes, repairs, renewals and backups wait. Checks go on, so drift still shows.</p>
       <label class="field">
         How long
@@ -55,14 +64,14 @@ function PauseDialog({ subject: { address, follow }, onClose }: QuestionProps): 
   );
 }
 
-function CancelDialog({ subject: { address, resource, follow }, onClose }: QuestionProps): VNode {
-  // Work that has been submitted since the dialog opened is not what the operator means.
+function CancelDialog({ target: { resourceRef, resource, showResult }, onClose }: ControlDialogProps): VNode {
+  // Captured when the dialog opens, so that work submitted after that is not cancelled.
   const [{ operationId, isBusy }] = useState(resource.status);
   const confirm = (form: FormData): Promise<void> =>
-    cancel(address, { operationId, now: form.has("now") }).then(follow);
+    cancel(resourceRef, { operationId, now: form.has("now") }).then(showResult);
   return (
     <Dialog
-      title={`Cancel the work on ${address}?`}
+      title={`Cancel the work on ${resourceRef}?`}
       confirmLabel="Cancel the work"
       isDangerous
       onConfirm={confirm}

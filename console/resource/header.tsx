@@ -3,25 +3,25 @@ import type { Operation } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
 import { preview } from "../service/calls.ts";
 import { type ActionRunner, useAction } from "../service/use-action.ts";
+import { PhaseBadges, Time } from "../ui/inline.tsx";
 import { PageTitle } from "../ui/layout.tsx";
-import { PhaseBadges, Time } from "../ui/marks.tsx";
-import { FailureText, Notice, PauseNotice, Refusal } from "../ui/notice.tsx";
+import { ActionError, FailureText, Notice, PauseNotice } from "../ui/notice.tsx";
 import { PHASE_TONES } from "../vocabulary.ts";
 import { Approval } from "./approval.tsx";
+import type { ControlTarget } from "./controls.tsx";
 import { Controls } from "./controls.tsx";
-import type { Subject } from "./subject.ts";
 
 interface HeaderProps {
   kindTitle: string | undefined;
-  subject: Subject;
+  target: ControlTarget;
   operation: Operation | undefined;
   /** The last read has failed. */
   isStale: boolean;
 }
 
-/** Who the resource is, what can be done to it, and whatever needs a person. */
-export function Header({ subject, kindTitle, operation, isStale }: HeaderProps): VNode {
-  const { metadata, spec, status } = subject.resource;
+/** The resource's name and buttons, and a notice for anything that needs attention. */
+export function Header({ target, kindTitle, operation, isStale }: HeaderProps): VNode {
+  const { metadata, spec, status } = target.resource;
   const { description } = spec as { description?: string };
   const labels = Object.entries(metadata.labels).map(([name, value]) => `${name}=${value}`);
   const action = useAction([isStale, status.phase, status.operationId, status.paused?.since].join());
@@ -45,26 +45,26 @@ export function Header({ subject, kindTitle, operation, isStale }: HeaderProps):
           </p>
           {description && <p class="prose">{description}</p>}
         </div>
-        <Controls subject={subject} action={action} />
+        <Controls target={target} action={action} />
       </header>
-      <Refusal failure={action.failure} />
+      <ActionError failure={action.failure} />
       {status.paused?.scope === "resource" && <PauseNotice pause={status.paused} />}
       {status.isCancelling && (
         <Notice tone="busy" title="It is being cancelled">
           <p class="muted">Actions that have begun are finished first, unless you cancel again and give them up.</p>
         </Notice>
       )}
-      <Approval subject={subject} plan={operation?.id === status.operationId ? operation?.plan : undefined} />
-      <Trouble subject={subject} action={action} />
+      <Approval target={target} plan={operation?.id === status.operationId ? operation?.plan : undefined} />
+      <ProblemNotice target={target} action={action} />
     </>
   );
 }
 
-function Trouble({
-  subject: { address, resource, follow },
+function ProblemNotice({
+  target: { resourceRef, resource, showResult },
   action,
 }: {
-  subject: Subject;
+  target: ControlTarget;
   action: ActionRunner;
 }): VNode | null {
   const { phase, message, failure, retryAt } = resource.status;
@@ -75,7 +75,7 @@ function Trouble({
     Drifted: failure ? "It is gone" : "It differs from its spec",
   };
   const showDifferences = (
-    <button type="button" class="button" onClick={() => action.run(() => preview(address).then(follow))}>
+    <button type="button" class="button" onClick={() => action.run(() => preview(resourceRef).then(showResult))}>
       Show the differences
     </button>
   );

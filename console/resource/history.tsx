@@ -1,22 +1,23 @@
 import type { VNode } from "preact";
 import type { OperationSummary, Page } from "../../schemas/api/bodies.ts";
-import { words } from "../format.ts";
+import { humanize } from "../format.ts";
 import { linkTo } from "../route.ts";
-import { Card, useShortened } from "../ui/layout.tsx";
-import { Badge, Time } from "../ui/marks.tsx";
+import { useTruncatedList } from "../ui/hooks.tsx";
+import { Badge, Time } from "../ui/inline.tsx";
+import { Card } from "../ui/layout.tsx";
 import { STATE_TONES } from "../vocabulary.ts";
 
-const OPERATIONS_AT_FIRST = 8;
+const INITIAL_OPERATIONS = 8;
 
 interface HistoryProps {
-  address: string;
+  resourceRef: string;
   history: Page<OperationSummary>;
   shownId: string | undefined;
   onOlder(): void;
 }
 
-export function History({ address, history, shownId, onOlder }: HistoryProps): VNode {
-  const [shown, showAll] = useShortened(history.items, OPERATIONS_AT_FIRST);
+export function History({ resourceRef, history, shownId, onOlder }: HistoryProps): VNode {
+  const [shown, showAll] = useTruncatedList(history.items, INITIAL_OPERATIONS);
   const showOlder = history.next && (
     <button type="button" class="more" onClick={onOlder}>
       Show older ones
@@ -41,8 +42,8 @@ export function History({ address, history, shownId, onOlder }: HistoryProps): V
           {shown.map(({ id, type, isRepair, resource, state, requestedBy, approvedBy, createdAt }) => (
             <tr key={id} aria-current={id === shownId}>
               <th scope="row" class="unbroken">
-                <a href={linkTo(address, { operation: id })} onClick={() => scrollTo(0, 0)}>
-                  {words(isRepair ? "repair" : type)} <span class="muted">revision {resource.generation}</span>
+                <a href={linkTo(resourceRef, { operation: id })} onClick={() => scrollTo(0, 0)}>
+                  {humanize(isRepair ? "repair" : type)} <span class="muted">revision {resource.generation}</span>
                 </a>
               </th>
               <td>

@@ -2,16 +2,17 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Operation, Step } from "../../schemas/api/bodies.ts";
 import { number } from "../../schemas/values/words.ts";
-import { elapsed, words } from "../format.ts";
+import { elapsed, humanize } from "../format.ts";
 import { linkTo } from "../route.ts";
+import { useTruncatedList } from "../ui/hooks.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
-import { Card, useShortened } from "../ui/layout.tsx";
-import { Badge, Time } from "../ui/marks.tsx";
+import { Badge, Time } from "../ui/inline.tsx";
+import { Card } from "../ui/layout.tsx";
 import { FailureText } from "../ui/notice.tsx";
 import { STATE_TONES } from "../vocabulary.ts";
 import { PlanCard } from "./plan.tsx";
 
-const STEPS_AT_FIRST = 12;
+const INITIAL_STEPS = 12;
 const STEP_ICONS: Record<Step["state"], IconName> = {
   pending: "waiting",
   running: "busy",
@@ -20,22 +21,22 @@ const STEP_ICONS: Record<Step["state"], IconName> = {
 };
 
 interface OperationProps {
-  address: string;
+  resourceRef: string;
   operation: Operation;
-  /** It was picked, from the history or by a preview, so the page does not move on to a newer one. */
-  isPicked: boolean;
+  /** The URL names this operation, so the page stays on it when a newer one starts. */
+  isSelected: boolean;
 }
 
-export function OperationCards({ address, operation, isPicked }: OperationProps): VNode {
+export function OperationCards({ resourceRef, operation, isSelected }: OperationProps): VNode {
   const { id, type, preview, state, message, failure, requestedBy, approvedBy, createdAt, finishedAt } = operation;
   const { resource, steps, plan, links, isRepair } = operation;
   const title = preview
     ? "Preview of the stored spec"
-    : `${words(isRepair ? "repair" : type)}, revision ${resource.generation}`;
+    : `${humanize(isRepair ? "repair" : type)}, revision ${resource.generation}`;
   const aside = (
     <p class="badges">
-      {isPicked && (
-        <a class="small" href={linkTo(address)}>
+      {isSelected && (
+        <a class="small" href={linkTo(resourceRef)}>
           Back to the latest
         </a>
       )}
@@ -43,9 +44,9 @@ export function OperationCards({ address, operation, isPicked }: OperationProps)
     </p>
   );
   const hasPlan = plan && (preview || plan.stages.length + plan.warnings.length > 0);
-  // The plan of work that was over before the page opened would only push the rest down.
+  // If the operation had already succeeded when the page opened, its plan starts collapsed to save room.
   const [wantsPlan, setWantsPlan] = useState(state !== "Succeeded");
-  const showsPlan = wantsPlan || isPicked;
+  const showsPlan = wantsPlan || isSelected;
   return (
     <>
       <Card title={title} aside={aside}>
@@ -62,7 +63,7 @@ export function OperationCards({ address, operation, isPicked }: OperationProps)
           </span>
         </p>
         {steps.length > 0 && <Timeline steps={steps} isLive={state === "Running"} />}
-        {failure && isPicked ? (
+        {failure && isSelected ? (
           <div class="row">
             <FailureText failure={failure} />
           </div>
@@ -90,10 +91,10 @@ function ExternalLink({ href, label }: { href: string; label: string }): VNode {
 
 function Timeline({ steps, isLive }: { steps: Operation["steps"]; isLive: boolean }): VNode {
   const done = steps.filter(({ state }) => state === "done").length;
-  // A long one is shown from just before the place where it has failed, or is at work.
+  // A long timeline starts two steps before the one that failed, or else the first that is not done.
   const failedAt = steps.findIndex(({ state }) => state === "failed");
-  const front = failedAt === -1 ? steps.findIndex(({ state }) => state !== "done") : failedAt;
-  const [shown, showAll] = useShortened(steps, STEPS_AT_FIRST, { start: front - 2 });
+  const focusedStep = failedAt === -1 ? steps.findIndex(({ state }) => state !== "done") : failedAt;
+  const [shown, showAll] = useTruncatedList(steps, INITIAL_STEPS, { start: focusedStep - 2 });
   return (
     <>
       <div class="row">

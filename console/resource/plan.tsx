@@ -2,16 +2,17 @@ import type { VNode } from "preact";
 import type { Action, Change, Cost, Plan } from "../../schemas/api/plan.ts";
 import { changedFields } from "../../schemas/values/diff.ts";
 import { count, dollars } from "../../schemas/values/words.ts";
-import { text } from "../format.ts";
+import { formatValue } from "../format.ts";
+import { useTruncatedList } from "../ui/hooks.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Card, useShortened } from "../ui/layout.tsx";
+import { Card } from "../ui/layout.tsx";
 import { RISK_TONES } from "../vocabulary.ts";
 
-const ACTIONS_AT_FIRST = 12;
+const INITIAL_ACTIONS = 12;
 
 export function PlanCard({ plan }: { plan: Plan }): VNode {
   const actions = plan.stages.flatMap((stage) => stage.actions);
-  const [shown, showAll] = useShortened(actions, ACTIONS_AT_FIRST);
+  const [shown, showAll] = useTruncatedList(actions, INITIAL_ACTIONS);
   const byRisk = Object.keys(RISK_TONES).flatMap((risk) => {
     const amount = actions.filter((action) => action.risk === risk).length;
     return amount > 0 ? `${amount} ${risk}` : [];
@@ -54,9 +55,9 @@ function renderChange({ field, from, to }: Change): VNode {
         {sign}&nbsp;{field}
       </span>
       <span>
-        {hasOld && <del>{text(from)}</del>}
+        {hasOld && <del>{formatValue(from)}</del>}
         {hasOld && hasNew && " → "}
-        {hasNew && <ins>{text(to)}</ins>}
+        {hasNew && <ins>{formatValue(to)}</ins>}
       </span>
     </li>
   );

@@ -5,39 +5,41 @@ import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { linkTo, replaceLink } from "../route.ts";
 import { type Detail, loadDetail } from "../service/calls.ts";
 import { usePolled } from "../service/use-polled.ts";
+import { useKey } from "../ui/hooks.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { PageTitle } from "../ui/layout.tsx";
-import { Empty, StaleNotice, Unavailable } from "../ui/states.tsx";
-import { useKey } from "../ui/use-key.ts";
+import { Empty, LoadingOrError, StaleNotice } from "../ui/states.tsx";
 import { STATE_TONES } from "../vocabulary.ts";
-import { Details, Figures, Outputs } from "./facts.tsx";
+import type { ControlTarget } from "./controls.tsx";
+import { Details, Inventory, KeyFigures, Outputs } from "./details.tsx";
 import { Header } from "./header.tsx";
 import { History } from "./history.tsx";
-import { Machines } from "./machines.tsx";
 import { OperationCards } from "./operation.tsx";
-import type { Subject } from "./subject.ts";
 
 interface ResourceProps {
   /** `doks/staging` */
-  address: string;
+  resourceRef: string;
   operationId: string | undefined;
   fleetLink: string;
   kinds: ConsoleSession["kinds"];
 }
 
-export function ResourceView({ address, operationId, fleetLink, kinds }: ResourceProps): VNode {
+export function ResourceView({ resourceRef, operationId, fleetLink, kinds }: ResourceProps): VNode {
   const [historyPages, setHistoryPages] = useState(1);
-  const load = useCallback(() => loadDetail(address, operationId, historyPages), [address, operationId, historyPages]);
-  const detail = usePolled(load, (value) => (isMoving(value) ? 1 : 4));
+  const load = useCallback(
+    () => loadDetail(resourceRef, operationId, historyPages),
+    [resourceRef, operationId, historyPages],
+  );
+  const detail = usePolled(load, (value) => (isInProgress(value) ? 1 : 4));
   useKey("Escape", () => location.assign(fleetLink));
 
   const { resource, operation, history } = detail.value ?? {};
-  const isOutdated = operation?.preview === true && !isStillTrue(operation, resource);
+  const isOutdated = operation?.preview === true && !isPreviewCurrent(operation, resource);
   useEffect(() => {
-    if (isOutdated) replaceLink(linkTo(address));
-  }, [isOutdated, address]);
-  const follow: Subject["follow"] = (started) => {
-    replaceLink(linkTo(address, { operation: started?.preview ? started.id : undefined }));
+    if (isOutdated) replaceLink(linkTo(resourceRef));
+  }, [isOutdated, resourceRef]);
+  const showResult: ControlTarget["showResult"] = (started) => {
+    replaceLink(linkTo(resourceRef, { operation: started?.preview ? started.id : undefined }));
     detail.refresh();
   };
   return (
@@ -47,32 +49,32 @@ export function ResourceView({ address, operationId, fleetLink, kinds }: Resourc
         <Icon name="back" />
         Fleet
       </a>
-      {!history && <Unavailable failure={detail.failure} retry={detail.refresh} />}
-      {history && !resource && <Gone address={address} hasHistory={history.items.length > 0} />}
+      {!history && <LoadingOrError failure={detail.failure} retry={detail.refresh} />}
+      {history && !resource && <NotFound resourceRef={resourceRef} hasHistory={history.items.length > 0} />}
       {resource && (
         <Header
           kindTitle={kinds[resource.kind]?.title}
-          subject={{ address, resource, follow }}
+          target={{ resourceRef, resource, showResult }}
           operation={operation}
           isStale={detail.failure !== undefined}
         />
       )}
-      {resource && <Figures resource={resource} />}
+      {resource && <KeyFigures resource={resource} />}
       {history && (
         <div class="columns">
           <div class="column">
             {operation && (
               <OperationCards
                 key={operation.id}
-                address={address}
+                resourceRef={resourceRef}
                 operation={operation}
-                isPicked={operation.id === operationId}
+                isSelected={operation.id === operationId}
               />
             )}
-            {resource && <Machines resource={resource} />}
+            {resource && <Inventory resource={resource} />}
             {history.items.length > 0 && (
               <History
-                address={address}
+                resourceRef={resourceRef}
                 history={history}
                 shownId={operation?.id}
                 onOlder={() => setHistoryPages(historyPages + 1)}
@@ -91,20 +93,20 @@ export function ResourceView({ address, operationId, fleetLink, kinds }: Resourc
   );
 }
 
-/** A preview is asked for to see how a revision has drifted. */
-function isStillTrue(preview: Operation, resource: Detail["resource"]): boolean {
+/** The console previews only to show drift, so a preview is outdated once the drift or its revision is gone. */
+function isPreviewCurrent(preview: Operation, resource: Detail["resource"]): boolean {
   return resource?.status.phase === "Drifted" && resource.metadata.generation === preview.resource.generation;
 }
 
-function isMoving({ resource, operation }: Detail): boolean {
+function isInProgress({ resource, operation }: Detail): boolean {
   if (operation && STATE_TONES[operation.state] === "busy") return true;
   return resource?.status.isBusy === true && resource.status.paused === undefined;
 }
 
-function Gone({ address, hasHistory }: { address: string; hasHistory: boolean }): VNode {
+function NotFound({ resourceRef, hasHistory }: { resourceRef: string; hasHistory: boolean }): VNode {
   return (
     <>
-      <PageTitle>{address}</PageTitle>
+      <PageTitle>{resourceRef}</PageTitle>
       <div class="card">
         <Empty icon="quiet" title={hasHistory ? "Slipway no longer manages it" : "There is no such resource"}>
           <p class="muted">{hasHistory ? "Its history is below." : "Check the name, or search the fleet for it."}</p>

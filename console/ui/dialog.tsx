@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { useAction } from "../service/use-action.ts";
-import { Refusal } from "./notice.tsx";
+import { ActionError } from "./notice.tsx";
 
 interface DialogProps {
   title: string;
@@ -12,7 +12,7 @@ interface DialogProps {
   children: ComponentChildren;
 }
 
-/** Asks before it acts, and stays open to show a refusal. The browser traps the focus, and gives it back. */
+/** A confirmation that stays open to show the error if its request fails. `<dialog>` traps and restores the focus. */
 export function Dialog({ title, confirmLabel, isDangerous, onConfirm, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
@@ -31,7 +31,7 @@ export function Dialog({ title, confirmLabel, isDangerous, onConfirm, onClose, c
       <form onSubmit={submit}>
         <h2 id={id}>{title}</h2>
         <div class="dialog-body">{children}</div>
-        <Refusal failure={action.failure} />
+        <ActionError failure={action.failure} />
         <footer>
           <button type="button" class="button" onClick={close}>
             Go back

@@ -3,7 +3,7 @@ import type { Tone } from "../vocabulary.ts";
 
 const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5";
 
-/** Each tone has a shape of its own, so that none is told by colour alone. */
+/** Each tone has a shape of its own, so that colour is never the only signal. */
 const PATHS = {
   good: `${RING}M5.4 8.2l1.8 1.8l3.4-3.8`,
   busy: "M8 1.75a6.25 6.25 0 1 1-6.25 6.25",

@@ -1,8 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { number } from "../../schemas/values/words.ts";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 
-/** Takes the focus when its view opens, as a page that had loaded would. */
+/** Scrolls to the top and takes the focus when a view opens, so that it behaves like a page load. */
 export function PageTitle({ children: title }: { children: string }): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
@@ -30,10 +29,10 @@ export function Card(props: { title: string; aside?: ComponentChildren; children
   );
 }
 
-export type Fact = [name: string, value: ComponentChildren];
+export type Property = [name: string, value: ComponentChildren];
 
 /** Leaves out the entries that have no value. */
-export function Facts({ entries, look }: { entries: Fact[]; look: "tiles" | "list" }): VNode {
+export function PropertyList({ entries, look }: { entries: Property[]; look: "tiles" | "list" }): VNode {
   return (
     <dl class={`facts-${look}`}>
       {entries
@@ -46,29 +45,4 @@ export function Facts({ entries, look }: { entries: Fact[]; look: "tiles" | "lis
         ))}
     </dl>
   );
-}
-
-interface Shortening {
-  /** The index of the first item to show. */
-  start?: number;
-  /** When this changes, the list is short again. */
-  scope?: string;
-  startsWhole?: boolean;
-}
-
-/** Keeps a long list cheap to draw: `limit` items, and a button for the rest if there is any. */
-export function useShortened<T>(
-  items: T[],
-  limit: number,
-  { start = 0, scope = "", startsWhole }: Shortening = {},
-): [shown: T[], showAll: VNode | false] {
-  const [wholeIn, setWholeIn] = useState(startsWhole ? scope : undefined);
-  if (wholeIn === scope || items.length <= limit) return [items, false];
-  const from = Math.max(0, Math.min(start, items.length - limit));
-  const showAll = (
-    <button type="button" class="more" onClick={() => setWholeIn(scope)}>
-      Show all {number(items.length)}
-    </button>
-  );
-  return [items.slice(from, from + limit), showAll];
 }

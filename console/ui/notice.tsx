@@ -3,7 +3,7 @@ import type { PauseView } from "../../schemas/api/control.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import type { Tone } from "../vocabulary.ts";
 import { Icon, type IconName } from "./icon.tsx";
-import { Time } from "./marks.tsx";
+import { Time } from "./inline.tsx";
 
 interface NoticeProps {
   tone: Tone;
@@ -11,7 +11,7 @@ interface NoticeProps {
   title: string;
   /** A button. */
   action?: ComponentChildren;
-  /** It is the answer to something that has just been tried, so a screen reader says it at once. */
+  /** Has screen readers announce it at once. For the result of something that the user has just done. */
   isAlert?: boolean;
   children?: ComponentChildren;
 }
@@ -52,8 +52,7 @@ export function FailureText({ failure }: { failure: Failure }): VNode {
   );
 }
 
-/** Why something that the operator asked for was not done. */
-export function Refusal({ failure }: { failure: Failure | undefined }): VNode | null {
+export function ActionError({ failure }: { failure: Failure | undefined }): VNode | null {
   return failure ? (
     <Notice tone="bad" title="That was not done" isAlert>
       <FailureText failure={failure} />

@@ -2,10 +2,10 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Failure } from "../../schemas/api/problem.ts";
 import type { Polled } from "../service/use-polled.ts";
 import { Icon, type IconName } from "./icon.tsx";
-import { Time } from "./marks.tsx";
+import { Time } from "./inline.tsx";
 import { FailureText, Notice } from "./notice.tsx";
 
-// What a view shows when it has nothing else, or only something old.
+// The empty, loading, failed and stale states of a view.
 
 const TITLES: Record<string, string> = {
   WrongConsoleToken: "This link does not open the console",
@@ -16,7 +16,7 @@ const TITLES: Record<string, string> = {
   Forbidden: "You do not have permission",
 };
 
-const titleOf = ({ code }: Failure): string => TITLES[code] ?? "The service could not be read";
+const failureTitle = ({ code }: Failure): string => TITLES[code] ?? "The service could not be read";
 
 export function Empty(props: { icon: IconName; title: string; children: ComponentChildren }): VNode {
   return (
@@ -29,7 +29,7 @@ export function Empty(props: { icon: IconName; title: string; children: Componen
 }
 
 /** For a view whose first read is under way, or has failed. */
-export function Unavailable({ failure, retry }: { failure: Failure | undefined; retry(): void }): VNode {
+export function LoadingOrError({ failure, retry }: { failure: Failure | undefined; retry(): void }): VNode {
   if (failure === undefined) {
     return (
       <p class="loading" role="status">
@@ -40,7 +40,7 @@ export function Unavailable({ failure, retry }: { failure: Failure | undefined; 
   const isLockedOut = failure.code === "WrongConsoleToken" || failure.code === "Forbidden";
   return (
     <div class="card" role="alert">
-      <Empty icon={isLockedOut ? "lock" : "warning"} title={titleOf(failure)}>
+      <Empty icon={isLockedOut ? "lock" : "warning"} title={failureTitle(failure)}>
         <FailureText failure={failure} />
         <button type="button" class="button" onClick={retry}>
           Try again
@@ -50,7 +50,7 @@ export function Unavailable({ failure, retry }: { failure: Failure | undefined; 
   );
 }
 
-/** Says that what is below it is no longer live. */
+/** Warns that polling has failed, and that the data below is old. */
 export function StaleNotice({ polled: { failure, readAt, refresh } }: { polled: Polled<unknown> }): VNode | null {
   if (failure === undefined || readAt === undefined) return null;
   const retry = (
@@ -60,7 +60,7 @@ export function StaleNotice({ polled: { failure, readAt, refresh } }: { polled: 
   );
   return (
     <div class="in-sight">
-      <Notice tone="bad" title={titleOf(failure)} action={retry} isAlert>
+      <Notice tone="bad" title={failureTitle(failure)} action={retry} isAlert>
         <FailureText failure={failure} />
         <p class="muted" aria-live="off">
           What you see was read <Time at={readAt} />. The page keeps trying.

@@ -1,10 +1,8 @@
 import type { VNode } from "preact";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
-import { span, words } from "../format.ts";
+import { formatDuration, humanize } from "../format.ts";
 import { PHASE_TONES, type Tone } from "../vocabulary.ts";
 import { Icon, type IconName } from "./icon.tsx";
-
-// The small things that stand inside a line.
 
 const EXACT_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 
@@ -12,7 +10,7 @@ export function Badge({ tone, label, icon = tone }: { tone: Tone; label: string;
   return (
     <span class={`badge ${tone}`}>
       <Icon name={icon} />
-      {words(label)}
+      {humanize(label)}
     </span>
   );
 }
@@ -29,7 +27,7 @@ export function PhaseBadges({ status: { phase, paused } }: Pick<ResourceSummary,
 
 export function Time({ at }: { at: string }): VNode {
   const ago = Date.now() - Date.parse(at);
-  const relative = ago < 0 ? `in ${span(-ago)}` : `${span(ago)} ago`;
+  const relative = ago < 0 ? `in ${formatDuration(-ago)}` : `${formatDuration(ago)} ago`;
   return (
     <time dateTime={at} title={EXACT_TIME.format(new Date(at))}>
       {Math.abs(ago) < 5000 ? "just now" : relative}
@@ -37,7 +35,7 @@ export function Time({ at }: { at: string }): VNode {
   );
 }
 
-export function Nothing(): VNode {
+export function NoValue(): VNode {
   return (
     <span class="faint" role="img" aria-label="none">
       –
