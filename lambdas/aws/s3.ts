@@ -7,10 +7,12 @@ import {
   paginateListObjectsV2,
   type S3Client,
 } from "@aws-sdk/client-s3";
+import { Upload } from "@aws-sdk/lib-storage";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
+import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { Collectable } from "../engine/gc/ports.ts";
 import { isDigest } from "../engine/ids.ts";
-import type { Uploads } from "../engine/ports.ts";
+import type { Backups, Uploads } from "../engine/ports.ts";
 import type { Blobs } from "../engine/store/documents.ts";
 
 const GRANT_SECONDS = 15 * 60;
@@ -78,6 +80,36 @@ export function s3Uploads(client: S3Client, Bucket: string): Uploads {
         unhoistableHeaders: new Set([CHECKSUM_HEADER]),
       });
       return { url, headers: { [CHECKSUM_HEADER]: checksum } };
+    },
+  };
+}
+
+const SUFFIX = ".tar.gz";
+
+export function s3Backups(client: S3Client, Bucket: string): Backups {
+  const folderOf = ({ kind, name }: Ref): string => `backups/${kind}/${name}/`;
+  const at = (ref: Ref, id: string): { Bucket: string; Key: string } => ({ Bucket, Key: folderOf(ref) + id + SUFFIX });
+  return {
+    async list(ref) {
+      const Prefix = folderOf(ref);
+      const found: { id: string; size: number }[] = [];
+      for await (const { Contents = [] } of paginateListObjectsV2({ client }, { Bucket, Prefix })) {
+        for (const { Key = "", Size = 0 } of Contents) {
+          if (Key.endsWith(SUFFIX)) found.push({ id: Key.slice(Prefix.length, -SUFFIX.length), size: Size });
+        }
+      }
+      return found;
+    },
+
+    async put(ref, id, Body) {
+      // A function that is killed leaves parts too, so the bucket's own rule clears them all.
+      await new Upload({ client, params: { ...at(ref, id), Body }, leavePartsOnError: true }).done();
+    },
+
+    open: async (ref, id) => (await client.send(new GetObjectCommand(at(ref, id)))).Body as Readable,
+
+    async delete(ref, id) {
+      await client.send(new DeleteObjectCommand(at(ref, id)));
     },
   };
 }

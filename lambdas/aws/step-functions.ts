@@ -1,7 +1,7 @@
 import { type SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
+import type { Operation } from "../../schemas/api/bodies.ts";
 import { randomId } from "../engine/ids.ts";
-import type { Workflows } from "../engine/ports.ts";
-import { consoleLinks } from "./links.ts";
+import type { RunInput, Workflows } from "../engine/ports.ts";
 
 export function stepFunctionsWorkflows(
   client: SFNClient,
@@ -21,5 +21,22 @@ export function stepFunctionsWorkflows(
     linksTo: (run) => consoleLinks(arns.reconcile, logGroup, run),
     startRollout: (input) => start(arns.rollout, input.runId, input),
     startSweep: (input) => start(arns.sweep, `continued-${randomId()}`, input),
+  };
+}
+
+const CONSOLES: Record<string, string> = {
+  "aws-cn": "console.amazonaws.cn",
+  "aws-us-gov": "console.amazonaws-us-gov.com",
+};
+
+function consoleLinks(machineArn: string, logGroup: string, { operationId, runId }: RunInput): Operation["links"] {
+  const [, partition = "", , region] = machineArn.split(":");
+  const page = (service: string): string =>
+    `https://${CONSOLES[partition] ?? "console.aws.amazon.com"}/${service}/home?region=${region}`;
+  // The logs console escapes its fragment twice, with "$" for the outer "%".
+  const escaped = (text: string): string => encodeURIComponent(text).replaceAll("%", "$25");
+  return {
+    execution: `${page("states")}#/v2/executions/details/${machineArn.replace(":stateMachine:", ":execution:")}:${runId}`,
+    logs: `${page("cloudwatch")}#logsV2:log-groups/log-group/${escaped(logGroup)}/log-events$3FfilterPattern$3D${escaped(`"${operationId}"`)}`,
   };
 }

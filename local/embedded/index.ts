@@ -1,6 +1,6 @@
 import type { ServeOptions, Service } from "./serve.ts";
 
-export { type Attachment, attach, runningAt } from "./attach.ts";
+export { attach, runningAt } from "./attach.ts";
 export { defaultHome, tokenFor } from "./home.ts";
 export type { ServeOptions, Service };
 

@@ -1,6 +1,8 @@
 import { chmod, mkdir, rm } from "node:fs/promises";
 import { userInfo } from "node:os";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { ClassicLevel } from "classic-level";
 import { MINUTE, SECOND } from "../../lambdas/engine/clock.ts";
 import { SlipwayError } from "../../lambdas/engine/errors.ts";
 import { startSandbox } from "../simulators/index.ts";
@@ -8,7 +10,6 @@ import { blamingDisk, hasCode, PRIVATE_FOLDER, writeWhole } from "./adapters/fil
 import { fileLog } from "./adapters/log.ts";
 import { type Address, addressFile, digestSettings, logFile, type Mode, readAddress, settleMode } from "./home.ts";
 import { isCopy, pauseOfCopy, renewIdentity } from "./identity.ts";
-import { tryLock } from "./lock.ts";
 import { type Runtime, startRuntime } from "./runtime.ts";
 import { openStorage } from "./storage.ts";
 
@@ -144,5 +145,20 @@ function localUser(env: NodeJS.ProcessEnv): string {
   } catch {
     // A container may run as an ID that has no account.
     return env.USER ?? "local";
+  }
+}
+
+/**
+ * Locks a folder, or returns undefined if another process has. Node has no file locks of its own, so this opens an
+ * empty LevelDB for its lock, which the system releases however the process ends: it is never stale.
+ */
+export async function tryLock(home: string): Promise<{ release(): Promise<void> } | undefined> {
+  const lock = new ClassicLevel(join(home, "lock"));
+  try {
+    await lock.open();
+    return { release: () => lock.close() };
+  } catch (error) {
+    if (error instanceof Error && hasCode(error.cause, "LEVEL_LOCKED")) return undefined;
+    throw error;
   }
 }

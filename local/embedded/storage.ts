@@ -1,11 +1,13 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { SECOND } from "../../lambdas/engine/clock.ts";
+import type { SlipwayError } from "../../lambdas/engine/errors.ts";
 import type { Backups, Vault } from "../../lambdas/engine/ports.ts";
 import type { Blobs } from "../../lambdas/engine/store/documents.ts";
 import type { Table } from "../../lambdas/engine/store/table.ts";
-import { folderBackups } from "./adapters/backups.ts";
-import { folderBlobs } from "./adapters/blobs.ts";
-import { folderVault } from "./adapters/vault.ts";
-import { type DiskWatcher, openTable } from "./table.ts";
+import { startDynamo } from "./adapters/dynamo.ts";
+import { unwritable } from "./adapters/files.ts";
+import { folderBackups, folderBlobs, folderVault } from "./adapters/folders.ts";
 
 /** What outlives an embedded service. */
 export interface Storage {
@@ -25,5 +27,56 @@ export async function openStorage(home: string, watcher?: DiskWatcher): Promise<
     backups: folderBackups(join(home, "backups")),
     uploadsFolder: join(home, "uploads"),
     close,
+  };
+}
+
+export interface DiskWatcher {
+  onFault(fault: SlipwayError): void;
+  onRecovery(): void;
+}
+
+/**
+ * The table in a folder. After a failed write it refuses every call until it has been opened anew: LevelDB would add to
+ * its torn log and lose that at the next start, and what could still be read would pass for up to date.
+ */
+async function openTable(folder: string, watcher?: DiskWatcher): Promise<{ table: Table; close(): Promise<void> }> {
+  let fault: SlipwayError | undefined;
+  let mending: Promise<void> | undefined;
+  let isClosing = false;
+  const start = (): ReturnType<typeof startDynamo> =>
+    startDynamo(folder, (error) => {
+      if (fault) return;
+      fault = unwritable(dirname(folder), error);
+      watcher?.onFault(fault);
+      mending = mend();
+    });
+  let dynamo = await start();
+
+  async function mend(): Promise<void> {
+    await dynamo.stop().catch(() => undefined);
+    while (fault && !isClosing) {
+      await setTimeout(SECOND);
+      const reopened = await start().catch(() => undefined);
+      if (reopened) [dynamo, fault] = [reopened, undefined];
+    }
+    if (!isClosing) watcher?.onRecovery();
+  }
+
+  const use = <T>(call: (table: Table) => Promise<T>): Promise<T> =>
+    fault ? Promise.reject(fault) : call(dynamo.table).catch((error: unknown) => Promise.reject(fault ?? error));
+  return {
+    table: {
+      get: (...args) => use((table) => table.get(...args)),
+      put: (...args) => use((table) => table.put(...args)),
+      delete: (...args) => use((table) => table.delete(...args)),
+      list: (...args) => use((table) => table.list(...args)),
+      listHistory: (...args) => use((table) => table.listHistory(...args)),
+      scan: (...args) => use((table) => table.scan(...args)),
+    },
+    async close() {
+      isClosing = true;
+      await mending;
+      if (!fault) await dynamo.stop();
+    },
   };
 }

@@ -2,8 +2,7 @@ import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
 import type { VendorName } from "../../schemas/kinds/vendors.ts";
-import type { Fault, Intercept, Silence } from "./faults.ts";
-import type { LateRequests } from "./lag.ts";
+import type { Fault, Intercept, LateRequests, Silence } from "./faults.ts";
 import type { Reply } from "./reply.ts";
 import { traffic } from "./traffic.ts";
 

@@ -1,18 +1,18 @@
 import type { Problem } from "../api/problem.ts";
 import { DependencyGraph, describeCycle, relationsOf } from "../kinds/dependencies.ts";
 import { findKind, formatRef } from "../kinds/registry.ts";
-import { checkResource, type Resource, refOf, resourceSchemaOf } from "../kinds/resource.ts";
+import { API_VERSION, checkResource, type Resource, refOf, resourceSchemaOf } from "../kinds/resource.ts";
 import type { Path } from "../values/path.ts";
+import { isCplnManifest, readCplnManifest } from "./cpln.ts";
 import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
 import { Findings, inReadingOrder } from "./findings.ts";
 import { Companions } from "./k0sctl/companions.ts";
 import { isK0sctl, readK0sctl } from "./k0sctl/read.ts";
-import { readOwnForm } from "./own-form.ts";
 import { declaresK0sCluster, isPulumi, PulumiReader } from "./pulumi/read.ts";
 import { decode, type Source } from "./source.ts";
-import { type Surroundings, withoutIncluded } from "./spec-from.ts";
-import { type Location, locate, type Node, textAt } from "./tree.ts";
-import { inTermsOf, warnOfTypos } from "./typos.ts";
+import { resolveSpecFrom, type Surroundings, withoutIncluded } from "./spec-from.ts";
+import { type Location, locate, type Node, textAt, withNodeAt } from "./tree.ts";
+import { inTermsOf, refuseTypos, warnOfTypos } from "./typos.ts";
 import { toValue } from "./value.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -116,4 +116,29 @@ function refuseCycles(resources: SourcedResource[], findings: Findings): void {
     if (cycle) findings.problems.push({ ...locate(["dependsOn"]), ...describeCycle(cycle) });
     for (const member of cycle ?? []) told.add(member);
   }
+}
+
+/** Those that say what a document is, and where the rest of it is. */
+const DECIDING_KEYS = ["apiVersion", "kind", "name", "items", "specFrom"];
+
+/** The resources of a document in Slipway's own form or in Control Plane's, which are yet to be checked. */
+function readOwnForm(document: Node, surroundings: Surroundings, findings: Findings): Node[] {
+  if (isCplnManifest(document)) return readCplnManifest(document, findings);
+  if (refuseTypos(document, DECIDING_KEYS, findings)) return [];
+  if (looksLikeResource(document)) {
+    // "$schema" is how a JSON file tells an editor its schema.
+    const resource = resolveSpecFrom(withNodeAt(document, ["$schema"], undefined), surroundings, findings);
+    return resource ? [resource] : [];
+  }
+  // Checking another tool's document field by field would bury the one thing that is wrong with it.
+  const remedy = textAt(document, ["apiVersion"])?.startsWith("k0s.k0sproject.io/")
+    ? 'A config for k0s needs "kind: ClusterConfig", and goes in the k0sctl file of its cluster or in a file of its own.'
+    : `Start it with "apiVersion: ${API_VERSION}" and a kind. The CLI also reads k0sctl, cpln and Pulumi YAML files.`;
+  findings.refuse(document.origin, "this document is not a Slipway resource", remedy);
+  return [];
+}
+
+function looksLikeResource(document: Node): boolean {
+  if (textAt(document, ["apiVersion"])?.toLowerCase().startsWith("slipway")) return true;
+  return findKind(textAt(document, ["kind"]) ?? "") !== undefined;
 }

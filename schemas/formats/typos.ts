@@ -1,9 +1,9 @@
 import type { FieldProblem } from "../api/problem.ts";
 import { remedyForUnknown, UNKNOWN_FIELD } from "../values/check.ts";
 import { typoFor } from "../values/suggest.ts";
-import { expectationOf, type Schema } from "./expectation.ts";
 import type { Findings } from "./findings.ts";
 import { type MapNode, type Node, nodeAt, type Origin } from "./tree.ts";
+import { expectationOf, type Schema } from "./value.ts";
 
 // Misspelt keys that no schema would refuse by name, or by the right one.
 

@@ -1,4 +1,4 @@
-import { expectationOf, type Schema } from "./expectation.ts";
+import * as z from "zod";
 import { isNull, type Node } from "./tree.ts";
 
 /**
@@ -20,4 +20,50 @@ export function toValue(node: Node, schema?: Schema): unknown {
           .map(([key, child]) => [key, toValue(child, fields.get(key) ?? anyField)]),
       );
   }
+}
+
+export type Schema = z.core.$ZodType;
+
+/** What a schema takes, through its wrappers and in any of its alternatives. */
+export interface Expectation {
+  takesText: boolean;
+  takesNull: boolean;
+  element: Schema | undefined;
+  fields: ReadonlyMap<string, Schema>;
+  /** That of a map whose keys the author chooses. */
+  anyField: Schema | undefined;
+  /** It has fields, and lets others pass too. */
+  isOpen: boolean;
+}
+
+const known = new WeakMap<Schema, Expectation>();
+const NOTHING = expectationFrom([]);
+
+/** Remembered, because every value of a large file asks. */
+export function expectationOf(schema: Schema | undefined): Expectation {
+  if (!schema) return NOTHING;
+  const expectation = known.get(schema) ?? expectationFrom(alternativesOf(schema));
+  known.set(schema, expectation);
+  return expectation;
+}
+
+function expectationFrom(types: Schema[]): Expectation {
+  const object = types.find((type) => type instanceof z.ZodObject);
+  return {
+    takesText: types.some((type) => type instanceof z.ZodString),
+    takesNull: types.some((type) => type instanceof z.ZodNullable),
+    element: types.find((type) => type instanceof z.ZodArray)?.element,
+    fields: new Map(Object.entries(object?.shape ?? {})),
+    anyField: types.find((type) => type instanceof z.ZodRecord)?.valueType,
+    isOpen: object?.def.catchall instanceof z.ZodUnknown,
+  };
+}
+
+function alternativesOf(schema: Schema | undefined): Schema[] {
+  if (schema instanceof z.ZodNullable) return [schema, ...alternativesOf(schema.unwrap())];
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap(alternativesOf);
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
+    return alternativesOf(schema.unwrap());
+  }
+  return schema ? [schema] : [];
 }

@@ -4,10 +4,8 @@ import { join } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import type { Telemetry } from "../../lambdas/engine/ports.ts";
-import { folderBackups } from "../../local/embedded/adapters/backups.ts";
-import { folderBlobs } from "../../local/embedded/adapters/blobs.ts";
 import { startDynamo } from "../../local/embedded/adapters/dynamo.ts";
-import { folderVault } from "../../local/embedded/adapters/vault.ts";
+import { folderBackups, folderBlobs, folderVault } from "../../local/embedded/adapters/folders.ts";
 import { type Runtime, startRuntime } from "../../local/embedded/runtime.ts";
 import type { Storage } from "../../local/embedded/storage.ts";
 import {

@@ -1,7 +1,6 @@
 import { SlipwayError } from "../../engine/errors.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
-import { ControlPlane } from "../../vendors/controlplane/client.ts";
-import { ownerOfKey } from "../../vendors/controlplane/key.ts";
+import { ControlPlane, ownerOfKey } from "../../vendors/controlplane/client.ts";
 
 export interface Settings {
   endpoint: string;

@@ -3,7 +3,9 @@ import type { Risk } from "../../../schemas/api/plan.ts";
 import type { Problem } from "../../../schemas/api/problem.ts";
 import type { CommonSpec } from "../../../schemas/kinds/controlplane/fields.ts";
 import type { Mk8sSpec } from "../../../schemas/kinds/controlplane/mk8s.ts";
+import { parseJson } from "../../../schemas/values/json.ts";
 import type { Target } from "../../engine/provider.ts";
+import type { KubeconfigInfo } from "../../engine/records.ts";
 import type { Item, Readiness } from "../../vendors/controlplane/client.ts";
 import type { Difference } from "./compare.ts";
 import type { Link } from "./links.ts";
@@ -64,3 +66,18 @@ export type Input =
   | { do: "revoke"; account: string; keys: string[] };
 
 export type InputOf<Verb extends Input["do"]> = Extract<Input, { do: Verb }>;
+
+/** Stored with the kubeconfig in one write, so that the two never disagree on which keys are in use. */
+const sourceSchema = z.object({
+  clusterId: z.string(),
+  account: z.string(),
+  seconds: z.number(),
+  key: z.string(),
+  /** The key before, which copies of the last kubeconfig still hold. */
+  previous: z.string().optional(),
+});
+export type KubeconfigSource = z.infer<typeof sourceSchema>;
+
+export function sourceOf(info: KubeconfigInfo | undefined): KubeconfigSource | undefined {
+  return info && sourceSchema.safeParse(parseJson(info.source)).data;
+}

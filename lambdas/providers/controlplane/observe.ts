@@ -3,11 +3,11 @@ import { SlipwayError } from "../../engine/errors.ts";
 import type { Clock } from "../../engine/ports.ts";
 import { type Observation, type ObserveContext, type Observed, observeEach } from "../../engine/provider.ts";
 import type { Item } from "../../vendors/controlplane/client.ts";
-import { ownerOfKey } from "../../vendors/controlplane/key.ts";
+import { ownerOfKey } from "../../vendors/controlplane/client.ts";
 import { connect, type Settings } from "./connect.ts";
 import type { CplnKind } from "./kinds.ts";
+import { isEnvelope } from "./kinds.ts";
 import type { CplnTarget, Facts } from "./model.ts";
-import { isEnvelope } from "./risk.ts";
 import { Subject } from "./subject.ts";
 import { tryOut } from "./trial.ts";
 

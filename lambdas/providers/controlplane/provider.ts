@@ -1,12 +1,14 @@
 import type { ObserveContext, Provider, ProvidersFor, Queries } from "../../engine/provider.ts";
-import { perform } from "./act/perform.ts";
+import { type ActResult, DONE } from "../../engine/provider.ts";
+import { issueKubeconfig, revoke } from "./act/keys.ts";
+import { awaitAnswer, awaitReady, create, mark, remove, unmark, update } from "./act/objects.ts";
+import type { Session } from "./act/session.ts";
 import { connect, type Settings } from "./connect.ts";
-import { importObjects } from "./import.ts";
-import { joinScript } from "./join.ts";
 import { type CplnKind, GVC, LOCATION, MK8S, SECRET } from "./kinds.ts";
 import { type CplnTarget, type Facts, type Input, type Memo, memoSchema, type Spec } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
+import { importObjects, joinScript } from "./queries.ts";
 import { Subject } from "./subject.ts";
 
 export function controlPlaneProviders(settings: Settings): ProvidersFor<CplnKind["kind"]> {
@@ -48,4 +50,29 @@ function providerFor(kind: CplnKind, settings: Settings): Provider<Spec, Memo, F
       ...(kind.wire === "mk8s" && { join }),
     },
   };
+}
+
+function perform(session: Session, input: Input): Promise<ActResult> {
+  switch (input.do) {
+    case "create":
+      return create(session);
+    case "await":
+      return awaitReady(session);
+    case "await-answer":
+      return awaitAnswer(session);
+    case "update":
+      return update(session, input);
+    case "mark":
+      return mark(session, input);
+    case "unmark":
+      return unmark(session);
+    case "delete":
+      return remove(session, input);
+    case "issue-kubeconfig":
+      return issueKubeconfig(session, input);
+    case "drop-kubeconfig":
+      return session.context.dropKubeconfig().then(() => DONE);
+    case "revoke":
+      return revoke(session, input);
+  }
 }

@@ -5,10 +5,10 @@ import { InvalidInputError } from "../../engine/errors.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
 import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
-import { outputsOf } from "./outputs.ts";
 import { poolSpecOf } from "./pools.ts";
 import { routedRanges } from "./ranges.ts";
 import { settingsOf } from "./settings.ts";
+import { outputsOf } from "./status.ts";
 import { markOn, userTags, withVisibleTags } from "./tags.ts";
 
 export async function importClusters(

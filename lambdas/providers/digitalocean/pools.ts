@@ -3,8 +3,8 @@ import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/clust
 import { LONGEST_POOL_NAME, type PoolSpec } from "../../../schemas/kinds/digitalocean/pool.ts";
 import { canonicalJson, sha256 } from "../../engine/ids.ts";
 import type { Cluster, Pool } from "../../vendors/digitalocean/wire.ts";
-import { isPoolReady } from "./health.ts";
 import type { ClusterTarget } from "./model.ts";
+import { isPoolReady } from "./status.ts";
 import { areSameTags, tagsToSend, userTags } from "./tags.ts";
 
 /** A pool of the spec, and the live pools that stand for it. During a swap there are several. */

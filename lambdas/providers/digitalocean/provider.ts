@@ -1,10 +1,14 @@
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { sha256 } from "../../engine/ids.ts";
-import type { ObserveContext, Provider } from "../../engine/provider.ts";
+import type { ActContext, Actor, ActResult, ObserveContext, Provider } from "../../engine/provider.ts";
 import { DigitalOcean } from "../../vendors/digitalocean/client.ts";
-import { RateLimiter } from "../../vendors/digitalocean/rate-limiter.ts";
-import { actorFor } from "./act/actor.ts";
+import { RateLimiter } from "../../vendors/digitalocean/http.ts";
+import { awaitAnswer, awaitDeletion, awaitRest, create, remove, storeKubeconfig, upgrade } from "./act/cluster.ts";
+import { addPool, awaitPool, removePool, updatePool } from "./act/pools.ts";
+import { Session } from "./act/session.ts";
+import { configure, mark, setRegistry, unmark } from "./act/settings.ts";
 import { importClusters } from "./import.ts";
+import type { ClusterTarget } from "./model.ts";
 import { type Facts, type Input, type Memo, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
@@ -31,4 +35,48 @@ export function digitalOceanProvider({ apiUrl }: { apiUrl: string }): Provider<D
       },
     },
   };
+}
+
+function actorFor(
+  connect: () => Promise<DigitalOcean>,
+  target: ClusterTarget,
+  context: ActContext<Memo>,
+): Actor<Input> {
+  const shared = { ...target };
+  return { act: async (input, attempt) => perform(new Session(await connect(), context, shared, attempt), input) };
+}
+
+function perform(session: Session, input: Input): Promise<ActResult> {
+  switch (input.do) {
+    case "create":
+      return create(session, input);
+    case "await":
+      return awaitRest(session);
+    case "await-answer":
+      return awaitAnswer(session);
+    case "mark":
+      return mark(session, input);
+    case "unmark":
+      return unmark(session);
+    case "configure":
+      return configure(session, input);
+    case "registry":
+      return setRegistry(session, input);
+    case "upgrade":
+      return upgrade(session, input);
+    case "add-pool":
+      return addPool(session, input);
+    case "update-pool":
+      return updatePool(session, input);
+    case "await-pool":
+      return awaitPool(session, input);
+    case "remove-pool":
+      return removePool(session, input);
+    case "kubeconfig":
+      return storeKubeconfig(session);
+    case "delete":
+      return remove(session, input);
+    case "await-deletion":
+      return awaitDeletion(session, input);
+  }
 }

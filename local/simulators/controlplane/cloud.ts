@@ -1,9 +1,8 @@
+import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
-import { LateRequests } from "../lag.ts";
 import { Refusal, type Reply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
 import { errorBody } from "./errors.ts";
-import { orgOfKey } from "./keys.ts";
 import {
   CPLN_ORG,
   CPLN_TOKEN,
@@ -13,11 +12,12 @@ import {
   settingsFrom,
   type TokenOptions,
 } from "./options.ts";
-import { openOrg } from "./orgs.ts";
 import type { Route } from "./routes/route.ts";
-import { isLiveKey } from "./service-accounts.ts";
+import { isLiveKey, orgOfKey } from "./service-accounts.ts";
+import type { Org, Stored } from "./state.ts";
 import { emptyState, type State, type World } from "./state.ts";
 import { catchUp } from "./timeline.ts";
+import { envelope } from "./wire.ts";
 
 type Grant = Pick<World, "denied"> & { org: string };
 
@@ -80,4 +80,52 @@ function dispatch(world: World, route: Route | undefined, { url, params, body }:
     if (!(error instanceof Refusal)) throw error;
     return { status: error.status, body: errorBody(error.status, error.message, error.details) };
   }
+}
+
+const BUILT_IN_LOCATIONS: Record<string, [city: string, country: string, continent: string]> = {
+  "aws-ap-southeast-1": ["Singapore", "SG", "AS"],
+  "aws-eu-central-1": ["Frankfurt", "DE", "EU"],
+  "aws-eu-west-2": ["London", "GB", "EU"],
+  "aws-sa-east-1": ["Sao Paulo", "BR", "SA"],
+  "aws-us-east-1": ["Ashburn", "US", "NA"],
+  "aws-us-east-2": ["Columbus", "US", "NA"],
+  "aws-us-west-2": ["Boardman", "US", "NA"],
+  "azure-centralus": ["Des Moines", "US", "NA"],
+  "azure-eastus2": ["Boydton", "US", "NA"],
+  "gcp-europe-west3": ["Frankfurt", "DE", "EU"],
+  "gcp-me-west1": ["Tel Aviv", "IL", "AS"],
+  "gcp-us-east1": ["Moncks Corner", "US", "NA"],
+  "gcp-us-west1": ["The Dalles", "US", "NA"],
+};
+
+/** The org of that name, which is set up on first use. */
+function openOrg(state: State, name: string, now: number): Org {
+  const known = state.orgs.find((org) => org.name === name);
+  if (known) return known;
+  const org: Org = {
+    name,
+    object: { ...envelope("", "org", name, now), spec: {}, status: { active: true } },
+    stored: builtInLocations(name, now),
+    heldUntil: {},
+    planted: [],
+    mintedKeys: [],
+  };
+  state.orgs.push(org);
+  return org;
+}
+
+function builtInLocations(org: string, now: number): Stored[] {
+  return Object.entries(BUILT_IN_LOCATIONS).map(([name, [city, country, continent]]) => {
+    const [provider, ...region] = name.split("-");
+    const object = {
+      ...envelope(`/org/${org}`, "location", name, now),
+      tags: { "cpln/city": city, "cpln/country": country, "cpln/continent": continent },
+      origin: "builtin",
+      provider,
+      region: region.join("-"),
+      spec: { enabled: true },
+      status: { geo: { city, country, continent }, ipRanges: ["192.0.2.0/24"] },
+    };
+    return { object, children: [] };
+  });
 }

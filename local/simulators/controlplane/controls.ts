@@ -1,14 +1,13 @@
-import type { Lag } from "../lag.ts";
+import type { Lag } from "../faults.ts";
 import type { Cloud } from "./cloud.ts";
-import { envelope, raiseVersion, selfLink } from "./envelope.ts";
-import { nameOfKey } from "./keys.ts";
 import { draftNew, draftPatched, draftReplacement, save } from "./objects.ts";
 import { CPLN_ORG, type TokenOptions } from "./options.ts";
 import { setAt } from "./planted.ts";
-import { ensureServiceAccount } from "./service-accounts.ts";
+import { ensureServiceAccount, nameOfKey } from "./service-accounts.ts";
 import { allOf, existing, find, type World } from "./state.ts";
 import { forget } from "./timeline.ts";
 import type { ChildKind, Kind, WireKey, WireObject } from "./wire.ts";
+import { envelope, raiseVersion, selfLink } from "./wire.ts";
 
 /** What happens to an org other than through this API. Objects are copies, and a secret has its data. */
 export interface OrgControls {

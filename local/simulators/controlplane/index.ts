@@ -13,18 +13,13 @@ import { CPLN_ORG, CPLN_TOKEN } from "./options.ts";
 import { ROUTES } from "./routes/index.ts";
 import { isDryRun } from "./routes/objects.ts";
 
-export type { FailureRule, Fault, Intercept, InterceptedRequest } from "../faults.ts";
-export type { LoggedRequest } from "../http.ts";
-export { serviceAccountKey } from "./keys.ts";
 export {
   CPLN_ORG,
   CPLN_TOKEN,
-  type Durations,
-  type Quirks,
   type SimulatorOptions,
-  type TokenOptions,
 } from "./options.ts";
-export type { ChildKind, Kind, WireKey, WireObject } from "./wire.ts";
+export { serviceAccountKey } from "./service-accounts.ts";
+export type { Kind, WireObject } from "./wire.ts";
 
 export interface ControlPlaneSimulator extends Server, Controls {}
 

@@ -1,8 +1,7 @@
 import { Refusal } from "../reply.ts";
-import { selfLink } from "./envelope.ts";
 import { invalidAt } from "./errors.ts";
 import { requirePermission, type World } from "./state.ts";
-import { isFields, type WireObject } from "./wire.ts";
+import { isFields, selfLink, type WireObject } from "./wire.ts";
 
 const LINK_FIELD = /Links?$|^(location|credentials|secrets|ipSet)$/;
 const PULL_SECRET_TYPES: unknown[] = ["docker", "ecr", "gcp"];

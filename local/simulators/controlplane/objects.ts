@@ -1,14 +1,21 @@
 import { randomBytes } from "node:crypto";
 import { Refusal } from "../reply.ts";
-import { envelope, raiseVersion, selfLink } from "./envelope.ts";
 import { invalid, invalidAt } from "./errors.ts";
-import { checkFixedFields } from "./fixed-fields.ts";
 import { checkNewLinks, holdLinks, requireUnlinked } from "./links.ts";
 import { merged } from "./patch.ts";
 import { validated } from "./rules/index.ts";
 import { find, requirePermission, type Stored, type World } from "./state.ts";
-import { forget } from "./timeline.ts";
-import { type Fields, isFields, type Kind, type WireObject } from "./wire.ts";
+import { forget, providerOf } from "./timeline.ts";
+import {
+  envelope,
+  type Fields,
+  isFields,
+  type Kind,
+  raiseVersion,
+  selfLink,
+  valueAt,
+  type WireObject,
+} from "./wire.ts";
 
 /** A body may carry these, as when it is an object that was read, but they are not taken from it. */
 const SERVER_OWNED = ["id", "kind", "version", "created", "lastModified", "links", "alias", "origin", "status"];
@@ -105,4 +112,46 @@ function writablePart(kind: Kind, body: unknown): Fields {
   const fields = fieldsOf(body);
   if ((fields.kind ?? kind) !== kind) throw invalidAt("kind", `must be [${kind}]`);
   return Object.fromEntries(Object.entries(fields).filter(([key]) => !SERVER_OWNED.includes(key)));
+}
+
+const FIXED: Partial<Record<Kind, string[]>> = { location: ["provider", "region"], secret: ["type"] };
+const FIXED_NETWORKS = ["networking.serviceNetwork", "networking.podNetwork"];
+const FIXED_BY_PROVIDER: Record<string, string[]> = {
+  aws: ["region", "vpcId"],
+  azure: ["location", "subscriptionId", "resourceGroup", "networkId"],
+  digitalocean: ["region", "vpcId"],
+  ephemeral: ["location"],
+  gcp: ["region", "network"],
+  generic: ["location"],
+  hetzner: ["region", "networkId"],
+  lambdalabs: ["region"],
+  linode: ["region", "vpcId"],
+  oblivus: ["datacenter"],
+  paperspace: ["region"],
+  triton: ["location", "privateNetworkId"],
+};
+const BYOK_LOCATION = "spec.addOns.byok.location";
+
+function checkFixedFields(world: World, kind: Kind, before: WireObject, after: Fields): void {
+  const paths = ["name", ...(FIXED[kind] ?? [])];
+  if (kind === "mk8s") {
+    const { key } = providerOf(before);
+    if (providerOf(after).key !== key) throw invalidAt("spec.provider", "cannot be changed");
+    checkUpgrade(world, String(valueAt(before, "spec.version")), String(valueAt(after, "spec.version")));
+    paths.push(...[...(FIXED_BY_PROVIDER[key] ?? []), ...FIXED_NETWORKS].map((path) => `spec.provider.${key}.${path}`));
+    // The add-on itself may come and go.
+    if (valueAt(before, BYOK_LOCATION) && valueAt(after, BYOK_LOCATION)) paths.push(BYOK_LOCATION);
+  }
+  const changed = paths.find((path) => valueAt(before, path) !== valueAt(after, path));
+  if (changed) throw invalidAt(changed, "cannot be changed");
+}
+
+function checkUpgrade({ settings }: World, from: string, to: string): void {
+  if (to.localeCompare(from, "en", { numeric: true }) < 0) {
+    throw invalidAt("spec.version", `cannot be lowered from ${from} to ${to}`);
+  }
+  const minor = (version: string) => Number(version.split(".")[1]);
+  if (settings.quirks.skippedMinor === "refused" && minor(to) > minor(from) + 1) {
+    throw invalidAt("spec.version", `cannot skip a minor version between ${from} and ${to}`);
+  }
 }

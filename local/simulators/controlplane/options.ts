@@ -1,5 +1,5 @@
-import type { Lag } from "../lag.ts";
-import { serviceAccountKey } from "./keys.ts";
+import type { Lag } from "../faults.ts";
+import { serviceAccountKey } from "./service-accounts.ts";
 import type { Kind } from "./wire.ts";
 
 export const CPLN_ORG = "acme";

@@ -1,8 +1,8 @@
-import { raiseVersion } from "./envelope.ts";
-import { nameOfKey, serviceAccountKey } from "./keys.ts";
+import { randomBytes } from "node:crypto";
 import { draftNew, save } from "./objects.ts";
 import { find, type Org, type World } from "./state.ts";
 import type { WireObject } from "./wire.ts";
+import { raiseVersion } from "./wire.ts";
 
 export function ensureServiceAccount(world: World, name: string): void {
   if (find(world, "serviceaccount", name)) return;
@@ -23,4 +23,19 @@ export function isLiveKey({ mintedKeys, stored }: Org, key: string): boolean {
   return (
     mintedKeys.includes(key) && stored.some(({ object }) => object.keys?.some(({ name }) => name === nameOfKey(key)))
   );
+}
+
+/** A key in the form that clients take apart: the first segment names the key, and the second its org and account. */
+export function serviceAccountKey(org: string, account: string, id = randomBytes(8).toString("hex")): string {
+  const owner = Buffer.from(`${org}.${account}.${id}`).toString("base64url");
+  return `s${id}.${owner}.simulated${Buffer.from(id).toString("base64url")}`;
+}
+
+export function nameOfKey(key: string): string {
+  return key.split(".")[0] ?? "";
+}
+
+export function orgOfKey(key: string): string | undefined {
+  const owner = key.startsWith("s") ? key.split(".")[1] : undefined;
+  return owner && Buffer.from(owner, "base64url").toString().split(".")[0];
 }

@@ -1,5 +1,5 @@
 import { Refusal } from "../reply.ts";
-import type { AccountOptions } from "./options.ts";
+import type { AccountOptions, RateLimit } from "./options.ts";
 import type { Grant, State, Team, World } from "./state.ts";
 
 export const DEFAULT_TEAM_UUID = "00000000-0000-4000-8000-000000000001";
@@ -40,4 +40,40 @@ export function hasScope(grant: Grant, scope: string): boolean {
 
 export function requireScope(grant: Grant, scope: string): void {
   if (!hasScope(grant, scope)) throw new Refusal(403);
+}
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+
+export interface Admission {
+  admitted: boolean;
+  headers: Record<string, string>;
+}
+
+/** Two sliding windows for each token. A request that is turned away counts towards neither. */
+export class RateLimiter {
+  private readonly timesByToken = new Map<string, number[]>();
+
+  constructor(private readonly limit: RateLimit) {}
+
+  admit(token: string, now: number): Admission {
+    const inHour = (this.timesByToken.get(token) ?? []).filter((time) => time > now - HOUR);
+    const inMinute = inHour.filter((time) => time > now - MINUTE);
+    const hourIsFull = inHour.length >= this.limit.perHour;
+    const minuteIsFull = inMinute.length >= this.limit.perMinute;
+    const admitted = !hourIsFull && !minuteIsFull;
+    if (admitted) inHour.push(now);
+    this.timesByToken.set(token, inHour);
+
+    const headers: Record<string, string> = {
+      "ratelimit-limit": String(this.limit.perHour),
+      "ratelimit-remaining": String(this.limit.perHour - inHour.length),
+      "ratelimit-reset": String(Math.ceil(((inHour[0] ?? now) + HOUR) / 1000)),
+    };
+    // DigitalOcean says when to come back only for the per-minute limit.
+    if (minuteIsFull && !hourIsFull) {
+      headers["retry-after"] = String(Math.ceil(((inMinute[0] ?? now) + MINUTE - now) / 1000));
+    }
+    return { admitted, headers };
+  }
 }

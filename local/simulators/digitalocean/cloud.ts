@@ -1,11 +1,10 @@
+import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
-import { LateRequests } from "../lag.ts";
 import { Refusal, type Reply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
-import { openAccount, requireScope, teamOf } from "./accounts.ts";
+import { openAccount, RateLimiter, requireScope, teamOf } from "./accounts.ts";
 import { errorBody } from "./errors.ts";
 import { type AccountOptions, type Settings, SIMULATOR_TOKEN, type SimulatorOptions, settingsFrom } from "./options.ts";
-import { RateLimiter } from "./rate-limiter.ts";
 import type { Route } from "./routes/route.ts";
 import { emptyState, type Grant, type State, type World } from "./state.ts";
 import { catchUp } from "./timeline.ts";

@@ -1,15 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Caller } from "./accounts.ts";
-import { nextAddOns } from "./add-ons.ts";
-import { REGIONS } from "./catalog.ts";
-import { defaultSettings, nextSettings } from "./cluster-settings.ts";
+import { minorOf, REGIONS, resolveVersion, upgradeTargets } from "./catalog.ts";
+import { defaultSettings, nextAddOns, nextSettings } from "./cluster-settings.ts";
 import { unprocessable } from "./errors.ts";
 import { networkFor } from "./network.ts";
 import { addPools } from "./pools.ts";
 import type { ClusterCreate, ClusterUpdate } from "./requests.ts";
 import type { AssociatedResource, ClusterRecord, World } from "./state.ts";
 import { endOf } from "./timeline.ts";
-import { minorOf, resolveVersion, upgradeTargets } from "./versions.ts";
 import { statusOf } from "./views.ts";
 import type { ClusterStatus } from "./wire.ts";
 

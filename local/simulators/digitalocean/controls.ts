@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
-import type { Lag } from "../lag.ts";
+import type { Lag } from "../faults.ts";
 import { DEFAULT_TEAM_UUID, teamOf } from "./accounts.ts";
+import { upgradeTargets, VERSION_SLUG } from "./catalog.ts";
 import type { Cloud } from "./cloud.ts";
 import { forceStatus, startUpgrade } from "./clusters.ts";
 import { addVpc } from "./network.ts";
 import type { AccountOptions } from "./options.ts";
 import { resizePool } from "./pools.ts";
 import type { AssociatedResource, ClusterRecord, Team, World } from "./state.ts";
-import { upgradeTargets, VERSION_SLUG } from "./versions.ts";
 import { describeCluster } from "./views.ts";
 import type { WireCluster } from "./wire.ts";
 

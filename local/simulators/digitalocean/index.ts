@@ -10,13 +10,24 @@ import { type Controls, controlsOf } from "./controls.ts";
 import { errorBody } from "./errors.ts";
 import type { SimulatorOptions } from "./options.ts";
 import { SIMULATOR_TOKEN } from "./options.ts";
-import { ROUTES } from "./routes/index.ts";
+import { accountRoutes, registryRoutes, tagRoutes } from "./routes/account.ts";
+import { clusterRoutes } from "./routes/clusters.ts";
+import { credentialRoutes } from "./routes/credentials.ts";
+import { nodePoolRoutes } from "./routes/node-pools.ts";
+import { vpcRoutes } from "./routes/vpcs.ts";
 
-export type { FailureRule, Fault, Intercept, InterceptedRequest } from "../faults.ts";
-export type { LoggedRequest } from "../http.ts";
-export { type AccountOptions, type Durations, type Quirks, SIMULATOR_TOKEN, type SimulatorOptions } from "./options.ts";
-export type { AssociatedResource } from "./state.ts";
-export type { WireCluster, WireNode, WireNodePool } from "./wire.ts";
+export { type Quirks, SIMULATOR_TOKEN, type SimulatorOptions } from "./options.ts";
+export type { WireCluster, WireNodePool } from "./wire.ts";
+
+const ROUTES = [
+  ...accountRoutes,
+  ...clusterRoutes,
+  ...nodePoolRoutes,
+  ...credentialRoutes,
+  ...registryRoutes,
+  ...tagRoutes,
+  ...vpcRoutes,
+];
 
 export interface DigitalOceanSimulator extends Server, Controls {}
 

@@ -1,4 +1,4 @@
-import type { Lag } from "../lag.ts";
+import type { Lag } from "../faults.ts";
 
 export const SIMULATOR_TOKEN = "simulated-digitalocean-token";
 

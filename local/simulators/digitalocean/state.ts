@@ -1,5 +1,5 @@
+import { INITIAL_VERSIONS } from "./catalog.ts";
 import type { Settings } from "./options.ts";
-import { INITIAL_VERSIONS } from "./versions.ts";
 import type { AddOn, ClusterNetwork, ClusterSettings, ClusterStatus, PoolSettings, WireCluster } from "./wire.ts";
 
 // Records hold the times, in milliseconds, at which things will happen. States are derived from those on each read.

@@ -1,4 +1,4 @@
-import { describeAddOns } from "./add-ons.ts";
+import { describeAddOns } from "./cluster-settings.ts";
 import type { ClusterRecord, NodeRecord, PoolRecord, World } from "./state.ts";
 import { stayingNodes } from "./timeline.ts";
 import { type ClusterStatus, timestamp, type WireCluster, type WireNode, type WireNodePool } from "./wire.ts";

@@ -8,8 +8,7 @@ import type { Source } from "../source.ts";
 import { isNull, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";
 import { toValue } from "../value.ts";
 import { parseYaml } from "../yaml.ts";
-import { toManifest } from "./manifests.ts";
-import { mergeConfigs } from "./merge.ts";
+import { mergeConfigs, toManifest } from "./documents.ts";
 import { emptyAsNull, toOwnSpec } from "./spec.ts";
 import { type Environment, substitute } from "./substitute.ts";
 

@@ -1,12 +1,11 @@
 import { createHash } from "node:crypto";
 import { suggestOneOf } from "../../values/suggest.ts";
-import { listNode } from "../reshape.ts";
-import { isNull, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";
-import { type Budget, VALUE_BYTES } from "./budget.ts";
+import { entriesOf, listNode } from "../reshape.ts";
+import { isNull, mapNode, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";
 import { toJson } from "./json.ts";
-import { lookupOf } from "./lookups.ts";
 import { refuseSecret } from "./secrets.ts";
-import { madeFrom, scalarNode, standIn, Untranslatable, withSecrecy } from "./values.ts";
+import { isToken, shortToken } from "./tokens.ts";
+import { type Budget, madeFrom, scalarNode, standIn, Untranslatable, VALUE_BYTES, withSecrecy } from "./values.ts";
 
 /** What a function needs of whoever calls it. */
 export interface Runtime {
@@ -138,4 +137,30 @@ function fromBase64(argument: Node, runtime: Runtime): string {
   const text = Buffer.from(encoded, "base64").toString();
   if (Buffer.from(text).toString("base64") === encoded) return text;
   throw new Untranslatable(argument.origin, "is not UTF-8 text in base64", "Encode it again.");
+}
+
+/** A provider's function, which takes its evaluated arguments. */
+function lookupOf(token: string, origin: Origin): (given: Node) => Node {
+  if (isToken(token, "digitalocean:getKubernetesVersions")) return kubernetesVersions;
+  const remedy = isToken(token, "digitalocean:getKubernetesCluster")
+    ? 'Write the value itself. "slipway import doks NAME" prints a cluster as a spec.'
+    : "Write the value itself, or take it from config.";
+  throw new Untranslatable(origin, `calls ${shortToken(token)}, which cannot be done offline`, remedy);
+}
+
+/** The service resolves a minor or `latest` by itself, so the lookup comes down to one of those. */
+function kubernetesVersions(given: Node): Node {
+  const { origin } = given;
+  const isPrefix = ([key, value]: [string, Node]): boolean => key === "versionPrefix" && value.type === "scalar";
+  if (!isNull(given) && !(given.type === "map" && entriesOf(given).every(isPrefix))) {
+    throw new Untranslatable(origin, "may only have a versionPrefix", 'Write it like versionPrefix: "1.33."');
+  }
+  const prefix = textAt(given, ["versionPrefix"]) ?? "";
+  // "1.3" matches every minor from 1.30 to 1.39.
+  const version = /^(1\.?)?$/.test(prefix) ? "latest" : /^\d+\.\d\d+(?=\.?$)|^\d+\.\d+\.\d+-do\.\d+$/.exec(prefix)?.[0];
+  if (version === undefined) {
+    throw new Untranslatable(origin, "has a versionPrefix that is not one minor", 'Use a prefix such as "1.33."');
+  }
+  const result = { latestVersion: standIn("version", version, origin), versionPrefix: textNode(prefix, origin) };
+  return mapNode(Object.entries(result), origin);
 }

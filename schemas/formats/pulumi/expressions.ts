@@ -1,11 +1,19 @@
+import type { Path } from "../../values/path.ts";
 import { formatPath } from "../../values/path.ts";
 import { listNode } from "../reshape.ts";
 import { isNull, type MapNode, mapNode, type Node, nodeAt, type Origin, type ScalarNode, textNode } from "../tree.ts";
-import { Budget, VALUE_BYTES } from "./budget.ts";
 import { callBuiltin, type Runtime } from "./builtins.ts";
-import { parseInterpolation, type Reference } from "./interpolation.ts";
 import { refuseSecret } from "./secrets.ts";
-import { madeFrom, mapScalars, type StandIn, standsFor, textIn, Untranslatable } from "./values.ts";
+import {
+  Budget,
+  madeFrom,
+  mapScalars,
+  type StandIn,
+  standsFor,
+  textIn,
+  Untranslatable,
+  VALUE_BYTES,
+} from "./values.ts";
 
 /** Gives the value that a reference starts from, and the rest of its path. */
 export type Resolve = (reference: Reference, origin: Origin) => { value: Node; path: Reference["path"] };
@@ -109,4 +117,46 @@ export class Expressions implements Runtime {
     this.budget.spendOn(found, origin);
     return { ...found, origin };
   }
+}
+
+/** `${cluster.nodePool["name"]}` */
+export interface Reference {
+  root: string;
+  path: Path;
+}
+
+/** Splits a text into its plain parts and its references. `$$` is a dollar sign. */
+function parseInterpolation({ text, origin }: ScalarNode): (string | Reference)[] {
+  const parts: (string | Reference)[] = [];
+  const piece = /\$\$|\$\{|\$|[^$]+/y;
+  for (let match = piece.exec(text); match; match = piece.exec(text)) {
+    if (match[0] !== "${") {
+      parts.push(match[0] === "$$" ? "$" : match[0]);
+      continue;
+    }
+    const parsed = parseReference(text, piece.lastIndex);
+    if (!parsed) {
+      const remedy = `Write it like \${name.field[0]}, or write $\${ for the characters themselves.`;
+      throw new Untranslatable(origin, "has a reference that cannot be read", remedy);
+    }
+    parts.push(parsed.reference);
+    piece.lastIndex = parsed.end;
+  }
+  return parts;
+}
+
+function parseReference(text: string, start: number): { reference: Reference; end: number } | undefined {
+  const accessor = /\.?(?:([^.[}]+)|\[(\d+)\]|\["((?:\\"|[^"])*)"\])/y;
+  const segments: (string | number)[] = [];
+  let at = start;
+  while (text[at] !== "}") {
+    accessor.lastIndex = at;
+    const match = accessor.exec(text);
+    if (!match) return undefined;
+    const [, name, index, quoted] = match;
+    segments.push(name ?? quoted?.replaceAll('\\"', '"') ?? Number(index));
+    at = accessor.lastIndex;
+  }
+  const [root, ...path] = segments;
+  return typeof root === "string" ? { reference: { root, path }, end: at + 1 } : undefined;
 }

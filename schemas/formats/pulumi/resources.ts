@@ -2,16 +2,15 @@ import { KINDS } from "../../kinds/registry.ts";
 import type { Findings } from "../findings.ts";
 import { listNode } from "../reshape.ts";
 import { mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";
-import { reviewOptions, UNHONOURED } from "./option-review.ts";
-import { policyOf, statedDependencies } from "./options.ts";
+import { policyOf, reviewOptions, statedDependencies, UNHONOURED } from "./options.ts";
 import { providerFields, providerOf } from "./providers.ts";
 import type { Declaration, Scope } from "./scope.ts";
 import { exposedSecrets, refuseSecret } from "./secrets.ts";
 import { typeMeantBy } from "./slips.ts";
 import { isOnlyRead, providedBy, shortToken } from "./tokens.ts";
 import { isPool, toPool } from "./types/digitalocean.ts";
+import type { ResourceType } from "./types/index.ts";
 import { isUsedPackage, typeOf } from "./types/index.ts";
-import type { ResourceType } from "./types/type.ts";
 import { attempt } from "./values.ts";
 
 /** A resource on its way to Slipway's own form. */

@@ -4,13 +4,12 @@ import type { Findings } from "../findings.ts";
 import { entriesOf } from "../reshape.ts";
 import type { Surroundings } from "../spec-from.ts";
 import { isNull, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";
-import { VALUE_BYTES } from "./budget.ts";
 import { Config } from "./config.ts";
+import type { Reference } from "./expressions.ts";
 import { callIn, Expressions, type Resolve } from "./expressions.ts";
-import type { Reference } from "./interpolation.ts";
 import { folderOf, type Project } from "./project.ts";
 import { typeOf } from "./types/index.ts";
-import { standIn, Untranslatable } from "./values.ts";
+import { standIn, Untranslatable, VALUE_BYTES } from "./values.ts";
 
 /** An entry of `resources`, as it was written. */
 export interface Declaration {

@@ -7,7 +7,7 @@ import type { LocalFile } from "../definition.ts";
 import { MOST_BASTIONS, onlyOneOf, openSshSchema, type SshSpec, sshSchema } from "./ssh.ts";
 import { listenerOf, PEM_FIELDS, type WinRmSpec, winRmSchema } from "./winrm.ts";
 
-export const LOCALHOST = "localhost";
+const LOCALHOST = "localhost";
 
 /** A host's fields that say how it is reached. It has exactly one of them. */
 export const connectionShape = {

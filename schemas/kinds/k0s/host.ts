@@ -16,8 +16,7 @@ import {
   ROLES,
 } from "./flags.ts";
 import { environmentSchema, hooksSchema, hostFileSchema } from "./host-extras.ts";
-import { hostPathSchema } from "./host-paths.ts";
-import { namedSystem, PATH_FLAGS, systemProblems } from "./host-system.ts";
+import { hostPathSchema, namedSystem, PATH_FLAGS, systemProblems } from "./host-system.ts";
 import { HOST_NAME } from "./ssh.ts";
 
 /** `privateAddress` is one address or, for dual stack, one of each family. */

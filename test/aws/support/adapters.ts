@@ -8,8 +8,7 @@ import {
   SFNClient,
 } from "@aws-sdk/client-sfn";
 import { dynamoTable, HISTORY_INDEX } from "../../../lambdas/aws/dynamodb.ts";
-import { s3Blobs, s3Uploads } from "../../../lambdas/aws/s3.ts";
-import { s3Backups } from "../../../lambdas/aws/s3-backups.ts";
+import { s3Backups, s3Blobs, s3Uploads } from "../../../lambdas/aws/s3.ts";
 import { secretsManagerVault } from "../../../lambdas/aws/secrets-manager.ts";
 import { stepFunctionsWorkflows } from "../../../lambdas/aws/step-functions.ts";
 import type { Adapters } from "../../ports/adapters.ts";

@@ -1,10 +1,9 @@
 import { SECOND } from "../../../engine/clock.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
-import { nameOfKey } from "../../../vendors/controlplane/key.ts";
+import { nameOfKey } from "../../../vendors/controlplane/client.ts";
 import { serverUrlOf } from "../kinds.ts";
-import type { KubeconfigSource } from "../kubeconfig-source.ts";
-import type { InputOf } from "../model.ts";
+import type { InputOf, KubeconfigSource } from "../model.ts";
 import { readOwn, retryingConflicts, type Session, waiting } from "./session.ts";
 
 export async function issueKubeconfig(

@@ -5,10 +5,9 @@ import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import type { Item } from "../../../vendors/controlplane/client.ts";
 import { isRefusal, unless } from "../../../vendors/http.ts";
 import { noting } from "../../../vendors/unanswered.ts";
-import { schemaOf, serverUrlOf } from "../kinds.ts";
-import { overlay } from "../merge.ts";
+import { overlay } from "../compare.ts";
+import { droppedPools, isEnvelope, riskOf, schemaOf, serverUrlOf } from "../kinds.ts";
 import type { Body, InputOf } from "../model.ts";
-import { droppedPools, isEnvelope, riskOf } from "../risk.ts";
 import { envelopePatch, isProtected, markOn } from "../tags.ts";
 import { find, readOwn, retryingConflicts, type Session, specOf, titleOf, waiting } from "./session.ts";
 

@@ -1,8 +1,8 @@
 import { digestOf } from "../../../engine/ids.ts";
 import { isKubeconfigDue } from "../../../engine/provider.ts";
 import type { Item } from "../../../vendors/controlplane/client.ts";
-import { sourceOf } from "../kubeconfig-source.ts";
 import type { Spec } from "../model.ts";
+import { sourceOf } from "../model.ts";
 import { type Action, action, type Draft, type Situation } from "./draft.ts";
 
 const WEEK_SECONDS = 7 * 24 * 3600;

@@ -4,17 +4,16 @@ import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
 import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
 import type { Item } from "../../../vendors/controlplane/client.ts";
 import { isInDoubt } from "../../../vendors/unanswered.ts";
+import type { Difference } from "../compare.ts";
 import { hideSecretsIn } from "../compare.ts";
-import { type CplnKind, outputsOf, schemaOf, serverUrlOf } from "../kinds.ts";
-import { sourceOf } from "../kubeconfig-source.ts";
+import { type CplnKind, droppedPools, isEnvelope, outputsOf, riskOf, schemaOf, serverUrlOf } from "../kinds.ts";
 import type { CplnTarget, Facts, Input, Memo, Spec } from "../model.ts";
-import { droppedPools, isEnvelope, riskOf } from "../risk.ts";
+import { sourceOf } from "../model.ts";
 import { ownFields } from "../subject.ts";
-import { markOn, markValue } from "../tags.ts";
+import { isProtected, markOn, markValue, PROTECTED_TAG } from "../tags.ts";
 import { checkSpec, checkUpgrade, creationProblems, replacementWarnings } from "./checks.ts";
 import { action, type Draft, type Situation, toChange } from "./draft.ts";
 import { planKubeconfig, revocations } from "./keys.ts";
-import { planRemoval } from "./removal.ts";
 
 export function plan(kind: CplnKind, target: CplnTarget, facts: Facts, now: number): ProviderPlan<Memo, Input> {
   const { live, org } = facts;
@@ -125,4 +124,42 @@ function planUpdate(situation: Situation, live: Item): Draft {
     changes,
   );
   return inOrder({ stages: [[update]] }, checkUpgrade(situation));
+}
+
+/** Deletes the object: for good, or because of `replacing`. */
+function planRemoval({ target, title, children }: Situation, live: Item, replacing: Difference[] = []): Draft {
+  const { memo } = target;
+  const { id } = live;
+  if (memo?.deleting && memo.id === id) {
+    const waiting = action(`gone:${id}`, `Wait until ${title} is gone`, { do: "delete", id, children });
+    return { stages: [[waiting]], memo: { deleting: true } };
+  }
+  if (isProtected(live)) {
+    const remedy = `Set the tag to false in spec.tags, and apply that first.`;
+    return { refusals: [{ message: `The tag ${PROTECTED_TAG} forbids deleting ${title}.`, remedy }] };
+  }
+  if (live.origin === "builtin") {
+    const remedy =
+      replacing.length > 0 ? `Set provider to ${live.provider}.` : "Forget it with: slipway delete --orphan";
+    return { refusals: [{ message: `Control Plane's own ${title} cannot be deleted or replaced.`, remedy }] };
+  }
+
+  const doomed = [...new Set([...(memo?.doomed ?? []), ...children])].sort();
+  const reasons = replacing.map(toChange);
+  const fields = reasons.map(({ field }) => field).join(", ");
+  const deletion = action(
+    // An approval names the key, and so covers these reasons and these children alone.
+    `${fields ? "replace" : "delete"}:${id}:${digestOf([reasons.map(({ field, to }) => [field, to]), doomed])}`,
+    fields ? `Delete ${title} to make it anew, since it cannot change its ${fields}` : `Delete ${title}`,
+    { do: "delete", id, children: doomed },
+    "destructive",
+    [...reasons, ...children.map((child) => child.split("/")).map(([field = "", from]) => ({ field, from }))],
+  );
+  return {
+    stages: [[{ ...deletion, replaces: fields !== "" }]],
+    warnings: children.some((child) => child.startsWith("volumeset/"))
+      ? ["The data in its volume sets goes with it."]
+      : [],
+    memo: { doomed },
+  };
 }

@@ -6,11 +6,10 @@ import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { isRefusal, unless } from "../../../vendors/http.ts";
 import { notShownYet } from "../../../vendors/unanswered.ts";
-import { describeState, isAtRest, isPoolReady, isRunning } from "../health.ts";
 import { type InputOf, kubeconfigSource } from "../model.ts";
-import { urnOf } from "../outputs.ts";
 import { createPoolRequest } from "../pools.ts";
 import { createRequest } from "../settings.ts";
+import { describeState, isAtRest, isPoolReady, isRunning, urnOf } from "../status.ts";
 import type { Session } from "./session.ts";
 import { withEitherSpelling } from "./settings.ts";
 

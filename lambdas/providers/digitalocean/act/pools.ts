@@ -2,7 +2,6 @@ import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { Pool } from "../../../vendors/digitalocean/wire.ts";
 import { isInDoubt, noting, notShownYet } from "../../../vendors/unanswered.ts";
-import { describeNodes, isPoolReady } from "../health.ts";
 import type { InputOf } from "../model.ts";
 import {
   boundsOf,
@@ -13,6 +12,7 @@ import {
   shapeChanges,
   updatePoolRequest,
 } from "../pools.ts";
+import { describeNodes, isPoolReady } from "../status.ts";
 import { DELETION_START_SECONDS } from "./cluster.ts";
 import type { Session } from "./session.ts";
 

@@ -4,7 +4,7 @@ import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
 import { translateConfig } from "../../../../schemas/kinds/k0s/config-translation.ts";
 import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
 import type { HostFile } from "../../../../schemas/kinds/k0s/host-extras.ts";
-import { isWindowsPath } from "../../../../schemas/kinds/k0s/host-paths.ts";
+import { isWindowsPath } from "../../../../schemas/kinds/k0s/host-system.ts";
 
 export interface WantedFile {
   /** A relative one starts at the home folder of the user who logs in. */

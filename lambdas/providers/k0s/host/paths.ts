@@ -1,7 +1,7 @@
 import { win32 } from "node:path";
 import { flagsOf, flagValue } from "../../../../schemas/kinds/k0s/flags.ts";
 import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
-import { isWindowsPath, type System } from "../../../../schemas/kinds/k0s/host-paths.ts";
+import { isWindowsPath, type System } from "../../../../schemas/kinds/k0s/host-system.ts";
 
 export interface Paths {
   binary: string;

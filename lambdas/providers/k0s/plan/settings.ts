@@ -12,7 +12,7 @@ import {
   type Role,
 } from "../../../../schemas/kinds/k0s/flags.ts";
 import type { HostSpec } from "../../../../schemas/kinds/k0s/host.ts";
-import type { System } from "../../../../schemas/kinds/k0s/host-paths.ts";
+import type { System } from "../../../../schemas/kinds/k0s/host-system.ts";
 import { type Path, valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { HostSettings } from "../host/facts.ts";

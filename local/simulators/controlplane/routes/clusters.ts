@@ -1,13 +1,11 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import { ok, Refusal, type Reply } from "../../reply.ts";
-import { providerOf } from "../cluster-status.ts";
 import { invalidAt } from "../errors.ts";
-import { text } from "../rules/common.ts";
-import { parse } from "../rules/parse.ts";
+import { parse, text } from "../rules/common.ts";
 import { poolNames } from "../rules/providers.ts";
 import { requirePermission } from "../state.ts";
-import { isReady } from "../timeline.ts";
+import { isReady, providerOf } from "../timeline.ts";
 import { viewed } from "./objects.ts";
 import type { Call, Route } from "./route.ts";
 

@@ -1,11 +1,34 @@
+import * as z from "zod";
 import { ok } from "../../reply.ts";
+import { parse } from "../rules/common.ts";
+import { addKey } from "../service-accounts.ts";
+import { requirePermission } from "../state.ts";
 import { CHILD_KINDS, KINDS } from "../wire.ts";
-import { childRoutes } from "./children.ts";
 import { clusterRoutes } from "./clusters.ts";
-import { credentialRoutes } from "./credentials.ts";
-import { objectRoutes } from "./objects.ts";
+import { childRoutes, named, objectRoutes } from "./objects.ts";
 import { queryRoutes } from "./queries.ts";
 import type { Route } from "./route.ts";
+
+const keyRequest = z.strictObject({ description: z.string().trim().max(250) });
+
+const credentialRoutes: Route[] = [
+  {
+    method: "GET",
+    path: "/secret/:name/-reveal",
+    handle(call) {
+      requirePermission(call, "secret", "reveal");
+      return ok(structuredClone(named(call, "secret").object));
+    },
+  },
+  {
+    method: "POST",
+    path: "/serviceaccount/:name/-addKey",
+    handle(call) {
+      requirePermission(call, "serviceaccount", "addKey");
+      return ok(addKey(call, named(call, "serviceaccount").object, parse(keyRequest, call.body).description));
+    },
+  },
+];
 
 const orgRoute: Route = { method: "GET", path: "", handle: ({ org }) => ok(org.object) };
 

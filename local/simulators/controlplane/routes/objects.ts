@@ -1,11 +1,11 @@
-import { type Lag, showsIn } from "../../lag.ts";
-import { ok, Refusal, type Reply } from "../../reply.ts";
-import { concealed, selfLink } from "../envelope.ts";
+import { type Lag, showsIn } from "../../faults.ts";
+import { ok, orNotFound, Refusal, type Reply } from "../../reply.ts";
 import { invalidAt } from "../errors.ts";
 import { draftNew, draftPatched, draftReplacement, fieldsOf, save, startDeletion } from "../objects.ts";
 import { ensureServiceAccount } from "../service-accounts.ts";
 import { allOf, existing, find, requirePermission, type Stored } from "../state.ts";
-import type { Kind, WireObject } from "../wire.ts";
+import type { ChildKind, Kind, WireObject } from "../wire.ts";
+import { concealed, selfLink } from "../wire.ts";
 import { type Call, page, type Route } from "./route.ts";
 
 /** The object that the path names. */
@@ -83,4 +83,24 @@ function create(call: Call, object: WireObject): Reply {
 function update(call: Call, object: WireObject): Reply {
   save(call, object);
   return ok(concealed(object));
+}
+
+export function childRoutes(kind: ChildKind): Route[] {
+  const path = `/gvc/:name/${kind}`;
+  const all = (call: Call) => viewed(call, "gvc").children.filter((child) => child.kind === kind);
+  const one = (call: Call) => orNotFound(all(call).find(({ name }) => name === call.child));
+  return [
+    { method: "GET", path, handle: (call) => ok(page(call, kind, all(call))) },
+    { method: "GET", path: `${path}/:child`, handle: (call) => ok(one(call)) },
+    {
+      method: "DELETE",
+      path: `${path}/:child`,
+      handle(call) {
+        requirePermission(call, "gvc", "delete");
+        const { children } = viewed(call, "gvc");
+        children.splice(children.indexOf(one(call)), 1);
+        return { status: 202 };
+      },
+    },
+  ];
 }

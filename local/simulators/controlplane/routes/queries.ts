@@ -1,6 +1,5 @@
 import { ok, Refusal } from "../../reply.ts";
-import { parse } from "../rules/parse.ts";
-import { query as queryRule, type Term } from "../rules/query.ts";
+import { parse, query as queryRule, type Term } from "../rules/common.ts";
 import { type Kind, valueAt, type WireObject } from "../wire.ts";
 import { visible } from "./objects.ts";
 import { type Call, page, type Route } from "./route.ts";

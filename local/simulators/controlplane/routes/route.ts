@@ -1,7 +1,7 @@
 import type { Reply } from "../../reply.ts";
-import { concealed } from "../envelope.ts";
 import type { World } from "../state.ts";
 import type { WireObject } from "../wire.ts";
+import { concealed } from "../wire.ts";
 
 export interface Call extends World {
   url: URL;

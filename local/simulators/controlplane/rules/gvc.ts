@@ -9,11 +9,11 @@ import {
   flag,
   isUnique,
   type LinkRule,
+  query,
   sortedSet,
   text,
   toggle,
 } from "./common.ts";
-import { query } from "./query.ts";
 
 const RESERVED_VARIABLE = /^(CPLN_.*|K_SERVICE|K_CONFIGURATION|K_REVISION)$/;
 

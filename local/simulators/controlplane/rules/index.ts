@@ -2,10 +2,9 @@ import * as z from "zod";
 import { restorePlanted, withoutPlanted } from "../planted.ts";
 import type { World } from "../state.ts";
 import type { Fields, Kind } from "../wire.ts";
-import { anyObject, anyOf, fields, flag, linksWithin, text } from "./common.ts";
+import { anyObject, anyOf, fields, flag, linksWithin, parse, text } from "./common.ts";
 import { gvcSpec } from "./gvc.ts";
 import { mk8sSpec, VERSIONS } from "./mk8s.ts";
-import { parse } from "./parse.ts";
 import { SECRET_DATA } from "./secret.ts";
 
 const MAX_TAGS = 50;

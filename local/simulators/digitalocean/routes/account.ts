@@ -1,11 +1,23 @@
+import * as z from "zod";
 import { ok, orNotFound, type Reply } from "../../reply.ts";
 import { hasScope } from "../accounts.ts";
-import { describeRegion, describeSize, NODE_SIZES, nodeSize, REGIONS, SIZES } from "../catalog.ts";
-import type { ClusterRecord, NodeRecord, PoolRecord } from "../state.ts";
-import { describeVersion, newestFirst } from "../versions.ts";
+import {
+  describeRegion,
+  describeSize,
+  describeVersion,
+  NODE_SIZES,
+  newestFirst,
+  nodeSize,
+  REGIONS,
+  SIZES,
+} from "../catalog.ts";
+import { unprocessable } from "../errors.ts";
+import { parse, tagName } from "../requests.ts";
+import type { ClusterRecord, NodeRecord, PoolRecord, Team } from "../state.ts";
+import { knownTag, registerTag } from "../tags.ts";
 import { describePool, nodeName } from "../views.ts";
 import { timestamp } from "../wire.ts";
-import { type Call, paged, type Route } from "./route.ts";
+import { type Call, clusterOf, paged, type Route } from "./route.ts";
 
 /** What an account may have, and how much of it is in use. */
 export const accountRoutes: Route[] = [
@@ -96,4 +108,81 @@ function describeDroplet({ now, grant }: Call, { cluster, pool, node, tags }: Dr
     volume_ids: [],
     next_backup_window: null,
   };
+}
+
+const tagCreate = z.object({ name: tagName });
+
+export const tagRoutes: Route[] = [
+  { method: "GET", path: "/v2/tags", scopes: ["tag:read"], handle: list },
+  { method: "POST", path: "/v2/tags", scopes: ["tag:create"], handle: create },
+  { method: "GET", path: "/v2/tags/:tag", scopes: ["tag:read"], handle: get },
+  { method: "DELETE", path: "/v2/tags/:tag", scopes: ["tag:delete"], handle: destroy },
+];
+
+function list(call: Call): Reply {
+  return paged(call, "tags", call.team.tags, (name) => describeTag(call.team, name));
+}
+
+function create(call: Call): Reply {
+  const name = registerTag(call, parse(tagCreate, call.body).name);
+  return { status: 201, body: { tag: describeTag(call.team, name) } };
+}
+
+function get(call: Call): Reply {
+  return ok({ tag: describeTag(call.team, tagOf(call)) });
+}
+
+/** Deleting a tag takes it off everything that has it. */
+function destroy(call: Call): Reply {
+  const name = tagOf(call);
+  for (const holder of [call.team, ...taggable(call.team)]) holder.tags = holder.tags.filter((tag) => tag !== name);
+  return { status: 204 };
+}
+
+function tagOf({ team, params }: Call): string {
+  return orNotFound(knownTag(team, params.tag ?? ""));
+}
+
+function taggable(team: Team): { tags: string[] }[] {
+  return team.clusters.flatMap((cluster) => [cluster.settings, ...cluster.pools.map((pool) => pool.settings)]);
+}
+
+function describeTag(team: Team, name: string): object {
+  return { name, resources: { count: taggable(team).filter(({ tags }) => tags.includes(name)).length } };
+}
+
+const registryRequest = z.object({
+  cluster_uuids: z.array(z.string()).min(1),
+  registries: z.array(z.string()).nullish(),
+});
+
+// The newer, plural path differs only in that its callers name the registries.
+export const registryRoutes = ["/v2/kubernetes/registry", "/v2/kubernetes/registries"].flatMap((path): Route[] => [
+  { method: "POST", path, scopes: ["kubernetes:create", "kubernetes:update"], handle: add },
+  { method: "DELETE", path, scopes: ["kubernetes:update"], handle: remove },
+]);
+
+function add(call: Call): Reply {
+  const { cluster_uuids, registries } = parse(registryRequest, call.body);
+  const names = registries?.length ? registries : [call.team.registries[0] ?? "sandbox"];
+  if (!call.settings.assumePrerequisites && !names.every((name) => call.team.registries.includes(name))) {
+    throw unprocessable("the container registry does not exist");
+  }
+  return changeRegistries(call, cluster_uuids, (current) => [...new Set([...current, ...names])]);
+}
+
+function remove(call: Call): Reply {
+  const { cluster_uuids, registries } = parse(registryRequest, call.body);
+  return changeRegistries(call, cluster_uuids, (current) =>
+    registries?.length ? current.filter((name) => !registries.includes(name)) : [],
+  );
+}
+
+function changeRegistries(call: Call, clusterIds: string[], change: (current: string[]) => string[]): Reply {
+  // All are looked up first, so that one unknown ID changes nothing.
+  for (const cluster of clusterIds.map((id) => clusterOf(call, id))) {
+    cluster.registries = change(cluster.registries);
+    cluster.staleViews = [];
+  }
+  return { status: 204 };
 }

@@ -1,13 +1,22 @@
 import * as z from "zod";
-import { showsIn } from "../../lag.ts";
+import { showsIn } from "../../faults.ts";
 import { ok, type Reply } from "../../reply.ts";
+import { describeVersion, upgradeTargets } from "../catalog.ts";
 import { createCluster, deleteCluster, updateCluster, upgradeCluster } from "../clusters.ts";
 import { clusterCreate, clusterUpdate, parse, selectiveDelete } from "../requests.ts";
 import { ASSOCIATED_KINDS, type AssociatedResource, type ClusterRecord } from "../state.ts";
-import { describeVersion, upgradeTargets } from "../versions.ts";
 import { timestamp } from "../wire.ts";
-import { CLUSTER, CLUSTERS, changing, clusterOf, readCluster, writtenCluster } from "./cluster-access.ts";
-import { type Call, paged, type Route } from "./route.ts";
+import {
+  type Call,
+  CLUSTER,
+  CLUSTERS,
+  changing,
+  clusterOf,
+  paged,
+  type Route,
+  readCluster,
+  writtenCluster,
+} from "./route.ts";
 
 const ASSOCIATED = `${CLUSTER}/destroy_with_associated_resources`;
 

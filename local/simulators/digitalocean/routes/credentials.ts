@@ -6,8 +6,8 @@ import { parse } from "../requests.ts";
 import type { ClusterRecord } from "../state.ts";
 import { endpointOf } from "../views.ts";
 import { timestamp } from "../wire.ts";
-import { CLUSTER, clusterOf } from "./cluster-access.ts";
 import type { Call, Route } from "./route.ts";
+import { CLUSTER, clusterOf } from "./route.ts";
 
 const SEVEN_DAYS_IN_SECONDS = 7 * 24 * 3600;
 const scopes = ["kubernetes:access_cluster"];

@@ -3,8 +3,8 @@ import { addPools, checkNotDeleting, deletePool, resizePool, updatePool } from "
 import { parse, poolCreate, poolUpdate } from "../requests.ts";
 import type { ClusterRecord, PoolRecord } from "../state.ts";
 import { removeNode, stayingNodes } from "../timeline.ts";
-import { CLUSTER, changing, readCluster, writtenCluster } from "./cluster-access.ts";
 import type { Call, Route } from "./route.ts";
+import { CLUSTER, changing, readCluster, writtenCluster } from "./route.ts";
 
 const POOLS = `${CLUSTER}/node_pools`;
 const POOL = `${POOLS}/:pool`;

@@ -4,7 +4,7 @@ import { isNull, type Node, nodeAt, textNode, withNodeAt } from "../../tree.ts";
 import type { Declaration } from "../scope.ts";
 import { isOnlyRead, isToken } from "../tokens.ts";
 import { lacking, standIn, standingFor, Untranslatable } from "../values.ts";
-import type { ResourceType } from "./type.ts";
+import type { ResourceType } from "./index.ts";
 
 export const POOL_TOKEN = "digitalocean:KubernetesNodePool";
 

@@ -1,11 +1,24 @@
+import type { Kind } from "../../../kinds/registry.ts";
+import type { Findings } from "../../findings.ts";
+import type { Node, Origin, ScalarNode } from "../../tree.ts";
 import type { Declaration } from "../scope.ts";
 import { isOnlyRead, isToken, packageOf } from "../tokens.ts";
-import { customLocation, secret } from "./controlplane.ts";
+import { customLocation, gvc, mk8s, secret } from "./controlplane.ts";
 import { kubernetesCluster } from "./digitalocean.ts";
-import { gvc } from "./gvc.ts";
 import { k0sCluster } from "./k0s.ts";
-import { mk8s } from "./mk8s.ts";
-import type { ResourceType } from "./type.ts";
+
+/** How one type of Pulumi resource becomes one of Slipway's. */
+export interface ResourceType {
+  /** In its short form. */
+  token: string;
+  kind: Kind;
+  /** Where in the properties the name is. */
+  namePath: string[];
+  /** Gives the whole resource. What it does not know it passes on, for the kind's schema to take or refuse. */
+  translate(properties: Node, name: ScalarNode, findings: Findings): Node;
+  /** An output that is no input, if it can be told without asking the provider. */
+  output?(field: string, resource: { key: string; name(): string; origin: Origin }): Node | undefined;
+}
 
 export const TYPES = [kubernetesCluster, k0sCluster, mk8s, gvc, customLocation, secret];
 

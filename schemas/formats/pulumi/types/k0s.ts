@@ -3,7 +3,7 @@ import { K0SCTL_API_VERSION, translateCluster } from "../../k0sctl/read.ts";
 import { asText, changing, each, entriesOf, inTurn, moving, type Reshape } from "../../reshape.ts";
 import { mapNode, type Node, nodeAt, textNode, withNodeAt } from "../../tree.ts";
 import { standingFor } from "../values.ts";
-import type { ResourceType } from "./type.ts";
+import type { ResourceType } from "./index.ts";
 
 /** A `key` that is read from a file becomes `keyPath`, and so keeps the rules for opening and sending keys. */
 function fileAsPath(field: string): Reshape {

@@ -1,13 +1,17 @@
 import type { QueryInput, QueryOutput } from "../../../schemas/api/queries.ts";
+import { POOL_LISTS } from "../../../schemas/kinds/controlplane/mk8s-providers.ts";
 import { fieldsIn } from "../../../schemas/kinds/controlplane/traits.ts";
 import { API_VERSION } from "../../../schemas/kinds/resource.ts";
-import { withValueAt } from "../../../schemas/values/path.ts";
+import { isRecord, valueAt, withValueAt } from "../../../schemas/values/path.ts";
+import { suggestOneOf } from "../../../schemas/values/suggest.ts";
+import { NotFoundError } from "../../engine/errors.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
 import type { ControlPlane, Item } from "../../vendors/controlplane/client.ts";
 import { normalize } from "./compare.ts";
 import { type CplnKind, outputsOf, schemaOf } from "./kinds.ts";
 import { withNamesForLinks } from "./links.ts";
 import type { Body } from "./model.ts";
+import type { Subject } from "./subject.ts";
 import { markOn, userTags } from "./tags.ts";
 
 export async function importObjects(
@@ -57,4 +61,27 @@ function bodyOf(kind: CplnKind, live: Item): { body: Body; leftOut: string[] } {
     body: holders.reduce((rest, { path }) => withValueAt(rest, path, undefined), whole),
     leftOut: kind.wire === "secret" ? ["data"] : holders.map(({ path }) => path.join(".")),
   };
+}
+
+export async function joinScript(
+  subject: Subject,
+  { pool, format, ipAddress }: QueryInput<"join">,
+): Promise<QueryOutput<"join">> {
+  const { name } = subject.target;
+  const cluster = await subject.read();
+  if (!subject.owns(cluster)) {
+    throw new NotFoundError(
+      `mk8s/${name} has no cluster yet.`,
+      `See how far it is with: slipway describe mk8s/${name}`,
+    );
+  }
+  const providers = isRecord(cluster.spec.provider) ? Object.values(cluster.spec.provider) : [];
+  const pools = providers.flatMap((provider) => POOL_LISTS.flatMap((list) => valueAt(provider, [list]) ?? []));
+  const names = pools.map((each) => String(valueAt(each, ["name"])));
+  if (!names.includes(pool)) {
+    const remedy = names.length > 0 ? suggestOneOf(pool, names) : "Add one to its spec, and apply that.";
+    throw new NotFoundError(`mk8s/${name} has no pool "${pool}".`, remedy);
+  }
+  const route = format === "cloud-init" ? "-cloudinit" : "-join";
+  return { script: await subject.api.joinScript(name, route, { nodePoolName: pool, ipAddress }) };
 }
