@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { enforceReview, fingerprintOf, refuseIfPlanOutdated } from "../../../../lambdas/engine/rules/review.ts";
-import { action, destructive, operation, plan, safe, upkeep } from "./records.ts";
+import { action, operation, plan, safe, upkeep } from "./records.ts";
 
 const preview = operation("apply");
 const changing = (field: string) => ({ changes: [{ field, to: 1 }] });
 const scale = action("scale", changing("pools[web]"));
 const restart = action("restart:a", { risk: "disruptive", host: "a" });
+const destructive = action("wipe:c", { risk: "destructive", host: "c" });
 const reviewedPlan = plan([[scale], [restart], [destructive]]);
 const fingerprint = fingerprintOf("service", preview, reviewedPlan);
 
@@ -56,7 +57,7 @@ describe("a reviewed plan", () => {
     ["a part of a reviewed field", action("count", changing("pools[web].count")), true],
     ["a field with a similar name", action("other", changing("pools[web]x")), false],
     ["a reviewed action at a higher risk", { ...scale, risk: "disruptive" }, false],
-    ["another destructive action", action("other", { risk: "destructive" }), false],
+    ["another destructive action on the same host", { ...destructive, key: "other" }, false],
   ])("that has begun, and now has %s", (_, next, expected) => {
     expect(mayRun([next], reviewed)).toBe(expected);
   });
