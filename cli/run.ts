@@ -2,8 +2,8 @@ import { CommanderError } from "commander";
 import { diskFaultOf } from "../schemas/values/disk.ts";
 import type { Invocation } from "./context.ts";
 import { CliError, EXIT, type ExitCode, toFailure } from "./errors.ts";
-import { refuseEmptyOptions } from "./grammar/options.ts";
-import { buildProgram } from "./grammar/program.ts";
+import { refuseEmptyOptions } from "./options.ts";
+import { buildProgram } from "./program.ts";
 import { renderFailure } from "./render/failure.ts";
 import { Terminal } from "./terminal/terminal.ts";
 

@@ -1,3 +1,10 @@
+import { termsAmong } from "../../client/apply.ts";
+import { isForbidden } from "../../client/http-errors.ts";
+import { isLeftAsItIs, showPreviews } from "../../client/previews.ts";
+import { findLeftovers } from "../../client/prune.ts";
+import { reportRollout } from "../../client/rollouts.ts";
+import type { Job } from "../../client/track.ts";
+import { Uploader } from "../../client/upload.ts";
 import type { Checked } from "../../schemas/api/problem.ts";
 import { paceShape, ROLLOUT_LIMITS, type Rollout, type RolloutRequest } from "../../schemas/api/rollouts.ts";
 import { assignWaves, type Candidate } from "../../schemas/api/waves.ts";
@@ -6,22 +13,15 @@ import { relationsOf } from "../../schemas/kinds/dependencies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import { check, closed } from "../../schemas/values/check.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { isForbidden } from "../client/refusals.ts";
-import { Uploader } from "../client/upload.ts";
 import type { Context } from "../context.ts";
 import { CliError, type ExitCode } from "../errors.ts";
-import { resolveLocalFiles } from "../files/local-files.ts";
+import { resolveLocalFiles } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { renderWaves } from "../render/rollouts.ts";
 import { printable } from "../render/text.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { hasSucceeded } from "../work/outcome.ts";
-import { isLeftAsItIs, showPreviews } from "../work/previews.ts";
-import { report } from "../work/report.ts";
-import { reportRollout } from "../work/rollouts.ts";
-import { findLeftovers } from "../work/sets.ts";
-import { termsAmong } from "../work/terms.ts";
-import type { Job } from "../work/track.ts";
 import { type ApplyOptions, announceUpload, consentToApply } from "./apply.ts";
 
 interface WaveOptions extends ApplyOptions {

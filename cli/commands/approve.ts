@@ -1,14 +1,14 @@
+import type { ChangeOptions } from "../../client/changes.ts";
+import { resolveRef } from "../../client/refs.ts";
+import { type Job, track } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, type ExitCode } from "../errors.ts";
 import { renderPlan } from "../render/plan.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
-import type { ChangeOptions } from "../work/changes.ts";
-import { report } from "../work/report.ts";
-import { type Job, track } from "../work/track.ts";
 
 interface ApproveOptions extends ChangeOptions {
   only?: string;

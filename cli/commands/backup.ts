@@ -1,15 +1,15 @@
+import { resolveRef } from "../../client/refs.ts";
+import { track } from "../../client/track.ts";
 import type { Backup } from "../../schemas/api/backups.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { hint } from "../render/hints.ts";
 import { duration, headings, MARKS, mebibytes, printable, table } from "../render/text.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 import { hasSucceeded } from "../work/outcome.ts";
-import { report } from "../work/report.ts";
-import { track } from "../work/track.ts";
 
 export function backUp(context: Context, name: string): Promise<ExitCode> {
   return withService(context, (connected) => takeBackup(connected, name), { announce: true });

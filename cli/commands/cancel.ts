@@ -1,14 +1,14 @@
+import { stillStopping, stillWorking } from "../../client/interruption.ts";
+import { resolveRef } from "../../client/refs.ts";
+import { track } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { hint, withHints } from "../render/hints.ts";
 import { bold, indent, lines, MARKS, printable } from "../render/text.ts";
-import { stillStopping, stillWorking } from "../work/interruption.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import type { Outcome } from "../work/outcome.ts";
-import { report } from "../work/report.ts";
-import { track } from "../work/track.ts";
 
 interface CancelOptions {
   now?: boolean;

@@ -1,8 +1,8 @@
-import { type Connected, withService } from "../client/connect.ts";
 import { startConsole } from "../console/server.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { bold, cyan, dim } from "../render/text.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 
 interface ConsoleOptions {

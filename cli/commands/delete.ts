@@ -1,16 +1,16 @@
+import type { Api } from "../../client/api.ts";
+import { type Change, type ChangeOptions, type Consent, makeChanges } from "../../client/changes.ts";
+import { resolveRefs } from "../../client/refs.ts";
+import type { Selector } from "../../client/selector.ts";
 import { DependencyGraph } from "../../schemas/kinds/dependencies.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Api } from "../client/api.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRefs } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
-import type { Selector } from "../selector.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
-import { type Change, type ChangeOptions, type Consent, makeChanges } from "../work/changes.ts";
-import { report } from "../work/report.ts";
 
 interface DeleteOptions extends ChangeOptions {
   orphan?: boolean;

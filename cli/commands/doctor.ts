@@ -1,9 +1,9 @@
-import { withService } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { examine } from "../doctor/checks.ts";
-import { type Finding, faultOf } from "../doctor/finding.ts";
+import { type Finding, faultOf } from "../doctor/findings.ts";
 import { EXIT, type ExitCode, isInterruption } from "../errors.ts";
 import { renderFindings } from "../render/findings.ts";
+import { withService } from "../service/connect.ts";
 
 export async function doctor(context: Context, name: string | undefined): Promise<ExitCode> {
   const findings: Finding[] = [];

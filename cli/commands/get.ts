@@ -1,14 +1,14 @@
+import type { Api } from "../../client/api.ts";
+import { resolveRef } from "../../client/refs.ts";
+import type { Selector } from "../../client/selector.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { findKind, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
-import type { Api } from "../client/api.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { renderResourceTable } from "../render/fleet.ts";
 import { hint } from "../render/hints.ts";
-import type { Selector } from "../selector.ts";
-import { showChanges } from "../work/watch.ts";
+import { type Connected, withService } from "../service/connect.ts";
+import { showChanges } from "../terminal/watch.ts";
 
 interface GetOptions {
   selector?: Selector;

@@ -1,10 +1,10 @@
+import { resolveRef } from "../../client/refs.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { renderHistory, renderOperation, renderRevisions } from "../render/history.ts";
+import { type Connected, withService } from "../service/connect.ts";
 
 interface HistoryOptions {
   revisions?: boolean;

@@ -1,14 +1,14 @@
+import { nothingChanged } from "../../client/interruption.ts";
+import { resolveRef } from "../../client/refs.ts";
+import { track } from "../../client/track.ts";
 import { type HostKeyChange, hostKeyChangeIn } from "../../schemas/api/host-keys.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { hint } from "../render/hints.ts";
 import { lines, MARKS, printable } from "../render/text.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
-import { nothingChanged } from "../work/interruption.ts";
-import { track } from "../work/track.ts";
 
 interface Options {
   yes?: boolean;

@@ -1,11 +1,11 @@
+import { checkedKind } from "../../client/refs.ts";
 import { count } from "../../schemas/values/words.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import { withService } from "../client/connect.ts";
-import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { hint } from "../render/hints.ts";
 import { dim, printable, yellow } from "../render/text.ts";
+import { withService } from "../service/connect.ts";
 
 interface ImportOptions {
   name: string | undefined;

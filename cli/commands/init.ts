@@ -1,11 +1,11 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { checkedKind } from "../../client/refs.ts";
 import { nameSchema } from "../../schemas/kinds/fields.ts";
 import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
 import { KINDS, type Kind } from "../../schemas/kinds/registry.ts";
 import { check } from "../../schemas/values/check.ts";
 import { valueAt } from "../../schemas/values/path.ts";
-import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { SCHEMA_FILE, starterOf, stepsBefore } from "../files/starters.ts";

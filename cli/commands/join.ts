@@ -1,8 +1,8 @@
-import { withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
+import { resolveRef } from "../../client/refs.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { printable } from "../render/text.ts";
+import { withService } from "../service/connect.ts";
 
 interface JoinOptions {
   pool: string;

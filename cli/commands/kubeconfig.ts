@@ -1,14 +1,14 @@
+import { resolveRef } from "../../client/refs.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import { withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { asksForAnotherCluster, execCredential } from "../kubeconfig/credential.ts";
-import { editKubeconfigs } from "../kubeconfig/files.ts";
+import { editKubeconfigs } from "../kubeconfig/edit.ts";
 import { readIssued } from "../kubeconfig/issued.ts";
 import { mergeInto } from "../kubeconfig/merge.ts";
 import { pinService, pluginFor } from "../kubeconfig/plugin.ts";
 import { bold, cyan, MARKS, printable, shellWord } from "../render/text.ts";
+import { withService } from "../service/connect.ts";
 
 interface KubeconfigOptions {
   merge?: boolean;

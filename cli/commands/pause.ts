@@ -1,20 +1,20 @@
 import pLimit from "p-limit";
+import type { Api } from "../../client/api.ts";
+import { stillStopping } from "../../client/interruption.ts";
+import { resolveRefs } from "../../client/refs.ts";
+import type { Selector } from "../../client/selector.ts";
+import { AT_ONCE, type Job, track } from "../../client/track.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { PauseView } from "../../schemas/api/control.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import { count } from "../../schemas/values/words.ts";
-import type { Api } from "../client/api.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRefs } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { hint } from "../render/hints.ts";
 import { describePause } from "../render/status.ts";
 import { bold, lines, MARKS, shellWord } from "../render/text.ts";
-import type { Selector } from "../selector.ts";
-import { stillStopping } from "../work/interruption.ts";
-import { AT_ONCE, type Job, track } from "../work/track.ts";
+import { type Connected, withService } from "../service/connect.ts";
 
 interface Scope {
   all?: boolean;

@@ -1,22 +1,22 @@
+import { claimOf, type TermOptions, termsAmong } from "../../client/apply.ts";
+import { actionsIn, showPreviews } from "../../client/previews.ts";
+import { findLeftovers } from "../../client/prune.ts";
+import { entryOf } from "../../client/saved-plan.ts";
+import type { Job } from "../../client/track.ts";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import { type Connected, withService } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode, isInterruption, toFailure } from "../errors.ts";
-import { resolveLocalFiles } from "../files/local-files.ts";
 import type { KeyOptions } from "../files/logins.ts";
 import { writePlanFile } from "../files/plan-file.ts";
+import { resolveLocalFiles } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { hint } from "../render/hints.ts";
 import { type PlanComment, renderFailureComment, renderPlanComment } from "../render/markdown.ts";
 import { shellWord } from "../render/text.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { hasSucceeded } from "../work/outcome.ts";
-import { actionsIn, showPreviews } from "../work/previews.ts";
-import { report } from "../work/report.ts";
-import { entryOf } from "../work/review.ts";
-import { findLeftovers } from "../work/sets.ts";
-import { claimOf, type TermOptions, termsAmong } from "../work/terms.ts";
-import type { Job } from "../work/track.ts";
 
 interface PlanOptions extends KeyOptions, TermOptions {
   file: string[];

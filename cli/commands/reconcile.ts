@@ -1,16 +1,16 @@
+import { resolveRefs } from "../../client/refs.ts";
+import type { Selector } from "../../client/selector.ts";
+import { isSweepable, sweep } from "../../client/sweep.ts";
+import { type Job, track } from "../../client/track.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRefs } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { renderResourceTable } from "../render/fleet.ts";
-import { renderUnwell } from "../render/outcome.ts";
-import type { Selector } from "../selector.ts";
-import { exitCodeOf, tell } from "../work/report.ts";
-import { isSweepable, sweep } from "../work/sweep.ts";
-import { type Job, track } from "../work/track.ts";
+import { renderUnwell } from "../render/results.ts";
+import { exitCodeOf, tell } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 
 const nameOf = (resource: ResourceSummary): string => formatRef(refOf(resource));
 const isUnwell = ({ status }: ResourceSummary): boolean => ["Drifted", "Degraded", "Failed"].includes(status.phase);

@@ -1,17 +1,17 @@
+import type { Api } from "../../client/api.ts";
+import { type Change, makeChanges } from "../../client/changes.ts";
+import { resolveRef } from "../../client/refs.ts";
+import { type Upload, Uploader } from "../../client/upload.ts";
 import { type Archive, readBackupId } from "../../schemas/api/backups.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Api } from "../client/api.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
-import { type Upload, Uploader } from "../client/upload.ts";
 import type { Context } from "../context.ts";
 import { CliError, type ExitCode } from "../errors.ts";
-import { describeUpload, resolveLocalFiles } from "../files/local-files.ts";
+import { describeUpload, resolveLocalFiles } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
-import { type Change, makeChanges } from "../work/changes.ts";
-import { report } from "../work/report.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { type ApplyOptions, announceUpload, consentToApply } from "./apply.ts";
 
 interface RestoreOptions extends ApplyOptions {

@@ -1,16 +1,16 @@
+import { type Change, makeChanges } from "../../client/changes.ts";
+import { nothingChanged } from "../../client/interruption.ts";
+import { resolveRef } from "../../client/refs.ts";
+import { isBelow, versionIn, waysRoundADowngrade, withVersion } from "../../client/rollback.ts";
+import { track } from "../../client/track.ts";
 import type { Revision, RevisionDocument } from "../../schemas/api/revisions.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import { type Connected, withService } from "../client/connect.ts";
-import { resolveRef } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, type ExitCode } from "../errors.ts";
 import { withHints } from "../render/hints.ts";
 import { oneLine, printable, yellow } from "../render/text.ts";
-import { type Change, makeChanges } from "../work/changes.ts";
-import { isBelow, versionIn, waysRoundADowngrade, withVersion } from "../work/downgrades.ts";
-import { nothingChanged } from "../work/interruption.ts";
-import { report } from "../work/report.ts";
-import { track } from "../work/track.ts";
+import { report } from "../report.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { type ApplyOptions, consentToApply } from "./apply.ts";
 
 interface RollbackOptions extends ApplyOptions {

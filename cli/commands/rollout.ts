@@ -1,13 +1,13 @@
+import type { ChangeOptions } from "../../client/changes.ts";
+import { reportRollout } from "../../client/rollouts.ts";
 import { parseRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import { type Connected, withService } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { renderPlan } from "../render/plan.ts";
 import { renderRolloutOutcome, renderRollouts } from "../render/rollouts.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
-import type { ChangeOptions } from "../work/changes.ts";
-import { reportRollout } from "../work/rollouts.ts";
 
 const ANNOUNCED = { announce: true };
 

@@ -1,5 +1,5 @@
+import { checkedKind } from "../../client/refs.ts";
 import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
-import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 

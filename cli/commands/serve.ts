@@ -1,8 +1,8 @@
 import * as local from "../../local/embedded/index.ts";
-import { requireChosenHomeInCi, SIMULATED } from "../client/connect.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { bold, cyan, dim, printable, shellWord, yellow } from "../render/text.ts";
+import { requireChosenHomeInCi, SIMULATED } from "../service/connect.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 
 interface ServeOptions {

@@ -1,11 +1,11 @@
-import { type Connected, withService } from "../client/connect.ts";
+import type { InterruptMessage } from "../../client/interruption.ts";
+import { type Job, track } from "../../client/track.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
-import { renderOutcome } from "../render/outcome.ts";
+import { renderOutcome } from "../render/results.ts";
 import { lines, MARKS, printable } from "../render/text.ts";
-import type { InterruptMessage } from "../work/interruption.ts";
+import { type Connected, withService } from "../service/connect.ts";
 import { hasSucceeded } from "../work/outcome.ts";
-import { type Job, track } from "../work/track.ts";
 
 export async function showKey(context: Context): Promise<ExitCode> {
   const keys = await withService(context, ({ api }) => api.ssh.key());

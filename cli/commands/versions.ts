@@ -1,9 +1,9 @@
+import { checkedKind } from "../../client/refs.ts";
 import type { QueryInput } from "../../schemas/api/queries.ts";
-import { withService } from "../client/connect.ts";
-import { checkedKind } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { lines, printable } from "../render/text.ts";
+import { withService } from "../service/connect.ts";
 
 export async function versions(context: Context, word: string, input: QueryInput<"versions">): Promise<ExitCode> {
   const kind = checkedKind(word);

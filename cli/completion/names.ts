@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Api } from "../../client/api.ts";
 import { formatRef, KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Api } from "../client/api.ts";
-import { withService } from "../client/connect.ts";
-import { EMBEDDED, readContexts } from "../client/contexts.ts";
 import type { Context } from "../context.ts";
+import { withService } from "../service/connect.ts";
+import { EMBEDDED, readContexts } from "../service/contexts.ts";
 import type { Candidate } from "./suggest.ts";
 
 type Lookup = (context: Context, typed: string) => Promise<Candidate[]>;

@@ -4,8 +4,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { valueAt } from "../../schemas/values/path.ts";
-import type { Connected } from "../client/connect.ts";
 import { CliError } from "../errors.ts";
+import type { Connected } from "../service/connect.ts";
 import { createApp } from "./app.ts";
 
 export interface ConsoleServer {

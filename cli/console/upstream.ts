@@ -1,6 +1,6 @@
-import type { Connected } from "../client/connect.ts";
-import type { Transport } from "../client/transport.ts";
+import type { Transport } from "../../client/transport.ts";
 import { hasStatus, toFailure } from "../errors.ts";
+import type { Connected } from "../service/connect.ts";
 
 export type Send = Transport["send"];
 

@@ -1,15 +1,15 @@
+import type { Api } from "../../client/api.ts";
+import { nothingChanged } from "../../client/interruption.ts";
+import { resolveRef } from "../../client/refs.ts";
+import { type Job, track } from "../../client/track.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Api } from "../client/api.ts";
-import type { Connected } from "../client/connect.ts";
 import { PERMISSIONS, type Permission } from "../client/permissions.ts";
-import { resolveRef } from "../client/refs.ts";
 import { isInterruption } from "../errors.ts";
-import { nothingChanged } from "../work/interruption.ts";
+import type { Connected } from "../service/connect.ts";
 import type { Outcome } from "../work/outcome.ts";
-import { type Job, track } from "../work/track.ts";
-import { type Finding, faultOf } from "./finding.ts";
+import { type Finding, faultOf } from "./findings.ts";
 import { judgeSchedule } from "./schedule.ts";
 
 const PURPOSES: Record<Permission, string> = {

@@ -1,6 +1,6 @@
 import type { Health, ResourceSummary, ServiceInfo } from "../../schemas/api/bodies.ts";
 import { duration } from "../render/text.ts";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "./findings.ts";
 
 const MINUTE_MS = 60_000;
 /** Three intervals allow for a sweep that was missed and one that is slow. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { isLoopback } from "../../client/transport.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import type { K0sSpec } from "../../schemas/kinds/k0s/cluster.ts";
@@ -7,10 +8,9 @@ import type { ConnectionSpec } from "../../schemas/kinds/k0s/connection.ts";
 import type { SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
 import { PEM_FIELDS, type WinRmSpec } from "../../schemas/kinds/k0s/winrm.ts";
 import type { Path } from "../../schemas/values/path.ts";
-import type { Connected } from "../client/connect.ts";
-import { isLoopback } from "../client/transport.ts";
 import { CliError, EXIT } from "../errors.ts";
 import { MARKS, printable } from "../render/text.ts";
+import type { Connected } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 import { readCertificates } from "./certificates.ts";
 import { Keyring } from "./keyring.ts";

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { CliError } from "../errors.ts";
-import { whyUnreadable } from "./unreadable.ts";
+import { whyUnreadable } from "./errors.ts";
 
 export async function withFile<T>(path: string, mostBytes: number, read: (size: number) => Promise<T>): Promise<T> {
   const remedy = "Check the path.";

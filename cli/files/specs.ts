@@ -8,7 +8,7 @@ import { readUpToLimit } from "../../schemas/formats/source.ts";
 import type { Context } from "../context.ts";
 import { CliError, invalidFiles } from "../errors.ts";
 import { renderWarning } from "../render/failure.ts";
-import { whyUnreadable } from "./unreadable.ts";
+import { whyUnreadable } from "./errors.ts";
 
 const STDIN = "-";
 const SPEC_FILE = /\.(ya?ml|json)$/i;

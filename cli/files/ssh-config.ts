@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import SSHConfig from "ssh-config";
 import { globSync } from "tinyglobby";
+import { whyUnreadable } from "./errors.ts";
 import { expandHome, unusable } from "./reading.ts";
-import { whyUnreadable } from "./unreadable.ts";
 
 /** As in OpenSSH. */
 const DEEPEST_INCLUDE = 16;

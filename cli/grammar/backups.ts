@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { allowDestructive, files, noWait, output, sendKey, serviceKey, yes } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { allowDestructive, files, noWait, output, sendKey, serviceKey, yes } from "./options.ts";
 
 export function addBackupCommands(program: Command, dispatch: Dispatch): void {
   const load = (): Promise<typeof import("../commands/backup.ts")> => import("../commands/backup.ts");

@@ -1,6 +1,4 @@
 import { type Command, Option } from "commander";
-import { FORMATS } from "../terminal/terminal.ts";
-import type { Dispatch } from "./dispatch.ts";
 import {
   adopt,
   allowDestructive,
@@ -12,7 +10,9 @@ import {
   serviceKey,
   takeOver,
   yes,
-} from "./options.ts";
+} from "../options.ts";
+import { FORMATS } from "../terminal/terminal.ts";
+import type { Dispatch } from "./dispatch.ts";
 import { overrideRollout, soak, waves } from "./rollouts.ts";
 
 const set = (): Option => new Option("--set <name>", "make these the members of a set, and list those with no file");

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { output } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { output } from "./options.ts";
 
 export function addConnectionCommands(program: Command, dispatch: Dispatch): void {
-  const load = (): Promise<typeof import("../commands/contexts.ts")> => import("../commands/contexts.ts");
+  const load = (): Promise<typeof import("../commands/context.ts")> => import("../commands/context.ts");
 
   const context = program.command("context").description("add, use, list or delete names for deployed services");
   context

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { noWait, output, selector } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { noWait, output, selector } from "./options.ts";
 
 export function addControlCommands(program: Command, dispatch: Dispatch): void {
   const load = (): Promise<typeof import("../commands/pause.ts")> => import("../commands/pause.ts");

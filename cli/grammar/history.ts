@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { allowDestructive, noWait, output, yes } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { allowDestructive, noWait, output, yes } from "./options.ts";
 
 export function addHistoryCommands(program: Command, dispatch: Dispatch): void {
   program

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
+import { credential, output, selector } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { credential, output, selector } from "./options.ts";
 
 export function addReadCommands(program: Command, dispatch: Dispatch): void {
   program

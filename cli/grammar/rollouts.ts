@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
+import { noWait, output, yes } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { noWait, output, yes } from "./options.ts";
 
 /** A saved plan and a pruning have no place in the waves, and an adoption changes nothing that could be soaked. */
 const NOT_IN_WAVES = ["plan", "prune", "adopt", "takeOver"];

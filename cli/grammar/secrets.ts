@@ -1,9 +1,9 @@
 import type { Command } from "commander";
+import { credentialName, output, provider } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { credentialName, output, provider } from "./options.ts";
 
 export function addSecretCommands(program: Command, dispatch: Dispatch): void {
-  const load = (): Promise<typeof import("../commands/secrets.ts")> => import("../commands/secrets.ts");
+  const load = (): Promise<typeof import("../commands/secret.ts")> => import("../commands/secret.ts");
 
   const credential = program.command("credential").description("set, list or delete providers' API tokens");
   credential

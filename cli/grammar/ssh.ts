@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { output, yes } from "../options.ts";
 import type { Dispatch } from "./dispatch.ts";
-import { output, yes } from "./options.ts";
 
 export function addSshCommands(program: Command, dispatch: Dispatch): void {
   const load = (): Promise<typeof import("../commands/ssh-key.ts")> => import("../commands/ssh-key.ts");

@@ -4,7 +4,7 @@ import { parseJson } from "../../schemas/values/json.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { CliError } from "../errors.ts";
-import { whyUnreadable } from "../files/unreadable.ts";
+import { whyUnreadable } from "../files/errors.ts";
 
 const SECTIONS = { clusters: "cluster", users: "user", contexts: "context" } as const;
 export type Section = keyof typeof SECTIONS;

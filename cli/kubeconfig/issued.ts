@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import * as z from "zod";
+import type { Api } from "../../client/api.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
-import type { Api } from "../client/api.ts";
 import { CliError } from "../errors.ts";
 
 const issuedSchema = z.object({

@@ -1,12 +1,12 @@
 import { realpath } from "node:fs/promises";
 import { delimiter, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { isLoopback } from "../../client/transport.ts";
 import { valueAt } from "../../schemas/values/path.ts";
-import { requireChosenHomeInCi } from "../client/connect.ts";
-import { EMBEDDED } from "../client/contexts.ts";
-import { chooseTarget, urlOf } from "../client/target.ts";
-import { isLoopback } from "../client/transport.ts";
 import { type Context, flagWords, type TargetFlags } from "../context.ts";
+import { requireChosenHomeInCi } from "../service/connect.ts";
+import { EMBEDDED } from "../service/contexts.ts";
+import { chooseTarget, urlOf } from "../service/target.ts";
 import { EXEC_API_VERSION } from "./credential.ts";
 
 /** Leads to one service, whatever the current context and the environment come to be. */

@@ -1,5 +1,5 @@
 import { count } from "../../schemas/values/words.ts";
-import type { Finding } from "../doctor/finding.ts";
+import type { Finding } from "../doctor/findings.ts";
 import { renderFailure } from "./failure.ts";
 import { withHints } from "./hints.ts";
 import { bold, cyan, dim, indent, lines, MARKS, printable } from "./text.ts";

@@ -1,8 +1,8 @@
+import type { WatchEvent } from "../../client/watch.ts";
 import { PHASES, type ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import { count, dollars } from "../../schemas/values/words.ts";
-import type { WatchEvent } from "../client/watch.ts";
 import { ago, outlookOf, renderPhase } from "./status.ts";
 import { cyan, dim, duration, headings, oneLine, printable, table, yellow } from "./text.ts";
 

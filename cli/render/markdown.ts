@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
+import { planOf } from "../../client/previews.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import { actionsOf, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
 import { hasSucceeded, type Outcome } from "../work/outcome.ts";
-import { planOf } from "../work/previews.ts";
 import { costsOf, describeCost, sumOf } from "./cost.ts";
 import { renderChange } from "./diff.ts";
 import { renderFailure } from "./failure.ts";

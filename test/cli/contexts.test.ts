@@ -1,6 +1,6 @@
 import { describe, it } from "vitest";
-import { Backoff, retryAfterMs } from "../../cli/client/backoff.ts";
-import { chooseTarget, regionInHost } from "../../cli/client/target.ts";
+import { chooseTarget, regionInHost } from "../../cli/service/target.ts";
+import { Backoff, retryAfterMs } from "../../client/backoff.ts";
 import { runCli } from "../support/cli.ts";
 import { folderWith } from "./fixtures.ts";
 

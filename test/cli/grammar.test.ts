@@ -2,9 +2,9 @@ import type { Command } from "commander";
 import { describe, expect, it } from "vitest";
 import { suggest } from "../../cli/completion/suggest.ts";
 import { splitWords } from "../../cli/completion/words.ts";
-import { buildProgram } from "../../cli/grammar/program.ts";
-import { parseSelector } from "../../cli/selector.ts";
+import { buildProgram } from "../../cli/program.ts";
 import { Terminal } from "../../cli/terminal/terminal.ts";
+import { parseSelector } from "../../client/selector.ts";
 
 /** The grammar, with commands that do nothing. */
 const aProgram = () => buildProgram(async () => {});

@@ -1,6 +1,6 @@
 import { describe, it } from "vitest";
 import { parse } from "yaml";
-import { wasTurnedAway } from "../../cli/client/refusals.ts";
+import { wasTurnedAway } from "../../client/http-errors.ts";
 import type { Action } from "../../schemas/api/plan.ts";
 import { runCli } from "../support/cli.ts";
 import { doks } from "./fixtures.ts";

@@ -1,5 +1,5 @@
+import type { RequestOptions } from "../../../client/transport.ts";
 import type { Operation } from "../../../schemas/api/bodies.ts";
-import type { RequestOptions } from "../transport.ts";
 
 /**
  * Either only preview a change, or make it on condition that the resource is still as a preview found it. `exactly`

@@ -1,9 +1,9 @@
 import type * as z from "zod";
+import type { HttpRequest, RequestOptions, Transport } from "../../../client/transport.ts";
 import { pageOf } from "../../../schemas/api/bodies.ts";
 import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { parseJson } from "../../../schemas/values/json.ts";
 import { CliError } from "../../errors.ts";
-import type { HttpRequest, RequestOptions, Transport } from "../transport.ts";
 
 /** Requests whose replies are checked against a schema. */
 export class Requests {

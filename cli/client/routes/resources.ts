@@ -1,3 +1,4 @@
+import type { Selector } from "../../../client/selector.ts";
 import {
   type ResourceSummary,
   type ResourceView,
@@ -12,7 +13,6 @@ import {
 } from "../../../schemas/api/revisions.ts";
 import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { hasStatus } from "../../errors.ts";
-import type { Selector } from "../../selector.ts";
 import { pathOf, type Requests } from "./requests.ts";
 
 /** What is stored about resources. */

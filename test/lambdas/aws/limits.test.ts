@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { Api } from "../../../cli/client/api.ts";
-import { bearer } from "../../../cli/client/connect.ts";
-import { Transport } from "../../../cli/client/transport.ts";
+import { bearer } from "../../../cli/service/connect.ts";
+import { Api } from "../../../client/api.ts";
+import { Transport } from "../../../client/transport.ts";
 import type { ResourceRecord } from "../../../lambdas/engine/records.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { unreachable } from "../../../lambdas/vendors/ssh/errors.ts";

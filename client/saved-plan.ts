@@ -1,9 +1,9 @@
-import type { Operation } from "../../schemas/api/bodies.ts";
-import type { PlanFile, PlanFileEntry } from "../../schemas/api/plan-file.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import type { Connected } from "../client/connect.ts";
-import { CliError } from "../errors.ts";
-import { lines } from "../render/text.ts";
+import { CliError } from "../cli/errors.ts";
+import { lines } from "../cli/render/text.ts";
+import type { Connected } from "../cli/service/connect.ts";
+import type { Operation } from "../schemas/api/bodies.ts";
+import type { PlanFile, PlanFileEntry } from "../schemas/api/plan-file.ts";
+import { formatRef } from "../schemas/kinds/registry.ts";
 import { isLeftAsItIs, planOf } from "./previews.ts";
 
 export function entryOf(preview: Operation): PlanFileEntry {

@@ -1,8 +1,8 @@
-import { contextNamed, EMBEDDED, readContexts, type SavedContext, writeContexts } from "../client/contexts.ts";
-import { chooseTarget, urlOf } from "../client/target.ts";
 import type { Context } from "../context.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { cyan, headings, MARKS, printable, table } from "../render/text.ts";
+import { contextNamed, EMBEDDED, readContexts, type SavedContext, writeContexts } from "../service/contexts.ts";
+import { chooseTarget, urlOf } from "../service/target.ts";
 
 /** Wide enough for any stack's name. */
 const NAME = /^[a-z0-9][\w.-]{0,127}$/i;

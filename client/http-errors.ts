@@ -1,7 +1,7 @@
-import { problemDetailsSchema } from "../../schemas/api/bodies.ts";
-import { valueAt } from "../../schemas/values/path.ts";
-import { ApiError, CliError } from "../errors.ts";
-import { permissionFor } from "./permissions.ts";
+import { permissionFor } from "../cli/client/permissions.ts";
+import { ApiError, CliError } from "../cli/errors.ts";
+import { problemDetailsSchema } from "../schemas/api/bodies.ts";
+import { valueAt } from "../schemas/values/path.ts";
 import type { Signer } from "./transport.ts";
 
 const THROTTLED = [429, 503];

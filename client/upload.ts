@@ -3,8 +3,8 @@ import { createReadStream } from "node:fs";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { pipeline } from "node:stream/promises";
-import type { UploadGrant, UploadRequest } from "../../schemas/api/bodies.ts";
-import { CliError, toFailure } from "../errors.ts";
+import { CliError, toFailure } from "../cli/errors.ts";
+import type { UploadGrant, UploadRequest } from "../schemas/api/bodies.ts";
 import type { Api } from "./api.ts";
 
 export interface Upload extends UploadRequest {

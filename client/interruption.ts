@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { CliError, EXIT } from "../errors.ts";
-import { lines } from "../render/text.ts";
-import { catchStopRequest } from "../terminal/signals.ts";
+import { CliError, EXIT } from "../cli/errors.ts";
+import { lines } from "../cli/render/text.ts";
+import { catchStopRequest } from "../cli/terminal/signals.ts";
 
 /** What a command says when Ctrl-C ends it. */
 export interface InterruptMessage {

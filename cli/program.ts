@@ -1,18 +1,18 @@
 import { Command, Option } from "commander";
-import { addAuthoringCommands } from "./authoring.ts";
-import { addBackupCommands } from "./backups.ts";
-import { addChangeCommands } from "./changes.ts";
-import { addCompletionCommands } from "./completion.ts";
-import { addConnectionCommands } from "./connections.ts";
-import { addControlCommands } from "./control.ts";
-import type { Dispatch } from "./dispatch.ts";
-import { addExamples } from "./examples.ts";
-import { addHistoryCommands } from "./history.ts";
-import { addReadCommands } from "./reads.ts";
-import { addRolloutCommands } from "./rollouts.ts";
-import { addSecretCommands } from "./secrets.ts";
-import { addServiceCommands } from "./service.ts";
-import { addSshCommands } from "./ssh.ts";
+import { addAuthoringCommands } from "./grammar/authoring.ts";
+import { addBackupCommands } from "./grammar/backups.ts";
+import { addChangeCommands } from "./grammar/changes.ts";
+import { addCompletionCommands } from "./grammar/completion.ts";
+import { addConnectionCommands } from "./grammar/connections.ts";
+import { addControlCommands } from "./grammar/control.ts";
+import type { Dispatch } from "./grammar/dispatch.ts";
+import { addExamples } from "./grammar/examples.ts";
+import { addHistoryCommands } from "./grammar/history.ts";
+import { addReadCommands } from "./grammar/reads.ts";
+import { addRolloutCommands } from "./grammar/rollouts.ts";
+import { addSecretCommands } from "./grammar/secrets.ts";
+import { addServiceCommands } from "./grammar/service.ts";
+import { addSshCommands } from "./grammar/ssh.ts";
 
 const FOOTER = `
 A resource is named as doks/staging, or as staging if that is unique.

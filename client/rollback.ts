@@ -1,7 +1,7 @@
-import type { RevisionDocument } from "../../schemas/api/revisions.ts";
-import { formatRef, KINDS, type Ref } from "../../schemas/kinds/registry.ts";
-import { valueAt, withValueAt } from "../../schemas/values/path.ts";
-import { CliError } from "../errors.ts";
+import { CliError } from "../cli/errors.ts";
+import type { RevisionDocument } from "../schemas/api/revisions.ts";
+import { formatRef, KINDS, type Ref } from "../schemas/kinds/registry.ts";
+import { valueAt, withValueAt } from "../schemas/values/path.ts";
 
 export function versionIn({ kind }: Ref, document: object | undefined): string | undefined {
   const field = KINDS[kind].versionField;

@@ -1,13 +1,13 @@
+import { type InterruptMessage, interruptible, stillBusy } from "../../client/interruption.ts";
+import { type Sighting, watch } from "../../client/watch.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Connected } from "../client/connect.ts";
-import { type Sighting, watch } from "../client/watch.ts";
 import { renderChangeLine, renderLiveFleet } from "../render/fleet.ts";
 import { printable, yellow } from "../render/text.ts";
-import { Region } from "../terminal/region.ts";
-import type { Terminal } from "../terminal/terminal.ts";
-import { type InterruptMessage, interruptible, stillBusy } from "./interruption.ts";
+import type { Connected } from "../service/connect.ts";
+import { Region } from "./region.ts";
+import type { Terminal } from "./terminal.ts";
 
 interface Display {
   show(sighting: Sighting): void;

@@ -1,10 +1,10 @@
-import type { Operation } from "../../schemas/api/bodies.ts";
-import { type Action, actionsOf, type Plan } from "../../schemas/api/plan.ts";
-import type { Connected } from "../client/connect.ts";
-import { renderPlan, renderTotalCost, renderTotals } from "../render/plan.ts";
-import { lines } from "../render/text.ts";
+import { renderPlan, renderTotalCost, renderTotals } from "../cli/render/plan.ts";
+import { lines } from "../cli/render/text.ts";
+import type { Connected } from "../cli/service/connect.ts";
+import { hasSucceeded, type Outcome } from "../cli/work/outcome.ts";
+import type { Operation } from "../schemas/api/bodies.ts";
+import { type Action, actionsOf, type Plan } from "../schemas/api/plan.ts";
 import { nothingChanged } from "./interruption.ts";
-import { hasSucceeded, type Outcome } from "./outcome.ts";
 import { type Job, track } from "./track.ts";
 
 export function planOf({ plan }: Operation): Plan {

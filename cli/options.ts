@@ -1,8 +1,8 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
-import { DEFAULT_CREDENTIAL, VENDOR_NAMES } from "../../schemas/kinds/vendors.ts";
-import { CliError } from "../errors.ts";
-import { parseSelector, type Selector } from "../selector.ts";
-import { FORMATS } from "../terminal/terminal.ts";
+import { parseSelector, type Selector } from "../client/selector.ts";
+import { DEFAULT_CREDENTIAL, VENDOR_NAMES } from "../schemas/kinds/vendors.ts";
+import { CliError } from "./errors.ts";
+import { FORMATS } from "./terminal/terminal.ts";
 
 // The options and arguments that several commands share.
 

@@ -1,11 +1,11 @@
+import type { Api } from "../../client/api.ts";
+import { checkedName } from "../../client/refs.ts";
 import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
-import type { Api } from "../client/api.ts";
-import { withService } from "../client/connect.ts";
-import { checkedName } from "../client/refs.ts";
 import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { hint } from "../render/hints.ts";
 import { headings, MARKS, printable, table } from "../render/text.ts";
+import { withService } from "../service/connect.ts";
 import { readSecretValue } from "../terminal/prompts.ts";
 
 export async function setCredential(context: Context, credential: CredentialRef): Promise<ExitCode> {

@@ -1,13 +1,13 @@
-import type { ResourceSummary } from "../../schemas/api/bodies.ts";
-import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { DependencyGraph, type Relations, relationsOf } from "../../schemas/kinds/dependencies.ts";
-import { nameSchema } from "../../schemas/kinds/fields.ts";
-import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
-import { check } from "../../schemas/values/check.ts";
-import type { Connected } from "../client/connect.ts";
-import { CliError } from "../errors.ts";
-import { MARKS } from "../render/text.ts";
+import { CliError } from "../cli/errors.ts";
+import { MARKS } from "../cli/render/text.ts";
+import type { Connected } from "../cli/service/connect.ts";
+import type { ResourceSummary } from "../schemas/api/bodies.ts";
+import type { SourcedResource } from "../schemas/formats/index.ts";
+import { DependencyGraph, type Relations, relationsOf } from "../schemas/kinds/dependencies.ts";
+import { nameSchema } from "../schemas/kinds/fields.ts";
+import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
+import { refOf } from "../schemas/kinds/resource.ts";
+import { check } from "../schemas/values/check.ts";
 
 export interface SetOptions {
   set?: string | undefined;

@@ -1,3 +1,5 @@
+import { type Intent, optionsFor } from "../cli/client/routes/intent.ts";
+import { pathOf, type Requests } from "../cli/client/routes/requests.ts";
 import {
   type ApprovalRequest,
   type Claim,
@@ -6,13 +8,11 @@ import {
   type UploadGrant,
   type UploadRequest,
   uploadGrantSchema,
-} from "../../../schemas/api/bodies.ts";
-import type { RevisionDocument } from "../../../schemas/api/revisions.ts";
-import type { Ref } from "../../../schemas/kinds/registry.ts";
-import { type Resource, refOf } from "../../../schemas/kinds/resource.ts";
-import type { RequestOptions } from "../transport.ts";
-import { type Intent, optionsFor } from "./intent.ts";
-import { pathOf, type Requests } from "./requests.ts";
+} from "../schemas/api/bodies.ts";
+import type { RevisionDocument } from "../schemas/api/revisions.ts";
+import type { Ref } from "../schemas/kinds/registry.ts";
+import { type Resource, refOf } from "../schemas/kinds/resource.ts";
+import type { RequestOptions } from "./transport.ts";
 
 interface Terms {
   /** The resources that the same command changes, and that this one may have to wait for. */

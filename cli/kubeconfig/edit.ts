@@ -2,11 +2,11 @@ import { realpath, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Backoff } from "../../client/backoff.ts";
 import { valueAt } from "../../schemas/values/path.ts";
-import { Backoff } from "../client/backoff.ts";
 import { CliError } from "../errors.ts";
+import { makePrivateFolderFor, writePrivateFile } from "../files/private-file.ts";
 import { unwritable } from "../files/unwritable.ts";
-import { makePrivateFolderFor, writePrivateFile } from "../private-file.ts";
 import { KubeconfigFile } from "./file.ts";
 
 const WHEN_LOCKED = { longestMs: 400, totalMs: 3000 };

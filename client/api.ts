@@ -1,19 +1,19 @@
-import { type Health, healthSchema, type ServiceInfo, serviceInfoSchema } from "../../schemas/api/bodies.ts";
-import { QUERIES, type QueryInput, type QueryName, type QueryOutput } from "../../schemas/api/queries.ts";
-import type { Kind } from "../../schemas/kinds/registry.ts";
-import { hasStatus } from "../errors.ts";
-import type { Permission } from "./permissions.ts";
-import { isForbidden } from "./refusals.ts";
-import { Backups } from "./routes/backups.ts";
-import { Changes } from "./routes/changes.ts";
-import { Control } from "./routes/control.ts";
-import { Credentials } from "./routes/credentials.ts";
-import { Operations } from "./routes/operations.ts";
-import { Requests } from "./routes/requests.ts";
-import { Resources } from "./routes/resources.ts";
-import { Rollouts } from "./routes/rollouts.ts";
-import { Secrets } from "./routes/secrets.ts";
-import { Ssh } from "./routes/ssh.ts";
+import type { Permission } from "../cli/client/permissions.ts";
+import { Backups } from "../cli/client/routes/backups.ts";
+import { Control } from "../cli/client/routes/control.ts";
+import { Credentials } from "../cli/client/routes/credentials.ts";
+import { Operations } from "../cli/client/routes/operations.ts";
+import { Requests } from "../cli/client/routes/requests.ts";
+import { Resources } from "../cli/client/routes/resources.ts";
+import { Rollouts } from "../cli/client/routes/rollouts.ts";
+import { Secrets } from "../cli/client/routes/secrets.ts";
+import { Ssh } from "../cli/client/routes/ssh.ts";
+import { hasStatus } from "../cli/errors.ts";
+import { type Health, healthSchema, type ServiceInfo, serviceInfoSchema } from "../schemas/api/bodies.ts";
+import { QUERIES, type QueryInput, type QueryName, type QueryOutput } from "../schemas/api/queries.ts";
+import type { Kind } from "../schemas/kinds/registry.ts";
+import { isForbidden } from "./http-errors.ts";
+import { Changes } from "./requests.ts";
 import type { HttpRequest, Transport } from "./transport.ts";
 
 /** For each permission, a request that needs it. `_` is no valid name, so none of them can change anything. */

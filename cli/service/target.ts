@@ -1,7 +1,7 @@
+import { isLoopback } from "../../client/transport.ts";
 import type { Context, TargetFlags } from "../context.ts";
 import { CliError } from "../errors.ts";
 import { contextNamed, EMBEDDED, readContexts } from "./contexts.ts";
-import { isLoopback } from "./transport.ts";
 
 /** A service that has a URL, and what to sign requests to it with. */
 export interface Target extends Omit<TargetFlags, "endpoint"> {

@@ -1,11 +1,11 @@
-import { nameSchema } from "../../schemas/kinds/fields.ts";
-import { findKind, formatRef, KINDS, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
-import { check } from "../../schemas/values/check.ts";
-import { nearest, suggestOneOf } from "../../schemas/values/suggest.ts";
-import { CliError } from "../errors.ts";
-import type { Selector } from "../selector.ts";
+import { CliError } from "../cli/errors.ts";
+import { nameSchema } from "../schemas/kinds/fields.ts";
+import { findKind, formatRef, KINDS, type Kind, type Ref } from "../schemas/kinds/registry.ts";
+import { refOf } from "../schemas/kinds/resource.ts";
+import { check } from "../schemas/values/check.ts";
+import { nearest, suggestOneOf } from "../schemas/values/suggest.ts";
 import type { Api } from "./api.ts";
+import type { Selector } from "./selector.ts";
 
 /** Reads `doks/staging`, or `staging` if only one resource has that name. */
 export async function resolveRef(api: Api, text: string): Promise<Ref> {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { isFinished, type Operation } from "../../schemas/api/bodies.ts";
-import { ApiError, CliError, toFailure } from "../errors.ts";
+import { ApiError, CliError, toFailure } from "../cli/errors.ts";
+import { isFinished, type Operation } from "../schemas/api/bodies.ts";
 import type { Api } from "./api.ts";
 import { Backoff } from "./backoff.ts";
-import { mayPass } from "./refusals.ts";
+import { mayPass } from "./http-errors.ts";
 import { isLoopback } from "./transport.ts";
 
 const POLL_MS = { first: 50, loopback: 100, remote: 2000 };

@@ -1,7 +1,7 @@
-import { EXIT, type ExitCode } from "../errors.ts";
-import { renderOutcome } from "../render/outcome.ts";
-import type { Terminal } from "../terminal/terminal.ts";
-import { hasFallenShort, type Outcome } from "./outcome.ts";
+import { EXIT, type ExitCode } from "./errors.ts";
+import { renderOutcome } from "./render/results.ts";
+import type { Terminal } from "./terminal/terminal.ts";
+import { hasFallenShort, type Outcome } from "./work/outcome.ts";
 
 /** Tells people and programs how each resource fared. */
 export function report(terminal: Terminal, outcomes: readonly Outcome[]): ExitCode {

@@ -1,14 +1,14 @@
 import pLimit from "p-limit";
-import type { Operation } from "../../schemas/api/bodies.ts";
-import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import { parsePath } from "../../schemas/values/path.ts";
-import type { Connected } from "../client/connect.ts";
-import { follow, type Watcher } from "../client/follow.ts";
-import { toFailure } from "../errors.ts";
-import { showProgress } from "../terminal/progress.ts";
+import { toFailure } from "../cli/errors.ts";
+import type { Connected } from "../cli/service/connect.ts";
+import { showProgress } from "../cli/terminal/progress.ts";
+import type { Outcome } from "../cli/work/outcome.ts";
+import type { Operation } from "../schemas/api/bodies.ts";
+import type { SourcedResource } from "../schemas/formats/index.ts";
+import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
+import { parsePath } from "../schemas/values/path.ts";
+import { follow, type Watcher } from "./follow.ts";
 import { type InterruptMessage, interruptible, type Standing, stillWorking } from "./interruption.ts";
-import type { Outcome } from "./outcome.ts";
 
 export interface Reporter extends Watcher {
   say(text: string): void;

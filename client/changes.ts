@@ -1,15 +1,15 @@
-import type { Operation } from "../../schemas/api/bodies.ts";
-import { destructiveActionsOf } from "../../schemas/api/plan.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import type { Api } from "../client/api.ts";
-import type { Connected } from "../client/connect.ts";
-import { follow } from "../client/follow.ts";
-import { isForbidden } from "../client/refusals.ts";
-import type { Intent } from "../client/routes/intent.ts";
-import { hasStatus } from "../errors.ts";
-import { renderPlan } from "../render/plan.ts";
-import { lines } from "../render/text.ts";
-import { hasFallenShort, hasSucceeded, type Outcome } from "./outcome.ts";
+import type { Intent } from "../cli/client/routes/intent.ts";
+import { hasStatus } from "../cli/errors.ts";
+import { renderPlan } from "../cli/render/plan.ts";
+import { lines } from "../cli/render/text.ts";
+import type { Connected } from "../cli/service/connect.ts";
+import { hasFallenShort, hasSucceeded, type Outcome } from "../cli/work/outcome.ts";
+import type { Operation } from "../schemas/api/bodies.ts";
+import { destructiveActionsOf } from "../schemas/api/plan.ts";
+import { formatRef } from "../schemas/kinds/registry.ts";
+import type { Api } from "./api.ts";
+import { follow } from "./follow.ts";
+import { isForbidden } from "./http-errors.ts";
 import { isLeftAsItIs, planOf, showPreviews } from "./previews.ts";
 import { type Job, type Reporter, track } from "./track.ts";
 

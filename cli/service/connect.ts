@@ -1,10 +1,10 @@
+import { Api } from "../../client/api.ts";
+import { isLoopback, type Signer, Transport } from "../../client/transport.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import type { Context } from "../context.ts";
 import { CliError } from "../errors.ts";
 import { bold, dim, printable, yellow } from "../render/text.ts";
-import { Api } from "./api.ts";
 import { chooseTarget, placeOf, regionInHost, type Target } from "./target.ts";
-import { isLoopback, type Signer, Transport } from "./transport.ts";
 
 /** A command's context once it has a service to talk to. */
 export interface Connected extends Context {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ResourceSummary } from "../../schemas/api/bodies.ts";
-import { toFailure } from "../errors.ts";
+import { toFailure } from "../cli/errors.ts";
+import type { ResourceSummary } from "../schemas/api/bodies.ts";
 import type { Api } from "./api.ts";
-import { mayPass } from "./refusals.ts";
+import { mayPass } from "./http-errors.ts";
 import { isLoopback } from "./transport.ts";
 
 const POLL_MS = { loopback: 500, remote: 5000 };

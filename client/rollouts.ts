@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Rollout } from "../../schemas/api/rollouts.ts";
-import type { Connected } from "../client/connect.ts";
-import { isLoopback } from "../client/transport.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
-import { renderProgress, renderRolloutOutcome } from "../render/rollouts.ts";
+import { EXIT, type ExitCode } from "../cli/errors.ts";
+import { renderProgress, renderRolloutOutcome } from "../cli/render/rollouts.ts";
+import type { Connected } from "../cli/service/connect.ts";
+import type { Rollout } from "../schemas/api/rollouts.ts";
 import { interruptible } from "./interruption.ts";
+import { isLoopback } from "./transport.ts";
 
 const POLL_MS = { loopback: 200, remote: 3000 };
 

@@ -1,9 +1,9 @@
-import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { DependencyGraph, relationsOf } from "../../schemas/kinds/dependencies.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import { type Resource, refOf } from "../../schemas/kinds/resource.ts";
-import type { ApplyTerms } from "../client/routes/changes.ts";
-import type { SetOptions } from "./sets.ts";
+import type { SourcedResource } from "../schemas/formats/index.ts";
+import { DependencyGraph, relationsOf } from "../schemas/kinds/dependencies.ts";
+import { formatRef } from "../schemas/kinds/registry.ts";
+import { type Resource, refOf } from "../schemas/kinds/resource.ts";
+import type { SetOptions } from "./prune.ts";
+import type { ApplyTerms } from "./requests.ts";
 
 export interface TermOptions extends SetOptions {
   adopt?: boolean;

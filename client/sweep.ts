@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ResourceSummary } from "../../schemas/api/bodies.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Api } from "../client/api.ts";
-import { isLoopback } from "../client/transport.ts";
-import { CliError } from "../errors.ts";
+import { CliError } from "../cli/errors.ts";
+import type { ResourceSummary } from "../schemas/api/bodies.ts";
+import { formatRef } from "../schemas/kinds/registry.ts";
+import { refOf } from "../schemas/kinds/resource.ts";
+import type { Api } from "./api.ts";
 import { interruptible, stillBusy } from "./interruption.ts";
 import type { Job } from "./track.ts";
+import { isLoopback } from "./transport.ts";
 
 const POLL_MS = { loopback: 100, remote: 2000 };
 /** The longest that a step can run. */

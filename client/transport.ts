@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseJson } from "../../schemas/values/json.ts";
-import { valueAt } from "../../schemas/values/path.ts";
-import { CliError } from "../errors.ts";
+import { CliError } from "../cli/errors.ts";
+import { parseJson } from "../schemas/values/json.ts";
+import { valueAt } from "../schemas/values/path.ts";
 import { Backoff, retryAfterMs } from "./backoff.ts";
-import { causeOfForbidden, mayPass, refusal, wasTurnedAway } from "./refusals.ts";
+import { causeOfForbidden, mayPass, refusal, wasTurnedAway } from "./http-errors.ts";
 
 export interface HttpRequest {
   method: "GET" | "PUT" | "POST" | "DELETE";
