@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Invocation } from "./context.ts";
+import type { Invocation } from "./command.ts";
 import { CliError } from "./errors.ts";
 
 /** Finds a file or folder by its path from the package's root, which is above both the sources and the bundle. */

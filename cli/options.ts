@@ -1,34 +1,72 @@
-import { Argument, type Command, InvalidArgumentError, Option } from "commander";
-import { parseSelector, type Selector } from "../client/selector.ts";
-import { DEFAULT_CREDENTIAL, VENDOR_NAMES } from "../schemas/kinds/vendors.ts";
-import { CliError } from "./errors.ts";
+import { InvalidArgumentError } from "commander";
+import type { Selector } from "../client/selector.ts";
+import { parseSelector } from "../client/selector.ts";
+import type { Claim } from "../schemas/api/bodies.ts";
+import type { OptionSpec } from "./command.ts";
 import { FORMATS } from "./terminal/terminal.ts";
 
-// The options and arguments that several commands share.
+// The options that several commands share.
 
-export const files = (): Option =>
-  new Option("-f, --file <paths...>", "files, folders, or - for standard input").makeOptionMandatory();
-export const output = (): Option =>
-  new Option("-o, --output <format>", "what to print").choices(FORMATS).default("text");
-export const yes = (): Option => new Option("-y, --yes", "do not ask");
-export const noWait = (): Option => new Option("--no-wait", "return once the service has accepted it");
-export const adopt = (): Option =>
-  new Option("--adopt", "take on what exists already, by writing only the ownership mark");
-export const takeOver = (): Option =>
-  new Option("--take-over", "adopt even what another service or resource has marked");
-export const serviceKey = (): Option =>
-  new Option("--service-key", "log in to hosts with the service's key, not the file's");
-export const sendKey = (): Option =>
-  new Option("--send-key", "agree to send your private keys to a remote service").conflicts("serviceKey");
-export const credential = (): Option =>
-  new Option("--credential <name>", "ask with this credential, not the default one");
-export const provider = (): Argument => new Argument("<provider>", "whose API it is for").choices(VENDOR_NAMES);
-export const credentialName = (): Option =>
-  new Option("--name <name>", "the credential's name").default(DEFAULT_CREDENTIAL);
-export const allowDestructive = (): Option =>
-  new Option("--allow-destructive", "approve the destructive actions that the plan shows");
-export const selector = (): Option =>
-  new Option("-l, --selector <selector>", "those whose labels match, such as env=prod,tier!=edge").argParser(narrow);
+export const FILES: OptionSpec = {
+  flags: "-f, --file <paths...>",
+  description: "files, folders, or - for standard input",
+};
+export const OUTPUT: OptionSpec = {
+  flags: "-o, --output <format>",
+  description: "what to print",
+  choices: FORMATS,
+  default: "text",
+};
+export const YES: OptionSpec = { flags: "-y, --yes", description: "do not ask" };
+export const NO_WAIT: OptionSpec = { flags: "--no-wait", description: "return once the service has accepted it" };
+export const ALLOW_DESTRUCTIVE: OptionSpec = {
+  flags: "--allow-destructive",
+  description: "approve the destructive actions that the plan shows",
+};
+export const CREDENTIAL: OptionSpec = {
+  flags: "--credential <name>",
+  description: "ask with this credential, not the default one",
+};
+export const SELECTOR: OptionSpec = {
+  flags: "-l, --selector <selector>",
+  description: "those whose labels match, such as env=prod,tier!=edge",
+  parse: narrow,
+};
+export const PORT: OptionSpec = {
+  flags: "--port <number>",
+  description: "the loopback port (default: any free one)",
+  parse: parsePort,
+};
+
+export const KEY_OPTIONS: OptionSpec[] = [
+  { flags: "--service-key", description: "log in to hosts with the service's key, not the file's" },
+  {
+    flags: "--send-key",
+    description: "agree to send your private keys to a remote service",
+    conflicts: ["serviceKey"],
+  },
+];
+
+export const SET_OPTIONS: OptionSpec[] = [
+  { flags: "--set <name>", description: "make these the members of a set, and list those with no file" },
+  { flags: "--prune", description: "delete the members of the set whose files are gone" },
+  { flags: "--override-rollout <rollouts...>", description: "also change what those rollouts have yet to apply" },
+];
+
+export const CLAIM_OPTIONS: OptionSpec[] = [
+  { flags: "--adopt", description: "take on what exists already, by writing only the ownership mark" },
+  { flags: "--take-over", description: "adopt even what another service or resource has marked" },
+];
+
+export interface ClaimFlags {
+  adopt?: boolean;
+  takeOver?: boolean;
+}
+
+export function toClaim({ adopt, takeOver }: ClaimFlags): Claim | undefined {
+  if (takeOver) return "take-over";
+  return adopt ? "adopt" : undefined;
+}
 
 /** A second selector narrows the first. */
 function narrow(text: string, earlier: Selector | undefined): Selector {
@@ -39,10 +77,12 @@ function narrow(text: string, earlier: Selector | undefined): Selector {
   );
 }
 
-/** An unset variable must not stand for a default, such as the default AWS profile or the newest backup. */
-export function refuseEmptyOptions(command: Command): void {
-  const values = command.optsWithGlobals();
-  const options = [...command.options, ...command.createHelp().visibleGlobalOptions(command)];
-  const empty = options.find((option) => [values[option.attributeName()]].flat().includes(""));
-  if (empty) throw new CliError("InvalidArguments", `${empty.long} is empty.`, "Give it a value, or leave it out.");
+export function parseRevision(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a number from: slipway history REF --revisions");
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Use a number up to 65535.");
+  return Number(text);
 }

@@ -1,18 +1,16 @@
-import { Command, Option } from "commander";
-import { addAuthoringCommands } from "./grammar/authoring.ts";
-import { addBackupCommands } from "./grammar/backups.ts";
-import { addChangeCommands } from "./grammar/changes.ts";
-import { addCompletionCommands } from "./grammar/completion.ts";
-import { addConnectionCommands } from "./grammar/connections.ts";
-import { addControlCommands } from "./grammar/control.ts";
-import type { Dispatch } from "./grammar/dispatch.ts";
-import { addExamples } from "./grammar/examples.ts";
-import { addHistoryCommands } from "./grammar/history.ts";
-import { addReadCommands } from "./grammar/reads.ts";
-import { addRolloutCommands } from "./grammar/rollouts.ts";
-import { addSecretCommands } from "./grammar/secrets.ts";
-import { addServiceCommands } from "./grammar/service.ts";
-import { addSshCommands } from "./grammar/ssh.ts";
+import { Argument, Command, Option } from "commander";
+import type { CommandSpec, Example, OptionSpec } from "./command.ts";
+import { VERBS } from "./commands/index.ts";
+import { indent } from "./render/text.ts";
+
+/**
+ * The build puts every verb's spec here, as JSON and so without its functions. Help and completion then load no verb,
+ * and take a third of the time.
+ */
+declare const VERB_OUTLINES: Record<string, CommandSpec> | undefined;
+
+/** Is called with the verb that the command line chose, and with what commander has parsed for it. */
+export type Dispatch = (run: NonNullable<CommandSpec["run"]>, args: never[]) => Promise<void>;
 
 const FOOTER = `
 A resource is named as doks/staging, or as staging if that is unique.
@@ -26,9 +24,24 @@ The service is chosen by an option, else by the first of these that is set, else
 Exit codes: 0 done, 1 failed, 2 changes (plan --detailed-exitcode), 3 approval needed.
 "slipway COMMAND --help" has examples. New here? Run "slipway demo".`;
 
-/** The grammar of the command line. Each command is loaded only when it runs, so that the light ones start quickly. */
-export function buildProgram(dispatch: Dispatch): Command {
-  const program = new Command("slipway")
+/** The parser of the command line `args`. */
+export async function buildProgram(dispatch: Dispatch, args: string[] = []): Promise<Command> {
+  const outlines = typeof VERB_OUTLINES === "undefined" ? {} : VERB_OUTLINES;
+  const [chosen] = rootCommand().parseOptions(args).operands;
+  if (chosen === "validate") await import("./one-shot.ts");
+
+  const program = rootCommand();
+  for (const [heading, verbs] of Object.entries(VERBS)) {
+    program.commandsGroup(heading);
+    for (const [name, load] of Object.entries(verbs)) {
+      addCommand(program, (name !== chosen && outlines[name]) || (await load()), dispatch);
+    }
+  }
+  return program.helpCommand(false);
+}
+
+function rootCommand(): Command {
+  return new Command("slipway")
     .description("Keeps Kubernetes clusters the way their specs say.")
     .addOption(new Option("--context <context>", "use this context").conflicts(["stack", "endpoint"]))
     .addOption(new Option("--stack <name>", "use the service in this CloudFormation stack").conflicts("endpoint"))
@@ -38,18 +51,31 @@ export function buildProgram(dispatch: Dispatch): Command {
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", FOOTER)
     .exitOverride();
-  addAuthoringCommands(program.commandsGroup("Write files:"), dispatch);
-  addChangeCommands(program.commandsGroup("Change clusters:"), dispatch);
-  addRolloutCommands(program, dispatch);
-  addReadCommands(program.commandsGroup("Look at clusters:"), dispatch);
-  addControlCommands(program.commandsGroup("Take control in an incident:"), dispatch);
-  addHistoryCommands(program.commandsGroup("Look back, and go back:"), dispatch);
-  addBackupCommands(program.commandsGroup("Back clusters up:"), dispatch);
-  addSecretCommands(program.commandsGroup("Store secrets:"), dispatch);
-  addSshCommands(program.commandsGroup("Reach hosts:"), dispatch);
-  addConnectionCommands(program.commandsGroup("Connect to a service:"), dispatch);
-  addServiceCommands(program.commandsGroup("Run on this machine:"), dispatch);
-  addCompletionCommands(program, dispatch);
-  addExamples(program);
-  return program.helpCommand(false);
+}
+
+function addCommand(parent: Command, spec: CommandSpec, dispatch: Dispatch): void {
+  const { usage, description, options = [], subcommands = [], isDefault, isHidden, run } = spec;
+  const command = parent.command(usage, { isDefault, hidden: isHidden }).description(description);
+  for (const { name, description, choices } of spec.arguments ?? []) {
+    const argument = new Argument(name, description);
+    command.addArgument(choices ? argument.choices(choices) : argument);
+  }
+  for (const option of options) command.addOption(toOption(option));
+  for (const subcommand of subcommands) addCommand(command, subcommand, dispatch);
+  if (run) command.action((...args) => dispatch(run, args as never[]));
+
+  const examples = spec.examples ?? subcommands.flatMap(({ examples = [] }) => examples.slice(0, 1));
+  if (examples.length > 0) command.addHelpText("after", `\nExamples:\n${indent(renderExamples(examples))}`);
+}
+
+export function renderExamples(examples: Example[]): string {
+  return examples.map(([purpose, line]) => `# ${purpose}\n${line}`).join("\n\n");
+}
+
+function toOption(spec: OptionSpec): Option {
+  const { flags, description, choices, conflicts = [], isRequired = false, isHidden = false, parse } = spec;
+  const option = new Option(flags, description).conflicts(conflicts).makeOptionMandatory(isRequired).hideHelp(isHidden);
+  if (choices) option.choices(choices);
+  if (parse) option.argParser(parse as (text: string, earlier: unknown) => unknown);
+  return option.default(spec.default);
 }

@@ -1,8 +1,9 @@
-import { CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
+import { toFailure } from "../client/errors.ts";
 import { diskFaultOf } from "../schemas/values/disk.ts";
-import type { Invocation } from "./context.ts";
-import { CliError, EXIT, type ExitCode, toFailure } from "./errors.ts";
-import { refuseEmptyOptions } from "./options.ts";
+import type { Invocation } from "./command.ts";
+import { CliError, EXIT, type ExitCode, exitCodeFor } from "./errors.ts";
+import type { Dispatch } from "./program.ts";
 import { buildProgram } from "./program.ts";
 import { renderFailure } from "./render/failure.ts";
 import { Terminal } from "./terminal/terminal.ts";
@@ -22,15 +23,16 @@ export async function run(args: string[], invocation: Invocation): Promise<ExitC
 
 async function runCommand(args: string[], invocation: Invocation, terminal: Terminal): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.ok;
-  const program = buildProgram(async (command) => {
-    exitCode = await command({ ...invocation, terminal, flags: terminal.flags });
-  }).hook("preAction", (root, command) => {
-    terminal.flags = root.opts();
-    terminal.format = command.opts().output ?? "text";
-    refuseEmptyOptions(command);
-  });
+  const dispatch: Dispatch = async (run, parsed) => {
+    exitCode = await run({ ...invocation, terminal, flags: terminal.flags }, ...parsed);
+  };
 
   try {
+    const program = (await buildProgram(dispatch, args)).hook("preAction", (root, command) => {
+      terminal.flags = root.opts();
+      terminal.format = command.opts().output ?? "text";
+      refuseEmptyOptions(command);
+    });
     await program.parseAsync(args.length > 0 ? args : ["--help"], { from: "user" });
     return exitCode;
   } catch (error) {
@@ -40,6 +42,14 @@ async function runCommand(args: string[], invocation: Invocation, terminal: Term
     terminal.warn(renderFailure(failure));
     terminal.data({ error: failure });
     if (invocation.env.SLIPWAY_DEBUG) console.error(error);
-    return error instanceof CliError ? error.exitCode : EXIT.failed;
+    return exitCodeFor(error);
   }
+}
+
+/** An unset shell variable must not stand for a default, such as the default AWS profile or the newest backup. */
+function refuseEmptyOptions(command: Command): void {
+  const values = command.optsWithGlobals();
+  const options = [...command.options, ...command.createHelp().visibleGlobalOptions(command)];
+  const empty = options.find((option) => [values[option.attributeName()]].flat().includes(""));
+  if (empty) throw new CliError("InvalidArguments", `${empty.long} is empty.`, "Give it a value, or leave it out.");
 }

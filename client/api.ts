@@ -1,78 +1,90 @@
-import type { Permission } from "../cli/client/permissions.ts";
-import { Backups } from "../cli/client/routes/backups.ts";
-import { Control } from "../cli/client/routes/control.ts";
-import { Credentials } from "../cli/client/routes/credentials.ts";
-import { Operations } from "../cli/client/routes/operations.ts";
-import { Requests } from "../cli/client/routes/requests.ts";
-import { Resources } from "../cli/client/routes/resources.ts";
-import { Rollouts } from "../cli/client/routes/rollouts.ts";
-import { Secrets } from "../cli/client/routes/secrets.ts";
-import { Ssh } from "../cli/client/routes/ssh.ts";
-import { hasStatus } from "../cli/errors.ts";
-import { type Health, healthSchema, type ServiceInfo, serviceInfoSchema } from "../schemas/api/bodies.ts";
-import { QUERIES, type QueryInput, type QueryName, type QueryOutput } from "../schemas/api/queries.ts";
-import type { Kind } from "../schemas/kinds/registry.ts";
-import { isForbidden } from "./http-errors.ts";
-import { Changes } from "./requests.ts";
-import type { HttpRequest, Transport } from "./transport.ts";
+import type { Page, ResourceView } from "../schemas/api/bodies.ts";
+import type { Permission, Route, RouteInput, RouteReply } from "../schemas/api/route.ts";
+import { isInPath, PATH_PARAMETER } from "../schemas/api/route.ts";
+import type { RouteId, Routes } from "../schemas/api/routes.ts";
+import { ROUTES } from "../schemas/api/routes.ts";
+import type { Ref } from "../schemas/kinds/registry.ts";
+import { parseJson } from "../schemas/values/json.ts";
+import { ClientError, hasStatus, isForbidden } from "./errors.ts";
+import type { RequestOptions } from "./transport.ts";
+import { isLoopback, type Transport } from "./transport.ts";
 
-/** For each permission, a request that needs it. `_` is no valid name, so none of them can change anything. */
-const TRIALS: Record<Permission, [HttpRequest["method"], string]> = {
-  viewer: ["GET", "/v1/resources/doks/_"],
-  planner: ["POST", "/v1/previews/doks/_"],
-  operator: ["POST", "/v1/checks/doks/_"],
-  approver: ["POST", "/v1/approvals/doks/_"],
-  "kubeconfig reader": ["GET", "/v1/kubeconfigs/doks/_"],
-};
+type Input<Id extends RouteId> = RouteInput<Routes[Id]> & { headers?: Record<string, string> | undefined };
+/** The input may be left out if nothing in it is required. */
+type InputArgument<Id extends RouteId> = object extends Input<Id> ? [input?: Input<Id>] : [input: Input<Id>];
+type Item<Id extends RouteId> = RouteReply<Routes[Id]> extends Page<infer T> ? T : never;
+type ListId = { [Id in RouteId]: [Item<Id>] extends [never] ? never : Id }[RouteId];
 
-/** The service's HTTP API, typed. */
+const PERMISSION_ROUTES = {
+  viewer: "mayView",
+  planner: "mayPlan",
+  operator: "mayOperate",
+  approver: "mayApprove",
+  "kubeconfig reader": "mayReadKubeconfigs",
+} as const satisfies Record<Permission, RouteId>;
+
+/** The service's HTTP API, typed by the table of routes: `api.call("getResource", { kind, name })`. */
 export class Api {
-  readonly endpoint: URL;
-  readonly resources: Resources;
-  readonly operations: Operations;
-  readonly changes: Changes;
-  readonly control: Control;
-  readonly rollouts: Rollouts;
-  readonly backups: Backups;
-  readonly secrets: Secrets;
-  readonly credentials: Credentials;
-  readonly ssh: Ssh;
-  private readonly requests: Requests;
+  /** Whether the service is on this machine, where polling is cheap and a lost connection means that it has stopped. */
+  readonly isLocal: boolean;
 
   constructor(readonly transport: Transport) {
-    this.endpoint = transport.endpoint;
-    this.requests = new Requests(transport);
-    this.resources = new Resources(this.requests);
-    this.operations = new Operations(this.requests);
-    this.changes = new Changes(this.requests);
-    this.control = new Control(this.requests);
-    this.rollouts = new Rollouts(this.requests);
-    this.backups = new Backups(this.requests);
-    this.secrets = new Secrets(this.requests);
-    this.credentials = new Credentials(this.requests);
-    this.ssh = new Ssh(this.requests);
+    this.isLocal = isLoopback(transport.endpoint);
   }
 
-  service(): Promise<ServiceInfo> {
-    return this.requests.call(serviceInfoSchema, "GET", "/v1/service");
+  async call<Id extends RouteId>(id: Id, ...[input]: InputArgument<Id>): Promise<RouteReply<Routes[Id]>> {
+    return (await this.send(ROUTES[id], { ...input })) as RouteReply<Routes[Id]>;
   }
 
-  health(): Promise<Health> {
-    return this.requests.call(healthSchema, "GET", "/v1/health");
+  /** Reads every page. */
+  async list<Id extends ListId>(id: Id, ...[input]: InputArgument<Id>): Promise<Item<Id>[]> {
+    const items: Item<Id>[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = (await this.send(ROUTES[id], { ...input }, cursor)) as Page<Item<Id>>;
+      items.push(...page.items);
+      cursor = page.next;
+    } while (cursor !== undefined);
+    return items;
   }
 
-  /** Whether the caller has a permission: only a request that is let through can be refused as invalid. */
+  async findResource(ref: Ref): Promise<ResourceView | undefined> {
+    try {
+      return await this.call("getResource", ref);
+    } catch (error) {
+      if (hasStatus(error, 404)) return undefined;
+      throw error;
+    }
+  }
+
   async allows(permission: Permission): Promise<boolean> {
     try {
-      await this.requests.send(...TRIALS[permission]);
+      await this.call(PERMISSION_ROUTES[permission]);
+      return true;
     } catch (error) {
       if (isForbidden(error)) return false;
-      if (!hasStatus(error, 422)) throw error;
+      throw error;
     }
-    return true;
   }
 
-  query<Name extends QueryName>(name: Name, kind: Kind, input: QueryInput<Name>): Promise<QueryOutput<Name>> {
-    return this.requests.call(QUERIES[name].output, "POST", `/v1/queries/${name}/${kind}`, { body: input });
+  /** Of `input`, only what the route declares is sent. */
+  private async send(route: Route, input: RequestOptions & Record<string, unknown>, cursor?: string): Promise<unknown> {
+    const { method, permission, parameters = {}, reply, replyType } = route;
+    const path = route.path.replace(PATH_PARAMETER, (_match, name: string) => encodeURIComponent(String(input[name])));
+    const names = Object.keys(parameters).filter((name) => !isInPath(route, name));
+    // A list is joined with commas. An empty one, like a flag that is off, is left out.
+    const query = Object.fromEntries(names.map((name) => [name, String(input[name] || "") || undefined]));
+    const options = {
+      query: cursor === undefined ? query : { ...query, cursor },
+      headers: input.headers,
+      body: route.body && input.body,
+    };
+    const text = await this.transport.send({ method, path, permission }, options);
+    if (reply === undefined) return undefined;
+
+    const parsed = reply.safeParse(replyType === undefined ? parseJson(text) : text);
+    if (parsed.success) return parsed.data;
+    const message = `The answer to ${method} ${path} is not one that this CLI understands.`;
+    throw new ClientError("UnexpectedReply", message, "Check the endpoint, and use a CLI of the service's version.");
   }
 }

@@ -1,27 +1,118 @@
+import type { Claim, ResourceSummary } from "../schemas/api/bodies.ts";
 import type { SourcedResource } from "../schemas/formats/index.ts";
 import { DependencyGraph, relationsOf } from "../schemas/kinds/dependencies.ts";
+import type { Ref } from "../schemas/kinds/registry.ts";
 import { formatRef } from "../schemas/kinds/registry.ts";
-import { type Resource, refOf } from "../schemas/kinds/resource.ts";
-import type { SetOptions } from "./prune.ts";
-import type { ApplyTerms } from "./requests.ts";
+import type { Resource } from "../schemas/kinds/resource.ts";
+import { refOf } from "../schemas/kinds/resource.ts";
+import type { ChangeOptions } from "./changes.ts";
+import { makeChanges } from "./changes.ts";
+import { ClientError } from "./errors.ts";
+import type { Client } from "./io.ts";
+import { previewAll } from "./previews.ts";
+import { refString } from "./refs.ts";
+import type { ApplyRequest, DeleteRequest } from "./requests.ts";
+import { sendAsPlanner } from "./requests.ts";
+import type { Selector } from "./selector.ts";
+import type { OperationResult } from "./track.ts";
+import type { Upload } from "./upload.ts";
 
-export interface TermOptions extends SetOptions {
-  adopt?: boolean;
-  takeOver?: boolean;
+/** A resource as the API takes it: with its keys inline, and with digests in place of the files in `uploads`. */
+export interface PreparedResource extends Partial<SourcedResource> {
+  resource: Resource;
+  uploads?: Upload[];
+}
+
+export interface ApplyOptions extends ChangeOptions {
+  set?: string | undefined;
+  claim?: Claim | undefined;
   overrideRollout?: string[] | undefined;
+  /** From `planPruning`. */
+  prunes?: DeleteRequest[];
 }
 
-export function claimOf({ adopt, takeOver }: TermOptions): ApplyTerms["claim"] {
-  if (takeOver) return "take-over";
-  return adopt ? "adopt" : undefined;
+/** Shows what `apply` would do. It needs only the planner's permission. */
+export function plan(
+  client: Client,
+  resources: PreparedResource[],
+  options: ApplyOptions = {},
+): Promise<OperationResult[]> {
+  return previewAll(client, [...applyRequests(resources, options), ...(options.prunes ?? [])], sendAsPlanner);
 }
 
-/** What each of the resources is previewed and submitted with. */
-export function termsAmong(specs: SourcedResource[], options: TermOptions): (resource: Resource) => ApplyTerms {
-  const { set, overrideRollout } = options;
-  const graph = new DependencyGraph(specs.map(({ resource }) => [formatRef(refOf(resource)), relationsOf(resource)]));
-  return (resource) => {
-    const alongWith = graph.prerequisitesOf(formatRef(refOf(resource)));
-    return { claim: claimOf(options), set, overrideRollout, alongWith };
-  };
+export function apply(
+  client: Client,
+  resources: PreparedResource[],
+  options: ApplyOptions = {},
+): Promise<OperationResult[]> {
+  return makeChanges(client, [...applyRequests(resources, options), ...(options.prunes ?? [])], options);
+}
+
+export function applyRequests(
+  resources: PreparedResource[],
+  { set, claim, overrideRollout }: ApplyOptions,
+): ApplyRequest[] {
+  const graph = new DependencyGraph(resources.map(({ resource }) => [refString(resource), relationsOf(resource)]));
+  return resources.map(({ resource, locate, uploads }) => {
+    // The service keeps the order, but it cannot wait for a change that has yet to be submitted.
+    const after = graph.prerequisitesOf(refString(resource));
+    return {
+      type: "apply",
+      ...refOf(resource),
+      body: resource,
+      locate,
+      uploads,
+      after,
+      with: after,
+      set,
+      claim,
+      overrideRollout,
+    };
+  });
+}
+
+export interface DeleteOptions extends Pick<ChangeOptions, "yes" | "wait"> {
+  /** Forgets the resources, and leaves them running. */
+  orphan?: boolean | undefined;
+  selector?: Selector | undefined;
+}
+
+/** Deletes each after those that use it. `stored` is every resource of the service. */
+export function deleteResources(
+  client: Client,
+  refs: Ref[],
+  stored: ResourceSummary[],
+  options: DeleteOptions = {},
+): Promise<OperationResult[]> {
+  const { orphan, selector } = options;
+  const graph = new DependencyGraph(stored.map((resource) => [refString(resource), resource.relations]));
+  const leaving = new Set(refs.map(formatRef));
+  const requests = refs.map((ref): DeleteRequest => {
+    const users = graph.dependentsOf(formatRef(ref)).filter((other) => leaving.has(other));
+    return { type: "delete", ...ref, with: users, orphan, selector };
+  });
+  const question = { type: orphan ? "orphan" : "delete", refs } as const;
+  return makeChanges(client, requests, { ...options, allowDestructive: true, question });
+}
+
+interface RestoreOptions extends ChangeOptions {
+  /** A backup's ID, or an archive from elsewhere. The default is the newest backup. */
+  from?: string | Upload | undefined;
+  /** The resource as it is to be afterwards. The default is the stored one. */
+  replacement?: PreparedResource | undefined;
+}
+
+export async function restore(client: Client, ref: Ref, options: RestoreOptions = {}): Promise<OperationResult[]> {
+  const { resource, locate, uploads = [] } = options.replacement ?? {};
+  const from = options.from ?? (await client.api.list("listBackups", ref))[0]?.id;
+  if (from === undefined) {
+    throw new ClientError(
+      "NoBackup",
+      `${formatRef(ref)} has no backups.`,
+      "Name an archive of your own with --from FILE.",
+    );
+  }
+  const [archive, files] = typeof from === "string" ? [from, uploads] : [{ upload: from.sha256 }, [...uploads, from]];
+  const body = { from: archive, resource: resource && { ...resource } };
+  return await makeChanges(client, [{ type: "restore", ...ref, body, locate, uploads: files }], options);
 }

@@ -1,112 +1,150 @@
-import type { Intent } from "../cli/client/routes/intent.ts";
-import { hasStatus } from "../cli/errors.ts";
-import { renderPlan } from "../cli/render/plan.ts";
-import { lines } from "../cli/render/text.ts";
-import type { Connected } from "../cli/service/connect.ts";
-import { hasFallenShort, hasSucceeded, type Outcome } from "../cli/work/outcome.ts";
 import type { Operation } from "../schemas/api/bodies.ts";
+import type { Plan } from "../schemas/api/plan.ts";
 import { destructiveActionsOf } from "../schemas/api/plan.ts";
-import { formatRef } from "../schemas/kinds/registry.ts";
-import type { Api } from "./api.ts";
+import type { PlanFile } from "../schemas/api/plan-file.ts";
+import type { Ref } from "../schemas/kinds/registry.ts";
+import { declined, hasStatus, isForbidden } from "./errors.ts";
 import { follow } from "./follow.ts";
-import { isForbidden } from "./http-errors.ts";
-import { isLeftAsItIs, planOf, showPreviews } from "./previews.ts";
-import { type Job, type Reporter, track } from "./track.ts";
-
-/** An apply or a delete of one resource. */
-export interface Change extends Omit<Job, "start"> {
-  /** It waits for the other changes, and is dropped if one of them fails. */
-  comesLast?: boolean;
-  send(intent: Intent, reporter: Reporter): Promise<Operation>;
-}
+import type { Client, IoHost, IoRequest } from "./io.ts";
+import { actionsIn, needsNoChange, planOf, previewAll } from "./previews.ts";
+import type { ChangeRequest } from "./requests.ts";
+import { sendChange, sendDryRun } from "./requests.ts";
+import { requireAsReviewed } from "./saved-plan.ts";
+import type { OperationResult } from "./track.ts";
+import { failedRequest, hasSucceeded, isUnsuccessful, track } from "./track.ts";
+import { Uploader } from "./upload.ts";
 
 export interface ChangeOptions {
-  /** The answer was given beforehand, so it also covers a plan that has to be made again. */
-  yes?: boolean;
-  wait: boolean;
-  /** Throws unless these are the plans that were reviewed. The service then holds each change to its plan. */
-  review?(previews: Operation[]): void;
+  /** Asks nothing. The answer was given before any plan, so it also covers one that has to be made again. */
+  yes?: boolean | undefined;
+  allowDestructive?: boolean | undefined;
+  /** `false` returns once the service has accepted the changes. */
+  wait?: boolean | undefined;
+  /** Applies exactly this plan, or nothing. */
+  savedPlan?: PlanFile;
 }
 
-/** Throws to change nothing. Otherwise, says whether the destructive actions are approved too. */
-export type Consent = (previews: Operation[]) => Promise<{ destructive: boolean }>;
+interface WorkflowOptions extends ChangeOptions {
+  /** Asked in place of the question about the plan. */
+  question?: IoRequest;
+  /** `false` fails when another change comes first, even with `yes`. */
+  replan?: boolean;
+}
 
-const PLANS_AT_MOST = 5;
+interface SubmitOptions extends WorkflowOptions {
+  uploader: Uploader;
+}
 
-/** Previews every change, and makes them only if all can be made and there is consent. */
+type PreviewedRequest = ChangeRequest & { preview: Operation };
+
+const MOST_PLANS = 5;
+
+/** The workflow of every change: preview, consent, submit, approve, follow, and then prune. */
 export async function makeChanges(
-  connected: Connected,
-  changes: Change[],
-  consent: Consent,
-  { yes = false, wait, review }: ChangeOptions,
-): Promise<Outcome[]> {
-  const previewJobs = changes.map((change): Job => ({ ...change, start: (to) => change.send("preview", to) }));
-  const outcomes = await showPreviews(connected, previewJobs);
-  if (!outcomes.every(hasSucceeded)) return outcomes.filter((outcome) => !hasSucceeded(outcome));
-  review?.(outcomes);
+  client: Client,
+  requests: ChangeRequest[],
+  options: WorkflowOptions,
+): Promise<OperationResult[]> {
+  const { savedPlan, wait } = options;
+  const previews = await previewAll(client, requests);
+  if (!previews.every(hasSucceeded)) return previews.filter((result) => !hasSucceeded(result));
+  if (savedPlan) requireAsReviewed(savedPlan, previews);
+  // If any has to change, all are submitted: a question or that change may outdate the previews of the others.
+  if (previews.every(needsNoChange)) return previews;
 
-  // All or none: otherwise a question, or a change to one of the others, could make this stale.
-  if (outcomes.every(isLeftAsItIs)) return outcomes;
+  const allowDestructive = await askForConsent(client.io, previews, options);
 
-  const { destructive } = await consent(outcomes);
-  connected.terminal.say();
-  const exactly = review !== undefined;
-  const terms = { destructive, wait, exactly, replans: yes && !exactly ? PLANS_AT_MOST - 1 : 0 };
-  // Holding an unchanged resource to its plan would give it a new generation, and outdate other reviews.
-  const isLeftAlone = ({ upToDate, leftTo }: Operation): boolean => Boolean(leftTo || (exactly && upToDate));
-  const jobs = outcomes.flatMap((preview, index): (Job & Change)[] => {
-    const change = changes[index];
-    if (change === undefined || isLeftAlone(preview)) return [];
-    return [{ ...change, start: (reporter) => submit(connected.api, change, preview, terms, reporter) }];
+  // Holding an unchanged resource to a saved plan would give it a new generation, and outdate other saved plans.
+  const skipped: Operation[] = previews.filter(({ leftTo, upToDate }) => leftTo || (savedPlan && upToDate));
+  const pending = requests.flatMap((request, index): PreviewedRequest[] => {
+    const preview = previews[index];
+    return preview && !skipped.includes(preview) ? [{ ...request, preview }] : [];
   });
-  return [...outcomes.filter(isLeftAlone), ...(await trackInTurn(connected, jobs, wait))];
+  const prunes = pending.filter((request) => request.type === "delete" && request.isPrune);
+  const others = pending.filter((request) => !prunes.includes(request));
+  const submitOptions = { ...options, allowDestructive, uploader: new Uploader(client) };
+  const submitAll = (some: PreviewedRequest[], later: Ref[]): Promise<OperationResult[]> =>
+    track(client, some, (request, signal) => submit(client, request, submitOptions, signal), {
+      activity: "starting",
+      startAll: true,
+      wait,
+      later,
+    });
+
+  const results = await submitAll(others, prunes);
+  if (prunes.length === 0) return [...skipped, ...results];
+  // A cluster is not pruned when the one that was to take its place could not be made.
+  const pruned = results.some(isUnsuccessful) ? prunes.map(heldBack) : await submitAll(prunes, []);
+  return [...skipped, ...results, ...pruned];
 }
 
-async function trackInTurn(connected: Connected, jobs: (Job & Change)[], wait: boolean): Promise<Outcome[]> {
-  const run = (some: Job[], later: Job[] = []): Promise<Outcome[]> =>
-    track(connected, some, { label: "starting", bound: "start", wait, later });
-  const last = jobs.filter(({ comesLast }) => comesLast);
-  const outcomes = await run(
-    jobs.filter(({ comesLast }) => !comesLast),
-    last,
-  );
-  if (last.length === 0) return outcomes;
-  if (!outcomes.some(hasFallenShort)) return [...outcomes, ...(await run(last))];
-
-  const message = "It was left as it is, because another change did not go through.";
-  const failure = { code: "HeldBack", message, remedy: "See to that one, and apply again." };
-  return [...outcomes, ...last.map(({ ref }): Outcome => ({ resource: ref, state: "Failed", message, failure }))];
-}
-
-interface Terms {
-  destructive: boolean;
-  wait: boolean;
-  exactly: boolean;
-  replans: number;
-}
-
-/** Submits exactly what `preview` showed, and gives the operation to follow. */
-async function submit(api: Api, change: Change, preview: Operation, terms: Terms, to: Reporter): Promise<Operation> {
-  let submitted: Operation;
-  try {
-    submitted = await change.send({ after: preview, exactly: terms.exactly }, to);
-  } catch (error) {
-    if (!hasStatus(error, 412) || terms.replans === 0) throw error;
-    const fresh = await follow(api, await change.send("preview", to), to);
-    if (!hasSucceeded(fresh) || fresh.leftTo) return fresh;
-    to.say(lines("Another change came first, so this is the plan now:", renderPlan(change.ref, planOf(fresh))));
-    return await submit(api, change, fresh, { ...terms, replans: terms.replans - 1 }, to);
+/** Throws if the plan is declined. Otherwise, says whether its destructive actions are approved too. */
+export async function askForConsent(
+  io: IoHost,
+  previews: Operation[],
+  { yes, allowDestructive = false, question }: WorkflowOptions,
+): Promise<boolean> {
+  const actions = actionsIn(previews);
+  const destructive = actions.filter(({ risk }) => risk === "destructive");
+  let isApproved = allowDestructive;
+  if (!yes && (question || actions.length > 0)) {
+    if (!(await io.requestResponse(question ?? { type: "apply", previews }))) throw declined();
+    isApproved ||=
+      destructive.length > 0 && (await io.requestResponse({ type: "approveDestructive", actions: destructive }));
   }
+  io.notify({ type: "submitting" });
+  return isApproved;
+}
 
-  const actions = destructiveActionsOf(planOf(preview)).map(({ key }) => key);
-  if (!terms.destructive || actions.length === 0) return submitted;
+/** Submits what the preview showed, and gives the operation to follow. */
+async function submit(
+  client: Client,
+  request: PreviewedRequest,
+  options: SubmitOptions,
+  signal: AbortSignal,
+): Promise<Operation> {
+  const { api, io } = client;
+  const { yes, savedPlan, replan = true } = options;
+  const ref = { kind: request.kind, name: request.name };
+  await options.uploader.ensure(request.uploads ?? []);
+
+  let { preview } = request;
+  for (let plansLeft = yes && replan && !savedPlan ? MOST_PLANS - 1 : 0; ; plansLeft--) {
+    const submitted = await sendChange(api, request, preview, savedPlan !== undefined).catch((error: unknown) => {
+      if (!hasStatus(error, 412) || plansLeft === 0) throw error;
+    });
+    if (submitted)
+      return options.allowDestructive ? await approve(client, ref, submitted, planOf(preview), options) : submitted;
+
+    // Another change came first.
+    preview = await follow(client, ref, await sendDryRun(api, request), signal);
+    if (preview.state !== "Succeeded" || preview.leftTo) return preview;
+    io.notify({ type: "replanned", ref, preview });
+  }
+}
+
+/** Approves only the destructive actions that `plan` showed. */
+async function approve(
+  { api, io }: Client,
+  ref: Ref,
+  submitted: Operation,
+  plan: Plan,
+  { wait = true }: ChangeOptions,
+): Promise<Operation> {
+  const actions = destructiveActionsOf(plan).map(({ key }) => key);
+  if (actions.length === 0) return submitted;
   const { uid, generation } = submitted.resource;
   try {
-    return await api.changes.approve(change.ref, { uid, generation, actions });
+    return await api.call("approveChange", { ...ref, body: { uid, generation, actions } });
   } catch (error) {
     if (!isForbidden(error)) throw error;
-    to.say(`${formatRef(change.ref)} is submitted, but someone with the approver managed policy has to approve it.`);
+    io.notify({ type: "approverNeeded", ref });
     // Without waiting, its preview already shows where it will stop.
-    return terms.wait ? submitted : { ...submitted, state: "AwaitingApproval", plan: planOf(preview) };
+    return wait ? submitted : { ...submitted, state: "AwaitingApproval", plan };
   }
+}
+
+function heldBack(ref: Ref): OperationResult {
+  const message = "It was left as it is, because another change did not go through.";
+  return failedRequest(ref, { code: "HeldBack", message, remedy: "See to that one, and apply again." });
 }

@@ -1,8 +1,7 @@
-import { permissionFor } from "../cli/client/permissions.ts";
-import { ApiError, CliError } from "../cli/errors.ts";
 import { problemDetailsSchema } from "../schemas/api/bodies.ts";
 import { valueAt } from "../schemas/values/path.ts";
-import type { Signer } from "./transport.ts";
+import { ApiError } from "./errors.ts";
+import type { RequestLine, Signer } from "./transport.ts";
 
 const THROTTLED = [429, 503];
 /** An error that takes this long is a timeout, and the function has run. */
@@ -15,7 +14,7 @@ function isFromGateway({ headers }: Response): boolean {
 }
 
 /** Whether the service has not acted on the request. The gateway may report a throttled function as a bare 500. */
-export function wasTurnedAway(response: Response, body: unknown, tookMs: number): boolean {
+export function wasThrottled(response: Response, body: unknown, tookMs: number): boolean {
   if (problemDetailsSchema.safeParse(body).success) return THROTTLED.includes(response.status);
   return (
     tookMs < TIMED_OUT_MS &&
@@ -23,18 +22,12 @@ export function wasTurnedAway(response: Response, body: unknown, tookMs: number)
   );
 }
 
-/** Whether the same read may work a little later. */
-export function mayPass(error: unknown): boolean {
-  if (error instanceof ApiError) return error.status >= 500 || error.status === 429;
-  return error instanceof CliError && error.name === "ServiceUnreachable";
-}
-
 /** An HTTP API says only "Forbidden", whatever the cause. This gives the words that AWS's other APIs would use. */
-export async function causeOfForbidden(response: Response, sign: Signer): Promise<string | undefined> {
+export async function explainForbidden(response: Response, sign: Signer): Promise<string | undefined> {
   if (response.status !== 403 || !isFromGateway(response)) return undefined;
-  if (sign.faultOfCredentials === undefined) return "Missing Authentication Token";
+  if (sign.checkCredentials === undefined) return "Missing Authentication Token";
   const skew = Math.abs(Date.parse(response.headers.get("date") ?? "") - Date.now());
-  return skew > MOST_SKEW_MS ? "Signature expired" : sign.faultOfCredentials();
+  return skew > MOST_SKEW_MS ? "Signature expired" : sign.checkCredentials();
 }
 
 /** AWS answers 403 to bad credentials as well as to a lack of permission. Only its words tell them apart. */
@@ -66,18 +59,18 @@ const CREDENTIAL_FAULTS = [
 ];
 
 /** Explains a reply that is not a success, whether it came from the service or from something in front of it. */
-export function refusal(
-  route: { method: string; path: string },
+export function toApiError(
+  route: RequestLine,
   status: number,
   body: unknown,
-  { turnedAway, cause }: { turnedAway: boolean; cause: string | undefined },
+  { throttled, cause }: { throttled: boolean; cause: string | undefined },
 ): ApiError {
   const problem = problemDetailsSchema.safeParse(body);
   if (problem.success) return new ApiError({ ...problem.data, status });
   if (status === 403) return forbidden(route, `${valueAt(body, ["message"])} ${cause}`);
 
   const detail = `The service answered with HTTP ${status}.`;
-  if (turnedAway) {
+  if (throttled) {
     const remedy =
       "It is throttled, or cannot start: try again later. If this is common, see its logs, and raise the account's Lambda concurrency quota.";
     return new ApiError({ status, code: "Throttled", detail, remedy });
@@ -91,18 +84,13 @@ export function refusal(
   return new ApiError({ status, code: "HttpError", detail, remedy });
 }
 
-function forbidden({ method, path }: { method: string; path: string }, message: string): ApiError {
+function forbidden({ method, path, permission }: RequestLine, message: string): ApiError {
   const fault = CREDENTIAL_FAULTS.find(({ pattern }) => pattern.test(message));
   if (fault) return new ApiError({ ...fault, status: 403 });
   return new ApiError({
     status: 403,
     code: "Forbidden",
     detail: `You are not allowed to ${method} ${path}.`,
-    remedy: `Ask for the service's ${permissionFor(method, path)} managed policy. If you have it, check that your AWS credentials are current and for the service's account.`,
+    remedy: `Ask for the service's ${permission} managed policy. If you have it, check that your AWS credentials are current and for the service's account.`,
   });
-}
-
-/** The caller lacks a permission, as opposed to valid credentials. */
-export function isForbidden(error: unknown): boolean {
-  return error instanceof ApiError && error.name === "Forbidden";
 }

@@ -1,16 +1,16 @@
-import { setMaxListeners } from "node:events";
-import { CliError, EXIT } from "../cli/errors.ts";
-import { lines } from "../cli/render/text.ts";
-import { catchStopRequest } from "../cli/terminal/signals.ts";
+import { once, setMaxListeners } from "node:events";
+import { listSome } from "../schemas/values/words.ts";
+import { ClientError } from "./errors.ts";
+import type { Client } from "./io.ts";
 
-/** What a command says when Ctrl-C ends it. */
+/** What the `Interrupted` error says. */
 export interface InterruptMessage {
   message: string;
   remedy: string;
 }
 
 /** The resources whose work has not been seen to end. */
-export interface Standing {
+export interface Unfinished {
   running: string[];
   /** Its request may be on its way. */
   unanswered: string[];
@@ -19,23 +19,26 @@ export interface Standing {
 
 const NAMED_AT_MOST = 10;
 
-/** Ends at once on Ctrl-C, without waiting for requests that are on their way. */
+/** Waits for `work`, but ends at once on the client's signal, without waiting for requests that are on their way. */
 export async function interruptible<T>(
-  work: (signal: AbortSignal) => Promise<T>,
-  interruptMessage: () => InterruptMessage,
+  { io, signal }: Client,
+  work: (ended: AbortSignal) => Promise<T>,
+  { activity, interruptMessage }: { activity?: string; interruptMessage(): InterruptMessage },
 ): Promise<T> {
-  const stop = catchStopRequest();
-  const abort = new AbortController();
-  setMaxListeners(0, abort.signal);
-  const interrupted = stop.requested.then(() => {
+  const ended = new AbortController();
+  setMaxListeners(0, ended.signal);
+  const interruption = (): ClientError => {
     const { message, remedy } = interruptMessage();
-    throw new CliError("Interrupted", message, remedy, { exitCode: EXIT.interrupted });
-  });
+    return new ClientError("Interrupted", message, remedy);
+  };
+  if (signal?.aborted) throw interruption();
+  const aborted = signal ? [once(signal, "abort", ended).then(() => Promise.reject(interruption()))] : [];
+  io.notify({ type: "waitStarted", activity });
   try {
-    return await Promise.race([work(abort.signal), interrupted]);
+    return await Promise.race([work(ended.signal), ...aborted]);
   } finally {
-    abort.abort();
-    stop.release();
+    ended.abort();
+    io.notify({ type: "waitEnded" });
   }
 }
 
@@ -44,42 +47,38 @@ export function nothingChanged(): InterruptMessage {
 }
 
 /** For changes and checks. */
-export function stillWorking({ running, unanswered, unsent }: Standing): InterruptMessage {
-  const message = lines(
-    stoppedWatching(running),
-    unanswered.length > 0 && `It may have accepted ${listOf(unanswered)}, but had not said so yet.`,
-    unsent.length > 0 && `Not submitted: ${listOf(unsent)}.`,
-  );
+export function stillWorking({ running, unanswered, unsent }: Unfinished): InterruptMessage {
   const follow = running.length <= NAMED_AT_MOST ? `slipway reconcile ${running.join(" ")}` : watchCommand(running);
-  const remedy = lines(
+  const message = [
+    stoppedWatching(running),
+    unanswered.length > 0 && `It may have accepted ${listSome(unanswered, NAMED_AT_MOST)}, but had not said so yet.`,
+    unsent.length > 0 && `Not submitted: ${listSome(unsent, NAMED_AT_MOST)}.`,
+  ];
+  const remedy = [
     running.length > 0 && `To follow it again: ${follow}`,
     unanswered.length + unsent.length > 0 && "To see to what is left, run this command again.",
-  );
-  return { message, remedy };
+  ];
+  return { message: message.filter(Boolean).join("\n"), remedy: remedy.filter(Boolean).join("\n") };
 }
 
 /** For a pause or a cancellation. It does not point to `reconcile`, which would retry what was meant to stop. */
-export function stillStopping({ running, unanswered, unsent }: Standing): InterruptMessage {
+export function stillStopping({ running, unanswered, unsent }: Unfinished): InterruptMessage {
   const refs = [...running, ...unanswered, ...unsent];
   return {
-    message: `Stopped watching. Actions that had begun may still be running on ${listOf(refs)}.`,
+    message: `Stopped watching. Actions that had begun may still be running on ${listSome(refs, NAMED_AT_MOST)}.`,
     remedy: `To see when they have stopped: ${watchCommand(refs)}`,
   };
 }
 
-/** For a command that only looks, and whose user may have no right to reconcile. */
+/** For a command that only reads, and whose user may have no right to reconcile. */
 export function stillBusy(refs: string[]): InterruptMessage {
   const remedy = refs.length > 0 ? `To follow it again: ${watchCommand(refs)}` : "";
   return { message: stoppedWatching(refs), remedy };
 }
 
 function stoppedWatching(running: string[]): string {
-  return `Stopped watching.${running.length > 0 ? ` The service is still working on ${listOf(running)}.` : ""}`;
-}
-
-function listOf(refs: string[]): string {
-  const more = refs.length - NAMED_AT_MOST;
-  return `${refs.slice(0, NAMED_AT_MOST).join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
+  if (running.length === 0) return "Stopped watching.";
+  return `Stopped watching. The service is still working on ${listSome(running, NAMED_AT_MOST)}.`;
 }
 
 function watchCommand(refs: string[]): string {

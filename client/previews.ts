@@ -1,36 +1,38 @@
-import { renderPlan, renderTotalCost, renderTotals } from "../cli/render/plan.ts";
-import { lines } from "../cli/render/text.ts";
-import type { Connected } from "../cli/service/connect.ts";
-import { hasSucceeded, type Outcome } from "../cli/work/outcome.ts";
 import type { Operation } from "../schemas/api/bodies.ts";
-import { type Action, actionsOf, type Plan } from "../schemas/api/plan.ts";
+import type { Action, Plan } from "../schemas/api/plan.ts";
+import { actionsOf } from "../schemas/api/plan.ts";
+import type { Api } from "./api.ts";
 import { nothingChanged } from "./interruption.ts";
-import { type Job, track } from "./track.ts";
+import type { Client } from "./io.ts";
+import type { ChangeRequest } from "./requests.ts";
+import { sendDryRun } from "./requests.ts";
+import type { OperationResult } from "./track.ts";
+import { track } from "./track.ts";
 
 export function planOf({ plan }: Operation): Plan {
   return plan ?? { stages: [], warnings: [] };
-}
-
-export function isLeftAsItIs({ upToDate, leftTo }: Operation): boolean {
-  return upToDate === true || leftTo !== undefined;
 }
 
 export function actionsIn(previews: readonly Operation[]): Action[] {
   return previews.map(planOf).flatMap(actionsOf);
 }
 
-/** Runs previews and shows their plans. Those that fail are for the caller to report. */
-export async function showPreviews(connected: Connected, jobs: Job[]): Promise<Outcome[]> {
-  const { terminal } = connected;
-  terminal.say();
-  const outcomes = await track(connected, jobs, {
-    label: "planning",
-    bound: "whole",
+/** The resource is up to date, or a rollout is about to apply the same spec. */
+export function needsNoChange({ upToDate, leftTo }: Operation): boolean {
+  return upToDate === true || leftTo !== undefined;
+}
+
+/** Previews every request, and gives the plans to the host to show. Failures are for the caller to report. */
+export async function previewAll<Request extends ChangeRequest>(
+  client: Client,
+  requests: Request[],
+  send: (api: Api, request: Request) => Promise<Operation> = sendDryRun,
+): Promise<OperationResult[]> {
+  client.io.notify({ type: "previewing" });
+  const results = await track(client, requests, (request) => send(client.api, request), {
+    activity: "planning",
     interruptMessage: nothingChanged,
   });
-  const previews = outcomes.filter(hasSucceeded);
-  for (const preview of previews) terminal.say(`${renderPlan(preview.resource, planOf(preview), preview.leftTo)}\n`);
-  const plans = previews.map(planOf);
-  if (previews.length === outcomes.length) terminal.say(lines(renderTotals(plans), renderTotalCost(plans)));
-  return outcomes;
+  client.io.notify({ type: "previewed", results });
+  return results;
 }

@@ -1,98 +1,93 @@
-import { CliError } from "../cli/errors.ts";
-import { MARKS } from "../cli/render/text.ts";
-import type { Connected } from "../cli/service/connect.ts";
 import type { ResourceSummary } from "../schemas/api/bodies.ts";
-import type { SourcedResource } from "../schemas/formats/index.ts";
 import { DependencyGraph, type Relations, relationsOf } from "../schemas/kinds/dependencies.ts";
 import { nameSchema } from "../schemas/kinds/fields.ts";
-import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
+import type { Resource } from "../schemas/kinds/resource.ts";
 import { refOf } from "../schemas/kinds/resource.ts";
 import { check } from "../schemas/values/check.ts";
+import { ClientError } from "./errors.ts";
+import type { Client } from "./io.ts";
+import { refString } from "./refs.ts";
+import type { DeleteRequest } from "./requests.ts";
 
 export interface SetOptions {
   set?: string | undefined;
   prune?: boolean | undefined;
+  overrideRollout?: string[] | undefined;
 }
 
+/** The members of a set whose files are gone: deleted with `prune`, and otherwise kept. */
 export interface Pruning {
-  ref: Ref;
-  /** Those that this same command deletes too, or turns away from it. */
-  alongWith: string[];
-}
-
-/** The members of a set whose files are gone: deleted with `--prune`, and otherwise kept. */
-export interface Leftovers {
-  pruned: Pruning[];
+  prunes: DeleteRequest[];
   kept: string[];
 }
 
 type Entry = readonly [ref: string, relations: Relations | undefined];
 
-/** Compares the set with the files, and says which members are kept without one. */
-export async function findLeftovers(
-  { api, terminal }: Connected,
-  specs: SourcedResource[],
-  { set, prune }: SetOptions,
-): Promise<Leftovers> {
+/** Compares the set with the resources that are about to be applied. Changes nothing. */
+export async function planPruning(
+  { api, io }: Client,
+  specs: { resource: Resource }[],
+  { set, prune, overrideRollout }: SetOptions,
+): Promise<Pruning> {
   checkSetOptions({ set, prune });
-  if (set === undefined) return { pruned: [], kept: [] };
-  const wanted = new Map(specs.map(({ resource }): Entry => [nameOf(resource), relationsOf(resource)]));
-  const stored = await api.resources.list();
+  if (set === undefined) return { prunes: [], kept: [] };
+  const wanted = new Map(specs.map(({ resource }): Entry => [refString(resource), relationsOf(resource)]));
+  const stored = await api.list("listResources");
   const members = stored.filter(({ metadata }) => metadata.set === set);
-  const gone = members.filter((member) => !wanted.has(nameOf(member)));
-  if (gone.length === 0) return { pruned: [], kept: [] };
+  const gone = members.filter((member) => !wanted.has(refString(member)));
+  if (gone.length === 0) return { prunes: [], kept: [] };
 
   if (!prune) {
-    const kept = gone.map(nameOf);
-    terminal.say(`${MARKS.attention} In set ${set}, but in no file: ${kept.join(", ")}. --prune would delete them.`);
-    return { pruned: [], kept };
+    const kept = gone.map(refString);
+    io.notify({ type: "notPruned", set, refs: kept });
+    return { prunes: [], kept };
   }
   if (gone.length === members.length) {
-    throw new CliError(
+    throw new ClientError(
       "WholeSetPruned",
       `No member of set ${set} is in these files, so --prune would delete them all.`,
-      `Check -f and --set. If they are to go: slipway delete ${gone.map(nameOf).join(" ")}`,
+      `Check -f and --set. If they are to go: slipway delete ${gone.map(refString).join(" ")}`,
     );
   }
-  return { pruned: prunings(gone, stored, wanted), kept: [] };
+  return {
+    prunes: deleteRequests(gone, stored, wanted).map((request) => ({ ...request, set, overrideRollout })),
+    kept: [],
+  };
 }
 
 function checkSetOptions({ set, prune }: SetOptions): void {
   if (prune && set === undefined) {
-    throw new CliError("InvalidArguments", "--prune needs to know the set.", "Name it with --set NAME.");
+    throw new ClientError("InvalidArguments", "--prune needs to know the set.", "Name it with --set NAME.");
   }
   const checked = check(nameSchema.optional(), set);
   const [problem] = checked.ok ? [] : checked.problems;
-  if (problem) throw new CliError("InvalidArguments", `The value of --set ${problem.message}.`, problem.remedy);
+  if (problem) throw new ClientError("InvalidArguments", `The value of --set ${problem.message}.`, problem.remedy);
 }
 
-function prunings(
+function deleteRequests(
   gone: ResourceSummary[],
   stored: ResourceSummary[],
   wanted: Map<string, Relations | undefined>,
-): Pruning[] {
-  const leaving = new Set(gone.map(nameOf));
-  const before = stored.map((resource): Entry => [nameOf(resource), resource.relations]);
+): DeleteRequest[] {
+  const leaving = new Set(gone.map(refString));
+  const before = stored.map((resource): Entry => [refString(resource), resource.relations]);
   const [now, afterwards] = [new DependencyGraph(before), new DependencyGraph([...before, ...wanted])];
   return gone.map((member) => {
-    const name = nameOf(member);
-    refuseIfNamed(name, wanted);
+    const name = refString(member);
+    refuseIfUsed(name, wanted);
     const stillUsing = afterwards.dependentsOf(name);
-    const lettingGo = now.dependentsOf(name).filter((other) => !leaving.has(other) && !stillUsing.includes(other));
-    return { ref: refOf(member), alongWith: [...leaving, ...lettingGo].filter((other) => other !== name) };
+    const formerUsers = now.dependentsOf(name).filter((other) => !leaving.has(other) && !stillUsing.includes(other));
+    const others = [...leaving, ...formerUsers].filter((other) => other !== name);
+    return { type: "delete", ...refOf(member), with: others, isPrune: true };
   });
 }
 
 /** The service knows only the uses that have been applied. */
-function refuseIfNamed(name: string, wanted: Map<string, Relations | undefined>): void {
+function refuseIfUsed(name: string, wanted: Map<string, Relations | undefined>): void {
   const users = [...wanted].flatMap(([user, relations]) =>
     relations?.dependsOn.includes(name) || relations?.links.includes(name) ? [user] : [],
   );
   if (users.length === 0) return;
   const message = `The file of ${name} is gone, but it is still used by ${users.join(", ")}.`;
-  throw new CliError("InUse", message, "Bring its file back, or change those so that they do not use it.");
-}
-
-function nameOf(resource: Parameters<typeof refOf>[0]): string {
-  return formatRef(refOf(resource));
+  throw new ClientError("InUse", message, "Bring its file back, or change those so that they do not use it.");
 }

@@ -1,99 +1,106 @@
-import { type Intent, optionsFor } from "../cli/client/routes/intent.ts";
-import { pathOf, type Requests } from "../cli/client/routes/requests.ts";
-import {
-  type ApprovalRequest,
-  type Claim,
-  type Operation,
-  operationSchema,
-  type UploadGrant,
-  type UploadRequest,
-  uploadGrantSchema,
-} from "../schemas/api/bodies.ts";
+import type { Claim, Operation } from "../schemas/api/bodies.ts";
+import { IN_BODY } from "../schemas/api/parameters.ts";
 import type { RevisionDocument } from "../schemas/api/revisions.ts";
+import type { RouteInput } from "../schemas/api/route.ts";
+import type { Routes } from "../schemas/api/routes.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
-import { type Resource, refOf } from "../schemas/kinds/resource.ts";
-import type { RequestOptions } from "./transport.ts";
+import { formatRef } from "../schemas/kinds/registry.ts";
+import type { Resource } from "../schemas/kinds/resource.ts";
+import type { Api } from "./api.ts";
+import { ClientError } from "./errors.ts";
+import type { Selector } from "./selector.ts";
+import type { Tracked } from "./track.ts";
+import type { Upload } from "./upload.ts";
 
-interface Terms {
+interface CommonRequest extends Tracked {
+  /** Sent just before the submission: a preview does not need them. */
+  uploads?: Upload[] | undefined;
   /** The resources that the same command changes, and that this one may have to wait for. */
-  alongWith?: string[] | undefined;
+  with?: string[] | undefined;
   set?: string | undefined;
   overrideRollout?: string[] | undefined;
 }
 
-export interface ApplyTerms extends Terms {
+export interface ApplyRequest extends CommonRequest {
+  type: "apply";
+  body: Resource | RevisionDocument;
   claim?: Claim | undefined;
 }
 
-/** Previewing, making and approving changes. */
-export class Changes {
-  constructor(private readonly requests: Requests) {}
+export interface DeleteRequest extends CommonRequest {
+  type: "delete";
+  orphan?: boolean | undefined;
+  /** What chose the resource, and has to match it still. */
+  selector?: Selector | undefined;
+  /** It waits for the other changes, and is dropped if one of them fails. */
+  isPrune?: boolean;
+}
 
-  /** The preview that needs no permission to apply. */
-  preview(resource: Resource, terms: ApplyTerms): Promise<Operation> {
-    return this.requests.call(operationSchema, "POST", pathOf("previews", refOf(resource)), {
-      body: resource,
-      query: queryFor(terms),
-    });
-  }
+interface RestoreRequest extends CommonRequest {
+  type: "restore";
+  body: RouteInput<Routes["restoreBackup"]>["body"];
+}
 
-  previewDeletion(ref: Ref, deletion: Terms): Promise<Operation> {
-    return this.requests.call(operationSchema, "POST", `${pathOf("previews", ref)}/deletion`, optionsOf(deletion));
-  }
+/** A change of one resource. It is sent twice: as a preview, and then for real. */
+export type ChangeRequest = ApplyRequest | DeleteRequest | RestoreRequest;
 
-  /** A preview of the stored spec, which fails if the service cannot reach the cluster or its hosts. */
-  probe(ref: Ref): Promise<Operation> {
-    return this.requests.call(operationSchema, "POST", pathOf("probes", ref));
-  }
+/** Previews through the routes that need only the planner's permission. */
+export function sendAsPlanner(api: Api, request: ApplyRequest | DeleteRequest): Promise<Operation> {
+  return request.type === "apply"
+    ? api.call("previewResource", fitApply(request))
+    : api.call("previewDeletion", fitDeletion(request));
+}
 
-  apply(resource: Resource, intent: Intent, terms: ApplyTerms): Promise<Operation> {
-    const { query, headers } = optionsFor(intent);
-    const options = { headers, query: { ...query, ...queryFor(terms) }, body: resource };
-    return this.requests.call(operationSchema, "PUT", pathOf("resources", refOf(resource)), options);
-  }
+/** Previews through the route that will make the change, so that a missing permission shows before any question. */
+export async function sendDryRun(api: Api, request: ChangeRequest): Promise<Operation> {
+  const preview = await send(api, request, { dryRun: true });
+  // Labels that change after this check outdate the preview, which stops the deletion too.
+  if (request.type === "delete" && request.selector) await requireMatch(api, request, request.selector);
+  return preview;
+}
 
-  applyRevision(ref: Ref, body: RevisionDocument, intent: Intent): Promise<Operation> {
-    return this.requests.call(operationSchema, "PUT", pathOf("resources", ref), { ...optionsFor(intent), body });
-  }
+/** Fails with 412 unless the resource is still as `preview` found it. `exactly` also holds it to those actions. */
+export function sendChange(api: Api, request: ChangeRequest, preview: Operation, exactly: boolean): Promise<Operation> {
+  if (exactly) return send(api, request, { fingerprint: preview.fingerprint });
+  const { uid, generation } = preview.resource;
+  return send(api, request, {
+    headers: generation === 0 ? { "if-none-match": "*" } : { "if-match": `"${uid}:${generation}"` },
+  });
+}
 
-  delete(ref: Ref, intent: Intent, { orphan, ...deletion }: Terms & { orphan?: boolean }): Promise<Operation> {
-    const { query, headers } = optionsFor(intent);
-    const { query: terms, body } = optionsOf(deletion);
-    const options = {
-      headers,
-      body,
-      query: { ...query, orphan: orphan ? "true" : undefined, ...terms },
-    };
-    return this.requests.call(operationSchema, "DELETE", pathOf("resources", ref), options);
+function send(
+  api: Api,
+  request: ChangeRequest,
+  mode: { dryRun?: boolean; fingerprint?: string | undefined; headers?: Record<string, string> },
+): Promise<Operation> {
+  switch (request.type) {
+    case "apply":
+      return api.call("submitResource", { ...fitApply(request), ...mode });
+    case "delete":
+      return api.call("deleteResource", { ...fitDeletion(request), ...mode });
+    case "restore":
+      return api.call("restoreBackup", { ...request, ...mode });
   }
+}
 
-  approve(ref: Ref, approval: ApprovalRequest): Promise<Operation> {
-    return this.requests.call(operationSchema, "POST", pathOf("approvals", ref), { body: approval });
-  }
-
-  check(ref: Ref): Promise<Operation> {
-    return this.requests.call(operationSchema, "POST", pathOf("checks", ref));
-  }
-
-  requestUpload(upload: UploadRequest): Promise<UploadGrant> {
-    return this.requests.call(uploadGrantSchema, "POST", "/v1/uploads", { body: upload });
-  }
+async function requireMatch(api: Api, ref: Ref, selector: Selector): Promise<void> {
+  if (selector.matches((await api.call("getResource", ref)).metadata.labels)) return;
+  const message = `It no longer matches ${selector.text}, so it was left as it is.`;
+  throw new ClientError("NoLongerSelected", message, `See who changed it with: slipway history ${formatRef(ref)}`);
 }
 
 /** API Gateway takes 10,240 bytes of request line and headers, of which a session's token may be a fifth. */
 const LONGEST_LIST_IN_URL = 6000;
 
-function fitsUrl(list: string[]): boolean {
+function fitsUrl(list: string[] = []): boolean {
   return encodeURIComponent(list.join()).length <= LONGEST_LIST_IN_URL;
 }
 
-/** An apply's body is taken, but its list only spares it a warning, so what does not fit is left off. */
-function queryFor({ alongWith = [], set, claim, overrideRollout }: ApplyTerms): RequestOptions["query"] {
-  const fitting = alongWith.filter((_ref, index) => fitsUrl(alongWith.slice(0, index + 1)));
-  return { with: fitting.join() || undefined, set, claim, overrideRollout: overrideRollout?.join() || undefined };
+/** The body holds the resource, so what does not fit the URL is left off. That only brings back a warning. */
+function fitApply(request: ApplyRequest): ApplyRequest {
+  return { ...request, with: request.with?.filter((_ref, index, all) => fitsUrl(all.slice(0, index + 1))) };
 }
 
-function optionsOf({ alongWith = [], ...terms }: Terms): RequestOptions {
-  if (fitsUrl(alongWith)) return { query: queryFor({ ...terms, alongWith }) };
-  return { query: { ...queryFor(terms), with: "body" }, body: alongWith };
+function fitDeletion(request: DeleteRequest): DeleteRequest & { body?: string[] | undefined } {
+  return fitsUrl(request.with) ? request : { ...request, with: [IN_BODY], body: request.with };
 }

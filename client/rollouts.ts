@@ -1,48 +1,104 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { EXIT, type ExitCode } from "../cli/errors.ts";
-import { renderProgress, renderRolloutOutcome } from "../cli/render/rollouts.ts";
-import type { Connected } from "../cli/service/connect.ts";
-import type { Rollout } from "../schemas/api/rollouts.ts";
+import type { Checked } from "../schemas/api/problem.ts";
+import type { Pace, Rollout } from "../schemas/api/rollouts.ts";
+import { paceShape } from "../schemas/api/rollouts.ts";
+import type { Candidate } from "../schemas/api/waves.ts";
+import { assignWaves } from "../schemas/api/waves.ts";
+import { relationsOf } from "../schemas/kinds/dependencies.ts";
+import { check, closed } from "../schemas/values/check.ts";
+import type { Api } from "./api.ts";
+import type { ApplyOptions, PreparedResource } from "./apply.ts";
+import { applyRequests } from "./apply.ts";
+import { askForConsent } from "./changes.ts";
+import { ClientError, isForbidden } from "./errors.ts";
 import { interruptible } from "./interruption.ts";
-import { isLoopback } from "./transport.ts";
+import type { Client } from "./io.ts";
+import { needsNoChange, previewAll } from "./previews.ts";
+import { refString } from "./refs.ts";
+import type { OperationResult } from "./track.ts";
+import { hasSucceeded } from "./track.ts";
+import { Uploader } from "./upload.ts";
 
 const POLL_MS = { loopback: 200, remote: 3000 };
 
-const EXIT_CODES: Record<Rollout["state"], ExitCode> = {
-  Succeeded: EXIT.ok,
-  Running: EXIT.ok,
-  AwaitingApproval: EXIT.approvalNeeded,
-  Paused: EXIT.failed,
-  Halted: EXIT.failed,
-  Cancelled: EXIT.failed,
-};
-
-/** Says how a rollout stands: with `wait`, once it has ended or needs someone. */
-export async function reportRollout(connected: Connected, started: Rollout, wait: boolean): Promise<ExitCode> {
-  const { terminal } = connected;
-  const rollout = wait ? await follow(connected, started) : started;
-  if (rollout.state === "Halted") terminal.warn(renderRolloutOutcome(rollout));
-  else terminal.say(renderRolloutOutcome(rollout));
-  terminal.data(rollout);
-  return EXIT_CODES[rollout.state];
+export function parsePace(waves: string[], soak: string | undefined): Pace {
+  return requireValid(check(closed(paceShape), { waves, soak }));
 }
 
-function follow(connected: Connected, started: Rollout): Promise<Rollout> {
-  const { api, terminal } = connected;
-  let rollout = started;
-  const poll = async (signal: AbortSignal): Promise<Rollout> => {
-    let shown = "";
+/** Previews, asks and submits a rollout. Gives the previews instead if they failed, or found nothing to change. */
+export async function startRollout(
+  client: Client,
+  resources: PreparedResource[],
+  pace: Pace,
+  options: ApplyOptions = {},
+): Promise<Rollout | OperationResult[]> {
+  const { api, io } = client;
+  const replaced = await findReplacedRollouts(api, resources, pace);
+  for (const id of replaced) io.notify({ type: "replacingRollout", id });
+  const overrideRollout = [...replaced, ...(options.overrideRollout ?? [])];
+  const previews = await previewAll(client, applyRequests(resources, { ...options, overrideRollout }));
+  if (!previews.every(hasSucceeded)) return previews.filter((result) => !hasSucceeded(result));
+
+  const candidates = resources.map(
+    ({ resource }, index): Candidate => ({
+      ref: refString(resource),
+      labels: resource.metadata.labels,
+      relations: relationsOf(resource),
+      upToDate: previews[index]?.upToDate === true,
+      leftTo: previews[index]?.leftTo,
+    }),
+  );
+  const waves = requireValid(assignWaves(pace.waves, candidates));
+  if (previews.every(needsNoChange)) return previews;
+  io.notify({ type: "wavesAssigned", waves, pace });
+  const allowDestructive = await askForConsent(io, previews, options);
+
+  await new Uploader(client).ensure(resources.flatMap(({ uploads = [] }) => uploads));
+  const rollout = await api.call("submitRollout", { body: { ...pace, previews: previews.map(({ id }) => id) } });
+  if (options.wait !== false) io.notify({ type: "rolloutSubmitted", rollout });
+  if (!allowDestructive || rollout.state !== "AwaitingApproval") return rollout;
+  try {
+    return await api.call("approveRollout", rollout);
+  } catch (error) {
+    if (!isForbidden(error)) throw error;
+    io.notify({ type: "approverNeeded" });
+    return rollout;
+  }
+}
+
+/** Polls a rollout until it has ended or needs someone. */
+export function followRollout(client: Client, started: Rollout): Promise<Rollout> {
+  const { api, io } = client;
+  async function poll(signal: AbortSignal): Promise<Rollout> {
+    let rollout = started;
     while (rollout.state === "Running") {
-      const line = renderProgress(rollout);
-      if (line !== shown) terminal.say(line);
-      shown = line;
-      await sleep(isLoopback(api.endpoint) ? POLL_MS.loopback : POLL_MS.remote, undefined, { signal });
-      rollout = await api.rollouts.get(rollout.id);
+      io.notify({ type: "rolloutProgress", rollout });
+      await sleep(api.isLocal ? POLL_MS.loopback : POLL_MS.remote, undefined, { signal });
+      rollout = await api.call("getRollout", rollout);
     }
     return rollout;
-  };
-  return interruptible(poll, () => ({
-    message: `Stopped watching. The service is still carrying out rollout ${rollout.id}.`,
-    remedy: `To follow it again: slipway rollout watch ${rollout.id}`,
-  }));
+  }
+  const message = `Stopped watching. The service is still carrying out rollout ${started.id}.`;
+  const remedy = `To follow it again: slipway rollout watch ${started.id}`;
+  return interruptible(client, poll, { interruptMessage: () => ({ message, remedy }) });
+}
+
+/** A halted rollout is replaced by one with the same waves that includes its failed wave, which then has to pass again. */
+async function findReplacedRollouts(api: Api, resources: PreparedResource[], pace: Pace): Promise<string[]> {
+  const refs = new Set(resources.map(({ resource }) => refString(resource)));
+  const replaced: string[] = [];
+  for (const { id, state, waves, wavesDone } of await api.list("listRollouts")) {
+    const theirs = waves.map(({ selector }) => selector);
+    if (state !== "Halted" || pace.waves.filter((each) => theirs.includes(each)).join() !== theirs.join()) continue;
+    const failed = (await api.list("listRolloutMembers", { id })).filter(({ wave }) => wave === wavesDone + 1);
+    if (failed.every(({ resource }) => refs.has(resource))) replaced.push(id);
+  }
+  return replaced;
+}
+
+/** Names each problem by the option that it is in. */
+function requireValid<T>(checked: Checked<T>): T {
+  if (checked.ok) return checked.value;
+  const problems = checked.problems.map(({ path, message, remedy }) => ({ field: `--${path[0]}`, message, remedy }));
+  throw new ClientError("InvalidArguments", "It cannot be rolled out like this.", "Nothing was changed.", problems);
 }

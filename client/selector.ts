@@ -5,7 +5,7 @@ export interface Selector {
   matches(labels: Labels): boolean;
 }
 
-/** Is given nothing if the label is not there. */
+/** The value is undefined if the resource lacks the label. */
 type Test = (value: string | undefined) => boolean;
 
 const KEY = String.raw`\s*(?<key>\w[\w./-]*)`;
@@ -29,7 +29,7 @@ const FORMS: [pattern: string, test: (operator: string, operand: string) => Test
   ],
 ];
 
-/** Reads a label selector in Kubernetes' syntax. Gives nothing if it is malformed, or empty as an unset variable is. */
+/** Reads a label selector in Kubernetes' syntax. Gives nothing if it is malformed, or empty. */
 export function parseSelector(text: string): Selector | undefined {
   const requirements = text.split(/,(?![^(]*\))/).map((part) => parseRequirement(part.trim()));
   if (!requirements.every((requirement) => requirement !== undefined)) return undefined;

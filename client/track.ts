@@ -1,106 +1,126 @@
 import pLimit from "p-limit";
-import { toFailure } from "../cli/errors.ts";
-import type { Connected } from "../cli/service/connect.ts";
-import { showProgress } from "../cli/terminal/progress.ts";
-import type { Outcome } from "../cli/work/outcome.ts";
 import type { Operation } from "../schemas/api/bodies.ts";
+import type { Failure } from "../schemas/api/problem.ts";
 import type { SourcedResource } from "../schemas/formats/index.ts";
-import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
+import type { Ref } from "../schemas/kinds/registry.ts";
+import { formatRef } from "../schemas/kinds/registry.ts";
 import { parsePath } from "../schemas/values/path.ts";
-import { follow, type Watcher } from "./follow.ts";
-import { type InterruptMessage, interruptible, type Standing, stillWorking } from "./interruption.ts";
+import { toFailure } from "./errors.ts";
+import { follow } from "./follow.ts";
+import type { InterruptMessage, Unfinished } from "./interruption.ts";
+import { interruptible, stillWorking } from "./interruption.ts";
+import type { Client } from "./io.ts";
 
-export interface Reporter extends Watcher {
-  say(text: string): void;
+/** A request that never became an operation, or whose operation could not be followed. */
+interface FailedRequest {
+  resource: Ref;
+  state: "Failed";
+  message: string;
+  failure: Failure;
 }
 
-/** One request that starts an operation. */
-export interface Job {
-  ref: Ref;
-  /** Finds the service's complaints about fields in the author's file. */
+/** How the work on one resource ended. */
+export type OperationResult = Operation | FailedRequest;
+
+export function failedRequest({ kind, name }: Ref, failure: Failure): OperationResult {
+  return { resource: { kind, name }, state: "Failed", message: failure.message, failure };
+}
+
+export function hasSucceeded(result: OperationResult): result is Operation & { state: "Succeeded" } {
+  return result.state === "Succeeded";
+}
+
+/** Neither done and healthy, nor on its way, nor waiting for approval. */
+export function isUnsuccessful(result: OperationResult): boolean {
+  if (hasSucceeded(result)) return result.phase === "Degraded";
+  return ["Failed", "Superseded", "Cancelled", "Paused"].includes(result.state);
+}
+
+export interface Tracked extends Ref {
+  /** Gives a field's file and line, for the problems that the service finds. */
   locate?: SourcedResource["locate"] | undefined;
-  /** The resources whose jobs have to be started before this one. */
+  /** The resources whose requests have to be answered before this one's is sent. */
   after?: string[] | undefined;
-  start(reporter: Reporter): Promise<Operation>;
 }
 
-interface Tracking {
+interface TrackOptions {
   /** What a resource is doing until its operation has steps. */
-  label: string;
-  /** How much of a job counts towards the bound: changes are all to be accepted at once, while checks take turns. */
-  bound: "start" | "whole";
-  wait?: boolean;
-  /** The jobs that the caller means to run after these. */
-  later?: Job[];
-  /** What to say on Ctrl-C, if the jobs are not changes or checks. */
-  interruptMessage?(standing: Standing): InterruptMessage;
+  activity: string;
+  /** Limits only the requests in flight, so that all are accepted at once. Otherwise whole operations take turns. */
+  startAll?: boolean;
+  wait?: boolean | undefined;
+  /** What the caller means to send after these, for the message of an interruption. */
+  later?: Ref[];
+  /** The default is for changes and checks. */
+  interruptMessage?(unfinished: Unfinished): InterruptMessage;
 }
 
-export const AT_ONCE = 8;
+export const CONCURRENCY = 8;
 
-/** Runs jobs side by side and shows their progress. One that fails does not stop the others. */
-export async function track(connected: Connected, jobs: Job[], tracking: Tracking): Promise<Outcome[]> {
-  const { label, bound, wait = true, later = [], interruptMessage = stillWorking } = tracking;
-  const limit = pLimit(AT_ONCE);
-  const progress = showProgress(connected.terminal, label);
-  const stages = new Map<Job, keyof Standing>([...jobs, ...later].map((job) => [job, "unsent"]));
-  const at = (stage: keyof Standing): string[] =>
-    [...stages].flatMap(([job, reached]) => (reached === stage ? [formatRef(job.ref)] : []));
+/** Starts an operation for each item, and follows them side by side. One that fails does not stop the others. */
+export async function track<Item extends Tracked>(
+  client: Client,
+  items: Item[],
+  start: (item: Item, signal: AbortSignal) => Promise<Operation>,
+  { activity, startAll = false, wait = true, later = [], interruptMessage = stillWorking }: TrackOptions,
+): Promise<OperationResult[]> {
+  const limit = pLimit(CONCURRENCY);
+  const stages = new Map<Ref, keyof Unfinished>([...items, ...later].map((item) => [item, "unsent"]));
+  const answers = new Map<string, Promise<Operation>>();
 
-  const start = async (job: Job, reporter: Reporter): Promise<Operation> => {
-    reporter.signal.throwIfAborted();
-    stages.set(job, "unanswered");
-    const operation = await job.start(reporter);
-    stages.set(job, "running");
+  async function send(item: Item, signal: AbortSignal): Promise<Operation> {
+    signal.throwIfAborted();
+    stages.set(item, "unanswered");
+    const operation = await start(item, signal);
+    stages.set(item, "running");
     return operation;
-  };
+  }
 
-  const starts = new Map<string, Promise<Operation>>();
-  const startInOrder = (job: Job, reporter: Reporter): Promise<Operation> => {
-    // By the next tick, every job has put its promise in the map.
-    const earlier = Promise.resolve().then(() => Promise.allSettled((job.after ?? []).map((ref) => starts.get(ref))));
-    const started = earlier.then(() => limit(start, job, reporter));
-    starts.set(formatRef(job.ref), started);
-    return started;
-  };
+  async function sendInOrder(item: Item, signal: AbortSignal): Promise<Operation> {
+    // By the next tick, every item has put its promise in the map.
+    await Promise.resolve();
+    await Promise.allSettled((item.after ?? []).map((ref) => answers.get(ref)));
+    return await limit(send, item, signal);
+  }
 
-  const runJob = async (job: Job, signal: AbortSignal): Promise<Outcome> => {
-    const reporter: Reporter = {
-      signal,
-      say: (text) => progress.say(text),
-      onUpdate: (operation) => progress.update(job.ref, operation),
-    };
+  async function run(item: Item, signal: AbortSignal): Promise<OperationResult> {
+    const ref = { kind: item.kind, name: item.name };
     try {
-      progress.update(job.ref);
-      const started = await (bound === "start" ? startInOrder : start)(job, reporter);
-      return located(wait ? await follow(connected.api, started, reporter) : started, job);
+      client.io.notify({ type: "progress", ref });
+      const answer = startAll ? sendInOrder(item, signal) : send(item, signal);
+      answers.set(formatRef(ref), answer);
+      return withLocations(wait ? await follow(client, ref, await answer, signal) : await answer, item);
     } catch (error) {
-      const failure = toFailure(error);
-      return located({ resource: job.ref, state: "Failed", message: failure.message, failure }, job);
+      return withLocations(failedRequest(ref, toFailure(error)), item);
     } finally {
-      // Without waiting, it was accepted and goes on.
-      if (wait || stages.get(job) !== "running") stages.delete(job);
-      progress.finish(job.ref);
+      // One that was accepted and is not waited for still runs.
+      if (wait || stages.get(item) !== "running") stages.delete(item);
+      client.io.notify({ type: "finished", ref });
     }
-  };
+  }
 
+  const at = (stage: keyof Unfinished): string[] =>
+    [...stages].flatMap(([item, reached]) => (reached === stage ? [formatRef(item)] : []));
   try {
     return await interruptible(
-      (signal) =>
-        Promise.all(jobs.map((job) => (bound === "whole" ? limit(runJob, job, signal) : runJob(job, signal)))),
-      () => interruptMessage({ running: at("running"), unanswered: at("unanswered"), unsent: at("unsent") }),
+      client,
+      (signal) => Promise.all(items.map((item) => (startAll ? run(item, signal) : limit(run, item, signal)))),
+      {
+        activity,
+        interruptMessage: () =>
+          interruptMessage({ running: at("running"), unanswered: at("unanswered"), unsent: at("unsent") }),
+      },
     );
   } finally {
     limit.clearQueue();
-    progress.close();
   }
 }
 
-function located(outcome: Outcome, { locate }: Job): Outcome {
-  if (!locate || !outcome.failure?.problems) return outcome;
-  const problems = outcome.failure.problems.map((problem) => ({
+function withLocations(result: OperationResult, { locate }: Tracked): OperationResult {
+  if (!locate || !result.failure?.problems) return result;
+  const problems = result.failure.problems.map((problem) => ({
     ...problem,
     ...locate(parsePath(problem.field ?? "")),
   }));
-  return { ...outcome, failure: { ...outcome.failure, problems } };
+  return { ...result, failure: { ...result.failure, problems } };
 }

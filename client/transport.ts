@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CliError } from "../cli/errors.ts";
+import type { Method, Route } from "../schemas/api/route.ts";
 import { parseJson } from "../schemas/values/json.ts";
 import { valueAt } from "../schemas/values/path.ts";
 import { Backoff, retryAfterMs } from "./backoff.ts";
-import { causeOfForbidden, mayPass, refusal, wasTurnedAway } from "./http-errors.ts";
+import { ClientError, isTransient } from "./errors.ts";
+import { explainForbidden, toApiError, wasThrottled } from "./http-errors.ts";
 
 export interface HttpRequest {
-  method: "GET" | "PUT" | "POST" | "DELETE";
+  method: Method;
   url: URL;
   headers: Record<string, string>;
   body: string | undefined;
@@ -16,12 +17,15 @@ export interface HttpRequest {
 export interface Signer {
   (request: HttpRequest): Promise<Record<string, string>>;
   /** Only for AWS's signatures: what AWS says is wrong with the credentials, if anything. */
-  faultOfCredentials?(): Promise<string | undefined>;
+  checkCredentials?(): Promise<string | undefined>;
 }
+
+/** A route with its parameters filled in. The permission is named if the gateway refuses the request. */
+export type RequestLine = Pick<Route, "method" | "path" | "permission">;
 
 export interface RequestOptions {
   query?: Record<string, string | undefined>;
-  headers?: Record<string, string>;
+  headers?: Record<string, string> | undefined;
   body?: unknown;
 }
 
@@ -37,6 +41,10 @@ export function isLoopback({ hostname }: URL): boolean {
   return ["localhost", "[::1]"].includes(hostname) || /^127(\.\d+){3}$/.test(hostname);
 }
 
+export function bearer(token: string): Signer {
+  return async () => ({ authorization: `Bearer ${token}` });
+}
+
 /** Sends signed requests, retries what is safe to retry, and turns refusals into errors. */
 export class Transport {
   constructor(
@@ -47,18 +55,18 @@ export class Transport {
   ) {}
 
   /** Gives the body of a successful reply. */
-  async send(method: HttpRequest["method"], path: string, options: RequestOptions = {}): Promise<string> {
-    const request = this.buildRequest(method, path, options);
+  async send(line: RequestLine, options: RequestOptions = {}): Promise<string> {
+    const request = this.buildRequest(line, options);
     const [throttled, failing] = [new Backoff(WHEN_THROTTLED), new Backoff(WHEN_FAILING)];
     for (;;) {
-      const result = await this.attempt(request, path);
+      const result = await this.attempt(request, line);
       if (typeof result === "string") return result;
-      const { error, comeBackInMs } = result;
+      const { error, retryInMs } = result;
 
       let delay: number | undefined;
-      if (comeBackInMs !== undefined) delay = throttled.next(comeBackInMs);
+      if (retryInMs !== undefined) delay = throttled.next(retryInMs);
       // A write whose reply was lost may have happened, so only reads are sent again.
-      else if (method === "GET" && mayPass(error)) delay = failing.next();
+      else if (line.method === "GET" && isTransient(error)) delay = failing.next();
       if (delay === undefined) throw error;
       if (throttled.waitedMs >= SILENT_WAIT_MS) {
         this.onThrottled?.();
@@ -68,7 +76,7 @@ export class Transport {
     }
   }
 
-  private buildRequest(method: HttpRequest["method"], path: string, options: RequestOptions): HttpRequest {
+  private buildRequest({ method, path }: RequestLine, options: RequestOptions): HttpRequest {
     // An endpoint may have a path of its own, such as an API Gateway stage.
     const url = new URL(this.endpoint.pathname.replace(/\/$/, "") + path, this.endpoint);
     for (const [name, value] of Object.entries(options.query ?? {})) {
@@ -80,7 +88,7 @@ export class Transport {
     return { method, url, body, headers: { ...(body && { "content-type": "application/json" }), ...options.headers } };
   }
 
-  private async attempt(request: HttpRequest, path: string): Promise<string | FailedAttempt> {
+  private async attempt(request: HttpRequest, line: RequestLine): Promise<string | FailedAttempt> {
     const { method, url, body } = request;
     const headers = { ...request.headers, ...(await this.sign(request)) };
     const sentAt = performance.now();
@@ -96,22 +104,22 @@ export class Transport {
     if (response.ok) return text;
 
     const said = parseJson(text);
-    const turnedAway = wasTurnedAway(response, said, performance.now() - sentAt);
-    const cause = await causeOfForbidden(response, this.sign);
+    const throttled = wasThrottled(response, said, performance.now() - sentAt);
+    const cause = await explainForbidden(response, this.sign);
     return {
-      error: refusal({ method, path }, response.status, said, { turnedAway, cause }),
-      comeBackInMs: turnedAway ? retryAfterMs(response.headers.get("retry-after"), Date.now()) : undefined,
+      error: toApiError(line, response.status, said, { throttled, cause }),
+      retryInMs: throttled ? retryAfterMs(response.headers.get("retry-after"), Date.now()) : undefined,
     };
   }
 }
 
 interface FailedAttempt {
-  error: CliError;
-  /** Only if the request was turned away, so that even a write can be sent again. */
-  comeBackInMs?: number | undefined;
+  error: Error;
+  /** Set only if the request was throttled. The service has then not acted on it, so even a write can be sent again. */
+  retryInMs?: number | undefined;
 }
 
-class ServiceUnreachableError extends CliError {
+class ServiceUnreachableError extends ClientError {
   constructor(endpoint: URL, error: unknown) {
     const reason = valueAt(error, ["cause", "code"]);
     super(

@@ -3,9 +3,9 @@ import { createReadStream } from "node:fs";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { pipeline } from "node:stream/promises";
-import { CliError, toFailure } from "../cli/errors.ts";
 import type { UploadGrant, UploadRequest } from "../schemas/api/bodies.ts";
-import type { Api } from "./api.ts";
+import { ClientError, toFailure } from "./errors.ts";
+import type { Client } from "./io.ts";
 
 export interface Upload extends UploadRequest {
   path: string;
@@ -17,27 +17,29 @@ const STALL_MS = 60_000;
 export class Uploader {
   private readonly transfers = new Map<string, Promise<void>>();
 
-  constructor(private readonly api: Api) {}
+  constructor(private readonly client: Client) {}
 
-  async ensure(uploads: readonly Upload[], onStart: (upload: Upload) => void): Promise<void> {
+  async ensure(uploads: readonly Upload[]): Promise<void> {
     for (const upload of uploads) {
-      if (!this.transfers.has(upload.sha256)) this.transfers.set(upload.sha256, this.transfer(upload, onStart));
+      if (!this.transfers.has(upload.sha256)) this.transfers.set(upload.sha256, this.transfer(upload));
       await this.transfers.get(upload.sha256);
     }
   }
 
-  private async transfer(upload: Upload, onStart: (upload: Upload) => void): Promise<void> {
-    const { target } = await this.api.changes.requestUpload({ sha256: upload.sha256, size: upload.size });
+  private async transfer(upload: Upload): Promise<void> {
+    const { target } = await this.client.api.call("requestUpload", {
+      body: { sha256: upload.sha256, size: upload.size },
+    });
     if (!target) return;
-    onStart(upload);
+    this.client.io.notify({ type: "uploading", upload });
     await put(upload, target).catch((error: unknown) => {
       const message = `${upload.path} could not be uploaded: ${toFailure(error).message}.`;
-      throw new CliError("UploadFailed", message, "Check that the file is not being changed, and try again.");
+      throw new ClientError("UploadFailed", message, "Check that the file is not being changed, and try again.");
     });
   }
 }
 
-/** The URL carries its own authority. `fetch` is no use here, as it may hold a copy of the whole body. */
+/** The URL is presigned. `fetch` is no use here, as it may hold a copy of the whole body. */
 async function put({ path, size }: Upload, target: NonNullable<UploadGrant["target"]>): Promise<void> {
   const client = target.url.startsWith("https:") ? https : http;
   const headers = { ...target.headers, "content-length": size };

@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { toFailure } from "../cli/errors.ts";
 import type { ResourceSummary } from "../schemas/api/bodies.ts";
 import type { Api } from "./api.ts";
-import { mayPass } from "./http-errors.ts";
-import { isLoopback } from "./transport.ts";
+import { isTransient, toFailure } from "./errors.ts";
 
 const POLL_MS = { loopback: 500, remote: 5000 };
 /** How long a watch outlasts a lost network or a failing service. */
-const PATIENCE_MS = 60_000;
+const GIVE_UP_MS = 60_000;
 
 /** Named as Kubernetes names them. `DELETED` also stands for a resource that no longer matches. */
 export interface WatchEvent {
@@ -15,39 +13,39 @@ export interface WatchEvent {
   resource: ResourceSummary;
 }
 
-export interface Sighting {
+export interface WatchUpdate {
   resources: ResourceSummary[];
   events: WatchEvent[];
-  /** Why the resources are those of an earlier look. */
-  trouble?: string;
+  /** Why the last read failed. The resources are then those of an earlier one. */
+  error?: string;
 }
 
-/** Looks again and again, until `signal` ends it. */
+/** Polls until `signal` ends it. */
 export async function* watch(
   api: Api,
   read: () => Promise<ResourceSummary[]>,
   signal: AbortSignal,
-): AsyncGenerator<Sighting> {
+): AsyncGenerator<WatchUpdate> {
   let resources = await read();
   let readAt = Date.now();
   yield { resources, events: eventsBetween([], resources) };
   for (;;) {
-    await sleep(isLoopback(api.endpoint) ? POLL_MS.loopback : POLL_MS.remote, undefined, { signal });
+    await sleep(api.isLocal ? POLL_MS.loopback : POLL_MS.remote, undefined, { signal });
     const before = resources;
     try {
       resources = await read();
       readAt = Date.now();
       yield { resources, events: eventsBetween(before, resources) };
     } catch (error) {
-      if (!mayPass(error) || Date.now() - readAt > PATIENCE_MS) throw error;
-      yield { resources, events: [], trouble: toFailure(error).message };
+      if (!isTransient(error) || Date.now() - readAt > GIVE_UP_MS) throw error;
+      yield { resources, events: [], error: toFailure(error).message };
     }
   }
 }
 
 function eventsBetween(before: ResourceSummary[], after: ResourceSummary[]): WatchEvent[] {
   const byUid = (resources: ResourceSummary[]): Map<string, string> =>
-    new Map(resources.map((resource) => [resource.metadata.uid, essenceOf(resource)]));
+    new Map(resources.map((resource) => [resource.metadata.uid, comparable(resource)]));
   const [earlier, present] = [byUid(before), byUid(after)];
   const gone = before.filter(({ metadata }) => !present.has(metadata.uid));
   const changed = after.filter(({ metadata: { uid } }) => earlier.get(uid) !== present.get(uid));
@@ -59,7 +57,7 @@ function eventsBetween(before: ResourceSummary[], after: ResourceSummary[]): Wat
   ];
 }
 
-/** A check that finds nothing is no change. */
-function essenceOf({ status: { checkedAt, operationId, ...status }, ...resource }: ResourceSummary): string {
+/** Leaves out what every check updates, so that one that finds nothing makes no event. */
+function comparable({ status: { checkedAt, operationId, ...status }, ...resource }: ResourceSummary): string {
   return JSON.stringify([resource, status]);
 }

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmod, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { loadVerbs } from "../cli/commands/index.ts";
 import { WORKER_NAMES } from "../schemas/workers.ts";
 
 const common: BuildOptions = {
@@ -38,6 +39,7 @@ const cli: BuildOptions = {
   splitting: true,
   // Its Node build prints every token, secrets included, when LOG_TOKENS or LOG_STREAM is set.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  define: { VERB_OUTLINES: JSON.stringify(await loadVerbs()) },
   external: ["classic-level", "dynalite", "ssh2"],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {

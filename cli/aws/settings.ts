@@ -1,6 +1,7 @@
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { loadConfig } from "@smithy/core/config";
-import { CliError, toFailure } from "../errors.ts";
+import { toFailure } from "../../client/errors.ts";
+import { CliError } from "../errors.ts";
 import { shellWord } from "../render/text.ts";
 
 // The SDK is bundled, so its warning about what later versions need is nothing that a user can act on.

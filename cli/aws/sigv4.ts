@@ -27,6 +27,6 @@ export async function awsSigner(endpoint: URL, choice: AwsChoice): Promise<Signe
     });
     return signed.headers;
   };
-  sign.faultOfCredentials = async () => (await import("./stack.ts")).faultOfCredentials({ ...choice, region });
+  sign.checkCredentials = async () => (await import("./stack.ts")).checkCredentials({ ...choice, region });
   return sign;
 }

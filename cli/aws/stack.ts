@@ -1,5 +1,6 @@
 import { CloudFormationClient, DescribeStacksCommand, type Output } from "@aws-sdk/client-cloudformation";
-import { CliError, toFailure } from "../errors.ts";
+import { toFailure } from "../../client/errors.ts";
+import { CliError } from "../errors.ts";
 import { type AwsChoice, credentialsOf, expired, noRegion, regionOf } from "./settings.ts";
 
 /** Inside someone's own app, the CDK adds the construct's path and a hash to the output's key. */
@@ -29,7 +30,7 @@ export async function findEndpoint(stack: string, choice: AwsChoice): Promise<{ 
 }
 
 /** Any of AWS's APIs judges the credentials before the request, so whether this stack exists does not matter. */
-export function faultOfCredentials(choice: AwsChoice): Promise<string | undefined> {
+export function checkCredentials(choice: AwsChoice): Promise<string | undefined> {
   return outputsOf("Slipway", choice).then(
     () => undefined,
     (error: unknown) => toFailure(error).message,

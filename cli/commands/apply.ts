@@ -1,126 +1,132 @@
-import type { Api } from "../../client/api.ts";
-import { type TermOptions, termsAmong } from "../../client/apply.ts";
-import { type Change, type ChangeOptions, type Consent, makeChanges } from "../../client/changes.ts";
+import type { ApplyOptions } from "../../client/apply.ts";
+import { apply } from "../../client/apply.ts";
 import { actionsIn } from "../../client/previews.ts";
-import { findLeftovers, type Pruning } from "../../client/prune.ts";
-import type { ApplyTerms } from "../../client/requests.ts";
-import { requireAsReviewed, requireSameService } from "../../client/saved-plan.ts";
-import type { Reporter } from "../../client/track.ts";
-import { type Upload, Uploader } from "../../client/upload.ts";
-import type { Operation } from "../../schemas/api/bodies.ts";
+import type { SetOptions } from "../../client/prune.ts";
+import { planPruning } from "../../client/prune.ts";
+import { parsePace, startRollout } from "../../client/rollouts.ts";
+import { requireSameService } from "../../client/saved-plan.ts";
+import type { OperationResult } from "../../client/track.ts";
+import { hasSucceeded } from "../../client/track.ts";
+import { ROLLOUT_LIMITS } from "../../schemas/api/rollouts.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
-import { count } from "../../schemas/values/words.ts";
-import type { Context } from "../context.ts";
-import { CliError, type ExitCode } from "../errors.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import type { ExitCode } from "../errors.ts";
+import { invalidArguments } from "../errors.ts";
 import type { KeyOptions } from "../files/logins.ts";
 import { readPlanFile } from "../files/plan-file.ts";
-import { resolveLocalFiles, type Submission } from "../files/prepare.ts";
+import { prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
-import { mebibytes, printable } from "../render/text.ts";
-import { report } from "../report.ts";
-import { type Connected, withService } from "../service/connect.ts";
-import { ask, requireYes } from "../terminal/prompts.ts";
-import type { Terminal } from "../terminal/terminal.ts";
-import { hasSucceeded, type Outcome } from "../work/outcome.ts";
+import type { ClaimFlags } from "../options.ts";
+import {
+  ALLOW_DESTRUCTIVE,
+  CLAIM_OPTIONS,
+  FILES,
+  KEY_OPTIONS,
+  NO_WAIT,
+  OUTPUT,
+  SET_OPTIONS,
+  toClaim,
+  YES,
+} from "../options.ts";
+import { report, reportRollout } from "../report.ts";
+import type { Connected } from "../service/connect.ts";
+import { connect } from "../service/connect.ts";
 
-export interface ApplyOptions extends ChangeOptions, KeyOptions, TermOptions {
-  allowDestructive?: boolean;
-}
+export const applyCommand: CommandSpec = {
+  usage: "apply",
+  description: "show the plan, ask, and follow the change to its end",
+  options: [
+    FILES,
+    {
+      flags: "--plan <file>",
+      description: "apply exactly what plan --out saved, or refuse",
+      conflicts: ["set", "prune", "adopt", "takeOver", "serviceKey"],
+    },
+    ...SET_OPTIONS,
+    // A saved plan and a pruning have no place in the waves, and an adoption changes nothing that could be soaked.
+    {
+      flags: "--waves <list>",
+      description: "roll out in waves, such as env=staging,25%,100%",
+      conflicts: ["plan", "prune", "adopt", "takeOver"],
+    },
+    { flags: "--soak <time>", description: "how long each wave must stay Ready, such as 10m" },
+    YES,
+    ALLOW_DESTRUCTIVE,
+    ...KEY_OPTIONS,
+    ...CLAIM_OPTIONS,
+    NO_WAIT,
+    OUTPUT,
+  ],
+  examples: [
+    ["Show the plan, ask, and apply", "slipway apply -f staging.yaml"],
+    ["In CI, also delete what has no file any more", "slipway apply -f clusters/ --set fleet --prune --yes"],
+    [
+      "Staging first, then a quarter, then the rest",
+      "slipway apply -f clusters/ --waves env=staging,25%,100% --soak 10m",
+    ],
+  ],
+  run: run,
+};
 
-interface CommandOptions extends ApplyOptions {
+interface ApplyFlags extends ApplyOptions, SetOptions, KeyOptions, ClaimFlags {
   file?: string[];
   plan?: string;
+  waves?: string;
+  soak?: string;
 }
 
-export async function apply(context: Context, options: CommandOptions): Promise<ExitCode> {
-  if (options.plan !== undefined) return await applyPlanFile(context, options.plan, options);
-  if (options.file === undefined) {
-    throw new CliError("InvalidArguments", "Say what to apply.", "Name files with -f, or a saved plan with --plan.");
-  }
-  const specs = await loadSpecs(context, options.file);
-  return await withService(context, (connected) => applySpecs(connected, specs, options), { announce: true });
+async function run(context: CommandContext, flags: ApplyFlags): Promise<ExitCode> {
+  if (flags.waves !== undefined || flags.soak !== undefined) return await applyInWaves(context, flags);
+  if (flags.plan !== undefined) return await applySavedPlan(context, flags.plan, flags);
+  if (!flags.file) throw invalidArguments("Say what to apply.", "Name files with -f, or a saved plan with --plan.");
+  const specs = await loadSpecs(context, flags.file);
+  return await applySpecs(await connect(context, { announce: true }), specs, { ...flags, claim: toClaim(flags) });
 }
 
-/** The review was the answer to "Apply this plan?", but it approves nothing destructive. */
-async function applyPlanFile(context: Context, path: string, options: CommandOptions): Promise<ExitCode> {
-  const saved = await readPlanFile(path);
-  const { files, claim, ...inputs } = saved.inputs;
-  if (options.file === undefined && files.includes("-")) {
-    throw new CliError("InvalidArguments", "The plan was made from standard input.", "Give the same again, with -f -.");
-  }
-  const specs = await loadSpecs(context, options.file ?? files);
-  const asPlanned: ApplyOptions = {
-    ...options,
-    ...inputs,
-    adopt: claim === "adopt",
-    takeOver: claim === "take-over",
-    yes: true,
-    review: (previews) => requireAsReviewed(saved, previews),
-  };
-  const applyAsPlanned = (connected: Connected): Promise<ExitCode> => {
-    requireSameService(connected, saved);
-    return applySpecs(connected, specs, asPlanned);
-  };
-  return await withService(context, applyAsPlanned, { announce: true });
-}
-
-export async function applySpecs(
-  connected: Connected,
-  specs: SourcedResource[],
-  options: ApplyOptions,
-): Promise<ExitCode> {
-  const { api, terminal } = connected;
-  const uploader = new Uploader(api);
-  const { pruned } = await findLeftovers(connected, specs, options);
-  const submissions = await resolveLocalFiles(connected, specs, options);
-  const termsOf = termsAmong(specs, options);
-  const changes = submissions.map((submission) => toChange(submission, api, uploader, termsOf(submission.resource)));
-  const deletions = pruned.map((pruning) => toDeletion(pruning, api, options));
-  const outcomes = await makeChanges(connected, [...changes, ...deletions], consentToApply(terminal, options), options);
-  const exitCode = report(terminal, outcomes);
-  if (outcomes.every(didNothing)) terminal.say("Nothing changed: every resource already matched its spec.");
+export async function applySpecs(connected: Connected, specs: SourcedResource[], flags: ApplyFlags): Promise<ExitCode> {
+  const { terminal } = connected;
+  const { prunes } = await planPruning(connected, specs, flags);
+  const resources = await prepareResources(connected, specs, flags);
+  const results = await apply(connected, resources, { ...flags, prunes });
+  const exitCode = report(terminal, results);
+  if (results.every(didNothing)) terminal.say("Nothing changed: every resource already matched its spec.");
   return exitCode;
 }
 
-function toChange({ resource, locate, uploads }: Submission, api: Api, uploader: Uploader, terms: ApplyTerms): Change {
-  return {
-    ref: refOf(resource),
-    // The service keeps the order, but it cannot wait for a change that it has yet to hear of.
-    after: terms.alongWith,
-    locate,
-    async send(intent, reporter) {
-      if (intent !== "preview") await uploader.ensure(uploads, (upload) => announceUpload(reporter, upload));
-      return await api.changes.apply(resource, intent, terms);
-    },
-  };
+function didNothing(result: OperationResult): boolean {
+  if (!hasSucceeded(result) || result.type !== "apply") return false;
+  return result.steps.length + actionsIn([result]).length === 0 && !result.plan?.warnings.length;
 }
 
-/** Last, so that a cluster is not pruned when the one that was to take its place could not be made. */
-function toDeletion({ ref, alongWith }: Pruning, api: Api, { set, overrideRollout }: TermOptions): Change {
-  return {
-    ref,
-    comesLast: true,
-    send: (intent) => api.changes.delete(ref, intent, { alongWith, set, overrideRollout }),
-  };
+/** The review was the answer to "Apply this plan?", but it approves nothing destructive. */
+async function applySavedPlan(context: CommandContext, path: string, flags: ApplyFlags): Promise<ExitCode> {
+  const savedPlan = await readPlanFile(path);
+  const { files, ...inputs } = savedPlan.inputs;
+  if (!flags.file && files.includes("-")) {
+    throw invalidArguments("The plan was made from standard input.", "Give the same again, with -f -.");
+  }
+  const specs = await loadSpecs(context, flags.file ?? files);
+  const connected = await connect(context, { announce: true });
+  requireSameService(connected.service, savedPlan);
+  return await applySpecs(connected, specs, { ...flags, ...inputs, yes: true, savedPlan });
 }
 
-export function announceUpload(reporter: Pick<Reporter, "say">, { path, size }: Upload): void {
-  reporter.say(`Uploading ${printable(path)} (${mebibytes(size)})`);
-}
+async function applyInWaves(context: CommandContext, flags: ApplyFlags): Promise<ExitCode> {
+  const waves = flags.waves?.split(",").map((wave) => wave.trim());
+  if (!waves) throw invalidArguments("--soak needs --waves.", "For one wave: --waves 100%");
+  if (!flags.file) throw invalidArguments("Say what to roll out.", "Name files with -f.");
+  const pace = parsePace(waves, flags.soak);
+  const specs = await loadSpecs(context, flags.file);
+  if (specs.length > ROLLOUT_LIMITS.members) {
+    const message = `A rollout takes up to ${ROLLOUT_LIMITS.members} resources, and these are ${specs.length}.`;
+    throw invalidArguments(message, "Split them into several rollouts.");
+  }
 
-export function consentToApply(terminal: Terminal, { yes, allowDestructive = false }: ApplyOptions): Consent {
-  return async (previews: Operation[]) => {
-    const actions = actionsIn(previews);
-    if (yes || actions.length === 0) return { destructive: allowDestructive };
-    await requireYes(terminal, "Apply this plan?");
-    const { length } = actions.filter(({ risk }) => risk === "destructive");
-    if (allowDestructive || length === 0) return { destructive: allowDestructive };
-    return { destructive: await ask(terminal, `Approve its ${count(length, "destructive action")} too?`) };
-  };
-}
-
-function didNothing(outcome: Outcome): boolean {
-  if (!hasSucceeded(outcome) || outcome.type !== "apply") return false;
-  return outcome.steps.length + actionsIn([outcome]).length === 0 && !outcome.plan?.warnings.length;
+  const connected = await connect(context, { announce: true });
+  // Only for its notice of the set's members that have no file: a rollout prunes none.
+  await planPruning(connected, specs, flags);
+  const started = await startRollout(connected, await prepareResources(connected, specs, flags), pace, flags);
+  return Array.isArray(started)
+    ? report(connected.terminal, started)
+    : await reportRollout(connected, started, flags.wait);
 }

@@ -1,31 +1,38 @@
 import type { ChangeOptions } from "../../client/changes.ts";
 import { resolveRef } from "../../client/refs.ts";
-import { type Job, track } from "../../client/track.ts";
+import { track } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, type ExitCode } from "../errors.ts";
+import { NO_WAIT, OUTPUT, YES } from "../options.ts";
 import { renderPlan } from "../render/plan.ts";
 import { report } from "../report.ts";
-import { type Connected, withService } from "../service/connect.ts";
+import { connect } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 
-interface ApproveOptions extends ChangeOptions {
-  only?: string;
-}
+export const approveCommand: CommandSpec = {
+  usage: "approve <resource>",
+  description: "approve the destructive actions that a change waits on",
+  options: [
+    { flags: "--only <uid:generation>", description: "refuse unless this is the change that waits" },
+    YES,
+    NO_WAIT,
+    OUTPUT,
+  ],
+  examples: [["See what a change would destroy, and agree", "slipway approve doks/staging"]],
+  run: approve,
+};
 
-export function approve(context: Context, name: string, options: ApproveOptions): Promise<ExitCode> {
-  return withService(context, (connected) => approveAwaited(connected, name, options), { announce: true });
-}
-
-async function approveAwaited(
-  connected: Connected,
+async function approve(
+  context: CommandContext,
   name: string,
-  { yes, wait, only }: ApproveOptions,
+  { yes, wait, only }: ChangeOptions & { only?: string },
 ): Promise<ExitCode> {
+  const connected = await connect(context, { announce: true });
   const { api, terminal } = connected;
   const ref = await resolveRef(api, name);
-  const { metadata, status } = await api.resources.get(ref);
+  const { metadata, status } = await api.call("getResource", ref);
   const actions = status.awaiting ?? [];
   if (actions.length === 0) {
     const message = `${formatRef(ref)} is ${status.phase}, and nothing awaits approval.`;
@@ -40,7 +47,7 @@ async function approveAwaited(
   terminal.say(`\n${renderPlan(ref, { stages: [{ actions }], warnings: [] })}\n`);
   if (!yes) await requireYes(terminal, `Approve ${count(actions.length, "destructive action")}?`);
   // Bound to the generation that these actions were planned for, in case a newer one has arrived since.
-  const approval = { uid: metadata.uid, generation: status.generation, actions: actions.map(({ key }) => key) };
-  const job: Job = { ref, start: () => api.changes.approve(ref, approval) };
-  return report(terminal, await track(connected, [job], { label: "starting", bound: "start", wait }));
+  const body = { uid: metadata.uid, generation: status.generation, actions: actions.map(({ key }) => key) };
+  const start = () => api.call("approveChange", { ...ref, body });
+  return report(terminal, await track(connected, [ref], start, { activity: "starting", wait }));
 }

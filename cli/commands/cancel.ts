@@ -1,53 +1,52 @@
 import { stillStopping, stillWorking } from "../../client/interruption.ts";
 import { resolveRef } from "../../client/refs.ts";
 import { track } from "../../client/track.ts";
+import type { Operation } from "../../schemas/api/bodies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
+import { NO_WAIT, OUTPUT } from "../options.ts";
 import { hint, withHints } from "../render/hints.ts";
 import { bold, indent, lines, MARKS, printable } from "../render/text.ts";
 import { report } from "../report.ts";
-import { type Connected, withService } from "../service/connect.ts";
-import type { Outcome } from "../work/outcome.ts";
+import { connect } from "../service/connect.ts";
 
-interface CancelOptions {
-  now?: boolean;
-  wait: boolean;
-}
+export const cancelCommand: CommandSpec = {
+  usage: "cancel <resource>",
+  description: "stop a change between actions, or call off one that waits",
+  options: [{ flags: "--now", description: "also give up the actions that have begun" }, NO_WAIT, OUTPUT],
+  examples: [["Stop once the actions that have begun are done", "slipway cancel staging"]],
+  run: cancel,
+};
 
-export function cancel(context: Context, name: string, options: CancelOptions): Promise<ExitCode> {
-  return withService(context, (connected) => cancelNamed(connected, name, options), { announce: true });
-}
-
-async function cancelNamed(connected: Connected, name: string, { now, wait }: CancelOptions): Promise<ExitCode> {
+async function cancel(
+  context: CommandContext,
+  name: string,
+  { now, wait }: { now?: boolean; wait: boolean },
+): Promise<ExitCode> {
+  const connected = await connect(context, { announce: true });
   const { api, terminal } = connected;
   const ref = await resolveRef(api, name);
   if (wait && !now) terminal.say("Actions that have begun are finished first. To give those up too, add --now.");
-  const outcomes = await track(connected, [{ ref, start: () => api.control.cancel(ref, { now }) }], {
-    label: "cancelling",
-    bound: "whole",
+  const results = await track(connected, [ref], () => api.call("cancelOperation", { ...ref, body: { now } }), {
+    activity: "cancelling",
     wait,
-    interruptMessage: (standing) => (standing.running.length > 0 ? stillStopping : stillWorking)(standing),
+    interruptMessage: (unfinished) => (unfinished.running.length > 0 ? stillStopping : stillWorking)(unfinished),
   });
-  const [outcome] = outcomes;
-  if (outcome?.state === "Succeeded") terminal.warn(`${MARKS.attention} It had finished before it could be cancelled.`);
-  if (outcome?.state !== "Cancelled") return report(terminal, outcomes);
 
-  const { status } = await api.resources.get(ref);
-  terminal.result(outcomes, () =>
-    lines(
-      `${MARKS.done} ${bold(formatRef(ref))}: Cancelled`,
-      indent(
-        status.failure?.code === "Cancelled" && outcome.type !== "check"
-          ? withHints(printable(status.failure.remedy))
-          : whatIsNext(outcome),
-      ),
-    ),
-  );
+  const [result] = results;
+  if (result?.state === "Succeeded") terminal.warn(`${MARKS.attention} It had finished before it could be cancelled.`);
+  if (result?.state !== "Cancelled") return report(terminal, results);
+  const { failure } = (await api.call("getResource", ref)).status;
+  const next =
+    failure?.code === "Cancelled" && result.type !== "check"
+      ? withHints(printable(failure.remedy))
+      : whatIsNext(result);
+  terminal.result(results, () => lines(`${MARKS.done} ${bold(formatRef(ref))}: Cancelled`, indent(next)));
   return EXIT.ok;
 }
 
-function whatIsNext({ type, resource }: Extract<Outcome, { type: unknown }>): string {
+function whatIsNext({ type, resource }: Operation): string {
   if (type === "backup") return "";
   if (type === "check")
     return `A later check will try again. To keep that off: ${hint(`pause ${formatRef(resource)}`)}`;

@@ -1,19 +1,24 @@
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { startConsole } from "../console/server.ts";
-import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
+import { PORT } from "../options.ts";
 import { bold, cyan, dim } from "../render/text.ts";
-import { type Connected, withService } from "../service/connect.ts";
+import { connect } from "../service/connect.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 
-interface ConsoleOptions {
-  port?: number;
-}
+export const consoleCommand: CommandSpec = {
+  usage: "console",
+  description: "see the fleet in a browser, through a page on loopback",
+  options: [PORT],
+  examples: [
+    ["See the fleet in a browser", "slipway console"],
+    ["On a port that you forward over SSH", "slipway console --port 8800"],
+  ],
+  run: serveConsole,
+};
 
-export function serveConsole(context: Context, options: ConsoleOptions): Promise<ExitCode> {
-  return withService(context, (connected) => serveUntilStopped(connected, options), { announce: true });
-}
-
-async function serveUntilStopped(connected: Connected, { port }: ConsoleOptions): Promise<ExitCode> {
+async function serveConsole(context: CommandContext, { port }: { port?: number }): Promise<ExitCode> {
+  const connected = await connect(context, { announce: true });
   const { link, stop } = await startConsole(connected, port);
   const { requested } = catchStopRequest();
   connected.terminal.say(`\n${bold("Console:")} ${cyan(link)}\n`);

@@ -1,15 +1,49 @@
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
-import { cyan, headings, MARKS, printable, table } from "../render/text.ts";
+import { OUTPUT } from "../options.ts";
+import { headings, table } from "../render/table.ts";
+import { cyan, MARKS, printable } from "../render/text.ts";
 import { contextNamed, EMBEDDED, readContexts, type SavedContext, writeContexts } from "../service/contexts.ts";
 import { chooseTarget, urlOf } from "../service/target.ts";
+
+export const contextCommand: CommandSpec = {
+  usage: "context",
+  description: "add, use, list or delete names for deployed services",
+  subcommands: [
+    {
+      usage: "add <name>",
+      description: "remember the service of --stack or --endpoint, with --region and --profile",
+      examples: [["Name a deployment", "slipway context add prod --stack Slipway --region eu-west-1 --profile ops"]],
+      run: addContext,
+    },
+    {
+      usage: "use <context>",
+      description: 'make a context the current one; "embedded" is built in',
+      examples: [["Go back to the service on this machine", "slipway context use embedded"]],
+      run: useContext,
+    },
+    {
+      usage: "list",
+      description: "list the contexts",
+      options: [OUTPUT],
+      examples: [["See which is current", "slipway context list"]],
+      run: listContexts,
+    },
+    {
+      usage: "delete <context>",
+      description: "forget a context, and leave its service as it is",
+      examples: [["Forget one", "slipway context delete prod"]],
+      run: deleteContext,
+    },
+  ],
+};
 
 /** Wide enough for any stack's name. */
 const NAME = /^[a-z0-9][\w.-]{0,127}$/i;
 const OVERRIDES = ["SLIPWAY_ENDPOINT", "SLIPWAY_STACK", "SLIPWAY_CONTEXT", "SLIPWAY_HOME"];
 
 /** Adding a name again replaces it, which is how a context follows a stack that was made anew. */
-export async function addContext(context: Context, name: string): Promise<ExitCode> {
+async function addContext(context: CommandContext, name: string): Promise<ExitCode> {
   const { env, flags, terminal } = context;
   refuseBuiltIn(name);
   if (!NAME.test(name)) {
@@ -36,7 +70,7 @@ export async function addContext(context: Context, name: string): Promise<ExitCo
   return EXIT.ok;
 }
 
-export async function useContext(context: Context, name: string): Promise<ExitCode> {
+async function useContext(context: CommandContext, name: string): Promise<ExitCode> {
   const contexts = await readContexts(context.env);
   contextNamed(contexts, name);
   await writeContexts(context.env, { ...contexts, current: name });
@@ -44,7 +78,7 @@ export async function useContext(context: Context, name: string): Promise<ExitCo
   return EXIT.ok;
 }
 
-export async function listContexts({ env, terminal }: Context): Promise<ExitCode> {
+async function listContexts({ env, terminal }: CommandContext): Promise<ExitCode> {
   const { current, contexts } = await readContexts(env);
   const all: (Partial<SavedContext> & { name: string })[] = [{ name: EMBEDDED }, ...contexts];
   const items = all.map((item) => ({ ...item, current: item.name === current }));
@@ -54,7 +88,7 @@ export async function listContexts({ env, terminal }: Context): Promise<ExitCode
   return EXIT.ok;
 }
 
-export async function deleteContext(context: Context, name: string): Promise<ExitCode> {
+async function deleteContext(context: CommandContext, name: string): Promise<ExitCode> {
   refuseBuiltIn(name);
   const before = await readContexts(context.env);
   const deleted = contextNamed(before, name);
@@ -65,7 +99,7 @@ export async function deleteContext(context: Context, name: string): Promise<Exi
   return EXIT.ok;
 }
 
-function sayCurrent({ env, terminal }: Context, name: string): void {
+function sayCurrent({ env, terminal }: CommandContext, name: string): void {
   terminal.say(`The current context is "${name}".`);
   const override = OVERRIDES.find((variable) => env[variable]);
   if (override) terminal.warn(`${MARKS.attention} ${override} is set, and comes before the current context.`);

@@ -1,79 +1,54 @@
-import type { Api } from "../../client/api.ts";
-import { type Change, type ChangeOptions, type Consent, makeChanges } from "../../client/changes.ts";
-import { resolveRefs } from "../../client/refs.ts";
-import type { Selector } from "../../client/selector.ts";
-import { DependencyGraph } from "../../schemas/kinds/dependencies.ts";
-import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import type { DeleteOptions } from "../../client/apply.ts";
+import { deleteResources } from "../../client/apply.ts";
+import { refString, resolveRefs, uniqueRefs } from "../../client/refs.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Context } from "../context.ts";
-import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import type { ExitCode } from "../errors.ts";
+import { EXIT, invalidArguments } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
+import { FILES, NO_WAIT, OUTPUT, SELECTOR, YES } from "../options.ts";
 import { report } from "../report.ts";
-import { type Connected, withService } from "../service/connect.ts";
-import { requireYes } from "../terminal/prompts.ts";
+import { connect } from "../service/connect.ts";
 
-interface DeleteOptions extends ChangeOptions {
-  orphan?: boolean;
-  selector?: Selector;
-  file?: string[];
-}
+export const deleteCommand: CommandSpec = {
+  usage: "delete [resources...]",
+  description: "destroy resources and forget them, each after those that use it",
+  options: [
+    FILES,
+    { ...SELECTOR, conflicts: ["file"] },
+    { flags: "--orphan", description: "forget them, but leave them running" },
+    YES,
+    NO_WAIT,
+    OUTPUT,
+  ],
+  examples: [
+    ["Destroy a cluster", "slipway delete doks/staging"],
+    ["Destroy those with a label", "slipway delete -l purpose=review"],
+    ["Stop managing one, and leave it running", "slipway delete k0s/lab --orphan"],
+  ],
+  run: run,
+};
 
-export async function deleteResources(context: Context, names: string[], options: DeleteOptions): Promise<ExitCode> {
-  if (names.length === 0 && options.file === undefined && options.selector === undefined) {
-    throw new CliError(
-      "InvalidArguments",
-      "Say what to delete.",
-      "Name resources, their files with -f, or their labels with -l.",
-    );
-  }
-  const inFiles = options.file ? (await loadSpecs(context, options.file)).map(({ resource }) => refOf(resource)) : [];
-  return await withService(context, (connected) => deleteNamed(connected, names, inFiles, options), { announce: true });
-}
-
-async function deleteNamed(
-  connected: Connected,
+async function run(
+  context: CommandContext,
   names: string[],
-  inFiles: Ref[],
-  options: DeleteOptions,
+  flags: DeleteOptions & { file?: string[] },
 ): Promise<ExitCode> {
-  const { api, terminal } = connected;
-  const stored = new Map(
-    (await api.resources.list()).map((resource) => [formatRef(refOf(resource)), resource.relations]),
-  );
-  const named = await resolveRefs(api, names, options.selector);
-  // What a file describes may be gone already, from an earlier try.
-  const present = inFiles.filter((ref) => stored.has(formatRef(ref)));
-  const refs = new Map([...named, ...present].map((ref) => [formatRef(ref), ref]));
-  if (refs.size === 0) {
-    terminal.result([], () => "None of those resources exists.");
-    return EXIT.ok;
+  if (names.length === 0 && !flags.file && !flags.selector) {
+    throw invalidArguments("Say what to delete.", "Name resources, their files with -f, or their labels with -l.");
   }
+  const specs = flags.file ? await loadSpecs(context, flags.file) : [];
+  const connected = await connect(context, { announce: true });
+  const { api, terminal } = connected;
+  const stored = await api.list("listResources");
+  const named = await resolveRefs(api, names, flags.selector);
 
-  const graph = new DependencyGraph(stored);
-  const changes = [...refs].map(([text, ref]): Change => {
-    const alongWith = graph.dependentsOf(text).filter((other) => refs.has(other));
-    return {
-      ref,
-      async send(intent) {
-        const operation = await api.changes.delete(ref, intent, { orphan: options.orphan, alongWith });
-        if (intent === "preview" && options.selector) await requireMatch(api, ref, options.selector);
-        return operation;
-      },
-    };
-  });
-
-  const list = [...refs.keys()].join(", ");
-  const question = options.orphan ? `Stop managing ${list}, and destroy nothing?` : `Destroy ${list} for good?`;
-  const consent: Consent = async () => {
-    if (!options.yes) await requireYes(terminal, question);
-    return { destructive: true };
-  };
-  return report(terminal, await makeChanges(connected, changes, consent, options));
-}
-
-/** After each preview: a change of labels that comes later still outdates that preview, and so stops the deletion. */
-async function requireMatch(api: Api, ref: Ref, selector: Selector): Promise<void> {
-  if (selector.matches((await api.resources.get(ref)).metadata.labels)) return;
-  const message = `It no longer matches ${selector.text}, so it was left as it is.`;
-  throw new CliError("NoLongerSelected", message, `See who changed it with: slipway history ${formatRef(ref)}`);
+  // What a file describes may be gone already, from an earlier try.
+  const existing = new Set(stored.map(refString));
+  const inFiles = specs.map(({ resource }) => refOf(resource)).filter((ref) => existing.has(formatRef(ref)));
+  const refs = uniqueRefs([...named, ...inFiles]);
+  if (refs.length > 0) return report(terminal, await deleteResources(connected, refs, stored, flags));
+  terminal.result([], () => "None of those resources exists.");
+  return EXIT.ok;
 }

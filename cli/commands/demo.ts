@@ -2,22 +2,27 @@ import { copyFile, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { Api } from "../../client/api.ts";
-import { Transport } from "../../client/transport.ts";
-import * as local from "../../local/embedded/index.ts";
+import { bearer, Transport } from "../../client/transport.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import { valueAt } from "../../schemas/values/path.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { startConsole } from "../console/server.ts";
-import type { Context } from "../context.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { installed } from "../installation.ts";
 import { renderResourceTable } from "../render/fleet.ts";
 import { bold, cyan, dim, indent, lines, printable, shellWord } from "../render/text.ts";
-import { bearer, type Connected, SIMULATED } from "../service/connect.ts";
+import { type Connected, connectOver, SIMULATED } from "../service/connect.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 import { applySpecs } from "./apply.ts";
+
+export const demoCommand: CommandSpec = {
+  usage: "demo",
+  description: "take a simulated cluster from spec to Ready",
+  examples: [["Take the tour", "slipway demo"]],
+  run: demo,
+};
 
 const EXAMPLE = "examples/doks.yaml";
 const LINKED_EXAMPLES = "examples/controlplane";
@@ -30,7 +35,8 @@ interface Playground {
   consoleLink: string;
 }
 
-export async function demo(context: Context): Promise<ExitCode> {
+async function demo(context: CommandContext): Promise<ExitCode> {
+  const local = await import("../../local/embedded/index.ts");
   const stop = catchStopRequest();
   const folder = await mkdtemp(join(tmpdir(), "slipway-demo-"));
   try {
@@ -39,14 +45,10 @@ export async function demo(context: Context): Promise<ExitCode> {
     // With none of the user's settings, no real token or endpoint can reach the sandbox.
     const { url, token, stop: stopService } = await local.serve({ home, sandbox: true, env: {} });
     try {
-      const api = new Api(new Transport(new URL(url), bearer(token)));
-      const connected = {
-        ...context,
-        api,
-        service: await api.service(),
+      const connected = await connectOver(context, {
+        transport: new Transport(new URL(url), bearer(token)),
         place: home,
-        reconnect: async () => api.transport,
-      };
+      });
       const interrupted = stop.requested.then(() => EXIT.interrupted);
       const { link: consoleLink, stop: stopConsole } = await startConsole(connected);
       try {
@@ -76,21 +78,23 @@ async function tour(connected: Connected, playground: Playground): Promise<ExitC
 
   heading("2. Apply it", `slipway apply -f ${EXAMPLE} --yes`);
   const specs = await loadSpecs(connected, [playground.file]);
-  const exitCode = await applySpecs(connected, specs, { yes: true, wait: true });
+  const exitCode = await applySpecs(connected, specs, { yes: true });
   if (exitCode !== EXIT.ok) return exitCode;
 
   heading("3. Apply resources that depend on each other", `slipway apply -f ${LINKED_EXAMPLES} --yes`);
-  await api.secrets.set("hetzner", "a simulated token");
+  await api.call("setSecret", { name: "hetzner", body: { value: "a simulated token" } });
   const linked = await loadSpecs(connected, [installed(connected, LINKED_EXAMPLES)]);
-  const linkedExitCode = await applySpecs(connected, linked, { yes: true, wait: true });
+  const linkedExitCode = await applySpecs(connected, linked, { yes: true });
   if (linkedExitCode !== EXIT.ok) return linkedExitCode;
 
   heading("4. See the fleet", "slipway get");
-  terminal.say(`\n${renderResourceTable(await api.resources.list(), Date.now())}`);
+  terminal.say(`\n${renderResourceTable(await api.list("listResources"), Date.now())}`);
 
   for (const ref of specs.map(({ resource }) => refOf(resource))) {
     heading("5. Reach a cluster", `slipway kubeconfig ${formatRef(ref)}`);
-    const server = printable(valueAt(parse(await api.resources.kubeconfig(ref)), ["clusters", 0, "cluster", "server"]));
+    const server = printable(
+      valueAt(parse(await api.call("getKubeconfig", ref)), ["clusters", 0, "cluster", "server"]),
+    );
     terminal.say(`\nThe secret store has a kubeconfig for ${server}.`);
     terminal.say("With a real cluster, kubectl takes it from there. This one is simulated, so nothing answers.");
     if (terminal.canAsk) terminal.say(`\n${whatToTry(connected, playground, ref)}`);
@@ -98,7 +102,7 @@ async function tour(connected: Connected, playground: Playground): Promise<ExitC
   return EXIT.ok;
 }
 
-function whatToTry({ entry }: Context, { home, url, file, consoleLink }: Playground, ref: Ref): string {
+function whatToTry({ entry }: CommandContext, { home, url, file, consoleLink }: Playground, ref: Ref): string {
   // With the endpoint set, these commands fail once the demo is over, rather than start a real service.
   const settings = `SLIPWAY_ENDPOINT=${url} SLIPWAY_HOME=${shellWord(home)} SLIPWAY_TOKEN=`;
   const program = [process.execPath, ...process.execArgv, entry].map(shellWord).join(" ");

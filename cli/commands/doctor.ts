@@ -1,21 +1,32 @@
-import type { Context } from "../context.ts";
-import { examine } from "../doctor/checks.ts";
-import { type Finding, faultOf } from "../doctor/findings.ts";
-import { EXIT, type ExitCode, isInterruption } from "../errors.ts";
-import { renderFindings } from "../render/findings.ts";
-import { withService } from "../service/connect.ts";
+import { hasErrorCode } from "../../client/errors.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import { runChecks } from "../doctor/checks.ts";
+import { type Finding, renderFindings, toFault } from "../doctor/findings.ts";
+import { EXIT, type ExitCode } from "../errors.ts";
+import { OUTPUT } from "../options.ts";
+import { connect } from "../service/connect.ts";
 
-export async function doctor(context: Context, name: string | undefined): Promise<ExitCode> {
+export const doctorCommand: CommandSpec = {
+  usage: "doctor [resource]",
+  description: "check the endpoint, permissions, schedule, credentials and hosts",
+  options: [OUTPUT],
+  examples: [
+    ["Check everything", "slipway doctor"],
+    ["Try only one cluster's hosts", "slipway doctor k0s/lab"],
+  ],
+  run: doctor,
+};
+
+async function doctor(context: CommandContext, name: string | undefined): Promise<ExitCode> {
   const findings: Finding[] = [];
   try {
-    await withService(context, async (connected) => {
-      const { place, service } = connected;
-      findings.push({ check: "endpoint", status: "ok", message: `${place} (${service.mode}, ${service.id})` });
-      findings.push(...(await examine(connected, name)));
-    });
+    const connected = await connect(context);
+    const { place, service } = connected;
+    findings.push({ check: "endpoint", status: "ok", message: `${place} (${service.mode}, ${service.id})` });
+    findings.push(...(await runChecks(connected, name)));
   } catch (error) {
-    if (isInterruption(error)) throw error;
-    findings.push(faultOf(findings.length === 0 ? "endpoint" : "permission", error));
+    if (hasErrorCode(error, "Interrupted")) throw error;
+    findings.push(toFault(findings.length === 0 ? "endpoint" : "permission", error));
   }
   context.terminal.result(findings, () => renderFindings(findings));
   return findings.some(({ status }) => status === "fault") ? EXIT.failed : EXIT.ok;

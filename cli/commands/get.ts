@@ -1,14 +1,27 @@
 import type { Api } from "../../client/api.ts";
-import { resolveRef } from "../../client/refs.ts";
+import { resolveRef, selectResources } from "../../client/refs.ts";
 import type { Selector } from "../../client/selector.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { findKind, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
-import type { Context } from "../context.ts";
-import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import { EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import { OUTPUT, SELECTOR } from "../options.ts";
 import { renderResourceTable } from "../render/fleet.ts";
 import { hint } from "../render/hints.ts";
-import { type Connected, withService } from "../service/connect.ts";
+import { type Connected, connect } from "../service/connect.ts";
 import { showChanges } from "../terminal/watch.ts";
+
+export const getCommand: CommandSpec = {
+  usage: "get [resource]",
+  description: "list every resource, those of a kind, or one",
+  options: [SELECTOR, { flags: "-w, --watch", description: "keep showing what changes, until Ctrl-C" }, OUTPUT],
+  examples: [
+    ["Watch the fleet", "slipway get --watch"],
+    ["DigitalOcean clusters, by their labels", "slipway get doks -l 'env in (staging,prod),!legacy'"],
+    ["One resource with its spec, for a program", "slipway get doks/staging -o json"],
+  ],
+  run: get,
+};
 
 interface GetOptions {
   selector?: Selector;
@@ -16,28 +29,29 @@ interface GetOptions {
 }
 
 /** `name` is a resource, or else a kind. */
-export function get(context: Context, name: string | undefined, options: GetOptions): Promise<ExitCode> {
+async function get(context: CommandContext, name: string | undefined, options: GetOptions): Promise<ExitCode> {
   if (options.selector && name !== undefined && !findKind(name)) {
-    throw new CliError("InvalidArguments", "A selector chooses among resources.", "Give it alone, or with a kind.");
+    throw invalidArguments("A selector chooses among resources.", "Give it alone, or with a kind.");
   }
-  return withService(context, async (connected) => {
-    const { api } = connected;
-    if (name === undefined) await getMany(connected, undefined, options);
-    else if (options.selector || (await meansKind(api, name))) await getMany(connected, findKind(name), options);
-    else await getOne(connected, await resolveRef(api, name), options);
-    return EXIT.ok;
-  });
+  const connected = await connect(context);
+  const { api } = connected;
+  if (name === undefined) await getMany(connected, undefined, options);
+  else if (options.selector || (await meansKind(api, name))) await getMany(connected, findKind(name), options);
+  else await getOne(connected, await resolveRef(api, name), options);
+  return EXIT.ok;
 }
 
 /** A resource may be named like a kind. */
 async function meansKind(api: Api, word: string): Promise<boolean> {
-  return findKind(word) !== undefined && !(await api.resources.list()).some(({ metadata }) => metadata.name === word);
+  return (
+    findKind(word) !== undefined && !(await api.list("listResources")).some(({ metadata }) => metadata.name === word)
+  );
 }
 
 async function getMany(connected: Connected, kind: Kind | undefined, { selector, watch }: GetOptions): Promise<void> {
   const { api, terminal } = connected;
   const read = async (): Promise<ResourceSummary[]> =>
-    (await api.resources.list(selector)).filter((resource) => kind === undefined || resource.kind === kind);
+    (await selectResources(api, selector)).filter((resource) => kind === undefined || resource.kind === kind);
   if (watch) return await showChanges(connected, read);
   const resources = await read();
   const none =
@@ -47,10 +61,10 @@ async function getMany(connected: Connected, kind: Kind | undefined, { selector,
 
 async function getOne(connected: Connected, ref: Ref, { watch }: GetOptions): Promise<void> {
   const { api, terminal } = connected;
-  const resource = await api.resources.get(ref);
+  const resource = await api.call("getResource", ref);
   if (!watch) return terminal.result(resource, () => renderResourceTable([resource], Date.now()));
   await showChanges(connected, async () => {
-    const present = await api.resources.getIfAny(ref);
+    const present = await api.findResource(ref);
     return present ? [present] : [];
   });
 }

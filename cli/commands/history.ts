@@ -1,43 +1,63 @@
 import { resolveRef } from "../../client/refs.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import type { Context } from "../context.ts";
-import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import { CliError, EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import { OUTPUT, parseRevision } from "../options.ts";
 import { renderHistory, renderOperation, renderRevisions } from "../render/history.ts";
-import { type Connected, withService } from "../service/connect.ts";
+import { type Connected, connect } from "../service/connect.ts";
+
+export const historyCommand: CommandSpec = {
+  usage: "history <resource> [operation]",
+  description: "list who did what, or show one operation with its plan and steps",
+  options: [
+    { flags: "--revisions", description: "list the revisions that a rollback can go to" },
+    {
+      flags: "--revision <number>",
+      description: "print that one as a file",
+      parse: parseRevision,
+      conflicts: ["revisions"],
+    },
+    OUTPUT,
+  ],
+  examples: [
+    ["Who did what", "slipway history staging"],
+    ["An earlier spec, as a file", "slipway history staging --revision 3 > staging.yaml"],
+  ],
+  run: history,
+};
 
 interface HistoryOptions {
   revisions?: boolean;
   revision?: number;
 }
 
-export function history(
-  context: Context,
+async function history(
+  context: CommandContext,
   name: string,
   id: string | undefined,
   { revisions, revision }: HistoryOptions,
 ): Promise<ExitCode> {
   if (id !== undefined && (revisions || revision)) {
-    throw new CliError("InvalidArguments", "That asks for an operation and for revisions.", "Leave one of them out.");
+    throw invalidArguments("That asks for an operation and for revisions.", "Leave one of them out.");
   }
-  return withService(context, async (connected) => {
-    const { api, terminal } = connected;
-    const ref = await resolveRef(api, name);
-    if (revision) {
-      const document = await api.resources.revision(ref, revision);
-      terminal.result(document, () => toYaml(document).trimEnd());
-    } else if (revisions) {
-      const list = await api.resources.revisions(ref);
-      terminal.result(list, () => renderRevisions(list));
-    } else {
-      await (id === undefined ? listOperations(connected, ref) : showOperation(connected, ref, id));
-    }
-    return EXIT.ok;
-  });
+  const connected = await connect(context);
+  const { api, terminal } = connected;
+  const ref = await resolveRef(api, name);
+  if (revision) {
+    const document = await api.call("getRevision", { ...ref, number: revision });
+    terminal.result(document, () => toYaml(document).trimEnd());
+  } else if (revisions) {
+    const list = await api.list("listRevisions", ref);
+    terminal.result(list, () => renderRevisions(list));
+  } else {
+    await (id === undefined ? listOperations(connected, ref) : showOperation(connected, ref, id));
+  }
+  return EXIT.ok;
 }
 
 async function listOperations({ api, terminal }: Connected, ref: Ref): Promise<void> {
-  const operations = await api.operations.list(ref);
+  const operations = await api.list("listOperations", ref);
   if (operations.length === 0) {
     throw new CliError("NotFound", `${formatRef(ref)} has no history.`, 'Run "slipway get" to see what there is.');
   }
@@ -45,7 +65,7 @@ async function listOperations({ api, terminal }: Connected, ref: Ref): Promise<v
 }
 
 async function showOperation({ api, terminal }: Connected, ref: Ref, id: string): Promise<void> {
-  const operation = await api.operations.get(id);
+  const operation = await api.call("getOperation", { id });
   const owner = formatRef(operation.resource);
   if (owner !== formatRef(ref)) {
     throw new CliError(

@@ -3,23 +3,35 @@ import { resolveRef } from "../../client/refs.ts";
 import { track } from "../../client/track.ts";
 import { type HostKeyChange, hostKeyChangeIn } from "../../schemas/api/host-keys.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import { YES } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { lines, MARKS, printable } from "../render/text.ts";
-import { type Connected, withService } from "../service/connect.ts";
+import { type Connected, connect } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 
-interface Options {
-  yes?: boolean;
-  fingerprint?: string;
-}
+export const hostKeyCommand: CommandSpec = {
+  usage: "host-key",
+  description: "accept a host's changed SSH host key",
+  subcommands: [
+    {
+      usage: "accept <resource> <host>",
+      description: "show the pinned key and the one that the host has now, and trust the new one",
+      options: [YES, { flags: "--fingerprint <SHA256:...>", description: "do not ask, but accept only this key" }],
+      examples: [["Trust a host that was reinstalled", "slipway host-key accept k0s/lab 192.0.2.10"]],
+      run: accept,
+    },
+  ],
+};
 
-export function acceptHostKey(context: Context, name: string, host: string, options: Options): Promise<ExitCode> {
-  return withService(context, (connected) => accept(connected, name, host, options), { announce: true });
-}
-
-async function accept(connected: Connected, name: string, host: string, options: Options): Promise<ExitCode> {
+async function accept(
+  context: CommandContext,
+  name: string,
+  host: string,
+  options: { yes?: boolean; fingerprint?: string },
+): Promise<ExitCode> {
+  const connected = await connect(context, { announce: true });
   const { api, terminal } = connected;
   const ref = await resolveRef(api, name);
   const change = await findChange(connected, ref, host.toLowerCase());
@@ -33,20 +45,19 @@ async function accept(connected: Connected, name: string, host: string, options:
     const remedy = "Someone may be in between. Check the fingerprint, and the way to the host.";
     throw new CliError("WrongFingerprint", "The host's key is not the one that you gave.", remedy);
   }
-  await api.ssh.acceptHostKey(change);
+  await api.call("acceptHostKey", { body: change });
   terminal.say(`${MARKS.done} Accepted. Carry on with: ${hint(`reconcile ${formatRef(ref)}`)}`);
   return EXIT.ok;
 }
 
-/** The service looks, since it may reach hosts that this machine cannot. */
+/** The service reads the key, since it may reach hosts that this machine cannot. */
 async function findChange(connected: Connected, ref: Ref, host: string): Promise<HostKeyChange> {
-  const job = { ref, start: () => connected.api.changes.probe(ref) };
-  const [outcome] = await track(connected, [job], {
-    label: "reading host keys",
-    bound: "whole",
+  const probe = () => connected.api.call("probeResource", ref);
+  const [result] = await track(connected, [ref], probe, {
+    activity: "reading host keys",
     interruptMessage: nothingChanged,
   });
-  const failure = outcome?.failure;
+  const failure = result?.failure;
   const changes = (failure ? [failure, ...(failure.problems ?? [])] : []).map(({ message }) =>
     hostKeyChangeIn(message),
   );

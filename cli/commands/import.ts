@@ -1,30 +1,51 @@
 import { checkedKind } from "../../client/refs.ts";
 import { count } from "../../schemas/values/words.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import type { Context } from "../context.ts";
-import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import { EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import { CREDENTIAL, OUTPUT } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { dim, printable, yellow } from "../render/text.ts";
-import { withService } from "../service/connect.ts";
+import { connect } from "../service/connect.ts";
+
+export const importCommand: CommandSpec = {
+  usage: "import <kind> [name]",
+  description: "print the spec of something that exists already",
+  options: [
+    { flags: "--all", description: "every one in the account" },
+    { flags: "--org <name>", description: "the Control Plane org, if it is not the credential's own" },
+    CREDENTIAL,
+    OUTPUT,
+  ],
+  examples: [
+    ["Write one cluster's spec, to apply with --adopt", "slipway import doks staging > staging.yaml"],
+    ["Every GVC of an org", "slipway import gvc --all --org acme"],
+  ],
+  run: importSpecs,
+};
 
 interface ImportOptions {
-  name: string | undefined;
   all?: boolean;
   credential?: string;
   org?: string;
 }
 
 /** Only the specs go to standard output, so that it can be saved as a file. */
-export async function importSpecs(context: Context, word: string, options: ImportOptions): Promise<ExitCode> {
+async function importSpecs(
+  context: CommandContext,
+  word: string,
+  name: string | undefined,
+  options: ImportOptions,
+): Promise<ExitCode> {
   const { terminal } = context;
-  const { name, all = false, credential, org } = options;
+  const { all = false, credential, org } = options;
   const kind = checkedKind(word);
   if (all === (name !== undefined)) {
-    throw new CliError("InvalidArguments", "Say what to import.", "Give either a name or --all.");
+    throw invalidArguments("Say what to import.", "Give either a name or --all.");
   }
-  const { items, warnings } = await withService(context, ({ api }) =>
-    api.query("import", kind, { name, credential, org }),
-  );
+  const { api } = await connect(context);
+  const { items, warnings } = await api.call("queryImport", { kind, body: { name, credential, org } });
+
   const resources = items.map(({ resource }) => resource);
 
   if (terminal.format === "json") terminal.data(resources);

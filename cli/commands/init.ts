@@ -6,21 +6,37 @@ import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
 import { KINDS, type Kind } from "../../schemas/kinds/registry.ts";
 import { check } from "../../schemas/values/check.ts";
 import { valueAt } from "../../schemas/values/path.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import { unwritable } from "../files/errors.ts";
 import { SCHEMA_FILE, starterOf, stepsBefore } from "../files/starters.ts";
-import { unwritable } from "../files/unwritable.ts";
 import { withHints } from "../render/hints.ts";
 import { bold, cyan, indent, lines, MARKS, printable, shellWord } from "../render/text.ts";
 
-export async function init(
-  { terminal }: Context,
+export const initCommand: CommandSpec = {
+  usage: "init",
+  description: "write a commented starter, and its schema for editors",
+  arguments: [
+    { name: "<kind>", description: "doks, k0s, mk8s, gvc, location or cpln-secret" },
+    { name: "[file]", description: "where to write it, or - for standard output (default: NAME.yaml)" },
+  ],
+  options: [{ flags: "--name <name>", description: "the resource's name (default: my-KIND)" }],
+  examples: [
+    ["Start a DigitalOcean cluster's file", "slipway init doks --name staging"],
+    ["Print a k0s cluster's starter", "slipway init k0s -"],
+  ],
+  run: init,
+};
+
+async function init(
+  { terminal }: CommandContext,
   word: string,
-  options: { file: string | undefined; name: string | undefined },
+  path: string | undefined,
+  options: { name?: string },
 ): Promise<ExitCode> {
   const kind = checkedKind(word);
-  const name = checkedName(kind, options.name ?? `my-${KINDS[kind].shortName}`);
-  const { file = `${name}.yaml` } = options;
+  const name = requireValidName(kind, options.name ?? `my-${KINDS[kind].shortName}`);
+  const file = path ?? `${name}.yaml`;
   const starter = starterOf(kind, name);
   if (file === "-") {
     terminal.say(starter.trimEnd());
@@ -45,7 +61,7 @@ export async function init(
   return EXIT.ok;
 }
 
-function checkedName(kind: Kind, name: string): string {
+function requireValidName(kind: Kind, name: string): string {
   const checked = check(KINDS[kind].name ?? nameSchema, name);
   const [problem] = checked.ok ? [] : checked.problems;
   if (problem) throw new CliError("InvalidName", `"${name}" ${problem.message}.`, problem.remedy);
@@ -60,7 +76,7 @@ async function write(file: string, text: string, flag: "w" | "wx"): Promise<void
     if (valueAt(error, ["code"]) === "EEXIST" && valueAt(error, ["syscall"]) === "open") {
       throw new CliError("FileExists", `${file} exists already.`, "Name another file, or - to print the starter.");
     }
-    // Half a starter may be valid.
+    // A starter that was cut short could still pass for a valid spec.
     if (valueAt(error, ["syscall"]) === "write") await rm(file, { force: true });
     throw unwritable("FileNotWritten", file, error, "Name a file in a folder that you may write to.");
   }

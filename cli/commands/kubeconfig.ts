@@ -1,14 +1,29 @@
 import { resolveRef } from "../../client/refs.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import type { Context } from "../context.ts";
-import { CliError, EXIT, type ExitCode } from "../errors.ts";
-import { asksForAnotherCluster, execCredential } from "../kubeconfig/credential.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import { CliError, EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import { asksForAnotherCluster, execCredential, readClusterAccess } from "../kubeconfig/credential.ts";
 import { editKubeconfigs } from "../kubeconfig/edit.ts";
-import { readIssued } from "../kubeconfig/issued.ts";
 import { mergeInto } from "../kubeconfig/merge.ts";
 import { pinService, pluginFor } from "../kubeconfig/plugin.ts";
 import { bold, cyan, MARKS, printable, shellWord } from "../render/text.ts";
-import { withService } from "../service/connect.ts";
+import { connect } from "../service/connect.ts";
+
+export const kubeconfigCommand: CommandSpec = {
+  usage: "kubeconfig <resource>",
+  description: "print a cluster's admin kubeconfig, or add the cluster to yours",
+  options: [
+    { flags: "--merge", description: "add a context that fetches the current credential, and so outlives renewals" },
+    { flags: "--name <name>", description: "the context's name (default: slipway-KIND-NAME)" },
+    { flags: "--use", description: "make it the current context" },
+    { flags: "--exec-credential <service>", description: "answer kubectl", conflicts: ["merge"], isHidden: true },
+  ],
+  examples: [
+    ["Point kubectl at a cluster, through every renewal", "slipway kubeconfig staging --merge --use"],
+    ["Save the present credential", "slipway kubeconfig staging > staging.kubeconfig"],
+  ],
+  run: kubeconfig,
+};
 
 interface KubeconfigOptions {
   merge?: boolean;
@@ -18,54 +33,49 @@ interface KubeconfigOptions {
   execCredential?: string;
 }
 
-export function kubeconfig(context: Context, name: string, options: KubeconfigOptions): Promise<ExitCode> {
+function kubeconfig(context: CommandContext, name: string, options: KubeconfigOptions): Promise<ExitCode> {
   if (options.execCredential !== undefined) return answerKubectl(context, name, options.execCredential);
   if (options.merge) return merge(context, name, options);
   if (options.name === undefined && !options.use) return print(context, name);
-  throw new CliError("InvalidArguments", "--name and --use are about a merged context.", "Add --merge.");
+  throw invalidArguments("--name and --use are about a merged context.", "Add --merge.");
 }
 
-function print(context: Context, name: string): Promise<ExitCode> {
-  return withService(context, async ({ api, terminal }) => {
-    terminal.say(printable(await api.resources.kubeconfig(await resolveRef(api, name))).trimEnd());
-    return EXIT.ok;
-  });
+async function print(context: CommandContext, name: string): Promise<ExitCode> {
+  const { api, terminal } = await connect(context);
+  terminal.say(printable(await api.call("getKubeconfig", await resolveRef(api, name))).trimEnd());
+  return EXIT.ok;
 }
 
-async function merge(context: Context, resource: string, options: KubeconfigOptions): Promise<ExitCode> {
+async function merge(context: CommandContext, resource: string, options: KubeconfigOptions): Promise<ExitCode> {
   const pin = await pinService(context);
   // Asks as the plugin will, so that what would not work for kubectl fails now.
-  return await withService({ ...context, flags: pin.flags }, async ({ api, service, terminal, env }) => {
-    const ref = await resolveRef(api, resource);
-    const { cluster } = await readIssued(api, ref);
-    const name = options.name || `slipway-${formatRef(ref).replace("/", "-")}`;
-    const exec = await pluginFor(context, pin, formatRef(ref), service.id);
-    const addition = { name, cluster, exec, use: options.use === true };
-    const { path, isCurrent } = await editKubeconfigs(env, (files) => mergeInto(files, addition));
+  const { api, service, terminal, env } = await connect({ ...context, flags: pin.flags });
+  const ref = await resolveRef(api, resource);
+  const { cluster } = await readClusterAccess(api, ref);
+  const name = options.name || `slipway-${formatRef(ref).replace("/", "-")}`;
+  const exec = await pluginFor(context, pin, formatRef(ref), service.id);
+  const newContext = { name, cluster, exec, use: options.use === true };
+  const { path, isCurrent } = await editKubeconfigs(env, (files) => mergeInto(files, newContext));
 
-    terminal.say(
-      `${MARKS.done} ${bold(formatRef(ref))} is the context ${bold(printable(name))} in ${printable(path)}.`,
-    );
-    const switchTo = cyan(printable(`kubectl config use-context ${shellWord(name)}`));
-    terminal.say(isCurrent ? "  It is the current context." : `  To switch to it: ${switchTo}`);
-    return EXIT.ok;
-  });
+  terminal.say(`${MARKS.done} ${bold(formatRef(ref))} is the context ${bold(printable(name))} in ${printable(path)}.`);
+  const switchTo = cyan(printable(`kubectl config use-context ${shellWord(name)}`));
+  terminal.say(isCurrent ? "  It is the current context." : `  To switch to it: ${switchTo}`);
+  return EXIT.ok;
 }
 
-function answerKubectl(context: Context, name: string, serviceId: string): Promise<ExitCode> {
+async function answerKubectl(context: CommandContext, name: string, serviceId: string): Promise<ExitCode> {
   const outdated = (message: string): CliError =>
     new CliError(
       "ContextOutdated",
       message,
       `Merge it again, with its --name if it had one: slipway kubeconfig ${name} --merge`,
     );
-  return withService(context, async ({ api, service, place, terminal, env }) => {
-    if (service.id !== serviceId) throw outdated(`The service at ${place} is not the one that this context came from.`);
-    const issued = await readIssued(api, await resolveRef(api, name));
-    if (asksForAnotherCluster(issued, env)) {
-      throw outdated(`${name} has another certificate authority than this context trusts. It may have been made anew.`);
-    }
-    terminal.say(JSON.stringify(execCredential(issued, Date.now())));
-    return EXIT.ok;
-  });
+  const { api, service, place, terminal, env } = await connect(context);
+  if (service.id !== serviceId) throw outdated(`The service at ${place} is not the one that this context came from.`);
+  const access = await readClusterAccess(api, await resolveRef(api, name));
+  if (asksForAnotherCluster(access, env)) {
+    throw outdated(`${name} has another certificate authority than this context trusts. It may have been made anew.`);
+  }
+  terminal.say(JSON.stringify(execCredential(access, Date.now())));
+  return EXIT.ok;
 }

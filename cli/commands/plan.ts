@@ -1,78 +1,81 @@
-import { claimOf, type TermOptions, termsAmong } from "../../client/apply.ts";
-import { actionsIn, showPreviews } from "../../client/previews.ts";
-import { findLeftovers } from "../../client/prune.ts";
-import { entryOf } from "../../client/saved-plan.ts";
-import type { Job } from "../../client/track.ts";
-import type { Operation } from "../../schemas/api/bodies.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Context } from "../context.ts";
-import { EXIT, type ExitCode, isInterruption, toFailure } from "../errors.ts";
+import { plan } from "../../client/apply.ts";
+import { hasErrorCode, toFailure } from "../../client/errors.ts";
+import { actionsIn } from "../../client/previews.ts";
+import type { SetOptions } from "../../client/prune.ts";
+import { planPruning } from "../../client/prune.ts";
+import { toPlanEntry } from "../../client/saved-plan.ts";
+import { hasSucceeded } from "../../client/track.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import type { ExitCode } from "../errors.ts";
+import { EXIT } from "../errors.ts";
 import type { KeyOptions } from "../files/logins.ts";
 import { writePlanFile } from "../files/plan-file.ts";
-import { resolveLocalFiles } from "../files/prepare.ts";
+import { prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
+import type { ClaimFlags } from "../options.ts";
+import { CLAIM_OPTIONS, FILES, KEY_OPTIONS, OUTPUT, SET_OPTIONS, toClaim } from "../options.ts";
 import { hint } from "../render/hints.ts";
-import { type PlanComment, renderFailureComment, renderPlanComment } from "../render/markdown.ts";
+import type { PlanComment } from "../render/markdown.ts";
+import { renderFailureComment, renderPlanComment } from "../render/markdown.ts";
 import { shellWord } from "../render/text.ts";
 import { report } from "../report.ts";
-import { type Connected, withService } from "../service/connect.ts";
-import { hasSucceeded } from "../work/outcome.ts";
+import { connect } from "../service/connect.ts";
+import { FORMATS } from "../terminal/terminal.ts";
 
-interface PlanOptions extends KeyOptions, TermOptions {
+export const planCommand: CommandSpec = {
+  usage: "plan",
+  description: "show what applying files would change",
+  options: [
+    { ...FILES, isRequired: true },
+    { flags: "--detailed-exitcode", description: "exit 2 if there are changes" },
+    { flags: "--out <file>", description: "save the plan, for apply --plan" },
+    ...SET_OPTIONS,
+    ...KEY_OPTIONS,
+    ...CLAIM_OPTIONS,
+    { ...OUTPUT, choices: [...FORMATS, "markdown"] },
+  ],
+  examples: [
+    ["See what would change", "slipway plan -f staging.yaml"],
+    ["Write a pull request's comment, and save the plan", "slipway plan -f clusters/ -o markdown --out plan.json"],
+  ],
+  run: run,
+};
+
+interface PlanFlags extends KeyOptions, SetOptions, ClaimFlags {
   file: string[];
   out?: string;
   detailedExitcode?: boolean;
 }
 
-export async function plan(context: Context, options: PlanOptions): Promise<ExitCode> {
+async function run(context: CommandContext, flags: PlanFlags): Promise<ExitCode> {
   const { terminal } = context;
-  const planned = await previewFiles(context, options).catch((error: unknown) => {
+  const planned = await planFiles(context, flags).catch((error: unknown) => {
     // Otherwise the comment on an earlier push would stay, and pass for this one's.
-    if (!isInterruption(error)) terminal.markdown(() => renderFailureComment(toFailure(error), options.set));
+    if (!hasErrorCode(error, "Interrupted")) terminal.markdown(() => renderFailureComment(toFailure(error), flags.set));
     throw error;
   });
   terminal.markdown(() => renderPlanComment(planned));
 
-  const { outcomes } = planned;
-  if (!outcomes.every(hasSucceeded)) {
-    const failed = outcomes.filter((outcome) => !hasSucceeded(outcome));
-    return report(terminal, failed);
+  const { results } = planned;
+  const failed = results.filter((result) => !hasSucceeded(result));
+  if (!results.every(hasSucceeded)) return report(terminal, failed);
+  terminal.data(results);
+  return flags.detailedExitcode && actionsIn(results).length > 0 ? EXIT.changes : EXIT.ok;
+}
+
+async function planFiles(context: CommandContext, flags: PlanFlags): Promise<PlanComment> {
+  const { file: files, set, out, prune = false, serviceKey = false } = flags;
+  const claim = toClaim(flags);
+  const specs = await loadSpecs(context, files);
+  const connected = await connect(context, { announce: true });
+  const { service, terminal } = connected;
+  const { prunes, kept } = await planPruning(connected, specs, flags);
+  const results = await plan(connected, await prepareResources(connected, specs, flags), { ...flags, claim, prunes });
+
+  if (out !== undefined && results.every(hasSucceeded)) {
+    const inputs = { files, set, prune, claim, serviceKey };
+    await writePlanFile(out, { service: service.id, inputs, resources: results.map(toPlanEntry) });
+    terminal.say(`To apply exactly this: ${hint(`apply --plan ${shellWord(out)}`)}`);
   }
-  terminal.data(outcomes);
-  return options.detailedExitcode && actionsIn(outcomes).length > 0 ? EXIT.changes : EXIT.ok;
-}
-
-/** Uses only what the planner may. */
-async function previewFiles(context: Context, options: PlanOptions): Promise<PlanComment> {
-  const specs = await loadSpecs(context, options.file);
-  const { set, out, overrideRollout } = options;
-  const termsOf = termsAmong(specs, options);
-  const preview = async (connected: Connected): Promise<PlanComment> => {
-    const { api, service } = connected;
-    const { pruned, kept } = await findLeftovers(connected, specs, options);
-    const applies = (await resolveLocalFiles(connected, specs, options)).map(
-      ({ resource, locate }): Job => ({
-        ref: refOf(resource),
-        locate,
-        start: () => api.changes.preview(resource, termsOf(resource)),
-      }),
-    );
-    const deletions = pruned.map(
-      ({ ref, alongWith }): Job => ({
-        ref,
-        start: () => api.changes.previewDeletion(ref, { alongWith, set, overrideRollout }),
-      }),
-    );
-    const outcomes = await showPreviews(connected, [...applies, ...deletions]);
-    if (out !== undefined && outcomes.every(hasSucceeded)) await save(connected, out, outcomes, options);
-    return { service, set, outcomes, kept };
-  };
-  return await withService(context, preview, { announce: true });
-}
-
-async function save(connected: Connected, path: string, previews: Operation[], options: PlanOptions): Promise<void> {
-  const { file: files, set, prune = false, serviceKey = false } = options;
-  const inputs = { files, set, prune, claim: claimOf(options), serviceKey };
-  await writePlanFile(path, { service: connected.service.id, inputs, resources: previews.map(entryOf) });
-  connected.terminal.say(`To apply exactly this: ${hint(`apply --plan ${shellWord(path)}`)}`);
+  return { service, set, results, kept };
 }

@@ -1,60 +1,53 @@
-import type { Api } from "../../client/api.ts";
-import { type Change, makeChanges } from "../../client/changes.ts";
+import { restore } from "../../client/apply.ts";
+import type { ChangeOptions } from "../../client/changes.ts";
 import { resolveRef } from "../../client/refs.ts";
-import { type Upload, Uploader } from "../../client/upload.ts";
-import { type Archive, readBackupId } from "../../schemas/api/backups.ts";
-import type { SourcedResource } from "../../schemas/formats/index.ts";
-import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { readBackupId } from "../../schemas/api/backups.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Context } from "../context.ts";
-import { CliError, type ExitCode } from "../errors.ts";
-import { describeUpload, resolveLocalFiles } from "../files/prepare.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
+import type { ExitCode } from "../errors.ts";
+import { invalidArguments } from "../errors.ts";
+import type { KeyOptions } from "../files/logins.ts";
+import { describeUpload, prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
+import { ALLOW_DESTRUCTIVE, FILES, KEY_OPTIONS, NO_WAIT, OUTPUT, YES } from "../options.ts";
 import { report } from "../report.ts";
-import { type Connected, withService } from "../service/connect.ts";
-import { type ApplyOptions, announceUpload, consentToApply } from "./apply.ts";
+import { connect } from "../service/connect.ts";
 
-interface RestoreOptions extends ApplyOptions {
+export const restoreCommand: CommandSpec = {
+  usage: "restore [resource]",
+  description: "wipe a k0s cluster's hosts, and build it anew from a backup",
+  options: [
+    {
+      flags: "--from <id or file>",
+      description: "a backup, or an archive that k0s or k0sctl wrote (default: the newest backup)",
+    },
+    FILES,
+    YES,
+    ALLOW_DESTRUCTIVE,
+    ...KEY_OPTIONS,
+    NO_WAIT,
+    OUTPUT,
+  ],
+  examples: [
+    ["From the newest backup", "slipway restore k0s/lab"],
+    ["Onto other hosts, from an archive of k0sctl's", "slipway restore -f k0sctl.yaml --from k0s_backup.tar.gz"],
+  ],
+  run: run,
+};
+
+interface RestoreFlags extends ChangeOptions, KeyOptions {
   file?: string[];
   from?: string;
 }
 
-export async function restore(context: Context, name: string | undefined, options: RestoreOptions): Promise<ExitCode> {
-  const specs = options.file ? await loadSpecs(context, options.file) : [];
+async function run(context: CommandContext, name: string | undefined, flags: RestoreFlags): Promise<ExitCode> {
+  const specs = flags.file ? await loadSpecs(context, flags.file) : [];
   if (specs.length + (name === undefined ? 0 : 1) !== 1) {
-    throw new CliError("InvalidArguments", "Say which one cluster to restore.", "Name it, or give its file with -f.");
+    throw invalidArguments("Say which one cluster to restore.", "Name it, or give its file with -f.");
   }
-  return await withService(context, (connected) => restoreOne(connected, name, specs, options), { announce: true });
-}
-
-async function restoreOne(
-  connected: Connected,
-  name: string | undefined,
-  specs: SourcedResource[],
-  options: RestoreOptions,
-): Promise<ExitCode> {
-  const { api, terminal } = connected;
-  const [given] = await resolveLocalFiles(connected, specs, options);
-  const ref = given ? refOf(given.resource) : await resolveRef(api, name ?? "");
-  const { from, uploads } = await archiveOf(api, ref, options.from);
-  const change: Change = {
-    ref,
-    ...(given && { locate: given.locate }),
-    async send(intent, reporter) {
-      const files = intent === "preview" ? [] : [...(given?.uploads ?? []), ...uploads];
-      await new Uploader(api).ensure(files, (upload) => announceUpload(reporter, upload));
-      return await api.backups.restore(ref, intent, { from, resource: given?.resource });
-    },
-  };
-  return report(terminal, await makeChanges(connected, [change], consentToApply(terminal, options), options));
-}
-
-async function archiveOf(api: Api, ref: Ref, named: string | undefined): Promise<{ from: Archive; uploads: Upload[] }> {
-  if (named !== undefined && readBackupId(named) === undefined) {
-    const upload = await describeUpload(named);
-    return { from: { upload: upload.sha256 }, uploads: [upload] };
-  }
-  const from = named ?? (await api.backups.list(ref))[0]?.id;
-  if (from) return { from, uploads: [] };
-  throw new CliError("NoBackup", `${formatRef(ref)} has no backups.`, "Name an archive of your own with --from FILE.");
+  const connected = await connect(context, { announce: true });
+  const [replacement] = await prepareResources(connected, specs, flags);
+  const ref = replacement ? refOf(replacement.resource) : await resolveRef(connected.api, name ?? "");
+  const from = flags.from === undefined || readBackupId(flags.from) ? flags.from : await describeUpload(flags.from);
+  return report(context.terminal, await restore(connected, ref, { ...flags, from, replacement }));
 }

@@ -1,53 +1,90 @@
 import type { ChangeOptions } from "../../client/changes.ts";
-import { reportRollout } from "../../client/rollouts.ts";
 import { parseRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import { NO_WAIT, OUTPUT, YES } from "../options.ts";
 import { renderPlan } from "../render/plan.ts";
-import { renderRolloutOutcome, renderRollouts } from "../render/rollouts.ts";
-import { type Connected, withService } from "../service/connect.ts";
+import { renderRolloutResult, renderRollouts } from "../render/rollouts.ts";
+import { reportRollout } from "../report.ts";
+import { connect } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 
-const ANNOUNCED = { announce: true };
+export const rolloutCommand: CommandSpec = {
+  usage: "rollout",
+  description: "follow and control what apply --waves has started",
+  subcommands: [
+    {
+      usage: "list",
+      description: "list rollouts, newest first",
+      options: [OUTPUT],
+      examples: [["Find a rollout's ID", "slipway rollout list"]],
+      run: list,
+    },
+    {
+      usage: "watch <rollout>",
+      description: "follow a rollout until it ends or needs someone",
+      options: [OUTPUT],
+      examples: [["Follow one", "slipway rollout watch ID"]],
+      run: watch,
+    },
+    {
+      usage: "approve <rollout>",
+      description: "approve the destructive actions that a rollout waits on",
+      options: [YES, NO_WAIT, OUTPUT],
+      examples: [["See what its next waves would destroy, and agree", "slipway rollout approve ID"]],
+      run: approve,
+    },
+    {
+      usage: "cancel <rollout>",
+      description: "submit no more of its members",
+      options: [OUTPUT],
+      examples: [["Start no more changes", "slipway rollout cancel ID"]],
+      run: cancel,
+    },
+    {
+      usage: "resume <rollout>",
+      description: "carry on from the wave at which it was halted or cancelled",
+      options: [NO_WAIT, OUTPUT],
+      examples: [["Go on after a halt", "slipway rollout resume ID"]],
+      run: resume,
+    },
+  ],
+};
 
-export async function listRollouts(context: Context): Promise<ExitCode> {
-  const rollouts = await withService(context, ({ api }) => api.rollouts.list());
-  rollouts.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
-  context.terminal.result(rollouts, () => renderRollouts(rollouts, Date.now()));
+async function list(context: CommandContext): Promise<ExitCode> {
+  const { api, terminal } = await connect(context);
+  const rollouts = (await api.list("listRollouts")).sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+  terminal.result(rollouts, () => renderRollouts(rollouts, Date.now()));
   return EXIT.ok;
 }
 
-export function watchRollout(context: Context, id: string): Promise<ExitCode> {
-  return withService(context, async (connected) =>
-    reportRollout(connected, await connected.api.rollouts.get(id), true),
-  );
+async function watch(context: CommandContext, id: string): Promise<ExitCode> {
+  const connected = await connect(context);
+  return await reportRollout(connected, await connected.api.call("getRollout", { id }));
 }
 
-export function resumeRollout(context: Context, id: string, { wait }: ChangeOptions): Promise<ExitCode> {
-  const resume = async (connected: Connected): Promise<ExitCode> =>
-    reportRollout(connected, await connected.api.rollouts.resume(id), wait);
-  return withService(context, resume, ANNOUNCED);
+async function resume(context: CommandContext, id: string, { wait }: ChangeOptions): Promise<ExitCode> {
+  const connected = await connect(context, { announce: true });
+  return await reportRollout(connected, await connected.api.call("resumeRollout", { id }), wait);
 }
 
-export async function cancelRollout(context: Context, id: string): Promise<ExitCode> {
-  const rollout = await withService(context, ({ api }) => api.rollouts.cancel(id), ANNOUNCED);
-  context.terminal.result(rollout, () => renderRolloutOutcome(rollout));
+async function cancel(context: CommandContext, id: string): Promise<ExitCode> {
+  const { api, terminal } = await connect(context, { announce: true });
+  const rollout = await api.call("cancelRollout", { id });
+  terminal.result(rollout, () => renderRolloutResult(rollout));
   return EXIT.ok;
 }
 
-export function approveRollout(context: Context, id: string, options: ChangeOptions): Promise<ExitCode> {
-  return withService(context, (connected) => approveAwaited(connected, id, options), ANNOUNCED);
-}
-
-async function approveAwaited(connected: Connected, id: string, { yes, wait }: ChangeOptions): Promise<ExitCode> {
+async function approve(context: CommandContext, id: string, { yes, wait }: ChangeOptions): Promise<ExitCode> {
+  const connected = await connect(context, { announce: true });
   const { api, terminal } = connected;
-  const { state, wavesDone } = await api.rollouts.get(id);
+  const { state, wavesDone } = await api.call("getRollout", { id });
   if (state !== "AwaitingApproval") {
     const message = `The rollout's state is ${state}, and it awaits no approval.`;
     throw new CliError("NothingToApprove", message, `See where it stands with: slipway rollout watch ${id}`);
   }
-  const members = (await api.rollouts.members(id)).filter(({ wave }) => wave > wavesDone);
+  const members = (await api.list("listRolloutMembers", { id })).filter(({ wave }) => wave > wavesDone);
   for (const { resource, destructive: actions } of members) {
     const ref = parseRef(resource);
     if (ref && actions.length > 0) terminal.say(`\n${renderPlan(ref, { stages: [{ actions }], warnings: [] })}`);
@@ -55,5 +92,5 @@ async function approveAwaited(connected: Connected, id: string, { yes, wait }: C
   terminal.say();
   const { length } = members.flatMap(({ destructive }) => destructive);
   if (!yes) await requireYes(terminal, `Approve ${count(length, "destructive action")}?`);
-  return await reportRollout(connected, await api.rollouts.approve(id), wait);
+  return await reportRollout(connected, await api.call("approveRollout", { id }), wait);
 }

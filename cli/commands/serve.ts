@@ -1,9 +1,24 @@
-import * as local from "../../local/embedded/index.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
+import { PORT } from "../options.ts";
 import { bold, cyan, dim, printable, shellWord, yellow } from "../render/text.ts";
 import { requireChosenHomeInCi, SIMULATED } from "../service/connect.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
+
+export const serveCommand: CommandSpec = {
+  usage: "serve",
+  description: "run the embedded service, with its schedule",
+  options: [
+    PORT,
+    { flags: "--sandbox", description: "simulate the providers, in a folder of its own" },
+    { flags: "--until-idle", description: "end when there are neither clients nor work", isHidden: true },
+  ],
+  examples: [
+    ["Keep checking and repairing from this machine", "slipway serve"],
+    ["Try things out, with no account", "slipway serve --sandbox"],
+  ],
+  run: serve,
+};
 
 interface ServeOptions {
   port?: number;
@@ -11,9 +26,10 @@ interface ServeOptions {
   untilIdle?: boolean;
 }
 
-export async function serve({ env, terminal }: Context, options: ServeOptions): Promise<ExitCode> {
+async function serve({ env, terminal }: CommandContext, options: ServeOptions): Promise<ExitCode> {
   const { sandbox = false } = options;
   if (!sandbox) requireChosenHomeInCi(env);
+  const local = await import("../../local/embedded/index.ts");
   const home = local.defaultHome(env, { sandbox });
   const stop = catchStopRequest();
   const service = await local.serve({ ...options, home, env, tell: (news) => terminal.warn(yellow(printable(news))) });

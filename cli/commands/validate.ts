@@ -1,11 +1,23 @@
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { hideSecrets, refOf } from "../../schemas/kinds/resource.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
+import { FILES, OUTPUT } from "../options.ts";
 import { bold, dim, lines, MARKS, printable } from "../render/text.ts";
 
-export async function validate(context: Context, options: { file: string[] }): Promise<ExitCode> {
+export const validateCommand: CommandSpec = {
+  usage: "validate",
+  description: "check files, offline",
+  options: [{ ...FILES, isRequired: true }, OUTPUT],
+  examples: [
+    ["Check every file in a folder", "slipway validate -f clusters/"],
+    ["See a k0sctl file in Slipway's own form", "slipway validate -f k0sctl.yaml -o yaml"],
+  ],
+  run: validate,
+};
+
+async function validate(context: CommandContext, options: { file: string[] }): Promise<ExitCode> {
   const specs = await loadSpecs(context, options.file);
   const resources = specs.map(({ resource }) => hideSecrets(resource));
   const verdicts = specs.map(({ resource, locate }) => {

@@ -1,13 +1,27 @@
 import { checkedKind } from "../../client/refs.ts";
-import type { QueryInput } from "../../schemas/api/queries.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import { CREDENTIAL, OUTPUT } from "../options.ts";
 import { lines, printable } from "../render/text.ts";
-import { withService } from "../service/connect.ts";
+import { connect } from "../service/connect.ts";
 
-export async function versions(context: Context, word: string, input: QueryInput<"versions">): Promise<ExitCode> {
+export const versionsCommand: CommandSpec = {
+  usage: "versions <kind> [prefix]",
+  description: "list the Kubernetes versions on offer, newest first",
+  options: [CREDENTIAL, OUTPUT],
+  examples: [["The patch releases of 1.33", "slipway versions doks 1.33"]],
+  run: versions,
+};
+
+async function versions(
+  context: CommandContext,
+  word: string,
+  prefix: string | undefined,
+  { credential }: { credential?: string },
+): Promise<ExitCode> {
   const kind = checkedKind(word);
-  const found = await withService(context, ({ api }) => api.query("versions", kind, input));
+  const { api } = await connect(context);
+  const found = await api.call("queryVersions", { kind, body: { prefix, credential } });
   if (found.versions.length === 0) {
     throw new CliError("NotFound", "No such version is on offer.", `See them all with: slipway versions ${word}`);
   }

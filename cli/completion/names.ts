@@ -1,31 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "../../client/api.ts";
-import { formatRef, KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Context } from "../context.ts";
-import { withService } from "../service/connect.ts";
+import { refString } from "../../client/refs.ts";
+import { KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
+import type { CommandContext } from "../command.ts";
+import { connect } from "../service/connect.ts";
 import { EMBEDDED, readContexts } from "../service/contexts.ts";
-import type { Candidate } from "./suggest.ts";
+import type { Suggestion } from "./suggest.ts";
 
-type Lookup = (context: Context, typed: string) => Promise<Candidate[]>;
+type Lookup = (context: CommandContext, typed: string) => Promise<Suggestion[]>;
 
 /** The shell is frozen meanwhile. */
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 /** What a service says goes on a command line, where it has to stay one plain word. */
 const PLAIN_WORD = /^[\w./=,-]+$/;
 
-function fromService(ask: (api: Api, typed: string) => Promise<Candidate[]>): Lookup {
-  return (context, typed) => withService(context, ({ api }) => ask(api, typed), { start: false });
+function fromService(ask: (api: Api, typed: string) => Promise<Suggestion[]>): Lookup {
+  return async (context, typed) => ask((await connect(context, { start: false })).api, typed);
 }
 
 const resources = fromService(async (api, typed) =>
-  (await api.resources.list()).map((resource) => {
-    const ref = formatRef(refOf(resource));
+  (await api.list("listResources")).map((resource) => {
+    const ref = refString(resource);
     return { value: ref.startsWith(typed) ? ref : resource.metadata.name, description: resource.status.phase };
   }),
 );
 
-/** By the placeholder that an argument or an option's value has in the grammar. */
+/** By the placeholder that an argument or an option's value has in its command's spec. */
 const LOOKUPS: Record<string, Lookup> = {
   resource: resources,
   resources,
@@ -36,19 +36,19 @@ const LOOKUPS: Record<string, Lookup> = {
   ],
   selector: fromService(async (api, typed) => {
     const earlier = typed.slice(0, typed.lastIndexOf(",") + 1);
-    const labels = (await api.resources.list()).flatMap(({ metadata }) => Object.entries(metadata.labels));
+    const labels = (await api.list("listResources")).flatMap(({ metadata }) => Object.entries(metadata.labels));
     return labels.map(([key, value]) => ({ value: `${earlier}${key}=${value}` }));
   }),
-  secret: fromService(async (api) => (await api.secrets.list()).map(({ name }) => ({ value: name }))),
+  secret: fromService(async (api) => (await api.list("listSecrets")).map(({ name }) => ({ value: name }))),
   rollout: fromService(async (api) =>
-    (await api.rollouts.list()).map(({ id, state }) => ({ value: id, description: state })),
+    (await api.list("listRollouts")).map(({ id, state }) => ({ value: id, description: state })),
   ),
 };
 
 /** Only reads, and starts no service. Whatever goes wrong, there are just no names. */
-export async function namesFor(context: Context, placeholder: string, typed: string): Promise<Candidate[]> {
+export async function namesFor(context: CommandContext, placeholder: string, typed: string): Promise<Suggestion[]> {
   const lookup = LOOKUPS[placeholder];
   if (!lookup) return [];
-  const found = await Promise.race([lookup(context, typed).catch(() => []), sleep(PATIENCE_MS, [])]);
+  const found = await Promise.race([lookup(context, typed).catch(() => []), sleep(TIMEOUT_MS, [])]);
   return [...new Map(found.filter(({ value }) => PLAIN_WORD.test(value)).map((each) => [each.value, each])).values()];
 }

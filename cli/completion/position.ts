@@ -1,6 +1,6 @@
 import type { Argument, Command, Option } from "commander";
 
-/** Where in the grammar the next word of a command line falls. */
+/** Where the next word of a command line falls. */
 export interface Position {
   command: Command;
   /** The option whose value it is. */
@@ -57,4 +57,19 @@ export function optionsOf(command: Command): Option[] {
 /** The subcommand that runs when none is named. Commander has no public way to ask. */
 function defaultOf(command: Command): Command | undefined {
   return command.commands.find((each) => each.name() === Reflect.get(command, "_defaultCommandName"));
+}
+
+/** Splits a command line as shells do. The last word is the one being typed: it may be empty, or lack its end quote. */
+export function splitWords(line: string): string[] {
+  const words: string[] = [];
+  let word = "";
+  for (const [, gap, ...forms] of line.matchAll(/(\s+)|'([^']*)'?|"([^"]*)"?|\\(\s)|(.)/g)) {
+    if (gap === undefined) {
+      word += forms.join("");
+    } else {
+      words.push(word);
+      word = "";
+    }
+  }
+  return [...words, word];
 }

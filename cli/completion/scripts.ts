@@ -2,14 +2,14 @@
 // candidate a line, as "value<tab>description", or else asks for files.
 
 /** The shell knows best how to list and quote these. */
-export const FILES = ":files";
+export const COMPLETE_FILES = ":files";
 
 const bash = `_slipway() {
   local line=\${COMP_LINE:0:COMP_POINT} value description
   local word=\${line##*[ \\'\\"]}
   COMPREPLY=()
   while IFS=$'\\t' read -r value description; do
-    if [[ $value == ${FILES} ]]; then
+    if [[ $value == ${COMPLETE_FILES} ]]; then
       compopt -o default
     else
       # bash replaces only $2, which is what follows the word's last "=".
@@ -23,7 +23,7 @@ const zsh = `#compdef slipway
 _slipway() {
   local -a found
   found=(\${(f)"$(slipway __complete "\${words[1,CURRENT-1]} $PREFIX" 2>/dev/null)"})
-  if [[ $found[1] == ${FILES} ]]; then
+  if [[ $found[1] == ${COMPLETE_FILES} ]]; then
     compset -P '--*='
     _files
   else
@@ -36,7 +36,7 @@ if [[ $funcstack[1] == _slipway ]]; then _slipway "$@"; else compdef _slipway sl
 
 const fish = `function __slipway_complete
     set -l found (slipway __complete (commandline --current-process --cut-at-cursor | string collect) 2>/dev/null)
-    if test "$found[1]" = ${FILES}
+    if test "$found[1]" = ${COMPLETE_FILES}
         # A command that fish does not know gets files.
         complete --do-complete "__slipway_files "(commandline --current-token --cut-at-cursor | string collect --allow-empty)
     else
@@ -51,7 +51,7 @@ const powershell = `Register-ArgumentCompleter -Native -CommandName slipway -Scr
     $length = $cursor - $command.Extent.StartOffset
     $found = @(slipway __complete $command.Extent.Text.PadRight($length).Substring(0, $length) 2>$null)
     # PowerShell offers files when it is given nothing.
-    if ($found -contains '${FILES}') { return }
+    if ($found -contains '${COMPLETE_FILES}') { return }
     foreach ($line in $found) {
         $value, $description = $line -split "\`t"
         [System.Management.Automation.CompletionResult]::new($value, $value, 'ParameterValue', "$description ")

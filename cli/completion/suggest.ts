@@ -1,10 +1,9 @@
 import type { Argument, Command, Option } from "commander";
-import type { Context } from "../context.ts";
-import { locate, optionsOf, type Position, splitAssignment } from "./position.ts";
-import { FILES } from "./scripts.ts";
-import { splitWords } from "./words.ts";
+import type { CommandContext } from "../command.ts";
+import { locate, optionsOf, type Position, splitAssignment, splitWords } from "./position.ts";
+import { COMPLETE_FILES } from "./scripts.ts";
 
-export interface Candidate {
+export interface Suggestion {
   value: string;
   description?: string | undefined;
 }
@@ -12,7 +11,11 @@ export interface Candidate {
 const FILE_PLACEHOLDER = /\b(file|path|folder)s?$/;
 
 /** What the last word of `line` could become. */
-export async function suggest(context: Context, program: Command, line: string): Promise<Candidate[] | typeof FILES> {
+export async function suggest(
+  context: CommandContext,
+  program: Command,
+  line: string,
+): Promise<Suggestion[] | typeof COMPLETE_FILES> {
   const words = splitWords(line.trimStart()).slice(1);
   const last = words.pop() ?? "";
   const [flag, value] = splitAssignment(last);
@@ -20,12 +23,12 @@ export async function suggest(context: Context, program: Command, line: string):
   const typed = value ?? last;
 
   const found = typed.startsWith("-") ? flagsAt(position) : await wordsAt(context, position, typed);
-  if (found === FILES) return found;
+  if (found === COMPLETE_FILES) return found;
   const lead = value === undefined ? "" : `${flag}=`;
   return found.filter((each) => each.value.startsWith(typed)).map((each) => ({ ...each, value: lead + each.value }));
 }
 
-function flagsAt({ command, given }: Position): Candidate[] {
+function flagsAt({ command, given }: Position): Suggestion[] {
   const excludes = (one: Option, other: Option): boolean =>
     (Reflect.get(one, "conflictsWith") as string[]).includes(other.attributeName());
   const isRuledOut = (option: Option): boolean =>
@@ -37,7 +40,11 @@ function flagsAt({ command, given }: Position): Candidate[] {
     .flatMap(({ short, long, description }) => [long, short].flatMap((value) => (value ? { value, description } : [])));
 }
 
-async function wordsAt(context: Context, position: Position, typed: string): Promise<Candidate[] | typeof FILES> {
+async function wordsAt(
+  context: CommandContext,
+  position: Position,
+  typed: string,
+): Promise<Suggestion[] | typeof COMPLETE_FILES> {
   const { command, option, argument, mayBeSubcommand, given } = position;
   const subcommands = (mayBeSubcommand && !option ? command.createHelp().visibleCommands(command) : [])
     .filter((each) => each.name() !== "help")
@@ -45,7 +52,7 @@ async function wordsAt(context: Context, position: Position, typed: string): Pro
   const slot = option ?? argument;
   if (!slot) return subcommands.length > 0 || typed !== "" ? subcommands : flagsAt(position);
   if (slot.argChoices) return slot.argChoices.map((value) => ({ value }));
-  if (FILE_PLACEHOLDER.test(placeholderOf(slot))) return FILES;
+  if (FILE_PLACEHOLDER.test(placeholderOf(slot))) return COMPLETE_FILES;
 
   // Names come from the service that the line itself chooses.
   const flags = Object.fromEntries([...given].map(([each, value]) => [each.attributeName(), value]));

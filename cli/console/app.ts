@@ -3,22 +3,22 @@ import { STATUS_CODES } from "node:http";
 import { join } from "node:path";
 import type { HttpBindings } from "@hono/node-server";
 import { Hono, type HonoRequest } from "hono";
-import type { HttpRequest } from "../../client/transport.ts";
+import { ApiError, hasErrorCode, hasStatus, toFailure } from "../../client/errors.ts";
+import type { Transport } from "../../client/transport.ts";
 import type { ProblemDetails } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { kindsForConsole, withInventory } from "../../schemas/api/console.ts";
+import type { Route } from "../../schemas/api/route.ts";
 import { PATH_PARAMETER } from "../../schemas/api/route.ts";
 import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { isRecord } from "../../schemas/values/path.ts";
-import type { TargetFlags } from "../context.ts";
-import { ApiError, toFailure } from "../errors.ts";
+import type { TargetFlags } from "../command.ts";
 import { installed } from "../installation.ts";
 import { fillHints, programWith, withHints } from "../render/hints.ts";
 import { printable } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
 import { ownSiteOnly, requireToken, strictHeaders } from "./guards.ts";
-import { type Send, upstream } from "./upstream.ts";
 
 const PAGE = [
   { path: "/", file: "index.html", type: "text/html" },
@@ -44,10 +44,10 @@ export async function createApp(connected: Connected, token: string): Promise<Ho
   app.use(requireToken(token));
   app.get("/session", () => reply(200, "application/json", JSON.stringify(sessionOf(connected))));
   const send = upstream(connected);
-  for (const { method, path } of ROUTE_LIST.filter((route) => route.console)) {
+  for (const route of ROUTE_LIST.filter((each) => each.console)) {
     // No dot, slash or escape fits a parameter, so a path that matches cannot lead to another route.
-    const pattern = path.replace(PATH_PARAMETER, ":$1{[A-Za-z0-9-]+}");
-    app.on(method, pattern, ({ req }) => forward(send, connected.flags, method, req));
+    const pattern = route.path.replace(PATH_PARAMETER, ":$1{[A-Za-z0-9-]+}");
+    app.on(route.method, pattern, ({ req }) => forward(send, connected.flags, route, req));
   }
   app.notFound(({ req }) => {
     const detail = `The console does not pass on ${req.method} ${req.path}.`;
@@ -68,11 +68,11 @@ function sessionOf({ place, flags }: Connected): ConsoleSession {
 async function forward(
   send: Send,
   flags: TargetFlags,
-  method: HttpRequest["method"],
+  { method, permission }: Route,
   request: HonoRequest,
 ): Promise<Response> {
   const options = { query: { cursor: request.query("cursor") }, body: await bodyOf(request) };
-  const text = await send(method, request.path, options);
+  const text = await send({ method, path: request.path, permission }, options);
   return text === ""
     ? new Response(null, { status: 204 })
     : reply(200, "application/json", toJson(withInventory(JSON.parse(text)), flags));
@@ -105,4 +105,23 @@ function problem(error: Error, flags: TargetFlags): Response {
 
 function reply(status: number, type: string, body: string): Response {
   return new Response(body, { status, headers: { ...NOT_STORED, "content-type": type } });
+}
+
+type Send = Transport["send"];
+
+/** Sends to the service, and follows it through a restart, which a console outlives. */
+function upstream({ api, reconnect }: Connected): Send {
+  let { transport } = api;
+  return async (...request) => {
+    try {
+      return await transport.send(...request);
+    } catch (error) {
+      const isLockedOut = hasStatus(error, 401);
+      if (!isLockedOut && !hasErrorCode(error, "ServiceUnreachable")) throw error;
+      transport = await reconnect();
+      // A request that got no answer may have been carried out.
+      if (!isLockedOut) throw error;
+      return await transport.send(...request);
+    }
+  };
 }

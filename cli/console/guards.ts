@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
-import { ApiError } from "../errors.ts";
+import { ApiError } from "../../client/errors.ts";
 
 const OPEN_THE_LINK = 'Open the whole link that "slipway console" printed. Each start makes a new one.';
 

@@ -1,16 +1,17 @@
 import type { Api } from "../../client/api.ts";
+import { hasErrorCode } from "../../client/errors.ts";
 import { nothingChanged } from "../../client/interruption.ts";
-import { resolveRef } from "../../client/refs.ts";
-import { type Job, track } from "../../client/track.ts";
+import { refString, resolveRef } from "../../client/refs.ts";
+import type { OperationResult } from "../../client/track.ts";
+import { track } from "../../client/track.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import type { Permission } from "../../schemas/api/route.ts";
+import { PERMISSIONS } from "../../schemas/api/route.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import { PERMISSIONS, type Permission } from "../client/permissions.ts";
-import { isInterruption } from "../errors.ts";
 import type { Connected } from "../service/connect.ts";
-import type { Outcome } from "../work/outcome.ts";
-import { type Finding, faultOf } from "./findings.ts";
-import { judgeSchedule } from "./schedule.ts";
+import { type Finding, toFault } from "./findings.ts";
+import { scheduleFinding } from "./schedule.ts";
 
 const PURPOSES: Record<Permission, string> = {
   viewer: "read resources and operations",
@@ -21,24 +22,24 @@ const PURPOSES: Record<Permission, string> = {
 };
 
 /** Everything beyond the endpoint itself. With `name`, only that resource is probed. */
-export async function examine(connected: Connected, name: string | undefined): Promise<Finding[]> {
+export async function runChecks(connected: Connected, name: string | undefined): Promise<Finding[]> {
   const { api, service } = connected;
   const answers = await Promise.all(PERMISSIONS.map((permission) => api.allows(permission)));
   const held = PERMISSIONS.filter((_permission, index) => answers[index]);
-  const permissions = PERMISSIONS.map((permission) => judgePermission(permission, held.includes(permission)));
+  const permissions = PERMISSIONS.map((permission) => permissionFinding(permission, held.includes(permission)));
   if (!held.includes("viewer")) {
     return [...permissions, ...(["schedule", "credentials", "resource"] as const).map((of) => skipped(of, "viewer"))];
   }
 
-  const listing = api.resources.list();
+  const listing = api.list("listResources");
   const schedule = async (): Promise<Finding[]> => {
-    const [resources, health] = await Promise.all([listing, api.health()]);
-    return [judgeSchedule({ mode: service.mode, health, resources }, Date.now())];
+    const [resources, health] = await Promise.all([listing, api.call("getHealth")]);
+    return [scheduleFinding({ mode: service.mode, health, resources }, Date.now())];
   };
   const resources = async (): Promise<Finding[]> => {
     const refs = name === undefined ? (await listing).map(refOf) : [await resolveRef(api, name)];
     const failed = (await listing)
-      .flatMap(judgeStatus)
+      .flatMap(failureFindings)
       .filter(({ subject }) => refs.some((ref) => formatRef(ref) === subject));
     if (!held.includes("planner")) return [skipped("resource", "planner"), ...failed];
     return (await probe(connected, refs)).map(
@@ -53,7 +54,7 @@ export async function examine(connected: Connected, name: string | undefined): P
   return [...permissions, ...findings.flat()];
 }
 
-function judgePermission(subject: Permission, held: boolean): Finding {
+function permissionFinding(subject: Permission, held: boolean): Finding {
   const finding = { check: "permission", subject } as const;
   if (held) return { ...finding, status: "ok", message: `You may ${PURPOSES[subject]}.` };
   const remedy = `If you need to, ask for the service's ${subject} managed policy.`;
@@ -62,7 +63,7 @@ function judgePermission(subject: Permission, held: boolean): Finding {
 
 /** Whether they work shows in the probes of the resources that use them. */
 async function checkCredentials(api: Api): Promise<Finding[]> {
-  const names = (await api.credentials.list()).map(({ provider, name }) => `${provider}/${name}`);
+  const names = (await api.list("listCredentials")).map(({ provider, name }) => `${provider}/${name}`);
   if (names.length > 0) return [{ check: "credentials", status: "ok", message: `Stored: ${names.join(", ")}.` }];
   const remedy = 'Before you apply a cluster at a provider, run "slipway credential set PROVIDER".';
   return [{ check: "credentials", status: "info", message: "No provider's token is stored.", remedy }];
@@ -73,20 +74,20 @@ async function probe(connected: Connected, refs: Ref[]): Promise<Finding[]> {
     const remedy = 'Add one with "slipway apply -f FILE".';
     return [{ check: "resource", status: "info", message: "There are no resources to reach yet.", remedy }];
   }
-  const jobs = refs.map((ref): Job => ({ ref, start: () => connected.api.changes.probe(ref) }));
-  return (await track(connected, jobs, { label: "probing", bound: "whole", interruptMessage: nothingChanged })).map(
-    judgeProbe,
+  const start = (ref: Ref) => connected.api.call("probeResource", ref);
+  return (await track(connected, refs, start, { activity: "probing", interruptMessage: nothingChanged })).map(
+    probeFinding,
   );
 }
 
 /** A probe does not show that the last change failed. */
-function judgeStatus(resource: ResourceSummary): Finding[] {
+function failureFindings(resource: ResourceSummary): Finding[] {
   const { phase, failure } = resource.status;
   if (phase !== "Failed" || failure === undefined) return [];
-  return [{ check: "resource", subject: formatRef(refOf(resource)), status: "fault", ...failure }];
+  return [{ check: "resource", subject: refString(resource), status: "fault", ...failure }];
 }
 
-function judgeProbe({ resource, state, message, failure }: Outcome): Finding {
+function probeFinding({ resource, state, message, failure }: OperationResult): Finding {
   const finding = { check: "resource", subject: formatRef(resource) } as const;
   if (state === "Succeeded") return { ...finding, status: "ok", message: "The service can reach it." };
   return { ...finding, status: "fault", message, remedy: `See "slipway describe ${finding.subject}".`, ...failure };
@@ -101,7 +102,7 @@ async function orFault(check: Finding["check"], findings: Promise<Finding[]>): P
   try {
     return await findings;
   } catch (error) {
-    if (isInterruption(error)) throw error;
-    return [faultOf(check, error)];
+    if (hasErrorCode(error, "Interrupted")) throw error;
+    return [toFault(check, error)];
   }
 }

@@ -1,5 +1,9 @@
+import { toFailure } from "../../client/errors.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
-import { toFailure } from "../errors.ts";
+import { count } from "../../schemas/values/words.ts";
+import { renderFailure } from "../render/failure.ts";
+import { withHints } from "../render/hints.ts";
+import { bold, cyan, dim, indent, lines, MARKS, printable } from "../render/text.ts";
 
 /** One thing that `doctor` looked at. Only a fault fails the command. */
 export interface Finding extends Partial<Failure> {
@@ -10,6 +14,19 @@ export interface Finding extends Partial<Failure> {
   message: string;
 }
 
-export function faultOf(check: Finding["check"], error: unknown): Finding {
+export function toFault(check: Finding["check"], error: unknown): Finding {
   return { check, status: "fault", ...toFailure(error) };
+}
+
+export function renderFindings(findings: Finding[]): string {
+  const faults = findings.filter(({ status }) => status === "fault").length;
+  const verdict = faults === 0 ? "No faults found." : `Found ${count(faults, "fault")}.`;
+  return `${lines(...printable(findings).map(renderFinding))}\n\n${verdict}`;
+}
+
+function renderFinding({ check, subject = check, status, ...details }: Finding): string {
+  const { code = "Fault", message, remedy = "" } = details;
+  if (status === "fault") return renderFailure({ ...details, code, remedy }, subject);
+  const mark = status === "ok" ? MARKS.done : cyan("i");
+  return lines(`${mark} ${bold(subject)}: ${message}`, remedy && indent(dim(withHints(remedy))));
 }

@@ -9,14 +9,14 @@ const LEAST_GRACE_MS = 5 * MINUTE_MS;
 /** Until two sweeps have shown what the schedule is. */
 const FIRST_GRACE_MS = 25 * 60 * MINUTE_MS;
 
-interface Facts {
+interface ScheduleState {
   mode: ServiceInfo["mode"];
   health: Health;
   /** Their ages show how long a service that has never swept has been there. */
   resources: ResourceSummary[];
 }
 
-export function judgeSchedule({ mode, health, resources }: Facts, now: number): Finding {
+export function scheduleFinding({ mode, health, resources }: ScheduleState, now: number): Finding {
   const { lastSweepAt, sweepIntervalSeconds: interval } = health;
   const since = lastSweepAt ?? resources.map(({ metadata }) => metadata.createdAt).sort()[0];
   const silence = since === undefined ? 0 : now - Date.parse(since);

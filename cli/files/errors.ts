@@ -1,4 +1,8 @@
+import type { Problem } from "../../schemas/api/problem.ts";
+import { diskFaultOf } from "../../schemas/values/disk.ts";
 import { valueAt } from "../../schemas/values/path.ts";
+import { count } from "../../schemas/values/words.ts";
+import { CliError } from "../errors.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "does not exist",
@@ -10,4 +14,16 @@ const REASONS: Record<string, string> = {
 export function whyUnreadable(error: unknown): string {
   const code = String(valueAt(error, ["code"]));
   return REASONS[code] ?? `cannot be read (${code})`;
+}
+
+/** `remedy` is for the faults that are not the disk's. */
+export function unwritable(code: string, path: string, error: unknown, remedy: string): CliError {
+  const fault = diskFaultOf(error);
+  const why = fault ? `: ${fault.reason}` : ` (${valueAt(error, ["code"])})`;
+  return new CliError(code, `${path} could not be written${why}.`, fault?.remedy ?? remedy);
+}
+
+export function invalidFiles(problems: Problem[]): CliError {
+  const message = `Found ${count(problems.length, "problem")}.`;
+  return new CliError("InvalidInput", message, "Correct what is listed, and run the command again.", problems);
 }

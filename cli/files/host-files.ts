@@ -5,7 +5,7 @@ import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import type { K0sSpec } from "../../schemas/kinds/k0s/cluster.ts";
 import { type HostFile, isUrl } from "../../schemas/kinds/k0s/host-extras.ts";
-import { invalidFiles } from "../errors.ts";
+import { invalidFiles } from "./errors.ts";
 import { expandHome } from "./reading.ts";
 
 /** A copy of the resource in which each of a host's local `files` is one file, with its destination and its mode. */

@@ -7,7 +7,7 @@ import type { SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
 import { printable } from "../render/text.ts";
 import { askHidden } from "../terminal/prompts.ts";
 import type { Terminal } from "../terminal/terminal.ts";
-import { onceEach, unusable, withFile } from "./reading.ts";
+import { memoize, unusable, withFile } from "./reading.ts";
 
 type Keys = Pick<SshSpec, "key" | "passphrase" | "agent">;
 
@@ -20,8 +20,8 @@ export class Keyring {
   readonly used = new Set<string>();
   /** Whether the service's own key could stand in for one of them. */
   usedForSsh = false;
-  private readonly read = onceEach(readKey);
-  private readonly askPassphrase = onceEach((path: string) =>
+  private readonly read = memoize(readKey);
+  private readonly askPassphrase = memoize((path: string) =>
     askHidden(this.terminal, printable(`Passphrase for ${path}${this.hasAgent ? " (none to use the agent)" : ""}`)),
   );
 

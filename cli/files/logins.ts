@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { isLoopback } from "../../client/transport.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import type { K0sSpec } from "../../schemas/kinds/k0s/cluster.ts";
@@ -8,15 +7,14 @@ import type { ConnectionSpec } from "../../schemas/kinds/k0s/connection.ts";
 import type { SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
 import { PEM_FIELDS, type WinRmSpec } from "../../schemas/kinds/k0s/winrm.ts";
 import type { Path } from "../../schemas/values/path.ts";
-import { CliError, EXIT } from "../errors.ts";
+import { CliError } from "../errors.ts";
 import { MARKS, printable } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
-import { readCertificates } from "./certificates.ts";
 import { Keyring } from "./keyring.ts";
-import { expandHome, isUnusable, onceEach } from "./reading.ts";
+import { expandHome, isUnusable, memoize, readCertificates } from "./reading.ts";
 import { SshConfig } from "./ssh-config.ts";
-import { outlineOf, routeOf } from "./ssh-routes.ts";
+import { resolveRoute, toHop } from "./ssh-routes.ts";
 
 export interface KeyOptions {
   serviceKey?: boolean;
@@ -30,8 +28,8 @@ export class Logins {
   readonly problems: Problem[] = [];
   private readonly isOnThisMachine: boolean;
   private readonly keyring: Keyring;
-  private readonly certificates = onceEach(readCertificates);
-  private readonly config = onceEach(async (path: string | undefined) => {
+  private readonly certificates = memoize(readCertificates);
+  private readonly config = memoize(async (path: string | undefined) => {
     const config = new SshConfig(path);
     const note = `${path ?? "~/.ssh/config"} has a "Match exec" block, which is passed over: Slipway runs no command.`;
     if (config.hasMatchExec) this.warn(note);
@@ -43,7 +41,7 @@ export class Logins {
     private readonly options: KeyOptions,
   ) {
     const { api, service, terminal, env } = connected;
-    this.isOnThisMachine = service.mode !== "aws" && isLoopback(api.endpoint);
+    this.isOnThisMachine = service.mode !== "aws" && api.isLocal;
     this.keyring = new Keyring(terminal, this.isOnThisMachine, this.isOnThisMachine && Boolean(env.SSH_AUTH_SOCK));
   }
 
@@ -70,7 +68,7 @@ export class Logins {
         const remedy = this.keyring.usedForSsh
           ? 'Use the service\'s own key with --service-key (see "slipway ssh-key"), or agree with --send-key.'
           : "Agree with --send-key, or set key to { secretRef: NAME }.";
-        throw new CliError("ConsentNeeded", `This would send ${what}.`, remedy, { exitCode: EXIT.approvalNeeded });
+        throw new CliError("ConsentNeeded", `This would send ${what}.`, remedy);
       }
       const otherWay = this.keyring.usedForSsh ? " --service-key would avoid that." : "";
       await requireYes(terminal, printable(`Send ${what}?${otherWay}`));
@@ -79,7 +77,7 @@ export class Logins {
   }
 
   private async resolveSsh(host: ConnectionSpec, locate: Locate, field: Path): Promise<SshSpec | undefined> {
-    const route = await this.noting(locate, field, () => this.route(host, locate, field));
+    const route = await this.collectProblem(locate, field, () => this.route(host, locate, field));
     return route && (await this.withKeys(route, locate, field));
   }
 
@@ -94,30 +92,30 @@ export class Logins {
       if (given === undefined) continue;
       const path = findFile(given, locate(field).file);
       const read = (): Promise<string> => (name === "key" ? this.keyring.forTls(path) : this.certificates(path));
-      resolved[name] = await this.noting(locate, [...field, pathField], read);
+      resolved[name] = await this.collectProblem(locate, [...field, pathField], read);
       resolved[pathField] = undefined;
     }
     return resolved;
   }
 
   private async route({ ssh, openSSH }: ConnectionSpec, locate: Locate, field: Path): Promise<SshSpec | undefined> {
-    if (!openSSH) return ssh && routeOf(outlineOf(ssh), await this.config(undefined));
-    const { configPath, disableMultiplexing: _, ...outline } = openSSH;
-    return routeOf(outline, await this.config(configPath && findFile(configPath, locate(field).file)));
+    if (!openSSH) return ssh && resolveRoute(toHop(ssh), await this.config(undefined));
+    const { configPath, disableMultiplexing: _, ...hop } = openSSH;
+    return resolveRoute(hop, await this.config(configPath && findFile(configPath, locate(field).file)));
   }
 
   private async withKeys(hop: SshSpec, locate: Locate, field: Path): Promise<SshSpec> {
     const { address, port, user, hostKey, keyPath, passphrase } = hop;
     const bastion = hop.bastion && (await this.withKeys(hop.bastion, locate, [...field, "bastion"]));
     if (this.options.serviceKey) return { address, port, user, hostKey, bastion, serviceKey: true };
-    const keys = await this.noting(locate, [...field, "keyPath"], async () => {
+    const keys = await this.collectProblem(locate, [...field, "keyPath"], async () => {
       if (keyPath !== undefined) return await this.keyring.named(findFile(keyPath, locate(field).file), passphrase);
       return hop.key || hop.serviceKey || hop.agent ? {} : await this.keyring.usual(passphrase);
     });
     return { ...hop, ...keys, keyPath: undefined, bastion };
   }
 
-  private async noting<T>(locate: Locate, field: Path, work: () => Promise<T>): Promise<T | undefined> {
+  private async collectProblem<T>(locate: Locate, field: Path, work: () => Promise<T>): Promise<T | undefined> {
     try {
       return await work();
     } catch (error) {

@@ -2,8 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { PLAN_FILE, type PlanFile, planFileHeaderSchema, planFileSchema } from "../../schemas/api/plan-file.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { CliError } from "../errors.ts";
-import { whyUnreadable } from "./errors.ts";
-import { unwritable } from "./unwritable.ts";
+import { unwritable, whyUnreadable } from "./errors.ts";
 
 export async function writePlanFile(path: string, content: Omit<PlanFile, keyof typeof PLAN_FILE>): Promise<void> {
   await writeFile(path, `${JSON.stringify({ ...PLAN_FILE, ...content }, null, 2)}\n`).catch((error: unknown) => {

@@ -2,44 +2,40 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import type { PreparedResource } from "../../client/apply.ts";
 import type { Upload } from "../../client/upload.ts";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import { KINDS } from "../../schemas/kinds/registry.ts";
 import { withValueAt } from "../../schemas/values/path.ts";
-import { invalidFiles } from "../errors.ts";
 import type { Connected } from "../service/connect.ts";
+import { invalidFiles } from "./errors.ts";
 import { withSingleFiles } from "./host-files.ts";
 import { type KeyOptions, Logins } from "./logins.ts";
-import { expandHome, isUnusable, onceEach, withFile } from "./reading.ts";
-
-/** A resource with its keys inline and its uploads as digests, as the API takes it. */
-export interface Submission extends SourcedResource {
-  uploads: Upload[];
-}
+import { expandHome, isUnusable, memoize, withFile } from "./reading.ts";
 
 /** Reads the files that specs name, and fails with every one that cannot be used. Uploads nothing. */
-export async function resolveLocalFiles(
+export async function prepareResources(
   connected: Connected,
   specs: SourcedResource[],
   options: KeyOptions,
-): Promise<Submission[]> {
+): Promise<PreparedResource[]> {
   const logins = new Logins(connected, options);
   const uploads = new Uploads();
-  const submissions: Submission[] = [];
-  for (const spec of specs) submissions.push(await uploads.resolve(await logins.resolve(await withSingleFiles(spec))));
+  const prepared: PreparedResource[] = [];
+  for (const spec of specs) prepared.push(await uploads.resolve(await logins.resolve(await withSingleFiles(spec))));
   const problems = [...logins.problems, ...uploads.problems];
   if (problems.length > 0) throw invalidFiles(problems);
   await logins.requireConsent();
-  return submissions;
+  return prepared;
 }
 
 class Uploads {
   readonly problems: Problem[] = [];
-  private readonly digest = onceEach(describeUpload);
+  private readonly digest = memoize(describeUpload);
 
-  async resolve({ resource, locate }: SourcedResource): Promise<Submission> {
+  async resolve({ resource, locate }: SourcedResource): Promise<PreparedResource> {
     const uploads = new Set<Upload>();
     let { spec } = resource;
     for (const file of KINDS[resource.kind].localFiles?.(spec) ?? []) {

@@ -1,5 +1,7 @@
-import { stat } from "node:fs/promises";
+import { X509Certificate } from "node:crypto";
+import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
+import { LIMITS } from "../../schemas/api/limits.ts";
 import { CliError } from "../errors.ts";
 import { whyUnreadable } from "./errors.ts";
 
@@ -30,11 +32,27 @@ export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, homedir);
 }
 
-export function onceEach<Key, T>(read: (key: Key) => Promise<T>): (key: Key) => Promise<T> {
+export function memoize<Key, T>(read: (key: Key) => Promise<T>): (key: Key) => Promise<T> {
   const results = new Map<Key, Promise<T>>();
   return (key) => {
     const result = results.get(key) ?? read(key);
     results.set(key, result);
     return result;
   };
+}
+
+const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+/** A file's certificates as PEM, and nothing else of it: it may hold a private key too. */
+export function readCertificates(path: string): Promise<string> {
+  return withFile(path, LIMITS.secretBytes, async () => {
+    const content = await readFile(path);
+    // Windows exports a certificate in binary form.
+    const certificates = content.toString().match(PEM_CERTIFICATE) ?? [content];
+    try {
+      return certificates.map((certificate) => new X509Certificate(certificate).toString()).join("");
+    } catch {
+      throw unusable(`${path} is not a certificate`, "Name a certificate in PEM or DER form.");
+    }
+  });
 }

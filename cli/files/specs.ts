@@ -5,16 +5,19 @@ import { LIMITS } from "../../schemas/api/limits.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import { type InputFile, readFiles, type SourcedResource } from "../../schemas/formats/index.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
-import type { Context } from "../context.ts";
-import { CliError, invalidFiles } from "../errors.ts";
+import type { CommandContext } from "../command.ts";
+import { CliError } from "../errors.ts";
 import { renderWarning } from "../render/failure.ts";
-import { whyUnreadable } from "./errors.ts";
+import { invalidFiles, whyUnreadable } from "./errors.ts";
 
 const STDIN = "-";
 const SPEC_FILE = /\.(ya?ml|json)$/i;
 
 /** Reads what `-f` names, prints the warnings, and fails with every problem of every file. */
-export async function loadSpecs({ env, terminal }: Context, paths: readonly string[]): Promise<SourcedResource[]> {
+export async function loadSpecs(
+  { env, terminal }: CommandContext,
+  paths: readonly string[],
+): Promise<SourcedResource[]> {
   const inputs: InputFile[] = [];
   const unreadable: Problem[] = [];
   for (const path of await listFiles(paths)) {

@@ -10,7 +10,7 @@ import { expandHome, unusable } from "./reading.ts";
 const DEEPEST_INCLUDE = 16;
 
 /** What applies to one host, by keyword in lower case. */
-export type Settings = Record<string, string[] | undefined>;
+export type HostSettings = Record<string, string[] | undefined>;
 
 /** An ssh_config file. It runs no command, since a spec may choose the file. */
 export class SshConfig {
@@ -35,7 +35,7 @@ export class SshConfig {
     }
   }
 
-  settingsFor(alias: string, user: string | undefined): Settings {
+  settingsFor(alias: string, user: string | undefined): HostSettings {
     const found = this.#parsed.compute(
       { Host: alias, ...(user && { User: user }) },
       { ignoreCase: true, matchExec: false },

@@ -2,25 +2,25 @@ import { existsSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { MOST_BASTIONS, type SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
 import { expandHome, unusable } from "./reading.ts";
-import type { Settings, SshConfig } from "./ssh-config.ts";
+import type { HostSettings, SshConfig } from "./ssh-config.ts";
 
 /** A hop as a file or a ProxyJump gives it. */
-export interface Outline extends Omit<SshSpec, "port" | "user"> {
+export interface SshHop extends Omit<SshSpec, "port" | "user"> {
   port?: number | undefined;
   user?: string | undefined;
   /** The hop before it in a ProxyJump list. */
-  jump?: Outline | undefined;
+  jump?: SshHop | undefined;
 }
 
 /** Keywords that decide where a connection goes or how it logs in, with the values that switch them off. */
 const CANNOT_HONOUR = { ProxyCommand: "none", CertificateFile: "none", CanonicalizeHostname: "no" };
 
 /** What a hop comes to under its `options` and the SSH config. A field of its own wins, then an option. */
-export function routeOf(outline: Outline, config: SshConfig, depth = 0): SshSpec {
+export function resolveRoute(hop: SshHop, config: SshConfig, depth = 0): SshSpec {
   if (depth > MOST_BASTIONS)
     throw unusable(`is more than ${MOST_BASTIONS} bastions deep`, "Look for a ProxyJump that leads back to itself.");
-  const { options = {}, address: alias, jump, ...own } = outline;
-  const given: Settings = Object.fromEntries(
+  const { options = {}, address: alias, jump, ...own } = hop;
+  const given: HostSettings = Object.fromEntries(
     Object.entries(options).map(([keyword, value]) => [keyword.toLowerCase(), [String(value)]]),
   );
   const configured = config.settingsFor(alias, own.user ?? given.user?.[0]);
@@ -39,12 +39,12 @@ export function routeOf(outline: Outline, config: SshConfig, depth = 0): SshSpec
   const identity = given.identityfile?.map(fill)[0] ?? configured.identityfile?.map(fill).find(existsSync);
   const keyPath = own.key || own.serviceKey ? undefined : (own.keyPath ?? identity);
 
-  const bastion = own.bastion ? outlineOf(own.bastion) : (jump ?? jumpsIn(settings.proxyjump?.[0]));
-  return { ...own, address, port, user, keyPath, bastion: bastion && routeOf(bastion, config, depth + 1) };
+  const bastion = own.bastion ? toHop(own.bastion) : (jump ?? jumpsIn(settings.proxyjump?.[0]));
+  return { ...own, address, port, user, keyPath, bastion: bastion && resolveRoute(bastion, config, depth + 1) };
 }
 
 /** An `ssh` block has its defaults filled in. Port 22 gives way to any setting, and root only to an option. */
-export function outlineOf(ssh: SshSpec): Outline {
+export function toHop(ssh: SshSpec): SshHop {
   const namesUser = Object.keys(ssh.options ?? {}).some((keyword) => keyword.toLowerCase() === "user");
   return {
     ...ssh,
@@ -53,7 +53,7 @@ export function outlineOf(ssh: SshSpec): Outline {
   };
 }
 
-function refuseUnhonoured(alias: string, settings: Settings, hasOwnBastion: boolean): void {
+function refuseUnhonoured(alias: string, settings: HostSettings, hasOwnBastion: boolean): void {
   const keywords = Object.keys(settings);
   // Of the two ways through a proxy, ssh takes the one that it reads first.
   const jumpsFirst = keywords.find((keyword) => keyword === "proxyjump" || keyword === "proxycommand") === "proxyjump";
@@ -68,9 +68,9 @@ function refuseUnhonoured(alias: string, settings: Settings, hasOwnBastion: bool
 }
 
 /** `[user@]host[:port]`, with commas between. The last is the nearest to the host. */
-function jumpsIn(proxyJump: string | undefined): Outline | undefined {
+function jumpsIn(proxyJump: string | undefined): SshHop | undefined {
   if (proxyJump === undefined || proxyJump.toLowerCase() === "none") return undefined;
-  return proxyJump.split(",").reduce<Outline | undefined>((outer, jump) => {
+  return proxyJump.split(",").reduce<SshHop | undefined>((outer, jump) => {
     const [, user, bracketed, name, port] =
       /^(?:ssh:\/\/)?(?:(.+)@)?(?:\[(.+)\]|([^:@]+))(?::(\d+))?$/.exec(jump.trim()) ?? [];
     const address = bracketed ?? name;

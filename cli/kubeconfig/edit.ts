@@ -5,8 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Backoff } from "../../client/backoff.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
+import { unwritable } from "../files/errors.ts";
 import { makePrivateFolderFor, writePrivateFile } from "../files/private-file.ts";
-import { unwritable } from "../files/unwritable.ts";
 import { KubeconfigFile } from "./file.ts";
 
 const WHEN_LOCKED = { longestMs: 400, totalMs: 3000 };

@@ -1,13 +1,13 @@
 import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 import type { KubeconfigFile, Section } from "./file.ts";
-import { type Plugin, succeeds } from "./plugin.ts";
+import { type ExecPlugin, mayReplace } from "./plugin.ts";
 
-export interface Addition {
+export interface NewContext {
   /** Of the context, and of its cluster and its user. */
   name: string;
   cluster: object;
-  exec: Plugin;
+  exec: ExecPlugin;
   use: boolean;
 }
 
@@ -17,12 +17,12 @@ export interface Merged {
 }
 
 /** Follows kubectl: the first file that sets something wins, and what is new goes to the first that exists. */
-export function mergeInto(files: KubeconfigFile[], addition: Addition): Merged {
-  const { name, cluster, exec, use } = addition;
+export function mergeInto(files: KubeconfigFile[], newContext: NewContext): Merged {
+  const { name, cluster, exec, use } = newContext;
   const holderOf = (section: Section): KubeconfigFile | undefined => files.find((file) => file.get(section, name));
   const earlierUser = holderOf("users")?.get("users", name);
   const taken = holderOf("users") ?? holderOf("contexts") ?? holderOf("clusters");
-  if (taken && !succeeds(exec, valueAt(earlierUser, ["user", "exec"]))) {
+  if (taken && !mayReplace(exec, valueAt(earlierUser, ["user", "exec"]))) {
     const message = `${taken.path} already uses the name "${name}" for something else.`;
     throw new CliError("NameTaken", message, "Choose another with --name, or delete that context, cluster and user.");
   }

@@ -3,19 +3,20 @@ import { delimiter, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isLoopback } from "../../client/transport.ts";
 import { valueAt } from "../../schemas/values/path.ts";
-import { type Context, flagWords, type TargetFlags } from "../context.ts";
+import type { CommandContext, TargetFlags } from "../command.ts";
+import { flagWords } from "../render/hints.ts";
 import { requireChosenHomeInCi } from "../service/connect.ts";
 import { EMBEDDED } from "../service/contexts.ts";
 import { chooseTarget, urlOf } from "../service/target.ts";
 import { EXEC_API_VERSION } from "./credential.ts";
 
-/** Leads to one service, whatever the current context and the environment come to be. */
-export interface Pin {
+/** Chooses one service, whatever the current context and the environment are when kubectl runs the plugin. */
+export interface PinnedService {
   flags: TargetFlags;
   home: string | undefined;
 }
 
-export async function pinService(context: Context): Promise<Pin> {
+export async function pinService(context: CommandContext): Promise<PinnedService> {
   const { env } = context;
   const target = await chooseTarget(context);
   if (!target) {
@@ -31,25 +32,25 @@ export async function pinService(context: Context): Promise<Pin> {
 }
 
 /** A kubeconfig's `exec` section. */
-export interface Plugin {
+export interface ExecPlugin {
   args: string[];
   env?: object[];
   [field: string]: unknown;
 }
 
-const ASK = "--exec-credential";
+const EXEC_FLAG = "--exec-credential";
 
 export async function pluginFor(
-  context: Context,
-  { flags, home }: Pin,
+  context: CommandContext,
+  { flags, home }: PinnedService,
   ref: string,
   serviceId: string,
-): Promise<Plugin> {
+): Promise<ExecPlugin> {
   const [command, ...script] = (await isInstalled(context)) ? ["slipway"] : [process.execPath, context.entry];
   return {
     apiVersion: EXEC_API_VERSION,
     command,
-    args: [...script, "kubeconfig", ref, ASK, serviceId, ...flagWords(flags)],
+    args: [...script, "kubeconfig", ref, EXEC_FLAG, serviceId, ...flagWords(flags)],
     ...(home && { env: [{ name: "SLIPWAY_HOME", value: home }] }),
     installHint: 'Put slipway on the PATH, or run "slipway kubeconfig --merge" again.',
     interactiveMode: "Never",
@@ -58,7 +59,7 @@ export async function pluginFor(
 }
 
 /** Whether `earlier` is for the same resource: of the same service, or of one that it has replaced in the same place. */
-export function succeeds(plugin: Plugin, earlier: unknown): boolean {
+export function mayReplace(plugin: ExecPlugin, earlier: unknown): boolean {
   const [now, before] = [requestIn(plugin), requestIn(earlier)];
   if (!now || !before || now.ref !== before.ref) return false;
   return now.serviceId === before.serviceId || isDeepStrictEqual(now.place, before.place);
@@ -66,13 +67,13 @@ export function succeeds(plugin: Plugin, earlier: unknown): boolean {
 
 function requestIn(plugin: unknown): Record<"ref" | "serviceId" | "place", unknown> | undefined {
   const args = valueAt(plugin, ["args"]);
-  if (!Array.isArray(args) || !args.includes(ASK)) return undefined;
-  const [ref, , serviceId, ...flags] = args.slice(args.indexOf(ASK) - 1);
+  if (!Array.isArray(args) || !args.includes(EXEC_FLAG)) return undefined;
+  const [ref, , serviceId, ...flags] = args.slice(args.indexOf(EXEC_FLAG) - 1);
   return { ref, serviceId, place: [flags, valueAt(plugin, ["env"])] };
 }
 
 /** Whether `slipway` means this program in any shell. The name outlives upgrades, which move Node and the script. */
-async function isInstalled({ env, entry }: Context): Promise<boolean> {
+async function isInstalled({ env, entry }: CommandContext): Promise<boolean> {
   // npx and npm scripts add these folders only while they run.
   const folders = (env.PATH ?? "").split(delimiter).filter((folder) => !folder.endsWith(join("node_modules", ".bin")));
   const found = await Promise.all(folders.map((folder) => realpath(join(folder, "slipway")).catch(() => undefined)));

@@ -6,8 +6,9 @@ import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderActions } from "./plan.ts";
 import { renderStepList } from "./progress.ts";
-import { ago, outlookOf, renderPhase } from "./status.ts";
-import { bold, dim, indent, lines, oneLine, printable, table } from "./text.ts";
+import { ago, describeOutlook, renderPhase } from "./status.ts";
+import { table } from "./table.ts";
+import { bold, dim, indent, lines, oneLine, printable } from "./text.ts";
 
 export interface Description {
   resource: ResourceView;
@@ -22,7 +23,7 @@ export function renderDescription(description: Description, now: number): string
   const ref = formatRef(refOf(resource));
   const behind = status.generation === metadata.generation ? "" : ` (the phase describes ${status.generation})`;
   const labels = Object.entries(metadata.labels).map(([key, value]) => `${key}=${value}`);
-  const outlook = outlookOf(status, now).join("; ");
+  const outlook = describeOutlook(status, now).join("; ");
 
   const overview = fields({
     Kind: resource.kind,
@@ -37,7 +38,7 @@ export function renderDescription(description: Description, now: number): string
     Checked: ago(status.checkedAt, now),
     ...(current?.links && { Execution: oneLine(current.links.execution), Logs: oneLine(current.links.logs) }),
   });
-  // These are escaped, so that they are shown whole.
+  // Taken from before `printable`: their renderers escape control characters rather than drop them.
   const {
     spec,
     status: { awaiting: actions = [] },

@@ -3,8 +3,9 @@ import { PHASES, type ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import { count, dollars } from "../../schemas/values/words.ts";
-import { ago, outlookOf, renderPhase } from "./status.ts";
-import { cyan, dim, duration, headings, oneLine, printable, table, yellow } from "./text.ts";
+import { ago, describeOutlook, renderPhase } from "./status.ts";
+import { headings, table } from "./table.ts";
+import { cyan, dim, duration, oneLine, printable, yellow } from "./text.ts";
 
 const NONE = "-";
 
@@ -15,7 +16,7 @@ export function renderResourceTable(resources: ResourceSummary[], now: number): 
       ...cellsOf(resource),
       duration(now - Date.parse(resource.metadata.createdAt)),
       ago(resource.status.checkedAt, now),
-      oneLine([resource.status.message, ...outlookOf(resource.status, now)].join("; ")),
+      oneLine([resource.status.message, ...describeOutlook(resource.status, now)].join("; ")),
     ]),
   ]);
 }
@@ -23,9 +24,9 @@ export function renderResourceTable(resources: ResourceSummary[], now: number): 
 /** The table and a summary, in `height` lines. If not all fit, those that are simply Ready give way. */
 export function renderLiveFleet(resources: ResourceSummary[], now: number, height: number): string[] {
   if (resources.length === 0) return [dim("No resources. Watching for one.")];
-  const isQuiet = ({ status }: ResourceSummary): boolean =>
+  const isUnremarkable = ({ status }: ResourceSummary): boolean =>
     status.phase === "Ready" && !status.isBusy && !status.paused;
-  const byInterest = resources.toSorted((a, b) => Number(isQuiet(a)) - Number(isQuiet(b)));
+  const byInterest = resources.toSorted((a, b) => Number(isUnremarkable(a)) - Number(isUnremarkable(b)));
   const fitting = new Set(byInterest.slice(0, Math.max(height - 3, 1)));
   const shown = resources.filter((resource) => fitting.has(resource));
   const hidden = resources.length - shown.length;

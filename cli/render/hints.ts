@@ -1,10 +1,10 @@
-import { flagWords, type TargetFlags } from "../context.ts";
+import type { TargetFlags } from "../command.ts";
 import { cyan, printable, shellWord } from "./text.ts";
 
-// A command that is pasted has to reach the service that the one before it did. Renderers leave a slot for the program,
-// which is filled with the options that chose the service. So a spec that quotes a command is still shown as it is.
+// A suggested command has to reach the same service. Renderers write a placeholder for the program, and the terminal
+// replaces it with "slipway" and the options that chose the service. A spec that quotes a command is left as it is.
 
-/** No text from elsewhere has it, once it is printable. */
+/** A control character, so `printable` has removed it from all untrusted text. */
 const SLOT = "\u001f";
 /** To `context add`, those options mean something else, and `serve` has no use for them. */
 const PROGRAM = /(?<![\w./-])slipway(?= (?!context |serve\b)[a-z])/g;
@@ -26,4 +26,9 @@ export function fillHints(text: string, flags: TargetFlags): string {
 /** `slipway --context prod` */
 export function programWith(flags: TargetFlags): string {
   return ["slipway", ...printable(flagWords(flags))].map(shellWord).join(" ");
+}
+
+/** The options as they are typed, so that another command line reaches the same service. */
+export function flagWords(flags: TargetFlags): string[] {
+  return Object.entries(flags).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value]));
 }

@@ -4,22 +4,8 @@ import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderPlanBody } from "./plan.ts";
-import {
-  bold,
-  cyan,
-  dim,
-  duration,
-  green,
-  headings,
-  indent,
-  lines,
-  oneLine,
-  onHost,
-  printable,
-  red,
-  table,
-  yellow,
-} from "./text.ts";
+import { headings, table } from "./table.ts";
+import { bold, cyan, dim, duration, green, indent, lines, oneLine, onHost, printable, red, yellow } from "./text.ts";
 
 const STATE_COLORS: Record<OperationSummary["state"], (state: string) => string> = {
   Queued: cyan,

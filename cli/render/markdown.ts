@@ -1,17 +1,17 @@
 import { stripVTControlCharacters } from "node:util";
 import { planOf } from "../../client/previews.ts";
+import type { OperationResult } from "../../client/track.ts";
+import { hasSucceeded } from "../../client/track.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import { actionsOf, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import { hasSucceeded, type Outcome } from "../work/outcome.ts";
-import { costsOf, describeCost, sumOf } from "./cost.ts";
 import { renderChange } from "./diff.ts";
 import { renderFailure } from "./failure.ts";
 import { fillHints } from "./hints.ts";
 import { bytesIn, code, escapeHtml, fenced, names, paragraphs } from "./markup.ts";
-import { describeAction, renderTotals } from "./plan.ts";
+import { costsOf, describeAction, describeCost, renderTotals, sumOf } from "./plan.ts";
 import { lines, oneLine, printable } from "./text.ts";
 
 // A plan as a comment on a pull request. Text from a spec, a host or a provider appears only inside code, where GitHub
@@ -29,24 +29,24 @@ const ACTION_MARKS: Record<Risk, string> = { safe: " ", disruptive: "!", destruc
 export interface PlanComment {
   service: ServiceInfo;
   set: string | undefined;
-  outcomes: Outcome[];
+  results: OperationResult[];
   /** Members of the set whose files are gone, and that are not pruned. */
   kept: string[];
 }
 
-interface Item {
+interface Row {
   ref: string;
   change: string;
   plan: Plan;
   failure: Failure | undefined;
 }
 
-export function renderPlanComment({ service, set, outcomes, kept }: PlanComment): string {
-  const items = outcomes
-    .filter((outcome) => !isQuiet(outcome))
-    .map(itemOf)
-    .sort((a, b) => gravityOf(b) - gravityOf(a));
-  const quiet = outcomes.length - items.length;
+export function renderPlanComment({ service, set, results, kept }: PlanComment): string {
+  const items = results
+    .filter((result) => !isUnremarkable(result))
+    .map(toRow)
+    .sort((a, b) => severity(b) - severity(a));
+  const quiet = results.length - items.length;
   const head = paragraphs(
     heading(set),
     headline(items),
@@ -65,21 +65,21 @@ export function renderFailureComment(failure: Failure, set: string | undefined):
   return paragraphs(head, fenced("text", failureLines(failure), MOST_BYTES - bytesIn(head)));
 }
 
-function isQuiet(outcome: Outcome): boolean {
-  return hasSucceeded(outcome) && outcome.upToDate === true && planOf(outcome).warnings.length === 0;
+function isUnremarkable(result: OperationResult): boolean {
+  return hasSucceeded(result) && result.upToDate === true && planOf(result).warnings.length === 0;
 }
 
-function itemOf(outcome: Outcome): Item {
-  const ref = formatRef(outcome.resource);
-  if (!hasSucceeded(outcome)) {
-    const failure = outcome.failure ?? { code: outcome.state, message: outcome.message, remedy: "Plan again." };
+function toRow(result: OperationResult): Row {
+  const ref = formatRef(result.resource);
+  if (!hasSucceeded(result)) {
+    const failure = result.failure ?? { code: result.state, message: result.message, remedy: "Plan again." };
     return { ref, change: "**cannot be planned**", plan: { stages: [], warnings: [] }, failure };
   }
-  const plan = planOf(outcome);
-  const item = (change: string): Item => ({ ref, change, plan, failure: undefined });
-  if (outcome.leftTo) return item(`left to rollout ${code(outcome.leftTo)}`);
-  if (outcome.type === "delete") return item("**delete** (its file is gone)");
-  if (outcome.resource.generation === 0) return item("new");
+  const plan = planOf(result);
+  const item = (change: string): Row => ({ ref, change, plan, failure: undefined });
+  if (result.leftTo) return item(`left to rollout ${code(result.leftTo)}`);
+  if (result.type === "delete") return item("**delete** (its file is gone)");
+  if (result.resource.generation === 0) return item("new");
   if (actionsOf(plan).length > 0) return item("update");
   return item("none");
 }
@@ -89,7 +89,7 @@ function amountAt(risk: Risk, plan: Plan): number {
 }
 
 /** What matters most comes first, and so is the last to be cut. */
-function gravityOf({ failure, plan }: Item): number {
+function severity({ failure, plan }: Row): number {
   return failure ? RISKS.length : RISKS.findLastIndex((risk) => amountAt(risk, plan) > 0);
 }
 
@@ -97,7 +97,7 @@ function heading(set: string | undefined): string {
   return `### Slipway plan${set === undefined ? "" : ` for ${code(set)}`}`;
 }
 
-function headline(items: Item[]): string {
+function headline(items: Row[]): string {
   const failures = items.filter(({ failure }) => failure).length;
   if (failures > 0) return `**${count(failures, "resource")} cannot be planned, so nothing can be applied.**`;
   const totals = `**${stripVTControlCharacters(renderTotals(items.map(({ plan }) => plan)))}**`;
@@ -105,7 +105,7 @@ function headline(items: Item[]): string {
   return costs.length === 0 ? totals : `${totals} Node cost of what changes: ${code(describeCost(sumOf(costs)))}`;
 }
 
-function alerts({ mode, paused }: ServiceInfo, items: Item[]): (string | false)[] {
+function alerts({ mode, paused }: ServiceInfo, items: Row[]): (string | false)[] {
   const destroyed = items.filter(({ plan }) => amountAt("destructive", plan) > 0).map(({ ref }) => ref);
   return [
     destroyed.length > 0 && `> [!CAUTION]\n> Destructive actions need approval: ${names(destroyed)}.`,
@@ -114,7 +114,7 @@ function alerts({ mode, paused }: ServiceInfo, items: Item[]): (string | false)[
   ];
 }
 
-function overview(items: Item[]): string {
+function overview(items: Row[]): string {
   const row = (...cells: string[]): string => `| ${cells.join(" | ")} |`;
   const table = lines(
     row("Resource", "Change", "Safe", "Disruptive", "Destructive", "Node cost"),
@@ -128,7 +128,7 @@ function overview(items: Item[]): string {
 }
 
 /** Shares the room out, so that one long plan cannot crowd out the others. */
-function sections(items: Item[], room: number): string[] {
+function sections(items: Row[], room: number): string[] {
   const all = items.filter(({ failure, plan }) => failure || actionsOf(plan).length + plan.warnings.length > 0);
   const whole = all.map((item) => section(item, Number.POSITIVE_INFINITY));
   if (bytesIn(paragraphs(...whole)) <= room) return whole;
@@ -145,9 +145,9 @@ function sections(items: Item[], room: number): string[] {
   return [notice, ...shown];
 }
 
-function section(item: Item, room: number): string {
+function section(item: Row, room: number): string {
   const { ref, failure, plan } = item;
-  const isOpen = gravityOf(item) > RISKS.indexOf("safe") || plan.warnings.length > 0;
+  const isOpen = severity(item) > RISKS.indexOf("safe") || plan.warnings.length > 0;
   const opening = `<details${isOpen ? " open" : ""}><summary><code>${escapeHtml(ref)}</code></summary>`;
   const frame = (body: string): string => paragraphs(opening, body, "</details>");
   const left = room - bytesIn(frame(" "));
@@ -165,6 +165,6 @@ function planLines(plan: Plan): string[] {
 }
 
 function failureLines(failure: Failure): string[] {
-  // Its readers have their own way to the service.
+  // The comment's readers do not reach the service with this run's options.
   return fillHints(renderFailure(failure), {}).split("\n");
 }

@@ -1,7 +1,7 @@
-import { count } from "../../schemas/values/words.ts";
+import { count, listSome } from "../../schemas/values/words.ts";
 import { oneLine, printable } from "./text.ts";
 
-// GitHub's markdown, in which text stays text.
+// Helpers for GitHub's markdown that keep untrusted text from being read as markup.
 
 const MOST_NAMES = 50;
 const LONGEST_LINE = 500;
@@ -31,8 +31,7 @@ export function code(text: string): string {
 }
 
 export function names(refs: string[]): string {
-  const shown = refs.slice(0, MOST_NAMES).map(code).join(", ");
-  return refs.length > MOST_NAMES ? `${shown} and ${refs.length - MOST_NAMES} more` : shown;
+  return listSome(refs.map(code), MOST_NAMES);
 }
 
 export function escapeHtml(text: string): string {

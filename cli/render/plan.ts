@@ -1,7 +1,7 @@
-import { type Action, actionsOf, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
+import type { Cost, Plan } from "../../schemas/api/plan.ts";
+import { type Action, actionsOf, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import { count, escaped } from "../../schemas/values/words.ts";
-import { costsOf, describeCost, sumOf } from "./cost.ts";
+import { count, dollars, escaped, toCents } from "../../schemas/values/words.ts";
 import { renderChange } from "./diff.ts";
 import { bold, dim, green, indent, lines, oneLine, onHost, printable, red, yellow } from "./text.ts";
 
@@ -48,8 +48,31 @@ export function renderTotals(plans: Plan[]): string {
   return `${bold("Plan:")} ${count(actions.length, "action")} (${byRisk.join(", ")}).`;
 }
 
-/** Only for several resources: one has said its own. */
+/** Only for several resources. For one, it would repeat that plan's own cost. */
 export function renderTotalCost(plans: Plan[]): string | false {
   const costs = costsOf(plans);
   return costs.length > 1 && `${bold("Node cost of what changes:")} ${describeCost(sumOf(costs))}`;
+}
+
+/** `$72 → $120 a month (+$48)` */
+export function describeCost({ before, after }: Cost): string {
+  const signed = (amount: number): string => `${amount < 0 ? "-" : "+"}${dollars(amount)}`;
+  const span = (format: (amount: number) => string, ...ends: number[]): string =>
+    [...new Set(ends.sort((a, b) => a - b).map(format))].join(" to ");
+  const total = ({ least, most }: Cost["before"]): string => span(dollars, least, most);
+  const changes = [after.least - before.least, after.most - before.most].map(toCents);
+  const isSaving = Math.max(...changes) <= 0 && Math.min(...changes) < 0;
+  const change = isSaving ? `saves ${span(dollars, ...changes.map(Math.abs))}` : span(signed, ...changes);
+  return `${total(before)} → ${total(after)} a month (${change})`;
+}
+
+export function costsOf(plans: Plan[]): Cost[] {
+  return plans.flatMap(({ monthlyCost }) => monthlyCost ?? []);
+}
+
+export function sumOf(costs: Cost[]): Cost {
+  const total = (when: keyof Cost, end: "least" | "most"): number =>
+    costs.reduce((sum, cost) => sum + cost[when][end], 0);
+  const range = (when: keyof Cost): Cost["before"] => ({ least: total(when, "least"), most: total(when, "most") });
+  return { before: range("before"), after: range("after") };
 }

@@ -17,11 +17,11 @@ interface View {
 }
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-const MOST_TELLING_FIRST: Step["state"][] = ["failed", "running", "pending", "done"];
-const STEPS_AT_REST = 40;
+const STATES_BY_PRIORITY: Step["state"][] = ["failed", "running", "pending", "done"];
+const MOST_STEPS_LISTED = 40;
 
 /** One frame of the live display, in at most `height` lines. */
-export function renderBoard(activities: Activity[], { frame, now, height }: View): string[] {
+export function renderLiveProgress(activities: Activity[], { frame, now, height }: View): string[] {
   const spinner = cyan(SPINNER.charAt(frame % SPINNER.length));
   const shown = activities.length > height ? activities.slice(0, height - 1) : activities;
   const stepsEach = Math.floor(height / activities.length) - 1;
@@ -39,7 +39,7 @@ export function renderFinishedSteps({ ref, steps }: Activity): string {
 }
 
 export function renderStepList(steps: Step[]): string {
-  return lines(...renderSteps(steps, STEPS_AT_REST, cyan("▸")));
+  return lines(...renderSteps(steps, MOST_STEPS_LISTED, cyan("▸")));
 }
 
 export function renderStepLine(ref: Ref, step: Step): string {
@@ -52,7 +52,7 @@ function renderSteps(steps: Step[], room: number, spinner: string): string[] {
   const marks = { pending: dim("·"), running: spinner, done: MARKS.done, failed: MARKS.failed };
   const render = (step: Step): string => `${marks[step.state]} ${describeStep(step)}`;
   if (steps.length <= room) return steps.map(render);
-  const ranked = MOST_TELLING_FIRST.flatMap((state) => steps.filter((step) => step.state === state));
+  const ranked = STATES_BY_PRIORITY.flatMap((state) => steps.filter((step) => step.state === state));
   const kept = new Set(ranked.slice(0, room - 1));
   return [...steps.filter((step) => kept.has(step)).map(render), dim(`… and ${steps.length - kept.size} more`)];
 }

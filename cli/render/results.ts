@@ -1,29 +1,29 @@
+import type { OperationResult } from "../../client/track.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { destructiveActionsOf } from "../../schemas/api/plan.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { Outcome } from "../work/outcome.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderActions } from "./plan.ts";
 import { bold, indent, lines, MARKS, printable } from "./text.ts";
 
-export function renderUnwell(resource: ResourceSummary): string {
+export function renderUnhealthy(resource: ResourceSummary): string {
   const ref = formatRef(refOf(resource));
   const { phase, message, failure } = resource.status;
   return failure ? renderFailure(failure, ref) : `${MARKS.attention} ${bold(ref)}: ${phase}. ${printable(message)}`;
 }
 
-export function renderOutcome(outcome: Outcome): string {
-  const ref = formatRef(outcome.resource);
-  const message = printable(outcome.message);
+export function renderResult(result: OperationResult): string {
+  const ref = formatRef(result.resource);
+  const message = printable(result.message);
   const say = (mark: string, text: string, ...details: (string | undefined)[]): string =>
     lines(`${mark} ${bold(ref)}: ${text}`, indent(lines(...details)));
 
-  switch (outcome.state) {
+  switch (result.state) {
     case "Succeeded":
-      return outcome.phase === "Degraded" || outcome.phase === "Drifted"
-        ? say(MARKS.attention, `${outcome.phase}. ${message}`)
+      return result.phase === "Degraded" || result.phase === "Drifted"
+        ? say(MARKS.attention, `${result.phase}. ${message}`)
         : say(MARKS.done, message);
     case "Queued":
     case "Running":
@@ -32,7 +32,7 @@ export function renderOutcome(outcome: Outcome): string {
       return say(
         MARKS.attention,
         "These actions need approval:",
-        outcome.plan && renderActions(destructiveActionsOf(outcome.plan)),
+        result.plan && renderActions(destructiveActionsOf(result.plan)),
         `To approve them: ${hint(`approve ${ref}`)}`,
       );
     case "Superseded":
@@ -45,6 +45,6 @@ export function renderOutcome(outcome: Outcome): string {
       return say(MARKS.attention, `${message}. It is accepted, and waits.`, `To carry on: ${hint(`resume ${ref}`)}`);
     case "Cancelled":
     case "Failed":
-      return renderFailure(outcome.failure ?? { code: "Failed", message, remedy: "" }, ref);
+      return renderFailure(result.failure ?? { code: "Failed", message, remedy: "" }, ref);
   }
 }

@@ -1,14 +1,12 @@
-import type { Rollout } from "../../schemas/api/rollouts.ts";
+import type { Pace, Rollout } from "../../schemas/api/rollouts.ts";
 import type { Candidate, Wave } from "../../schemas/api/waves.ts";
 import { count } from "../../schemas/values/words.ts";
 import { renderFailure } from "./failure.ts";
 import { hint, withHints } from "./hints.ts";
-import { bold, duration, headings, indent, lines, MARKS, oneLine, printable, table } from "./text.ts";
+import { headings, table } from "./table.ts";
+import { bold, duration, indent, lines, MARKS, oneLine, printable } from "./text.ts";
 
-export function renderWaves(
-  waves: Wave<Candidate>[],
-  { soak, waves: selectors }: { soak: string; waves: string[] },
-): string {
+export function renderWaves(waves: Wave<Candidate>[], { soak, waves: selectors }: Pace): string {
   const rows = waves.map(({ selector, members }, index) => [
     `${index + 1}.`,
     selector,
@@ -33,12 +31,12 @@ export function renderRollouts(rollouts: Rollout[], now: number): string {
 }
 
 /** `Wave 2 of 3 (25%): 1 of 4 Ready` */
-export function renderProgress(rollout: Rollout): string {
+export function renderRolloutProgress(rollout: Rollout): string {
   const { message, soakEndsAt } = printable(rollout);
-  return `Wave ${placeOf(rollout)}: ${message}${soakEndsAt ? ` until ${soakEndsAt.replace(/\.\d+/, "")}` : ""}`;
+  return `Wave ${describeWave(rollout)}: ${message}${soakEndsAt ? ` until ${soakEndsAt.replace(/\.\d+/, "")}` : ""}`;
 }
 
-export function renderRolloutOutcome(rollout: Rollout): string {
+export function renderRolloutResult(rollout: Rollout): string {
   const { id, state, message, failure, waves, wavesDone } = printable(rollout);
   const expiresAt = rollout.expiresAt?.replace(/\.\d+/, "");
   const say = (mark: string, text: string, next?: string): string =>
@@ -54,15 +52,22 @@ export function renderRolloutOutcome(rollout: Rollout): string {
     case "Paused":
       return say(MARKS.attention, `${message}.`, `It goes on after ${hint("resume")}, or when the pause ends.`);
     case "Cancelled":
-      return say(MARKS.attention, `${message}, at wave ${placeOf(rollout)}.`, failure && withHints(failure.remedy));
+      return say(
+        MARKS.attention,
+        `${message}, at wave ${describeWave(rollout)}.`,
+        failure && withHints(failure.remedy),
+      );
     case "Halted": {
       const untouched = waves.slice(wavesDone + 1).reduce((sum, { size }) => sum + size, 0);
       const later = untouched > 0 ? ` Untouched in later waves: ${count(untouched, "resource")}.` : "";
-      return lines(say(MARKS.failed, `Halted at wave ${placeOf(rollout)}.${later}`), failure && renderFailure(failure));
+      return lines(
+        say(MARKS.failed, `Halted at wave ${describeWave(rollout)}.${later}`),
+        failure && renderFailure(failure),
+      );
     }
   }
 }
 
-function placeOf({ waves, wavesDone }: Rollout): string {
+function describeWave({ waves, wavesDone }: Rollout): string {
   return `${wavesDone + 1} of ${waves.length} (${printable(waves[wavesDone]?.selector)})`;
 }

@@ -18,7 +18,7 @@ export function renderPhase(phase: Phase): string {
 }
 
 /** What is going to happen without anyone asking. */
-export function outlookOf({ paused, retryAt, expiresAt }: ResourceSummary["status"], now: number): string[] {
+export function describeOutlook({ paused, retryAt, expiresAt }: ResourceSummary["status"], now: number): string[] {
   return [
     ...(paused ? [describePause(paused, now)] : []),
     ...(retryAt ? [`next try ${fromNow(retryAt, now)}`] : []),

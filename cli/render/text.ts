@@ -34,17 +34,6 @@ export function mebibytes(bytes: number): string {
   return `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
 }
 
-export function table(rows: readonly (readonly string[])[]): string {
-  const widthOf = (cell: string): number => stripVTControlCharacters(cell).length;
-  const widths = (rows[0] ?? []).map((_cell, column) => Math.max(...rows.map((row) => widthOf(row[column] ?? ""))));
-  const pad = (cell: string, column: number): string => cell + " ".repeat((widths[column] ?? 0) - widthOf(cell));
-  return rows.map((row) => row.map(pad).join("   ").trimEnd()).join("\n");
-}
-
-export function headings(...titles: string[]): string[] {
-  return titles.map((title) => dim(title.toUpperCase()));
-}
-
 /** `45s`, `3m 20s`, `2h 5m`, `4d 1h` */
 export function duration(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));

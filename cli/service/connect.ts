@@ -1,14 +1,15 @@
 import { Api } from "../../client/api.ts";
-import { isLoopback, type Signer, Transport } from "../../client/transport.ts";
+import type { Client } from "../../client/io.ts";
+import { bearer, isLoopback, type Signer, Transport } from "../../client/transport.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
-import type { Context } from "../context.ts";
+import type { CommandContext } from "../command.ts";
 import { CliError } from "../errors.ts";
 import { bold, dim, printable, yellow } from "../render/text.ts";
-import { chooseTarget, placeOf, regionInHost, type Target } from "./target.ts";
+import { TerminalIoHost } from "../terminal/io-host.ts";
+import { chooseTarget, placeOf, regionInHost, type ServiceTarget } from "./target.ts";
 
 /** A command's context once it has a service to talk to. */
-export interface Connected extends Context {
-  api: Api;
+export interface Connected extends CommandContext, Client {
   service: ServiceInfo;
   /** How people know the service: its URL, or the folder of an embedded one. */
   place: string;
@@ -19,7 +20,6 @@ export interface Connected extends Context {
 interface Link {
   transport: Transport;
   place: string;
-  close?(): void;
 }
 
 export const SIMULATED = `${bold(yellow("Sandbox:"))} the providers are simulated, so no real cluster is made or changed.`;
@@ -31,37 +31,33 @@ interface ConnectOptions {
   start?: boolean;
 }
 
-/** Runs `use` against the configured service. */
-export async function withService<T>(
-  context: Context,
-  use: (connected: Connected) => Promise<T>,
+/** Connects to the chosen service. An embedded one that this starts stays up until the process ends. */
+export async function connect(
+  context: CommandContext,
   { announce = false, start = true }: ConnectOptions = {},
-): Promise<T> {
+): Promise<Connected> {
   const { terminal } = context;
-  const link = await openLink(context, start);
-  try {
-    const api = new Api(link.transport);
-    const service = await api.service();
-    if (announce) terminal.say(dim(printable(`Service: ${link.place} (${service.mode}, ${service.id})`)));
-    if (announce && service.paused) terminal.say(yellow("The whole service is paused."));
-    if (service.paused?.reason) terminal.warn(yellow(printable(service.paused.reason)));
-    if (service.mode === "sandbox") {
-      // Output that is meant to be piped stays clean.
-      if (announce) terminal.say(SIMULATED);
-      else terminal.warn(SIMULATED);
-    }
-    const reconnect = async (): Promise<Transport> => (await openLink(context, false)).transport;
-    return await use({ ...context, api, service, place: link.place, reconnect });
-  } finally {
-    link.close?.();
+  const connected = await connectOver(context, await openLink(context, start));
+  const { place, service } = connected;
+  if (announce) terminal.say(dim(printable(`Service: ${place} (${service.mode}, ${service.id})`)));
+  if (announce && service.paused) terminal.say(yellow("The whole service is paused."));
+  if (service.paused?.reason) terminal.warn(yellow(printable(service.paused.reason)));
+  if (service.mode === "sandbox") {
+    // Output that is meant to be piped stays clean.
+    if (announce) terminal.say(SIMULATED);
+    else terminal.warn(SIMULATED);
   }
+  return { ...connected, reconnect: async () => (await openLink(context, false)).transport };
 }
 
-export function bearer(token: string): Signer {
-  return async () => ({ authorization: `Bearer ${token}` });
+export async function connectOver(context: CommandContext, { transport, place }: Link): Promise<Connected> {
+  const api = new Api(transport);
+  const io = new TerminalIoHost(context.terminal);
+  const service = await api.call("getService");
+  return { ...context, api, io, signal: io.signal, service, place, reconnect: async () => transport };
 }
 
-async function openLink(context: Context, start: boolean): Promise<Link> {
+async function openLink(context: CommandContext, start: boolean): Promise<Link> {
   const { env, entry, terminal } = context;
   const target = await chooseTarget(context);
   if (target) {
@@ -80,8 +76,7 @@ async function openLink(context: Context, start: boolean): Promise<Link> {
   });
   if (start) {
     const launch = [process.execPath, ...process.execArgv, entry, "serve", "--until-idle"];
-    const attached = await attach({ home, launch });
-    return { ...linkTo(attached), close: () => attached.detach() };
+    return linkTo(await attach({ home, launch }));
   }
   const running = await runningAt(home);
   if (running) return linkTo(running);
@@ -98,7 +93,7 @@ export function requireChosenHomeInCi(env: NodeJS.ProcessEnv): void {
   );
 }
 
-async function signerFor(target: Target, env: NodeJS.ProcessEnv): Promise<Signer> {
+async function signerFor(target: ServiceTarget, env: NodeJS.ProcessEnv): Promise<Signer> {
   const { endpoint, profile } = target;
   const token = await tokenOf(target, env);
   if (token) return bearer(token);
@@ -107,7 +102,7 @@ async function signerFor(target: Target, env: NodeJS.ProcessEnv): Promise<Signer
   return signer ?? (async () => ({}));
 }
 
-async function tokenOf({ endpoint, stack }: Target, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+async function tokenOf({ endpoint, stack }: ServiceTarget, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   if (isLoopback(endpoint)) return env.SLIPWAY_TOKEN || (await localTokenFor(endpoint, env));
   // A token that was left set for another service is not sent to AWS.
   return stack || regionInHost(endpoint) ? undefined : env.SLIPWAY_TOKEN;

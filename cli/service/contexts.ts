@@ -6,9 +6,8 @@ import { parseJson } from "../../schemas/values/json.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { suggestOneOf } from "../../schemas/values/suggest.ts";
 import { CliError } from "../errors.ts";
-import { whyUnreadable } from "../files/errors.ts";
+import { unwritable, whyUnreadable } from "../files/errors.ts";
 import { writePrivateFile } from "../files/private-file.ts";
-import { unwritable } from "../files/unwritable.ts";
 
 /** The context that is always there. */
 export const EMBEDDED = "embedded";

@@ -1,15 +1,18 @@
 import { isLoopback } from "../../client/transport.ts";
-import type { Context, TargetFlags } from "../context.ts";
+import type { CommandContext, TargetFlags } from "../command.ts";
 import { CliError } from "../errors.ts";
 import { contextNamed, EMBEDDED, readContexts } from "./contexts.ts";
 
 /** A service that has a URL, and what to sign requests to it with. */
-export interface Target extends Omit<TargetFlags, "endpoint"> {
+export interface ServiceTarget extends Omit<TargetFlags, "endpoint"> {
   endpoint: URL;
 }
 
 /** Decides which service a command talks to. Gives nothing for the embedded one. */
-export async function chooseTarget({ env, flags }: Pick<Context, "env" | "flags">): Promise<Target | undefined> {
+export async function chooseTarget({
+  env,
+  flags,
+}: Pick<CommandContext, "env" | "flags">): Promise<ServiceTarget | undefined> {
   const { region, profile } = flags;
   const chosen = flags.endpoint !== undefined || flags.stack !== undefined || flags.context !== undefined;
   const { endpoint, stack, context } = chosen ? flags : settingsOf(env);
@@ -38,7 +41,7 @@ function settingsOf(env: NodeJS.ProcessEnv): TargetFlags {
   };
 }
 
-async function targetOfStack(stack: string, { region, profile }: TargetFlags): Promise<Target> {
+async function targetOfStack(stack: string, { region, profile }: TargetFlags): Promise<ServiceTarget> {
   const found = await (await import("../aws/stack.ts")).findEndpoint(stack, { region, profile });
   return { endpoint: parseEndpoint(found.endpoint), stack, region: found.region, profile };
 }
@@ -48,11 +51,11 @@ export function regionInHost({ hostname }: URL): string | undefined {
   return /\.execute-api\.([a-z0-9-]+)\.(?:vpce\.)?amazonaws\.(?:com|com\.cn|eu)$/.exec(hostname)?.[1];
 }
 
-export function urlOf({ endpoint }: Target): string {
+export function urlOf({ endpoint }: ServiceTarget): string {
   return endpoint.href.replace(/\/$/, "");
 }
 
-export function placeOf(target: Target): string {
+export function placeOf(target: ServiceTarget): string {
   if (target.context) return `context ${target.context} at ${urlOf(target)}`;
   return target.stack ? `stack ${target.stack} at ${urlOf(target)}` : urlOf(target);
 }

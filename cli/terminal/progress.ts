@@ -1,7 +1,8 @@
+import truncate from "cli-truncate";
+import { createLogUpdate } from "log-update";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import { type Activity, renderBoard, renderFinishedSteps, renderStepLine } from "../render/progress.ts";
-import { Region } from "./region.ts";
+import { type Activity, renderFinishedSteps, renderLiveProgress, renderStepLine } from "../render/progress.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface Progress {
@@ -58,7 +59,7 @@ class LiveProgress implements Progress {
 
   private draw(): void {
     const view = { frame: this.frame++, now: Date.now() };
-    this.region.draw((height) => renderBoard([...this.active.values()], { ...view, height }));
+    this.region.draw((height) => renderLiveProgress([...this.active.values()], { ...view, height }));
   }
 }
 
@@ -87,4 +88,29 @@ class LineProgress implements Progress {
 
 function stepsOf(operation: Operation | undefined): Operation["steps"] {
   return !operation || operation.state === "AwaitingApproval" ? [] : operation.steps;
+}
+
+/** The foot of a terminal, drawn over and over. */
+export class Region {
+  private readonly update: ReturnType<typeof createLogUpdate>;
+
+  constructor(private readonly terminal: Terminal) {
+    this.update = createLogUpdate(terminal.screen);
+  }
+
+  /** A terminal can only redraw what fits on it, so `render` is told how many lines do. Some report no size. */
+  draw(render: (height: number) => string[]): void {
+    const { rows, columns } = this.terminal.screen;
+    const lines = render((rows || 24) - 2).map((line) => truncate(line, (columns || 80) - 1));
+    this.update(this.terminal.paint(lines.join("\n")));
+  }
+
+  clear(): void {
+    this.update.clear();
+  }
+
+  /** Leaves what is drawn where it is. */
+  close(): void {
+    this.update.done();
+  }
 }

@@ -1,20 +1,21 @@
 import { text } from "node:stream/consumers";
 import confirm from "@inquirer/confirm";
 import password from "@inquirer/password";
-import { CliError, EXIT } from "../errors.ts";
+import { declined } from "../../client/errors.ts";
+import { CliError } from "../errors.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** Asks a question whose default is no. With no one to ask, the command ends as one that needs approval. */
 export async function ask(terminal: Terminal, question: string): Promise<boolean> {
   if (!terminal.canAsk) {
     const message = "This needs a yes, and there is no terminal to ask on. Nothing was changed.";
-    throw new CliError("ConfirmationNeeded", message, "Run it again with --yes.", { exitCode: EXIT.approvalNeeded });
+    throw new CliError("ConfirmationNeeded", message, "Run it again with --yes.");
   }
   return await confirm({ message: question, default: false }, { output: terminal.screen }).catch(interrupted);
 }
 
 export async function requireYes(terminal: Terminal, question: string): Promise<void> {
-  if (!(await ask(terminal, question))) throw new CliError("Declined", "Nothing was changed.", "");
+  if (!(await ask(terminal, question))) throw declined();
 }
 
 export function askHidden(terminal: Terminal, label: string): Promise<string> {
@@ -34,5 +35,5 @@ export async function readSecretValue(label: string): Promise<string> {
 
 function interrupted(error: unknown): never {
   if (!(error instanceof Error) || error.name !== "ExitPromptError") throw error;
-  throw new CliError("Interrupted", "Nothing was changed.", "", { exitCode: EXIT.interrupted });
+  throw new CliError("Interrupted", "Nothing was changed.", "");
 }

@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { escaped } from "../../schemas/values/words.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import type { TargetFlags } from "../context.ts";
+import type { TargetFlags } from "../command.ts";
 import { fillHints } from "../render/hints.ts";
 
 export const FORMATS = ["text", "json", "yaml"] as const;
@@ -12,9 +12,9 @@ export type Format = (typeof FORMATS)[number] | "markdown";
 /** Decides which stream gets what, and whether in colour. Renderers always colour their text. */
 export class Terminal {
   format: Format = "text";
-  /** What hints repeat. */
+  /** The options that chose the service, which suggested commands repeat. */
   flags: TargetFlags = {};
-  /** Or standard output takes no more for another reason. */
+  /** Standard output is closed or has failed, as when `head` has read enough. */
   hasReaderLeft = false;
   #writeFault: Error | undefined;
 
@@ -101,6 +101,5 @@ function writeInFull(stream: NodeJS.WriteStream & { fd: number }): void {
 }
 
 function toJson(value: unknown, spaces?: number): string {
-  return `${escaped(JSON.stringify(value, null, spaces))}
-`;
+  return `${escaped(JSON.stringify(value, null, spaces))}\n`;
 }

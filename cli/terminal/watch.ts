@@ -1,16 +1,15 @@
 import { type InterruptMessage, interruptible, stillBusy } from "../../client/interruption.ts";
-import { type Sighting, watch } from "../../client/watch.ts";
+import { refString } from "../../client/refs.ts";
+import { type WatchUpdate, watch } from "../../client/watch.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
 import { renderChangeLine, renderLiveFleet } from "../render/fleet.ts";
 import { printable, yellow } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
-import { Region } from "./region.ts";
+import { Region } from "./progress.ts";
 import type { Terminal } from "./terminal.ts";
 
 interface Display {
-  show(sighting: Sighting): void;
+  show(update: WatchUpdate): void;
   close?(): void;
 }
 
@@ -21,13 +20,17 @@ export async function showChanges(connected: Connected, read: () => Promise<Reso
   let busy: string[] = [];
   const interruptMessage = (): InterruptMessage => stillBusy(busy);
   try {
-    await interruptible(async (signal) => {
-      for await (const sighting of watch(api, read, signal)) {
-        if (signal.aborted || terminal.hasReaderLeft) return;
-        busy = sighting.resources.filter(({ status }) => status.isBusy).map((each) => formatRef(refOf(each)));
-        display.show(sighting);
-      }
-    }, interruptMessage);
+    await interruptible(
+      connected,
+      async (signal) => {
+        for await (const update of watch(api, read, signal)) {
+          if (signal.aborted || terminal.hasReaderLeft) return;
+          busy = update.resources.filter(({ status }) => status.isBusy).map(refString);
+          display.show(update);
+        }
+      },
+      { interruptMessage },
+    );
   } finally {
     display.close?.();
   }
@@ -36,9 +39,9 @@ export async function showChanges(connected: Connected, read: () => Promise<Reso
 function liveTable(terminal: Terminal): Display {
   const region = new Region(terminal);
   return {
-    show: ({ resources, trouble }) =>
+    show: ({ resources, error }) =>
       region.draw((height) => {
-        const warning = trouble ? [renderTrouble(trouble)] : [];
+        const warning = error ? [renderRetry(error)] : [];
         return [...renderLiveFleet(resources, Date.now(), height - warning.length), ...warning];
       }),
     close: () => region.close(),
@@ -47,11 +50,11 @@ function liveTable(terminal: Terminal): Display {
 
 function eventLog(terminal: Terminal): Display {
   const lastLines = new Map<string, string>();
-  let lastTrouble: string | undefined;
+  let lastError: string | undefined;
   return {
-    show({ events, trouble }) {
-      if (trouble && !lastTrouble) terminal.warn(renderTrouble(trouble));
-      lastTrouble = trouble;
+    show({ events, error }) {
+      if (error && !lastError) terminal.warn(renderRetry(error));
+      lastError = error;
       for (const event of events) {
         terminal.event(event);
         // Not every change shows in a line.
@@ -64,7 +67,7 @@ function eventLog(terminal: Terminal): Display {
   };
 }
 
-function renderTrouble(message: string): string {
+function renderRetry(message: string): string {
   return yellow(`${printable(message)} Trying again.`);
 }
 

@@ -40,6 +40,8 @@ export const rolloutRequestSchema = closed({
 });
 export type RolloutRequest = z.infer<typeof rolloutRequestSchema>;
 
+export type Pace = Omit<RolloutRequest, "previews">;
+
 export const rolloutSchema = z.object({
   id: z.string(),
   state: z.enum(["AwaitingApproval", "Running", "Paused", "Halted", "Cancelled", "Succeeded"]),

@@ -1,4 +1,5 @@
 import { DependencyGraph, describeCycle, type Relations } from "../kinds/dependencies.ts";
+import { listSome } from "../values/words.ts";
 import type { Checked, FieldProblem } from "./problem.ts";
 
 export interface Candidate {
@@ -46,7 +47,7 @@ export function assignWaves<C extends Candidate>(selectors: string[], candidates
     selectorProblem(selectors, candidates) ??
     leftOver(rest.slice(shared)) ??
     orderProblem(filled, graph) ??
-    passesLeft(waves, candidates);
+    overtakingProblem(waves, candidates);
   return problem ? { ok: false, problems: [{ path: ["waves"], ...problem }] } : { ok: true, value: filled };
 }
 
@@ -60,9 +61,9 @@ function prerequisitesFirst<C extends Candidate>(candidates: C[], graph: Depende
   return [...unvisited.keys()].sort().flatMap(visit);
 }
 
-type Complaint = Omit<FieldProblem, "path">;
+type WaveProblem = Omit<FieldProblem, "path">;
 
-function selectorProblem(selectors: string[], candidates: Candidate[]): Complaint | undefined {
+function selectorProblem(selectors: string[], candidates: Candidate[]): WaveProblem | undefined {
   const repeated = selectors.find((selector, index) => selectors.indexOf(selector) !== index);
   if (repeated) return { message: `has ${repeated} twice`, remedy: "Give each wave once." };
   const shares = selectors.filter(isShare).map(shareOf);
@@ -81,8 +82,8 @@ function selectorProblem(selectors: string[], candidates: Candidate[]): Complain
   };
 }
 
-/** A wave proves nothing while part of it has yet to be applied by another rollout. */
-function passesLeft(waves: Wave<Candidate>[], candidates: Candidate[]): Complaint | undefined {
+/** A later wave must not start while another rollout has yet to apply part of an earlier one. */
+function overtakingProblem(waves: Wave<Candidate>[], candidates: Candidate[]): WaveProblem | undefined {
   for (const left of candidates.filter(({ leftTo }) => leftTo)) {
     const labelled = waves.findIndex(({ selector }) => hasLabel(left, selector));
     const own = labelled === -1 ? waves.findIndex(({ selector }) => isShare(selector)) : labelled;
@@ -97,13 +98,13 @@ function passesLeft(waves: Wave<Candidate>[], candidates: Candidate[]): Complain
   return undefined;
 }
 
-function leftOver([first, ...others]: Candidate[]): Complaint | undefined {
-  if (first === undefined) return undefined;
-  const more = others.length > 0 ? ` and ${others.length} more` : "";
-  return { message: `leaves out ${first.ref}${more}`, remedy: "End the waves with 100%." };
+function leftOver(candidates: Candidate[]): WaveProblem | undefined {
+  if (candidates.length === 0) return undefined;
+  const refs = candidates.map(({ ref }) => ref);
+  return { message: `leaves out ${listSome(refs, 1)}`, remedy: "End the waves with 100%." };
 }
 
-function orderProblem(waves: Wave<Candidate>[], graph: DependencyGraph): Complaint | undefined {
+function orderProblem(waves: Wave<Candidate>[], graph: DependencyGraph): WaveProblem | undefined {
   const toCome = new Set(waves.flatMap(({ members }) => members.flatMap(({ ref, upToDate }) => (upToDate ? [] : ref))));
   for (const { selector, members } of waves) {
     for (const { ref } of members) {

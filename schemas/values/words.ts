@@ -16,6 +16,12 @@ export function count(amount: number, noun: string): string {
   return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** `a, b and 3 more` */
+export function listSome(items: readonly string[], most: number): string {
+  const shown = items.slice(0, most).join(", ");
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
 export function toCents(amount: number): number {
   return Math.round(amount * 100) / 100;
 }

@@ -139,7 +139,7 @@ describe.concurrent("behind a gateway that checks signatures", () => {
   });
 
   it("has a doctor who finds no fault in a missing permission", async (test) => {
-    const { env } = await gatewayTo(test, service, { deny: /approvals|kubeconfigs/ });
+    const { env } = await gatewayTo(test, service, { deny: /permissions\/(approver|kubeconfig-reader)/ });
     const { code, stdout } = await slipway("doctor base -o json", env);
     test
       .expect(JSON.parse(stdout))

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { describe, expect, it } from "vitest";
+import { splitWords } from "../../cli/completion/position.ts";
 import { suggest } from "../../cli/completion/suggest.ts";
-import { splitWords } from "../../cli/completion/words.ts";
 import { buildProgram } from "../../cli/program.ts";
 import { Terminal } from "../../cli/terminal/terminal.ts";
 import { parseSelector } from "../../client/selector.ts";
 
-/** The grammar, with commands that do nothing. */
+/** The parser, with commands that do nothing. */
 const aProgram = () => buildProgram(async () => {});
 
 function commandsUnder(parent: Command, path: string[] = []): [name: string, command: Command][] {
@@ -26,27 +26,30 @@ function examplesOf(command: Command): string[] {
   return lines.filter((line) => /^ +[^# ]/.test(line));
 }
 
-describe("help", () => {
-  it.for(commandsUnder(aProgram()))("for %s has examples, each of which runs that command", async ([name, command]) => {
-    const examples = examplesOf(command);
-    expect(examples, "Add some to cli/grammar/examples.ts").not.toEqual([]);
-    for (const example of examples) {
-      // Up to a pipe, a redirection or the end of a substitution.
-      const line = /slipway ((?:'[^']*'|[^|<>)])*)/.exec(example)![1]!.trim();
-      const chosen: Command[] = [];
-      const program = aProgram().hook("preAction", (_program, action) => void chosen.push(action));
-      await program.parseAsync(splitWords(line), { from: "user" });
-      const [path] = commandsUnder(program).find(([, each]) => each === chosen[0])!;
-      expect(`${path} `.startsWith(`${name} `), example).toBe(true);
-    }
-  });
+describe("help", async () => {
+  it.for(commandsUnder(await aProgram()))(
+    "for %s has examples, each of which runs that command",
+    async ([name, command]) => {
+      const examples = examplesOf(command);
+      expect(examples, "Add some to its file in cli/commands/").not.toEqual([]);
+      for (const example of examples) {
+        // Up to a pipe, a redirection or the end of a substitution.
+        const line = /slipway ((?:'[^']*'|[^|<>)])*)/.exec(example)![1]!.trim();
+        const chosen: Command[] = [];
+        const program = (await aProgram()).hook("preAction", (_program, action) => void chosen.push(action));
+        await program.parseAsync(splitWords(line), { from: "user" });
+        const [path] = commandsUnder(program).find(([, each]) => each === chosen[0])!;
+        expect(`${path} `.startsWith(`${name} `), example).toBe(true);
+      }
+    },
+  );
 });
 
 describe("completion", () => {
   const env = { XDG_CONFIG_HOME: "/nonexistent", SLIPWAY_HOME: "/nonexistent" };
   const context = { env, entry: "", terminal: new Terminal(env), flags: {} };
   const complete = async (line: string) => {
-    const found = await suggest(context, aProgram(), `slipway ${line}`);
+    const found = await suggest(context, await aProgram(), `slipway ${line}`);
     return typeof found === "string" ? found : found.map(({ value }) => value).join(" ");
   };
 
@@ -77,7 +80,7 @@ describe("completion", () => {
   });
 
   it("offers every command and flag that help lists", async () => {
-    for (const [name, command] of commandsUnder(aProgram())) {
+    for (const [name, command] of commandsUnder(await aProgram())) {
       expect((await complete(name)).split(" ")).toContain(command.name());
       const flags = command.options.filter(({ hidden }) => !hidden).map(({ long }) => long);
       expect((await complete(`${name} -`)).split(" ")).toEqual(expect.arrayContaining(flags));
@@ -118,7 +121,7 @@ describe("a label selector", () => {
   );
 
   it("is narrowed by a second one", async () => {
-    const program = await aProgram().parseAsync(["get", "-l", "env=prod", "-l", "x.io/tier"], { from: "user" });
+    const program = await (await aProgram()).parseAsync(["get", "-l", "env=prod", "-l", "x.io/tier"], { from: "user" });
     const { selector } = program.commands.find((command) => command.name() === "get")!.opts();
     expect(Object.values(fleet).filter(selector.matches)).toEqual([fleet.a]);
   });

@@ -20,8 +20,8 @@ function preview(name: string, text: string, actions = 1, risk: Risk = "safe"): 
   };
 }
 
-const comment = (outcomes: Operation[]) =>
-  renderPlanComment({ service: { id: "abc", mode: "aws" }, set: "fleet", outcomes, kept: [] });
+const comment = (results: Operation[]) =>
+  renderPlanComment({ service: { id: "abc", mode: "aws" }, set: "fleet", results, kept: [] });
 
 /** In CommonMark, a block ends at the first line that is only backticks, and a carriage return ends a line. */
 const outsideCode = (markdown: string) =>

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, it } from "vitest";
-import { describeCost } from "../../cli/render/cost.ts";
 import { renderChange } from "../../cli/render/diff.ts";
+import { describeCost } from "../../cli/render/plan.ts";
 import { Terminal } from "../../cli/terminal/terminal.ts";
 
 it.for([

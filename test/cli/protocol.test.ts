@@ -1,6 +1,6 @@
 import { describe, it } from "vitest";
 import { parse } from "yaml";
-import { wasTurnedAway } from "../../client/http-errors.ts";
+import { wasThrottled } from "../../client/http-errors.ts";
 import type { Action } from "../../schemas/api/plan.ts";
 import { runCli } from "../support/cli.ts";
 import { doks } from "./fixtures.ts";
@@ -86,7 +86,7 @@ describe.concurrent("when the service is in trouble", () => {
     [503, true, 30_000, false],
   ] as const)("takes a bare %i (from a gateway: %s) after %i ms as turned away: %s", ([status, via, ms, is], test) => {
     const response = new Response(null, { status, headers: via ? { "apigw-requestid": "Ab12=" } : {} });
-    test.expect(wasTurnedAway(response, undefined, ms)).toBe(is);
+    test.expect(wasThrottled(response, undefined, ms)).toBe(is);
   });
 
   it("does not repeat a write whose reply was lost, and says how to go on", async (test) => {

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { bearer } from "../../../cli/service/connect.ts";
 import { Api } from "../../../client/api.ts";
-import { Transport } from "../../../client/transport.ts";
+import { sendAsPlanner, sendChange } from "../../../client/requests.ts";
+import { bearer, Transport } from "../../../client/transport.ts";
 import type { ResourceRecord } from "../../../lambdas/engine/records.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { unreachable } from "../../../lambdas/vendors/ssh/errors.ts";
@@ -19,7 +19,7 @@ it("names a thousand dependents of a deletion inside the gateway's limit on a re
   await api.apply(aDoksCluster());
   await api.apply({ ...aDoksCluster({}, { name: "user" }), dependsOn: ["doks/staging"] });
   const lengths: number[] = [];
-  const { changes } = new Api(
+  const client = new Api(
     new Transport(new URL(runtime.url), (request) => {
       lengths.push(request.url.href.length);
       return bearer(runtime.token)(request);
@@ -27,10 +27,13 @@ it("names a thousand dependents of a deletion inside the gateway's limit on a re
   );
   const others = Array.from({ length: 999 }, (_, index) => `doks/a-cluster-with-the-number-${index}`);
   const alongWith = [...others, "doks/user"];
-  await expect(changes.previewDeletion(STAGING, { alongWith: others })).rejects.toThrow("still used by doks/user");
-  const after = await changes.previewDeletion(STAGING, { alongWith });
-  expect(await changes.delete(STAGING, { after }, { alongWith })).toMatchObject({ type: "delete", preview: false });
-  expect(await changes.preview(aDoksCluster({}, { name: "new" }), { alongWith })).toMatchObject({ preview: true });
+  const deletion = { type: "delete", ...STAGING, with: alongWith } as const;
+  await expect(sendAsPlanner(client, { ...deletion, with: others })).rejects.toThrow("still used by doks/user");
+  const preview = await sendAsPlanner(client, deletion);
+  expect(await sendChange(client, deletion, preview, false)).toMatchObject({ type: "delete", preview: false });
+  const body = aDoksCluster({}, { name: "new" });
+  const creation = { type: "apply", ...STAGING, name: "new", body, with: alongWith } as const;
+  expect(await sendAsPlanner(client, creation)).toMatchObject({ preview: true });
   expect(Math.max(...lengths)).toBeLessThan(GATEWAY_HEADER_BYTES - SIGNATURE_BYTES);
 });
 

@@ -1,0 +1,54 @@
+import type { ExitCode } from "./errors.ts";
+import type { Terminal } from "./terminal/terminal.ts";
+
+/** A verb as data, from which come its parser, its help, its completion and its page in the reference. */
+export interface CommandSpec {
+  /** Its name and its arguments, as in `approve <resource>`. */
+  usage: string;
+  description: string;
+  /** In place of those in `usage`, for arguments that need explaining. */
+  arguments?: { name: string; description: string; choices?: readonly string[] }[];
+  options?: OptionSpec[];
+  examples?: Example[];
+  subcommands?: CommandSpec[];
+  /** It runs when its parent is given no subcommand. */
+  isDefault?: boolean;
+  isHidden?: boolean;
+  /** After the context come the arguments, then the options, then commander's `Command`. */
+  run?(context: CommandContext, ...args: never[]): Promise<ExitCode> | ExitCode;
+}
+
+export interface OptionSpec {
+  flags: string;
+  description: string;
+  choices?: readonly string[];
+  default?: string;
+  /** The options that it cannot be used with, by their names in camel case. */
+  conflicts?: string[];
+  isRequired?: boolean;
+  isHidden?: boolean;
+  parse?(text: string, earlier: never): unknown;
+}
+
+export type Example = [purpose: string, line: string];
+
+export interface Invocation {
+  env: NodeJS.ProcessEnv;
+  /** The CLI's own entry file, by which it starts the embedded service. */
+  entry: string;
+}
+
+/** What every command is given. */
+export interface CommandContext extends Invocation {
+  terminal: Terminal;
+  flags: TargetFlags;
+}
+
+/** The options that choose a service, which every command takes. */
+export interface TargetFlags {
+  context?: string | undefined;
+  stack?: string | undefined;
+  endpoint?: string | undefined;
+  region?: string | undefined;
+  profile?: string | undefined;
+}

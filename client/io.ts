@@ -1,0 +1,51 @@
+import type { Operation } from "../schemas/api/bodies.ts";
+import type { Action } from "../schemas/api/plan.ts";
+import type { Revision } from "../schemas/api/revisions.ts";
+import type { Pace, Rollout } from "../schemas/api/rollouts.ts";
+import type { Candidate, Wave } from "../schemas/api/waves.ts";
+import type { Ref } from "../schemas/kinds/registry.ts";
+import type { Api } from "./api.ts";
+import type { OperationResult } from "./track.ts";
+import type { Upload } from "./upload.ts";
+
+/** What every workflow is given. */
+export interface Client {
+  api: Api;
+  io: IoHost;
+  /** Ends the current wait with an `Interrupted` error. The service carries on with what it has accepted. */
+  signal?: AbortSignal;
+}
+
+/** How the workflows talk to people. They send data, and the host chooses the words. */
+export interface IoHost {
+  notify(message: IoMessage): void;
+  /** Answers a yes-or-no question, or throws if there is no one to ask. */
+  requestResponse(request: IoRequest): Promise<boolean>;
+}
+
+export type IoMessage =
+  /** With `activity`, such as "planning", operations are followed and `progress` comes until the wait ends. */
+  | { type: "waitStarted"; activity: string | undefined }
+  | { type: "waitEnded" }
+  | { type: "progress"; ref: Ref; operation?: Operation }
+  | { type: "finished"; ref: Ref }
+  | { type: "previewing" }
+  | { type: "previewed"; results: OperationResult[] }
+  | { type: "submitting" }
+  | { type: "uploading"; upload: Upload }
+  /** Another change came first, so the plan was made again. */
+  | { type: "replanned"; ref: Ref; preview: Operation }
+  /** The caller may submit, but not approve. Without `ref`, it is about a rollout. */
+  | { type: "approverNeeded"; ref?: Ref }
+  | { type: "notPruned"; set: string; refs: string[] }
+  | { type: "rollingBack"; ref: Ref; revision: Revision }
+  | { type: "warning"; text: string }
+  | { type: "replacingRollout"; id: string }
+  | { type: "wavesAssigned"; waves: Wave<Candidate>[]; pace: Pace }
+  | { type: "rolloutSubmitted"; rollout: Rollout }
+  | { type: "rolloutProgress"; rollout: Rollout };
+
+export type IoRequest =
+  | { type: "apply"; previews: Operation[] }
+  | { type: "approveDestructive"; actions: Action[] }
+  | { type: "delete" | "orphan"; refs: Ref[] };
