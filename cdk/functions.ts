@@ -7,7 +7,7 @@ import { VENDORS } from "../schemas/kinds/vendors.ts";
 import { WORKERS, type WorkerDefinition } from "../schemas/workers.ts";
 import { WORKER_TIMEOUT_SECONDS } from "../state-machines/asl.ts";
 import { acknowledge } from "./nag.ts";
-import { type FunctionName, type MachineArns, networkPermission, permissionsOf } from "./permissions.ts";
+import { type FunctionName, functionPermissions, type MachineArns, networkPermission } from "./permissions.ts";
 import type { SlipwayProps, SlipwayUrls } from "./props.ts";
 import type { Storage } from "./storage.ts";
 
@@ -25,7 +25,7 @@ const API: Pick<WorkerDefinition, "id" | "joinsVpc" | "readsSecrets" | "urls"> =
 /** This code runs from dist/cdk, and from its source in tests. */
 const BUNDLES = new URL(import.meta.url.endsWith(".ts") ? "../dist/lambdas/" : "../lambdas/", import.meta.url);
 
-interface Surroundings {
+interface FunctionContext {
   deployment: string;
   storage: Storage;
   machines: MachineArns;
@@ -54,12 +54,12 @@ export function bundledFunction(
 export function addFunction(
   scope: Construct,
   name: FunctionName,
-  { deployment, storage, machines, props }: Surroundings,
+  { deployment, storage, machines, props }: FunctionContext,
 ): { lambda: LambdaFunction; role: Role } {
   const { id, joinsVpc, readsSecrets, urls } = name === "api" ? API : WORKERS[name];
   const { vpc, vpcSubnets, ipv6, giveUp }: SlipwayProps = joinsVpc ? props : {};
   const role = new Role(scope, `${id}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
-  for (const statement of permissionsOf(name, storage, machines)) role.addToPolicy(statement);
+  for (const statement of functionPermissions(name, storage, machines)) role.addToPolicy(statement);
   // Lambda deletes its interfaces for up to 20 minutes after a function has left a VPC.
   if (vpc || giveUp?.some((id) => id.startsWith("vpc-"))) role.addToPolicy(networkPermission());
   acknowledge(

@@ -19,7 +19,7 @@ import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
 import { acknowledge } from "./nag.ts";
 import { topicKeyPermission } from "./permissions.ts";
-import type { Workflows } from "./workflows.ts";
+import type { StateMachines } from "./workflows.ts";
 
 const NEWS_FOR_PEOPLE = [
   ...["Failed", "Drifted", "Degraded", "AwaitingApproval", "Expiring"].map((news) => `Resource ${news}`),
@@ -30,7 +30,7 @@ const SILENT_PERIODS = 3;
 
 interface MonitoringProps {
   deployment: string;
-  workflows: Workflows;
+  workflows: StateMachines;
   logs: ILogGroup;
   interval: Duration;
   topic: ITopic | undefined;

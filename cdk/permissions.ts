@@ -28,7 +28,7 @@ const WRITE = ["DescribeSecret", "CreateSecret", "PutSecretValue", "RestoreSecre
 const OBJECT_ACTIONS = { read: ["GetObject"], write: ["GetObject", "PutObject", "DeleteObject"] };
 
 /** What each function may do, spelt out because CDK's grants give more. The API cannot read an SSH key. */
-export function permissionsOf(name: FunctionName, storage: Storage, machines: MachineArns): PolicyStatement[] {
+export function functionPermissions(name: FunctionName, storage: Storage, machines: MachineArns): PolicyStatement[] {
   const { table, bucket, logs } = storage;
   const stack = Stack.of(storage);
   const history = `${table.tableArn}/index/${HISTORY_INDEX}`;

@@ -12,7 +12,7 @@ import { keyPermission } from "./permissions.ts";
 import { addPolicies, type SlipwayPolicies } from "./policies.ts";
 import type { SlipwayProps } from "./props.ts";
 import { Storage } from "./storage.ts";
-import { machineArnsOf, Workflows } from "./workflows.ts";
+import { machineArns, StateMachines } from "./workflows.ts";
 
 /** The alarm on a silent sweep watches three intervals, and must see them inside a day. */
 const LONGEST_INTERVAL_MINUTES = 8 * 60;
@@ -38,11 +38,11 @@ export class Slipway extends Construct {
 
     const deployment = Names.uniqueResourceName(this, { maxLength: 70, separator: "-", allowedSpecialCharacters: "-" });
     const storage = new Storage(this, "Storage", props);
-    const surroundings = { deployment, storage, machines: machineArnsOf(this, deployment), props };
-    const functions = perWorker((worker) => addFunction(this, worker, surroundings));
+    const context = { deployment, storage, machines: machineArns(this, deployment), props };
+    const functions = perWorker((worker) => addFunction(this, worker, context));
     const workers = perWorker((worker) => functions[worker].lambda.functionArn);
-    const workflows = new Workflows(this, "Workflows", { deployment, workers, interval });
-    const handler = addFunction(this, "api", surroundings);
+    const workflows = new StateMachines(this, "Workflows", { deployment, workers, interval });
+    const handler = addFunction(this, "api", context);
     const api = addGateway(this, deployment, handler.lambda, storage.accessLogs);
 
     const rolesThatUse = (folder: "backups" | "uploads"): string[] =>

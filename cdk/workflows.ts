@@ -13,7 +13,7 @@ import { acknowledge } from "./nag.ts";
 import type { MachineArns } from "./permissions.ts";
 
 /** Functions start the machines that call them. Names that are known beforehand break that circle. */
-export function machineArnsOf(scope: Construct, deployment: string): MachineArns {
+export function machineArns(scope: Construct, deployment: string): MachineArns {
   const arnOf = (machine: string): string =>
     Stack.of(scope).formatArn({
       service: "states",
@@ -24,7 +24,7 @@ export function machineArnsOf(scope: Construct, deployment: string): MachineArns
   return { reconcile: arnOf("reconcile"), sweep: arnOf("sweep"), rollout: arnOf("rollout") };
 }
 
-interface WorkflowsProps {
+interface StateMachinesProps {
   deployment: string;
   /** Unversioned, so that an execution which outlives a redeploy carries on with the new code. */
   workers: WorkerArns;
@@ -32,13 +32,13 @@ interface WorkflowsProps {
 }
 
 /** The state machines, and the schedule that starts the sweep. */
-export class Workflows extends Construct {
+export class StateMachines extends Construct {
   readonly reconcile: StateMachine;
   readonly sweep: StateMachine;
   /** Takes what EventBridge could not deliver. */
   readonly deadLetters: IQueue;
 
-  constructor(scope: Construct, id: string, { deployment, workers, interval }: WorkflowsProps) {
+  constructor(scope: Construct, id: string, { deployment, workers, interval }: StateMachinesProps) {
     super(scope, id);
     const machine = (name: string, definition: Definition): StateMachine => {
       const stateMachine = new StateMachine(this, name, {

@@ -30,10 +30,10 @@ export type Condition =
 
 export interface Flow {
   StartAt: string;
-  States: Record<string, State>;
+  States: Record<string, AslState>;
 }
 
-export type State =
+export type AslState =
   | TaskState
   | { Type: "Choice"; Choices: (Condition & { Next: string })[]; Default: string }
   | { Type: "Wait"; SecondsPath: string; Next: string }
@@ -108,6 +108,11 @@ export function stateName(name: string, worker: Worker): string {
 }
 
 /** A state on each worker for a step that needs a kind's provider. */
-export function taskPerWorker(arns: WorkerArns, name: string, step: string, flow: Transitions): Record<string, State> {
+export function taskPerWorker(
+  arns: WorkerArns,
+  name: string,
+  step: string,
+  flow: Transitions,
+): Record<string, AslState> {
   return Object.fromEntries(WORKER_NAMES.map((worker) => [stateName(name, worker), task(arns[worker], step, flow)]));
 }

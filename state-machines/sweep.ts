@@ -1,9 +1,9 @@
 import { MAIN_WORKER } from "../schemas/workers.ts";
 import {
+  type AslState,
   type Definition,
   is,
   OTHER_WORKERS,
-  type State,
   stateName,
   task,
   taskPerWorker,
@@ -31,7 +31,7 @@ export function sweepDefinition(workers: WorkerArns): Definition {
 }
 
 /** Checks each of the input's `batches`, and passes the input on. */
-export function checkBatches(workers: WorkerArns, next: string): State {
+export function checkBatches(workers: WorkerArns, next: string): AslState {
   // Caught inside the iteration, so that one broken batch does not hold up the others.
   const check = { next: "Checked", onError: "Count failure" };
   return {

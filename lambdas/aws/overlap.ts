@@ -10,7 +10,7 @@ import type { StepHandler } from "../engine/worker.ts";
 const PATIENCE = 20 * MINUTE;
 
 /** Travels with a round's last check over SSH, whose end frees the round. */
-interface Claim {
+interface RoundLock {
   round: string;
   by: string;
 }
@@ -28,7 +28,7 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
   async function claimed(found: SweepRound, round: string): Promise<SweepRound> {
     const last = found.batches.findLast(({ worker }) => worker === "ssh");
     if (last === undefined) return found;
-    const claim: Claim = { round, by: randomId() };
+    const claim: RoundLock = { round, by: randomId() };
     const now = clock.now();
     const held = await rounds.update(round, (other) =>
       other && other.until > now ? other : { by: claim.by, until: now + PATIENCE },
@@ -44,7 +44,7 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
     const result = await worker(event);
     if (event.step === "scan" && isScheduled(event.input))
       return claimed(result as SweepRound, event.input.cursor ?? "");
-    const { claim } = event.input as { claim?: Claim };
+    const { claim } = event.input as { claim?: RoundLock };
     if (claim) await rounds.update(claim.round, (held) => (held?.by === claim.by ? undefined : held));
     return result;
   };

@@ -15,14 +15,14 @@ import type { StepHandler } from "../engine/worker.ts";
 /** In tenths of the quota. Each sort of step uses the first so many slots, so none can shut out those after it. */
 const TENTHS = { changeOnHosts: 4, check: 6, other: 7 };
 /** Outlasts a step and the wait after it, and then frees the slot of a function that was killed. */
-const TENURE = 20 * MINUTE;
+const SLOT_LIFETIME = 20 * MINUTE;
 /** A large quota has too many slots to read them all. */
 const MOST_TRIED = 8;
 const WAIT_SECONDS = { least: 5, spread: 15 };
 /** Hosts may have changed since an older plan was made. */
 const FRESH_PLAN = 2 * MINUTE;
 
-interface QueuedTurn extends ExecutionState {
+interface QueuedExecution extends ExecutionState {
   waitingSince?: number;
   /** It plans again after a long wait, in the slot that it will act in. */
   hasSlot?: boolean;
@@ -52,7 +52,7 @@ export function withSlots(worker: StepHandler, ports: Ports, table: Table, quota
     const own = tried.filter((_, index) => found[index]?.holder === holder);
     for (const number of [...own, ...tried.filter((_, index) => isOpen(found[index]))]) {
       const taken = await slots.update(number, (slot) =>
-        isOpen(slot) ? { holder, until: clock.now() + TENURE } : slot,
+        isOpen(slot) ? { holder, until: clock.now() + SLOT_LIFETIME } : slot,
       );
       if (taken?.holder === holder) return number;
     }
@@ -71,13 +71,13 @@ export function withSlots(worker: StepHandler, ports: Ports, table: Table, quota
     }
     if (event.step !== "plan" && event.step !== "act") return worker(event);
 
-    const execution: QueuedTurn = event.input;
+    const execution: QueuedExecution = event.input;
     const changesHosts = execution.worker === "ssh" && (event.step === "act" || execution.hasSlot === true);
     const number = await take(execution.runId, changesHosts ? "changeOnHosts" : "other");
-    if (number === undefined) return comeBackLater(ports, execution);
+    if (number === undefined) return waitForSlot(ports, execution);
     const isStale =
       changesHosts && event.step === "act" && clock.now() - (execution.waitingSince ?? clock.now()) > FRESH_PLAN;
-    let next: QueuedTurn | undefined;
+    let next: QueuedExecution | undefined;
     try {
       next = isStale ? { ...advance(execution, "plan"), hasSlot: true } : ((await worker(event)) as ExecutionState);
       return next;
@@ -88,7 +88,7 @@ export function withSlots(worker: StepHandler, ports: Ports, table: Table, quota
   };
 }
 
-async function comeBackLater(ports: Ports, execution: QueuedTurn): Promise<QueuedTurn> {
+async function waitForSlot(ports: Ports, execution: QueuedExecution): Promise<QueuedExecution> {
   try {
     const lease = await OperationLease.of(ports, execution);
     const { preview, steps } = lease.operation;

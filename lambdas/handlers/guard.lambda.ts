@@ -6,13 +6,15 @@ import {
 import { GetFunctionConfigurationCommand, LambdaClient } from "@aws-sdk/client-lambda";
 import type { CloudFormationCustomResourceEvent } from "aws-lambda";
 
-type Event = CloudFormationCustomResourceEvent<Footing & { sshWorker: string; giveUp?: string[] }>;
+type Event = CloudFormationCustomResourceEvent<GuardedSettings & { sshWorker: string; giveUp?: string[] }>;
 
 const CLIENT = { requestHandler: { connectionTimeout: 5000, socketTimeout: 10_000 }, maxAttempts: 5 };
 
 /** Answers CloudFormation before it changes the storage or the functions. If this throws, Lambda calls it again. */
 export async function handler(event: Event): Promise<void> {
-  const Reason = await judge(event).catch((error: unknown) => `Slipway could not read what is deployed: ${error}`);
+  const Reason = await checkDeploy(event).catch(
+    (error: unknown) => `Slipway could not read what is deployed: ${error}`,
+  );
   const { StackId, RequestId, LogicalResourceId } = event;
   const answer = { Status: Reason ? "FAILED" : "SUCCESS", Reason, StackId, RequestId, LogicalResourceId };
   // As bytes, because text would get a content type, which the URL is not signed for.
@@ -21,7 +23,7 @@ export async function handler(event: Event): Promise<void> {
   if (!ok) throw new Error(`CloudFormation answered ${status}.`);
 }
 
-async function judge({
+async function checkDeploy({
   RequestType,
   StackId: StackName,
   ResourceProperties: wanted,
@@ -31,7 +33,7 @@ async function judge({
   const { Stacks } = await stacks.send(new DescribeStacksCommand({ StackName }));
   // A first deploy has nothing to lose, and a rollback that is refused leaves the stack stuck.
   if (Stacks?.[0]?.StackStatus !== "UPDATE_IN_PROGRESS") return undefined;
-  return refusalOf(await deployedIn(stacks, StackName, wanted.sshWorker), wanted, wanted.giveUp ?? []);
+  return whyRefused(await deployedIn(stacks, StackName, wanted.sshWorker), wanted, wanted.giveUp ?? []);
 }
 
 /** Read from the SSH worker, and not from this resource's old properties, which a stack from before it lacks. */
@@ -39,7 +41,7 @@ async function deployedIn(
   stacks: CloudFormationClient,
   StackName: string,
   LogicalResourceId: string,
-): Promise<Footing> {
+): Promise<GuardedSettings> {
   const found = await stacks
     .send(new DescribeStackResourceCommand({ StackName, LogicalResourceId }))
     .catch((error: unknown) => {
@@ -55,14 +57,14 @@ async function deployedIn(
 }
 
 /** What the service cannot do without, once it has been deployed with it. */
-export interface Footing {
+export interface GuardedSettings {
   kmsKey?: string | undefined;
   vpcId?: string | undefined;
 }
 
 /** Why going from `deployed` to `wanted` is refused, if it is. `giveUp` names what may go. */
-export function refusalOf(deployed: Footing, wanted: Footing, giveUp: string[]): string | undefined {
-  const isLost = (part: keyof Footing): boolean => {
+export function whyRefused(deployed: GuardedSettings, wanted: GuardedSettings, giveUp: string[]): string | undefined {
+  const isLost = (part: keyof GuardedSettings): boolean => {
     const value = deployed[part];
     return !!value && value !== wanted[part] && !giveUp.includes(value);
   };

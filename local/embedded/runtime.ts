@@ -22,10 +22,10 @@ import { LocalWorkflows } from "./adapters/workflows.ts";
 import { createGateway, UPLOADS_PATH } from "./gateway.ts";
 import type { Mode } from "./home.ts";
 import { closeNow, listenOnLoopback } from "./listen.ts";
-import type { Storage } from "./storage.ts";
+import type { LocalStorage } from "./storage.ts";
 
 export interface RuntimeOptions {
-  storage: Storage;
+  storage: LocalStorage;
   mode: Mode;
   env: NodeJS.ProcessEnv;
   log: Log;

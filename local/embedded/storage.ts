@@ -10,7 +10,7 @@ import { unwritable } from "./adapters/files.ts";
 import { folderBackups, folderBlobs, folderVault } from "./adapters/folders.ts";
 
 /** What outlives an embedded service. */
-export interface Storage {
+export interface LocalStorage {
   table: Table;
   blobs: Blobs;
   vault: Vault;
@@ -18,7 +18,10 @@ export interface Storage {
   uploadsFolder: string;
 }
 
-export async function openStorage(home: string, watcher?: DiskWatcher): Promise<Storage & { close(): Promise<void> }> {
+export async function openStorage(
+  home: string,
+  watcher?: DiskWatcher,
+): Promise<LocalStorage & { close(): Promise<void> }> {
   const { table, close } = await openTable(join(home, "table"), watcher);
   return {
     table,

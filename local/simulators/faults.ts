@@ -1,4 +1,4 @@
-import type { Reply } from "./reply.ts";
+import type { SimulatedReply } from "./reply.ts";
 
 export interface InterceptedRequest {
   method: string;
@@ -21,9 +21,12 @@ interface Late {
 }
 
 /** What happens in place of the real reply. A failure without a body gets the vendor's usual one. */
-export type Fault = Silence | (Reply & Late);
+export type InjectedFault = Silence | (SimulatedReply & Late);
 
-export type Intercept = (request: InterceptedRequest, when: Moment) => Promise<Fault | undefined> | Fault | undefined;
+export type Intercept = (
+  request: InterceptedRequest,
+  when: Moment,
+) => Promise<InjectedFault | undefined> | InjectedFault | undefined;
 
 export interface FailureRule extends Late {
   /** Any method, if omitted. */
@@ -48,7 +51,7 @@ export class PlannedFailures {
     this.rules.push({ ...rule, when: rule.when ?? "before", times: rule.times ?? 1 });
   }
 
-  take(request: InterceptedRequest, when: Moment): Fault | undefined {
+  take(request: InterceptedRequest, when: Moment): InjectedFault | undefined {
     const rule = this.rules.find((rule) => rule.times > 0 && rule.when === when && matches(rule, request));
     if (!rule) return undefined;
     rule.times -= 1;

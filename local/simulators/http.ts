@@ -2,8 +2,8 @@ import type { HttpBindings } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
 import type { VendorName } from "../../schemas/kinds/vendors.ts";
-import type { Fault, Intercept, LateRequests, Silence } from "./faults.ts";
-import type { Reply } from "./reply.ts";
+import type { InjectedFault, Intercept, LateRequests, Silence } from "./faults.ts";
+import type { SimulatedReply } from "./reply.ts";
 import { traffic } from "./traffic.ts";
 
 export interface ApiRequest {
@@ -14,18 +14,18 @@ export interface ApiRequest {
   body: unknown;
 }
 
-export interface Endpoint {
+export interface SimulatedRoute {
   method: string;
   path: string;
 }
 
 /** What sets one vendor's API apart from another's. */
-export interface Api<Route extends Endpoint> {
+export interface SimulatedApi<Route extends SimulatedRoute> {
   vendor: VendorName;
   /** The first that matches is taken. */
   routes: Route[];
   isWrite(method: string, route: Route | undefined, url: URL): boolean;
-  answer(route: Route | undefined, request: ApiRequest): Reply;
+  answer(route: Route | undefined, request: ApiRequest): SimulatedReply;
   errorBody(status: number, message?: string): unknown;
   late: LateRequests;
 }
@@ -43,15 +43,15 @@ export interface LoggedRequest {
   committed: boolean;
 }
 
-interface Dependencies<Route extends Endpoint> {
-  api: Api<Route>;
+interface Dependencies<Route extends SimulatedRoute> {
+  api: SimulatedApi<Route>;
   intercept: Intercept;
   log: (request: LoggedRequest) => void;
 }
 
 type Environment = { Bindings: HttpBindings };
 
-export function createApp<Route extends Endpoint>(dependencies: Dependencies<Route>): Hono<Environment> {
+export function createApp<Route extends SimulatedRoute>(dependencies: Dependencies<Route>): Hono<Environment> {
   const { api } = dependencies;
   const app = new Hono<Environment>();
   for (const route of api.routes) app.on(route.method, route.path, (context) => exchange(dependencies, route, context));
@@ -60,7 +60,7 @@ export function createApp<Route extends Endpoint>(dependencies: Dependencies<Rou
   return app;
 }
 
-async function exchange<Route extends Endpoint>(
+async function exchange<Route extends SimulatedRoute>(
   { api, intercept, log }: Dependencies<Route>,
   route: Route | undefined,
   { req, env }: Context<Environment>,
@@ -80,8 +80,8 @@ async function exchange<Route extends Endpoint>(
     contentType: req.header("content-type"),
   });
 
-  const answer = (): Reply => api.answer(route, { url, params: route ? req.param() : {}, token, body });
-  const commits = (reply: Reply): boolean => isWrite && reply.status < 300;
+  const answer = (): SimulatedReply => api.answer(route, { url, params: route ? req.param() : {}, token, body });
+  const commits = (reply: SimulatedReply): boolean => isWrite && reply.status < 300;
 
   let outcome = withUsualBody(api, await intercept(request, "before"));
   if (outcome) {
@@ -105,17 +105,20 @@ async function exchange<Route extends Endpoint>(
   return RESPONSE_ALREADY_SENT;
 }
 
-function withUsualBody(api: Pick<Api<Endpoint>, "errorBody">, fault: Fault | undefined): Fault | undefined {
+function withUsualBody(
+  api: Pick<SimulatedApi<SimulatedRoute>, "errorBody">,
+  fault: InjectedFault | undefined,
+): InjectedFault | undefined {
   if (typeof fault !== "object" || fault.status < 400) return fault;
   return { ...fault, body: fault.body ?? api.errorBody(fault.status) };
 }
 
-function seenByClient(outcome: Fault): Pick<LoggedRequest, "status" | "responseBody"> {
+function seenByClient(outcome: InjectedFault): Pick<LoggedRequest, "status" | "responseBody"> {
   if (typeof outcome === "string") return { status: outcome, responseBody: undefined };
   return { status: outcome.status, responseBody: outcome.body };
 }
 
-function toResponse({ status, body, headers }: Reply): Response {
+function toResponse({ status, body, headers }: SimulatedReply): Response {
   if (body === undefined) return new Response(null, { status, headers });
   return typeof body === "string" ? new Response(body, { status, headers }) : Response.json(body, { status, headers });
 }

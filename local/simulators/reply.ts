@@ -1,16 +1,16 @@
-export interface Reply {
+export interface SimulatedReply {
   status: number;
   /** A string is sent as it is, and anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
 }
 
-export function ok(body: unknown): Reply {
+export function ok(body: unknown): SimulatedReply {
   return { status: 200, body };
 }
 
 /** A request that the vendor would turn down. Without a message, the status's standard one is sent. */
-export class Refusal extends Error {
+export class ApiRefusal extends Error {
   override readonly name = "Refusal";
 
   constructor(
@@ -23,6 +23,6 @@ export class Refusal extends Error {
 }
 
 export function orNotFound<T>(value: T | undefined): T {
-  if (value === undefined) throw new Refusal(404);
+  if (value === undefined) throw new ApiRefusal(404);
   return value;
 }

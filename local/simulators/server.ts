@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { type FailureRule, type Intercept, PlannedFailures } from "./faults.ts";
-import { type Api, createApp, type Endpoint, type LoggedRequest } from "./http.ts";
+import { createApp, type LoggedRequest, type SimulatedApi, type SimulatedRoute } from "./http.ts";
 
 /** The log of a simulator that runs for long must not grow for ever. */
 const LONG_RUNNING_LOG_LENGTH = 200;
@@ -30,8 +30,8 @@ export interface VendorSandbox {
 }
 
 /** Serves an API on loopback. Extend the result in place: `intercept` is read from this very object. */
-export async function serve<Route extends Endpoint>(
-  api: Api<Route>,
+export async function serve<Route extends SimulatedRoute>(
+  api: SimulatedApi<Route>,
   { isLongRunning }: { isLongRunning: boolean },
 ): Promise<Server> {
   const failures = new PlannedFailures();

@@ -2,7 +2,7 @@ import { type Channel, channel } from "node:diagnostics_channel";
 import type { VendorName } from "../../schemas/kinds/vendors.ts";
 
 /** A request as it arrived, or the simulator's own reply to it. An injected fault is neither. */
-export type Message = {
+export type TrafficMessage = {
   method: string;
   /** With the query. */
   path: string;

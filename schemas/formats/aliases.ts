@@ -1,6 +1,6 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode } from "yaml";
 import { LIMITS } from "../api/limits.ts";
-import { Unreadable } from "./findings.ts";
+import { FatalSyntaxError } from "./diagnostics.ts";
 import { SPLIT_THE_FILE } from "./source.ts";
 
 type Value = Exclude<ParsedNode, Alias>;
@@ -31,10 +31,10 @@ export class Aliases {
     if (node === null) return;
     if (isAlias(node)) this.resolve(node);
     else this.measureValue(node);
-    const excess = excessOf(this.expanded);
+    const excess = exceededLimit(this.expanded);
     if (excess === undefined) return;
     const cause = this.targets.size > 0 ? " once aliases are expanded" : "";
-    throw new Unreadable(node.range[0], `the file has more than ${excess}${cause}`, SPLIT_THE_FILE);
+    throw new FatalSyntaxError(node.range[0], `the file has more than ${excess}${cause}`, SPLIT_THE_FILE);
   }
 
   private measureValue(node: Value): void {
@@ -57,7 +57,7 @@ export class Aliases {
   }
 
   private resolve(alias: Alias.Parsed): void {
-    const stop = (message: string, remedy: string): Error => new Unreadable(alias.range[0], message, remedy);
+    const stop = (message: string, remedy: string): Error => new FatalSyntaxError(alias.range[0], message, remedy);
     const target = this.anchors.get(alias.source);
     if (!target) throw stop('an alias ("*") has no anchor', "Define the anchor above it, or quote the value.");
     const size = this.anchoredSizes.get(target);
@@ -72,7 +72,7 @@ export class Aliases {
   }
 }
 
-function excessOf({ bytes, values, collections }: Size): string | undefined {
+function exceededLimit({ bytes, values, collections }: Size): string | undefined {
   if (bytes > LIMITS.fileBytes) return `${LIMITS.fileBytes / 1024 ** 2} MiB`;
   if (values > LIMITS.yamlValues) return `${LIMITS.yamlValues} values`;
   return collections > LIMITS.yamlCollections ? `${LIMITS.yamlCollections} lists and mappings` : undefined;

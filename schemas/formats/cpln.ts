@@ -2,7 +2,7 @@ import { MARK_TAG, SET_BY_SERVER } from "../kinds/controlplane/fields.ts";
 import { findKind, type Kind } from "../kinds/registry.ts";
 import { API_VERSION } from "../kinds/resource.ts";
 import { suggestOneOf } from "../values/suggest.ts";
-import type { Findings } from "./findings.ts";
+import type { Diagnostics } from "./diagnostics.ts";
 import { isNull, type MapNode, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "./tree.ts";
 import { refuseTypos } from "./typos.ts";
 
@@ -39,13 +39,13 @@ export function isCplnManifest(document: Node): document is MapNode {
 }
 
 /** The resources of a `cpln apply` manifest, or of a list of them, which are yet to be checked. */
-export function readCplnManifest(manifest: MapNode, findings: Findings): Node[] {
+export function readCplnManifest(manifest: MapNode, diagnostics: Diagnostics): Node[] {
   const items = manifest.entries.get("items");
   if (items?.type === "list") {
     return items.items.flatMap((item) => {
-      if (isCplnManifest(item)) return readCplnManifest(item, findings);
-      if (refuseTypos(item, ["kind", "name"], findings)) return [];
-      findings.refuse(item.origin, "this item is not a Control Plane manifest", "Give it a kind and a name.");
+      if (isCplnManifest(item)) return readCplnManifest(item, diagnostics);
+      if (refuseTypos(item, ["kind", "name"], diagnostics)) return [];
+      diagnostics.refuse(item.origin, "this item is not a Control Plane manifest", "Give it a kind and a name.");
       return [];
     });
   }
@@ -54,26 +54,28 @@ export function readCplnManifest(manifest: MapNode, findings: Findings): Node[] 
   const origin = nodeAt(manifest, ["kind"])?.origin ?? manifest.origin;
   const kind = KINDS_BY_WIRE_NAME.get(word);
   if (kind) {
-    return refuseTypos(manifest, ["spec"], findings) ? [] : [toResource(manifest, textNode(kind, origin), findings)];
+    return refuseTypos(manifest, ["spec"], diagnostics)
+      ? []
+      : [toResource(manifest, textNode(kind, origin), diagnostics)];
   }
 
   if (OTHER_KINDS.includes(word)) {
     const message = `the ${word} ${textAt(manifest, ["name"])} is skipped: Slipway does not manage that kind`;
-    findings.warn(manifest.origin, message, "Apply it with cpln.");
+    diagnostics.warn(manifest.origin, message, "Apply it with cpln.");
   } else {
     // It may be a slip for a managed kind, whose resource would be pruned if it were skipped.
     const remedy = findKind(word)
       ? `For Slipway's own form, add "apiVersion: ${API_VERSION}", and put the name under metadata.`
       : suggestOneOf(word, [...KINDS_BY_WIRE_NAME.keys(), ...OTHER_KINDS]);
-    findings.refuse(origin, "is not one of Control Plane's kinds", remedy);
+    diagnostics.refuse(origin, "is not one of Control Plane's kinds", remedy);
   }
   return [];
 }
 
-function toResource({ entries, origin }: MapNode, kind: Node, findings: Findings): Node {
+function toResource({ entries, origin }: MapNode, kind: Node, diagnostics: Diagnostics): Node {
   const [name, spec] = [entries.get("name"), entries.get("spec")];
   if (spec && spec.type !== "map" && !isNull(spec)) {
-    findings.refuse(spec.origin, "must be a mapping", 'Write its fields below it, indented, as "name: value".');
+    diagnostics.refuse(spec.origin, "must be a mapping", 'Write its fields below it, indented, as "name: value".');
   }
   // What is neither the envelope's nor the server's goes to the spec, whose schema refuses what it does not know.
   const beside = [...entries].filter(([key]) => !["name", "spec", ...SERVER_OWNED].includes(key));

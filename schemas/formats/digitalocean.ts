@@ -1,7 +1,7 @@
 import { isMarkTag, isSystemTag } from "../kinds/digitalocean/fields.ts";
 import { toDnsLabel } from "../values/dns-label.ts";
 import { typoFor } from "../values/suggest.ts";
-import type { Findings } from "./findings.ts";
+import type { Diagnostics } from "./diagnostics.ts";
 import { changing, each, inCamelCase, inTurn, listNode, moving, resourceNode, without } from "./reshape.ts";
 import { type Node, nodeAt, type Origin, textAt, textNode, withNodeAt } from "./tree.ts";
 import { refuseTypos } from "./typos.ts";
@@ -12,11 +12,11 @@ export function isClusterRequest(document: Node): boolean {
   return typoFor("node_pools", [...document.entries.keys()]) !== undefined;
 }
 
-export function readClusterRequest(request: Node, findings: Findings): Node[] {
-  if (refuseTypos(request, ["name"], findings)) return [];
+export function readClusterRequest(request: Node, diagnostics: Diagnostics): Node[] {
+  if (refuseTypos(request, ["name"], diagnostics)) return [];
   const name = textAt(request, ["name"]);
   if (name) return [digitalOceanCluster(name, toOwnSpec(request), request.origin)];
-  findings.refuseFields(request, [{ path: ["name"], message: "is required", remedy: "Add the cluster's name." }]);
+  diagnostics.refuseFields(request, [{ path: ["name"], message: "is required", remedy: "Add the cluster's name." }]);
   return [];
 }
 

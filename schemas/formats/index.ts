@@ -4,15 +4,15 @@ import { findKind, formatRef } from "../kinds/registry.ts";
 import { API_VERSION, checkResource, type Resource, refOf, resourceSchemaOf } from "../kinds/resource.ts";
 import type { Path } from "../values/path.ts";
 import { isCplnManifest, readCplnManifest } from "./cpln.ts";
+import { Diagnostics, inReadingOrder } from "./diagnostics.ts";
 import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
-import { Findings, inReadingOrder } from "./findings.ts";
 import { Companions } from "./k0sctl/companions.ts";
 import { isK0sctl, readK0sctl } from "./k0sctl/read.ts";
 import { declaresK0sCluster, isPulumi, PulumiReader } from "./pulumi/read.ts";
 import { decode, type Source } from "./source.ts";
-import { resolveSpecFrom, type Surroundings, withoutIncluded } from "./spec-from.ts";
+import { type ReadContext, resolveSpecFrom, withoutIncluded } from "./spec-from.ts";
 import { type Location, locate, type Node, textAt, withNodeAt } from "./tree.ts";
-import { inTermsOf, refuseTypos, warnOfTypos } from "./typos.ts";
+import { refuseTypos, warnOfTypos, withFileSpelling } from "./typos.ts";
 import { toValue } from "./value.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -35,59 +35,58 @@ export interface Reading {
 }
 
 /** Reads files in any supported format. They are meant together, so no two of their resources may have the same name. */
-export function readFiles(inputs: readonly InputFile[], surroundings: Surroundings): Reading {
-  const findings = new Findings();
-  const sources = inputs.flatMap(({ file, bytes }) => decode(bytes, file, findings) ?? []);
-  const companions = new Companions(sources, surroundings.env ?? {}, findings);
-  const read = draftReader({ ...surroundings, withCompanions: (file, own) => companions.around(file, own) }, findings);
+export function readFiles(inputs: readonly InputFile[], context: ReadContext): Reading {
+  const diagnostics = new Diagnostics();
+  const sources = inputs.flatMap(({ file, bytes }) => decode(bytes, file, diagnostics) ?? []);
+  const companions = new Companions(sources, context.env ?? {}, diagnostics);
+  const read = draftReader({ ...context, withCompanions: (file, own) => companions.around(file, own) }, diagnostics);
   const drafts = withoutIncluded(companions.others.flatMap(read));
   companions.refuseIfAmbiguous(drafts);
-  refuseRepeatedNames(drafts, findings);
-  const resources = drafts.flatMap((draft) => checkDraft(draft, findings) ?? []);
-  refuseCycles(resources, findings);
-  return { resources, problems: inReadingOrder(findings.problems), warnings: inReadingOrder(findings.warnings) };
+  refuseRepeatedNames(drafts, diagnostics);
+  const resources = drafts.flatMap((draft) => checkDraft(draft, diagnostics) ?? []);
+  refuseCycles(resources, diagnostics);
+  return { resources, problems: inReadingOrder(diagnostics.problems), warnings: inReadingOrder(diagnostics.warnings) };
 }
 
 /** Reads one resource in Slipway's own form, as JSON or YAML. */
 export function readRequestBody(bytes: Uint8Array): { resource: Resource } | { problems: Problem[] } {
-  const findings = new Findings();
-  const source = decode(bytes, undefined, findings);
-  const documents = source ? parseYaml(source, "1.2", findings) : [];
-  const [draft, extra] = documents.flatMap((document) => readOwnForm(document, {}, findings));
-  if (extra) findings.refuse(extra.origin, "the body holds several resources", "Send each in a request of its own.");
-  const checked = draft && checkDraft(draft, findings);
-  if (findings.problems.length > 0) return { problems: inReadingOrder(findings.problems) };
+  const diagnostics = new Diagnostics();
+  const source = decode(bytes, undefined, diagnostics);
+  const documents = source ? parseYaml(source, "1.2", diagnostics) : [];
+  const [draft, extra] = documents.flatMap((document) => readOwnForm(document, {}, diagnostics));
+  if (extra) diagnostics.refuse(extra.origin, "the body holds several resources", "Send each in a request of its own.");
+  const checked = draft && checkDraft(draft, diagnostics);
+  if (diagnostics.problems.length > 0) return { problems: inReadingOrder(diagnostics.problems) };
   if (!checked) return { problems: [{ message: "the body is empty", remedy: "Send one resource, as JSON or YAML." }] };
   return { resource: checked.resource };
 }
 
 /** Tells each file's format, and gives its resources in Slipway's own form, which are yet to be checked. */
-function draftReader(surroundings: Surroundings, findings: Findings): (source: Source) => Node[] {
-  const pulumi = new PulumiReader(surroundings, findings);
+function draftReader(context: ReadContext, diagnostics: Diagnostics): (source: Source) => Node[] {
+  const pulumi = new PulumiReader(context, diagnostics);
   return (source) => {
-    if (isK0sctl(source) && !declaresK0sCluster(source))
-      return [readK0sctl(source, surroundings, findings) ?? []].flat();
-    return parseYaml(source, "1.2", findings).flatMap((document) => {
+    if (isK0sctl(source) && !declaresK0sCluster(source)) return [readK0sctl(source, context, diagnostics) ?? []].flat();
+    return parseYaml(source, "1.2", diagnostics).flatMap((document) => {
       if (isPulumi(document)) return pulumi.read(document);
-      if (isClusterRequest(document)) return readClusterRequest(document, findings);
-      return readOwnForm(document, surroundings, findings);
+      if (isClusterRequest(document)) return readClusterRequest(document, diagnostics);
+      return readOwnForm(document, context, diagnostics);
     });
   };
 }
 
-function checkDraft(draft: Node, findings: Findings): SourcedResource | undefined {
-  if (findings.isFull) return undefined;
+function checkDraft(draft: Node, diagnostics: Diagnostics): SourcedResource | undefined {
+  if (diagnostics.isFull) return undefined;
   const kind = findKind(textAt(draft, ["kind"]) ?? "");
   const schema = kind && resourceSchemaOf(kind);
-  warnOfTypos(draft, schema, findings);
+  warnOfTypos(draft, schema, diagnostics);
   const checked = checkResource(toValue(draft, schema));
   if (checked.ok) return { resource: checked.value, locate: (path) => locate(draft, path) };
-  const problems = checked.problems.map((problem) => inTermsOf(draft, schema, problem));
-  findings.refuseFields(draft, problems);
+  const problems = checked.problems.map((problem) => withFileSpelling(draft, schema, problem));
+  diagnostics.refuseFields(draft, problems);
   return undefined;
 }
 
-function refuseRepeatedNames(drafts: Node[], findings: Findings): void {
+function refuseRepeatedNames(drafts: Node[], diagnostics: Diagnostics): void {
   const seen = new Map<string, Location>();
   const path = ["metadata", "name"];
   for (const draft of drafts) {
@@ -97,7 +96,7 @@ function refuseRepeatedNames(drafts: Node[], findings: Findings): void {
     if (first) {
       const place = first.file === draft.origin.file ? `on line ${first.line}` : `at ${first.file}:${first.line}`;
       const message = `is also the name of the resource ${place}`;
-      findings.refuseFields(draft, [{ path, message, remedy: "Give each resource a name of its own." }]);
+      diagnostics.refuseFields(draft, [{ path, message, remedy: "Give each resource a name of its own." }]);
     } else {
       seen.set(`${kind}/${name}`, locate(draft, path));
     }
@@ -105,7 +104,7 @@ function refuseRepeatedNames(drafts: Node[], findings: Findings): void {
 }
 
 /** The service refuses them too, but only once the rest of the cycle is stored. */
-function refuseCycles(resources: SourcedResource[], findings: Findings): void {
+function refuseCycles(resources: SourcedResource[], diagnostics: Diagnostics): void {
   const graph = new DependencyGraph(
     resources.map(({ resource }) => [formatRef(refOf(resource)), relationsOf(resource)]),
   );
@@ -113,7 +112,7 @@ function refuseCycles(resources: SourcedResource[], findings: Findings): void {
   for (const { resource, locate } of resources) {
     const ref = formatRef(refOf(resource));
     const cycle = resource.dependsOn && !told.has(ref) ? graph.cycleThrough(ref) : undefined;
-    if (cycle) findings.problems.push({ ...locate(["dependsOn"]), ...describeCycle(cycle) });
+    if (cycle) diagnostics.problems.push({ ...locate(["dependsOn"]), ...describeCycle(cycle) });
     for (const member of cycle ?? []) told.add(member);
   }
 }
@@ -122,19 +121,19 @@ function refuseCycles(resources: SourcedResource[], findings: Findings): void {
 const DECIDING_KEYS = ["apiVersion", "kind", "name", "items", "specFrom"];
 
 /** The resources of a document in Slipway's own form or in Control Plane's, which are yet to be checked. */
-function readOwnForm(document: Node, surroundings: Surroundings, findings: Findings): Node[] {
-  if (isCplnManifest(document)) return readCplnManifest(document, findings);
-  if (refuseTypos(document, DECIDING_KEYS, findings)) return [];
+function readOwnForm(document: Node, context: ReadContext, diagnostics: Diagnostics): Node[] {
+  if (isCplnManifest(document)) return readCplnManifest(document, diagnostics);
+  if (refuseTypos(document, DECIDING_KEYS, diagnostics)) return [];
   if (looksLikeResource(document)) {
     // "$schema" is how a JSON file tells an editor its schema.
-    const resource = resolveSpecFrom(withNodeAt(document, ["$schema"], undefined), surroundings, findings);
+    const resource = resolveSpecFrom(withNodeAt(document, ["$schema"], undefined), context, diagnostics);
     return resource ? [resource] : [];
   }
   // Checking another tool's document field by field would bury the one thing that is wrong with it.
   const remedy = textAt(document, ["apiVersion"])?.startsWith("k0s.k0sproject.io/")
     ? 'A config for k0s needs "kind: ClusterConfig", and goes in the k0sctl file of its cluster or in a file of its own.'
     : `Start it with "apiVersion: ${API_VERSION}" and a kind. The CLI also reads k0sctl, cpln and Pulumi YAML files.`;
-  findings.refuse(document.origin, "this document is not a Slipway resource", remedy);
+  diagnostics.refuse(document.origin, "this document is not a Slipway resource", remedy);
   return [];
 }
 

@@ -4,11 +4,11 @@ import { isNull, mapNode, type Node, nodeAt, type Origin, type Spelling, textNod
 
 // Each of these leaves a value of the wrong shape as it is, for the schema to refuse.
 
-export type Change = (node: Node) => Node | undefined;
+export type NodeChange = (node: Node) => Node | undefined;
 export type Reshape = (node: Node) => Node;
 
 /** Changes those of a mapping's fields that are there, and removes one whose change gives undefined. */
-export function changing(changes: Record<string, Change>): Reshape {
+export function changing(changes: Record<string, NodeChange>): Reshape {
   return (node) =>
     Object.entries(changes).reduce((changed, [key, change]) => {
       const child = nodeAt(changed, [key]);

@@ -1,5 +1,5 @@
 import { LIMITS } from "../api/limits.ts";
-import type { Findings } from "./findings.ts";
+import type { Diagnostics } from "./diagnostics.ts";
 
 export interface Source {
   file: string | undefined;
@@ -30,15 +30,15 @@ export async function readUpToLimit(stream: AsyncIterable<Uint8Array>): Promise<
 }
 
 /** Bytes that are not text become U+FFFD, which is harmless in a comment and refused in a value. */
-export function decode(bytes: Uint8Array, file: string | undefined, findings: Findings): Source | undefined {
+export function decode(bytes: Uint8Array, file: string | undefined, diagnostics: Diagnostics): Source | undefined {
   if (bytes.length > LIMITS.fileBytes) {
     const message = `the file is larger than ${LIMITS.fileBytes / 1024 ** 2} MiB`;
-    findings.refuse({ file, line: 1, path: [] }, message, SPLIT_THE_FILE);
+    diagnostics.refuse({ file, line: 1, path: [] }, message, SPLIT_THE_FILE);
     return undefined;
   }
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  const text = new TextDecoder(detectEncoding(bytes)).decode(bytes);
   if (hasMoreLines(text, LIMITS.fileLines)) {
-    findings.refuse({ file, line: 1, path: [] }, `the file has more than ${LIMITS.fileLines} lines`, SPLIT_THE_FILE);
+    diagnostics.refuse({ file, line: 1, path: [] }, `the file has more than ${LIMITS.fileLines} lines`, SPLIT_THE_FILE);
     return undefined;
   }
   // Files that were joined with `cat` have a byte order mark before each part, and DOS tools end one with Ctrl-Z.
@@ -46,7 +46,7 @@ export function decode(bytes: Uint8Array, file: string | undefined, findings: Fi
   for (const [pattern, message, remedy] of PASTING_ACCIDENTS) {
     const before = pattern.exec(plain)?.index;
     if (before === undefined) continue;
-    findings.warn({ file, line: plain.slice(0, before).split("\n").length, path: [] }, message, remedy);
+    diagnostics.warn({ file, line: plain.slice(0, before).split("\n").length, path: [] }, message, remedy);
   }
   return { file, text: plain.endsWith("\x1a") ? plain.slice(0, -1) : plain };
 }
@@ -56,7 +56,7 @@ function hasMoreLines(text: string, most: number): boolean {
 }
 
 /** YAML starts with an ASCII character, so a zero byte gives UTF-16 away even without a byte order mark. */
-function encodingOf([first, second]: Uint8Array): string {
+function detectEncoding([first, second]: Uint8Array): string {
   if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
   if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
   return "utf-8";

@@ -1,13 +1,13 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import type { Findings } from "./findings.ts";
+import type { Diagnostics } from "./diagnostics.ts";
 import { isK0sctl, type K0sctlSurroundings, readK0sctl } from "./k0sctl/read.ts";
-import type { Environment } from "./k0sctl/substitute.ts";
+import type { EnvVariables } from "./k0sctl/substitute.ts";
 import { decode } from "./source.ts";
 import { type Node, nodeAt, textAt, withNodeAt } from "./tree.ts";
 
-export interface Surroundings extends K0sctlSurroundings {
+export interface ReadContext extends K0sctlSurroundings {
   /** The variables that a k0sctl file may use, and those that choose a Pulumi stack and its config. */
-  env?: Environment;
+  env?: EnvVariables;
   /** Gives a file that another one names, or undefined if it cannot be read. */
   readFile?: (path: string) => Uint8Array | undefined;
   /** The names in a folder, or none if it cannot be read. */
@@ -15,12 +15,12 @@ export interface Surroundings extends K0sctlSurroundings {
 }
 
 /** Replaces a resource's `specFrom` with the spec in that file. Undefined if there is none to be had. */
-export function resolveSpecFrom(resource: Node, surroundings: Surroundings, findings: Findings): Node | undefined {
-  const { readFile } = surroundings;
+export function resolveSpecFrom(resource: Node, context: ReadContext, diagnostics: Diagnostics): Node | undefined {
+  const { readFile } = context;
   const origin = nodeAt(resource, ["specFrom"])?.origin;
   if (!origin) return resource;
   const refuse = (message: string, remedy: string): undefined => {
-    findings.refuse(origin, message, remedy);
+    diagnostics.refuse(origin, message, remedy);
     return undefined;
   };
 
@@ -32,11 +32,11 @@ export function resolveSpecFrom(resource: Node, surroundings: Surroundings, find
   const file = isAbsolute(path) ? path : join(dirname(origin.file ?? "."), path);
   const bytes = readFile(file);
   if (!bytes) return refuse(`${file} cannot be read`, "Check the path, which is relative to this file.");
-  const source = decode(bytes, file, findings);
+  const source = decode(bytes, file, diagnostics);
   if (!source) return undefined;
   if (!isK0sctl(source)) return refuse(`${file} is not a k0sctl file`, "Name a k0sctl file, or write spec here.");
 
-  const included = readK0sctl(source, surroundings, findings);
+  const included = readK0sctl(source, context, diagnostics);
   if (!included) return undefined;
   const kind = textAt(included, ["kind"]);
   if (textAt(resource, ["kind"]) !== kind) return refuse(`holds the spec of a ${kind}`, `Set kind to ${kind}.`);

@@ -2,7 +2,7 @@ import { isMap, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } fr
 import { LIMITS } from "../api/limits.ts";
 import type { Path } from "../values/path.ts";
 import { Aliases } from "./aliases.ts";
-import { type Findings, Unreadable } from "./findings.ts";
+import { type Diagnostics, FatalSyntaxError } from "./diagnostics.ts";
 import { mapNode, type Node, type Origin, type ScalarNode } from "./tree.ts";
 
 export const TOO_DEEP = [`the file is nested more than ${LIMITS.nestingDepth} deep`, "Flatten it."] as const;
@@ -18,7 +18,7 @@ export class TreeBuilder {
   constructor(
     private readonly file: string | undefined,
     private readonly lineAt: (offset: number) => number,
-    private readonly findings: Findings,
+    private readonly diagnostics: Diagnostics,
   ) {}
 
   /** A list at the top of a document stands for as many documents. */
@@ -32,8 +32,8 @@ export class TreeBuilder {
   private convert(written: ParsedNode | null, origin: Origin, depth: number): Node {
     const node = this.aliases.follow(written);
     if (!isMap(node) && !isSeq(node)) return this.convertScalar(isScalar(node) ? node : undefined, origin);
-    if (depth >= LIMITS.nestingDepth) throw new Unreadable(node.range[0], ...TOO_DEEP);
-    if (node.items.length > LIMITS.yamlItems) throw new Unreadable(node.range[0], ...TOO_LONG);
+    if (depth >= LIMITS.nestingDepth) throw new FatalSyntaxError(node.range[0], ...TOO_DEEP);
+    if (node.items.length > LIMITS.yamlItems) throw new FatalSyntaxError(node.range[0], ...TOO_LONG);
     if (isMap(node) && node.flow && node.items.length > 0 && node.items.every(isBareWord)) {
       // Its words would be told as unknown fields, and may be a secret.
       this.refuseOnce(node, origin, "is in braces, which make a mapping of it", "If it is text, put it in quotes.");
@@ -89,7 +89,7 @@ export class TreeBuilder {
 
   /** A fault under an anchor is met again at every alias. */
   private refuseOnce(node: ParsedNode, origin: Origin, message: string, remedy: string): void {
-    if (!this.reported.has(node)) this.findings.refuse(origin, message, remedy);
+    if (!this.reported.has(node)) this.diagnostics.refuse(origin, message, remedy);
     this.reported.add(node);
   }
 

@@ -82,9 +82,9 @@ export function locate(root: Node, path: Path = []): Location {
   if (child) return locate(child, path.slice(1));
   const [missing, ...rest] = path;
   const written = typeof missing === "string" && root.type === "map" ? root.spelling?.([missing])[0] : undefined;
-  return locationOf({ ...root.origin, path: [...root.origin.path, ...(written ? [written, ...rest] : path)] });
+  return locateField({ ...root.origin, path: [...root.origin.path, ...(written ? [written, ...rest] : path)] });
 }
 
-export function locationOf({ file, line, path }: Origin): Location {
+export function locateField({ file, line, path }: Origin): Location {
   return { ...(file !== undefined && { file }), line, ...(path.length > 0 && { field: formatPath(path) }) };
 }

@@ -7,7 +7,7 @@ import { isNull, type Node } from "./tree.ts";
  * they are.
  */
 export function toValue(node: Node, schema?: Schema): unknown {
-  const { takesText, element, fields, anyField } = expectationOf(schema);
+  const { takesText, element, fields, anyField } = expectedBy(schema);
   switch (node.type) {
     case "scalar":
       return node.value !== null && takesText ? node.text : node.value;
@@ -16,7 +16,7 @@ export function toValue(node: Node, schema?: Schema): unknown {
     case "map":
       return Object.fromEntries(
         [...node.entries]
-          .filter(([key, child]) => !(fields.has(key) && isNull(child) && !expectationOf(fields.get(key)).takesNull))
+          .filter(([key, child]) => !(fields.has(key) && isNull(child) && !expectedBy(fields.get(key)).takesNull))
           .map(([key, child]) => [key, toValue(child, fields.get(key) ?? anyField)]),
       );
   }
@@ -40,7 +40,7 @@ const known = new WeakMap<Schema, Expectation>();
 const NOTHING = expectationFrom([]);
 
 /** Remembered, because every value of a large file asks. */
-export function expectationOf(schema: Schema | undefined): Expectation {
+export function expectedBy(schema: Schema | undefined): Expectation {
   if (!schema) return NOTHING;
   const expectation = known.get(schema) ?? expectationFrom(alternativesOf(schema));
   known.set(schema, expectation);

@@ -1,6 +1,6 @@
 import { Composer, CST, type ErrorCode, isSeq, Lexer, LineCounter, Parser, type Tags, type YAMLError } from "yaml";
 import { LIMITS } from "../api/limits.ts";
-import { type Findings, Unreadable } from "./findings.ts";
+import { type Diagnostics, FatalSyntaxError } from "./diagnostics.ts";
 import { type Source, SPLIT_THE_FILE } from "./source.ts";
 import { isNull, type Node } from "./tree.ts";
 import { TOO_DEEP, TOO_LONG, TreeBuilder } from "./tree-builder.ts";
@@ -37,18 +37,18 @@ function explain(code: ErrorCode): [message: string, remedy: string] {
 }
 
 /** The documents that are neither empty nor broken. JSON is YAML 1.2. */
-export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, findings: Findings): Node[] {
+export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, diagnostics: Diagnostics): Node[] {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => {
     const { line } = lineCounter.linePos(offset);
     return source.lines?.[line - 1] ?? line;
   };
   const refuse = (offset: number, message: string, remedy: string): void =>
-    findings.refuse({ file: source.file, line: lineAt(offset), path: [] }, message, remedy);
+    diagnostics.refuse({ file: source.file, line: lineAt(offset), path: [] }, message, remedy);
 
   // The builder finds duplicate keys in linear time, and knows both lines.
   const composer = new Composer({ ...DIALECTS[dialect], uniqueKeys: false });
-  const builder = new TreeBuilder(source.file, lineAt, findings);
+  const builder = new TreeBuilder(source.file, lineAt, diagnostics);
   const documents: Node[] = [];
   let count = 0;
   // The composer makes an Error for every fault in a document, and their stack traces are most of a flood's cost.
@@ -63,11 +63,11 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, findin
         refuse(pos[0], ...explain(code));
       }
       count += isSeq(contents) ? Math.max(contents.items.length, 1) : 1;
-      if (count > LIMITS.yamlDocuments) throw new Unreadable(range[0], ...TOO_MANY_DOCUMENTS);
+      if (count > LIMITS.yamlDocuments) throw new FatalSyntaxError(range[0], ...TOO_MANY_DOCUMENTS);
       if (faults.length === 0) documents.push(...builder.build(contents));
     }
   } catch (error) {
-    if (!(error instanceof Unreadable)) throw error;
+    if (!(error instanceof FatalSyntaxError)) throw error;
     refuse(error.offset, error.message, error.remedy);
     // The problems of those before it would only bury this one.
     return [];
@@ -94,7 +94,8 @@ function dropFollowOnErrors(faults: YAMLError[], lineAt: (offset: number) => num
 function* tokensWithinLimits(text: string, lineCounter: LineCounter): Generator<CST.Token> {
   const parser = new Parser(lineCounter.addNewLine);
   lineCounter.addNewLine(0);
-  const stop = (message: string, remedy = SPLIT_THE_FILE): Error => new Unreadable(parser.offset, message, remedy);
+  const stop = (message: string, remedy = SPLIT_THE_FILE): Error =>
+    new FatalSyntaxError(parser.offset, message, remedy);
   let [lexemes, brackets, commas, faults] = [0, 0, 0, 0];
   const countFault = (code: ErrorCode): void => {
     if (++faults > MOST_FAULTS) throw stop(...explain(code));

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import type { Storage } from "../../local/embedded/storage.ts";
+import type { LocalStorage } from "../../local/embedded/storage.ts";
 import { MINUTE } from "./clock.ts";
 import { createWorld, type World, type WorldOptions } from "./world.ts";
 
@@ -104,7 +104,7 @@ class Fuse {
     return this.blownAt === undefined;
   }
 
-  around({ table, blobs, vault, backups, uploadsFolder }: Storage): Storage {
+  around({ table, blobs, vault, backups, uploadsFolder }: LocalStorage): LocalStorage {
     return {
       table: this.guard("table", table),
       blobs: this.guard("documents", blobs),

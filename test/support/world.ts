@@ -7,15 +7,15 @@ import type { Telemetry } from "../../lambdas/engine/ports.ts";
 import { startDynamo } from "../../local/embedded/adapters/dynamo.ts";
 import { folderBackups, folderBlobs, folderVault } from "../../local/embedded/adapters/folders.ts";
 import { type Runtime, startRuntime } from "../../local/embedded/runtime.ts";
-import type { Storage } from "../../local/embedded/storage.ts";
+import type { LocalStorage } from "../../local/embedded/storage.ts";
 import {
   CPLN_TOKEN,
-  type SimulatorOptions as CplnOptions,
+  type CplnSimulatorOptions as CplnOptions,
   startControlPlaneSimulator,
 } from "../../local/simulators/controlplane/index.ts";
 import {
+  type CplnSimulatorOptions,
   SIMULATOR_TOKEN,
-  type SimulatorOptions,
   startDigitalOceanSimulator,
 } from "../../local/simulators/digitalocean/index.ts";
 import { Api } from "./api.ts";
@@ -31,7 +31,7 @@ import {
 import { memoryTable } from "./memory-stores.ts";
 
 export interface WorldOptions {
-  digitalOcean?: SimulatorOptions;
+  digitalOcean?: CplnSimulatorOptions;
   controlPlane?: CplnOptions;
   hosts?: number;
   clock?: SkippingClock;
@@ -59,7 +59,7 @@ function startMemoryTable() {
     name,
     (...args) => setImmediate().then(() => call(...args)),
   ]);
-  return { table: Object.fromEntries(calls) as Storage["table"], stop: () => undefined };
+  return { table: Object.fromEntries(calls) as LocalStorage["table"], stop: () => undefined };
 }
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
@@ -84,7 +84,7 @@ export async function createWorld(options: WorldOptions = {}) {
 
   const logs: Record<string, unknown>[] = [];
   const items: string[] = [];
-  const storage: Storage = {
+  const storage: LocalStorage = {
     table: {
       ...dynamo.table,
       put(item, version) {
@@ -108,7 +108,7 @@ export async function createWorld(options: WorldOptions = {}) {
   };
   const record = (message: string, fields?: object) => void logs.push({ message, ...fields });
   const log = { info: record, error: record };
-  const start = (on: Storage) =>
+  const start = (on: LocalStorage) =>
     startRuntime({ storage: on, mode: "embedded", env, log, user: "tester", clock, telemetry: options.telemetry });
   let runtime: Runtime = await start(storage);
 
@@ -134,7 +134,7 @@ export async function createWorld(options: WorldOptions = {}) {
     },
 
     /** Replaces the service, as a new Lambda would: it keeps what is stored, leases included. */
-    async restart(on: Storage = storage) {
+    async restart(on: LocalStorage = storage) {
       await runtime.stop();
       runtime = await start(on);
     },

@@ -2,14 +2,14 @@ import { SlipwayError } from "../../engine/errors.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
 import { ControlPlane, ownerOfKey } from "../../vendors/controlplane/client.ts";
 
-export interface Settings {
+export interface CplnSettings {
   endpoint: string;
   /** For a token that does not say which org it belongs to. */
   defaultOrg: string | undefined;
 }
 
 export async function connect(
-  { endpoint, defaultOrg }: Settings,
+  { endpoint, defaultOrg }: CplnSettings,
   context: ObserveContext,
   wantedOrg: string | undefined,
 ): Promise<ControlPlane> {

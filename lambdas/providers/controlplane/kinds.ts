@@ -3,7 +3,7 @@ import { POOL_LISTS } from "../../../schemas/kinds/controlplane/mk8s-providers.t
 import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
 import { valueAt } from "../../../schemas/values/path.ts";
 import { canonicalJson } from "../../engine/ids.ts";
-import type { Item, WireKind } from "../../vendors/controlplane/client.ts";
+import type { CplnObject, WireKind } from "../../vendors/controlplane/client.ts";
 import type { Difference } from "./compare.ts";
 import type { Body } from "./model.ts";
 
@@ -12,7 +12,7 @@ export interface CplnKind {
   kind: "Mk8sCluster" | "Gvc" | "ControlPlaneLocation" | "ControlPlaneSecret";
   wire: WireKind;
   noun: string;
-  bodyOf(live: Item): Body;
+  bodyOf(live: CplnObject): Body;
   createFields(body: Body): object;
   /** They replace the whole body, so that what a spec no longer has is removed. */
   patchFields(body: Body): object;
@@ -20,7 +20,7 @@ export interface CplnKind {
 }
 
 const inSpec = {
-  bodyOf: ({ spec }: Item): Body => spec,
+  bodyOf: ({ spec }: CplnObject): Body => spec,
   createFields: (spec: Body): object => ({ spec }),
   patchFields: (spec: Body): object => ({ "$replace/spec": spec }),
 };
@@ -61,17 +61,17 @@ export const SECRET: CplnKind = {
   disrupts: () => false,
 };
 
-export function schemaOf({ kind }: CplnKind): (typeof KINDS)[Kind]["spec"] {
+export function specSchemaFor({ kind }: CplnKind): (typeof KINDS)[Kind]["spec"] {
   return KINDS[kind].spec;
 }
 
-export function outputsOf(live: Item, org: string): Record<string, unknown> {
+export function toOutputs(live: CplnObject, org: string): Record<string, unknown> {
   const { id, alias, links, spec, status } = live;
   const selfLink = links.find(({ rel }) => rel === "self")?.href;
   return { id, org, alias, selfLink, ...status, version: valueAt(spec, ["version"])?.toString() };
 }
 
-export function serverUrlOf({ status }: Item): string | undefined {
+export function apiServerUrl({ status }: CplnObject): string | undefined {
   return valueAt(status, ["serverUrl"])?.toString() || undefined;
 }
 
@@ -87,7 +87,7 @@ export function droppedPools(differences: Difference[]): string[] {
   return drops.map(({ path }) => String(path[3])).sort();
 }
 
-export function riskOf(differences: Difference[], disrupts: (difference: Difference) => boolean): Risk {
+export function assessRisk(differences: Difference[], disrupts: (difference: Difference) => boolean): Risk {
   if (droppedPools(differences).length > 0) return "destructive";
   return differences.some((difference) => !isEnvelope(difference) && !isNewSecret(difference) && disrupts(difference))
     ? "disruptive"

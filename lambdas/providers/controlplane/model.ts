@@ -6,9 +6,9 @@ import type { Mk8sSpec } from "../../../schemas/kinds/controlplane/mk8s.ts";
 import { parseJson } from "../../../schemas/values/json.ts";
 import type { Target } from "../../engine/provider.ts";
 import type { KubeconfigInfo } from "../../engine/records.ts";
-import type { Item, Readiness } from "../../vendors/controlplane/client.ts";
+import type { CplnObject, Readiness } from "../../vendors/controlplane/client.ts";
 import type { Difference } from "./compare.ts";
-import type { Link } from "./links.ts";
+import type { CplnLink } from "./links.ts";
 
 export const memoSchema = z.object({
   format: z.literal(1),
@@ -25,21 +25,21 @@ export const memoSchema = z.object({
   /** The service accounts that may hold a key of this resource's. */
   keyAccounts: z.array(z.string()).optional(),
 });
-export type Memo = z.infer<typeof memoSchema>;
+export type CplnMemo = z.infer<typeof memoSchema>;
 
-export type Spec = CommonSpec & Partial<Omit<Mk8sSpec, "provider">>;
-export type CplnTarget = Target<Spec, Memo>;
+export type CplnSpec = CommonSpec & Partial<Omit<Mk8sSpec, "provider">>;
+export type CplnTarget = Target<CplnSpec, CplnMemo>;
 
 /** The fields of a spec that are the kind's own, or the same fields of a live object. */
 export type Body = Record<string, unknown>;
 
-export interface Facts {
+export interface CplnFacts {
   org: string;
   /** Whatever has the name, ours or not. */
-  live: Item | undefined;
+  live: CplnObject | undefined;
   differences: Difference[];
   /** Links whose targets do not exist. */
-  deadLinks: Link[];
+  deadLinks: CplnLink[];
   /** A GVC's, read when it is to be changed or deleted. */
   children: string[];
   /** What Control Plane has found wrong with the spec in a trial. */
@@ -52,7 +52,7 @@ export interface Facts {
   ownAccount: string | undefined;
 }
 
-export type Input =
+export type CplnInput =
   | { do: "create" }
   | { do: "await" }
   | { do: "await-answer" }
@@ -65,7 +65,7 @@ export type Input =
   | { do: "drop-kubeconfig" }
   | { do: "revoke"; account: string; keys: string[] };
 
-export type InputOf<Verb extends Input["do"]> = Extract<Input, { do: Verb }>;
+export type CplnInputFor<Verb extends CplnInput["do"]> = Extract<CplnInput, { do: Verb }>;
 
 /** Stored with the kubeconfig in one write, so that the two never disagree on which keys are in use. */
 const sourceSchema = z.object({
@@ -78,6 +78,6 @@ const sourceSchema = z.object({
 });
 export type KubeconfigSource = z.infer<typeof sourceSchema>;
 
-export function sourceOf(info: KubeconfigInfo | undefined): KubeconfigSource | undefined {
+export function parseKubeconfigSource(info: KubeconfigInfo | undefined): KubeconfigSource | undefined {
   return info && sourceSchema.safeParse(parseJson(info.source)).data;
 }

@@ -2,43 +2,43 @@ import { SECOND } from "../../engine/clock.ts";
 import { SlipwayError } from "../../engine/errors.ts";
 import type { Clock } from "../../engine/ports.ts";
 import { type Observation, type ObserveContext, type Observed, observeEach } from "../../engine/provider.ts";
-import type { Item } from "../../vendors/controlplane/client.ts";
+import type { CplnObject } from "../../vendors/controlplane/client.ts";
 import { ownerOfKey } from "../../vendors/controlplane/client.ts";
-import { connect, type Settings } from "./connect.ts";
+import { type CplnSettings, connect } from "./connect.ts";
+import { dryRunProblems } from "./dry-run.ts";
 import type { CplnKind } from "./kinds.ts";
 import { isEnvelope } from "./kinds.ts";
-import type { CplnTarget, Facts } from "./model.ts";
-import { Subject } from "./subject.ts";
-import { tryOut } from "./trial.ts";
+import type { CplnFacts, CplnTarget } from "./model.ts";
+import { CplnResource } from "./resource.ts";
 
 export async function observe(
-  settings: Settings,
+  settings: CplnSettings,
   kind: CplnKind,
   targets: CplnTarget[],
   context: ObserveContext,
-): Promise<Observation<Facts>[]> {
+): Promise<Observation<CplnFacts>[]> {
   const ownAccount = ownerOfKey(await context.credential())?.account;
   const isBatch = await context.once("is batch", async () => targets.length > 1);
 
   /** A listing only saves requests. What it lacks is read by name. */
-  const find = async (subject: Subject): Promise<Item | undefined> => {
-    const { api, target } = subject;
-    if (!isBatch) return await subject.read();
+  const find = async (resource: CplnResource): Promise<CplnObject | undefined> => {
+    const { api, target } = resource;
+    if (!isBatch) return await resource.read();
     const listing = await context.once(
       `list ${api.org}`,
       async () => new Map((await api.list(kind.wire)).map((item) => [item.name, item])),
     );
-    return listing.get(target.name) ?? (await subject.read({ isUnlisted: true }));
+    return listing.get(target.name) ?? (await resource.read({ isUnlisted: true }));
   };
 
   return await observeEach(targets, async (target) => {
-    const subject = new Subject(await connect(settings, context, orgOf(target)), kind, target, context);
-    return await observeOne(subject, await find(subject), ownAccount, context);
+    const resource = new CplnResource(await connect(settings, context, pinnedOrg(target)), kind, target, context);
+    return await observeOne(resource, await find(resource), ownAccount, context);
   });
 }
 
 /** Once a write may have gone to an org, the resource stays there. */
-function orgOf({ goal, memo }: CplnTarget): string | undefined {
+function pinnedOrg({ goal, memo }: CplnTarget): string | undefined {
   const named = goal.spec?.org;
   if (memo === undefined || named === undefined || named === memo.org) return memo?.org ?? named;
   throw new SlipwayError("WrongAccount", `It is in org ${memo.org}, and cannot move to ${named}.`, {
@@ -47,29 +47,29 @@ function orgOf({ goal, memo }: CplnTarget): string | undefined {
 }
 
 async function observeOne(
-  subject: Subject,
-  live: Item | undefined,
+  resource: CplnResource,
+  live: CplnObject | undefined,
   ownAccount: string | undefined,
   { once, clock }: ObserveContext,
-): Promise<Observed<Facts>> {
-  const { api, kind, target } = subject;
+): Promise<Observed<CplnFacts>> {
+  const { api, kind, target } = resource;
   const { goal, memo } = target;
-  const { differences = [], deadLinks = [], wanted = {} } = goal.spec ? await subject.compare(goal.spec, live) : {};
+  const { differences = [], deadLinks = [], wanted = {} } = goal.spec ? await resource.compare(goal.spec, live) : {};
   const isKnown = live !== undefined && live.id === memo?.id;
-  const isOurs = subject.owns(live);
+  const isOurs = resource.owns(live);
   const needsChildren = kind.wire === "gvc" && live && (goal.intent === "delete" || !differences.every(isEnvelope));
 
   const keys = new Map<string, string[]>();
   for (const account of new Set([goal.spec?.kubeconfigServiceAccount ?? [], memo?.keyAccounts ?? []].flat())) {
-    const all = await once(`keys ${api.org} ${account}`, () => api.keysOf(account));
-    if (all) keys.set(account, subject.ownAmong(all));
+    const all = await once(`keys ${api.org} ${account}`, () => api.listKeys(account));
+    if (all) keys.set(account, resource.ownKeyNames(all));
   }
 
   const isClaimed = goal.intent === "apply" && goal.claim !== undefined;
   const isGoing = isOurs && isKnown && memo?.deleting;
   // The refusal of anything else comes at once, and costs nothing.
   const replaces = differences.some(({ fixed }) => fixed);
-  const needsTrial =
+  const needsDryRun =
     kind.wire === "mk8s" ? !live || !differences.every(isEnvelope) : replaces && kind.wire === "secret";
   return {
     presence: live && !isGoing && (isOurs || isClaimed || isKnown) ? "present" : "absent",
@@ -80,16 +80,23 @@ async function observeOne(
       deadLinks,
       keys,
       ownAccount,
-      objections: goal.spec && needsTrial ? await tryOut(subject, goal.spec, wanted, { isNew: !live, replaces }) : [],
-      children: needsChildren ? await api.childrenOf(live.name) : [],
+      objections:
+        goal.spec && needsDryRun ? await dryRunProblems(resource, goal.spec, wanted, { isNew: !live, replaces }) : [],
+      children: needsChildren ? await api.listChildren(live.name) : [],
       readiness:
-        isOurs && goal.spec && kind.wire === "mk8s" && !isGoing ? await readinessOf(subject, live, clock) : undefined,
+        isOurs && goal.spec && kind.wire === "mk8s" && !isGoing
+          ? await readReadiness(resource, live, clock)
+          : undefined,
     },
   };
 }
 
 /** A cluster that is not ready may answer as a passing fault does, so such an answer counts only when it comes twice. */
-async function readinessOf({ api }: Subject, { name }: Item, clock: Clock): Promise<Facts["readiness"]> {
+async function readReadiness(
+  { api }: CplnResource,
+  { name }: CplnObject,
+  clock: Clock,
+): Promise<CplnFacts["readiness"]> {
   const first = await api.readiness(name);
   if (!first.mayPass) return first;
   await clock.sleep(2 * SECOND);

@@ -2,16 +2,16 @@ import type { ObserveContext, Provider, ProvidersFor, Queries } from "../../engi
 import { type ActResult, DONE } from "../../engine/provider.ts";
 import { issueKubeconfig, revoke } from "./act/keys.ts";
 import { awaitAnswer, awaitReady, create, mark, remove, unmark, update } from "./act/objects.ts";
-import type { Session } from "./act/session.ts";
-import { connect, type Settings } from "./connect.ts";
+import type { CplnSession } from "./act/session.ts";
+import { type CplnSettings, connect } from "./connect.ts";
 import { type CplnKind, GVC, LOCATION, MK8S, SECRET } from "./kinds.ts";
-import { type CplnTarget, type Facts, type Input, type Memo, memoSchema, type Spec } from "./model.ts";
+import { type CplnFacts, type CplnInput, type CplnMemo, type CplnSpec, type CplnTarget, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
 import { importObjects, joinScript } from "./queries.ts";
-import { Subject } from "./subject.ts";
+import { CplnResource } from "./resource.ts";
 
-export function controlPlaneProviders(settings: Settings): ProvidersFor<CplnKind["kind"]> {
+export function controlPlaneProviders(settings: CplnSettings): ProvidersFor<CplnKind["kind"]> {
   return {
     Mk8sCluster: providerFor(MK8S, settings),
     Gvc: providerFor(GVC, settings),
@@ -20,12 +20,17 @@ export function controlPlaneProviders(settings: Settings): ProvidersFor<CplnKind
   };
 }
 
-function providerFor(kind: CplnKind, settings: Settings): Provider<Spec, Memo, Facts, Input> {
-  const subjectOf = async (target: CplnTarget, context: ObserveContext): Promise<Subject> =>
-    new Subject(await connect(settings, context, target.memo?.org ?? target.goal.spec?.org), kind, target, context);
-  const join: Queries<Spec, Memo>["join"] = async (input, context, target) => {
+function providerFor(kind: CplnKind, settings: CplnSettings): Provider<CplnSpec, CplnMemo, CplnFacts, CplnInput> {
+  const connectTo = async (target: CplnTarget, context: ObserveContext): Promise<CplnResource> =>
+    new CplnResource(
+      await connect(settings, context, target.memo?.org ?? target.goal.spec?.org),
+      kind,
+      target,
+      context,
+    );
+  const join: Queries<CplnSpec, CplnMemo>["join"] = async (input, context, target) => {
     if (target === undefined) throw new Error("The query was given no resource.");
-    return await joinScript(await subjectOf(target, context), input);
+    return await joinScript(await connectTo(target, context), input);
   };
   return {
     memoSchema,
@@ -42,7 +47,7 @@ function providerFor(kind: CplnKind, settings: Settings): Provider<Spec, Memo, F
         },
       };
       return {
-        act: async (input, attempt) => perform({ subject: await subjectOf(target, context), context, attempt }, input),
+        act: async (input, attempt) => perform({ resource: await connectTo(target, context), context, attempt }, input),
       };
     },
     queries: {
@@ -52,7 +57,7 @@ function providerFor(kind: CplnKind, settings: Settings): Provider<Spec, Memo, F
   };
 }
 
-function perform(session: Session, input: Input): Promise<ActResult> {
+function perform(session: CplnSession, input: CplnInput): Promise<ActResult> {
   switch (input.do) {
     case "create":
       return create(session);

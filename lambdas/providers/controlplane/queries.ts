@@ -6,12 +6,12 @@ import { isRecord, valueAt, withValueAt } from "../../../schemas/values/path.ts"
 import { suggestOneOf } from "../../../schemas/values/suggest.ts";
 import { NotFoundError } from "../../engine/errors.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
-import type { ControlPlane, Item } from "../../vendors/controlplane/client.ts";
+import type { ControlPlane, CplnObject } from "../../vendors/controlplane/client.ts";
 import { normalize } from "./compare.ts";
-import { type CplnKind, outputsOf, schemaOf } from "./kinds.ts";
+import { type CplnKind, specSchemaFor, toOutputs } from "./kinds.ts";
 import { withNamesForLinks } from "./links.ts";
 import type { Body } from "./model.ts";
-import type { Subject } from "./subject.ts";
+import type { CplnResource } from "./resource.ts";
 import { markOn, userTags } from "./tags.ts";
 
 export async function importObjects(
@@ -37,7 +37,7 @@ export async function importObjects(
       ...body,
     };
     const resource = { apiVersion: API_VERSION, kind: kind.kind, metadata: { name: live.name }, spec };
-    found.items.push({ resource, outputs: outputsOf(live, api.org) });
+    found.items.push({ resource, outputs: toOutputs(live, api.org) });
     found.warnings.push(
       ...leftOut.map(
         (field) => `${live.name}: ${field} holds secrets, so it is not printed. Slipway leaves it as it is.`,
@@ -49,8 +49,8 @@ export async function importObjects(
 }
 
 /** Every secret is inside a field that a spec may leave as it is. */
-function bodyOf(kind: CplnKind, live: Item): { body: Body; leftOut: string[] } {
-  const schema = schemaOf(kind);
+function bodyOf(kind: CplnKind, live: CplnObject): { body: Body; leftOut: string[] } {
+  const schema = specSchemaFor(kind);
   const whole = withNamesForLinks(schema, normalize(schema, kind.bodyOf(live)) as Body);
   const fields = [...fieldsIn(schema, whole)];
   const secrets = fields.filter(({ secret }) => secret).map(({ path }) => path.join("."));
@@ -64,12 +64,12 @@ function bodyOf(kind: CplnKind, live: Item): { body: Body; leftOut: string[] } {
 }
 
 export async function joinScript(
-  subject: Subject,
+  resource: CplnResource,
   { pool, format, ipAddress }: QueryInput<"join">,
 ): Promise<QueryOutput<"join">> {
-  const { name } = subject.target;
-  const cluster = await subject.read();
-  if (!subject.owns(cluster)) {
+  const { name } = resource.target;
+  const cluster = await resource.read();
+  if (!resource.owns(cluster)) {
     throw new NotFoundError(
       `mk8s/${name} has no cluster yet.`,
       `See how far it is with: slipway describe mk8s/${name}`,
@@ -83,5 +83,5 @@ export async function joinScript(
     throw new NotFoundError(`mk8s/${name} has no pool "${pool}".`, remedy);
   }
   const route = format === "cloud-init" ? "-cloudinit" : "-join";
-  return { script: await subject.api.joinScript(name, route, { nodePoolName: pool, ipAddress }) };
+  return { script: await resource.api.joinScript(name, route, { nodePoolName: pool, ipAddress }) };
 }

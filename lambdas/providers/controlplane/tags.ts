@@ -1,7 +1,7 @@
 import { type CommonSpec, MARK_TAG, SET_BY_SERVER } from "../../../schemas/kinds/controlplane/fields.ts";
 import { valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { Mark } from "../../engine/provider.ts";
-import type { Item } from "../../vendors/controlplane/client.ts";
+import type { CplnObject } from "../../vendors/controlplane/client.ts";
 import type { Difference } from "./compare.ts";
 
 export const TERRAFORM_TAG = "cpln/managedByTerraform";
@@ -13,20 +13,20 @@ export function markValue({ serviceId, resourceId }: Mark): string {
   return `${serviceId}:${resourceId}`;
 }
 
-export function markOn({ tags }: Item): string | undefined {
+export function markOn({ tags }: CplnObject): string | undefined {
   return tags[MARK_TAG]?.toString();
 }
 
-export function isProtected({ tags }: Item): boolean {
+export function isProtected({ tags }: CplnObject): boolean {
   return String(tags[PROTECTED_TAG]) === "true";
 }
 
-export function userTags({ tags }: Item): Record<string, unknown> {
+export function userTags({ tags }: CplnObject): Record<string, unknown> {
   return Object.fromEntries(Object.entries(tags).filter(([key]) => !SET_BY_SERVER.test(key) && !KEPT.includes(key)));
 }
 
 /** The description and the tags. The server turns a boolean into text, and files do that to numbers. */
-export function envelopeDifferences(live: Item, { description, tags = {} }: CommonSpec): Difference[] {
+export function envelopeDifferences(live: CplnObject, { description, tags = {} }: CommonSpec): Difference[] {
   const keys = new Set([
     ...Object.keys(userTags(live)),
     ...Object.keys(tags).filter((key) => !SET_BY_SERVER.test(key)),

@@ -2,7 +2,7 @@ import type { Change } from "../../../schemas/api/plan.ts";
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { isBelow } from "../../../schemas/values/version.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
-import { type ClusterTarget, clusterName } from "./model.ts";
+import { clusterName, type DoksTarget } from "./model.ts";
 import { matchPools, type PoolMatches, poolChanges } from "./pools.ts";
 import { type NamedSpec, replacingChanges } from "./settings.ts";
 
@@ -14,16 +14,16 @@ export interface Differences extends PoolMatches {
   poolsDiffer: boolean;
 }
 
-export function named(target: ClusterTarget, spec: DigitalOceanSpec): NamedSpec {
+export function named(target: DoksTarget, spec: DigitalOceanSpec): NamedSpec {
   return { ...spec, name: clusterName(target, spec) };
 }
 
 /** The declared version is a floor, since DigitalOcean upgrades clusters by itself. */
-export function versionFloor({ memo }: ClusterTarget, { version }: DigitalOceanSpec): string | undefined {
+export function versionFloor({ memo }: DoksTarget, { version }: DigitalOceanSpec): string | undefined {
   return version === "latest" ? memo?.latest : version;
 }
 
-export function differencesOf(target: ClusterTarget, spec: NamedSpec, cluster: Cluster): Differences {
+export function compareCluster(target: DoksTarget, spec: NamedSpec, cluster: Cluster): Differences {
   const pools = matchPools(target, spec, cluster);
   const floor = versionFloor(target, spec);
   return {

@@ -5,10 +5,10 @@ import { InvalidInputError } from "../../engine/errors.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
 import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
-import { poolSpecOf } from "./pools.ts";
+import { toPoolSpec } from "./pools.ts";
 import { routedRanges } from "./ranges.ts";
-import { settingsOf } from "./settings.ts";
-import { outputsOf } from "./status.ts";
+import { toSpecSettings } from "./settings.ts";
+import { toOutputs } from "./status.ts";
 import { markOn, userTags, withVisibleTags } from "./tags.ts";
 
 export async function importClusters(
@@ -23,9 +23,9 @@ export async function importClusters(
 
   const found: QueryOutput<"import"> = { items: [], warnings: [] };
   for (const cluster of chosen.map(withVisibleTags)) {
-    const resource = resourceOf(cluster, resourceName(cluster, all), credential);
+    const resource = toResource(cluster, resourceName(cluster, all), credential);
     found.warnings.push(...importWarnings(cluster.name, resource, markOn(cluster)));
-    found.items.push({ resource, outputs: outputsOf(cluster) });
+    found.items.push({ resource, outputs: toOutputs(cluster) });
   }
   return found;
 }
@@ -37,12 +37,12 @@ function resourceName(cluster: Cluster, all: Cluster[]): string {
   return isFree ? name : `${name.slice(0, 54)}-${cluster.id.slice(0, 8)}`;
 }
 
-function resourceOf(cluster: Cluster, name: string, credential: string | undefined): Record<string, unknown> {
-  const { name: liveName, region, clusterSubnet, serviceSubnet, ...settings } = settingsOf(cluster);
+function toResource(cluster: Cluster, name: string, credential: string | undefined): Record<string, unknown> {
+  const { name: liveName, region, clusterSubnet, serviceSubnet, ...settings } = toSpecSettings(cluster);
   const tags = userTags(cluster.tags);
   // A pool that scales from zero says nothing of the nodes that it has, and a cluster must start with some.
   const pools = cluster.node_pools.map((live) => ({
-    ...poolSpecOf(live),
+    ...toPoolSpec(live),
     ...(live.auto_scale && !live.min_nodes && live.count > 0 && { nodeCount: 1 }),
   }));
   const spec = {

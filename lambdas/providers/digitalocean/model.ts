@@ -3,7 +3,7 @@ import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/clust
 import type { PoolSpec } from "../../../schemas/kinds/digitalocean/pool.ts";
 import type { Target } from "../../engine/provider.ts";
 import type { AssociatedIds } from "../../vendors/digitalocean/client.ts";
-import type { Associated, Cluster, Options, Size, Vpc } from "../../vendors/digitalocean/wire.ts";
+import type { Associated, Cluster, DropletSize, KubernetesOptions, Vpc } from "../../vendors/digitalocean/wire.ts";
 
 export const memoSchema = z.object({
   format: z.literal(1),
@@ -28,14 +28,14 @@ export const memoSchema = z.object({
   /** The IDs of pools that are being deleted. A pool has no state that says so. */
   leavingPools: z.array(z.string()).optional(),
 });
-export type Memo = z.infer<typeof memoSchema>;
+export type DoksMemo = z.infer<typeof memoSchema>;
 
-export type ClusterTarget = Target<DigitalOceanSpec, Memo>;
+export type DoksTarget = Target<DigitalOceanSpec, DoksMemo>;
 
 /** What is on offer, and how much of it the account may have. */
-export interface Catalog extends Options {
+export interface Catalog extends KubernetesOptions {
   /** Undefined if the token may not read them. */
-  prices: Size[] | undefined;
+  prices: DropletSize[] | undefined;
   dropletLimit: number;
   dropletsInUse: number;
 }
@@ -57,12 +57,12 @@ export interface Network {
 }
 
 /** Those that are optional are read only when the plan needs them. */
-export interface Facts {
+export interface DoksFacts {
   accountId: string;
   /** The cluster with the stored ID, or else the one with the mark. */
   cluster: Cluster | undefined;
   /** Further clusters with the mark. */
-  twins?: Cluster[] | undefined;
+  duplicates?: Cluster[] | undefined;
   /** Some other cluster that has the name. */
   namesake?: Cluster | undefined;
   catalog?: Catalog | undefined;
@@ -71,7 +71,7 @@ export interface Facts {
   network?: Network | undefined;
 }
 
-export type Input =
+export type DoksInput =
   | { do: "create"; version: string }
   | { do: "await" }
   | { do: "await-answer" }
@@ -88,9 +88,9 @@ export type Input =
   | { do: "delete"; clusterId: string; vpcId: string | undefined; along: AssociatedIds | undefined }
   | { do: "await-deletion"; clusterId: string; vpcId: string | undefined };
 
-export type InputOf<Verb extends Input["do"]> = Extract<Input, { do: Verb }>;
+export type DoksInputFor<Verb extends DoksInput["do"]> = Extract<DoksInput, { do: Verb }>;
 
-export function clusterName({ name }: ClusterTarget, spec: DigitalOceanSpec): string {
+export function clusterName({ name }: DoksTarget, spec: DigitalOceanSpec): string {
   return spec.name ?? name;
 }
 

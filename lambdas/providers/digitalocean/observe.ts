@@ -3,17 +3,17 @@ import { type Observation, type ObserveContext, observeEach } from "../../engine
 import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import type { Account, Cluster } from "../../vendors/digitalocean/wire.ts";
 import { unless } from "../../vendors/http.ts";
-import { differencesOf, named } from "./differences.ts";
-import type { Catalog, ClusterTarget, Facts, Network, TakenRange } from "./model.ts";
+import { compareCluster, named } from "./differences.ts";
+import type { Catalog, DoksFacts, DoksTarget, Network, TakenRange } from "./model.ts";
 import { routedRanges } from "./ranges.ts";
 import type { NamedSpec } from "./settings.ts";
 import { markOn, markTag, withVisibleTags } from "./tags.ts";
 
 export async function observe(
   api: DigitalOcean,
-  targets: ClusterTarget[],
+  targets: DoksTarget[],
   { once }: ObserveContext,
-): Promise<Observation<Facts>[]> {
+): Promise<Observation<DoksFacts>[]> {
   const observer = await once("observer", async () => new Observer(api, await api.account(), targets.length > 1));
   return await observeEach(targets, async (target) => {
     const facts = await observer.factsFor(target);
@@ -35,7 +35,7 @@ class Observer {
     private readonly isBatch: boolean,
   ) {}
 
-  async factsFor(target: ClusterTarget): Promise<Facts> {
+  async factsFor(target: DoksTarget): Promise<DoksFacts> {
     const { goal, memo } = target;
     const accountId = this.account.id;
     if ((memo?.clusterId || memo?.askedAt || memo?.unanswered) && memo.accountId !== accountId) {
@@ -46,16 +46,16 @@ class Observer {
     }
     const cluster = await this.#ownCluster(target);
     const marked = cluster && memo?.askedTwice ? (await this.#list()).where("mark", markTag(target.mark)) : [];
-    const twins = marked.filter(({ id, status }) => id !== cluster?.id && status.state !== "deleting");
+    const duplicates = marked.filter(({ id, status }) => id !== cluster?.id && status.state !== "deleting");
     if (goal.intent === "apply")
-      return { accountId, cluster, twins, ...(await this.#forSpec(target, named(target, goal.spec), cluster)) };
+      return { accountId, cluster, duplicates, ...(await this.#forSpec(target, named(target, goal.spec), cluster)) };
     const isToBeDeleted = goal.intent === "delete" && cluster && cluster.status.state !== "deleting";
     const associated = isToBeDeleted ? await this.api.associated(cluster.id) : undefined;
-    return { accountId, cluster, twins, associated };
+    return { accountId, cluster, duplicates, associated };
   }
 
   /** Only a read of the stored ID can say that a cluster is gone. The mark finds one whose ID was never stored. */
-  async #ownCluster({ memo, mark }: ClusterTarget): Promise<Cluster | undefined> {
+  async #ownCluster({ memo, mark }: DoksTarget): Promise<Cluster | undefined> {
     const id = memo?.clusterId;
     const listing = this.isBatch ? await this.#list() : undefined;
     const stored =
@@ -64,13 +64,13 @@ class Observer {
     return (await this.#list()).where("mark", markTag(mark))[0];
   }
 
-  async #forSpec(target: ClusterTarget, spec: NamedSpec, own: Cluster | undefined): Promise<Partial<Facts>> {
+  async #forSpec(target: DoksTarget, spec: NamedSpec, own: Cluster | undefined): Promise<Partial<DoksFacts>> {
     const namesake = own ? undefined : await this.#namesake(spec);
     const cluster = own ?? namesake;
     if (cluster === undefined || cluster.status.state === "deleting")
       return { namesake, ...(await this.#forCreation(target, spec)) };
 
-    const { replacing, mayUpgrade, poolsDiffer } = differencesOf(target, spec, cluster);
+    const { replacing, mayUpgrade, poolsDiffer } = compareCluster(target, spec, cluster);
     if (replacing.length > 0) {
       return {
         namesake: namesake ?? (await this.#namesake(spec, cluster)),
@@ -87,7 +87,7 @@ class Observer {
     };
   }
 
-  async #forCreation({ mark }: ClusterTarget, spec: NamedSpec): Promise<Partial<Facts>> {
+  async #forCreation({ mark }: DoksTarget, spec: NamedSpec): Promise<Partial<DoksFacts>> {
     const { api } = this;
     const { vpcUuid, workerSubnetUuid, clusterSubnet, isolatedWorkers } = spec;
     const regionOf = async (id: string): Promise<Network["vpc"]> => ({ region: await api.vpcRegion(id) });

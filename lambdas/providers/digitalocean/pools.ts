@@ -2,8 +2,8 @@ import type { Change } from "../../../schemas/api/plan.ts";
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { LONGEST_POOL_NAME, type PoolSpec } from "../../../schemas/kinds/digitalocean/pool.ts";
 import { canonicalJson, sha256 } from "../../engine/ids.ts";
-import type { Cluster, Pool } from "../../vendors/digitalocean/wire.ts";
-import type { ClusterTarget } from "./model.ts";
+import type { Cluster, NodePool } from "../../vendors/digitalocean/wire.ts";
+import type { DoksTarget } from "./model.ts";
 import { isPoolReady } from "./status.ts";
 import { areSameTags, tagsToSend, userTags } from "./tags.ts";
 
@@ -11,26 +11,26 @@ import { areSameTags, tagsToSend, userTags } from "./tags.ts";
 export interface PoolMatch {
   pool: PoolSpec;
   /** The one of the right size, which may still have a successor's name. */
-  keeper: Pool | undefined;
-  predecessors: Pool[];
+  keeper: NodePool | undefined;
+  predecessors: NodePool[];
   successorName: string;
 }
 
 export interface PoolMatches {
   matches: PoolMatch[];
   /** Live pools that the spec does not mention. */
-  strays: Pool[];
+  strays: NodePool[];
 }
 
-export function matchPools({ mark, memo }: ClusterTarget, spec: DigitalOceanSpec, cluster: Cluster): PoolMatches {
+export function matchPools({ mark, memo }: DoksTarget, spec: DigitalOceanSpec, cluster: Cluster): PoolMatches {
   const managed = cluster.node_pools.filter(({ name }) => !spec.externalNodePools?.includes(name));
   // The deletion is noted before it is sent, so a pool that still runs may never have got it.
-  const isLeaving = (live: Pool): boolean =>
+  const isLeaving = (live: NodePool): boolean =>
     Boolean(memo?.leavingPools?.includes(live.id)) && !(live.count > 0 && isPoolReady(live));
 
   const matches = spec.nodePools.map((pool): PoolMatch => {
     const names = successorNames(pool.name, mark.resourceId);
-    const fits = (live: Pool): boolean => !isLeaving(live) && shapeChanges(pool, live).length === 0;
+    const fits = (live: NodePool): boolean => !isLeaving(live) && shapeChanges(pool, live).length === 0;
     // If names can repeat, a second pool of that name is nobody's predecessor, and goes only with approval.
     const namesakes = managed.filter((live) => live.name === pool.name);
     const family = [
@@ -57,7 +57,7 @@ function changeOf(pool: PoolSpec, field: string, from: unknown, to: unknown): Ch
 }
 
 /** The differences that need new nodes. */
-export function shapeChanges(pool: PoolSpec, live: Pool): Change[] {
+export function shapeChanges(pool: PoolSpec, live: NodePool): Change[] {
   return [
     ...changeOf(pool, "size", live.size, pool.size),
     ...changeOf(pool, "gpuPartitionMode", live.gpu_partition_mode || undefined, pool.gpuPartitionMode),
@@ -65,7 +65,7 @@ export function shapeChanges(pool: PoolSpec, live: Pool): Change[] {
 }
 
 /** The differences that a PUT can make good. An autoscaling pool's count is the autoscaler's. */
-export function poolChanges(pool: PoolSpec, live: Pool): Change[] {
+export function poolChanges(pool: PoolSpec, live: NodePool): Change[] {
   const { autoScale = false, minNodes = 0, maxNodes, labels = {}, taints = [], tags = [] } = pool;
   const scale = autoScale
     ? [
@@ -84,21 +84,21 @@ export function poolChanges(pool: PoolSpec, live: Pool): Change[] {
 }
 
 /** Whether the change takes nodes away, or pods off them. */
-export function disrupts(pool: PoolSpec, live: Pool): boolean {
+export function disrupts(pool: PoolSpec, live: NodePool): boolean {
   const present = taintTexts(live.taints);
   const evicts = taintTexts(pool.taints ?? []).some(
     (taint) => taint.endsWith(":NoExecute") && !present.includes(taint),
   );
-  return evicts || live.count > boundsOf(pool).most;
+  return evicts || live.count > nodeBounds(pool).most;
 }
 
 /** As kubectl writes them. */
-function taintTexts(taints: Pool["taints"]): string[] {
+function taintTexts(taints: NodePool["taints"]): string[] {
   return taints.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ""}:${effect}`).sort();
 }
 
 /** The fewest and the most nodes that a pool can come to have. */
-export function boundsOf({ autoScale, nodeCount = 0, minNodes = 0, maxNodes = 0 }: PoolSpec): {
+export function nodeBounds({ autoScale, nodeCount = 0, minNodes = 0, maxNodes = 0 }: PoolSpec): {
   least: number;
   most: number;
 } {
@@ -106,7 +106,7 @@ export function boundsOf({ autoScale, nodeCount = 0, minNodes = 0, maxNodes = 0 
 }
 
 export function describePool(pool: PoolSpec): string {
-  const { least, most } = boundsOf(pool);
+  const { least, most } = nodeBounds(pool);
   return `${pool.autoScale ? `${least} to ${most}` : least} × ${pool.size}`;
 }
 
@@ -138,7 +138,7 @@ export function createPoolRequest(pool: PoolSpec, keptTags: string[] = []): obje
 }
 
 /** A count would resize an autoscaling pool, so none is sent. */
-export function updatePoolRequest(pool: PoolSpec, live: Pool): object {
+export function updatePoolRequest(pool: PoolSpec, live: NodePool): object {
   const count = pool.autoScale ? undefined : pool.nodeCount;
   // Bounds that are left out are kept, and might hold the count.
   const bounds = live.auto_scale && { min_nodes: 0, max_nodes: 0 };
@@ -146,7 +146,7 @@ export function updatePoolRequest(pool: PoolSpec, live: Pool): object {
 }
 
 /** A live pool as a spec has it. DigitalOcean may know effects and modes that a spec does not: check it before use. */
-export function poolSpecOf(live: Pool): PoolSpec {
+export function toPoolSpec(live: NodePool): PoolSpec {
   const tags = userTags(live.tags);
   return {
     name: live.name,

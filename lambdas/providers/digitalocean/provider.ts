@@ -3,18 +3,22 @@ import { sha256 } from "../../engine/ids.ts";
 import type { ActContext, Actor, ActResult, ObserveContext, Provider } from "../../engine/provider.ts";
 import { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import { RateLimiter } from "../../vendors/digitalocean/http.ts";
-import { awaitAnswer, awaitDeletion, awaitRest, create, remove, storeKubeconfig, upgrade } from "./act/cluster.ts";
+import { awaitAnswer, awaitDeletion, awaitSettled, create, remove, storeKubeconfig, upgrade } from "./act/cluster.ts";
 import { addPool, awaitPool, removePool, updatePool } from "./act/pools.ts";
-import { Session } from "./act/session.ts";
+import { DoksSession } from "./act/session.ts";
 import { configure, mark, setRegistry, unmark } from "./act/settings.ts";
 import { importClusters } from "./import.ts";
-import type { ClusterTarget } from "./model.ts";
-import { type Facts, type Input, type Memo, memoSchema } from "./model.ts";
+import type { DoksTarget } from "./model.ts";
+import { type DoksFacts, type DoksInput, type DoksMemo, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
 import { startingWith } from "./versions.ts";
 
-export function digitalOceanProvider({ apiUrl }: { apiUrl: string }): Provider<DigitalOceanSpec, Memo, Facts, Input> {
+export function digitalOceanProvider({
+  apiUrl,
+}: {
+  apiUrl: string;
+}): Provider<DigitalOceanSpec, DoksMemo, DoksFacts, DoksInput> {
   const limiters = new Map<string, RateLimiter>();
   const connect = async ({ credential, clock, mostSleepSeconds, answerBy }: ObserveContext): Promise<DigitalOcean> => {
     const token = await credential();
@@ -39,19 +43,19 @@ export function digitalOceanProvider({ apiUrl }: { apiUrl: string }): Provider<D
 
 function actorFor(
   connect: () => Promise<DigitalOcean>,
-  target: ClusterTarget,
-  context: ActContext<Memo>,
-): Actor<Input> {
+  target: DoksTarget,
+  context: ActContext<DoksMemo>,
+): Actor<DoksInput> {
   const shared = { ...target };
-  return { act: async (input, attempt) => perform(new Session(await connect(), context, shared, attempt), input) };
+  return { act: async (input, attempt) => perform(new DoksSession(await connect(), context, shared, attempt), input) };
 }
 
-function perform(session: Session, input: Input): Promise<ActResult> {
+function perform(session: DoksSession, input: DoksInput): Promise<ActResult> {
   switch (input.do) {
     case "create":
       return create(session, input);
     case "await":
-      return awaitRest(session);
+      return awaitSettled(session);
     case "await-answer":
       return awaitAnswer(session);
     case "mark":

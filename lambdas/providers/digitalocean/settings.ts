@@ -1,5 +1,5 @@
 import type { Change } from "../../../schemas/api/plan.ts";
-import { type AddOn, type DigitalOceanSpec, RIVAL_ADD_ONS } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { type AddOn, type DigitalOceanSpec, EXCLUSIVE_ADD_ONS } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { secondsIn } from "../../../schemas/values/duration.ts";
 import { formatPath, type Path, valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
@@ -120,7 +120,7 @@ export function replacingChanges(spec: NamedSpec, cluster: Cluster): Change[] {
 export function settingChanges(spec: NamedSpec, cluster: Cluster): Change[] {
   const { tags = [] } = spec;
   return [
-    ...changesIn(CHANGEABLE, withoutRivals(spec, cluster), cluster).filter((change) => !turnsHaOff(change)),
+    ...changesIn(CHANGEABLE, withExcludedAddOnsOff(spec, cluster), cluster).filter((change) => !turnsHaOff(change)),
     ...(areSameTags(cluster.tags, tags) ? [] : [{ field: "tags", from: userTags(cluster.tags), to: tags }]),
   ];
 }
@@ -136,8 +136,8 @@ export function settingsDisrupt(spec: NamedSpec, cluster: Cluster): boolean {
 }
 
 /** Turning an add-on on turns off the one that it excludes. */
-function withoutRivals(spec: NamedSpec, cluster: Cluster): NamedSpec {
-  const displaced = RIVAL_ADD_ONS.filter((pair) => pair.some((name) => spec[name]?.enabled))
+function withExcludedAddOnsOff(spec: NamedSpec, cluster: Cluster): NamedSpec {
+  const displaced = EXCLUSIVE_ADD_ONS.filter((pair) => pair.some((name) => spec[name]?.enabled))
     .flat()
     .filter((name) => spec[name] === undefined && valueAt(cluster, [ADD_ONS[name], "enabled"]));
   return { ...spec, ...Object.fromEntries(displaced.map((name) => [name, { enabled: false }])) };
@@ -150,7 +150,7 @@ export function declaredSettings(spec: NamedSpec): Change[] {
     .filter(({ field, to }) => to !== undefined && field !== "name");
 }
 
-function requestOf(settings: Setting[], value: (setting: Setting) => unknown): Record<string, unknown> {
+function buildRequest(settings: Setting[], value: (setting: Setting) => unknown): Record<string, unknown> {
   return settings.reduce<Record<string, unknown>>((request, setting) => {
     const sent = value(setting);
     return sent === undefined ? request : withValueAt(request, setting.wire, sent);
@@ -159,7 +159,7 @@ function requestOf(settings: Setting[], value: (setting: Setting) => unknown): R
 
 /** What the spec does not declare is not sent: `false` would cancel a default, and a preview feature may be refused. */
 export function createRequest(spec: NamedSpec, mark: string): Record<string, unknown> {
-  const declared = requestOf([...FIXED, ...CHANGEABLE], (setting) => wantedValue(setting, spec));
+  const declared = buildRequest([...FIXED, ...CHANGEABLE], (setting) => wantedValue(setting, spec));
   const window = spec.maintenancePolicy && {
     maintenance_policy: {
       day: spec.maintenancePolicy.day ?? "any",
@@ -171,13 +171,13 @@ export function createRequest(spec: NamedSpec, mark: string): Record<string, unk
 }
 
 export function updateRequest(named: NamedSpec, cluster: Cluster, mark: string): Record<string, unknown> {
-  const spec = withoutRivals(named, cluster);
+  const spec = withExcludedAddOnsOff(named, cluster);
   const changed = CHANGEABLE.filter((setting) => differs(setting, spec, cluster)).map(({ wire }) => wire[0]);
   const sent = CHANGEABLE.filter(({ wire }) => [...ALWAYS_SENT, ...changed].includes(wire[0]));
   const keptValue = (setting: Setting): unknown =>
     ALWAYS_SENT.includes(String(setting.wire[0])) ? liveValue(setting, cluster) : undefined;
   return {
-    ...requestOf(sent, (setting) => wantedValue(setting, spec) ?? keptValue(setting)),
+    ...buildRequest(sent, (setting) => wantedValue(setting, spec) ?? keptValue(setting)),
     tags: tagsToSend(cluster.tags, [...(spec.tags ?? []), mark]),
   };
 }
@@ -186,22 +186,24 @@ export function updateRequest(named: NamedSpec, cluster: Cluster, mark: string):
 export function markRequest(cluster: Cluster, mark: string | undefined): Record<string, unknown> {
   const sent = CHANGEABLE.filter(({ wire }) => ALWAYS_SENT.includes(String(wire[0])));
   return {
-    ...requestOf(sent, (setting) => liveValue(setting, cluster)),
+    ...buildRequest(sent, (setting) => liveValue(setting, cluster)),
     tags: tagsToSend(cluster.tags, [...userTags(cluster.tags), ...(mark ? [mark] : [])]),
   };
 }
 
 /** A live cluster's settings as a spec has them, without those that go without saying. */
-export function settingsOf(cluster: Cluster): Record<string, unknown> {
-  const isTelling = (setting: Setting): boolean => {
+export function toSpecSettings(cluster: Cluster): Record<string, unknown> {
+  const differsFromDefault = (setting: Setting): boolean => {
     const implied = setting.field[0] === "surgeUpgrade" ? true : setting.unset;
     return String(liveValue(setting, cluster)) !== String(implied);
   };
   const settings = [...FIXED, ...CHANGEABLE];
-  const groups = new Set(settings.filter(isTelling).map(({ field }) => field[0]));
+  const groups = new Set(settings.filter(differsFromDefault).map(({ field }) => field[0]));
   const start = groups.has(AUTOSCALER[0]) ? { clusterAutoscalerConfigurations: [{}] } : {};
   return settings
-    .filter((setting) => groups.has(setting.field[0]) && (isTelling(setting) || setting.field[0] !== AUTOSCALER[0]))
+    .filter(
+      (setting) => groups.has(setting.field[0]) && (differsFromDefault(setting) || setting.field[0] !== AUTOSCALER[0]),
+    )
     .reduce<Record<string, unknown>>(
       (spec, setting) => withValueAt(spec, setting.field, liveValue(setting, cluster)),
       start,

@@ -1,18 +1,18 @@
 import { isRecord } from "../../../schemas/values/path.ts";
-import type { Cluster, Pool } from "../../vendors/digitalocean/wire.ts";
+import type { Cluster, NodePool } from "../../vendors/digitalocean/wire.ts";
 
 /** Outputs are kept in the resource's item, which has a size limit and is read by every sweep. */
 const MOST_NODES_LISTED = 100;
 
-export function urnOf(clusterId: string): string {
+export function clusterUrn(clusterId: string): string {
   return `do:kubernetes:${clusterId}`;
 }
 
-export function outputsOf(cluster: Cluster): Record<string, unknown> {
+export function toOutputs(cluster: Cluster): Record<string, unknown> {
   const listsNodes = cluster.node_pools.flatMap(({ nodes }) => nodes).length <= MOST_NODES_LISTED;
   return {
     id: cluster.id,
-    clusterUrn: urnOf(cluster.id),
+    clusterUrn: clusterUrn(cluster.id),
     name: cluster.name,
     region: cluster.region,
     version: cluster.version,
@@ -23,7 +23,7 @@ export function outputsOf(cluster: Cluster): Record<string, unknown> {
     vpcUuid: cluster.vpc_uuid,
     clusterSubnet: cluster.cluster_subnet,
     serviceSubnet: cluster.service_subnet,
-    maintenancePolicy: windowOf(cluster),
+    maintenancePolicy: maintenanceWindow(cluster),
     createdAt: cluster.created_at,
     updatedAt: cluster.updated_at,
     nodePools: cluster.node_pools.map(({ id, name, size, count, nodes }) => ({
@@ -36,19 +36,19 @@ export function outputsOf(cluster: Cluster): Record<string, unknown> {
   };
 }
 
-function windowOf({ maintenance_policy: window }: Cluster): object | undefined {
+function maintenanceWindow({ maintenance_policy: window }: Cluster): object | undefined {
   return isRecord(window) ? { day: window.day, startTime: window.start_time, duration: window.duration } : undefined;
 }
 
-function nodeOutputs({ id, name, droplet_id, status, created_at, updated_at }: Pool["nodes"][number]): object {
+function nodeOutputs({ id, name, droplet_id, status, created_at, updated_at }: NodePool["nodes"][number]): object {
   return { id, name, dropletId: droplet_id, status: status.state, createdAt: created_at, updatedAt: updated_at };
 }
 
-function runningNodes({ nodes }: Pool): number {
+function runningNodes({ nodes }: NodePool): number {
   return nodes.filter(({ status }) => status.state === "running").length;
 }
 
-export function isPoolReady(pool: Pool): boolean {
+export function isPoolReady(pool: NodePool): boolean {
   return pool.nodes.length === pool.count && runningNodes(pool) === pool.count;
 }
 
@@ -57,12 +57,12 @@ export function isRunning({ status, endpoint }: Cluster): boolean {
 }
 
 /** It may stay degraded until a change to its pools mends it, so that is no reason to wait. */
-export function isAtRest(cluster: Cluster): boolean {
+export function isSettled(cluster: Cluster): boolean {
   return isRunning(cluster) || (cluster.status.state === "degraded" && Boolean(cluster.endpoint));
 }
 
-export function describeNodes(pools: Pool[]): string {
-  const sum = (count: (pool: Pool) => number): number => pools.reduce((total, pool) => total + count(pool), 0);
+export function describeNodes(pools: NodePool[]): string {
+  const sum = (count: (pool: NodePool) => number): number => pools.reduce((total, pool) => total + count(pool), 0);
   return `${sum(runningNodes)} of ${sum(({ count }) => count)} nodes running`;
 }
 
@@ -74,7 +74,7 @@ const WELL = ["running", "upgrading"];
 const NODE_STATES = ["provisioning", "running", "draining", "deleting"];
 
 /** A state that Slipway does not know is not a healthy one. */
-export function whatAils(cluster: Cluster): string | undefined {
+export function healthProblem(cluster: Cluster): string | undefined {
   if (!WELL.includes(cluster.status.state)) return `DigitalOcean reports the cluster as ${describeState(cluster)}`;
   const node = cluster.node_pools
     .flatMap(({ nodes }) => nodes)

@@ -5,7 +5,7 @@ export function newestFirst(slugs: string[]): string[] {
 }
 
 /** "1.33" for 1.33.1-do.2. */
-export function minorOf(version: string): string {
+export function minorVersion(version: string): string {
   return version.split(".", 2).join(".");
 }
 
@@ -28,8 +28,8 @@ export function nearestVersion(version: string, offered: string[]): string | und
 
 /** DigitalOcean moves a cluster to the next minor only from the newest patch of its present one. */
 export function upgradePath(live: string, target: string, offered: string[]): string[] {
-  const between = newestFirst(offered).filter((slug) => isBelow(live, slug) && isBelow(slug, minorOf(target)));
-  const newestPatches = between.filter((slug) => slug === resolve(minorOf(slug), between));
+  const between = newestFirst(offered).filter((slug) => isBelow(live, slug) && isBelow(slug, minorVersion(target)));
+  const newestPatches = between.filter((slug) => slug === resolve(minorVersion(slug), between));
   return [...newestPatches.reverse(), target];
 }
 

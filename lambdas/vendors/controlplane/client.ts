@@ -9,7 +9,7 @@ import {
   type VendorConnection,
   type VendorRequest,
 } from "../http.ts";
-import { listedButNotFound } from "../unanswered.ts";
+import { listedButNotFound } from "../pending-creates.ts";
 
 const detailSchema = z.object({ message: z.string(), path: z.array(z.union([z.string(), z.number()])).catch([]) });
 const errorSchema = z.object({
@@ -63,11 +63,11 @@ const itemSchema = z.looseObject({
   status: record,
   links: linksSchema,
 });
-export type Item = z.infer<typeof itemSchema>;
+export type CplnObject = z.infer<typeof itemSchema>;
 
 const namedSchema = z.object({ name: z.string() });
 const keySchema = z.object({ name: z.string(), description: z.string().nullish() });
-export type Key = z.infer<typeof keySchema>;
+export type AccountKey = z.infer<typeof keySchema>;
 const accountSchema = namedSchema.extend({ keys: z.array(keySchema).nullish() });
 const readySchema = z.object({ ready: z.boolean(), message: z.string().nullish() });
 export type Readiness = z.infer<typeof readySchema>;
@@ -82,11 +82,11 @@ export class ControlPlane {
     readonly org: string,
   ) {}
 
-  get(path: string): Promise<Item | undefined> {
+  get(path: string): Promise<CplnObject | undefined> {
     return unless(404, this.#send("GET", path, itemSchema));
   }
 
-  list(kind: WireKind): Promise<Item[]> {
+  list(kind: WireKind): Promise<CplnObject[]> {
     return this.#list(kind, itemSchema);
   }
 
@@ -96,7 +96,7 @@ export class ControlPlane {
   }
 
   /** As `workload/api`. */
-  async childrenOf(gvc: string): Promise<string[]> {
+  async listChildren(gvc: string): Promise<string[]> {
     const children: string[] = [];
     for (const kind of CHILD_KINDS) {
       const items = await this.#list(`gvc/${gvc}/${kind}`, namedSchema);
@@ -114,7 +114,7 @@ export class ControlPlane {
   }
 
   /** Refused with 409 if someone has written since `seen` was read. */
-  async patch(kind: WireKind, seen: Item, body: object): Promise<void> {
+  async patch(kind: WireKind, seen: CplnObject, body: object): Promise<void> {
     await this.#send("PATCH", `${kind}/${seen.name}`, z.unknown(), { id: seen.id, version: seen.version, ...body });
   }
 
@@ -148,7 +148,7 @@ export class ControlPlane {
   }
 
   /** Undefined if there is no such service account. */
-  async keysOf(account: string): Promise<Key[] | undefined> {
+  async listKeys(account: string): Promise<AccountKey[] | undefined> {
     const found = await unless(404, this.#send("GET", `serviceaccount/${account}`, accountSchema));
     if (found) return found.keys ?? [];
     // A wrong 404 would leave its keys unrevoked.

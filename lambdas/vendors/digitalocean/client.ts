@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { asTransient } from "../../engine/errors.ts";
 import { isRefusal, unless } from "../http.ts";
-import { listedButNotFound } from "../unanswered.ts";
+import { listedButNotFound } from "../pending-creates.ts";
 import { type LimitedConnection, send } from "./http.ts";
 import * as wire from "./wire.ts";
 
@@ -28,11 +28,11 @@ export class DigitalOcean {
     return this.#get("/v2/account", wire.accountReplySchema);
   }
 
-  async options(): Promise<wire.Options> {
+  async options(): Promise<wire.KubernetesOptions> {
     return (await this.#get(`${KUBERNETES}/options`, wire.optionsReplySchema)).options;
   }
 
-  sizes(): Promise<wire.Size[]> {
+  sizes(): Promise<wire.DropletSize[]> {
     return this.#list("/v2/sizes", "sizes", wire.sizeSchema);
   }
 
@@ -136,7 +136,7 @@ export class DigitalOcean {
   }
 
   /** Each call adds a token to the account, which nothing can revoke. */
-  mintCredentials(id: string, expirySeconds: number): Promise<wire.Credentials> {
+  mintCredentials(id: string, expirySeconds: number): Promise<wire.ClusterCredentials> {
     const query = expirySeconds > 0 ? `?expiry_seconds=${expirySeconds}` : "";
     return this.#get(`${clusterPath(id)}/credentials${query}`, wire.credentialsSchema);
   }

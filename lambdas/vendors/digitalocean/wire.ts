@@ -3,14 +3,14 @@ import { valueAt } from "../../../schemas/values/path.ts";
 
 // Replies are read leniently: DigitalOcean adds states and fields, and sends null for an empty list.
 
-const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+const optionalList = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z
     .array(item)
     .nullish()
     .transform((items) => items ?? []);
 
 /** For a list that is all that a reply says. Without its key, the reply is some other one, and not an empty list. */
-const answerOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+const requiredList = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z
     .array(item)
     .nullable()
@@ -38,12 +38,12 @@ const poolSchema = z.object({
   min_nodes: z.number().nullish(),
   max_nodes: z.number().nullish(),
   gpu_partition_mode: text,
-  tags: listOf(z.string()),
+  tags: optionalList(z.string()),
   labels: z.record(z.string(), z.string()).nullish(),
-  taints: listOf(z.object({ key: z.string(), value: text, effect: z.string() })),
-  nodes: listOf(nodeSchema),
+  taints: optionalList(z.object({ key: z.string(), value: text, effect: z.string() })),
+  nodes: optionalList(nodeSchema),
 });
-export type Pool = z.infer<typeof poolSchema>;
+export type NodePool = z.infer<typeof poolSchema>;
 
 /** Loose, because the tables of settings read the other fields by their paths. */
 export const clusterSchema = z.looseObject({
@@ -57,10 +57,10 @@ export const clusterSchema = z.looseObject({
   worker_subnet_uuid: text,
   cluster_subnet: text,
   service_subnet: text,
-  registries: listOf(z.string()),
+  registries: optionalList(z.string()),
   registry_enabled: z.boolean().nullish(),
-  tags: listOf(z.string()),
-  node_pools: listOf(poolSchema),
+  tags: optionalList(z.string()),
+  node_pools: optionalList(poolSchema),
   status: statusSchema,
   created_at: text,
   updated_at: text,
@@ -69,18 +69,18 @@ export type Cluster = z.infer<typeof clusterSchema>;
 
 export const clusterReplySchema = z.object({ kubernetes_cluster: clusterSchema });
 
-export interface Page<T> {
+export interface ListPage<T> {
   items: T[];
   hasMore: boolean;
 }
 
-export function pageSchema<T>(key: string, item: z.ZodType<T>): z.ZodType<Page<T>> {
+export function pageSchema<T>(key: string, item: z.ZodType<T>): z.ZodType<ListPage<T>> {
   const links = z.object({ links: z.object({ pages: z.object({ next: text }).nullish() }).nullish() });
   const isEmpty = (page: unknown): page is object => valueAt(page, ["meta", "total"]) === 0;
   return z.preprocess(
     (page) => (isEmpty(page) ? { [key]: [], ...page } : page),
     z
-      .object({ [key]: answerOf(item) })
+      .object({ [key]: requiredList(item) })
       .transform((page) => ({ items: page[key] ?? [] }))
       .and(links.transform((page) => ({ hasMore: Boolean(page.links?.pages?.next) }))),
   );
@@ -94,22 +94,22 @@ export const accountReplySchema = z
   .transform(({ account }) => ({ id: account.team?.uuid ?? account.uuid, dropletLimit: account.droplet_limit }));
 export type Account = z.infer<typeof accountReplySchema>;
 
-const slugsSchema = answerOf(z.object({ slug: z.string() }).transform(({ slug }) => slug));
+const slugsSchema = requiredList(z.object({ slug: z.string() }).transform(({ slug }) => slug));
 
 export const optionsReplySchema = z.object({
   options: z.object({ regions: slugsSchema, versions: slugsSchema, sizes: slugsSchema }),
 });
-export type Options = z.infer<typeof optionsReplySchema>["options"];
+export type KubernetesOptions = z.infer<typeof optionsReplySchema>["options"];
 
 export const upgradesReplySchema = z.object({ available_upgrade_versions: slugsSchema });
 
 export const sizeSchema = z.object({
   slug: z.string(),
   price_monthly: z.number(),
-  regions: listOf(z.string()),
+  regions: optionalList(z.string()),
   gpu_info: z.object({ model: text }).nullish(),
 });
-export type Size = z.infer<typeof sizeSchema>;
+export type DropletSize = z.infer<typeof sizeSchema>;
 
 export const totalReplySchema = z.object({ meta: z.object({ total: z.number() }) });
 
@@ -123,10 +123,10 @@ export const vpcSchema = z.object({
 });
 export type Vpc = z.infer<typeof vpcSchema>;
 export const subnetSchema = z.object({ id: z.string() });
-export const natGatewaySchema = z.object({ state: text, vpcs: listOf(z.object({ vpc_uuid: z.string() })) });
+export const natGatewaySchema = z.object({ state: text, vpcs: optionalList(z.object({ vpc_uuid: z.string() })) });
 export const vpcMemberSchema = z.object({ urn: z.string() });
 
-const namedSchema = answerOf(z.object({ id: z.string(), name: z.string() }));
+const namedSchema = requiredList(z.object({ id: z.string(), name: z.string() }));
 
 /** What a cluster has made that is billed by itself. */
 export const associatedSchema = z.object({
@@ -141,4 +141,4 @@ export const credentialsSchema = z.object({
   certificate_authority_data: z.string(),
   token: z.string(),
 });
-export type Credentials = z.infer<typeof credentialsSchema>;
+export type ClusterCredentials = z.infer<typeof credentialsSchema>;

@@ -27,7 +27,7 @@ export async function exists(path: string): Promise<boolean> {
 }
 
 /** The files of a folder that are named by their digests. */
-export function folderShelf(folder: string): Collectable {
+export function collectableFolder(folder: string): Collectable {
   return {
     list: async () => ((await unlessMissing(readdir(folder))) ?? []).filter(isDigest),
     delete: (digest) => rm(join(folder, digest), { force: true }),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Backups, Vault } from "../../../lambdas/engine/ports.ts";
 import type { Blobs } from "../../../lambdas/engine/store/documents.ts";
 import type { Ref } from "../../../schemas/kinds/registry.ts";
-import { exists, folderShelf, hasCode, readIfPresent, unlessMissing, writeWhole } from "./files.ts";
+import { collectableFolder, exists, hasCode, readIfPresent, unlessMissing, writeWhole } from "./files.ts";
 
 /** Secrets as files that only their owner can read, like the keys in ~/.ssh. */
 export function folderVault(folder: string): Vault {
@@ -29,7 +29,7 @@ export function folderVault(folder: string): Vault {
 
 export function folderBlobs(folder: string): Blobs {
   return {
-    ...folderShelf(folder),
+    ...collectableFolder(folder),
     async put(digest, content) {
       if (!(await exists(join(folder, digest)))) await writeWhole(join(folder, digest), content);
     },

@@ -1,6 +1,6 @@
 import { StateMachine } from "aws-local-stepfunctions";
 import type { StepEvent, StepHandler } from "../../../lambdas/engine/worker.ts";
-import type { Definition, Flow, State } from "../../../state-machines/asl.ts";
+import type { AslState, Definition, Flow } from "../../../state-machines/asl.ts";
 
 const LARGEST_PAYLOAD = 256 * 1024;
 const MOST_EVENTS = 25_000;
@@ -62,8 +62,8 @@ export function execute(definition: Definition, input: object, { functions, wait
   return execution;
 }
 
-function statesOf({ States }: Flow): [string, State][] {
-  return Object.entries(States).flatMap(([name, state]): [string, State][] => [
+function statesOf({ States }: Flow): [string, AslState][] {
+  return Object.entries(States).flatMap(([name, state]): [string, AslState][] => [
     [name, state],
     ...(state.Type === "Map" ? statesOf(state.ItemProcessor) : []),
   ]);

@@ -5,7 +5,7 @@ import { NotFoundError, SlipwayError } from "../../../lambdas/engine/errors.ts";
 import { randomId } from "../../../lambdas/engine/ids.ts";
 import type { Uploads } from "../../../lambdas/engine/ports.ts";
 import type { UploadRequest } from "../../../schemas/api/bodies.ts";
-import { exists, folderShelf, writeWhole } from "./files.ts";
+import { collectableFolder, exists, writeWhole } from "./files.ts";
 
 export interface FolderUploads extends Uploads {
   receive(ticket: string, bytes: AsyncIterable<Uint8Array>): Promise<void>;
@@ -15,7 +15,7 @@ export interface FolderUploads extends Uploads {
 export function folderUploads(folder: string, urlOf: (ticket: string) => string): FolderUploads {
   const tickets = new Map<string, UploadRequest>();
   return {
-    ...folderShelf(folder),
+    ...collectableFolder(folder),
     has: (digest) => exists(join(folder, digest)),
     open: async (digest) => (await open(join(folder, digest))).createReadStream(),
 

@@ -1,42 +1,42 @@
 import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
-import { Refusal, type Reply } from "../reply.ts";
+import { ApiRefusal, type SimulatedReply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
 import { errorBody } from "./errors.ts";
 import {
   CPLN_ORG,
   CPLN_TOKEN,
+  type CplnSimulatorOptions,
+  type CplnSimulatorSettings,
   PERMISSIONS,
-  type Settings,
-  type SimulatorOptions,
   settingsFrom,
   type TokenOptions,
 } from "./options.ts";
-import type { Route } from "./routes/route.ts";
+import type { CplnRoute } from "./routes/route.ts";
 import { isLiveKey, orgOfKey } from "./service-accounts.ts";
 import type { Org, Stored } from "./state.ts";
-import { emptyState, type State, type World } from "./state.ts";
+import { type CplnState, type CplnWorld, emptyState } from "./state.ts";
 import { catchUp } from "./timeline.ts";
 import { envelope } from "./wire.ts";
 
-type Grant = Pick<World, "denied"> & { org: string };
+type Grant = Pick<CplnWorld, "denied"> & { org: string };
 
 /** The simulated Control Plane, apart from HTTP. */
-export class Cloud {
+export class CplnCloud {
   readonly late = new LateRequests(() => this.settings.now());
-  readonly settings: Settings;
-  private readonly store: StateStore<State>;
+  readonly settings: CplnSimulatorSettings;
+  private readonly store: StateStore<CplnState>;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
   private readonly grants = new Map<string, Grant>();
 
-  constructor(options: SimulatorOptions) {
+  constructor(options: CplnSimulatorOptions) {
     this.settings = settingsFrom(options);
     this.store = new StateStore("Control Plane", options.stateFile, emptyState());
     for (const token of options.tokens ?? [{ token: CPLN_TOKEN }]) this.addToken(token);
   }
 
   /** Runs `visitor` on an org as of now, with every permission, and saves whatever has changed. */
-  visit<T>(org: string, visitor: (world: World) => T): T {
+  visit<T>(org: string, visitor: (world: CplnWorld) => T): T {
     this.late.landDue();
     const { state } = this.store;
     const now = this.settings.now();
@@ -55,7 +55,7 @@ export class Cloud {
     this.grants.delete(token);
   }
 
-  answer(route: Route | undefined, request: ApiRequest): Reply {
+  answer(route: CplnRoute | undefined, request: ApiRequest): SimulatedReply {
     const grant = this.grantOf(request.token ?? "");
     if (!grant) return { status: 401, body: errorBody(401) };
     return this.visit(grant.org, (world) => dispatch({ ...world, denied: grant.denied }, route, request));
@@ -70,14 +70,14 @@ export class Cloud {
   }
 }
 
-function dispatch(world: World, route: Route | undefined, { url, params, body }: ApiRequest): Reply {
+function dispatch(world: CplnWorld, route: CplnRoute | undefined, { url, params, body }: ApiRequest): SimulatedReply {
   try {
-    if (!route) throw new Refusal(404);
-    if (params.org !== world.org.name) throw new Refusal(403, `You have no access to the org ${params.org}`);
-    if (typeof body === "string") throw new Refusal(400, "The request body is not valid JSON");
+    if (!route) throw new ApiRefusal(404);
+    if (params.org !== world.org.name) throw new ApiRefusal(403, `You have no access to the org ${params.org}`);
+    if (typeof body === "string") throw new ApiRefusal(400, "The request body is not valid JSON");
     return route.handle({ ...world, url, name: params.name ?? "", child: params.child ?? "", body });
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ApiRefusal)) throw error;
     return { status: error.status, body: errorBody(error.status, error.message, error.details) };
   }
 }
@@ -99,7 +99,7 @@ const BUILT_IN_LOCATIONS: Record<string, [city: string, country: string, contine
 };
 
 /** The org of that name, which is set up on first use. */
-function openOrg(state: State, name: string, now: number): Org {
+function openOrg(state: CplnState, name: string, now: number): Org {
   const known = state.orgs.find((org) => org.name === name);
   if (known) return known;
   const org: Org = {

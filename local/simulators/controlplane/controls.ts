@@ -1,29 +1,29 @@
 import type { Lag } from "../faults.ts";
-import type { Cloud } from "./cloud.ts";
+import type { CplnCloud } from "./cloud.ts";
 import { draftNew, draftPatched, draftReplacement, save } from "./objects.ts";
 import { CPLN_ORG, type TokenOptions } from "./options.ts";
 import { setAt } from "./planted.ts";
 import { ensureServiceAccount, nameOfKey } from "./service-accounts.ts";
-import { allOf, existing, find, type World } from "./state.ts";
+import { allOf, type CplnWorld, existing, find } from "./state.ts";
 import { forget } from "./timeline.ts";
-import type { ChildKind, Kind, WireKey, WireObject } from "./wire.ts";
+import type { ChildKind, ObjectKind, WireKey, WireObject } from "./wire.ts";
 import { envelope, raiseVersion, selfLink } from "./wire.ts";
 
 /** What happens to an org other than through this API. Objects are copies, and a secret has its data. */
 export interface OrgControls {
-  get(kind: Kind, name: string): WireObject | undefined;
+  get(kind: ObjectKind, name: string): WireObject | undefined;
   /** Oldest first. The built-in locations are among the locations. */
-  list(kind: Kind): WireObject[];
+  list(kind: ObjectKind): WireObject[];
   /** Creates or replaces an object as another user would, and throws if the API would refuse. */
-  put(kind: Kind, object: { name: string; [field: string]: unknown }): WireObject;
-  patch(kind: Kind, name: string, body: object): WireObject;
+  put(kind: ObjectKind, object: { name: string; [field: string]: unknown }): WireObject;
+  patch(kind: ObjectKind, name: string, body: object): WireObject;
   /**
    * Sets a field that only a newer server knows, and accepts it in every object of that kind from then on. A path is
    * such as `spec.provider.generic.nodePools.0.colour`, and only its last step may be unknown.
    */
-  plant(kind: Kind, name: string, path: string | (string | number)[], value: unknown): void;
+  plant(kind: ObjectKind, name: string, path: string | (string | number)[], value: unknown): void;
   /** Takes the object away at once, whatever links to it or protects it. */
-  remove(kind: Kind, name: string): void;
+  remove(kind: ObjectKind, name: string): void;
   addChild(gvc: string, kind: ChildKind, name: string): void;
   createServiceAccount(name: string): void;
   /** The keys that work now, oldest first, each with its secret. */
@@ -33,7 +33,7 @@ export interface OrgControls {
 }
 
 /** Those of `OrgControls` act on `CPLN_ORG`. */
-export interface Controls extends OrgControls {
+export interface CplnControls extends OrgControls {
   inOrg(org: string): OrgControls;
   publishVersion(version: string): void;
   /** Lasts until the simulator stops. Adding a token again replaces its permissions. */
@@ -43,10 +43,10 @@ export interface Controls extends OrgControls {
   setLag(lag: Partial<Lag>): void;
 }
 
-export function controlsOf(cloud: Cloud): Controls {
+export function createControls(cloud: CplnCloud): CplnControls {
   return {
-    ...orgControlsOf(cloud, CPLN_ORG),
-    inOrg: (org) => orgControlsOf(cloud, org),
+    ...createOrgControls(cloud, CPLN_ORG),
+    inOrg: (org) => createOrgControls(cloud, org),
     publishVersion: (version) => void cloud.visit(CPLN_ORG, ({ state }) => state.newVersions.push(version)),
     addToken: (token) => cloud.addToken(token),
     revokeToken: (token) => cloud.revokeToken(token),
@@ -54,9 +54,9 @@ export function controlsOf(cloud: Cloud): Controls {
   };
 }
 
-function orgControlsOf(cloud: Cloud, org: string): OrgControls {
-  const visit = <T>(visitor: (world: World) => T): T => structuredClone(cloud.visit(org, visitor));
-  const write = (body: object, draft: (world: World, body: unknown) => WireObject) =>
+function createOrgControls(cloud: CplnCloud, org: string): OrgControls {
+  const visit = <T>(visitor: (world: CplnWorld) => T): T => structuredClone(cloud.visit(org, visitor));
+  const write = (body: object, draft: (world: CplnWorld, body: unknown) => WireObject) =>
     visit((world) => {
       const object = draft(world, JSON.parse(JSON.stringify(body)));
       save(world, object);

@@ -1,14 +1,14 @@
 /**
  * A simulator of Control Plane's REST API, written from its documentation, its published validation rules and its
- * official clients. It has not been compared with the live API: what those sources leave open is a switch in `Quirks`,
+ * official clients. It has not been compared with the live API: what those sources leave open is a switch in `CplnQuirks`,
  * and the wording of most refusals is our own.
  */
 import type { VendorSandbox } from "../server.ts";
 import { type Server, serve } from "../server.ts";
-import { Cloud } from "./cloud.ts";
-import { type Controls, controlsOf } from "./controls.ts";
+import { CplnCloud } from "./cloud.ts";
+import { type CplnControls, createControls } from "./controls.ts";
 import { errorBody } from "./errors.ts";
-import type { SimulatorOptions } from "./options.ts";
+import type { CplnSimulatorOptions } from "./options.ts";
 import { CPLN_ORG, CPLN_TOKEN } from "./options.ts";
 import { ROUTES } from "./routes/index.ts";
 import { isDryRun } from "./routes/objects.ts";
@@ -16,15 +16,15 @@ import { isDryRun } from "./routes/objects.ts";
 export {
   CPLN_ORG,
   CPLN_TOKEN,
-  type SimulatorOptions,
+  type CplnSimulatorOptions,
 } from "./options.ts";
 export { serviceAccountKey } from "./service-accounts.ts";
-export type { Kind, WireObject } from "./wire.ts";
+export type { ObjectKind, WireObject } from "./wire.ts";
 
-export interface ControlPlaneSimulator extends Server, Controls {}
+export interface ControlPlaneSimulator extends Server, CplnControls {}
 
-export async function startControlPlaneSimulator(options: SimulatorOptions = {}): Promise<ControlPlaneSimulator> {
-  const cloud = new Cloud(options);
+export async function startControlPlaneSimulator(options: CplnSimulatorOptions = {}): Promise<ControlPlaneSimulator> {
+  const cloud = new CplnCloud(options);
   const server = await serve(
     {
       vendor: "controlplane",
@@ -37,7 +37,7 @@ export async function startControlPlaneSimulator(options: SimulatorOptions = {})
     },
     { isLongRunning: options.stateFile !== undefined },
   );
-  return Object.assign(server, controlsOf(cloud));
+  return Object.assign(server, createControls(cloud));
 }
 
 const SANDBOX_SECONDS = { createCluster: 4, deleteCluster: 2, releaseLinks: 1 };

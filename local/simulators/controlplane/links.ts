@@ -1,6 +1,6 @@
-import { Refusal } from "../reply.ts";
+import { ApiRefusal } from "../reply.ts";
 import { invalidAt } from "./errors.ts";
-import { requirePermission, type World } from "./state.ts";
+import { type CplnWorld, requirePermission } from "./state.ts";
 import { isFields, selfLink, type WireObject } from "./wire.ts";
 
 const LINK_FIELD = /Links?$|^(location|credentials|secrets|ipSet)$/;
@@ -20,7 +20,7 @@ function linksIn(value: unknown, path = ["spec"]): Link[] {
 }
 
 /** Checks the links that `spec` has and `before` lacks. */
-export function checkNewLinks(world: World, spec: unknown, before: unknown): void {
+export function checkNewLinks(world: CplnWorld, spec: unknown, before: unknown): void {
   const { org, settings } = world;
   const known = linksIn(before);
   const objects = org.stored.flatMap(({ object, children }) => [object, ...children]);
@@ -42,17 +42,17 @@ export function checkNewLinks(world: World, spec: unknown, before: unknown): voi
 }
 
 /** The server notices late that an object's links have gone. */
-export function holdLinks({ org, settings }: World, object: WireObject, from: number): void {
+export function holdLinks({ org, settings }: CplnWorld, object: WireObject, from: number): void {
   for (const { target } of linksIn(object.spec)) {
     org.heldUntil[target] = Math.max(org.heldUntil[target] ?? 0, from + settings.durations.releaseLinks * 1000);
   }
 }
 
-export function requireUnlinked({ org, now }: World, object: WireObject): void {
+export function requireUnlinked({ org, now }: CplnWorld, object: WireObject): void {
   const link = selfLink(object);
   const users = org.stored
     .filter((other) => linksIn(other.object.spec).some(({ target }) => target === link))
     .map((other) => selfLink(other.object));
-  if (users.length > 0) throw new Refusal(409, `${link} is in use by ${users.join(", ")}`);
-  if ((org.heldUntil[link] ?? 0) > now) throw new Refusal(409, `${link} is still in use`);
+  if (users.length > 0) throw new ApiRefusal(409, `${link} is in use by ${users.join(", ")}`);
+  if ((org.heldUntil[link] ?? 0) > now) throw new ApiRefusal(409, `${link} is still in use`);
 }

@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
-import { Refusal } from "../reply.ts";
+import { ApiRefusal } from "../reply.ts";
 import { invalid, invalidAt } from "./errors.ts";
 import { checkNewLinks, holdLinks, requireUnlinked } from "./links.ts";
 import { merged } from "./patch.ts";
 import { validated } from "./rules/index.ts";
-import { find, requirePermission, type Stored, type World } from "./state.ts";
+import { type CplnWorld, find, requirePermission, type Stored } from "./state.ts";
 import { forget, providerOf } from "./timeline.ts";
 import {
   envelope,
   type Fields,
   isFields,
-  type Kind,
+  type ObjectKind,
   raiseVersion,
   selfLink,
   valueAt,
@@ -21,11 +21,11 @@ import {
 const SERVER_OWNED = ["id", "kind", "version", "created", "lastModified", "links", "alias", "origin", "status"];
 
 /** The object that a POST, or a PUT of a new name, would store. */
-export function draftNew(world: World, kind: Kind, body: unknown, method: "POST" | "PUT"): WireObject {
+export function draftNew(world: CplnWorld, kind: ObjectKind, body: unknown, method: "POST" | "PUT"): WireObject {
   requirePermission(world, kind, "create");
   const fields = validated(world, kind, writablePart(kind, body));
   const name = String(fields.name);
-  if (find(world, kind, name)) throw new Refusal(409, `A ${kind} named ${name} already exists`);
+  if (find(world, kind, name)) throw new ApiRefusal(409, `A ${kind} named ${name} already exists`);
   if (kind === "location" && fields.provider !== "byok") throw invalidAt("provider", "must be [byok]");
   checkNewLinks(world, fields.spec, undefined);
 
@@ -38,21 +38,21 @@ export function draftNew(world: World, kind: Kind, body: unknown, method: "POST"
 }
 
 /** The object that a PUT would store in place of `stored`. */
-export function draftReplacement(world: World, stored: Stored, body: unknown): WireObject {
-  if (stored.object.origin === "builtin") throw new Refusal(400, "A built-in location can only be patched");
+export function draftReplacement(world: CplnWorld, stored: Stored, body: unknown): WireObject {
+  if (stored.object.origin === "builtin") throw new ApiRefusal(400, "A built-in location can only be patched");
   return draftUpdate(world, stored, fieldsOf(body));
 }
 
-export function draftPatched(world: World, stored: Stored, body: unknown): WireObject {
+export function draftPatched(world: CplnWorld, stored: Stored, body: unknown): WireObject {
   return draftUpdate(world, stored, merged(stored.object, fieldsOf(body)));
 }
 
-function draftUpdate(world: World, { object: before, goneAt }: Stored, body: Fields): WireObject {
-  const kind = before.kind as Kind;
+function draftUpdate(world: CplnWorld, { object: before, goneAt }: Stored, body: Fields): WireObject {
+  const kind = before.kind as ObjectKind;
   requirePermission(world, kind, "edit");
-  if (goneAt !== undefined) throw new Refusal(409, `${selfLink(before)} is being deleted`);
+  if (goneAt !== undefined) throw new ApiRefusal(409, `${selfLink(before)} is being deleted`);
   if ((body.version ?? before.version) !== before.version || (body.id ?? before.id) !== before.id) {
-    throw new Refusal(409, `${selfLink(before)} was modified by someone else`);
+    throw new ApiRefusal(409, `${selfLink(before)} was modified by someone else`);
   }
   const fields = validated(world, kind, writablePart(kind, body));
   checkFixedFields(world, kind, before, fields);
@@ -66,8 +66,8 @@ function draftUpdate(world: World, { object: before, goneAt }: Stored, body: Fie
   return after;
 }
 
-export function save(world: World, object: WireObject): void {
-  const stored = find(world, object.kind as Kind, object.name);
+export function save(world: CplnWorld, object: WireObject): void {
+  const stored = find(world, object.kind as ObjectKind, object.name);
   if (stored) {
     holdLinks(world, stored.object, world.now);
     stored.object = object;
@@ -77,21 +77,21 @@ export function save(world: World, object: WireObject): void {
   }
 }
 
-export function startDeletion(world: World, stored: Stored): void {
+export function startDeletion(world: CplnWorld, stored: Stored): void {
   const { object, children } = stored;
   const { quirks, durations } = world.settings;
   const link = selfLink(object);
-  requirePermission(world, object.kind as Kind, "delete");
+  requirePermission(world, object.kind as ObjectKind, "delete");
   if (stored.goneAt !== undefined) {
-    if (quirks.repeatedDelete === "notFound") throw new Refusal(404, `${link} was not found`);
+    if (quirks.repeatedDelete === "notFound") throw new ApiRefusal(404, `${link} was not found`);
     return;
   }
-  if (object.origin === "builtin") throw new Refusal(400, "A built-in location can only be patched");
+  if (object.origin === "builtin") throw new ApiRefusal(400, "A built-in location can only be patched");
   if (object.tags["cpln/protected"] === "true") {
-    throw new Refusal(400, `${link} is protected. Remove the tag cpln/protected to delete it`);
+    throw new ApiRefusal(400, `${link} is protected. Remove the tag cpln/protected to delete it`);
   }
   if (children.length > 0 && quirks.gvcWithChildren === "refused") {
-    throw new Refusal(400, `${link} is not empty: it has ${children.map(selfLink).join(", ")}`);
+    throw new ApiRefusal(400, `${link} is not empty: it has ${children.map(selfLink).join(", ")}`);
   }
   requireUnlinked(world, object);
 
@@ -108,13 +108,13 @@ export function fieldsOf(body: unknown): Fields {
   return body;
 }
 
-function writablePart(kind: Kind, body: unknown): Fields {
+function writablePart(kind: ObjectKind, body: unknown): Fields {
   const fields = fieldsOf(body);
   if ((fields.kind ?? kind) !== kind) throw invalidAt("kind", `must be [${kind}]`);
   return Object.fromEntries(Object.entries(fields).filter(([key]) => !SERVER_OWNED.includes(key)));
 }
 
-const FIXED: Partial<Record<Kind, string[]>> = { location: ["provider", "region"], secret: ["type"] };
+const FIXED: Partial<Record<ObjectKind, string[]>> = { location: ["provider", "region"], secret: ["type"] };
 const FIXED_NETWORKS = ["networking.serviceNetwork", "networking.podNetwork"];
 const FIXED_BY_PROVIDER: Record<string, string[]> = {
   aws: ["region", "vpcId"],
@@ -132,7 +132,7 @@ const FIXED_BY_PROVIDER: Record<string, string[]> = {
 };
 const BYOK_LOCATION = "spec.addOns.byok.location";
 
-function checkFixedFields(world: World, kind: Kind, before: WireObject, after: Fields): void {
+function checkFixedFields(world: CplnWorld, kind: ObjectKind, before: WireObject, after: Fields): void {
   const paths = ["name", ...(FIXED[kind] ?? [])];
   if (kind === "mk8s") {
     const { key } = providerOf(before);
@@ -146,7 +146,7 @@ function checkFixedFields(world: World, kind: Kind, before: WireObject, after: F
   if (changed) throw invalidAt(changed, "cannot be changed");
 }
 
-function checkUpgrade({ settings }: World, from: string, to: string): void {
+function checkUpgrade({ settings }: CplnWorld, from: string, to: string): void {
   if (to.localeCompare(from, "en", { numeric: true }) < 0) {
     throw invalidAt("spec.version", `cannot be lowered from ${from} to ${to}`);
   }

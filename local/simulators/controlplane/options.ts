@@ -1,12 +1,12 @@
 import type { Lag } from "../faults.ts";
 import { serviceAccountKey } from "./service-accounts.ts";
-import type { Kind } from "./wire.ts";
+import type { ObjectKind } from "./wire.ts";
 
 export const CPLN_ORG = "acme";
 export const CPLN_TOKEN = serviceAccountKey(CPLN_ORG, "slipway", "0123456789abcdef");
 
 /** How long things take, in seconds. */
-export interface Durations {
+export interface CplnDurations {
   createCluster: number;
   deleteCluster: number;
   /** How long an object still cannot be deleted after the last link to it has gone. */
@@ -14,7 +14,7 @@ export interface Durations {
 }
 
 /** Behaviour that Control Plane does not document. A client should work under every setting. */
-export interface Quirks {
+export interface CplnQuirks {
   /** What `-ready` answers before a cluster is ready: `ready: false`, or a 503. */
   notReady: "false" | "error";
   gvcWithChildren: "cascades" | "refused";
@@ -28,42 +28,42 @@ export interface Quirks {
 }
 
 export const PERMISSIONS = ["view", "create", "edit", "delete", "reveal", "use", "addKey"] as const;
-export type Permission = (typeof PERMISSIONS)[number];
+export type CplnPermission = (typeof PERMISSIONS)[number];
 
 export interface TokenOptions {
   token: string;
   /** By default the org that the token names, or else `CPLN_ORG`. */
   org?: string;
   /** Such as `reveal`, or `gvc:delete` for one kind only. */
-  denied?: (Permission | `${Kind}:${Permission}`)[];
+  denied?: (CplnPermission | `${ObjectKind}:${CplnPermission}`)[];
 }
 
-export interface SimulatorOptions {
+export interface CplnSimulatorOptions {
   /** The time in milliseconds. Nothing runs on a timer, so this clock may skip. */
   now?: () => number;
-  durations?: Partial<Durations>;
+  durations?: Partial<CplnDurations>;
   /** In place of `CPLN_TOKEN`. Each token's org exists. */
   tokens?: TokenOptions[];
   /** Where to keep state across restarts. */
   stateFile?: string;
   pageSize?: number;
-  quirks?: Partial<Quirks>;
+  quirks?: Partial<CplnQuirks>;
   /** Takes any service account, identity or workload that a request needs to exist, for users who cannot create one. */
   assumePrerequisites?: boolean;
 }
 
-export interface Settings {
+export interface CplnSimulatorSettings {
   lag: Lag;
   now: () => number;
-  durations: Durations;
+  durations: CplnDurations;
   pageSize: number;
-  quirks: Quirks;
+  quirks: CplnQuirks;
   assumePrerequisites: boolean;
 }
 
-const DEFAULT_DURATIONS: Durations = { createCluster: 180, deleteCluster: 60, releaseLinks: 5 };
+const DEFAULT_DURATIONS: CplnDurations = { createCluster: 180, deleteCluster: 60, releaseLinks: 5 };
 
-const DEFAULT_QUIRKS: Quirks = {
+const DEFAULT_QUIRKS: CplnQuirks = {
   notReady: "false",
   gvcWithChildren: "cascades",
   linkTargetsMustExist: true,
@@ -72,7 +72,7 @@ const DEFAULT_QUIRKS: Quirks = {
   skippedMinor: "accepted",
 };
 
-export function settingsFrom(options: SimulatorOptions): Settings {
+export function settingsFrom(options: CplnSimulatorOptions): CplnSimulatorSettings {
   return {
     lag: { lists: 0, reads: 0 },
     now: options.now ?? (() => Date.now()),

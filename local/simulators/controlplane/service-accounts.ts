@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { draftNew, save } from "./objects.ts";
-import { find, type Org, type World } from "./state.ts";
+import { type CplnWorld, find, type Org } from "./state.ts";
 import type { WireObject } from "./wire.ts";
 import { raiseVersion } from "./wire.ts";
 
-export function ensureServiceAccount(world: World, name: string): void {
+export function ensureServiceAccount(world: CplnWorld, name: string): void {
   if (find(world, "serviceaccount", name)) return;
   save(world, draftNew({ ...world, denied: [] }, "serviceaccount", { name }, "POST"));
 }
 
 /** The reply has no name: Terraform's provider cuts it out of the key. */
-export function addKey({ org, now }: World, account: WireObject, description: string): object {
+export function addKey({ org, now }: CplnWorld, account: WireObject, description: string): object {
   const key = serviceAccountKey(org.name, account.name);
   const created = new Date(now).toISOString();
   org.mintedKeys.push(key);

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { holdLinks } from "./links.ts";
 import { HOME_LOCATIONS } from "./rules/providers.ts";
-import { allOf, type Stored, type World } from "./state.ts";
+import { allOf, type CplnWorld, type Stored } from "./state.ts";
 import { type Fields, fieldsAt, raiseVersion, valueAt, type WireObject } from "./wire.ts";
 
 /** Lets everything happen that was due by now. */
-export function catchUp(world: World): void {
+export function catchUp(world: CplnWorld): void {
   const { org, now, settings } = world;
   for (const cluster of allOf(world, "mk8s")) {
     if (cluster.goneAt !== undefined && cluster.goneAt <= now) {
@@ -21,11 +21,11 @@ export function catchUp(world: World): void {
   org.heldUntil = Object.fromEntries(Object.entries(org.heldUntil).filter(([, until]) => until > now));
 }
 
-export function isReady({ now }: World, { readyAt = 0, goneAt }: Stored): boolean {
+export function isReady({ now }: CplnWorld, { readyAt = 0, goneAt }: Stored): boolean {
   return readyAt <= now && goneAt === undefined;
 }
 
-export function forget({ org }: World, stored: Stored): void {
+export function forget({ org }: CplnWorld, stored: Stored): void {
   org.stored = org.stored.filter((other) => other !== stored);
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 
 export const KINDS = ["mk8s", "gvc", "location", "secret", "serviceaccount"] as const;
-export type Kind = (typeof KINDS)[number];
+export type ObjectKind = (typeof KINDS)[number];
 
 export const CHILD_KINDS = ["workload", "volumeset", "identity"] as const;
 export type ChildKind = (typeof CHILD_KINDS)[number];

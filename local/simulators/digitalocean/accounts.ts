@@ -1,18 +1,18 @@
-import { Refusal } from "../reply.ts";
+import { ApiRefusal } from "../reply.ts";
 import type { AccountOptions, RateLimit } from "./options.ts";
-import type { Grant, State, Team, World } from "./state.ts";
+import type { DoState, DoWorld, Grant, Team } from "./state.ts";
 
 export const DEFAULT_TEAM_UUID = "00000000-0000-4000-8000-000000000001";
 const DEFAULT_DROPLET_LIMIT = 100;
 
 /** The world as one token sees it. */
-export interface Caller extends World {
+export interface Caller extends DoWorld {
   team: Team;
   grant: Grant;
 }
 
 /** The team with this ID, which comes into being when it is first named. */
-export function teamOf(state: State, uuid: string): Team {
+export function openTeam(state: DoState, uuid: string): Team {
   const existing = state.teams.find((team) => team.uuid === uuid);
   if (existing) return existing;
   const team: Team = {
@@ -28,8 +28,8 @@ export function teamOf(state: State, uuid: string): Team {
   return team;
 }
 
-export function openAccount(state: State, account: AccountOptions): Grant {
-  const team = teamOf(state, account.uuid ?? DEFAULT_TEAM_UUID);
+export function openAccount(state: DoState, account: AccountOptions): Grant {
+  const team = openTeam(state, account.uuid ?? DEFAULT_TEAM_UUID);
   team.dropletLimit = account.dropletLimit ?? team.dropletLimit;
   return { token: account.token, teamUuid: team.uuid, scopes: account.scopes };
 }
@@ -39,7 +39,7 @@ export function hasScope(grant: Grant, scope: string): boolean {
 }
 
 export function requireScope(grant: Grant, scope: string): void {
-  if (!hasScope(grant, scope)) throw new Refusal(403);
+  if (!hasScope(grant, scope)) throw new ApiRefusal(403);
 }
 
 const MINUTE = 60_000;
@@ -51,7 +51,7 @@ export interface Admission {
 }
 
 /** Two sliding windows for each token. A request that is turned away counts towards neither. */
-export class RateLimiter {
+export class SlidingWindows {
   private readonly timesByToken = new Map<string, number[]>();
 
   constructor(private readonly limit: RateLimit) {}

@@ -14,7 +14,7 @@ export const REGIONS = [
   { slug: "syd1", name: "Sydney 1" },
 ];
 
-export interface Size {
+export interface CatalogSize {
   slug: string;
   vcpus: number;
   memoryGiB: number;
@@ -26,7 +26,7 @@ export interface Size {
 const GPU_REGIONS = ["nyc1", "nyc3", "ams3", "tor1"];
 const BILLED_HOURS_A_MONTH = 672;
 
-export const SIZES: Size[] = [
+export const SIZES: CatalogSize[] = [
   { slug: "s-1vcpu-1gb", vcpus: 1, memoryGiB: 1, diskGiB: 25, monthlyPrice: 6 },
   { slug: "s-1vcpu-2gb", vcpus: 1, memoryGiB: 2, diskGiB: 50, monthlyPrice: 12 },
   { slug: "s-2vcpu-2gb", vcpus: 2, memoryGiB: 2, diskGiB: 60, monthlyPrice: 18 },
@@ -69,15 +69,15 @@ export const SIZES: Size[] = [
 /** Not every Droplet size can be a node, which is why clients must take sizes from the Kubernetes options. */
 export const NODE_SIZES = SIZES.filter((size) => size.memoryGiB >= 2);
 
-export function nodeSize(slug: string): Size | undefined {
+export function nodeSize(slug: string): CatalogSize | undefined {
   return NODE_SIZES.find((size) => size.slug === slug);
 }
 
-export function regionsOf(size: Size): string[] {
+export function regionsOf(size: CatalogSize): string[] {
   return size.gpu ? GPU_REGIONS : REGIONS.map((region) => region.slug);
 }
 
-export function describeSize(size: Size): object {
+export function describeSize(size: CatalogSize): object {
   return {
     slug: size.slug,
     description: size.gpu ? "GPU" : "Droplet",

@@ -1,32 +1,38 @@
 import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
-import { Refusal, type Reply } from "../reply.ts";
+import { ApiRefusal, type SimulatedReply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
-import { openAccount, RateLimiter, requireScope, teamOf } from "./accounts.ts";
+import { openAccount, openTeam, requireScope, SlidingWindows } from "./accounts.ts";
 import { errorBody } from "./errors.ts";
-import { type AccountOptions, type Settings, SIMULATOR_TOKEN, type SimulatorOptions, settingsFrom } from "./options.ts";
-import type { Route } from "./routes/route.ts";
-import { emptyState, type Grant, type State, type World } from "./state.ts";
+import {
+  type AccountOptions,
+  type DoSettings,
+  type DoSimulatorOptions,
+  SIMULATOR_TOKEN,
+  settingsFrom,
+} from "./options.ts";
+import type { DoRoute } from "./routes/route.ts";
+import { type DoState, type DoWorld, emptyState, type Grant } from "./state.ts";
 import { catchUp } from "./timeline.ts";
 
 /** The simulated DigitalOcean, apart from HTTP. */
-export class Cloud {
+export class DoCloud {
   readonly late = new LateRequests(() => this.settings.now());
-  readonly settings: Settings;
-  private readonly store: StateStore<State>;
-  private readonly rateLimiter: RateLimiter;
+  readonly settings: DoSettings;
+  private readonly store: StateStore<DoState>;
+  private readonly rateLimiter: SlidingWindows;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
   private readonly grants = new Map<string, Grant>();
 
-  constructor(options: SimulatorOptions) {
+  constructor(options: DoSimulatorOptions) {
     this.settings = settingsFrom(options);
     this.store = new StateStore("DigitalOcean", options.stateFile, emptyState());
-    this.rateLimiter = new RateLimiter(this.settings.rateLimit);
+    this.rateLimiter = new SlidingWindows(this.settings.rateLimit);
     for (const account of options.accounts ?? [{ token: SIMULATOR_TOKEN }]) this.addToken(account);
   }
 
   /** Runs `visitor` on the world as of now, and saves whatever has changed. */
-  visit<T>(visitor: (world: World) => T): T {
+  visit<T>(visitor: (world: DoWorld) => T): T {
     this.late.landDue();
     const world = { state: this.store.state, settings: this.settings, now: this.settings.now() };
     catchUp(world);
@@ -44,7 +50,7 @@ export class Cloud {
     this.grants.delete(token);
   }
 
-  answer(route: Route | undefined, request: ApiRequest): Reply {
+  answer(route: DoRoute | undefined, request: ApiRequest): SimulatedReply {
     const grant = this.grants.get(request.token ?? "");
     if (!grant) return { status: 401, body: errorBody(401) };
     return this.visit((world) => {
@@ -55,15 +61,20 @@ export class Cloud {
   }
 }
 
-function dispatch(world: World, grant: Grant, route: Route | undefined, { url, params, body }: ApiRequest): Reply {
+function dispatch(
+  world: DoWorld,
+  grant: Grant,
+  route: DoRoute | undefined,
+  { url, params, body }: ApiRequest,
+): SimulatedReply {
   try {
-    if (!route) throw new Refusal(404);
+    if (!route) throw new ApiRefusal(404);
     for (const scope of route.scopes) requireScope(grant, scope);
-    if (typeof body === "string") throw new Refusal(400, "the request body is not a JSON object");
-    const team = teamOf(world.state, grant.teamUuid);
+    if (typeof body === "string") throw new ApiRefusal(400, "the request body is not a JSON object");
+    const team = openTeam(world.state, grant.teamUuid);
     return route.handle({ ...world, team, grant, url, params, body, query: Object.fromEntries(url.searchParams) });
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ApiRefusal)) throw error;
     return { status: error.status, body: errorBody(error.status, error.message) };
   }
 }

@@ -2,12 +2,12 @@ import type { Caller } from "./accounts.ts";
 import { minorOf, nodeSize } from "./catalog.ts";
 import { unprocessable } from "./errors.ts";
 import { isPublic } from "./network.ts";
-import type { Quirks } from "./options.ts";
+import type { DoQuirks } from "./options.ts";
 import type { ClusterUpdate } from "./requests.ts";
 import type { ClusterRecord } from "./state.ts";
 import { nextTags } from "./tags.ts";
 import type { AutoscalerConfiguration, ClusterSettings } from "./wire.ts";
-import { ADD_ONS, type AddOn, forEachAddOn } from "./wire.ts";
+import { ADD_ONS, forEachAddOn, type WireAddOn } from "./wire.ts";
 
 const DEFAULT_WINDOW = { day: "any", start_time: "00:00", duration: "4h0m0s" };
 
@@ -43,14 +43,14 @@ export function nextSettings(caller: Caller, current: ClusterSettings, request: 
   };
 }
 
-function nextSurgeUpgrade(quirks: Quirks, current: ClusterSettings, { surge_upgrade: sent }: ClusterUpdate): boolean {
+function nextSurgeUpgrade(quirks: DoQuirks, current: ClusterSettings, { surge_upgrade: sent }: ClusterUpdate): boolean {
   if (sent) return true;
   const isKept = sent === false ? quirks.falseSurgeUpgrade === "ignored" : quirks.omittedSurgeUpgrade === "kept";
   return isKept && current.surge_upgrade;
 }
 
 function nextWindow(
-  quirks: Quirks,
+  quirks: DoQuirks,
   current: ClusterSettings,
   { maintenance_policy: sent }: ClusterUpdate,
 ): ClusterSettings["maintenance_policy"] {
@@ -72,7 +72,7 @@ function nextFirewall(
 
 /** A null member is kept, and Go's zero value clears one. */
 function nextAutoscaler(
-  quirks: Quirks,
+  quirks: DoQuirks,
   { cluster_autoscaler_configuration: current }: ClusterSettings,
   { cluster_autoscaler_configuration: sent }: ClusterUpdate,
 ): AutoscalerConfiguration | null {
@@ -121,12 +121,12 @@ export function nextAddOns(current: Choices, request: ClusterUpdate): Choices {
   return next;
 }
 
-export function describeAddOns(quirks: Quirks, cluster: ClusterRecord): Record<AddOn, { enabled: boolean }> {
+export function describeAddOns(quirks: DoQuirks, cluster: ClusterRecord): Record<WireAddOn, { enabled: boolean }> {
   const defaults = defaultAddOns(quirks, cluster);
   return forEachAddOn((addOn) => ({ enabled: cluster.addOns[addOn] ?? defaults[addOn] ?? false }));
 }
 
-function defaultAddOns(quirks: Quirks, cluster: ClusterRecord): Choices {
+function defaultAddOns(quirks: DoQuirks, cluster: ClusterRecord): Choices {
   const gpus = cluster.pools.flatMap(({ settings }) => nodeSize(settings.size)?.gpu ?? []);
   const defaults: Choices = {
     coredns_autoscaler: minorOf(cluster.version) >= 36,

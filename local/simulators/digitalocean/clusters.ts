@@ -6,8 +6,8 @@ import { unprocessable } from "./errors.ts";
 import { networkFor } from "./network.ts";
 import { addPools } from "./pools.ts";
 import type { ClusterCreate, ClusterUpdate } from "./requests.ts";
-import type { AssociatedResource, ClusterRecord, World } from "./state.ts";
-import { endOf } from "./timeline.ts";
+import type { AssociatedResource, ClusterRecord, DoWorld } from "./state.ts";
+import { endTime } from "./timeline.ts";
 import { statusOf } from "./views.ts";
 import type { ClusterStatus } from "./wire.ts";
 
@@ -32,7 +32,7 @@ export function createCluster(caller: Caller, request: ClusterCreate): ClusterRe
     staleViews: [],
     createdAt: now,
     updatedAt: now,
-    readyAt: endOf(caller, "createCluster"),
+    readyAt: endTime(caller, "createCluster"),
   };
   addPools(caller, cluster, request.node_pools);
   if (state.nextCreateFailure !== undefined) {
@@ -50,7 +50,7 @@ export function updateCluster(caller: Caller, cluster: ClusterRecord, request: C
   cluster.addOns = addOns;
 }
 
-export function upgradeCluster(world: World, cluster: ClusterRecord, version: string): void {
+export function upgradeCluster(world: DoWorld, cluster: ClusterRecord, version: string): void {
   const { state } = statusOf(world, cluster);
   if (state !== "running") throw unprocessable(`the cluster cannot be upgraded while its state is ${state}`);
   if (!world.state.versions.includes(version)) throw unprocessable("invalid version slug");
@@ -61,9 +61,9 @@ export function upgradeCluster(world: World, cluster: ClusterRecord, version: st
 }
 
 /** The version shows from the start, so only the state says whether the upgrade is over. */
-export function startUpgrade(world: World, cluster: ClusterRecord, version: string): void {
+export function startUpgrade(world: DoWorld, cluster: ClusterRecord, version: string): void {
   cluster.version = version;
-  cluster.upgradeEndsAt = endOf(world, "upgrade");
+  cluster.upgradeEndsAt = endTime(world, "upgrade");
 }
 
 /** Associated resources that are not picked outlive the cluster, and keep billing. */
@@ -76,7 +76,7 @@ export function deleteCluster(
   team.associatedResources = team.associatedResources.filter(
     (resource) => resource.clusterId !== cluster.id || !isPicked(resource),
   );
-  cluster.goneAt ??= endOf(caller, "deleteCluster");
+  cluster.goneAt ??= endTime(caller, "deleteCluster");
   cluster.staleViews = [];
 }
 

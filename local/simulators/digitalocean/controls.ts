@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Lag } from "../faults.ts";
-import { DEFAULT_TEAM_UUID, teamOf } from "./accounts.ts";
+import { DEFAULT_TEAM_UUID, openTeam } from "./accounts.ts";
 import { upgradeTargets, VERSION_SLUG } from "./catalog.ts";
-import type { Cloud } from "./cloud.ts";
+import type { DoCloud } from "./cloud.ts";
 import { forceStatus, startUpgrade } from "./clusters.ts";
 import { addVpc } from "./network.ts";
 import type { AccountOptions } from "./options.ts";
 import { resizePool } from "./pools.ts";
-import type { AssociatedResource, ClusterRecord, Team, World } from "./state.ts";
+import type { AssociatedResource, ClusterRecord, DoWorld, Team } from "./state.ts";
 import { describeCluster } from "./views.ts";
 import type { WireCluster } from "./wire.ts";
 
@@ -15,7 +15,7 @@ import type { WireCluster } from "./wire.ts";
  * What happens to an account other than through this API. A `cluster` or `pool` is given by ID or by name, and an
  * `account` by uuid, which defaults to that of the accounts that name none.
  */
-export interface Controls {
+export interface DoControls {
   /** Every account's clusters as they truly are now, oldest first, whatever a stale read would show. */
   clusters(): WireCluster[];
   mintedTokens(): string[];
@@ -50,8 +50,8 @@ export interface Controls {
   setLag(lag: Partial<Lag>): void;
 }
 
-export function controlsOf(cloud: Cloud): Controls {
-  const change = <T>(reference: string, action: (world: World, cluster: ClusterRecord, team: Team) => T): T =>
+export function createControls(cloud: DoCloud): DoControls {
+  const change = <T>(reference: string, action: (world: DoWorld, cluster: ClusterRecord, team: Team) => T): T =>
     cloud.visit((world) => {
       const { cluster, team } = findCluster(world, reference);
       cluster.staleViews = [];
@@ -111,17 +111,17 @@ export function controlsOf(cloud: Cloud): Controls {
     leftBehind: () => cloud.visit(({ state }) => structuredClone(state.teams.flatMap(leftBehindIn))),
     createRegistry: (name = "sandbox", account = DEFAULT_TEAM_UUID) =>
       cloud.visit(({ state }) => {
-        teamOf(state, account).registries.push(name);
+        openTeam(state, account).registries.push(name);
       }),
     createVpc: (vpc, account = DEFAULT_TEAM_UUID) =>
-      cloud.visit(({ state, now }) => addVpc(teamOf(state, account), now, vpc).id),
+      cloud.visit(({ state, now }) => addVpc(openTeam(state, account), now, vpc).id),
     addToken: (account) => cloud.addToken(account),
     revokeToken: (token) => cloud.revokeToken(token),
     setLag: (lag) => void Object.assign(cloud.settings.lag, lag),
   };
 }
 
-function findCluster({ state }: World, reference: string): { cluster: ClusterRecord; team: Team } {
+function findCluster({ state }: DoWorld, reference: string): { cluster: ClusterRecord; team: Team } {
   const [match, ...others] = state.teams
     .flatMap((team) => team.clusters.map((cluster) => ({ cluster, team })))
     .filter(({ cluster }) => cluster.id === reference || cluster.settings.name === reference);
@@ -130,13 +130,13 @@ function findCluster({ state }: World, reference: string): { cluster: ClusterRec
   return match;
 }
 
-function autoUpgrade(world: World, cluster: ClusterRecord, version: string | undefined): void {
+function autoUpgrade(world: DoWorld, cluster: ClusterRecord, version: string | undefined): void {
   const target = version ?? upgradeTargets(world.state.versions, cluster.version)[0];
   if (!target) throw new Error(`Nothing newer than ${cluster.version} is on offer. Publish a version first.`);
   startUpgrade(world, cluster, checkedSlug(target));
 }
 
-function autoscale(world: World, cluster: ClusterRecord, reference: string, count: number): void {
+function autoscale(world: DoWorld, cluster: ClusterRecord, reference: string, count: number): void {
   const pool = cluster.pools.find(({ id, settings }) => id === reference || settings.name === reference);
   if (!pool) throw new Error(`Cluster "${cluster.settings.name}" has no pool "${reference}".`);
   const { auto_scale, min_nodes, max_nodes } = pool.settings;

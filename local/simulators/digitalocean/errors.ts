@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Refusal } from "../reply.ts";
+import { ApiRefusal } from "../reply.ts";
 
 const STANDARD_ERRORS: Record<number, { id: string; message: string }> = {
   400: { id: "bad_request", message: "The request could not be understood." },
@@ -14,18 +14,18 @@ const STANDARD_ERRORS: Record<number, { id: string; message: string }> = {
 };
 const SERVER_ERROR = { id: "server_error", message: "Unexpected server-side error" };
 
-export interface ErrorBody {
+export interface DoErrorBody {
   id: string;
   message: string;
   request_id: string;
 }
 
-export function errorBody(status: number, message?: string): ErrorBody {
+export function errorBody(status: number, message?: string): DoErrorBody {
   const standard = STANDARD_ERRORS[status] ?? SERVER_ERROR;
   return { id: standard.id, message: message || standard.message, request_id: randomUUID() };
 }
 
 /** Bad input, quotas and name clashes are all 422, and differ only in their message. */
-export function unprocessable(message: string): Refusal {
-  return new Refusal(422, message);
+export function unprocessable(message: string): ApiRefusal {
+  return new ApiRefusal(422, message);
 }

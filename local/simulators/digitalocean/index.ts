@@ -1,14 +1,14 @@
 /**
  * A simulator of DigitalOcean's Kubernetes API, written from its OpenAPI document, its product documentation and its
- * official clients. It has not been compared with the live API: what those sources leave open is a switch in `Quirks`,
+ * official clients. It has not been compared with the live API: what those sources leave open is a switch in `DoQuirks`,
  * and the wording of most refusals is our own.
  */
 import type { VendorSandbox } from "../server.ts";
 import { type Server, serve } from "../server.ts";
-import { Cloud } from "./cloud.ts";
-import { type Controls, controlsOf } from "./controls.ts";
+import { DoCloud } from "./cloud.ts";
+import { createControls, type DoControls } from "./controls.ts";
 import { errorBody } from "./errors.ts";
-import type { SimulatorOptions } from "./options.ts";
+import type { DoSimulatorOptions } from "./options.ts";
 import { SIMULATOR_TOKEN } from "./options.ts";
 import { accountRoutes, registryRoutes, tagRoutes } from "./routes/account.ts";
 import { clusterRoutes } from "./routes/clusters.ts";
@@ -16,7 +16,7 @@ import { credentialRoutes } from "./routes/credentials.ts";
 import { nodePoolRoutes } from "./routes/node-pools.ts";
 import { vpcRoutes } from "./routes/vpcs.ts";
 
-export { type Quirks, SIMULATOR_TOKEN, type SimulatorOptions } from "./options.ts";
+export { type DoQuirks, type DoSimulatorOptions, SIMULATOR_TOKEN } from "./options.ts";
 export type { WireCluster, WireNodePool } from "./wire.ts";
 
 const ROUTES = [
@@ -29,10 +29,10 @@ const ROUTES = [
   ...vpcRoutes,
 ];
 
-export interface DigitalOceanSimulator extends Server, Controls {}
+export interface DigitalOceanSimulator extends Server, DoControls {}
 
-export async function startDigitalOceanSimulator(options: SimulatorOptions = {}): Promise<DigitalOceanSimulator> {
-  const cloud = new Cloud(options);
+export async function startDigitalOceanSimulator(options: DoSimulatorOptions = {}): Promise<DigitalOceanSimulator> {
+  const cloud = new DoCloud(options);
   const server = await serve(
     {
       vendor: "digitalocean",
@@ -44,7 +44,7 @@ export async function startDigitalOceanSimulator(options: SimulatorOptions = {})
     },
     { isLongRunning: options.stateFile !== undefined },
   );
-  return Object.assign(server, controlsOf(cloud));
+  return Object.assign(server, createControls(cloud));
 }
 
 const SANDBOX_SECONDS = {

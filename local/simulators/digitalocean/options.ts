@@ -3,7 +3,7 @@ import type { Lag } from "../faults.ts";
 export const SIMULATOR_TOKEN = "simulated-digitalocean-token";
 
 /** How long things take, in seconds. */
-export interface Durations {
+export interface DoDurations {
   createCluster: number;
   addNodes: number;
   removeNodes: number;
@@ -16,7 +16,7 @@ export interface Durations {
 }
 
 /** Behaviour that DigitalOcean does not document. A client should work under every setting. */
-export interface Quirks {
+export interface DoQuirks {
   /** What a PUT does to a setting that it leaves out. */
   omittedSurgeUpgrade: "reset" | "kept";
   omittedMaintenancePolicy: "reset" | "kept";
@@ -49,29 +49,29 @@ export interface AccountOptions {
   scopes?: string[];
 }
 
-export interface SimulatorOptions {
+export interface DoSimulatorOptions {
   /** The time in milliseconds. Nothing runs on a timer, so this clock may skip. */
   now?: () => number;
-  durations?: Partial<Durations>;
+  durations?: Partial<DoDurations>;
   accounts?: AccountOptions[];
   /** Where to keep state across restarts. */
   stateFile?: string;
   rateLimit?: Partial<RateLimit>;
-  quirks?: Partial<Quirks>;
+  quirks?: Partial<DoQuirks>;
   /** Takes any VPC or registry that a request needs to exist, for users who have no way to create one. */
   assumePrerequisites?: boolean;
 }
 
-export interface Settings {
+export interface DoSettings {
   lag: Lag;
   now: () => number;
-  durations: Durations;
+  durations: DoDurations;
   rateLimit: RateLimit;
-  quirks: Quirks;
+  quirks: DoQuirks;
   assumePrerequisites: boolean;
 }
 
-const DEFAULT_DURATIONS: Durations = {
+const DEFAULT_DURATIONS: DoDurations = {
   createCluster: 360,
   addNodes: 120,
   removeNodes: 60,
@@ -81,7 +81,7 @@ const DEFAULT_DURATIONS: Durations = {
   staleReads: 2,
 };
 
-const DEFAULT_QUIRKS: Quirks = {
+const DEFAULT_QUIRKS: DoQuirks = {
   omittedSurgeUpgrade: "reset",
   omittedMaintenancePolicy: "reset",
   omittedTagsAndLabels: "kept",
@@ -96,7 +96,7 @@ const DEFAULT_QUIRKS: Quirks = {
   clusterListOrder: "newestFirst",
 };
 
-export function settingsFrom(options: SimulatorOptions): Settings {
+export function settingsFrom(options: DoSimulatorOptions): DoSettings {
   return {
     lag: { lists: 0, reads: 0 },
     now: options.now ?? (() => Date.now()),

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { Refusal } from "../reply.ts";
+import { ApiRefusal } from "../reply.ts";
 import type { Caller } from "./accounts.ts";
 import { nodeSize, regionsOf } from "./catalog.ts";
 import { unprocessable } from "./errors.ts";
 import type { PoolCreate, PoolUpdate } from "./requests.ts";
-import type { ClusterRecord, PoolRecord, Team, World } from "./state.ts";
+import type { ClusterRecord, DoWorld, PoolRecord, Team } from "./state.ts";
 import { nextLabels, nextTags } from "./tags.ts";
-import { endOf, newNode, removeNode, stayingNodes } from "./timeline.ts";
+import { endTime, newNode, removeNode, stayingNodes } from "./timeline.ts";
 import type { WireNodePool } from "./wire.ts";
 
 type Scale = Pick<WireNodePool, "count" | "auto_scale" | "min_nodes" | "max_nodes">;
@@ -17,7 +17,7 @@ const NO_NODES: Scale = { count: 0, auto_scale: false, min_nodes: 0, max_nodes: 
 export function addPools(caller: Caller, cluster: ClusterRecord, requests: PoolCreate[]): PoolRecord[] {
   for (const request of requests) checkSize(cluster.region, request);
   checkNames(caller, [...cluster.pools.map(({ settings }) => settings.name), ...requests.map(({ name }) => name)]);
-  const peak = requests.reduce((sum, request) => sum + peakOf(nextScale(NO_NODES, request)), 0);
+  const peak = requests.reduce((sum, request) => sum + peakNodes(nextScale(NO_NODES, request)), 0);
   checkDropletLimit(caller.team, peak);
 
   const pools = requests.map((request) => newPool(caller, cluster, request));
@@ -31,7 +31,7 @@ export function updatePool(caller: Caller, cluster: ClusterRecord, pool: PoolRec
   checkNames(caller, [name, ...cluster.pools.filter((other) => other !== pool).map(({ settings }) => settings.name)]);
   const current: Scale = { ...pool.settings, count: stayingNodes(pool).length };
   const scale = nextScale(current, request);
-  if (peakOf(scale) > peakOf(current)) checkDropletLimit(caller.team, peakOf(scale) - current.count);
+  if (peakNodes(scale) > peakNodes(current)) checkDropletLimit(caller.team, peakNodes(scale) - current.count);
 
   const { count, ...autoscaling } = scale;
   pool.settings = {
@@ -45,21 +45,21 @@ export function updatePool(caller: Caller, cluster: ClusterRecord, pool: PoolRec
   resizePool(caller, cluster, pool, count);
 }
 
-export function deletePool(world: World, cluster: ClusterRecord, pool: PoolRecord): void {
+export function deletePool(world: DoWorld, cluster: ClusterRecord, pool: PoolRecord): void {
   if (pool.goneAt !== undefined) return;
   if (cluster.pools.every((other) => other === pool || other.goneAt !== undefined)) {
-    throw new Refusal(world.settings.quirks.lastPoolRefusalStatus, "a cluster must have at least one node pool");
+    throw new ApiRefusal(world.settings.quirks.lastPoolRefusalStatus, "a cluster must have at least one node pool");
   }
   resizePool(world, cluster, pool, 0);
-  pool.goneAt = endOf(world, "removeNodes");
+  pool.goneAt = endTime(world, "removeNodes");
 }
 
-export function resizePool(world: World, cluster: ClusterRecord, pool: PoolRecord, count: number): void {
+export function resizePool(world: DoWorld, cluster: ClusterRecord, pool: PoolRecord, count: number): void {
   const staying = stayingNodes(pool);
   for (const node of staying.slice(count)) removeNode(world, node);
   // A new cluster's first nodes come up with its control plane, and no node comes up before that.
   const isNewCluster = cluster.pools.length === 0;
-  const readyAt = isNewCluster ? cluster.readyAt : Math.max(cluster.readyAt, endOf(world, "addNodes"));
+  const readyAt = isNewCluster ? cluster.readyAt : Math.max(cluster.readyAt, endTime(world, "addNodes"));
   for (let size = staying.length; size < count; size++) pool.nodes.push(newNode(world, readyAt));
 }
 
@@ -96,7 +96,7 @@ function nextScale(current: Scale, request: PoolUpdate): Scale {
 }
 
 /** An autoscaling pool is charged against the Droplet limit at its largest, when the request is made. */
-function peakOf(scale: Scale): number {
+function peakNodes(scale: Scale): number {
   return scale.auto_scale ? scale.max_nodes : scale.count;
 }
 
@@ -116,7 +116,7 @@ function checkSize(region: string, request: PoolCreate): void {
   }
 }
 
-function checkNames({ settings }: World, names: string[]): void {
+function checkNames({ settings }: DoWorld, names: string[]): void {
   if (settings.quirks.uniquePoolNames && new Set(names).size < names.length) {
     throw unprocessable("a node pool with this name already exists");
   }

@@ -1,6 +1,6 @@
 import { INITIAL_VERSIONS } from "./catalog.ts";
-import type { Settings } from "./options.ts";
-import type { AddOn, ClusterNetwork, ClusterSettings, ClusterStatus, PoolSettings, WireCluster } from "./wire.ts";
+import type { DoSettings } from "./options.ts";
+import type { ClusterNetwork, ClusterSettings, ClusterStatus, PoolSettings, WireAddOn, WireCluster } from "./wire.ts";
 
 // Records hold the times, in milliseconds, at which things will happen. States are derived from those on each read.
 
@@ -27,7 +27,7 @@ export interface ClusterRecord {
   network: ClusterNetwork;
   vpcNative: boolean;
   /** Only the add-ons that a request has named: the defaults of the rest move with the version and the pools. */
-  addOns: Partial<Record<AddOn, boolean>>;
+  addOns: Partial<Record<WireAddOn, boolean>>;
   pools: PoolRecord[];
   registries: string[];
   messages: { message: string; at: number }[];
@@ -88,7 +88,7 @@ export interface Grant {
 
 const STATE_FORMAT = 1;
 
-export interface State {
+export interface DoState {
   format: typeof STATE_FORMAT;
   teams: Team[];
   versions: string[];
@@ -99,13 +99,13 @@ export interface State {
 }
 
 /** Everything, at one instant. */
-export interface World {
-  state: State;
-  settings: Settings;
+export interface DoWorld {
+  state: DoState;
+  settings: DoSettings;
   now: number;
 }
 
-export function emptyState(): State {
+export function emptyState(): DoState {
   return {
     format: STATE_FORMAT,
     teams: [],

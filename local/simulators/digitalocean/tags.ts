@@ -1,5 +1,5 @@
 import { type Caller, requireScope } from "./accounts.ts";
-import type { Quirks } from "./options.ts";
+import type { DoQuirks } from "./options.ts";
 import type { Team } from "./state.ts";
 
 export function knownTag(team: Team, name: string): string | undefined {
@@ -23,7 +23,7 @@ export function nextTags(caller: Caller, current: string[], sent: string[] | nul
 }
 
 export function nextLabels(
-  quirks: Quirks,
+  quirks: DoQuirks,
   current: Record<string, string> | null,
   sent: Record<string, string> | null | undefined,
 ): Record<string, string> | null {
@@ -31,7 +31,7 @@ export function nextLabels(
   return sent && Object.keys(sent).length > 0 ? sent : null;
 }
 
-function isKept(quirks: Quirks, whenEmpty: "emptyTags" | "emptyLabels", sent: object | null | undefined): boolean {
+function isKept(quirks: DoQuirks, whenEmpty: "emptyTags" | "emptyLabels", sent: object | null | undefined): boolean {
   if (!sent) return quirks.omittedTagsAndLabels === "kept";
   return Object.keys(sent).length === 0 && quirks[whenEmpty] === "ignored";
 }

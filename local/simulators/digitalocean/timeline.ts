@@ -1,19 +1,19 @@
 import { randomUUID } from "node:crypto";
-import type { Durations } from "./options.ts";
-import type { ClusterRecord, NodeRecord, PoolRecord, Team, VpcMember, VpcRecord, World } from "./state.ts";
+import type { DoDurations } from "./options.ts";
+import type { ClusterRecord, DoWorld, NodeRecord, PoolRecord, Team, VpcMember, VpcRecord } from "./state.ts";
 
 /** When something that starts now will end. */
-export function endOf({ now, settings }: World, duration: keyof Durations): number {
+export function endTime({ now, settings }: DoWorld, duration: keyof DoDurations): number {
   return now + settings.durations[duration] * 1000;
 }
 
-export function newNode({ state, now }: World, readyAt: number): NodeRecord {
+export function newNode({ state, now }: DoWorld, readyAt: number): NodeRecord {
   state.lastDropletId += 1;
   return { id: randomUUID(), dropletId: state.lastDropletId, createdAt: now, readyAt };
 }
 
-export function removeNode(world: World, node: NodeRecord, drain = true): void {
-  node.removal ??= { goneAt: endOf(world, "removeNodes"), drain };
+export function removeNode(world: DoWorld, node: NodeRecord, drain = true): void {
+  node.removal ??= { goneAt: endTime(world, "removeNodes"), drain };
 }
 
 /** The nodes that make up the pool's `count`. */
@@ -26,7 +26,7 @@ export function asVpcMember({ id, settings, createdAt }: ClusterRecord): VpcMemb
 }
 
 /** Completes whatever has fallen due. It runs before anything looks at the state, in place of timers. */
-export function catchUp(world: World): void {
+export function catchUp(world: DoWorld): void {
   for (const team of world.state.teams) {
     for (const vpc of team.vpcs) catchUpVpc(world, team, vpc);
     team.clusters = team.clusters.filter((cluster) => !isDue(world, cluster.goneAt));
@@ -34,16 +34,16 @@ export function catchUp(world: World): void {
   }
 }
 
-function catchUpVpc(world: World, team: Team, vpc: VpcRecord): void {
+function catchUpVpc(world: DoWorld, team: Team, vpc: VpcRecord): void {
   const justGone = team.clusters.flatMap((cluster) =>
     cluster.network.vpc_uuid === vpc.id && isDue(world, cluster.goneAt)
-      ? { ...asVpcMember(cluster), until: endOf({ ...world, now: cluster.goneAt }, "leaveVpc") }
+      ? { ...asVpcMember(cluster), until: endTime({ ...world, now: cluster.goneAt }, "leaveVpc") }
       : [],
   );
   vpc.leaving = [...(vpc.leaving ?? []), ...justGone].filter(({ until }) => !isDue(world, until));
 }
 
-function catchUpCluster(world: World, cluster: ClusterRecord): void {
+function catchUpCluster(world: DoWorld, cluster: ClusterRecord): void {
   cluster.staleViews = cluster.staleViews.filter(({ until }) => !isDue(world, until));
   cluster.pools = cluster.pools.filter((pool) => !isDue(world, pool.goneAt));
   for (const pool of cluster.pools) pool.nodes = pool.nodes.filter((node) => !isDue(world, node.removal?.goneAt));
@@ -51,7 +51,7 @@ function catchUpCluster(world: World, cluster: ClusterRecord): void {
 }
 
 /** An upgrade replaces every node that was there before it ended. */
-function finishUpgrade(world: World, cluster: ClusterRecord, endedAt: number): void {
+function finishUpgrade(world: DoWorld, cluster: ClusterRecord, endedAt: number): void {
   const atEnd = { ...world, now: endedAt };
   for (const pool of cluster.pools) {
     pool.nodes = pool.nodes.map((node) => (node.removal || node.readyAt > endedAt ? node : newNode(atEnd, endedAt)));
@@ -60,6 +60,6 @@ function finishUpgrade(world: World, cluster: ClusterRecord, endedAt: number): v
   cluster.updatedAt = endedAt;
 }
 
-function isDue({ now }: World, time: number | undefined): time is number {
+function isDue({ now }: DoWorld, time: number | undefined): time is number {
   return time !== undefined && time <= now;
 }

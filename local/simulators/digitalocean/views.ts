@@ -1,5 +1,5 @@
 import { describeAddOns } from "./cluster-settings.ts";
-import type { ClusterRecord, NodeRecord, PoolRecord, World } from "./state.ts";
+import type { ClusterRecord, DoWorld, NodeRecord, PoolRecord } from "./state.ts";
 import { stayingNodes } from "./timeline.ts";
 import { type ClusterStatus, timestamp, type WireCluster, type WireNode, type WireNodePool } from "./wire.ts";
 
@@ -8,7 +8,7 @@ export function endpointOf(cluster: ClusterRecord): string {
   return `https://${cluster.id}.k8s.sandbox.invalid`;
 }
 
-export function statusOf({ now }: World, cluster: ClusterRecord): ClusterStatus {
+export function statusOf({ now }: DoWorld, cluster: ClusterRecord): ClusterStatus {
   if (cluster.goneAt !== undefined) return { state: "deleting" };
   if (cluster.forcedStatus && cluster.forcedStatus.from <= now) return cluster.forcedStatus.status;
   if (now < cluster.readyAt) return { state: "provisioning", message: "provisioning" };
@@ -16,7 +16,7 @@ export function statusOf({ now }: World, cluster: ClusterRecord): ClusterStatus 
 }
 
 /** The cluster as it truly is now. The result shares nothing with the state, so it can be kept. */
-export function describeCluster(world: World, cluster: ClusterRecord): WireCluster {
+export function describeCluster(world: DoWorld, cluster: ClusterRecord): WireCluster {
   const isProvisioned = cluster.readyAt <= world.now;
   return structuredClone({
     id: cluster.id,
@@ -37,7 +37,7 @@ export function describeCluster(world: World, cluster: ClusterRecord): WireClust
   });
 }
 
-export function describePool(world: World, cluster: ClusterRecord, pool: PoolRecord): WireNodePool {
+export function describePool(world: DoWorld, cluster: ClusterRecord, pool: PoolRecord): WireNodePool {
   return {
     id: pool.id,
     ...pool.settings,
@@ -52,7 +52,7 @@ export function nodeName(pool: PoolRecord, node: NodeRecord): string {
   return `${pool.settings.name}-${node.id.slice(0, 5)}`;
 }
 
-function describeNode({ now }: World, pool: PoolRecord, node: NodeRecord): WireNode {
+function describeNode({ now }: DoWorld, pool: PoolRecord, node: NodeRecord): WireNode {
   const isUp = node.readyAt <= now;
   const stayingState = isUp ? "running" : "provisioning";
   const leavingState = node.removal?.drain ? "draining" : "deleting";

@@ -11,10 +11,10 @@ export const ADD_ONS = [
   "nvidia_gpu_device_plugin",
   "nvidia_gpu_dra_driver",
 ] as const;
-export type AddOn = (typeof ADD_ONS)[number];
+export type WireAddOn = (typeof ADD_ONS)[number];
 
-export function forEachAddOn<T>(value: (addOn: AddOn) => T): Record<AddOn, T> {
-  return Object.fromEntries(ADD_ONS.map((addOn) => [addOn, value(addOn)])) as Record<AddOn, T>;
+export function forEachAddOn<T>(value: (addOn: WireAddOn) => T): Record<WireAddOn, T> {
+  return Object.fromEntries(ADD_ONS.map((addOn) => [addOn, value(addOn)])) as Record<WireAddOn, T>;
 }
 
 export function timestamp(milliseconds: number): string {
@@ -82,7 +82,7 @@ export interface ClusterStatus {
   message?: string;
 }
 
-export interface WireCluster extends ClusterSettings, ClusterNetwork, Record<AddOn, { enabled: boolean }> {
+export interface WireCluster extends ClusterSettings, ClusterNetwork, Record<WireAddOn, { enabled: boolean }> {
   id: string;
   region: string;
   version: string;

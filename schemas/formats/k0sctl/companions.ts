@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { KIND_NAMES } from "../../kinds/registry.ts";
-import { Findings } from "../findings.ts";
+import { Diagnostics } from "../diagnostics.ts";
 import type { Source } from "../source.ts";
 import { type Node, nodeAt, textAt } from "../tree.ts";
 import { isClusterConfig, parseAsK0sctl } from "./read.ts";
-import type { Environment } from "./substitute.ts";
+import type { EnvVariables } from "./substitute.ts";
 
 /** Files of ClusterConfigs and manifests, which k0sctl reads as further documents of the cluster that they come with. */
 export class Companions {
@@ -17,12 +17,12 @@ export class Companions {
 
   constructor(
     sources: Source[],
-    env: Environment,
-    private readonly findings: Findings,
+    env: EnvVariables,
+    private readonly diagnostics: Diagnostics,
   ) {
     for (const source of sources) {
       const isCompanion = holdsOnlyObjects(source, env);
-      this.files.set(keyOf(source.file), isCompanion ? parseAsK0sctl(source, env, findings) : []);
+      this.files.set(keyOf(source.file), isCompanion ? parseAsK0sctl(source, env, diagnostics) : []);
       if (!isCompanion) this.others.push(source);
     }
   }
@@ -46,7 +46,7 @@ export class Companions {
       if (this.clusters.size === 0) {
         const message = `${what} belongs to a k0sctl cluster, and none is given with it`;
         const field = manifest ? "spec.manifests" : "spec.k0s.config";
-        this.findings.refuse(
+        this.diagnostics.refuse(
           origin,
           message,
           `Name the k0sctl file with another -f, or move this to a K0sCluster's ${field}.`,
@@ -54,7 +54,7 @@ export class Companions {
       } else if (rivals.length > 1) {
         const remedy =
           'Put it in the k0sctl file of its cluster, after a line of "---", or give it with that file alone.';
-        this.findings.refuse(origin, `${what} could be meant for any of ${listOf(rivals)}`, remedy);
+        this.diagnostics.refuse(origin, `${what} could be meant for any of ${listOf(rivals)}`, remedy);
       }
     }
   }
@@ -65,11 +65,11 @@ const listOf = (files: (string | undefined)[]): string =>
   files.slice(0, 3).join(", ") + (files.length > 3 ? ", ..." : "");
 
 /** It takes a trial reading to tell, which the files that plainly are something else are spared. */
-function holdsOnlyObjects(source: Source, env: Environment): boolean {
+function holdsOnlyObjects(source: Source, env: EnvVariables): boolean {
   const { text } = source;
   if (!text.includes("apiVersion") || /^[^#\n]*apiVersion["']?\s*:\s*["']?(slipway|k0sctl\.)/im.test(text))
     return false;
-  const documents = parseAsK0sctl(source, env, new Findings());
+  const documents = parseAsK0sctl(source, env, new Diagnostics());
   return documents.length > 0 && documents.every((document) => isClusterConfig(document) || isManifest(document));
 }
 

@@ -2,23 +2,23 @@ import { holdsSecret } from "../../kinds/k0s/cluster.ts";
 import { KIND_NAMES } from "../../kinds/registry.ts";
 import { API_VERSION } from "../../kinds/resource.ts";
 import { nearest, typoFor } from "../../values/suggest.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { isNull, mapNode, type Node, nodeAt, textAt, textNode } from "../tree.ts";
 import { refuseTypos } from "../typos.ts";
 import { toValue } from "../value.ts";
 
 /** A further document of a k0sctl file as an item of `spec.manifests`, or undefined if it cannot be one. */
-export function toManifest(document: Node, findings: Findings): Node | undefined {
+export function toManifest(document: Node, diagnostics: Diagnostics): Node | undefined {
   const { origin } = document;
   const [apiVersion, kind] = [textAt(document, ["apiVersion"]), textAt(document, ["kind"])];
   const mistake = mistakeIn(document, apiVersion, kind);
   if (mistake) {
-    findings.refuse(origin, ...mistake);
+    diagnostics.refuse(origin, ...mistake);
     return undefined;
   }
-  if (refuseTypos(document, ["apiVersion", "kind"], findings)) return undefined;
+  if (refuseTypos(document, ["apiVersion", "kind"], diagnostics)) return undefined;
   if (!apiVersion || !kind) {
-    findings.refuse(origin, "this document is not a Kubernetes manifest", "Give it an apiVersion and a kind.");
+    diagnostics.refuse(origin, "this document is not a Kubernetes manifest", "Give it an apiVersion and a kind.");
     return undefined;
   }
   const manifest = toValue(document);
@@ -46,7 +46,7 @@ function mistakeIn(document: Node, apiVersion = "", kind = ""): [message: string
 }
 
 /** As in k0sctl, mappings are combined and the first value stays. Unlike there, an empty one does not count. */
-export function mergeConfigs(own: Node | undefined, documents: Node[], findings: Findings): Node | undefined {
+export function mergeConfigs(own: Node | undefined, documents: Node[], diagnostics: Diagnostics): Node | undefined {
   const fillIn = (base: Node | undefined, addition: Node): Node => {
     if (base === undefined || isEmpty(base)) return addition;
     if (base.type === "map" && addition.type === "map") {
@@ -60,7 +60,7 @@ export function mergeConfigs(own: Node | undefined, documents: Node[], findings:
     const isSetting = addition.origin.path[0] === "spec" && !isEmpty(addition);
     if (isSetting && JSON.stringify(toValue(base)) !== JSON.stringify(toValue(addition))) {
       const message = `is not used, because ${base.origin.file}:${base.origin.line} sets it first`;
-      findings.warn(addition.origin, message, "Keep only one of the two.");
+      diagnostics.warn(addition.origin, message, "Keep only one of the two.");
     }
     return base;
   };

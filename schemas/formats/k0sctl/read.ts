@@ -3,14 +3,14 @@ import type { Kind } from "../../kinds/registry.ts";
 import { API_VERSION } from "../../kinds/resource.ts";
 import { check, closed } from "../../values/check.ts";
 import { DEFAULT_NAME, toDnsLabel } from "../../values/dns-label.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import type { Source } from "../source.ts";
 import { isNull, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";
 import { toValue } from "../value.ts";
 import { parseYaml } from "../yaml.ts";
 import { mergeConfigs, toManifest } from "./documents.ts";
 import { emptyAsNull, toOwnSpec } from "./spec.ts";
-import { type Environment, substitute } from "./substitute.ts";
+import { type EnvVariables, substitute } from "./substitute.ts";
 
 const KIND: Kind = "K0sCluster";
 
@@ -35,13 +35,13 @@ export function isClusterConfig(document: Node): boolean {
   );
 }
 
-export function parseAsK0sctl(source: Source, env: Environment, findings: Findings): Node[] {
-  const substituted = substitute(source, env, findings);
-  return substituted ? parseYaml(substituted, "go-1.1", findings) : [];
+export function parseAsK0sctl(source: Source, env: EnvVariables, diagnostics: Diagnostics): Node[] {
+  const substituted = substitute(source, env, diagnostics);
+  return substituted ? parseYaml(substituted, "go-1.1", diagnostics) : [];
 }
 
 export interface K0sctlSurroundings {
-  env?: Environment;
+  env?: EnvVariables;
   /** Adds the documents that other files hold for a k0sctl file. */
   withCompanions?: (file: string | undefined, documents: Node[]) => Node[];
 }
@@ -50,25 +50,26 @@ export interface K0sctlSurroundings {
 export function readK0sctl(
   source: Source,
   { env = {}, withCompanions }: K0sctlSurroundings,
-  findings: Findings,
+  diagnostics: Diagnostics,
 ): Node | undefined {
-  const own = parseAsK0sctl(source, env, findings);
+  const own = parseAsK0sctl(source, env, diagnostics);
   const documents = withCompanions?.(source.file, own) ?? own;
   const isCluster = (document: Node): boolean => textAt(document, ["apiVersion"])?.startsWith("k0sctl.") === true;
   const [cluster, ...otherClusters] = documents.filter(isCluster);
 
   for (const { origin } of otherClusters) {
     const message = `a k0sctl file holds one Cluster, and this one has another on line ${cluster?.origin.line}`;
-    findings.refuse(origin, message, "Give each cluster a file of its own.");
+    diagnostics.refuse(origin, message, "Give each cluster a file of its own.");
   }
   const manifests = documents
     .filter((document) => !isCluster(document) && !isClusterConfig(document))
-    .flatMap((document) => toManifest(document, findings) ?? []);
-  if (cluster) return withManifests(translateCluster(cluster, documents.filter(isClusterConfig), findings), manifests);
+    .flatMap((document) => toManifest(document, diagnostics) ?? []);
+  if (cluster)
+    return withManifests(translateCluster(cluster, documents.filter(isClusterConfig), diagnostics), manifests);
   // As a rule the Cluster could not be read, which has been said.
-  if (own[0] && findings.problems.length === 0) {
+  if (own[0] && diagnostics.problems.length === 0) {
     const message = "this file mentions k0sctl's apiVersion, but has no k0sctl Cluster";
-    findings.refuse(own[0].origin, message, "Move its documents to the k0sctl file of their cluster.");
+    diagnostics.refuse(own[0].origin, message, "Move its documents to the k0sctl file of their cluster.");
   }
   return undefined;
 }
@@ -84,10 +85,10 @@ function withManifests(resource: Node, manifests: Node[]): Node {
 }
 
 /** Translates one Cluster document, with the ClusterConfig documents that go with it. */
-export function translateCluster(document: Node, configs: Node[], findings: Findings): Node {
+export function translateCluster(document: Node, configs: Node[], diagnostics: Diagnostics): Node {
   const cluster = emptyAsNull(document);
   const envelope = check(envelopeSchema, toValue(cluster, envelopeSchema));
-  if (!envelope.ok) findings.refuseFields(cluster, envelope.problems);
+  if (!envelope.ok) diagnostics.refuseFields(cluster, envelope.problems);
 
   const { origin } = cluster;
   const originOf = (...path: string[]): Node["origin"] => nodeAt(cluster, path)?.origin ?? { ...origin, path };
@@ -106,6 +107,6 @@ export function translateCluster(document: Node, configs: Node[], findings: Find
   if (name !== givenName) set(["spec", "kubeconfig", "cluster"], textNode(givenName, originOf("metadata", "name")));
   if (user !== undefined) set(["spec", "kubeconfig", "user"], textNode(user, originOf("metadata", "user")));
   const configPath = ["spec", "k0s", "config"];
-  set(configPath, mergeConfigs(nodeAt(resource, configPath), configs, findings));
+  set(configPath, mergeConfigs(nodeAt(resource, configPath), configs, diagnostics));
   return resource;
 }

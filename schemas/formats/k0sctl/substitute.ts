@@ -1,10 +1,10 @@
 import { CST, Lexer } from "yaml";
 import { LIMITS } from "../../api/limits.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { type Source, SPLIT_THE_FILE } from "../source.ts";
 import type { Origin } from "../tree.ts";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type EnvVariables = Readonly<Record<string, string | undefined>>;
 
 const NAME = String.raw`(?!_(?![\p{L}\p{Nd}_]))[\p{L}\p{Nd}_]+`;
 const BARE = new RegExp(String.raw`^\$(${NAME})$`, "u");
@@ -14,16 +14,16 @@ const REFERENCE = new RegExp(String.raw`\$\$|\$(${NAME})|\$\{(${NAME})(:?[-=+])?
 const ESCAPE_IT = 'write "$$" for a dollar sign';
 
 /** Fills in variables as k0sctl does (with a8m/envsubst): in the raw text, before it is parsed. */
-export function substitute({ file, text }: Source, env: Environment, findings: Findings): Source | undefined {
+export function substitute({ file, text }: Source, env: EnvVariables, diagnostics: Diagnostics): Source | undefined {
   const excess = excessIn(text, env);
   if (excess) {
-    findings.refuse({ file, line: 1, path: [] }, excess, SPLIT_THE_FILE);
+    diagnostics.refuse({ file, line: 1, path: [] }, excess, SPLIT_THE_FILE);
     return undefined;
   }
   const comments = /^[ \t]*#.*\$/m.test(text) ? commentLinesIn(text) : new Set();
   const expanded = text.split("\n").map((line, index) => {
     const isComment = line.trimStart().startsWith("#") && comments.has(index);
-    return substituteLine(line, isComment, { file, line: index + 1, path: [] }, env, findings);
+    return substituteLine(line, isComment, { file, line: index + 1, path: [] }, env, diagnostics);
   });
   return {
     file,
@@ -47,7 +47,7 @@ function commentLinesIn(text: string): Set<number> {
 }
 
 /** Why the variables may not be filled in, found without doing so. */
-function excessIn(text: string, env: Environment): string | undefined {
+function excessIn(text: string, env: EnvVariables): string | undefined {
   let [uses, length] = [0, text.length];
   for (const [, name = ""] of text.matchAll(MENTION)) {
     length += lookUp(env, name)?.length ?? 0;
@@ -57,7 +57,7 @@ function excessIn(text: string, env: Environment): string | undefined {
   return undefined;
 }
 
-function lookUp(env: Environment, name: string): string | undefined {
+function lookUp(env: EnvVariables, name: string): string | undefined {
   return Object.hasOwn(env, name) ? env[name] : undefined;
 }
 
@@ -65,13 +65,13 @@ function substituteLine(
   line: string,
   isComment: boolean,
   origin: Origin,
-  env: Environment,
-  findings: Findings,
+  env: EnvVariables,
+  diagnostics: Diagnostics,
 ): string {
   const read = (name: string, label = `the variable ${name}`): string => {
     const value = lookUp(env, name);
     if (value === undefined && !isComment) {
-      findings.warn(origin, `${label} is not set, so it reads as empty`, `Set it, or ${ESCAPE_IT}.`);
+      diagnostics.warn(origin, `${label} is not set, so it reads as empty`, `Set it, or ${ESCAPE_IT}.`);
     }
     return value ?? "";
   };
@@ -81,7 +81,7 @@ function substituteLine(
     if (bare !== undefined) return /[^\s"'=:/,[{]/.test(before) ? read(bare, "a variable inside a word") : read(bare);
     if (name === undefined) return "$";
     if (closed === undefined) {
-      findings.refuse(origin, 'a variable has no closing "}"', `Close it, or ${ESCAPE_IT}.`);
+      diagnostics.refuse(origin, 'a variable has no closing "}"', `Close it, or ${ESCAPE_IT}.`);
       return reference;
     }
     if (operator === undefined) return read(name);

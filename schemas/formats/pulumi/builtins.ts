@@ -8,7 +8,7 @@ import { isToken, shortToken } from "./tokens.ts";
 import { type Budget, madeFrom, scalarNode, standIn, Untranslatable, VALUE_BYTES, withSecrecy } from "./values.ts";
 
 /** What a function needs of whoever calls it. */
-export interface Runtime {
+export interface BuiltinContext {
   readonly budget: Budget;
   readonly files: { pathOf(written: string): string; read(path: string): Uint8Array | undefined };
   evaluate(node: Node): Node;
@@ -18,10 +18,10 @@ export interface Runtime {
   bytesOf(path: string, origin: Origin): Buffer;
 }
 
-type Builtin = (argument: Node, runtime: Runtime) => Node;
+type Builtin = (argument: Node, runtime: BuiltinContext) => Node;
 
 const givingText =
-  (compute: (argument: Node, runtime: Runtime) => string): Builtin =>
+  (compute: (argument: Node, runtime: BuiltinContext) => string): Builtin =>
   (argument, runtime) =>
     madeFrom([argument], textNode(compute(argument, runtime), argument.origin));
 const ofText = (compute: (text: string) => string): Builtin =>
@@ -50,24 +50,24 @@ const BUILTINS: Record<string, Builtin> = {
 const NEEDS_PULUMI = /^fn::(stackReference|pulumiResource(Name|Type)|\w+(Asset|Archive))$/i;
 
 /** `argument` is as it was written. */
-export function callBuiltin(name: string, argument: Node, runtime: Runtime): Node {
+export function callBuiltin(name: string, argument: Node, runtime: BuiltinContext): Node {
   const { origin } = argument;
   if (name.toLowerCase() === "fn::invoke") return invoke(argument, runtime);
-  if (/^fn::[^:]+:/i.test(name)) return lookupOf(name.slice("fn::".length), origin)(runtime.evaluate(argument));
+  if (/^fn::[^:]+:/i.test(name)) return findLookup(name.slice("fn::".length), origin)(runtime.evaluate(argument));
   if (NEEDS_PULUMI.test(name)) throw new Untranslatable(origin, "cannot be evaluated", "Write the value itself.");
   const [, builtin] = Object.entries(BUILTINS).find(([known]) => known.toLowerCase() === name.toLowerCase()) ?? [];
   if (builtin) return builtin(runtime.evaluate(argument), runtime);
   throw new Untranslatable(origin, "is not a function", suggestOneOf(name, ["fn::invoke", ...Object.keys(BUILTINS)]));
 }
 
-function invoke(call: Node, runtime: Runtime): Node {
+function invoke(call: Node, runtime: BuiltinContext): Node {
   const known = ["function", "arguments", "options", "return"];
   for (const [key, { origin }] of call.type === "map" ? call.entries : []) {
     if (!known.includes(key)) throw new Untranslatable(origin, "is not a known field", suggestOneOf(key, known));
   }
   const name = textAt(call, ["function"]);
   if (name === undefined) throw new Untranslatable(call.origin, "names no function", 'Add "function:" below it.');
-  const lookup = lookupOf(name, call.origin);
+  const lookup = findLookup(name, call.origin);
   const result = lookup(runtime.evaluate(nodeAt(call, ["arguments"]) ?? scalarNode(null, call.origin)));
   const field = textAt(call, ["return"]);
   const returned = field === undefined ? result : nodeAt(result, [field]);
@@ -75,7 +75,7 @@ function invoke(call: Node, runtime: Runtime): Node {
   throw new Untranslatable(call.origin, `returns ${field}, which is not known from the program`, "Write the value.");
 }
 
-function pathIn(argument: Node, runtime: Runtime): string {
+function pathIn(argument: Node, runtime: BuiltinContext): string {
   refuseSecret(argument, "a path");
   return runtime.files.pathOf(runtime.textOf(argument));
 }
@@ -91,14 +91,14 @@ function pairOf(argument: Node, form: string): [Node, Node] {
   throw new Untranslatable(argument.origin, "must be a list of two", `Write it as ${form}.`);
 }
 
-function join(argument: Node, runtime: Runtime): string {
+function join(argument: Node, runtime: BuiltinContext): string {
   const [between, list] = pairOf(argument, "[DELIMITER, LIST]");
   const [delimiter, items] = [isNull(between) ? "" : runtime.textOf(between), itemsOf(list)];
   runtime.budget.spend(delimiter.length * items.length, argument.origin);
   return items.map((item) => runtime.textOf(item)).join(delimiter);
 }
 
-function split(argument: Node, runtime: Runtime): Node {
+function split(argument: Node, runtime: BuiltinContext): Node {
   const { origin } = argument;
   const [delimiter, source] = pairOf(argument, "[DELIMITER, TEXT]");
   const parts = runtime.textOf(source).split(runtime.textOf(delimiter));
@@ -121,7 +121,7 @@ function singleOrNone(list: Node): Node {
   return first ?? scalarNode(null, list.origin);
 }
 
-function length(argument: Node, runtime: Runtime): Node {
+function length(argument: Node, runtime: BuiltinContext): Node {
   if (argument.type === "list") return scalarNode(argument.items.length, argument.origin);
   if (argument.type === "map") return scalarNode(argument.entries.size, argument.origin);
   const text = runtime.textOf(argument);
@@ -132,7 +132,7 @@ function length(argument: Node, runtime: Runtime): Node {
   return scalarNode(characters, argument.origin);
 }
 
-function fromBase64(argument: Node, runtime: Runtime): string {
+function fromBase64(argument: Node, runtime: BuiltinContext): string {
   const encoded = runtime.textOf(argument).replace(/[\r\n]/g, "");
   const text = Buffer.from(encoded, "base64").toString();
   if (Buffer.from(text).toString("base64") === encoded) return text;
@@ -140,7 +140,7 @@ function fromBase64(argument: Node, runtime: Runtime): string {
 }
 
 /** A provider's function, which takes its evaluated arguments. */
-function lookupOf(token: string, origin: Origin): (given: Node) => Node {
+function findLookup(token: string, origin: Origin): (given: Node) => Node {
   if (isToken(token, "digitalocean:getKubernetesVersions")) return kubernetesVersions;
   const remedy = isToken(token, "digitalocean:getKubernetesCluster")
     ? 'Write the value itself. "slipway import doks NAME" prints a cluster as a spec.'

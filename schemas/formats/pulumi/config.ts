@@ -1,5 +1,5 @@
 import { suggestOneOf } from "../../values/suggest.ts";
-import type { Environment } from "../k0sctl/substitute.ts";
+import type { EnvVariables } from "../k0sctl/substitute.ts";
 import { asText, entriesOf } from "../reshape.ts";
 import { isNull, mapNode, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";
 import { fromJson } from "./json.ts";
@@ -9,13 +9,13 @@ import { scalarsIn, Untranslatable, withSecrecy } from "./values.ts";
 const DECLARATION_FIELDS = ["type", "default", "value", "secret", "description", "items", "name"];
 
 /** A program's config: from the environment, else from the stack's file, else from the program itself. */
-export class Config {
+export class ProgramConfig {
   private readonly declared: Map<string, Node>;
   private readonly ofStack: Map<string, Node>;
 
   constructor(
     private readonly project: Project,
-    private readonly env: Environment,
+    private readonly env: EnvVariables,
   ) {
     const { settings, program, stack } = project;
     const section = (document: Node | undefined, name: string): [string, Node][] =>

@@ -2,7 +2,7 @@ import type { Path } from "../../values/path.ts";
 import { formatPath } from "../../values/path.ts";
 import { listNode } from "../reshape.ts";
 import { isNull, type MapNode, mapNode, type Node, nodeAt, type Origin, type ScalarNode, textNode } from "../tree.ts";
-import { callBuiltin, type Runtime } from "./builtins.ts";
+import { type BuiltinContext, callBuiltin } from "./builtins.ts";
 import { refuseSecret } from "./secrets.ts";
 import {
   Budget,
@@ -30,12 +30,12 @@ export function callIn(node: Node): [name: string, argument: Node] | undefined {
 }
 
 /** Evaluates the expressions of one program. */
-export class Expressions implements Runtime {
+export class Expressions implements BuiltinContext {
   readonly budget = new Budget();
 
   constructor(
     private readonly resolve: Resolve,
-    readonly files: Runtime["files"],
+    readonly files: BuiltinContext["files"],
   ) {}
 
   evaluate(node: Node): Node {

@@ -10,14 +10,14 @@ export function fromJson(node: Node): Node {
   try {
     const value: unknown = JSON.parse(node.value);
     // A number keeps its text, so that 1.30 can still be a version.
-    return typeof value === "number" ? { ...node, value } : madeFrom([node], treeOf(value, node.origin));
+    return typeof value === "number" ? { ...node, value } : madeFrom([node], toTree(value, node.origin));
   } catch (error) {
     if (error instanceof SyntaxError) return node;
     throw error;
   }
 }
 
-function treeOf(root: unknown, origin: Origin): Node {
+function toTree(root: unknown, origin: Origin): Node {
   let values = 0;
   const convert = (value: unknown, depth: number): Node => {
     if (depth > LIMITS.nestingDepth) {

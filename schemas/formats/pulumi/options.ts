@@ -1,11 +1,11 @@
 import { suggestOneOf } from "../../values/suggest.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { entriesOf } from "../reshape.ts";
 import { isNull, mapNode, type Node, nodeAt } from "../tree.ts";
 import type { Declaration, Scope } from "./scope.ts";
 import { packageOf, providedBy } from "./tokens.ts";
 import { isPool } from "./types/digitalocean.ts";
-import { typeOf } from "./types/index.ts";
+import { findResourceType } from "./types/index.ts";
 import { scalarNode, scalarsIn, standingFor, Untranslatable } from "./values.ts";
 
 /** The options that keep a resource from being deleted. Its children inherit them. */
@@ -89,7 +89,7 @@ const OBJECTIONS = new Map<string, Objection>(
             "Give these fields their live values and remove it, or leave the resource to Pulumi.",
           ),
     aliases: (_option, resource, scope) =>
-      propertyAt(typeOf(resource)?.namePath ?? ["name"], resource, scope)
+      propertyAt(findResourceType(resource)?.namePath ?? ["name"], resource, scope)
         ? undefined
         : because("Slipway knows a resource by its name, and this one has none", "Give it the name that it has now."),
     additionalSecretOutputs: (option) =>
@@ -99,7 +99,8 @@ const OBJECTIONS = new Map<string, Objection>(
     deleteBeforeReplace: (_option, resource) =>
       isPool(resource) ? because("a pool's successor is made first") : undefined,
     deletedWith: (option, resource, scope) =>
-      isPool(resource) && resourcesIn(option, scope).every((other) => typeOf(other)?.kind === "DigitalOceanCluster")
+      isPool(resource) &&
+      resourcesIn(option, scope).every((other) => findResourceType(other)?.kind === "DigitalOceanCluster")
         ? undefined
         : because("Slipway deletes each resource itself", 'Remove it. To forget a resource, use "delete --orphan".'),
     customTimeouts: () => because("each step has a deadline of Slipway's own"),
@@ -122,28 +123,28 @@ const NOTES = new Map<string, Words>([
 ]);
 
 /** Refuses each option that Slipway would not honour. */
-export function reviewOptions(resource: Declaration, scope: Scope, findings: Findings): void {
+export function reviewOptions(resource: Declaration, scope: Scope, diagnostics: Diagnostics): void {
   for (const [name, { origin }] of entriesOf(nodeAt(resource.node, ["options"]))) {
     const object = OBJECTIONS.get(name);
-    if (!object) findings.refuse(origin, "is not a resource option", suggestOneOf(name, [...OBJECTIONS.keys()]));
+    if (!object) diagnostics.refuse(origin, "is not a resource option", suggestOneOf(name, [...OBJECTIONS.keys()]));
     const option = nodeAt(resource.node, ["options", name]);
     // An ID or a plugin's version may be an expression that only Pulumi can evaluate.
     const value = object === none && !GUARDS.includes(name) ? option : object && optionOf(resource, name, scope);
     if (!value || !isOn(value)) continue;
     const [objection, note] = [object?.(value, resource, scope), NOTES.get(name)];
-    if (objection) findings.refuse(origin, ...objection);
-    else if (note) findings.warn(origin, ...note);
+    if (objection) diagnostics.refuse(origin, ...objection);
+    else if (note) diagnostics.warn(origin, ...note);
   }
-  if (isPool(resource)) refuseGuardedPool(resource, scope, findings);
+  if (isPool(resource)) refuseGuardedPool(resource, scope, diagnostics);
 }
 
 /** A cluster's own protection lets an approved change remove a pool. */
-function refuseGuardedPool(pool: Declaration, scope: Scope, findings: Findings): void {
+function refuseGuardedPool(pool: Declaration, scope: Scope, diagnostics: Diagnostics): void {
   for (const name of GUARDS) {
     const guard = inheritedOptions(pool, [name], scope).next().value;
     if (!guard || !isOn(guard)) continue;
     const remedy = `Set ${name} to false on the pool, whose removal always needs approval. Or leave it to Pulumi, and list it in the cluster's externalNodePools.`;
-    findings.refuse(guard.origin, ...because(`Slipway guards whole clusters, and not the pool ${pool.key}`, remedy));
+    diagnostics.refuse(guard.origin, ...because(`Slipway guards whole clusters, and not the pool ${pool.key}`, remedy));
   }
 }
 

@@ -2,9 +2,9 @@ import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { check, closed } from "../../values/check.ts";
 import { nearest } from "../../values/suggest.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { decode } from "../source.ts";
-import type { Surroundings } from "../spec-from.ts";
+import type { ReadContext } from "../spec-from.ts";
 import { mapNode, type Node, nodeAt, textAt } from "../tree.ts";
 import { refuseTypos } from "../typos.ts";
 import { toValue } from "../value.ts";
@@ -52,9 +52,9 @@ const documentSchema = closed({
 });
 
 /** Gathers the files that go with a project file or a program. Undefined if one of them is refused. */
-export function loadProject(document: Node, surroundings: Surroundings, findings: Findings): Project | undefined {
-  const problemsBefore = findings.problems.length;
-  const load: Load = (folder, names) => loadFirst(folder, names, surroundings, findings);
+export function loadProject(document: Node, context: ReadContext, diagnostics: Diagnostics): Project | undefined {
+  const problemsBefore = diagnostics.problems.length;
+  const load: Load = (folder, names) => loadFirst(folder, names, context, diagnostics);
   const file = basename(document.origin.file ?? "");
   const settings = (MAIN_FILES.includes(file) && projectAbove(folderOf(document), load)) || document;
   refuseOtherLanguages(settings);
@@ -63,13 +63,14 @@ export function loadProject(document: Node, surroundings: Surroundings, findings
 
   for (const each of new Set([settings, program])) {
     const checked = check(documentSchema, toValue(each, documentSchema));
-    if (!checked.ok) findings.refuseFields(each, checked.problems);
+    if (!checked.ok) diagnostics.refuseFields(each, checked.problems);
   }
   const unread = settings !== program && nodeAt(settings, ["resources"]);
-  if (unread) findings.warn(unread.origin, `is skipped: Pulumi reads ${program.origin.file} instead`, "Move it there.");
-  const stack = chooseStack(settings, surroundings, load);
-  if (stack.settings) refuseTypos(stack.settings, ["config"], findings);
-  if (findings.problems.length > problemsBefore) return undefined;
+  if (unread)
+    diagnostics.warn(unread.origin, `is skipped: Pulumi reads ${program.origin.file} instead`, "Move it there.");
+  const stack = chooseStack(settings, context, load);
+  if (stack.settings) refuseTypos(stack.settings, ["config"], diagnostics);
+  if (diagnostics.problems.length > problemsBefore) return undefined;
   return { name: textAt(settings, ["name"]), settings, program, stack };
 }
 
@@ -79,12 +80,17 @@ export function folderOf({ origin }: Node): string {
 
 type Load = (folder: string, names: string[]) => Node | undefined;
 
-function loadFirst(folder: string, names: string[], { readFile }: Surroundings, findings: Findings): Node | undefined {
+function loadFirst(
+  folder: string,
+  names: string[],
+  { readFile }: ReadContext,
+  diagnostics: Diagnostics,
+): Node | undefined {
   for (const file of names.map((name) => join(folder, name))) {
     const bytes = readFile?.(file);
     if (!bytes) continue;
-    const source = decode(bytes, file, findings);
-    return (source && parseYaml(source, "1.2", findings)[0]) ?? mapNode([], { file, line: 1, path: [] });
+    const source = decode(bytes, file, diagnostics);
+    return (source && parseYaml(source, "1.2", diagnostics)[0]) ?? mapNode([], { file, line: 1, path: [] });
   }
   return undefined;
 }
@@ -106,7 +112,7 @@ function refuseOtherLanguages(settings: Node): void {
 }
 
 /** Like Pulumi, takes `stack`, `organization/stack` or `organization/project/stack`. */
-function chooseStack(settings: Node, { env, listFolder }: Surroundings, load: Load): Project["stack"] {
+function chooseStack(settings: Node, { env, listFolder }: ReadContext, load: Load): Project["stack"] {
   const folder = join(folderOf(settings), textAt(settings, ["stackConfigDir"]) ?? "");
   const names = (listFolder?.(folder) ?? []).flatMap((file) => STACK_FILE.exec(file)?.[1] ?? []).sort();
   const chosen = env?.PULUMI_STACK ? env.PULUMI_STACK.split("/") : names.slice(0, 1);

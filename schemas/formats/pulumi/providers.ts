@@ -1,11 +1,11 @@
 import { LIMITS } from "../../api/limits.ts";
 import { toDnsLabel } from "../../values/dns-label.ts";
 import { nearest } from "../../values/suggest.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { type Node, textAt, textNode } from "../tree.ts";
 import { fromJson } from "./json.ts";
 import { inheritedOptions, resourcesIn, reviewOptions, UNHONOURED } from "./options.ts";
-import type { Declaration, Input, Scope } from "./scope.ts";
+import type { Declaration, LazyInput, Scope } from "./scope.ts";
 import { packageOf, providedBy } from "./tokens.ts";
 import { scalarNode } from "./values.ts";
 
@@ -51,10 +51,10 @@ export function providerOf(resource: Declaration, scope: Scope): Declaration | u
 }
 
 /** What the settings of a resource's provider put in its spec. A token is never evaluated. */
-export function providerFields(resource: Declaration, scope: Scope, findings: Findings): Field[] {
+export function providerFields(resource: Declaration, scope: Scope, diagnostics: Diagnostics): Field[] {
   const name = packageOf(resource.token);
   const provider = providerOf(resource, scope);
-  if (provider) reviewOptions(provider, scope, findings);
+  if (provider) reviewOptions(provider, scope, diagnostics);
 
   return [...(provider ? scope.inputsOf(provider) : configuredFor(name, scope))].flatMap(
     ([setting, input]): Field[] => {
@@ -66,22 +66,26 @@ export function providerFields(resource: Declaration, scope: Scope, findings: Fi
         const meant = nearest(setting, service ? [...own, ...TOKEN_SETTINGS, ...ENDPOINT_SETTINGS] : own);
         if (meant === setting) {
           const remedy = "Remove it. For another API, give the service DIGITALOCEAN_API_URL or CPLN_ENDPOINT.";
-          findings.refuse(input.origin, `${UNHONOURED}: the service, not a spec, says where tokens are sent`, remedy);
-        } else if (meant) findings.refuse(input.origin, "is not a known setting", `Did you mean "${meant}"?`);
-        else findings.warn(input.origin, "is not used: Slipway has no such setting in a spec", "You can remove it.");
+          diagnostics.refuse(
+            input.origin,
+            `${UNHONOURED}: the service, not a spec, says where tokens are sent`,
+            remedy,
+          );
+        } else if (meant) diagnostics.refuse(input.origin, "is not a known setting", `Did you mean "${meant}"?`);
+        else diagnostics.warn(input.origin, "is not used: Slipway has no such setting in a spec", "You can remove it.");
         return [];
       }
       // A provider beside the default one is another account, which the default credential must not stand in for.
       const credential = provider && !isDefault(provider) ? toDnsLabel(provider.key) : undefined;
       const command = `slipway credential set ${service}${credential ? ` --name ${credential}` : ""}`;
-      findings.warn(input.origin, "is not used: Slipway keeps tokens itself", `Store it with "${command}".`);
+      diagnostics.warn(input.origin, "is not used: Slipway keeps tokens itself", `Store it with "${command}".`);
       return credential ? [[["credential"], textNode(credential, input.origin)]] : [];
     },
   );
 }
 
-function configuredFor(name: string, scope: Scope): [string, Input][] {
-  return scope.config.keys.flatMap((key): [string, Input][] => {
+function configuredFor(name: string, scope: Scope): [string, LazyInput][] {
+  return scope.config.keys.flatMap((key): [string, LazyInput][] => {
     const origin = key.startsWith(`${name}:`) && scope.config.originOf(key);
     return origin ? [[key.slice(name.length + 1), { origin, value: () => scope.configValue(key, origin) }]] : [];
   });

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import type { Source } from "../source.ts";
-import type { Surroundings } from "../spec-from.ts";
+import type { ReadContext } from "../spec-from.ts";
 import { isNull, type Node, nodeAt } from "../tree.ts";
 import { loadProject, type Project, STACK_FILE } from "./project.ts";
 import { translateResources } from "./resources.ts";
@@ -29,26 +29,26 @@ export class PulumiReader {
   private readonly programs = new Map<string, number>();
 
   constructor(
-    private readonly surroundings: Surroundings,
-    private readonly findings: Findings,
+    private readonly context: ReadContext,
+    private readonly diagnostics: Diagnostics,
   ) {}
 
   /** The resources in Slipway's own form, which are yet to be checked. */
   read(document: Node): Node[] {
-    const { surroundings, findings } = this;
+    const { context, diagnostics } = this;
     if (!isProgramOrProject(document)) return [];
-    const project = attempt(findings, () => loadProject(document, surroundings, findings));
+    const project = attempt(diagnostics, () => loadProject(document, context, diagnostics));
     if (!project) return [];
     const { file = "", line } = project.program.origin;
     const first = this.programs.get(resolve(file));
     if (first !== undefined && first !== line) {
       const message = `a file holds one Pulumi program, and this one has another on line ${first}`;
-      findings.refuse(project.program.origin, message, "Give each program a folder of its own.");
+      diagnostics.refuse(project.program.origin, message, "Give each program a folder of its own.");
     }
     if (first !== undefined) return [];
     this.programs.set(resolve(file), line);
     this.nameUnreadSections(project);
-    return translateResources(new Scope(project, surroundings, findings), findings);
+    return translateResources(new Scope(project, context, diagnostics), diagnostics);
   }
 
   private nameUnreadSections({ program, stack }: Project): void {
@@ -58,7 +58,7 @@ export class PulumiReader {
       [nodeAt(stack.settings, ["environment"]), "Put the config that it supplies in this file."],
     ];
     for (const [section, remedy] of sections) {
-      if (section && !isNull(section)) this.findings.warn(section.origin, "is not evaluated", remedy);
+      if (section && !isNull(section)) this.diagnostics.warn(section.origin, "is not evaluated", remedy);
     }
   }
 }

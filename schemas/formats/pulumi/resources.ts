@@ -1,16 +1,16 @@
 import { KINDS } from "../../kinds/registry.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { listNode } from "../reshape.ts";
 import { mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";
 import { policyOf, reviewOptions, statedDependencies, UNHONOURED } from "./options.ts";
 import { providerFields, providerOf } from "./providers.ts";
 import type { Declaration, Scope } from "./scope.ts";
 import { exposedSecrets, refuseSecret } from "./secrets.ts";
-import { typeMeantBy } from "./slips.ts";
 import { isOnlyRead, providedBy, shortToken } from "./tokens.ts";
 import { isPool, toPool } from "./types/digitalocean.ts";
 import type { ResourceType } from "./types/index.ts";
-import { isUsedPackage, typeOf } from "./types/index.ts";
+import { findResourceType, isUsedPackage } from "./types/index.ts";
+import { typeMeantBy } from "./typos.ts";
 import { attempt } from "./values.ts";
 
 /** A resource on its way to Slipway's own form. */
@@ -22,23 +22,24 @@ interface Translation {
 }
 
 /** The resources of a program in Slipway's own form, which are yet to be checked. */
-export function translateResources(scope: Scope, findings: Findings): Node[] {
+export function translateResources(scope: Scope, diagnostics: Diagnostics): Node[] {
   const declarations = [...scope.resources.values()];
   // By the key of each resource that went into one, so a pool's leads to its cluster.
   const translations = new Map<string, Translation>();
   for (const resource of declarations) {
-    const type = typeOf(resource);
-    const translation = type && attempt(findings, () => translate(resource, type, scope, findings));
+    const type = findResourceType(resource);
+    const translation = type && attempt(diagnostics, () => translate(resource, type, scope, diagnostics));
     if (translation) translations.set(resource.key, translation);
-    else if (!type && !isPool(resource)) skip(resource, scope, findings);
+    else if (!type && !isPool(resource)) skip(resource, scope, diagnostics);
   }
-  for (const pool of declarations.filter(isPool)) attempt(findings, () => addPool(pool, translations, scope, findings));
+  for (const pool of declarations.filter(isPool))
+    attempt(diagnostics, () => addPool(pool, translations, scope, diagnostics));
 
   return [...new Set(translations.values())].flatMap((translation) => {
-    const draft = attempt(findings, () => scope.expressions.settle(withDependencies(translation, translations)));
+    const draft = attempt(diagnostics, () => scope.expressions.settle(withDependencies(translation, translations)));
     if (!draft) return [];
     const exposed = exposedSecrets(draft, translation.type.kind);
-    findings.refuseFields(draft, exposed);
+    diagnostics.refuseFields(draft, exposed);
     return exposed.length > 0 ? [] : draft;
   });
 }
@@ -47,30 +48,34 @@ function translate(
   resource: Declaration,
   type: ResourceType,
   scope: Scope,
-  findings: Findings,
+  diagnostics: Diagnostics,
 ): Translation | undefined {
-  reviewOptions(resource, scope, findings);
-  const { properties, needs } = evaluate(resource, scope, findings);
+  reviewOptions(resource, scope, diagnostics);
+  const { properties, needs } = evaluate(resource, scope, diagnostics);
   if (!properties) return undefined;
 
   const { origin } = resource.node;
   const given = nodeAt(properties, type.namePath);
   if (given) refuseSecret(given, "a name");
   const name = given ? scope.expressions.textOf(given) : scope.defaultNameOf(resource);
-  if (!given && type.kind !== "K0sCluster") reviewDefaultName(resource, name, findings);
-  let draft = type.translate(properties, textNode(name, given?.origin ?? origin), findings);
+  if (!given && type.kind !== "K0sCluster") reviewDefaultName(resource, name, diagnostics);
+  let draft = type.translate(properties, textNode(name, given?.origin ?? origin), diagnostics);
   // A field of JSON text has become many values.
   scope.expressions.budget.spendOn(draft, origin);
-  for (const [path, value] of providerFields(resource, scope, findings)) {
+  for (const [path, value] of providerFields(resource, scope, diagnostics)) {
     if (!nodeAt(draft, ["spec", ...path])) draft = withNodeAt(draft, ["spec", ...path], value);
   }
   return { type, draft: withNodeAt(draft, ["policy"], policyOf(resource, scope)), needs };
 }
 
 /** There are no properties if one is refused. Each is tried, so that people get all their errors at once. */
-function evaluate(resource: Declaration, scope: Scope, findings: Findings): { properties?: Node; needs: Set<string> } {
+function evaluate(
+  resource: Declaration,
+  scope: Scope,
+  diagnostics: Diagnostics,
+): { properties?: Node; needs: Set<string> } {
   const { value: entries, uses } = scope.watch(() =>
-    [...scope.inputsOf(resource)].map(([name, input]) => attempt(findings, () => [name, input.value()] as const)),
+    [...scope.inputsOf(resource)].map(([name, input]) => attempt(diagnostics, () => [name, input.value()] as const)),
   );
   const needs = new Set([...uses, ...statedDependencies(resource, scope).map(({ key }) => key)]);
   if (!entries.every((entry) => entry !== undefined)) return { needs };
@@ -79,28 +84,28 @@ function evaluate(resource: Declaration, scope: Scope, findings: Findings): { pr
 }
 
 /** Pulumi gives such a resource a random ending, so Slipway would make a second one beside it. */
-function reviewDefaultName({ node }: Declaration, name: string, findings: Findings): void {
+function reviewDefaultName({ node }: Declaration, name: string, diagnostics: Diagnostics): void {
   const remedy = "Set name. To adopt what Pulumi made, use the name that it chose, with its random ending.";
   if (nodeAt(node, ["options", "import"])) {
-    findings.refuse(node.origin, "is imported, and has no name to be found by", "Set name to the one that it has.");
-  } else findings.warn(node.origin, `has no name, so it is called ${name}`, remedy);
+    diagnostics.refuse(node.origin, "is imported, and has no name to be found by", "Set name to the one that it has.");
+  } else diagnostics.warn(node.origin, `has no name, so it is called ${name}`, remedy);
 }
 
 function addPool(
   resource: Declaration,
   translations: Map<string, Translation>,
   scope: Scope,
-  findings: Findings,
+  diagnostics: Diagnostics,
 ): void {
-  reviewOptions(resource, scope, findings);
-  const { properties, needs } = evaluate(resource, scope, findings);
+  reviewOptions(resource, scope, diagnostics);
+  const { properties, needs } = evaluate(resource, scope, diagnostics);
   if (!properties) return;
   const defaultName = textAt(resource.node, ["name"]) ?? resource.key;
   const { clusterKey, pool } = toPool(properties, defaultName);
-  if (!nodeAt(properties, ["name"])) reviewDefaultName(resource, defaultName, findings);
+  if (!nodeAt(properties, ["name"])) reviewDefaultName(resource, defaultName, diagnostics);
   const [owner, chosen] = [scope.resources.get(clusterKey), nodeAt(resource.node, ["options", "provider"])];
   if (owner && chosen && providerOf(resource, scope) !== providerOf(owner, scope)) {
-    findings.refuse(chosen.origin, `${UNHONOURED}: a pool has its cluster's provider`, "Give both the same one.");
+    diagnostics.refuse(chosen.origin, `${UNHONOURED}: a pool has its cluster's provider`, "Give both the same one.");
   }
   const cluster = translations.get(clusterKey);
   const pools = nodeAt(cluster?.draft, ["spec", "nodePools"]);
@@ -121,14 +126,14 @@ function withDependencies(translation: Translation, translations: Map<string, Tr
   return refs.length > 0 ? withNodeAt(draft, ["dependsOn"], listNode(refs, draft.origin)) : draft;
 }
 
-function skip(resource: Declaration, scope: Scope, findings: Findings): void {
+function skip(resource: Declaration, scope: Scope, diagnostics: Diagnostics): void {
   const { token, node } = resource;
   if (isUsedPackage(providedBy(token))) return;
   const meant = typeMeantBy(resource, scope.resources);
-  if (isOnlyRead(node)) findings.warn(node.origin, "is skipped: it only reads what exists", "Leave it to Pulumi.");
+  if (isOnlyRead(node)) diagnostics.warn(node.origin, "is skipped: it only reads what exists", "Leave it to Pulumi.");
   else if (meant)
-    findings.refuseFields(node, [
+    diagnostics.refuseFields(node, [
       { path: ["type"], message: "is not a known type", remedy: `Did you mean "${meant}"?` },
     ]);
-  else findings.warn(node.origin, `is skipped: Slipway does not manage ${shortToken(token)}`, "Leave it to Pulumi.");
+  else diagnostics.warn(node.origin, `is skipped: Slipway does not manage ${shortToken(token)}`, "Leave it to Pulumi.");
 }

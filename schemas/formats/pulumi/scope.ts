@@ -1,14 +1,14 @@
 import { isAbsolute, join, resolve } from "node:path";
 import { nearest } from "../../values/suggest.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { entriesOf } from "../reshape.ts";
-import type { Surroundings } from "../spec-from.ts";
+import type { ReadContext } from "../spec-from.ts";
 import { isNull, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";
-import { Config } from "./config.ts";
+import { ProgramConfig } from "./config.ts";
 import type { Reference } from "./expressions.ts";
 import { callIn, Expressions, type Resolve } from "./expressions.ts";
 import { folderOf, type Project } from "./project.ts";
-import { typeOf } from "./types/index.ts";
+import { findResourceType } from "./types/index.ts";
 import { standIn, Untranslatable, VALUE_BYTES } from "./values.ts";
 
 /** An entry of `resources`, as it was written. */
@@ -18,7 +18,7 @@ export interface Declaration {
   node: Node;
 }
 
-export interface Input {
+export interface LazyInput {
   origin: Origin;
   value(): Node;
 }
@@ -28,7 +28,7 @@ const ASSUMED = { stack: "dev", organization: "organization" };
 
 /** The names in a program. Each is evaluated when first needed, so what only skipped resources use never is. */
 export class Scope {
-  readonly config: Config;
+  readonly config: ProgramConfig;
   readonly expressions: Expressions;
   readonly resources: ReadonlyMap<string, Declaration>;
   private readonly results = new Map<string, { value: Node; uses: Set<string> } | "evaluating">();
@@ -36,10 +36,10 @@ export class Scope {
 
   constructor(
     private readonly project: Project,
-    { env = {}, readFile }: Surroundings,
-    private readonly findings: Findings,
+    { env = {}, readFile }: ReadContext,
+    private readonly diagnostics: Diagnostics,
   ) {
-    this.config = new Config(project, env);
+    this.config = new ProgramConfig(project, env);
     this.expressions = new Expressions((reference, origin) => this.resolve(reference, origin), {
       pathOf: (path) => (isAbsolute(path) ? path : join(folderOf(project.program), path)),
       read: (path) => readFile?.(path),
@@ -59,7 +59,7 @@ export class Scope {
     }
   }
 
-  inputsOf({ key, node }: Declaration): Map<string, Input> {
+  inputsOf({ key, node }: Declaration): Map<string, LazyInput> {
     const written = nodeAt(node, ["properties"]);
     if (!written || isNull(written)) return new Map();
     const isPlain = written.type === "map" && !callIn(written);
@@ -118,7 +118,7 @@ export class Scope {
       const given = inputs.get("name");
       return given ? this.expressions.textOf(given.value()) : this.defaultNameOf(resource);
     };
-    const output = typeOf(resource)?.output?.(field, { key: resource.key, name, origin });
+    const output = findResourceType(resource)?.output?.(field, { key: resource.key, name, origin });
     if (output) return output;
     const message = `needs the ${field} of ${resource.key}, which is not known from the program`;
     throw new Untranslatable(origin, message, "Write the value itself, or take it from config.");
@@ -139,7 +139,7 @@ export class Scope {
       throw new Untranslatable(origin, `\${pulumi.${name}} is not known from the program`, remedy);
     }
     const message = `takes \${pulumi.${name}} to be "${ASSUMED[name]}"`;
-    this.findings.warn(origin, message, "If it is not, set PULUMI_STACK to ORGANIZATION/STACK.");
+    this.diagnostics.warn(origin, message, "If it is not, set PULUMI_STACK to ORGANIZATION/STACK.");
     return textNode(ASSUMED[name], origin);
   }
 

@@ -2,7 +2,7 @@ import { LIMITS } from "../../api/limits.ts";
 import { UNKNOWN_FIELD } from "../../values/check.ts";
 import type { Path } from "../../values/path.ts";
 import { nearest } from "../../values/suggest.ts";
-import type { Findings } from "../findings.ts";
+import type { Diagnostics } from "../diagnostics.ts";
 import { each, entriesOf } from "../reshape.ts";
 import { SPLIT_THE_FILE } from "../source.ts";
 import { type Node, type Origin, type ScalarNode, textNode } from "../tree.ts";
@@ -35,13 +35,13 @@ export function lacking(node: Node, fields: string[], message: string, remedy: s
 }
 
 /** Undefined if `work` met something that cannot be translated, which is then among the findings. */
-export function attempt<T>(findings: Findings, work: () => T): T | undefined {
-  if (findings.isFull) return undefined;
+export function attempt<T>(diagnostics: Diagnostics, work: () => T): T | undefined {
+  if (diagnostics.isFull) return undefined;
   try {
     return work();
   } catch (error) {
     if (!(error instanceof Untranslatable)) throw error;
-    findings.refuse(error.origin, error.message, error.remedy);
+    diagnostics.refuse(error.origin, error.message, error.remedy);
     return undefined;
   }
 }

@@ -3,7 +3,7 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
 import { isRecord, valueAt } from "../../values/path.ts";
 import { matching, nameSchema } from "../fields.ts";
-import { having, type LinkKind } from "./traits.ts";
+import { type LinkKind, withTraits } from "./traits.ts";
 
 export const MARK_TAG = "slipway/owner";
 export const SET_BY_SERVER = /^cpln\/(deployTimestamp|aws|azure|docker|gcp|tls|city|continent|country|state)/;
@@ -12,10 +12,10 @@ export const SET_BY_SERVER = /^cpln\/(deployTimestamp|aws|azure|docker|gcp|tls|c
 export const text = z.string().min(1);
 export const texts = z.array(text);
 export const textMap = z.record(z.string(), z.string());
-export const textSet = having({ list: "set" }, texts);
-export const fixedText = having({ fixed: true }, text);
+export const textSet = withTraits({ list: "set" }, texts);
+export const fixedText = withTraits({ fixed: true }, text);
 /** The server stores 512mi as 512Mi, and 900K as 900k. */
-export const memory = having(
+export const memory = withTraits(
   {
     stored: (amount) =>
       String(amount)
@@ -62,7 +62,7 @@ export function link(kind: LinkKind): z.ZodString {
     return parts !== undefined && (parts.kind ?? kind) === kind;
   };
   const remedy = `Give its name, or a link such as //${kind}/NAME.`;
-  return having({ link: kind }, z.string().refine(isLink, saying(`names no ${kind}`, remedy)));
+  return withTraits({ link: kind }, z.string().refine(isLink, saying(`names no ${kind}`, remedy)));
 }
 
 /** An object with exactly one of these fields. */
@@ -77,7 +77,7 @@ export function oneOf<Shape extends Record<string, z.ZodType>>(
     const message = given.length === 0 ? "is empty" : `has more than one choice: ${given.join(", ")}`;
     return [{ path: [], message, remedy: `Give exactly one of: ${Object.keys(shape).join(", ")}.` }];
   };
-  return having(
+  return withTraits(
     { choice: true },
     closed(optional as { [Key in keyof Shape]: z.ZodOptional<Shape[Key]> })
       .check(rule(check))
@@ -93,11 +93,11 @@ export function keyedBy<Item extends z.ZodType>(key: string, item: Item): z.ZodA
       (each) => valueAt(each, [key])?.toString(),
       (_name, index, first) => ({ path: [index, key], message: `repeats that of item ${first}`, remedy: "Keep one." }),
     );
-  return having({ key }, z.array(item).check(rule(check)));
+  return withTraits({ key }, z.array(item).check(rule(check)));
 }
 
-export function meaning<T extends z.ZodType>(means: unknown, schema: T): z.ZodOptional<T> {
-  return having({ means }, schema).optional();
+export function defaultsTo<T extends z.ZodType>(serverDefault: unknown, schema: T): z.ZodOptional<T> {
+  return withTraits({ serverDefault }, schema).optional();
 }
 
 /** Building the mk8s and GVC schemas would add about 20 ms to every command and every cold start. */

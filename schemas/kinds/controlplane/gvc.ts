@@ -2,9 +2,9 @@ import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
 import type { Starter } from "../definition.ts";
 import { matching } from "../fields.ts";
-import { type CommonSpec, commonShape, keyedBy, lazily, link, meaning, oneOf, text } from "./fields.ts";
+import { type CommonSpec, commonShape, defaultsTo, keyedBy, lazily, link, oneOf, text } from "./fields.ts";
 import { controlPlaneKind, linkedRefs, refOfLink } from "./kind.ts";
-import { fieldsIn, having } from "./traits.ts";
+import { fieldsIn, withTraits } from "./traits.ts";
 
 export interface GvcSpec extends CommonSpec {
   domain?: string | undefined;
@@ -12,22 +12,22 @@ export interface GvcSpec extends CommonSpec {
 
 function placementSchema(): z.ZodType {
   const term = closed({
-    op: meaning("=", z.enum(["=", "!=", "<", "<=", ">", ">=", "~", "=~", "contains", "exists", "!exists"])),
+    op: defaultsTo("=", z.enum(["=", "!=", "<", "<=", ">", ">=", "~", "=~", "contains", "exists", "!exists"])),
     tag: text.optional(),
     property: text.optional(),
     rel: text.optional(),
-    value: having({ stored: String }, z.union([z.string(), z.number(), z.boolean()])).optional(),
+    value: withTraits({ stored: String }, z.union([z.string(), z.number(), z.boolean()])).optional(),
   }).refine(
     ({ tag, property, rel }) => [tag, property, rel].filter(Boolean).length === 1,
     saying("does not say what it tests", "Give exactly one of: tag, property, rel."),
   );
   const query = closed({
     context: z.record(z.string(), z.unknown()).optional(),
-    fetch: meaning("items", z.enum(["items", "links"])),
+    fetch: defaultsTo("items", z.enum(["items", "links"])),
     spec: closed({
-      match: meaning("all", z.enum(["all", "any", "none"])),
+      match: defaultsTo("all", z.enum(["all", "any", "none"])),
       terms: z.array(term).optional(),
-      sort: closed({ by: text, order: meaning("asc", z.enum(["asc", "desc"])) }).optional(),
+      sort: closed({ by: text, order: defaultsTo("asc", z.enum(["asc", "desc"])) }).optional(),
     }),
   });
   const option = closed({
@@ -37,7 +37,7 @@ function placementSchema(): z.ZodType {
     latencyToleranceMs: z.int().min(0).optional(),
   });
   return closed({
-    locationLinks: having({ list: "set" }, z.array(link("location")))
+    locationLinks: withTraits({ list: "set" }, z.array(link("location")))
       .optional()
       .describe("Locations, as names or links, such as aws-eu-central-1."),
     locationQuery: query.optional().describe("Chooses locations by their tags or properties."),
@@ -47,10 +47,10 @@ function placementSchema(): z.ZodType {
 
 function tracingSchema(): z.ZodType {
   const toTwoDecimals = (value: unknown): number => Math.round(Number(value) * 100) / 100;
-  return having(
+  return withTraits(
     { derived: ["lightstep"] },
     closed({
-      sampling: having({ stored: toTwoDecimals }, z.number().min(0).max(100)).describe(
+      sampling: withTraits({ stored: toTwoDecimals }, z.number().min(0).max(100)).describe(
         "The percentage of requests to trace.",
       ),
       customTags: z.record(z.string(), closed({ literal: closed({ value: text.max(50) }) })).optional(),
@@ -65,12 +65,12 @@ function tracingSchema(): z.ZodType {
 
 function loadBalancerSchema(): z.ZodType {
   return closed({
-    dedicated: meaning(false, z.boolean()).describe("Gives the GVC a load balancer of its own in each location."),
-    trustedProxies: meaning(0, z.int().min(0).max(2)),
-    multiZone: meaning({}, closed({ enabled: meaning(false, z.boolean()) })),
-    redirect: meaning(
+    dedicated: defaultsTo(false, z.boolean()).describe("Gives the GVC a load balancer of its own in each location."),
+    trustedProxies: defaultsTo(0, z.int().min(0).max(2)),
+    multiZone: defaultsTo({}, closed({ enabled: defaultsTo(false, z.boolean()) })),
+    redirect: defaultsTo(
       {},
-      closed({ class: meaning({}, closed({ status5xx: text.optional(), status401: text.optional() })) }),
+      closed({ class: defaultsTo({}, closed({ status5xx: text.optional(), status401: text.optional() })) }),
     ),
     ipSet: link("ipset").optional(),
   });
@@ -87,7 +87,7 @@ function envoySchema(): z.ZodType {
     excludedExternalAuth: items,
     excludedRateLimit: items,
     volumes: z
-      .array(closed({ uri: text, path: text, recoveryPolicy: meaning("retain", z.enum(["retain", "recycle"])) }))
+      .array(closed({ uri: text, path: text, recoveryPolicy: defaultsTo("retain", z.enum(["retain", "recycle"])) }))
       .optional(),
   });
 }
@@ -99,35 +99,39 @@ const specSchema = lazily((): z.ZodType<GvcSpec> => {
       "is not a name that a variable may have",
       "Use up to 120 letters, digits, dots, hyphens and underscores, and no name that starts with CPLN_ or is Knative's.",
     ).describe("The variable's name."),
-    value: meaning("", z.string().max(4096)).describe(
+    value: defaultsTo("", z.string().max(4096)).describe(
       "Its value, or cpln://secret/NAME. Nothing is substituted in it.",
     ),
   });
-  const secretLinks = having({ list: "set" }, z.array(link("secret"))).optional();
-  const namingFormat = having(
+  const secretLinks = withTraits({ list: "set" }, z.array(link("secret"))).optional();
+  const namingFormat = withTraits(
     // Control Plane fills it in on creation only, and "default" is an older name.
     { kept: true, stored: (format) => (format === "default" ? "legacy" : format) },
     z.enum(["org", "legacy", "default"]),
   );
   return closed({
     ...commonShape,
-    staticPlacement: meaning({}, placementSchema()).describe("Where the workloads run."),
+    staticPlacement: defaultsTo({}, placementSchema()).describe("Where the workloads run."),
     pullSecretLinks: secretLinks.describe(
       "The secrets with which images are pulled from private registries, as names or links.",
     ),
     env: keyedBy("name", variable).optional().describe("Variables that the workloads can inherit."),
-    loadBalancer: meaning({}, loadBalancerSchema()).describe("The load balancer in front of the workloads."),
+    loadBalancer: defaultsTo({}, loadBalancerSchema()).describe("The load balancer in front of the workloads."),
     tracing: tracingSchema().optional().describe("Where traces go."),
-    sidecar: meaning({}, closed({ envoy: meaning({}, envoySchema()) })).describe(
+    sidecar: defaultsTo({}, closed({ envoy: defaultsTo({}, envoySchema()) })).describe(
       "Envoy's own configuration. It is compared exactly, so write it as cpln gvc get shows it.",
     ),
     endpointNamingFormat: namingFormat
       .optional()
       .describe("How the workloads' host names are formed. Without it, that stays as it is."),
     domain: text.optional().describe("Deprecated by Control Plane, in favour of its domain kind."),
-    keda: meaning(
+    keda: defaultsTo(
       {},
-      closed({ enabled: meaning(false, z.boolean()), identityLink: link("identity").optional(), secrets: secretLinks }),
+      closed({
+        enabled: defaultsTo(false, z.boolean()),
+        identityLink: link("identity").optional(),
+        secrets: secretLinks,
+      }),
     ).describe("Scaling workloads with KEDA."),
     aliasWorkloadLink: link("workload")
       .optional()

@@ -1,16 +1,16 @@
 import * as z from "zod";
 import { closed } from "../../values/check.ts";
 import type { Starter } from "../definition.ts";
-import { commonShape, meaning, text } from "./fields.ts";
+import { commonShape, defaultsTo, text } from "./fields.ts";
 import { controlPlaneKind } from "./kind.ts";
-import { having } from "./traits.ts";
+import { withTraits } from "./traits.ts";
 
 const specSchema = closed({
   ...commonShape,
-  provider: having({ fixed: true }, text)
+  provider: withTraits({ fixed: true }, text)
     .default("byok")
     .describe("byok, unless you adopt one of Control Plane's built-in locations."),
-  enabled: meaning(true, z.boolean()).describe("Whether workloads may run there. Default: true."),
+  enabled: defaultsTo(true, z.boolean()).describe("Whether workloads may run there. Default: true."),
 });
 
 const starter: Starter = {

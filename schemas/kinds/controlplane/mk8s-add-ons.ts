@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { closed } from "../../values/check.ts";
 import { secretSchema } from "../fields.ts";
-import { flag, link, meaning, memory, text, textMap, texts } from "./fields.ts";
-import { having } from "./traits.ts";
+import { defaultsTo, flag, link, memory, text, textMap, texts } from "./fields.ts";
+import { withTraits } from "./traits.ts";
 
 const maybeText = text.optional();
 const maybeMemory = memory.optional();
@@ -38,7 +38,11 @@ export function addOnsSchema(): z.ZodType {
       apiserver: flag,
       nodeExporter: flag,
       cadvisor: flag,
-      scrapeAnnotated: block({ ...namespaces, intervalSeconds: meaning(30, z.int().min(30)), retainLabels: maybeText }),
+      scrapeAnnotated: block({
+        ...namespaces,
+        intervalSeconds: defaultsTo(30, z.int().min(30)),
+        retainLabels: maybeText,
+      }),
     }).describe("Sends the cluster's metrics to Control Plane."),
     logs: block({
       ...namespaces,
@@ -52,12 +56,12 @@ export function addOnsSchema(): z.ZodType {
       mirrors: z.array(closed({ registry: text, mirrors: texts.max(1).optional() })).optional(),
     }).describe("Mirrors to pull images from."),
     byok: block({
-      location: having({ fixed: true }, link("location")).describe(
+      location: withTraits({ fixed: true }, link("location")).describe(
         "The location to serve: a name or a link. Changing it replaces the cluster.",
       ),
       ignoreUpdates: flag,
       // Control Plane gives a cluster that has none its defaults of the day.
-      config: having({ kept: true }, byokConfigSchema())
+      config: withTraits({ kept: true }, byokConfigSchema())
         .optional()
         .describe("The sizes and settings of Control Plane's own components. Without it, they stay as they are."),
     }).describe("Makes the cluster serve a location, so that GVCs can run workloads on it."),
@@ -72,19 +76,19 @@ function byokConfigSchema(): z.ZodType {
   return closed({
     actuator: block({ ...resources, logLevel: z.enum(["trace", "info", "error"]).optional(), env: textMap.optional() }),
     maintainer: block({ env: textMap.optional() }),
-    middlebox: meaning(
+    middlebox: defaultsTo(
       {},
       closed({
         enabled: flag,
         bandwidthAlertMbps: z.number().optional(),
         ip: maybeText,
         port: maybeCount,
-        ingressReplicas: meaning(0, z.int().min(0)),
+        ingressReplicas: defaultsTo(0, z.int().min(0)),
       }),
     ),
     juicefs: block({ enabled: flag }),
     common: block({ deploymentReplicas: maybeCount, pdb: block({ maxUnavailable: maybeCount }) }),
-    byok: meaning({}, closed({ noDefaultStorageClasses: meaning(false, z.boolean()) })),
+    byok: defaultsTo({}, closed({ noDefaultStorageClasses: defaultsTo(false, z.boolean()) })),
     longhorn: block({ numberOfReplicas: maybeCount, replicas: maybeCount, isDefault: flag }),
     ingress: block({ cpu: maybeText, memory: maybeMemory, targetPercent: z.number().optional() }),
     istio: block({
@@ -111,8 +115,8 @@ function byokConfigSchema(): z.ZodType {
 
 /** Prometheus's own names. Whatever can hold a password is a secret. */
 function remoteWriteSchema(): z.ZodType {
-  const secret = having({ secret: true }, secretSchema);
-  const mixed = (...options: z.ZodType[]): z.ZodType => having({ mixed: true }, z.union(options));
+  const secret = withTraits({ secret: true }, secretSchema);
+  const mixed = (...options: z.ZodType[]): z.ZodType => withTraits({ mixed: true }, z.union(options));
   // They are named because a file's `true` is otherwise read as text, wherever text may stand.
   const flags = closed({ insecure_skip_verify: flag, proxy_from_environment: flag, use_fips_sts_endpoint: flag });
   const values = [z.boolean(), secret, z.array(secret)];

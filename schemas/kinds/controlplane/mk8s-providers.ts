@@ -3,15 +3,15 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule } from "../../values/check.ts";
 import { valueAt } from "../../values/path.ts";
 import { matching } from "../fields.ts";
-import { fixedText, flag, keyedBy, link, meaning, memory, oneOf, text, textMap, textSet, texts } from "./fields.ts";
-import { having } from "./traits.ts";
+import { defaultsTo, fixedText, flag, keyedBy, link, memory, oneOf, text, textMap, textSet, texts } from "./fields.ts";
+import { withTraits } from "./traits.ts";
 
 // Regions, sizes and images are plain text: Control Plane extends those lists, so a plan asks it.
 
 export const POOL_LISTS = ["nodePools", "unmanagedNodePools", "dedicatedServerNodePools"];
 
 const count = z.int().min(0);
-const distinctTexts = having({ list: "distinct" }, texts);
+const distinctTexts = withTraits({ list: "distinct" }, texts);
 
 const poolShape = {
   name: matching(
@@ -20,7 +20,7 @@ const poolShape = {
     "Use up to 63 letters, digits, dots, hyphens and underscores, with a letter or digit at each end.",
   ).describe("The pool's name."),
   labels: textMap.optional().describe("Kubernetes labels for its nodes."),
-  taints: having(
+  taints: withTraits(
     { list: "distinct" },
     z.array(
       closed({
@@ -111,25 +111,25 @@ function provider(shape: z.ZodRawShape): z.ZodType {
 }
 
 export function providerSchema(): z.ZodType {
-  const networking = meaning(
+  const networking = defaultsTo(
     {},
     closed({
-      serviceNetwork: meaning("10.43.0.0/16", fixed("The services' address range.")),
-      podNetwork: meaning("10.42.0.0/16", fixed("The pods' address range.")),
+      serviceNetwork: defaultsTo("10.43.0.0/16", fixed("The services' address range.")),
+      podNetwork: defaultsTo("10.42.0.0/16", fixed("The pods' address range.")),
       dnsForwarder: text.optional(),
     }),
   ).describe("The cluster's own address ranges and DNS.");
-  const autoscaler = meaning(
+  const autoscaler = defaultsTo(
     {},
     closed({
-      expander: meaning(["most-pods"], texts.min(1).max(3)),
-      unneededTime: meaning("10m", text),
-      unreadyTime: meaning("20m", text),
-      utilizationThreshold: meaning(0.7, z.number().min(0.1).max(1)),
+      expander: defaultsTo(["most-pods"], texts.min(1).max(3)),
+      unneededTime: defaultsTo("10m", text),
+      unreadyTime: defaultsTo("20m", text),
+      utilizationThreshold: defaultsTo(0.7, z.number().min(0.1).max(1)),
     }),
   );
   const script = matching(/^\s*(#!|resolve:ssm:)/, "is not a script", "Start it with a line such as #!/bin/bash.");
-  const preInstallScript = having({ stored: (value) => String(value).trim() }, script).optional();
+  const preInstallScript = withTraits({ stored: (value) => String(value).trim() }, script).optional();
   const managed = {
     autoscaler: autoscaler.describe("How pools grow and shrink between minSize and maxSize."),
     preInstallScript: preInstallScript.describe("A script that each new node runs before it joins. It starts with #!."),
@@ -140,7 +140,7 @@ export function providerSchema(): z.ZodType {
   );
   const unmanagedNodePools = pools().describe("Pools of machines that you add yourself, with: slipway join");
 
-  return having(
+  return withTraits(
     { fixed: true },
     oneOf({
       aws: provider({ ...networked, ...awsShape() }).describe("EC2 instances in your AWS account."),
@@ -250,15 +250,15 @@ function awsShape(): z.ZodRawShape {
       .array(closed({ roleArn: text, externalId: text.optional(), sessionNamePrefix: text.optional() }))
       .optional(),
     image: image.describe(IMAGE),
-    skipCreateRoles: meaning(false, z.boolean()),
+    skipCreateRoles: defaultsTo(false, z.boolean()),
     awsTags: textMap.optional(),
     keyPair: text.optional(),
     diskEncryptionKeyArn: text.optional(),
     securityGroupIds: distinctTexts.optional(),
     extraNodePolicies: texts.optional(),
     nodePools: sizedPools({
-      instanceTypes: having({ list: "distinct" }, texts.min(1)).describe("The EC2 instance types to choose from."),
-      subnetIds: having({ list: "distinct" }, texts.min(1)).describe(
+      instanceTypes: withTraits({ list: "distinct" }, texts.min(1)).describe("The EC2 instance types to choose from."),
+      subnetIds: withTraits({ list: "distinct" }, texts.min(1)).describe(
         "The IDs of the subnets to spread the nodes over.",
       ),
       bootDiskSize: diskSize.min(20).default(20),
@@ -267,7 +267,7 @@ function awsShape(): z.ZodRawShape {
         .max(100)
         .default(0)
         .describe("The share of further nodes that are on demand. The rest are spot."),
-      spotAllocationStrategy: meaning("lowest-price", text),
+      spotAllocationStrategy: defaultsTo("lowest-price", text),
       overrideImage: image.optional().describe(POOL_IMAGE),
       extraSecurityGroupIds: distinctTexts.optional(),
       cpuOptions: closed({ nestedVirtualization: flag }).optional(),
@@ -292,7 +292,7 @@ function azureShape(): z.ZodRawShape {
     nodePools: sizedPools({
       size: machineType,
       subnetId,
-      zones: having({ list: "set" }, z.array(z.int().min(1).max(3))).describe(
+      zones: withTraits({ list: "set" }, z.array(z.int().min(1).max(3))).describe(
         "The availability zones to spread the nodes over.",
       ),
       bootDiskSize: diskSize.min(30),
@@ -352,7 +352,7 @@ function tritonShape(): z.ZodRawShape {
         "The Control Plane secret that holds the account's key pair: a name or a link.",
       ),
     }).describe("How Control Plane reaches Triton's API."),
-    loadBalancer: meaning({ gateway: {} }, oneOf({ manual, gateway: closed({}), none: closed({}) })),
+    loadBalancer: defaultsTo({ gateway: {} }, oneOf({ manual, gateway: closed({}), none: closed({}) })),
     firewallEnabled: flag,
     sshKeys: texts.optional().describe(SSH_KEYS),
     nodePools: sizedPools({

@@ -4,7 +4,7 @@ import { valueAt } from "../../values/path.ts";
 import { range } from "../../values/words.ts";
 import type { Inventory, Starter } from "../definition.ts";
 import { kubeconfigLifeSchema, matching } from "../fields.ts";
-import { type CommonSpec, commonShape, cplnNameSchema, lazily, meaning, text } from "./fields.ts";
+import { type CommonSpec, commonShape, cplnNameSchema, defaultsTo, lazily, text } from "./fields.ts";
 import { controlPlaneKind, refOfLink } from "./kind.ts";
 import { addOnsSchema } from "./mk8s-add-ons.ts";
 import { providerSchema } from "./mk8s-providers.ts";
@@ -41,7 +41,7 @@ const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
       "is not a Kubernetes version",
       "Give all three numbers, as in 1.34.2.",
     ).describe("The Kubernetes version, with all three numbers. It can only go up."),
-    firewall: meaning(
+    firewall: defaultsTo(
       ALLOW_ALL,
       z
         .array(
@@ -55,7 +55,7 @@ const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
     provider: (providerSchema() as z.ZodType<Mk8sSpec["provider"]>).describe(
       "Where the nodes run: exactly one of these. Changing it replaces the cluster.",
     ),
-    addOns: meaning({}, addOnsSchema()).describe(
+    addOns: defaultsTo({}, addOnsSchema()).describe(
       "What Control Plane installs in the cluster. An empty mapping, {}, turns one on.",
     ),
   }).refine((spec) => spec.kubeconfigServiceAccount || !spec.kubeconfigExpireSeconds, {

@@ -6,7 +6,7 @@ import type { Starter } from "../definition.ts";
 import { secretSchema } from "../fields.ts";
 import { commonShape, texts } from "./fields.ts";
 import { controlPlaneKind } from "./kind.ts";
-import { having } from "./traits.ts";
+import { withTraits } from "./traits.ts";
 
 export const SECRET_TYPES = [
   "opaque",
@@ -48,10 +48,10 @@ const dataSchema = z.union([z.string(), z.record(z.string(), z.union([secretSche
 
 const specSchema = closed({
   ...commonShape,
-  type: having({ fixed: true }, z.enum(SECRET_TYPES)).describe(
+  type: withTraits({ fixed: true }, z.enum(SECRET_TYPES)).describe(
     "What it holds, which decides the fields of data. Changing it replaces the secret.",
   ),
-  data: having({ secret: true, kept: true, stored: asStored }, dataSchema)
+  data: withTraits({ secret: true, kept: true, stored: asStored }, dataSchema)
     .optional()
     .describe("The content. Each value may be { secretRef: NAME }. Without it, what exists is left as it is."),
 }).check(rule(checkData));

@@ -14,7 +14,7 @@ export interface Traits {
   /** A union whose options have traits of their own. A value that fits none is taken for a secret. */
   mixed?: boolean;
   /** What its absence means. */
-  means?: unknown;
+  serverDefault?: unknown;
   /** When a spec lacks it, the live value stays. */
   kept?: boolean;
   /** A list whose order says nothing, or whose repeats the server drops. */
@@ -27,29 +27,29 @@ export interface Traits {
   derived?: string[];
 }
 
-export type Schema = z.core.$ZodType;
+export type FieldSchema = z.core.$ZodType;
 
 /** A schema that is derived from another, as by `describe`, inherits its entry. */
 const registry = z.registry<{ traits: Traits }>();
-const traitsOf = (schema: Schema): Traits | undefined => registry.get(schema)?.traits;
+const traitsOf = (schema: FieldSchema): Traits | undefined => registry.get(schema)?.traits;
 
-export function having<T extends z.ZodType>(traits: Traits, schema: T): T {
+export function withTraits<T extends z.ZodType>(traits: Traits, schema: T): T {
   const copy = schema.clone();
-  registry.add(copy as Schema, { traits: { ...traitsOf(schema), ...traits } });
+  registry.add(copy as FieldSchema, { traits: { ...traitsOf(schema), ...traits } });
   return copy;
 }
 
 /** A schema as a walk needs it. One with no children is a leaf, whatever its value holds. */
 export interface Field extends Traits {
-  shape?: Record<string, Schema>;
-  element?: Schema;
-  entry?: Schema;
+  shape?: Record<string, FieldSchema>;
+  element?: FieldSchema;
+  entry?: FieldSchema;
 }
 
-export function fieldOf(schema: Schema): Field {
+export function inspectField(schema: FieldSchema): Field {
   const traits = traitsOf(schema);
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault)
-    return { ...fieldOf(schema.unwrap()), ...traits };
+    return { ...inspectField(schema.unwrap()), ...traits };
   if (schema instanceof z.ZodObject) return { ...traits, shape: schema.shape };
   if (schema instanceof z.ZodArray) return { ...traits, element: schema.element };
   if (schema instanceof z.ZodRecord) return { ...traits, entry: schema.valueType };
@@ -58,26 +58,26 @@ export function fieldOf(schema: Schema): Field {
 
 /** Every value that is set and has a schema, parents first. */
 export function* fieldsIn(
-  schema: Schema,
+  schema: FieldSchema,
   value: unknown,
   path: Path = [],
 ): Generator<Field & { path: Path; value: unknown }> {
   if (value === undefined) return;
-  const field = fieldOf(optionFor(schema, value));
+  const field = inspectField(optionFor(schema, value));
   yield { ...field, path, value };
   const children = Array.isArray(value) ? value.entries() : Object.entries(isRecord(value) ? value : {});
   for (const [key, child] of children) {
-    const childSchema = childOf(field, key);
+    const childSchema = schemaForKey(field, key);
     if (childSchema) yield* fieldsIn(childSchema, child, [...path, key]);
   }
 }
 
-function optionFor(schema: Schema, value: unknown): Schema {
-  if (schema instanceof z.ZodOptional && fieldOf(schema).mixed) return optionFor(schema.unwrap(), value);
+function optionFor(schema: FieldSchema, value: unknown): FieldSchema {
+  if (schema instanceof z.ZodOptional && inspectField(schema).mixed) return optionFor(schema.unwrap(), value);
   if (!(schema instanceof z.ZodUnion && traitsOf(schema)?.mixed)) return schema;
-  return schema.options.find((option) => z.safeParse(option, value).success) ?? having({ secret: true }, schema);
+  return schema.options.find((option) => z.safeParse(option, value).success) ?? withTraits({ secret: true }, schema);
 }
 
-export function childOf({ shape, element, entry }: Field, key: string | number): Schema | undefined {
+export function schemaForKey({ shape, element, entry }: Field, key: string | number): FieldSchema | undefined {
   return shape ? (Object.hasOwn(shape, key) ? shape[key] : undefined) : (element ?? entry);
 }

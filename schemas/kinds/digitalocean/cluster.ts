@@ -7,7 +7,7 @@ import { slug, tagsSchema } from "./fields.ts";
 import { poolNameSchema, poolSchema } from "./pool.ts";
 
 /** Only one of each pair can be on. */
-export const RIVAL_ADD_ONS = [
+export const EXCLUSIVE_ADD_ONS = [
   ["amdGpuDevicePlugin", "amdGpuDraDriver"],
   ["nvidiaGpuDevicePlugin", "nvidiaGpuDraDriver"],
 ] as const;
@@ -190,7 +190,7 @@ function checkCompanions(spec: unknown): FieldProblem[] {
       message: `needs ${needed.join(".")}`,
       remedy: "Set both, or neither.",
     })),
-    ...RIVAL_ADD_ONS.filter((pair) => pair.every((name) => isSet([name, "enabled"]))).map(([plugin, driver]) => ({
+    ...EXCLUSIVE_ADD_ONS.filter((pair) => pair.every((name) => isSet([name, "enabled"]))).map(([plugin, driver]) => ({
       path: [driver, "enabled"],
       message: `cannot be on together with ${plugin}`,
       remedy: "Turn one of them off.",

@@ -13,7 +13,8 @@ export function settingOf(config: unknown, name: string): unknown {
   return valueAt(config, ["spec", ...name.split(".")]);
 }
 
-export const providerOf = (config: unknown): string => String(settingOf(config, "network.provider") || "kuberouter");
+export const networkProvider = (config: unknown): string =>
+  String(settingOf(config, "network.provider") || "kuberouter");
 
 export const EXTERNAL_ETCD: Path = ["spec", "storage", "etcd", "externalCluster"];
 export const KINE_SOURCE: Path = ["spec", "storage", "kine", "dataSource"];

@@ -59,4 +59,4 @@ export const optionsSchema = closed({
   skipDowngradeCheck: z.boolean().default(false).describe("Lets the version go back, which k0s does not support."),
   skipPortCheck: z.boolean().optional().describe("Joins a node even if a port that it needs is blocked."),
 });
-export type Options = z.infer<typeof optionsSchema>;
+export type K0sOptions = z.infer<typeof optionsSchema>;

@@ -2,7 +2,7 @@ import { onTestFinished } from "vitest";
 import {
   CPLN_ORG,
   CPLN_TOKEN,
-  type SimulatorOptions,
+  type CplnSimulatorOptions,
   startControlPlaneSimulator,
   type WireObject,
 } from "../../../local/simulators/controlplane/index.ts";
@@ -16,7 +16,7 @@ export function anMk8s(spec: object = {}) {
 }
 
 /** Starts a simulator on a clock that moves only when told to, and stops it when the test ends. */
-export async function aControlPlane(options: SimulatorOptions = {}) {
+export async function aControlPlane(options: CplnSimulatorOptions = {}) {
   let now = Date.UTC(2026, 0, 1);
   const simulator = await startControlPlaneSimulator({ now: () => now, ...options });
   onTestFinished(() => simulator.stop());

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Kind } from "../../../local/simulators/controlplane/index.ts";
+import type { ObjectKind } from "../../../local/simulators/controlplane/index.ts";
 import { aControlPlane, anMk8s, GENERIC, ORG, TOKEN_SECRET } from "./controlplane-fixture.ts";
 
 const UUID = "c33931f2-a26a-4e61-b85c-4e95a2ec431b";
@@ -67,7 +67,7 @@ describe("the simulated Control Plane's rules", () => {
     },
   );
 
-  it.each<[path: string, Kind, sent: { name: string }, stored: unknown]>([
+  it.each<[path: string, ObjectKind, sent: { name: string }, stored: unknown]>([
     ["description", "gvc", aGvc({}), "demo"],
     ["spec", "gvc", aGvc({}), { endpointNamingFormat: "org" }],
     [
@@ -119,7 +119,7 @@ describe("the simulated Control Plane's rules", () => {
     expect(simulator.put("gvc", { name: "demo", tags: { a: 1, b: true, c: null } }).tags).toEqual({ a: 1, b: "true" });
   });
 
-  it.each<[message: string, Kind, sent: { name: string; [field: string]: unknown }]>([
+  it.each<[message: string, ObjectKind, sent: { name: string; [field: string]: unknown }]>([
     ['"name" is invalid', "gvc", { name: "Bad" }],
     ['"spec.colour" is not allowed', "gvc", aGvc({ colour: "red" })],
     ['"spec.domain" is not allowed to be empty', "gvc", aGvc({ domain: "" })],
@@ -142,7 +142,7 @@ describe("the simulated Control Plane's rules", () => {
     expect(() => simulator.put(kind, sent)).toThrow(message);
   });
 
-  it.each<[message: string, Kind, name: string, patch: object]>([
+  it.each<[message: string, ObjectKind, name: string, patch: object]>([
     ['"name" cannot', "mk8s", "demo", { name: "other" }],
     ["cannot be lowered", "mk8s", "demo", { spec: { version: "1.31.13" } }],
     ['"spec.provider" cannot', "mk8s", "demo", { spec: { "$replace/provider": { aws: AWS } } }],

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Quirks, WireCluster } from "../../../local/simulators/digitalocean/index.ts";
+import type { DoQuirks, WireCluster } from "../../../local/simulators/digitalocean/index.ts";
 import { expectViolation } from "../../support/contracts/verify.ts";
 import { aCluster, aSimulator, CLUSTERS, WEB_POOL } from "./digitalocean-fixture.ts";
 
@@ -94,7 +94,7 @@ describe("updating a cluster", () => {
     expect((await send("PUT", path, { ha: false })).status).toBe(422);
   });
 
-  it.each<[Partial<Quirks>, object, object]>([
+  it.each<[Partial<DoQuirks>, object, object]>([
     [{}, {}, { surge_upgrade: false, auto_upgrade: true, maintenance_policy: { day: "any" } }],
     [{ omittedSurgeUpgrade: "kept" }, {}, { surge_upgrade: true }],
     [{ omittedMaintenancePolicy: "kept" }, {}, { maintenance_policy: { day: "monday" } }],

@@ -1,8 +1,8 @@
 import { expect, onTestFinished } from "vitest";
 import {
   type DigitalOceanSimulator,
+  type DoSimulatorOptions,
   SIMULATOR_TOKEN,
-  type SimulatorOptions,
   startDigitalOceanSimulator,
   type WireCluster,
 } from "../../../local/simulators/digitalocean/index.ts";
@@ -35,7 +35,7 @@ export function aCluster(overrides: object = {}): object {
 }
 
 /** Starts a simulator on a clock that moves only when told to, and stops it when the test ends. */
-export async function aSimulator(options: SimulatorOptions = {}): Promise<Fixture> {
+export async function aSimulator(options: DoSimulatorOptions = {}): Promise<Fixture> {
   let now = Date.UTC(2026, 0, 1);
   const simulator = await startDigitalOceanSimulator({ now: () => now, durations: { staleReads: 0 }, ...options });
   onTestFinished(() => simulator.stop());

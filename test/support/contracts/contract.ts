@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
 import * as z from "zod";
-import type { Message } from "../../../local/simulators/traffic.ts";
+import type { TrafficMessage } from "../../../local/simulators/traffic.ts";
 import { type Body, type Document, type Operation, type Parameter, resolve, type Schema } from "./openapi.ts";
 import { type Direction, strictSchema } from "./strict-schema.ts";
 
@@ -33,12 +33,12 @@ export class Contract {
   }
 
   /** One line for each way in which the message breaks the contract. */
-  violations(message: Message): string[] {
+  violations(message: TrafficMessage): string[] {
     const subject = message.kind === "request" ? "request" : `reply ${message.status} to`;
     return this.problems(message).map((problem) => `${subject} ${message.method} ${message.path}: ${problem}`);
   }
 
-  private problems(message: Message): string[] {
+  private problems(message: TrafficMessage): string[] {
     const { pathname, searchParams } = new URL(`http://127.0.0.1${message.path}`);
     const route = this.routes.find(({ pattern }) => pattern.test(pathname));
     const operation = route?.operations[message.method.toLowerCase()];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
-import type { Message } from "../../../local/simulators/traffic.ts";
+import type { TrafficMessage } from "../../../local/simulators/traffic.ts";
 import { problemsWith } from "./contract.ts";
 import { correctControlPlane } from "./controlplane-overlay.ts";
 import { at, type Schema } from "./openapi.ts";
@@ -12,7 +12,7 @@ const WRITE_PATH = new RegExp(`^/org/[^/]+/(${KINDS.join("|")})(/[^-/][^/]*)?$`)
 const OPERATOR = /^\$(replace|append|drop|patch)\//;
 
 /** Checks the bodies of writes against the schemas of Control Plane's Kubernetes operator. */
-export function loadContract(folder: string): { violations(message: Message): string[] } {
+export function loadContract(folder: string): { violations(message: TrafficMessage): string[] } {
   const { schemas } = JSON.parse(readFileSync(join(folder, "controlplane-crd-schemas.json"), "utf8"));
   correctControlPlane(schemas);
   const ajv = new Ajv({ allErrors: true, strict: false });

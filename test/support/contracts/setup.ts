@@ -1,11 +1,11 @@
 /** Runs before every test file, and holds each simulator in its process to the contract, however it was started. */
 import { afterAll, beforeEach } from "vitest";
-import { type Message, traffic } from "../../../local/simulators/traffic.ts";
+import { type TrafficMessage, traffic } from "../../../local/simulators/traffic.ts";
 import { CONTRACTS, record, VENDORS, verifyContract } from "./verify.ts";
 
 if (CONTRACTS) {
   for (const vendor of VENDORS) {
-    const observe = (message: unknown) => record(vendor, message as Message);
+    const observe = (message: unknown) => record(vendor, message as TrafficMessage);
     const channel = traffic(vendor);
     channel.subscribe(observe);
     afterAll(() => void channel.unsubscribe(observe));

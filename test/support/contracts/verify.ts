@@ -1,10 +1,10 @@
-import type { Message } from "../../../local/simulators/traffic.ts";
+import type { TrafficMessage } from "../../../local/simulators/traffic.ts";
 
 /** The folder of the vendors' own schemas, which are not ours to commit. Without it, nothing is checked. */
 export const CONTRACTS = process.env.SLIPWAY_CONTRACTS;
 
 interface Checker {
-  violations(message: Message): string[];
+  violations(message: TrafficMessage): string[];
 }
 
 /** Imported on first use, so that test files that start no simulator do not pay for Ajv. */
@@ -17,10 +17,10 @@ type Vendor = keyof typeof MODULES;
 export const VENDORS = Object.keys(MODULES) as Vendor[];
 
 const checkers: Partial<Record<Vendor, Promise<Checker>>> = {};
-const unchecked: Record<Vendor, Message[]> = { digitalocean: [], controlplane: [] };
+const unchecked: Record<Vendor, TrafficMessage[]> = { digitalocean: [], controlplane: [] };
 const expected: RegExp[] = [];
 
-export function record(vendor: Vendor, message: Message): void {
+export function record(vendor: Vendor, message: TrafficMessage): void {
   // As it went over the wire, and out of reach of later changes.
   unchecked[vendor].push(JSON.parse(JSON.stringify(message)));
 }
@@ -43,7 +43,7 @@ export async function verifyContract(): Promise<void> {
   if (problems.length > 0) throw new Error(`A vendor's contract was broken:\n${problems.join("\n")}`);
 }
 
-export async function violationsIn(vendor: Vendor, messages: Message[]): Promise<string[]> {
+export async function violationsIn(vendor: Vendor, messages: TrafficMessage[]): Promise<string[]> {
   if (!CONTRACTS || messages.length === 0) return [];
   checkers[vendor] ??= MODULES[vendor]().then(({ loadContract }) => loadContract(CONTRACTS));
   const checker = await checkers[vendor];

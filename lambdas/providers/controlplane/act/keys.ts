@@ -2,24 +2,24 @@ import { SECOND } from "../../../engine/clock.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
 import { nameOfKey } from "../../../vendors/controlplane/client.ts";
-import { serverUrlOf } from "../kinds.ts";
-import type { InputOf, KubeconfigSource } from "../model.ts";
-import { readOwn, retryingConflicts, type Session, waiting } from "./session.ts";
+import { apiServerUrl } from "../kinds.ts";
+import type { CplnInputFor, KubeconfigSource } from "../model.ts";
+import { type CplnSession, readOwn, retryingConflicts, waiting } from "./session.ts";
 
 export async function issueKubeconfig(
-  { subject, context, attempt }: Session,
-  { account, seconds, previous }: InputOf<"issue-kubeconfig">,
+  { resource, context, attempt }: CplnSession,
+  { account, seconds, previous }: CplnInputFor<"issue-kubeconfig">,
 ): Promise<ActResult> {
-  const { api } = subject;
-  const cluster = await readOwn(subject);
-  const server = serverUrlOf(cluster);
+  const { api } = resource;
+  const cluster = await readOwn(resource);
+  const server = apiServerUrl(cluster);
   const certificates = server && (await api.certificateAuthority(cluster.name));
   if (!server || !certificates) return waiting(attempt, "the cluster has no certificate yet");
 
   // Noted first, so that a key whose reply is lost is looked for there.
   await context.remember((memo) => ({ ...memo, keyAccounts: [...new Set([...(memo.keyAccounts ?? []), account])] }));
   // Clusters that share the account may add their keys at the same moment.
-  const token = await retryingConflicts(api.addKey(account, subject.keyDescription));
+  const token = await retryingConflicts(api.addKey(account, resource.keyDescription));
   context.conceal(token);
   const name = `${api.org}/${cluster.name}/${cluster.alias}`;
   const kubeconfig = renderKubeconfig({
@@ -36,8 +36,10 @@ export async function issueKubeconfig(
   return DONE;
 }
 
-export async function revoke({ subject }: Session, { account, keys }: InputOf<"revoke">): Promise<ActResult> {
-  const present = subject.ownAmong((await subject.api.keysOf(account)) ?? []).filter((name) => keys.includes(name));
-  if (present.length > 0) await retryingConflicts(subject.api.dropKeys(account, present));
+export async function revoke({ resource }: CplnSession, { account, keys }: CplnInputFor<"revoke">): Promise<ActResult> {
+  const present = resource
+    .ownKeyNames((await resource.api.listKeys(account)) ?? [])
+    .filter((name) => keys.includes(name));
+  if (present.length > 0) await retryingConflicts(resource.api.dropKeys(account, present));
   return DONE;
 }

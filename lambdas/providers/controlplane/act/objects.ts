@@ -2,14 +2,14 @@ import { RISKS } from "../../../../schemas/api/plan.ts";
 import { MARK_TAG } from "../../../../schemas/kinds/controlplane/fields.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
-import type { Item } from "../../../vendors/controlplane/client.ts";
+import type { CplnObject } from "../../../vendors/controlplane/client.ts";
 import { isRefusal, unless } from "../../../vendors/http.ts";
-import { noting } from "../../../vendors/unanswered.ts";
+import { sendRecordedCreate } from "../../../vendors/pending-creates.ts";
 import { overlay } from "../compare.ts";
-import { droppedPools, isEnvelope, riskOf, schemaOf, serverUrlOf } from "../kinds.ts";
-import type { Body, InputOf } from "../model.ts";
+import { apiServerUrl, assessRisk, droppedPools, isEnvelope, specSchemaFor } from "../kinds.ts";
+import type { Body, CplnInputFor } from "../model.ts";
 import { envelopePatch, isProtected, markOn } from "../tags.ts";
-import { find, readOwn, retryingConflicts, type Session, specOf, titleOf, waiting } from "./session.ts";
+import { type CplnSession, displayName, find, readOwn, retryingConflicts, specToApply, waiting } from "./session.ts";
 
 const SENT = "sent";
 /** What used an object lets go of it some time after it is gone itself. */
@@ -17,49 +17,52 @@ const LINK_PATIENCE_SECONDS = 600;
 /** An object shows no sign of its deletion, and the reply that accepted it may have been a proxy's. */
 const REPEAT_DELETE_SECONDS = 300;
 
-export async function create(session: Session): Promise<ActResult> {
-  const { subject, context, attempt } = session;
-  const { api, kind, target } = subject;
+export async function create(session: CplnSession): Promise<ActResult> {
+  const { resource, context, attempt } = session;
+  const { api, kind, target } = resource;
   if (attempt.checkpoint === SENT) return await awaitReady(session);
   // An earlier attempt may have created it and never heard the reply.
-  if ((await find(subject)) === undefined) {
-    const spec = specOf(subject);
-    const { wanted } = await subject.compare(spec, undefined);
-    await noting(
+  if ((await find(resource)) === undefined) {
+    const spec = specToApply(resource);
+    const { wanted } = await resource.compare(spec, undefined);
+    await sendRecordedCreate(
       (askedAt) => context.remember((memo) => ({ ...memo, askedAt })),
       { before: target.memo?.askedAt, now: context.clock.now() },
-      () => retryingConflicts(api.create(kind.wire, { ...subject.envelopeOf(spec), ...kind.createFields(wanted) })),
+      () => retryingConflicts(api.create(kind.wire, { ...resource.envelope(spec), ...kind.createFields(wanted) })),
     );
   }
-  const live = await readOwn(subject);
+  const live = await readOwn(resource);
   await context.remember((memo) => ({ ...memo, id: live.id }));
   return await readiness(session, live);
 }
 
-export async function awaitAnswer({ subject, attempt }: Session): Promise<ActResult> {
-  return subject.isInDoubt && !(await subject.read()) ? waiting(attempt, "not there so far") : DONE;
+export async function awaitAnswer({ resource, attempt }: CplnSession): Promise<ActResult> {
+  return resource.isCreatePending && !(await resource.read()) ? waiting(attempt, "not there so far") : DONE;
 }
 
-export async function awaitReady(session: Session): Promise<ActResult> {
-  return await readiness(session, await readOwn(session.subject));
+export async function awaitReady(session: CplnSession): Promise<ActResult> {
+  return await readiness(session, await readOwn(session.resource));
 }
 
-async function readiness({ subject, attempt }: Session, live: Item): Promise<ActResult> {
-  if (subject.kind.wire !== "mk8s") return DONE;
-  if (serverUrlOf(live) === undefined) return waiting(attempt, "starting the control plane", SENT);
-  const { ready, message } = await subject.api.readiness(live.name);
+async function readiness({ resource, attempt }: CplnSession, live: CplnObject): Promise<ActResult> {
+  if (resource.kind.wire !== "mk8s") return DONE;
+  if (apiServerUrl(live) === undefined) return waiting(attempt, "starting the control plane", SENT);
+  const { ready, message } = await resource.api.readiness(live.name);
   return ready ? DONE : waiting(attempt, message ?? "not ready", SENT);
 }
 
-export async function update(session: Session, { risk, drops, hasWorkloads }: InputOf<"update">): Promise<ActResult> {
-  const { subject, attempt } = session;
-  const { api, kind } = subject;
+export async function update(
+  session: CplnSession,
+  { risk, drops, hasWorkloads }: CplnInputFor<"update">,
+): Promise<ActResult> {
+  const { resource, attempt } = session;
+  const { api, kind } = resource;
   if (attempt.checkpoint === SENT) return await awaitReady(session);
-  const live = await readOwn(subject);
-  const { wanted, liveBody, differences } = await subject.compare(specOf(subject), live);
+  const live = await readOwn(resource);
+  const { wanted, liveBody, differences } = await resource.compare(specToApply(resource), live);
 
   // Someone may have added a pool since the plan was made. Undoing more than was planned is for the next plan.
-  const riskNow = riskOf(differences, (difference) => kind.disrupts(difference, hasWorkloads));
+  const riskNow = assessRisk(differences, (difference) => kind.disrupts(difference, hasWorkloads));
   const isAsPlanned =
     RISKS.indexOf(riskNow) <= RISKS.indexOf(risk) &&
     droppedPools(differences).every((pool) => drops.includes(pool)) &&
@@ -67,45 +70,45 @@ export async function update(session: Session, { risk, drops, hasWorkloads }: In
   if (differences.length === 0 || !isAsPlanned) return DONE;
 
   const changesBody = !differences.every(isEnvelope);
-  const fields = changesBody ? kind.patchFields(overlay(schemaOf(kind), liveBody, wanted) as Body) : {};
+  const fields = changesBody ? kind.patchFields(overlay(specSchemaFor(kind), liveBody, wanted) as Body) : {};
   await retryingConflicts(api.patch(kind.wire, live, { ...envelopePatch(differences.filter(isEnvelope)), ...fields }));
   return changesBody && kind.wire === "mk8s" ? waiting(attempt, "accepted by Control Plane", SENT) : DONE;
 }
 
-export async function mark({ subject, context }: Session, { id, seen }: InputOf<"mark">): Promise<ActResult> {
-  const live = await subject.read();
-  if (live?.id !== id || ![seen, subject.mark].includes(markOn(live))) throw ownerChanged(titleOf(subject));
+export async function mark({ resource, context }: CplnSession, { id, seen }: CplnInputFor<"mark">): Promise<ActResult> {
+  const live = await resource.read();
+  if (live?.id !== id || ![seen, resource.mark].includes(markOn(live))) throw ownerChanged(displayName(resource));
   if (markOn(live) === seen) {
-    await retryingConflicts(subject.api.patch(subject.kind.wire, live, { tags: { [MARK_TAG]: subject.mark } }));
+    await retryingConflicts(resource.api.patch(resource.kind.wire, live, { tags: { [MARK_TAG]: resource.mark } }));
   }
   await context.remember((memo) => ({ ...memo, id }));
   return DONE;
 }
 
-export async function unmark({ subject }: Session): Promise<ActResult> {
-  const live = await subject.read();
-  if (subject.owns(live))
-    await retryingConflicts(subject.api.patch(subject.kind.wire, live, { tags: { [MARK_TAG]: null } }));
+export async function unmark({ resource }: CplnSession): Promise<ActResult> {
+  const live = await resource.read();
+  if (resource.owns(live))
+    await retryingConflicts(resource.api.patch(resource.kind.wire, live, { tags: { [MARK_TAG]: null } }));
   return DONE;
 }
 
-export async function remove(session: Session, { id, children }: InputOf<"delete">): Promise<ActResult> {
-  const { subject, context, attempt } = session;
-  const { api, kind, target } = subject;
-  const live = await subject.read();
+export async function remove(session: CplnSession, { id, children }: CplnInputFor<"delete">): Promise<ActResult> {
+  const { resource, context, attempt } = session;
+  const { api, kind, target } = resource;
+  const live = await resource.read();
   if (live?.id !== id) {
     await context.remember((memo) => ({ ...memo, id: undefined, deleting: undefined, doomed: undefined }));
     return DONE;
   }
   const isRepeat = attempt.checkpoint === SENT && attempt.elapsedSeconds > REPEAT_DELETE_SECONDS;
   if (target.memo?.deleting && !isRepeat) return waiting(attempt, "deleting", attempt.checkpoint);
-  if (markOn(live) !== subject.mark) throw ownerChanged(titleOf(subject));
+  if (markOn(live) !== resource.mark) throw ownerChanged(displayName(resource));
 
   // A child or a protection that has come since the approval is for the next plan.
-  const present = kind.wire === "gvc" ? await api.childrenOf(live.name) : [];
+  const present = kind.wire === "gvc" ? await api.listChildren(live.name) : [];
   if (isProtected(live) || present.some((child) => !children.includes(child))) return DONE;
   if (isRepeat) {
-    await unless([400, 409], api.delete(subject.path));
+    await unless([400, 409], api.delete(resource.path));
     return waiting(attempt, "deleting", SENT);
   }
   const isAccepted = await retryingConflicts(deleteOrEmpty(session, present), LINK_PATIENCE_SECONDS);
@@ -119,7 +122,7 @@ export async function remove(session: Session, { id, children }: InputOf<"delete
  * Whether a GVC takes its children along or has to be emptied first is not documented. It is emptied only if the refusal
  * speaks of them, or it could lose its data and still stay.
  */
-async function deleteOrEmpty({ subject: { api, path } }: Session, children: string[]): Promise<boolean> {
+async function deleteOrEmpty({ resource: { api, path } }: CplnSession, children: string[]): Promise<boolean> {
   try {
     return await api.delete(path);
   } catch (error) {

@@ -1,41 +1,41 @@
 import { asTransient, SlipwayError } from "../../../engine/errors.ts";
 import type { ActContext, ActResult, Attempt } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
-import type { Item } from "../../../vendors/controlplane/client.ts";
+import type { CplnObject } from "../../../vendors/controlplane/client.ts";
 import { isRefusal } from "../../../vendors/http.ts";
-import { notShownYet } from "../../../vendors/unanswered.ts";
-import type { Memo, Spec } from "../model.ts";
-import type { Subject } from "../subject.ts";
+import { notShownYet } from "../../../vendors/pending-creates.ts";
+import type { CplnMemo, CplnSpec } from "../model.ts";
+import type { CplnResource } from "../resource.ts";
 
 /** One call of one action. */
-export interface Session {
-  subject: Subject;
-  context: ActContext<Memo>;
+export interface CplnSession {
+  resource: CplnResource;
+  context: ActContext<CplnMemo>;
   attempt: Attempt;
 }
 
-export function specOf({ target }: Subject): Spec {
+export function specToApply({ target }: CplnResource): CplnSpec {
   if (target.goal.intent !== "apply") throw new Error("A change was planned without a spec.");
   return target.goal.spec;
 }
 
-export function titleOf({ kind, target }: Subject): string {
+export function displayName({ kind, target }: CplnResource): string {
   return `${kind.noun} ${target.name}`;
 }
 
 /** Undefined only if it is not there, and no request for it can still take effect. */
-export async function find(subject: Subject): Promise<Item | undefined> {
-  const live = await subject.read();
-  if (live === undefined && subject.isInDoubt) throw notShownYet("Control Plane", titleOf(subject));
+export async function find(resource: CplnResource): Promise<CplnObject | undefined> {
+  const live = await resource.read();
+  if (live === undefined && resource.isCreatePending) throw notShownYet("Control Plane", displayName(resource));
   return live;
 }
 
 /** A service whose object has been taken over stops writing, even in the middle of an operation. */
-export async function readOwn(subject: Subject): Promise<Item> {
-  const live = await find(subject);
-  if (subject.owns(live)) return live;
-  if (live) throw ownerChanged(titleOf(subject));
-  throw new SlipwayError("Vanished", `The ${titleOf(subject)} was deleted while Slipway was working on it.`, {
+export async function readOwn(resource: CplnResource): Promise<CplnObject> {
+  const live = await find(resource);
+  if (resource.owns(live)) return live;
+  if (live) throw ownerChanged(displayName(resource));
+  throw new SlipwayError("Vanished", `The ${displayName(resource)} was deleted while Slipway was working on it.`, {
     remedy: "Apply it again to recreate it, or delete it.",
   });
 }

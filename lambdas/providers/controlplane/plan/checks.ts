@@ -2,15 +2,18 @@ import type { Problem } from "../../../../schemas/api/problem.ts";
 import { refOfLink } from "../../../../schemas/kinds/controlplane/kind.ts";
 import { formatPath, valueAt } from "../../../../schemas/values/path.ts";
 import { isBelow, minorNumber } from "../../../../schemas/values/version.ts";
-import { schemaOf } from "../kinds.ts";
+import { specSchemaFor } from "../kinds.ts";
 import { isChildLink, linksIn } from "../links.ts";
-import type { Spec } from "../model.ts";
+import type { CplnSpec } from "../model.ts";
 import { TERRAFORM_TAG } from "../tags.ts";
-import type { Draft, Situation } from "./draft.ts";
+import type { CplnDraft, PlanContext } from "./draft.ts";
 
 /** What is wrong with a spec, or worth a warning, whatever the plan does. */
-export function checkSpec({ kind, org, deadLinks, live, objections, readiness }: Situation, spec: Spec): Draft {
-  const foreign = linksIn(schemaOf(kind), spec).filter((link) => link.org !== undefined && link.org !== org);
+export function checkSpec(
+  { kind, org, deadLinks, live, objections, readiness }: PlanContext,
+  spec: CplnSpec,
+): CplnDraft {
+  const foreign = linksIn(specSchemaFor(kind), spec).filter((link) => link.org !== undefined && link.org !== org);
   const postponed = deadLinks
     .filter(isChildLink)
     .map((link) => `${formatPath(link.path)} waits for ${link.kind} ${link.name} to be made`);
@@ -37,7 +40,7 @@ export function checkSpec({ kind, org, deadLinks, live, objections, readiness }:
   };
 }
 
-export function creationProblems({ kind, title }: Situation, spec: Spec): Problem[] {
+export function creationProblems({ kind, title }: PlanContext, spec: CplnSpec): Problem[] {
   if (kind.wire === "secret" && valueAt(spec, ["data"]) === undefined) {
     return [{ field: "spec.data", message: `is required to create ${title}.`, remedy: "Add it." }];
   }
@@ -47,17 +50,17 @@ export function creationProblems({ kind, title }: Situation, spec: Spec): Proble
   return [];
 }
 
-function versionChange({ differences }: Situation): { from: string; to: string; goesUp: boolean } | undefined {
+function versionChange({ differences }: PlanContext): { from: string; to: string; goesUp: boolean } | undefined {
   const change = differences.find(({ path }) => path[0] === "version");
   const [from, to] = [String(change?.from), String(change?.to)];
   return change && { from, to, goesUp: isBelow(from, to) };
 }
 
-export function checkUpgrade(situation: Situation): Draft {
-  const change = versionChange(situation);
+export function checkUpgrade(context: PlanContext): CplnDraft {
+  const change = versionChange(context);
   if (change === undefined) return {};
   const { from, to, goesUp } = change;
-  const refuse = (message: string, remedy: string): Draft => ({
+  const refuse = (message: string, remedy: string): CplnDraft => ({
     refusals: [{ field: "spec.version", message, remedy }],
   });
   if (!goesUp) return refuse(`is below the live ${from}, and cannot go down.`, `Set it to ${from}.`);
@@ -69,7 +72,7 @@ export function checkUpgrade(situation: Situation): Draft {
     : { warnings: [`The upgrade to ${to} cannot be undone.`] };
 }
 
-export function replacementWarnings(situation: Situation): string[] {
-  const change = versionChange(situation);
+export function replacementWarnings(context: PlanContext): string[] {
+  const change = versionChange(context);
   return change && !change.goesUp ? [`The cluster runs ${change.from}, and the new one gets ${change.to}.`] : [];
 }

@@ -1,16 +1,16 @@
 import { digestOf } from "../../../engine/ids.ts";
 import { isKubeconfigDue } from "../../../engine/provider.ts";
-import type { Item } from "../../../vendors/controlplane/client.ts";
-import type { Spec } from "../model.ts";
-import { sourceOf } from "../model.ts";
-import { type Action, action, type Draft, type Situation } from "./draft.ts";
+import type { CplnObject } from "../../../vendors/controlplane/client.ts";
+import type { CplnSpec } from "../model.ts";
+import { parseKubeconfigSource } from "../model.ts";
+import { action, type CplnAction, type CplnDraft, type PlanContext } from "./draft.ts";
 
 const WEEK_SECONDS = 7 * 24 * 3600;
 
-const asUpkeep = (step: Action): Action => ({ ...step, upkeep: true });
+const asUpkeep = (step: CplnAction): CplnAction => ({ ...step, upkeep: true });
 
 /** Revokes every key of this resource's but those `inUse`, and so also one whose reply was lost. */
-export function revocations({ keys }: Situation, inUse: (string | undefined)[] = []): Action[] {
+export function revocations({ keys }: PlanContext, inUse: (string | undefined)[] = []): CplnAction[] {
   return [...keys].flatMap(([account, names]) => {
     const unused = names.filter((name) => !inUse.includes(name));
     const summary = `Revoke ${unused.length === 1 ? "an unused key" : `${unused.length} unused keys`} of service account ${account}`;
@@ -21,21 +21,21 @@ export function revocations({ keys }: Situation, inUse: (string | undefined)[] =
 }
 
 /** A key never expires by itself. Each is replaced at half of the kubeconfig's life, and revoked at the next renewal. */
-export function planKubeconfig(situation: Situation, spec: Spec, cluster: Item | undefined): Draft {
-  const { target, keys, ownAccount, now } = situation;
+export function planKubeconfig(context: PlanContext, spec: CplnSpec, cluster: CplnObject | undefined): CplnDraft {
+  const { target, keys, ownAccount, now } = context;
   const { kubeconfigServiceAccount: account } = spec;
   const stored = target.kubeconfig;
-  const source = sourceOf(stored);
+  const source = parseKubeconfigSource(stored);
   const memo = {
     keyAccounts: [...keys].filter(([name, own]) => name === account || own.length > 0).map(([name]) => name),
   };
-  const refuse = (message: string, remedy: string): Draft => ({
+  const refuse = (message: string, remedy: string): CplnDraft => ({
     refusals: [{ field: "spec.kubeconfigServiceAccount", message, remedy }],
   });
 
   if (account === undefined) {
     const drop = stored ? [action("drop-kubeconfig", "Remove the kubeconfig", { do: "drop-kubeconfig" })] : [];
-    return { memo, stages: [[...drop, ...revocations(situation)].map(asUpkeep)] };
+    return { memo, stages: [[...drop, ...revocations(context)].map(asUpkeep)] };
   }
   if (account === ownAccount) {
     return refuse(`${account} is Slipway's own service account.`, "Name one that may use only this cluster.");
@@ -54,7 +54,7 @@ export function planKubeconfig(situation: Situation, spec: Spec, cluster: Item |
   const input = { do: "issue-kubeconfig", account, seconds, previous: works ? source.key : undefined } as const;
   const summary = `${stored ? "Renew" : "Store"} the kubeconfig, with a new key of service account ${account}`;
   const issue = isDue ? [action(`kubeconfig:${cluster?.id}:${stored?.issuedAt ?? "first"}`, summary, input)] : [];
-  const stages = [revocations(situation, [source?.key, source?.previous]), issue];
+  const stages = [revocations(context, [source?.key, source?.previous]), issue];
   // For a cluster that has yet to be made, it is part of the creation.
   return { memo, stages: cluster ? stages.map((stage) => stage.map(asUpkeep)) : stages };
 }

@@ -2,36 +2,49 @@ import { digestOf } from "../../../engine/ids.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
 import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
 import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
-import type { Item } from "../../../vendors/controlplane/client.ts";
-import { isInDoubt } from "../../../vendors/unanswered.ts";
+import type { CplnObject } from "../../../vendors/controlplane/client.ts";
+import { isCreatePending } from "../../../vendors/pending-creates.ts";
 import type { Difference } from "../compare.ts";
 import { hideSecretsIn } from "../compare.ts";
-import { type CplnKind, droppedPools, isEnvelope, outputsOf, riskOf, schemaOf, serverUrlOf } from "../kinds.ts";
-import type { CplnTarget, Facts, Input, Memo, Spec } from "../model.ts";
-import { sourceOf } from "../model.ts";
-import { ownFields } from "../subject.ts";
+import {
+  apiServerUrl,
+  assessRisk,
+  type CplnKind,
+  droppedPools,
+  isEnvelope,
+  specSchemaFor,
+  toOutputs,
+} from "../kinds.ts";
+import type { CplnFacts, CplnInput, CplnMemo, CplnSpec, CplnTarget } from "../model.ts";
+import { parseKubeconfigSource } from "../model.ts";
+import { ownFields } from "../resource.ts";
 import { isProtected, markOn, markValue, PROTECTED_TAG } from "../tags.ts";
 import { checkSpec, checkUpgrade, creationProblems, replacementWarnings } from "./checks.ts";
-import { action, type Draft, type Situation, toChange } from "./draft.ts";
+import { action, type CplnDraft, type PlanContext, toChange } from "./draft.ts";
 import { planKubeconfig, revocations } from "./keys.ts";
 
-export function plan(kind: CplnKind, target: CplnTarget, facts: Facts, now: number): ProviderPlan<Memo, Input> {
+export function plan(
+  kind: CplnKind,
+  target: CplnTarget,
+  facts: CplnFacts,
+  now: number,
+): ProviderPlan<CplnMemo, CplnInput> {
   const { live, org } = facts;
   const own = live && markOn(live) === markValue(target.mark) ? live : undefined;
   const known = own ?? (live?.id === target.memo?.id ? live : undefined);
-  const situation = { ...facts, kind, target, now, title: `${kind.noun} ${target.name}` };
-  const askedAt = live === undefined && isInDoubt(target.memo?.askedAt, now) ? target.memo?.askedAt : undefined;
-  const memo: Memo = { format: 1, org, id: known?.id, askedAt, keyAccounts: target.memo?.keyAccounts };
-  return toPlan(draft(situation, own, known !== undefined), memo, known ? outputsOf(known, org) : {});
+  const context = { ...facts, kind, target, now, title: `${kind.noun} ${target.name}` };
+  const askedAt = live === undefined && isCreatePending(target.memo?.askedAt, now) ? target.memo?.askedAt : undefined;
+  const memo: CplnMemo = { format: 1, org, id: known?.id, askedAt, keyAccounts: target.memo?.keyAccounts };
+  return toPlan(draft(context, own, known !== undefined), memo, known ? toOutputs(known, org) : {});
 }
 
-function draft(situation: Situation, own: Item | undefined, wasOurs: boolean): Draft {
-  const { live, target, title } = situation;
+function draft(context: PlanContext, own: CplnObject | undefined, wasOurs: boolean): CplnDraft {
+  const { live, target, title } = context;
   const { goal } = target;
   // Nobody else could revoke the keys, or know what they are for.
-  const revoking: Draft = { stages: [revocations(situation)] };
+  const revoking: CplnDraft = { stages: [revocations(context)] };
   // A resource is not forgotten while an object with its mark may still appear.
-  if (goal.intent !== "apply" && live === undefined && isInDoubt(target.memo?.askedAt, situation.now)) {
+  if (goal.intent !== "apply" && live === undefined && isCreatePending(target.memo?.askedAt, context.now)) {
     const summary = `Wait for the ${title} that Control Plane was asked for, in case it appears`;
     return { stages: [[action("await-answer", summary, { do: "await-answer" })]] };
   }
@@ -40,24 +53,24 @@ function draft(situation: Situation, own: Item | undefined, wasOurs: boolean): D
     return inOrder(revoking, { stages: [unmarking] });
   }
 
-  const refusal: Draft = { refusals: [notOurs(title, live && markOn(live), wasOurs)], isForeign: true };
+  const refusal: CplnDraft = { refusals: [notOurs(title, live && markOn(live), wasOurs)], isForeign: true };
   if (goal.intent === "delete") {
-    if (own) return inOrder(planRemoval(situation, own), revoking);
+    if (own) return inOrder(planRemoval(context, own), revoking);
     return wasOurs ? refusal : revoking;
   }
 
-  const checks = checkSpec(situation, goal.spec);
-  if (live === undefined) return inOrder(checks, planCreation(situation, goal.spec));
-  if (own) return inOrder(checks, planOwned(situation, goal.spec, own));
+  const checks = checkSpec(context, goal.spec);
+  if (live === undefined) return inOrder(checks, planCreation(context, goal.spec));
+  if (own) return inOrder(checks, planOwned(context, goal.spec, own));
   if (!mayClaim(goal.claim, markOn(live))) return refusal;
   const summary = `${markOn(live) ? "Take over" : "Adopt"} ${title}, by putting the ownership tag on it`;
   const marking = action(`mark:${live.id}`, summary, { do: "mark", id: live.id, seen: markOn(live) });
-  return inOrder(checks, { stages: [[{ ...marking, adopts: true }]] }, planOwned(situation, goal.spec, live));
+  return inOrder(checks, { stages: [[{ ...marking, adopts: true }]] }, planOwned(context, goal.spec, live));
 }
 
-function planCreation(situation: Situation, spec: Spec): Draft {
-  const { kind, org, title } = situation;
-  const shown = Object.entries(hideSecretsIn(schemaOf(kind), ownFields(spec)));
+function planCreation(context: PlanContext, spec: CplnSpec): CplnDraft {
+  const { kind, org, title } = context;
+  const shown = Object.entries(hideSecretsIn(specSchemaFor(kind), ownFields(spec)));
   const creation = action(
     "create",
     `Create ${title} in org ${org}`,
@@ -66,39 +79,39 @@ function planCreation(situation: Situation, spec: Spec): Draft {
     shown.map(([field, to]) => ({ field, to })),
   );
   return inOrder(
-    { stages: [[creation]], refusals: creationProblems(situation, spec), memo: { awaitsReady: kind.wire === "mk8s" } },
-    planKubeconfig(situation, spec, undefined),
+    { stages: [[creation]], refusals: creationProblems(context, spec), memo: { awaitsReady: kind.wire === "mk8s" } },
+    planKubeconfig(context, spec, undefined),
   );
 }
 
-function planOwned(situation: Situation, spec: Spec, live: Item): Draft {
-  const { kind, target, title, differences, readiness } = situation;
+function planOwned(context: PlanContext, spec: CplnSpec, live: CplnObject): CplnDraft {
+  const { kind, target, title, differences, readiness } = context;
   if (target.memo?.deleting && target.memo.id === live.id) {
-    return inOrder(planRemoval(situation, live), planCreation(situation, spec));
+    return inOrder(planRemoval(context, live), planCreation(context, spec));
   }
   const isCluster = kind.wire === "mk8s";
-  const upkeep = planKubeconfig(situation, spec, live);
+  const upkeep = planKubeconfig(context, spec, live);
   // Checks go by the last spec that converged, and would take the key of a newer one for a stray.
-  const switchesAccount = sourceOf(target.kubeconfig)?.account !== spec.kubeconfigServiceAccount;
+  const switchesAccount = parseKubeconfigSource(target.kubeconfig)?.account !== spec.kubeconfigServiceAccount;
   const replacing = differences.filter(({ fixed }) => fixed);
   if (replacing.length > 0) {
     // The old cluster may have to last a long time, if nobody approves. Its keys are all that the new one would revoke.
     const creation = planCreation(
-      { ...situation, keys: new Map([...situation.keys.keys()].map((name) => [name, []])) },
+      { ...context, keys: new Map([...context.keys.keys()].map((name) => [name, []])) },
       spec,
     );
     return inOrder(
-      { stages: serverUrlOf(live) && !switchesAccount ? upkeep.stages : [] },
-      planRemoval(situation, live, replacing),
+      { stages: apiServerUrl(live) && !switchesAccount ? upkeep.stages : [] },
+      planRemoval(context, live, replacing),
       creation,
-      { memo: upkeep.memo, warnings: replacementWarnings(situation) },
+      { memo: upkeep.memo, warnings: replacementWarnings(context) },
     );
   }
 
   // An update may be what mends a cluster that never became ready, so it is not made to wait for that.
   const isAwaited = target.memo?.awaitsReady && readiness?.ready === false;
-  const isReady = !isCluster || (serverUrlOf(live) !== undefined && !isAwaited);
-  const update = planUpdate(situation, live);
+  const isReady = !isCluster || (apiServerUrl(live) !== undefined && !isAwaited);
+  const update = planUpdate(context, live);
   const waiting = action(`await:${live.id}`, `Wait for ${title}`, { do: "await" });
   const awaitsReady = isCluster && (!isReady || !differences.every(isEnvelope));
   if (isReady && switchesAccount) return inOrder(update, upkeep, { memo: { awaitsReady } });
@@ -107,11 +120,11 @@ function planOwned(situation: Situation, spec: Spec, live: Item): Draft {
     : inOrder(update, { stages: [[waiting]], memo: { awaitsReady } }, upkeep);
 }
 
-function planUpdate(situation: Situation, live: Item): Draft {
-  const { kind, title, differences, children } = situation;
+function planUpdate(context: PlanContext, live: CplnObject): CplnDraft {
+  const { kind, title, differences, children } = context;
   if (differences.length === 0) return {};
   const hasWorkloads = children.some((child) => child.startsWith("workload/"));
-  const risk = riskOf(differences, (difference) => kind.disrupts(difference, hasWorkloads));
+  const risk = assessRisk(differences, (difference) => kind.disrupts(difference, hasWorkloads));
   const drops = droppedPools(differences);
   const changes = differences.map(toChange);
   const update = action(
@@ -123,11 +136,15 @@ function planUpdate(situation: Situation, live: Item): Draft {
     risk,
     changes,
   );
-  return inOrder({ stages: [[update]] }, checkUpgrade(situation));
+  return inOrder({ stages: [[update]] }, checkUpgrade(context));
 }
 
 /** Deletes the object: for good, or because of `replacing`. */
-function planRemoval({ target, title, children }: Situation, live: Item, replacing: Difference[] = []): Draft {
+function planRemoval(
+  { target, title, children }: PlanContext,
+  live: CplnObject,
+  replacing: Difference[] = [],
+): CplnDraft {
   const { memo } = target;
   const { id } = live;
   if (memo?.deleting && memo.id === id) {

@@ -5,12 +5,12 @@ import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { isRefusal, unless } from "../../../vendors/http.ts";
-import { notShownYet } from "../../../vendors/unanswered.ts";
-import { type InputOf, kubeconfigSource } from "../model.ts";
+import { notShownYet } from "../../../vendors/pending-creates.ts";
+import { type DoksInputFor, kubeconfigSource } from "../model.ts";
 import { createPoolRequest } from "../pools.ts";
 import { createRequest } from "../settings.ts";
-import { describeState, isAtRest, isPoolReady, isRunning, urnOf } from "../status.ts";
-import type { Session } from "./session.ts";
+import { clusterUrn, describeState, isPoolReady, isRunning, isSettled } from "../status.ts";
+import type { DoksSession } from "./session.ts";
 import { withEitherSpelling } from "./settings.ts";
 
 /** How long an accepted upgrade may leave the cluster running as it was. */
@@ -20,22 +20,22 @@ export const DELETION_START_SECONDS = 120;
 /** What DigitalOcean grants when no life is asked for. */
 const DEFAULT_TOKEN_SECONDS = 7 * 24 * 3600;
 
-export async function create(session: Session, { version }: InputOf<"create">): Promise<ActResult> {
+export async function create(session: DoksSession, { version }: DoksInputFor<"create">): Promise<ActResult> {
   const cluster = session.clusterId === undefined ? await findOrCreate(session, version) : await session.cluster();
   failOnError(cluster);
   return isRunning(cluster) && cluster.node_pools.every(isPoolReady) ? DONE : session.wait(describeState(cluster));
 }
 
-async function findOrCreate(session: Session, version: string): Promise<Cluster> {
+async function findOrCreate(session: DoksSession, version: string): Promise<Cluster> {
   // An earlier attempt may have created it and never heard the reply.
-  const cluster = (await session.listed()) ?? (await askFor(session, version));
+  const cluster = (await session.listed()) ?? (await requestCluster(session, version));
   await session.remember((memo) => ({ ...memo, clusterId: cluster.id }));
   return cluster;
 }
 
-async function askFor(session: Session, version: string): Promise<Cluster> {
+async function requestCluster(session: DoksSession, version: string): Promise<Cluster> {
   const { api, spec, mark } = session;
-  if (session.isInDoubt) throw notShownYet("DigitalOcean", `cluster ${spec.name}`);
+  if (session.isCreatePending) throw notShownYet("DigitalOcean", `cluster ${spec.name}`);
   if (session.memo?.askedAt) await session.remember((memo) => ({ ...memo, askedTwice: true }));
   const request = {
     ...createRequest(spec, mark),
@@ -52,21 +52,21 @@ async function askFor(session: Session, version: string): Promise<Cluster> {
   );
 }
 
-export async function awaitAnswer(session: Session): Promise<ActResult> {
-  return session.isInDoubt && !(await session.listed()) ? session.wait("not listed so far") : DONE;
+export async function awaitAnswer(session: DoksSession): Promise<ActResult> {
+  return session.isCreatePending && !(await session.listed()) ? session.wait("not listed so far") : DONE;
 }
 
-export async function awaitRest(session: Session): Promise<ActResult> {
+export async function awaitSettled(session: DoksSession): Promise<ActResult> {
   const cluster = failOnError(await session.cluster());
-  return isAtRest(cluster) ? DONE : session.wait(describeState(cluster));
+  return isSettled(cluster) ? DONE : session.wait(describeState(cluster));
 }
 
-export async function upgrade(session: Session, { version }: InputOf<"upgrade">): Promise<ActResult> {
+export async function upgrade(session: DoksSession, { version }: DoksInputFor<"upgrade">): Promise<ActResult> {
   const { api } = session;
   const cluster = failOnError(await session.cluster());
   const isThere = !isBelow(cluster.version, version);
   const isUnderWay = session.secondsSinceWrite !== undefined && !isThere;
-  if (!(isUnderWay ? isRunning : isAtRest)(cluster)) return session.wait(describeState(cluster));
+  if (!(isUnderWay ? isRunning : isSettled)(cluster)) return session.wait(describeState(cluster));
   if (isThere) return DONE;
 
   if ((session.secondsSinceWrite ?? 0) > UPGRADE_START_SECONDS) {
@@ -92,7 +92,7 @@ export async function upgrade(session: Session, { version }: InputOf<"upgrade">)
   });
 }
 
-export async function storeKubeconfig(session: Session): Promise<ActResult> {
+export async function storeKubeconfig(session: DoksSession): Promise<ActResult> {
   const { api, context, spec } = session;
   const cluster = await session.cluster();
   const minted = await api.mintCredentials(cluster.id, spec.kubeconfigExpireSeconds ?? 0);
@@ -112,7 +112,7 @@ export async function storeKubeconfig(session: Session): Promise<ActResult> {
   return DONE;
 }
 
-export async function remove(session: Session, input: InputOf<"delete">): Promise<ActResult> {
+export async function remove(session: DoksSession, input: DoksInputFor<"delete">): Promise<ActResult> {
   const cluster = await session.find(input.clusterId);
   if (cluster === undefined) return await leaveVpc(session, input);
   if (cluster.status.state === "deleting") return session.wait("deleting");
@@ -122,17 +122,17 @@ export async function remove(session: Session, input: InputOf<"delete">): Promis
   return session.wait("deleting", String(session.context.clock.now()));
 }
 
-export async function awaitDeletion(session: Session, input: InputOf<"await-deletion">): Promise<ActResult> {
+export async function awaitDeletion(session: DoksSession, input: DoksInputFor<"await-deletion">): Promise<ActResult> {
   return (await session.api.getCluster(input.clusterId)) ? session.wait("deleting") : await leaveVpc(session, input);
 }
 
 /** A cluster that is gone holds on to its VPC for a while, and whoever deletes that next would be refused. */
 async function leaveVpc(
-  session: Session,
-  { clusterId, vpcId }: InputOf<"delete" | "await-deletion">,
+  session: DoksSession,
+  { clusterId, vpcId }: DoksInputFor<"delete" | "await-deletion">,
 ): Promise<ActResult> {
   const members = vpcId === undefined ? [] : await unless(403, session.api.vpcMembers(vpcId));
-  if (members?.includes(urnOf(clusterId))) return session.wait("leaving its VPC");
+  if (members?.includes(clusterUrn(clusterId))) return session.wait("leaving its VPC");
   if (clusterId === session.clusterId) await session.remember((memo) => ({ ...memo, clusterId: undefined }));
   return DONE;
 }

@@ -1,36 +1,36 @@
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
-import type { Pool } from "../../../vendors/digitalocean/wire.ts";
-import { isInDoubt, noting, notShownYet } from "../../../vendors/unanswered.ts";
-import type { InputOf } from "../model.ts";
+import type { NodePool } from "../../../vendors/digitalocean/wire.ts";
+import { isCreatePending, notShownYet, sendRecordedCreate } from "../../../vendors/pending-creates.ts";
+import type { DoksInputFor } from "../model.ts";
 import {
-  boundsOf,
   createPoolRequest,
   disrupts,
+  nodeBounds,
   poolChanges,
-  poolSpecOf,
   shapeChanges,
+  toPoolSpec,
   updatePoolRequest,
 } from "../pools.ts";
 import { describeNodes, isPoolReady } from "../status.ts";
 import { DELETION_START_SECONDS } from "./cluster.ts";
-import type { Session } from "./session.ts";
+import type { DoksSession } from "./session.ts";
 
-export async function addPool(session: Session, { pool, keptTags }: InputOf<"add-pool">): Promise<ActResult> {
+export async function addPool(session: DoksSession, { pool, keptTags }: DoksInputFor<"add-pool">): Promise<ActResult> {
   const { id, node_pools } = await session.cluster();
   const live = node_pools.find(({ name }) => name === pool.name);
   if (live) return readiness(session, live);
   return await session.writeAndWatch(async () => {
     const times = { before: session.memo?.poolsAskedAt?.[pool.name], now: session.context.clock.now() };
-    if (isInDoubt(times.before, times.now)) throw notShownYet("DigitalOcean", `pool ${pool.name}`);
+    if (isCreatePending(times.before, times.now)) throw notShownYet("DigitalOcean", `pool ${pool.name}`);
     const note = (at = 0): Promise<void> =>
       session.remember((memo) => ({ ...memo, poolsAskedAt: { ...memo.poolsAskedAt, [pool.name]: at } }));
-    await noting(note, times, () => session.api.createPool(id, createPoolRequest(pool, keptTags)));
+    await sendRecordedCreate(note, times, () => session.api.createPool(id, createPoolRequest(pool, keptTags)));
   });
 }
 
 /** `name` is the one that the pool has before the change. */
-export async function updatePool(session: Session, input: InputOf<"update-pool">): Promise<ActResult> {
+export async function updatePool(session: DoksSession, input: DoksInputFor<"update-pool">): Promise<ActResult> {
   const { name, pool, resizes, mayDisrupt } = input;
   const { api } = session;
   const { id, node_pools } = await session.cluster();
@@ -49,29 +49,36 @@ export async function updatePool(session: Session, input: InputOf<"update-pool">
   });
 }
 
-export async function awaitPool(session: Session, { poolId }: InputOf<"await-pool">): Promise<ActResult> {
+export async function awaitPool(session: DoksSession, { poolId }: DoksInputFor<"await-pool">): Promise<ActResult> {
   const live = (await session.cluster()).node_pools.find(({ id }) => id === poolId);
   return live ? readiness(session, live) : DONE;
 }
 
-export async function removePool(session: Session, { poolId, successor }: InputOf<"remove-pool">): Promise<ActResult> {
+export async function removePool(
+  session: DoksSession,
+  { poolId, successor }: DoksInputFor<"remove-pool">,
+): Promise<ActResult> {
   const cluster = await session.cluster();
   const live = cluster.node_pools.find(({ id }) => id === poolId);
   if (live === undefined) return DONE;
 
   if (successor !== undefined && session.secondsSinceWrite === undefined) {
-    const heir = cluster.node_pools.find(({ id, name }) => name === successor.name && id !== poolId);
-    if (heir === undefined) {
+    const liveSuccessor = cluster.node_pools.find(({ id, name }) => name === successor.name && id !== poolId);
+    if (liveSuccessor === undefined) {
       throw new SlipwayError("SuccessorVanished", `Pool ${successor.name} is gone, so pool ${live.name} stays.`, {
         remedy: "Carry on with: slipway reconcile",
       });
     }
     // The autoscaler shrinks a successor that stands idle, and the old pool may have grown.
-    const count = Math.min(live.count, boundsOf(successor.pool).most);
-    if (heir.count < count) {
-      await session.api.updatePool(cluster.id, heir.id, { ...updatePoolRequest(poolSpecOf(heir), heir), count });
+    const count = Math.min(live.count, nodeBounds(successor.pool).most);
+    if (liveSuccessor.count < count) {
+      await session.api.updatePool(cluster.id, liveSuccessor.id, {
+        ...updatePoolRequest(toPoolSpec(liveSuccessor), liveSuccessor),
+        count,
+      });
     }
-    if (heir.count < count || !isPoolReady(heir)) return session.wait(`${heir.name} has ${describeNodes([heir])}`);
+    if (liveSuccessor.count < count || !isPoolReady(liveSuccessor))
+      return session.wait(`${liveSuccessor.name} has ${describeNodes([liveSuccessor])}`);
   }
   const isLeaving = live.nodes.some(({ status }) => status.state === "draining" || status.state === "deleting");
   if (session.secondsSinceWrite !== undefined && (isLeaving || session.secondsSinceWrite < DELETION_START_SECONDS)) {
@@ -82,6 +89,6 @@ export async function removePool(session: Session, { poolId, successor }: InputO
   return session.wait("draining", String(session.context.clock.now()));
 }
 
-function readiness(session: Session, pool: Pool): ActResult {
+function readiness(session: DoksSession, pool: NodePool): ActResult {
   return isPoolReady(pool) ? DONE : session.wait(describeNodes([pool]));
 }

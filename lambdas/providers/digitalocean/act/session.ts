@@ -4,9 +4,9 @@ import { type ActContext, type ActResult, type Attempt, DONE } from "../../../en
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import type { DigitalOcean } from "../../../vendors/digitalocean/client.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
-import { isInDoubt, noting, notShownYet } from "../../../vendors/unanswered.ts";
+import { isCreatePending, notShownYet, sendRecordedCreate } from "../../../vendors/pending-creates.ts";
 import { named } from "../differences.ts";
-import type { ClusterTarget, Memo } from "../model.ts";
+import type { DoksMemo, DoksTarget } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
 import { markOn, markTag, withVisibleTags } from "../tags.ts";
 
@@ -15,14 +15,14 @@ const SHOWING_SECONDS = 30;
 const LONGEST_POLL_SECONDS = 90;
 
 /** One call of one action. */
-export class Session {
+export class DoksSession {
   readonly mark: string;
 
   constructor(
     readonly api: DigitalOcean,
-    readonly context: ActContext<Memo>,
+    readonly context: ActContext<DoksMemo>,
     /** Shared by the actions of a step, so that each sees the ID that an earlier one has stored. */
-    private readonly target: ClusterTarget,
+    private readonly target: DoksTarget,
     private readonly attempt: Attempt,
   ) {
     this.mark = markTag(target.mark);
@@ -34,7 +34,7 @@ export class Session {
     return named(this.target, goal.spec);
   }
 
-  get memo(): Memo | undefined {
+  get memo(): DoksMemo | undefined {
     return this.target.memo;
   }
 
@@ -42,20 +42,20 @@ export class Session {
     return this.memo?.clusterId;
   }
 
-  async remember(change: (memo: Memo) => Memo): Promise<void> {
+  async remember(change: (memo: DoksMemo) => DoksMemo): Promise<void> {
     await this.context.remember(change);
     this.target.memo &&= change(this.target.memo);
   }
 
   /** Whether a cluster that was asked for may still appear. */
-  get isInDoubt(): boolean {
-    return isInDoubt(this.memo?.askedAt, this.context.clock.now());
+  get isCreatePending(): boolean {
+    return isCreatePending(this.memo?.askedAt, this.context.clock.now());
   }
 
   /** Sends a request that may give the resource a cluster. */
   acquire<T>(request: () => Promise<T>): Promise<T> {
     const times = { before: this.memo?.askedAt, now: this.context.clock.now() };
-    return noting((askedAt) => this.remember((memo) => ({ ...memo, askedAt })), times, request);
+    return sendRecordedCreate((askedAt) => this.remember((memo) => ({ ...memo, askedAt })), times, request);
   }
 
   /** The cluster that carries the mark, as far as the list knows. */
@@ -68,12 +68,12 @@ export class Session {
   /** Undefined only if it is gone. */
   async find(id: string): Promise<Cluster | undefined> {
     const cluster = await this.api.getCluster(id);
-    if (cluster === undefined && id === this.clusterId && this.isInDoubt)
+    if (cluster === undefined && id === this.clusterId && this.isCreatePending)
       throw notShownYet("DigitalOcean", "a cluster");
     return cluster;
   }
 
-  async anyonesCluster(id = this.clusterId): Promise<Cluster> {
+  async clusterWhoeverOwnsIt(id = this.clusterId): Promise<Cluster> {
     const cluster = id === undefined ? undefined : await this.find(id);
     if (cluster && cluster.status.state !== "deleting") return withVisibleTags(cluster);
     throw new SlipwayError("ClusterVanished", "The cluster was deleted while Slipway was working on it.", {
@@ -82,7 +82,7 @@ export class Session {
   }
 
   async cluster(): Promise<Cluster> {
-    return this.owned(await this.anyonesCluster());
+    return this.owned(await this.clusterWhoeverOwnsIt());
   }
 
   /** A service whose cluster has been taken over stops writing, even in the middle of an operation. */

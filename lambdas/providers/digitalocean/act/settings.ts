@@ -2,12 +2,12 @@ import { valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import { isRefusal } from "../../../vendors/http.ts";
-import type { InputOf } from "../model.ts";
+import type { DoksInputFor } from "../model.ts";
 import { markRequest, settingChanges, settingsDisrupt, updateRequest } from "../settings.ts";
 import { markOn } from "../tags.ts";
-import type { Session } from "./session.ts";
+import type { DoksSession } from "./session.ts";
 
-export async function configure(session: Session, { mayDisrupt }: InputOf<"configure">): Promise<ActResult> {
+export async function configure(session: DoksSession, { mayDisrupt }: DoksInputFor<"configure">): Promise<ActResult> {
   const { api, spec } = session;
   const cluster = await session.cluster();
   // What has changed since this was judged safe is for the next plan.
@@ -22,7 +22,7 @@ export async function configure(session: Session, { mayDisrupt }: InputOf<"confi
   });
 }
 
-export async function setRegistry(session: Session, { enabled }: InputOf<"registry">): Promise<ActResult> {
+export async function setRegistry(session: DoksSession, { enabled }: DoksInputFor<"registry">): Promise<ActResult> {
   const { id, registry_enabled, registries } = await session.cluster();
   if ((registry_enabled ?? false) === enabled) return DONE;
   // The older route is for a team with one registry.
@@ -31,8 +31,8 @@ export async function setRegistry(session: Session, { enabled }: InputOf<"regist
   );
 }
 
-export async function mark(session: Session, { clusterId, seen }: InputOf<"mark">): Promise<ActResult> {
-  const cluster = await session.anyonesCluster(clusterId);
+export async function mark(session: DoksSession, { clusterId, seen }: DoksInputFor<"mark">): Promise<ActResult> {
+  const cluster = await session.clusterWhoeverOwnsIt(clusterId);
   if (markOn(cluster) === session.mark) {
     await session.remember((memo) => ({ ...memo, clusterId }));
     return DONE;
@@ -42,8 +42,8 @@ export async function mark(session: Session, { clusterId, seen }: InputOf<"mark"
   return await session.writeOnce(() => session.acquire(() => session.api.updateCluster(clusterId, request)));
 }
 
-export async function unmark(session: Session): Promise<ActResult> {
-  const cluster = await session.anyonesCluster();
+export async function unmark(session: DoksSession): Promise<ActResult> {
+  const cluster = await session.clusterWhoeverOwnsIt();
   if (markOn(cluster) !== session.mark) return DONE;
   return await session.writeAndWatch(() => session.api.updateCluster(cluster.id, markRequest(cluster, undefined)));
 }

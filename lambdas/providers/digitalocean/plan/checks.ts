@@ -3,7 +3,7 @@ import type { Problem } from "../../../../schemas/api/problem.ts";
 import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import type { Catalog } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { minorOf, nearestVersion, newestFirst } from "../versions.ts";
+import { minorVersion, nearestVersion, newestFirst } from "../versions.ts";
 
 // What DigitalOcean would refuse, found before anything is made or destroyed.
 
@@ -20,7 +20,7 @@ export function regionProblems({ region }: NamedSpec, { regions }: Catalog): Pro
 
 export function versionProblem(version: string, offered: string[]): Problem {
   const near = nearestVersion(version, offered);
-  const minors = [...new Set(newestFirst(offered).map(minorOf))].map((minor) => `"${minor}"`).join(", ");
+  const minors = [...new Set(newestFirst(offered).map(minorVersion))].map((minor) => `"${minor}"`).join(", ");
   return {
     field: "spec.version",
     message: `${version} is not on offer.`,

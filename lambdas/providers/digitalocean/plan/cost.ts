@@ -1,11 +1,11 @@
 import type { Cost } from "../../../../schemas/api/plan.ts";
 import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
-import type { Catalog, ClusterTarget, Facts, Memo } from "../model.ts";
-import { boundsOf } from "../pools.ts";
-import type { Draft } from "./draft.ts";
+import type { Catalog, DoksFacts, DoksMemo, DoksTarget } from "../model.ts";
+import { nodeBounds } from "../pools.ts";
+import type { DoksDraft } from "./draft.ts";
 
-export function costOf(before: PoolSpec[], after: PoolSpec[], { prices }: Catalog): Draft {
+export function costChange(before: PoolSpec[], after: PoolSpec[], { prices }: Catalog): DoksDraft {
   if (prices === undefined)
     return { warnings: ["The cost is not shown, because the token lacks the sizes:read scope."] };
   const priceOf = new Map(prices.map(({ slug, price_monthly }) => [slug, price_monthly]));
@@ -14,14 +14,17 @@ export function costOf(before: PoolSpec[], after: PoolSpec[], { prices }: Catalo
     return { warnings: [`The cost is not shown, because DigitalOcean lists no price for ${unpriced.size}.`] };
 
   const total = (pools: PoolSpec[], end: "least" | "most"): number =>
-    sumToCents(pools.map((pool) => boundsOf(pool)[end] * (priceOf.get(pool.size) ?? 0)));
+    sumToCents(pools.map((pool) => nodeBounds(pool)[end] * (priceOf.get(pool.size) ?? 0)));
   const range = (pools: PoolSpec[]): Cost["before"] => ({ least: total(pools, "least"), most: total(pools, "most") });
   const monthlyCost = { before: range(before), after: range(after) };
   return JSON.stringify(monthlyCost.before) === JSON.stringify(monthlyCost.after) ? {} : { monthlyCost };
 }
 
 /** A check reads no catalog, so it prices the nodes that it sees by these. */
-export function pricesToKeep({ goal, memo }: ClusterTarget, { cluster, namesake, catalog }: Facts): Memo["prices"] {
+export function pricesToKeep(
+  { goal, memo }: DoksTarget,
+  { cluster, namesake, catalog }: DoksFacts,
+): DoksMemo["prices"] {
   if (catalog?.prices === undefined) return memo?.prices;
   const pools = [...((cluster ?? namesake)?.node_pools ?? []), ...(goal.spec?.nodePools ?? [])];
   const inUse = catalog.prices.filter(({ slug }) => pools.some(({ size }) => size === slug));
@@ -29,13 +32,13 @@ export function pricesToKeep({ goal, memo }: ClusterTarget, { cluster, namesake,
 }
 
 /** Of the nodes that exist now. A sum that left a pool out would mislead, so then there is none. */
-export function runningCost({ node_pools: pools }: Cluster, prices: Memo["prices"] = {}): number | undefined {
+export function runningCost({ node_pools: pools }: Cluster, prices: DoksMemo["prices"] = {}): number | undefined {
   if (pools.some(({ size }) => prices[size] === undefined)) return undefined;
   return sumToCents(pools.map(({ size, count }) => count * (prices[size] ?? 0)));
 }
 
 /** A deletion reads no catalog either. */
-export function savingOf(cluster: Cluster, prices: Memo["prices"]): Draft {
+export function costSaved(cluster: Cluster, prices: DoksMemo["prices"]): DoksDraft {
   const cost = runningCost(cluster, prices);
   return cost ? { monthlyCost: { before: { least: cost, most: cost }, after: { least: 0, most: 0 } } } : {};
 }

@@ -1,25 +1,25 @@
 import { inOrder } from "../../../engine/toolkit/draft.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
-import { isInDoubt } from "../../../vendors/unanswered.ts";
-import type { ClusterTarget, Facts, Memo } from "../model.ts";
-import { boundsOf, describePool, poolSpecOf } from "../pools.ts";
+import { isCreatePending } from "../../../vendors/pending-creates.ts";
+import type { DoksFacts, DoksMemo, DoksTarget } from "../model.ts";
+import { describePool, nodeBounds, toPoolSpec } from "../pools.ts";
 import { declaredSettings, type NamedSpec } from "../settings.ts";
 import { resolve } from "../versions.ts";
 import { limitProblems, regionProblems, sizeProblems, versionProblem } from "./checks.ts";
-import { costOf } from "./cost.ts";
-import { action, catalogIn, type Draft, kubeconfigAction } from "./draft.ts";
+import { costChange } from "./cost.ts";
+import { action, catalogIn, type DoksDraft, kubeconfigAction } from "./draft.ts";
 import { networkProblems, uncheckedProblems } from "./network.ts";
 import { registryAction } from "./settings.ts";
 
 /** `outgoing` is a cluster that will be gone by then. */
-export function planCreation(target: ClusterTarget, spec: NamedSpec, facts: Facts, outgoing?: Cluster): Draft {
+export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFacts, outgoing?: Cluster): DoksDraft {
   const catalog = catalogIn(facts);
   const { network } = facts;
   if (network === undefined) throw new Error("The plan needs the network, which was not read.");
   const { nodePools, region, name } = spec;
   const oldPools = outgoing?.node_pools ?? [];
   const version = resolve(spec.version, catalog.versions);
-  const peak = nodePools.reduce((sum, pool) => sum + boundsOf(pool).most, 0);
+  const peak = nodePools.reduce((sum, pool) => sum + nodeBounds(pool).most, 0);
   const refusals = [
     ...regionProblems(spec, catalog),
     ...networkProblems(spec, network),
@@ -35,7 +35,7 @@ export function planCreation(target: ClusterTarget, spec: NamedSpec, facts: Fact
     ...declaredSettings(spec),
     ...nodePools.map((pool) => ({ field: `nodePools.${pool.name}`, to: describePool(pool) })),
   ]);
-  return inOrder(costOf(oldPools.map(poolSpecOf), nodePools, catalog), {
+  return inOrder(costChange(oldPools.map(toPoolSpec), nodePools, catalog), {
     stages: [
       [creation],
       [kubeconfigAction(target, "Store the kubeconfig")],
@@ -52,13 +52,13 @@ export function planCreation(target: ClusterTarget, spec: NamedSpec, facts: Fact
 // Creates whose effect has yet to show, or showed too late.
 
 /** What the memo has to keep of them. */
-export function doubtsToKeep({ memo }: ClusterTarget, { cluster }: Facts, now: number): Partial<Memo> {
+export function pendingCreates({ memo }: DoksTarget, { cluster }: DoksFacts, now: number): Partial<DoksMemo> {
   const askedAt = memo?.askedAt ?? (memo?.unanswered ? now : undefined);
   const pools = Object.entries(memo?.poolsAskedAt ?? {}).filter(
-    ([name, at]) => isInDoubt(at, now) && !cluster?.node_pools.some((pool) => pool.name === name),
+    ([name, at]) => isCreatePending(at, now) && !cluster?.node_pools.some((pool) => pool.name === name),
   );
   return {
-    clusterId: cluster?.id ?? (isInDoubt(askedAt, now) ? memo?.clusterId : undefined),
+    clusterId: cluster?.id ?? (isCreatePending(askedAt, now) ? memo?.clusterId : undefined),
     askedAt: cluster === undefined || cluster.status.state === "provisioning" ? askedAt : undefined,
     askedTwice: memo?.askedTwice,
     poolsAskedAt: pools.length > 0 ? Object.fromEntries(pools) : undefined,
@@ -66,21 +66,21 @@ export function doubtsToKeep({ memo }: ClusterTarget, { cluster }: Facts, now: n
 }
 
 /** A resource is not forgotten while a cluster with its mark may still appear. */
-export function awaitAnswer(target: ClusterTarget, facts: Facts, now: number): Draft {
-  if (!isInDoubt(doubtsToKeep(target, facts, now).askedAt, now)) return {};
+export function awaitAnswer(target: DoksTarget, facts: DoksFacts, now: number): DoksDraft {
+  if (!isCreatePending(pendingCreates(target, facts, now).askedAt, now)) return {};
   const summary = "Wait for the cluster that DigitalOcean was asked for, in case it appears";
   return { stages: [[action("await-answer", summary, { do: "await-answer" })]] };
 }
 
-export function removeTwins({ goal }: ClusterTarget, { twins = [] }: Facts): Draft {
+export function removeDuplicates({ goal }: DoksTarget, { duplicates = [] }: DoksFacts): DoksDraft {
   if (goal.intent === "orphan") return {};
-  const deletions = twins.map(({ id, name, node_pools }) =>
+  const deletions = duplicates.map(({ id, name, node_pools }) =>
     action(
       `delete:${id}`,
       `Delete the second cluster ${name} (${id}), which a request made long after it had timed out`,
       { do: "delete", clusterId: id, vpcId: undefined, along: undefined },
       "destructive",
-      node_pools.map((pool) => ({ field: `nodePools.${pool.name}`, from: describePool(poolSpecOf(pool)) })),
+      node_pools.map((pool) => ({ field: `nodePools.${pool.name}`, from: describePool(toPoolSpec(pool)) })),
     ),
   );
   return { stages: deletions.length > 0 ? [deletions] : [] };

@@ -4,29 +4,29 @@ import { isKubeconfigDue, type ProviderPlan } from "../../../engine/provider.ts"
 import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
 import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
-import { differencesOf, named } from "../differences.ts";
-import { type ClusterTarget, type Facts, type Input, kubeconfigSource, type Memo } from "../model.ts";
+import { compareCluster, named } from "../differences.ts";
+import { type DoksFacts, type DoksInput, type DoksMemo, type DoksTarget, kubeconfigSource } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { describeState, outputsOf, whatAils } from "../status.ts";
+import { describeState, healthProblem, toOutputs } from "../status.ts";
 import { markOn, markTag } from "../tags.ts";
-import { pricesToKeep, runningCost, savingOf } from "./cost.ts";
-import { awaitAnswer, doubtsToKeep, planCreation, removeTwins } from "./creation.ts";
-import { action, type Draft, kubeconfigAction } from "./draft.ts";
+import { costSaved, pricesToKeep, runningCost } from "./cost.ts";
+import { awaitAnswer, pendingCreates, planCreation, removeDuplicates } from "./creation.ts";
+import { action, type DoksDraft, kubeconfigAction } from "./draft.ts";
 import { planPools } from "./pools.ts";
 import { planRemoval, replacementWarnings } from "./removal.ts";
 import { planSettings } from "./settings.ts";
 import { aheadOfSpec, planUpgrade, UPGRADE_TIMEOUT_SECONDS } from "./upgrade.ts";
 
-export function plan(target: ClusterTarget, facts: Facts, now: number): ProviderPlan<Memo, Input> {
+export function plan(target: DoksTarget, facts: DoksFacts, now: number): ProviderPlan<DoksMemo, DoksInput> {
   const { accountId, cluster } = facts;
   const latest = target.goal.spec?.version === "latest" ? target.memo?.latest : undefined;
   const prices = pricesToKeep(target, facts);
-  const memo: Memo = { format: 1, accountId, ...doubtsToKeep(target, facts, now), latest, prices };
-  const outputs = cluster ? { ...outputsOf(cluster), monthlyCost: runningCost(cluster, prices) } : {};
-  return toPlan(inOrder(draft(target, facts, now), removeTwins(target, facts)), memo, outputs);
+  const memo: DoksMemo = { format: 1, accountId, ...pendingCreates(target, facts, now), latest, prices };
+  const outputs = cluster ? { ...toOutputs(cluster), monthlyCost: runningCost(cluster, prices) } : {};
+  return toPlan(inOrder(draft(target, facts, now), removeDuplicates(target, facts)), memo, outputs);
 }
 
-function draft(target: ClusterTarget, facts: Facts, now: number): Draft {
+function draft(target: DoksTarget, facts: DoksFacts, now: number): DoksDraft {
   const { goal } = target;
   const { cluster, namesake } = facts;
   const isOurs = cluster !== undefined && markOn(cluster) === markTag(target.mark);
@@ -38,13 +38,16 @@ function draft(target: ClusterTarget, facts: Facts, now: number): Draft {
   if (goal.intent === "delete") {
     if (cluster === undefined) return {};
     return isOurs
-      ? inOrder(planRemoval(cluster, goal.lastSpec, facts), savingOf(cluster, target.memo?.prices))
+      ? inOrder(planRemoval(cluster, goal.lastSpec, facts), costSaved(cluster, target.memo?.prices))
       : { refusals: [notOurs(`cluster ${cluster.name}`, markOn(cluster), true)] };
   }
 
   const spec = named(target, goal.spec);
-  const planFor = (live: Cluster): Draft =>
-    inOrder(planOwned(target, spec, live, facts, now), { degraded: whatAils(live), warnings: aheadOfSpec(spec, live) });
+  const planFor = (live: Cluster): DoksDraft =>
+    inOrder(planOwned(target, spec, live, facts, now), {
+      degraded: healthProblem(live),
+      warnings: aheadOfSpec(spec, live),
+    });
   if (isOurs) return planFor(cluster);
   const foreign = cluster ?? namesake;
   if (foreign === undefined) return planCreation(target, spec, facts);
@@ -69,19 +72,19 @@ function whyNotAdopt(
   return mayClaim(claim, markOn(cluster)) ? undefined : notOurs(`cluster ${name}`, markOn(cluster), wasOurs);
 }
 
-function adoption(cluster: Cluster): Draft {
+function adoption(cluster: Cluster): DoksDraft {
   const seen = markOn(cluster);
   const summary = `${seen ? "Take over" : "Adopt"} cluster ${cluster.name}, by putting the ownership tag on it`;
   const marking = action(`mark:${cluster.id}`, summary, { do: "mark", clusterId: cluster.id, seen });
   return { stages: [[{ ...marking, adopts: true }]] };
 }
 
-function planOwned(target: ClusterTarget, spec: NamedSpec, cluster: Cluster, facts: Facts, now: number): Draft {
+function planOwned(target: DoksTarget, spec: NamedSpec, cluster: Cluster, facts: DoksFacts, now: number): DoksDraft {
   const { state } = cluster.status;
   if (state === "deleting")
     return inOrder(planRemoval(cluster, spec, facts), planCreation(target, spec, facts, cluster));
 
-  const differences = differencesOf(target, spec, cluster);
+  const differences = compareCluster(target, spec, cluster);
   if (differences.replacing.length > 0) {
     const { namesake } = facts;
     const clash = { message: `The account has another cluster named ${spec.name}.`, remedy: "Choose another name." };
@@ -104,11 +107,11 @@ function planOwned(target: ClusterTarget, spec: NamedSpec, cluster: Cluster, fac
     differences.mayUpgrade ? planUpgrade(target, spec, cluster, facts) : {},
     planPools(target, spec, differences, facts),
   );
-  return inOrder(waitForRest(target, cluster, work), upkeep(target, spec, cluster, now), work);
+  return inOrder(waitUntilSettled(target, cluster, work), upkeep(target, spec, cluster, now), work);
 }
 
 /** An upgrade that DigitalOcean has begun by itself is waited for only if something has to be changed. */
-function waitForRest({ memo }: ClusterTarget, cluster: Cluster, work: Draft): Draft {
+function waitUntilSettled({ memo }: DoksTarget, cluster: Cluster, work: DoksDraft): DoksDraft {
   const { state } = cluster.status;
   const waiting = action(`await:${cluster.id}`, `Wait for cluster ${cluster.name}`, { do: "await" });
   if (state === "provisioning" || !cluster.endpoint) return { stages: [[waiting]] };
@@ -116,7 +119,7 @@ function waitForRest({ memo }: ClusterTarget, cluster: Cluster, work: Draft): Dr
   return { stages: [[{ ...waiting, timeoutSeconds: UPGRADE_TIMEOUT_SECONDS }]], memo: { upgrading: memo?.upgrading } };
 }
 
-function upkeep(target: ClusterTarget, spec: NamedSpec, cluster: Cluster, now: number, keySuffix = ""): Draft {
+function upkeep(target: DoksTarget, spec: NamedSpec, cluster: Cluster, now: number, keySuffix = ""): DoksDraft {
   if (!isKubeconfigDue(target.kubeconfig, kubeconfigSource(cluster, spec), now)) return {};
   const renewal = kubeconfigAction(target, target.kubeconfig ? "Renew the kubeconfig" : "Store the kubeconfig");
   return { stages: [[{ ...renewal, key: renewal.key + keySuffix, upkeep: true }]] };

@@ -1,30 +1,35 @@
 import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import { inOrder } from "../../../engine/toolkit/draft.ts";
-import type { Pool } from "../../../vendors/digitalocean/wire.ts";
+import type { NodePool } from "../../../vendors/digitalocean/wire.ts";
 import type { Differences } from "../differences.ts";
-import type { ClusterTarget, Facts } from "../model.ts";
-import { boundsOf, describePool, disrupts, type PoolMatch, poolChanges, poolSpecOf, shapeChanges } from "../pools.ts";
+import type { DoksFacts, DoksTarget } from "../model.ts";
+import { describePool, disrupts, nodeBounds, type PoolMatch, poolChanges, shapeChanges, toPoolSpec } from "../pools.ts";
 import type { NamedSpec } from "../settings.ts";
 import { isPoolReady } from "../status.ts";
 import { isKeptTag } from "../tags.ts";
 import { limitProblems, sizeProblems } from "./checks.ts";
-import { costOf } from "./cost.ts";
-import { type Action, action, catalogIn, type Draft, targetsOf } from "./draft.ts";
+import { costChange } from "./cost.ts";
+import { action, catalogIn, type DoksAction, type DoksDraft, digestChanges } from "./draft.ts";
 
 /** Nodes are drained one after another, each for as long as its pods hold out. */
 const DRAIN_TIMEOUT_SECONDS = 6 * 3600;
 
 /** New nodes come first, then old ones go, and only then is a successor's name free to take. */
-export function planPools({ memo }: ClusterTarget, spec: NamedSpec, differences: Differences, facts: Facts): Draft {
+export function planPools(
+  { memo }: DoksTarget,
+  spec: NamedSpec,
+  differences: Differences,
+  facts: DoksFacts,
+): DoksDraft {
   const { matches, strays, poolsDiffer } = differences;
   const isAwaited = ({ pool, keeper }: PoolMatch): boolean =>
     !keeper || resizes(pool, keeper) || (Boolean(memo?.awaitedPools?.includes(pool.name)) && !isPoolReady(keeper));
   const going = [...matches.flatMap(({ predecessors }) => predecessors), ...strays];
   const firstSteps = matches.flatMap((match) => firstStep(match, isAwaited(match)));
-  const takesAway = ({ input }: Action): boolean => input.do === "update-pool" && input.mayDisrupt;
+  const takesAway = ({ input }: DoksAction): boolean => input.do === "update-pool" && input.mayDisrupt;
 
-  const draft: Draft = {
+  const draft: DoksDraft = {
     stages: [
       firstSteps.filter((step) => !takesAway(step)),
       firstSteps.filter(takesAway),
@@ -43,12 +48,12 @@ export function planPools({ memo }: ClusterTarget, spec: NamedSpec, differences:
   const fresh = matches.filter(({ keeper }) => !keeper).map(({ pool }) => pool);
   const badSizes = sizeProblems(spec, fresh, catalog);
   if (badSizes.length > 0) return { refusals: badSizes };
-  const before = [...matches.flatMap(({ keeper }) => keeper ?? []), ...going].map(poolSpecOf);
+  const before = [...matches.flatMap(({ keeper }) => keeper ?? []), ...going].map(toPoolSpec);
   const needed = matches.reduce((sum, match) => sum + dropletsNeeded(match), 0);
-  return inOrder(draft, costOf(before, spec.nodePools, catalog), { refusals: limitProblems(needed, catalog) });
+  return inOrder(draft, costChange(before, spec.nodePools, catalog), { refusals: limitProblems(needed, catalog) });
 }
 
-function firstStep(match: PoolMatch, isAwaited: boolean): Action[] {
+function firstStep(match: PoolMatch, isAwaited: boolean): DoksAction[] {
   const { pool, keeper, predecessors } = match;
   if (keeper === undefined) return [predecessors[0] ? succession(match, predecessors[0]) : addition(pool)];
   if (keeper.name !== pool.name) return [];
@@ -58,7 +63,7 @@ function firstStep(match: PoolMatch, isAwaited: boolean): Action[] {
     : [];
 }
 
-function addition(pool: PoolSpec): Action {
+function addition(pool: PoolSpec): DoksAction {
   const field = `nodePools.${pool.name}`;
   return action(
     `add-pool:${pool.name}:${digestOf(pool)}`,
@@ -71,12 +76,12 @@ function addition(pool: PoolSpec): Action {
 
 /** Has room for all that runs now: an autoscaling pool must not start again from its minimum. */
 function successorOf({ pool, predecessors, successorName }: PoolMatch): PoolSpec {
-  const { least, most } = boundsOf(pool);
+  const { least, most } = nodeBounds(pool);
   const count = Math.max(least, ...predecessors.map((live) => live.count));
   return { ...pool, name: successorName, nodeCount: pool.autoScale ? Math.min(count, most) : count };
 }
 
-function succession(match: PoolMatch, old: Pool): Action {
+function succession(match: PoolMatch, old: NodePool): DoksAction {
   const successor = successorOf(match);
   return action(
     `add-pool:${successor.name}:${digestOf(match.pool)}`,
@@ -88,12 +93,12 @@ function succession(match: PoolMatch, old: Pool): Action {
   );
 }
 
-function retirements({ pool, keeper, predecessors, successorName }: PoolMatch): Action[] {
+function retirements({ pool, keeper, predecessors, successorName }: PoolMatch): DoksAction[] {
   const successor = { name: keeper?.name ?? successorName, pool };
   return predecessors.map((live) => ({
     ...action(
       `retire-pool:${live.id}`,
-      `Drain and remove the old pool ${live.name} (${describePool(poolSpecOf(live))})`,
+      `Drain and remove the old pool ${live.name} (${describePool(toPoolSpec(live))})`,
       { do: "remove-pool", poolId: live.id, successor },
       "disruptive",
     ),
@@ -101,40 +106,40 @@ function retirements({ pool, keeper, predecessors, successorName }: PoolMatch): 
   }));
 }
 
-function drop(live: Pool): Action {
+function drop(live: NodePool): DoksAction {
   return {
     ...action(
       `drop-pool:${live.id}`,
       `Remove pool ${live.name}`,
       { do: "remove-pool", poolId: live.id },
       "destructive",
-      [{ field: `nodePools.${live.name}`, from: describePool(poolSpecOf(live)) }],
+      [{ field: `nodePools.${live.name}`, from: describePool(toPoolSpec(live)) }],
     ),
     timeoutSeconds: DRAIN_TIMEOUT_SECONDS,
   };
 }
 
-function rename(match: PoolMatch): Action[] {
+function rename(match: PoolMatch): DoksAction[] {
   const { pool, keeper, predecessors } = match;
   if (keeper ? keeper.name === pool.name : predecessors.length === 0) return [];
   const { name, nodeCount: count = 0 } = keeper ? { name: keeper.name, nodeCount: keeper.count } : successorOf(match);
-  const shrinks = count > boundsOf(pool).most;
+  const shrinks = count > nodeBounds(pool).most;
   const changes = keeper ? poolChanges(pool, keeper) : [];
   const mayDisrupt = keeper ? disrupts(pool, keeper) : shrinks;
   const input = { do: "update-pool", name, pool, resizes: shrinks, mayDisrupt } as const;
-  const summary = `Rename pool ${name} to ${pool.name}${shrinks ? `, and shrink it to ${boundsOf(pool).most}` : ""}`;
+  const summary = `Rename pool ${name} to ${pool.name}${shrinks ? `, and shrink it to ${nodeBounds(pool).most}` : ""}`;
   const risk = mayDisrupt ? "disruptive" : "safe";
   return [action(`rename-pool:${name}:${risk}:${digestOf(pool)}`, summary, input, risk, changes)];
 }
 
-function update(pool: PoolSpec, live: Pool): Action {
+function update(pool: PoolSpec, live: NodePool): DoksAction {
   const changes = poolChanges(pool, live);
   const onlyScales = changes.length === 1 && changes[0]?.field.endsWith(".nodeCount");
   const mayDisrupt = disrupts(pool, live);
   const risk = mayDisrupt ? "disruptive" : "safe";
   return {
     ...action(
-      `pool:${live.id}:${risk}:${targetsOf(changes)}`,
+      `pool:${live.id}:${risk}:${digestChanges(changes)}`,
       onlyScales ? `Scale pool ${pool.name} to ${pool.nodeCount}` : `Change pool ${pool.name}`,
       { do: "update-pool", name: live.name, pool, resizes: resizes(pool, live), mayDisrupt },
       risk,
@@ -144,8 +149,8 @@ function update(pool: PoolSpec, live: Pool): Action {
   };
 }
 
-function resizes(pool: PoolSpec, live: Pool): boolean {
-  const { least, most } = boundsOf(pool);
+function resizes(pool: PoolSpec, live: NodePool): boolean {
+  const { least, most } = nodeBounds(pool);
   return poolChanges(pool, live).length > 0 && (live.count < least || live.count > most);
 }
 
@@ -158,7 +163,7 @@ function labelWarnings({ pool, keeper }: PoolMatch): string[] {
 /** DigitalOcean counts an autoscaling pool at its largest, when the request is made. */
 function dropletsNeeded(match: PoolMatch): number {
   const { pool, keeper } = match;
-  if (keeper === undefined) return boundsOf(successorOf(match)).most;
-  const { most } = boundsOf(pool);
-  return most > boundsOf(poolSpecOf(keeper)).most ? most - keeper.count : 0;
+  if (keeper === undefined) return nodeBounds(successorOf(match)).most;
+  const { most } = nodeBounds(pool);
+  return most > nodeBounds(toPoolSpec(keeper)).most ? most - keeper.count : 0;
 }

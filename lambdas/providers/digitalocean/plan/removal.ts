@@ -3,10 +3,10 @@ import type { DigitalOceanSpec } from "../../../../schemas/kinds/digitalocean/cl
 import { digestOf } from "../../../engine/ids.ts";
 import type { AssociatedIds } from "../../../vendors/digitalocean/client.ts";
 import type { Associated, Cluster } from "../../../vendors/digitalocean/wire.ts";
-import type { Facts } from "../model.ts";
-import { describePool, poolSpecOf } from "../pools.ts";
-import { settingsOf } from "../settings.ts";
-import { action, type Draft, targetsOf } from "./draft.ts";
+import type { DoksFacts } from "../model.ts";
+import { describePool, toPoolSpec } from "../pools.ts";
+import { toSpecSettings } from "../settings.ts";
+import { action, type DoksDraft, digestChanges } from "./draft.ts";
 
 const NOUNS: Record<keyof Associated, string> = {
   load_balancers: "load balancer",
@@ -19,9 +19,9 @@ const SORTS = Object.keys(NOUNS) as (keyof Associated)[];
 export function planRemoval(
   cluster: Cluster,
   { destroyAllAssociatedResources: destroysAll }: DigitalOceanSpec,
-  { associated }: Facts,
+  { associated }: DoksFacts,
   replacing: Change[] = [],
-): Draft {
+): DoksDraft {
   const { id, name } = cluster;
   const input = { clusterId: id, vpcId: cluster.vpc_uuid ?? undefined };
   if (cluster.status.state === "deleting")
@@ -37,13 +37,15 @@ export function planRemoval(
 
   const deletion = action(
     // An approval names the key, and so covers these reasons and these resources alone.
-    [fields ? `replace:${id}:${targetsOf(replacing)}` : `delete:${id}`, ...(along ? [digestOf(along)] : [])].join(":"),
+    [fields ? `replace:${id}:${digestChanges(replacing)}` : `delete:${id}`, ...(along ? [digestOf(along)] : [])].join(
+      ":",
+    ),
     fields ? `Delete cluster ${name} to make it anew, since it cannot change its ${fields}` : `Delete cluster ${name}`,
     { ...input, do: "delete", along },
     "destructive",
     [
       ...replacing,
-      ...cluster.node_pools.map((pool) => ({ field: `nodePools.${pool.name}`, from: describePool(poolSpecOf(pool)) })),
+      ...cluster.node_pools.map((pool) => ({ field: `nodePools.${pool.name}`, from: describePool(toPoolSpec(pool)) })),
       ...(along ? items.map((item) => ({ field: item.noun, from: `${item.name} (${item.id})` })) : []),
     ],
   );
@@ -62,7 +64,7 @@ export function planRemoval(
 export function replacementWarnings(spec: DigitalOceanSpec, cluster: Cluster): string[] {
   // These have a default of Slipway's own, or are picked anew for every cluster.
   const expected = ["name", "autoUpgrade", "surgeUpgrade", "clusterSubnet", "serviceSubnet", "workerSubnetUuid"];
-  const lost = Object.keys(settingsOf(cluster)).filter((field) => !(field in spec) && !expected.includes(field));
+  const lost = Object.keys(toSpecSettings(cluster)).filter((field) => !(field in spec) && !expected.includes(field));
   return [
     "The new cluster starts empty, at a new address, and only once the old one is gone.",
     ...(lost.length > 0 ? [`It gets DigitalOcean's defaults for what the spec leaves out: ${lost.join(", ")}.`] : []),

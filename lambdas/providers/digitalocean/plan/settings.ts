@@ -1,10 +1,10 @@
 import type { Change } from "../../../../schemas/api/plan.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { type NamedSpec, settingChanges, settingsDisrupt } from "../settings.ts";
-import { type Action, action, type Draft, targetsOf } from "./draft.ts";
+import { action, type DoksAction, type DoksDraft, digestChanges } from "./draft.ts";
 import { firewallProblems } from "./network.ts";
 
-export function planSettings(spec: NamedSpec, cluster: Cluster): Draft {
+export function planSettings(spec: NamedSpec, cluster: Cluster): DoksDraft {
   const changes = settingChanges(spec, cluster);
   const { registryIntegration = false } = spec;
   const actions = [
@@ -28,9 +28,9 @@ function opensToAll({ field, to }: Change): boolean {
   return field === "controlPlaneFirewall.allowedAddresses" && [to].flat().some((range) => `${range}`.endsWith("/0"));
 }
 
-function settingsAction({ name }: Cluster, changes: Change[], mayDisrupt: boolean): Action {
+function settingsAction({ name }: Cluster, changes: Change[], mayDisrupt: boolean): DoksAction {
   return action(
-    `settings:${mayDisrupt ? "disruptive:" : ""}${targetsOf(changes)}`,
+    `settings:${mayDisrupt ? "disruptive:" : ""}${digestChanges(changes)}`,
     `Change the settings of cluster ${name}`,
     { do: "configure", mayDisrupt },
     mayDisrupt ? "disruptive" : "safe",
@@ -38,7 +38,7 @@ function settingsAction({ name }: Cluster, changes: Change[], mayDisrupt: boolea
   );
 }
 
-export function registryAction(enabled: boolean): Action {
+export function registryAction(enabled: boolean): DoksAction {
   return action(
     `registry:${enabled}`,
     `${enabled ? "Connect" : "Disconnect"} the container registry`,

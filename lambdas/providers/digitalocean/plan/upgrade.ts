@@ -1,16 +1,16 @@
 import { isBelow } from "../../../../schemas/values/version.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { versionFloor } from "../differences.ts";
-import type { ClusterTarget, Facts } from "../model.ts";
+import type { DoksFacts, DoksTarget } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { minorOf, resolve, skipsAMinor, upgradePath } from "../versions.ts";
+import { minorVersion, resolve, skipsAMinor, upgradePath } from "../versions.ts";
 import { versionProblem } from "./checks.ts";
-import { action, catalogIn, type Draft } from "./draft.ts";
+import { action, catalogIn, type DoksDraft } from "./draft.ts";
 
 /** An upgrade replaces every node, a few at a time. */
 export const UPGRADE_TIMEOUT_SECONDS = 12 * 3600;
 
-export function planUpgrade(target: ClusterTarget, spec: NamedSpec, cluster: Cluster, facts: Facts): Draft {
+export function planUpgrade(target: DoksTarget, spec: NamedSpec, cluster: Cluster, facts: DoksFacts): DoksDraft {
   const { version: live } = cluster;
   const { upgrades = [] } = facts;
   const offered = [...catalogIn(facts).versions, ...upgrades];
@@ -47,8 +47,8 @@ export function planUpgrade(target: ClusterTarget, spec: NamedSpec, cluster: Clu
 
 /** No drift, since the version is a floor, but the file no longer says what runs. */
 export function aheadOfSpec({ version }: NamedSpec, { version: live }: Cluster): string[] {
-  if (version === "latest" || !isBelow(version, minorOf(live))) return [];
+  if (version === "latest" || !isBelow(version, minorVersion(live))) return [];
   return [
-    `The cluster runs ${live}, ahead of spec.version ${version}. It stays there, but a new cluster would get ${version}. Set the field to "${minorOf(live)}".`,
+    `The cluster runs ${live}, ahead of spec.version ${version}. It stays there, but a new cluster would get ${version}. Set the field to "${minorVersion(live)}".`,
   ];
 }

@@ -1,4 +1,4 @@
-import { type Options, optionsSchema } from "../../../../schemas/kinds/k0s/options.ts";
+import { type K0sOptions, optionsSchema } from "../../../../schemas/kinds/k0s/options.ts";
 import { secondsIn } from "../../../../schemas/values/duration.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
@@ -13,7 +13,7 @@ import type { HostSession } from "./session.ts";
 /** A longer drain is taken up again in the next call, so that none outlasts its step. */
 const LONGEST_DRAIN_SECONDS = 8 * 60;
 
-export function optionsOf({ spec }: HostSession): Options {
+export function optionsOf({ spec }: HostSession): K0sOptions {
   return spec?.options ?? optionsSchema.parse({});
 }
 

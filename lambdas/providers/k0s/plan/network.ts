@@ -1,5 +1,5 @@
 import type { Problem } from "../../../../schemas/api/problem.ts";
-import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { networkProvider } from "../../../../schemas/kinds/k0s/config.ts";
 import { familyOf, lacksAddress } from "../host/address.ts";
 import { isController, runsWorkloads } from "../memo.ts";
 import { isDualStack, nodeAddresses } from "./addresses.ts";
@@ -41,7 +41,7 @@ export function networkWarnings(topology: Topology): string[] {
     records.filter(isController).length > 1 &&
       isBalancingUnspecified(spec.k0s.config) &&
       `The controllers have no load balancer: each worker depends on one of them, and logs, exec and webhooks fail through the others. ${mend} a balancer's address in api.externalAddress.`,
-    providerOf(spec.k0s.config) === "kuberouter" &&
+    networkProvider(spec.k0s.config) === "kuberouter" &&
       records.filter(runsWorkloads).length > 1 &&
       blocksKubeRouter(hosts) &&
       `DigitalOcean's network does not carry kube-router's traffic between nodes. Build the cluster with spec.k0s.config.spec.network.provider set to calico.`,

@@ -1,4 +1,4 @@
-import { providerOf, settingOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { networkProvider, settingOf } from "../../../../schemas/kinds/k0s/config.ts";
 import { flagsOf, listFlag } from "../../../../schemas/kinds/k0s/flags.ts";
 import { valueAt } from "../../../../schemas/values/path.ts";
 import { hostOfUrl } from "../host/facts.ts";
@@ -127,7 +127,7 @@ function betweenNodes(host: WantedHost, { via, before, beside }: JoinPosition, t
 }
 
 function nodePorts(topology: Topology): Omit<Port, "address">[] {
-  const provider = providerOf(topology.spec.k0s.config);
+  const provider = networkProvider(topology.spec.k0s.config);
   if (provider === "custom" || isDisabled(topology, "network-provider")) return [{ port: KUBELET }];
   if (provider !== "calico") return [{ port: KUBELET }, { port: BGP }];
   const isVxlan = (setting(topology, "network.calico.mode") || "vxlan") === "vxlan";

@@ -2,7 +2,7 @@ import { readBackupId } from "../../../../schemas/api/backups.ts";
 import { actionsOf } from "../../../../schemas/api/plan.ts";
 import type { Problem } from "../../../../schemas/api/problem.ts";
 import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
-import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { networkProvider } from "../../../../schemas/kinds/k0s/config.ts";
 import { minorNumber } from "../../../../schemas/values/version.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
@@ -39,7 +39,7 @@ export function planRestore(
     wanted.map(({ record }) => record),
   );
   const topology = buildTopology(target, spec, { ...facts, unreachable: [] }, releases);
-  const provider = providerOf(topology.spec.k0s.config);
+  const provider = networkProvider(topology.spec.k0s.config);
   const check = (host: string): HostAction =>
     action({ do: "check-archive", host, from, storage, provider }, `Check that ${archive} is whole`);
   // Where there was nothing to wipe, the archive has not been read yet.

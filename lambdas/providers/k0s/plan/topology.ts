@@ -1,7 +1,7 @@
 import type { Change } from "../../../../schemas/api/plan.ts";
 import type { Problem } from "../../../../schemas/api/problem.ts";
 import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
-import { providerOf } from "../../../../schemas/kinds/k0s/config.ts";
+import { networkProvider } from "../../../../schemas/kinds/k0s/config.ts";
 import { isMember } from "../host/facts.ts";
 import type { NodeExpectation } from "../input.ts";
 import { type ClusterTarget, type Defaults, type HostRecord, isController, markText, runsWorkloads } from "../memo.ts";
@@ -157,7 +157,7 @@ export function expectedNode(host: WantedHost, { options, k0s }: K0sSpec): NodeE
   if (!runsWorkloads(host.record)) return undefined;
   const name = nodeName(host);
   if (!options.wait.enabled) return { name, until: "registered" };
-  const hasOwnNetwork = providerOf(k0s.config) === "custom";
+  const hasOwnNetwork = networkProvider(k0s.config) === "custom";
   return { name, until: hasOwnNetwork ? "ready-but-for-network" : "ready" };
 }
 

@@ -7,11 +7,11 @@ import { CHILD_KINDS, KINDS } from "../wire.ts";
 import { clusterRoutes } from "./clusters.ts";
 import { childRoutes, named, objectRoutes } from "./objects.ts";
 import { queryRoutes } from "./queries.ts";
-import type { Route } from "./route.ts";
+import type { CplnRoute } from "./route.ts";
 
 const keyRequest = z.strictObject({ description: z.string().trim().max(250) });
 
-const credentialRoutes: Route[] = [
+const credentialRoutes: CplnRoute[] = [
   {
     method: "GET",
     path: "/secret/:name/-reveal",
@@ -30,9 +30,9 @@ const credentialRoutes: Route[] = [
   },
 ];
 
-const orgRoute: Route = { method: "GET", path: "", handle: ({ org }) => ok(org.object) };
+const orgRoute: CplnRoute = { method: "GET", path: "", handle: ({ org }) => ok(org.object) };
 
-export const ROUTES: Route[] = [
+export const ROUTES: CplnRoute[] = [
   orgRoute,
   // Ahead of the objects' routes, where `-query` would pass for a name.
   ...KINDS.flatMap(queryRoutes),

@@ -1,38 +1,38 @@
 import { type Lag, showsIn } from "../../faults.ts";
-import { ok, orNotFound, Refusal, type Reply } from "../../reply.ts";
+import { ApiRefusal, ok, orNotFound, type SimulatedReply } from "../../reply.ts";
 import { invalidAt } from "../errors.ts";
 import { draftNew, draftPatched, draftReplacement, fieldsOf, save, startDeletion } from "../objects.ts";
 import { ensureServiceAccount } from "../service-accounts.ts";
 import { allOf, existing, find, requirePermission, type Stored } from "../state.ts";
-import type { ChildKind, Kind, WireObject } from "../wire.ts";
+import type { ChildKind, ObjectKind, WireObject } from "../wire.ts";
 import { concealed, selfLink } from "../wire.ts";
-import { type Call, page, type Route } from "./route.ts";
+import { type CplnCall, type CplnRoute, page } from "./route.ts";
 
 /** The object that the path names. */
-export function named(call: Call, kind: Kind): Stored {
+export function named(call: CplnCall, kind: ObjectKind): Stored {
   if (kind === "serviceaccount" && call.settings.assumePrerequisites) ensureServiceAccount(call, call.name);
   return existing(call, kind, call.name);
 }
 
-export function viewed(call: Call, kind: Kind): Stored {
+export function viewed(call: CplnCall, kind: ObjectKind): Stored {
   requirePermission(call, kind, "view");
   const stored = named(call, kind);
-  if (!shows(call, "reads", stored.object)) throw new Refusal(404, `${selfLink(stored.object)} was not found`);
+  if (!shows(call, "reads", stored.object)) throw new ApiRefusal(404, `${selfLink(stored.object)} was not found`);
   return stored;
 }
 
-export function visible(call: Call, kind: Kind): WireObject[] {
+export function visible(call: CplnCall, kind: ObjectKind): WireObject[] {
   requirePermission(call, kind, "view");
   return allOf(call, kind)
     .map(({ object }) => object)
     .filter((object) => shows(call, "lists", object));
 }
 
-function shows({ settings, now }: Call, what: keyof Lag, { origin, created }: WireObject): boolean {
+function shows({ settings, now }: CplnCall, what: keyof Lag, { origin, created }: WireObject): boolean {
   return origin === "builtin" || showsIn(settings.lag, what, Date.parse(created), now);
 }
 
-export function objectRoutes(kind: Kind): Route[] {
+export function objectRoutes(kind: ObjectKind): CplnRoute[] {
   const all = `/${kind}`;
   const one = `/${kind}/:name`;
   return [
@@ -65,7 +65,7 @@ export function isDryRun(url: URL): boolean {
   return url.searchParams.get("dryRun") === "true";
 }
 
-function upsert(call: Call, kind: Kind): Reply {
+function upsert(call: CplnCall, kind: ObjectKind): SimulatedReply {
   const body = { ...(call.name && { name: call.name }), ...fieldsOf(call.body) };
   if (call.name && body.name !== call.name) throw invalidAt("name", "must be the name in the path");
   const stored = find(call, kind, String(body.name));
@@ -75,20 +75,20 @@ function upsert(call: Call, kind: Kind): Reply {
 }
 
 /** Without a body: the official clients all read the object back. */
-function create(call: Call, object: WireObject): Reply {
+function create(call: CplnCall, object: WireObject): SimulatedReply {
   save(call, object);
   return { status: 201, headers: { location: selfLink(object) } };
 }
 
-function update(call: Call, object: WireObject): Reply {
+function update(call: CplnCall, object: WireObject): SimulatedReply {
   save(call, object);
   return ok(concealed(object));
 }
 
-export function childRoutes(kind: ChildKind): Route[] {
+export function childRoutes(kind: ChildKind): CplnRoute[] {
   const path = `/gvc/:name/${kind}`;
-  const all = (call: Call) => viewed(call, "gvc").children.filter((child) => child.kind === kind);
-  const one = (call: Call) => orNotFound(all(call).find(({ name }) => name === call.child));
+  const all = (call: CplnCall) => viewed(call, "gvc").children.filter((child) => child.kind === kind);
+  const one = (call: CplnCall) => orNotFound(all(call).find(({ name }) => name === call.child));
   return [
     { method: "GET", path, handle: (call) => ok(page(call, kind, all(call))) },
     { method: "GET", path: `${path}/:child`, handle: (call) => ok(one(call)) },

@@ -1,10 +1,10 @@
-import { ok, Refusal } from "../../reply.ts";
+import { ApiRefusal, ok } from "../../reply.ts";
 import { parse, query as queryRule, type Term } from "../rules/common.ts";
-import { type Kind, valueAt, type WireObject } from "../wire.ts";
+import { type ObjectKind, valueAt, type WireObject } from "../wire.ts";
 import { visible } from "./objects.ts";
-import { type Call, page, type Route } from "./route.ts";
+import { type CplnCall, type CplnRoute, page } from "./route.ts";
 
-export function queryRoutes(kind: Kind): Route[] {
+export function queryRoutes(kind: ObjectKind): CplnRoute[] {
   const path = `/${kind}/-query`;
   return [
     { method: "POST", path, handle: (call) => ok(results(call, kind, call.body)) },
@@ -17,11 +17,11 @@ function queryIn(url: URL): unknown {
   try {
     return JSON.parse(url.searchParams.get("query") ?? "");
   } catch {
-    throw new Refusal(400, "The link has no query");
+    throw new ApiRefusal(400, "The link has no query");
   }
 }
 
-function results(call: Call, kind: Kind, body: unknown): object {
+function results(call: CplnCall, kind: ObjectKind, body: unknown): object {
   const query = parse(queryRule, body);
   const { match = "all", terms = [] } = query.spec ?? {};
   const found = visible(call, kind).filter((object) => {
@@ -39,7 +39,7 @@ function holds({ tag, property, rel, op, value }: Term, object: WireObject): boo
   if (actual === undefined) return op === "!exists" || op === "!=";
   const [left, right] = [String(actual), String(value)];
   const order = left.localeCompare(right, "en", { numeric: true });
-  if (op === "~" || op === "=~") throw new Refusal(400, `The simulator does not match patterns with ${op}`);
+  if (op === "~" || op === "=~") throw new ApiRefusal(400, `The simulator does not match patterns with ${op}`);
   return {
     "=": left === right,
     "!=": left !== right,

@@ -1,9 +1,9 @@
-import type { Reply } from "../../reply.ts";
-import type { World } from "../state.ts";
+import type { SimulatedReply } from "../../reply.ts";
+import type { CplnWorld } from "../state.ts";
 import type { WireObject } from "../wire.ts";
 import { concealed } from "../wire.ts";
 
-export interface Call extends World {
+export interface CplnCall extends CplnWorld {
   url: URL;
   /** The path's `:name` and `:child`, or empty where it has none. */
   name: string;
@@ -11,16 +11,16 @@ export interface Call extends World {
   body: unknown;
 }
 
-export interface Route {
+export interface CplnRoute {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** Below `/org/:org`. */
   path: string;
   /** Synchronous, so that no request sees another's work half done. */
-  handle: (call: Call) => Reply;
+  handle: (call: CplnCall) => SimulatedReply;
 }
 
 /** The requested page of `objects`, in the order of their names. Its links are relative. */
-export function page({ url, settings }: Call, itemKind: string, objects: WireObject[]): object {
+export function page({ url, settings }: CplnCall, itemKind: string, objects: WireObject[]): object {
   const after = Buffer.from(url.searchParams.get("continue") ?? "", "base64url").toString();
   const rest = objects.filter(({ name }) => name > after).sort((one, other) => (one.name < other.name ? -1 : 1));
   const items = rest.slice(0, settings.pageSize).map(concealed);

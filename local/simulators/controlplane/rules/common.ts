@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { invalid, type Problem } from "../errors.ts";
+import { invalid, type JoiDetail } from "../errors.ts";
 
 // The server refuses unknown keys, and empty strings unless a field allows them.
 
@@ -87,19 +87,19 @@ export const query = anyOf({
 /** The value as the server would keep it. Throws the server's refusal otherwise. */
 export function parse<T>(rule: z.ZodType<T>, value: unknown): T {
   const result = rule.safeParse(value, { reportInput: true });
-  if (!result.success) throw invalid(...result.error.issues.flatMap(problemsOf));
+  if (!result.success) throw invalid(...result.error.issues.flatMap(joiDetails));
   return result.data;
 }
 
-function problemsOf(issue: z.core.$ZodIssue): Problem[] {
+function joiDetails(issue: z.core.$ZodIssue): JoiDetail[] {
   const path = issue.path.map((step) => (typeof step === "number" ? step : String(step)));
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => ({ path: [...path, key], type: "object.unknown", text: "is not allowed" }));
   }
-  return [{ path, ...wordingOf(issue) }];
+  return [{ path, ...joiMessage(issue) }];
 }
 
-function wordingOf(issue: z.core.$ZodIssue): Omit<Problem, "path"> {
+function joiMessage(issue: z.core.$ZodIssue): Omit<JoiDetail, "path"> {
   if (issue.code === "custom") return { type: "any.custom", text: issue.message };
   if (issue.input === undefined) return { type: "any.required", text: "is required" };
   if (issue.input === "") return { type: "string.empty", text: "is not allowed to be empty" };

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { restorePlanted, withoutPlanted } from "../planted.ts";
-import type { World } from "../state.ts";
-import type { Fields, Kind } from "../wire.ts";
+import type { CplnWorld } from "../state.ts";
+import type { Fields, ObjectKind } from "../wire.ts";
 import { anyObject, anyOf, fields, flag, linksWithin, parse, text } from "./common.ts";
 import { gvcSpec } from "./gvc.ts";
 import { mk8sSpec, VERSIONS } from "./mk8s.ts";
@@ -21,7 +21,7 @@ function object(required: Record<string, z.ZodType>, optional: Record<string, z.
   );
 }
 
-const RULES: Record<Kind, (org: string) => z.ZodType<Fields>> = {
+const RULES: Record<ObjectKind, (org: string) => z.ZodType<Fields>> = {
   mk8s: (org) => object({ spec: mk8sSpec(linksWithin(org)) }, {}),
   gvc: (org) => object({}, { spec: gvcSpec(linksWithin(org)) }),
   location: () => object({ provider: text }, { region: text, spec: anyOf({ enabled: flag }) }),
@@ -33,7 +33,7 @@ const RULES: Record<Kind, (org: string) => z.ZodType<Fields>> = {
 const built = new Map<string, z.ZodType<Fields>>();
 
 /** The writable fields of an object as the server would store them. Throws the server's refusal otherwise. */
-export function validated({ org, state }: World, kind: Kind, body: Fields): Fields {
+export function validated({ org, state }: CplnWorld, kind: ObjectKind, body: Fields): Fields {
   const rule = built.get(`${org.name}/${kind}`) ?? RULES[kind](org.name);
   built.set(`${org.name}/${kind}`, rule);
   const planted = org.planted.filter((field) => field.kind === kind).map(({ path }) => path);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ok, orNotFound, type Reply } from "../../reply.ts";
+import { ok, orNotFound, type SimulatedReply } from "../../reply.ts";
 import { hasScope } from "../accounts.ts";
 import {
   describeRegion,
@@ -17,10 +17,10 @@ import type { ClusterRecord, NodeRecord, PoolRecord, Team } from "../state.ts";
 import { knownTag, registerTag } from "../tags.ts";
 import { describePool, nodeName } from "../views.ts";
 import { timestamp } from "../wire.ts";
-import { type Call, clusterOf, paged, type Route } from "./route.ts";
+import { type DoCall, type DoRoute, findCluster, paged } from "./route.ts";
 
 /** What an account may have, and how much of it is in use. */
-export const accountRoutes: Route[] = [
+export const accountRoutes: DoRoute[] = [
   { method: "GET", path: "/v2/account", scopes: ["account:read"], handle: account },
   { method: "GET", path: "/v2/kubernetes/options", scopes: ["kubernetes:read"], handle: options },
   { method: "GET", path: "/v2/sizes", scopes: ["sizes:read", "regions:read"], handle: listSizes },
@@ -35,7 +35,7 @@ interface Droplet {
   tags: string[];
 }
 
-function account({ team }: Call): Reply {
+function account({ team }: DoCall): SimulatedReply {
   return ok({
     account: {
       uuid: team.uuid,
@@ -51,7 +51,7 @@ function account({ team }: Call): Reply {
   });
 }
 
-function options({ state }: Call): Reply {
+function options({ state }: DoCall): SimulatedReply {
   return ok({
     options: {
       regions: REGIONS,
@@ -61,16 +61,16 @@ function options({ state }: Call): Reply {
   });
 }
 
-function listSizes(call: Call): Reply {
+function listSizes(call: DoCall): SimulatedReply {
   return paged(call, "sizes", SIZES, describeSize);
 }
 
-function listRegions(call: Call): Reply {
+function listRegions(call: DoCall): SimulatedReply {
   return paged(call, "regions", REGIONS, ({ slug }) => describeRegion(slug));
 }
 
 /** The only Droplets here are nodes. Those with GPUs are listed apart. */
-function listDroplets(call: Call): Reply {
+function listDroplets(call: DoCall): SimulatedReply {
   const droplets = call.team.clusters.flatMap((cluster) =>
     cluster.pools.flatMap((pool) => {
       const { tags } = describePool(call, cluster, pool);
@@ -84,7 +84,7 @@ function listDroplets(call: Call): Reply {
   return paged(call, "droplets", matching, (droplet) => describeDroplet(call, droplet));
 }
 
-function describeDroplet({ now, grant }: Call, { cluster, pool, node, tags }: Droplet): object {
+function describeDroplet({ now, grant }: DoCall, { cluster, pool, node, tags }: Droplet): object {
   const size = orNotFound(nodeSize(pool.settings.size));
   return {
     id: node.dropletId,
@@ -112,34 +112,34 @@ function describeDroplet({ now, grant }: Call, { cluster, pool, node, tags }: Dr
 
 const tagCreate = z.object({ name: tagName });
 
-export const tagRoutes: Route[] = [
+export const tagRoutes: DoRoute[] = [
   { method: "GET", path: "/v2/tags", scopes: ["tag:read"], handle: list },
   { method: "POST", path: "/v2/tags", scopes: ["tag:create"], handle: create },
   { method: "GET", path: "/v2/tags/:tag", scopes: ["tag:read"], handle: get },
   { method: "DELETE", path: "/v2/tags/:tag", scopes: ["tag:delete"], handle: destroy },
 ];
 
-function list(call: Call): Reply {
+function list(call: DoCall): SimulatedReply {
   return paged(call, "tags", call.team.tags, (name) => describeTag(call.team, name));
 }
 
-function create(call: Call): Reply {
+function create(call: DoCall): SimulatedReply {
   const name = registerTag(call, parse(tagCreate, call.body).name);
   return { status: 201, body: { tag: describeTag(call.team, name) } };
 }
 
-function get(call: Call): Reply {
-  return ok({ tag: describeTag(call.team, tagOf(call)) });
+function get(call: DoCall): SimulatedReply {
+  return ok({ tag: describeTag(call.team, findTag(call)) });
 }
 
 /** Deleting a tag takes it off everything that has it. */
-function destroy(call: Call): Reply {
-  const name = tagOf(call);
+function destroy(call: DoCall): SimulatedReply {
+  const name = findTag(call);
   for (const holder of [call.team, ...taggable(call.team)]) holder.tags = holder.tags.filter((tag) => tag !== name);
   return { status: 204 };
 }
 
-function tagOf({ team, params }: Call): string {
+function findTag({ team, params }: DoCall): string {
   return orNotFound(knownTag(team, params.tag ?? ""));
 }
 
@@ -157,12 +157,12 @@ const registryRequest = z.object({
 });
 
 // The newer, plural path differs only in that its callers name the registries.
-export const registryRoutes = ["/v2/kubernetes/registry", "/v2/kubernetes/registries"].flatMap((path): Route[] => [
+export const registryRoutes = ["/v2/kubernetes/registry", "/v2/kubernetes/registries"].flatMap((path): DoRoute[] => [
   { method: "POST", path, scopes: ["kubernetes:create", "kubernetes:update"], handle: add },
   { method: "DELETE", path, scopes: ["kubernetes:update"], handle: remove },
 ]);
 
-function add(call: Call): Reply {
+function add(call: DoCall): SimulatedReply {
   const { cluster_uuids, registries } = parse(registryRequest, call.body);
   const names = registries?.length ? registries : [call.team.registries[0] ?? "sandbox"];
   if (!call.settings.assumePrerequisites && !names.every((name) => call.team.registries.includes(name))) {
@@ -171,16 +171,16 @@ function add(call: Call): Reply {
   return changeRegistries(call, cluster_uuids, (current) => [...new Set([...current, ...names])]);
 }
 
-function remove(call: Call): Reply {
+function remove(call: DoCall): SimulatedReply {
   const { cluster_uuids, registries } = parse(registryRequest, call.body);
   return changeRegistries(call, cluster_uuids, (current) =>
     registries?.length ? current.filter((name) => !registries.includes(name)) : [],
   );
 }
 
-function changeRegistries(call: Call, clusterIds: string[], change: (current: string[]) => string[]): Reply {
+function changeRegistries(call: DoCall, clusterIds: string[], change: (current: string[]) => string[]): SimulatedReply {
   // All are looked up first, so that one unknown ID changes nothing.
-  for (const cluster of clusterIds.map((id) => clusterOf(call, id))) {
+  for (const cluster of clusterIds.map((id) => findCluster(call, id))) {
     cluster.registries = change(cluster.registries);
     cluster.staleViews = [];
   }

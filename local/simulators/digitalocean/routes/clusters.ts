@@ -1,19 +1,19 @@
 import * as z from "zod";
 import { showsIn } from "../../faults.ts";
-import { ok, type Reply } from "../../reply.ts";
+import { ok, type SimulatedReply } from "../../reply.ts";
 import { describeVersion, upgradeTargets } from "../catalog.ts";
 import { createCluster, deleteCluster, updateCluster, upgradeCluster } from "../clusters.ts";
 import { clusterCreate, clusterUpdate, parse, selectiveDelete } from "../requests.ts";
 import { ASSOCIATED_KINDS, type AssociatedResource, type ClusterRecord } from "../state.ts";
 import { timestamp } from "../wire.ts";
 import {
-  type Call,
   CLUSTER,
   CLUSTERS,
   changing,
-  clusterOf,
+  type DoCall,
+  type DoRoute,
+  findCluster,
   paged,
-  type Route,
   readCluster,
   writtenCluster,
 } from "./route.ts";
@@ -23,7 +23,7 @@ const ASSOCIATED = `${CLUSTER}/destroy_with_associated_resources`;
 const upgradeRequest = z.object({ version: z.string() });
 const messagesQuery = z.object({ since: z.iso.datetime({ offset: true }).optional() });
 
-export const clusterRoutes: Route[] = [
+export const clusterRoutes: DoRoute[] = [
   { method: "GET", path: CLUSTERS, scopes: ["kubernetes:read"], handle: list },
   { method: "POST", path: CLUSTERS, scopes: ["kubernetes:create"], handle: create },
   { method: "GET", path: CLUSTER, scopes: ["kubernetes:read"], handle: get },
@@ -42,7 +42,7 @@ export const clusterRoutes: Route[] = [
   },
 ];
 
-function list(call: Call): Reply {
+function list(call: DoCall): SimulatedReply {
   const clusters = call.team.clusters.filter(({ createdAt }) =>
     showsIn(call.settings.lag, "lists", createdAt, call.now),
   );
@@ -50,39 +50,39 @@ function list(call: Call): Reply {
   return paged(call, "kubernetes_clusters", ordered, (cluster) => readCluster(call, cluster));
 }
 
-function create(call: Call): Reply {
+function create(call: DoCall): SimulatedReply {
   const cluster = createCluster(call, parse(clusterCreate, call.body));
   return { status: 201, body: { kubernetes_cluster: writtenCluster(call, cluster) } };
 }
 
-function get(call: Call): Reply {
+function get(call: DoCall): SimulatedReply {
   return ok({ kubernetes_cluster: readCluster(call) });
 }
 
-function update(call: Call, cluster: ClusterRecord): Reply {
+function update(call: DoCall, cluster: ClusterRecord): SimulatedReply {
   updateCluster(call, cluster, parse(clusterUpdate, call.body));
   return { status: 202, body: { kubernetes_cluster: writtenCluster(call, cluster) } };
 }
 
-function listUpgrades(call: Call): Reply {
+function listUpgrades(call: DoCall): SimulatedReply {
   const targets = upgradeTargets(call.state.versions, readCluster(call).version);
   return ok({ available_upgrade_versions: targets.length > 0 ? targets.map(describeVersion) : null });
 }
 
-function upgrade(call: Call, cluster: ClusterRecord): Reply {
+function upgrade(call: DoCall, cluster: ClusterRecord): SimulatedReply {
   upgradeCluster(call, cluster, parse(upgradeRequest, call.body).version);
   return { status: 202 };
 }
 
-function listMessages(call: Call): Reply {
+function listMessages(call: DoCall): SimulatedReply {
   const { since } = parse(messagesQuery, call.query);
   const from = since ? Date.parse(since) : 0;
-  const messages = clusterOf(call).messages.filter(({ at }) => from <= at && at <= call.now);
+  const messages = findCluster(call).messages.filter(({ at }) => from <= at && at <= call.now);
   return ok({ messages: messages.map(({ message, at }) => ({ message, timestamp: timestamp(at) })) });
 }
 
-function listAssociated(call: Call): Reply {
-  const cluster = clusterOf(call);
+function listAssociated(call: DoCall): SimulatedReply {
+  const cluster = findCluster(call);
   const resources = call.team.associatedResources.filter(({ clusterId }) => clusterId === cluster.id);
   const byKind = ASSOCIATED_KINDS.map((kind) => [
     kind,
@@ -91,12 +91,12 @@ function listAssociated(call: Call): Reply {
   return ok(Object.fromEntries(byKind));
 }
 
-function destroySelected(call: Call): Reply {
+function destroySelected(call: DoCall): SimulatedReply {
   const selected = parse(selectiveDelete, call.body);
   return destroy(call, ({ kind, id }) => selected[kind]?.includes(id) ?? false);
 }
 
-function destroy(call: Call, isPicked: (resource: AssociatedResource) => boolean): Reply {
-  deleteCluster(call, clusterOf(call), isPicked);
+function destroy(call: DoCall, isPicked: (resource: AssociatedResource) => boolean): SimulatedReply {
+  deleteCluster(call, findCluster(call), isPicked);
   return { status: 204 };
 }

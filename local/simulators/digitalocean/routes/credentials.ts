@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { stringify } from "yaml";
 import * as z from "zod";
-import { ok, type Reply } from "../../reply.ts";
+import { ok, type SimulatedReply } from "../../reply.ts";
 import { parse } from "../requests.ts";
 import type { ClusterRecord } from "../state.ts";
 import { endpointOf } from "../views.ts";
 import { timestamp } from "../wire.ts";
-import type { Call, Route } from "./route.ts";
-import { CLUSTER, clusterOf } from "./route.ts";
+import type { DoCall, DoRoute } from "./route.ts";
+import { CLUSTER, findCluster } from "./route.ts";
 
 const SEVEN_DAYS_IN_SECONDS = 7 * 24 * 3600;
 const scopes = ["kubernetes:access_cluster"];
@@ -17,13 +17,13 @@ const credentialsQuery = z.object({
   type: z.enum(["token", "sso"]).optional(),
 });
 
-export const credentialRoutes: Route[] = [
+export const credentialRoutes: DoRoute[] = [
   { method: "GET", path: `${CLUSTER}/credentials`, scopes, mints: true, handle: credentials },
   { method: "GET", path: `${CLUSTER}/kubeconfig`, scopes, mints: true, handle: kubeconfig },
 ];
 
-function credentials(call: Call): Reply {
-  const cluster = clusterOf(call);
+function credentials(call: DoCall): SimulatedReply {
+  const cluster = findCluster(call);
   const lifetime = parse(credentialsQuery, call.query).expiry_seconds || SEVEN_DAYS_IN_SECONDS;
   return ok({
     server: endpointOf(cluster),
@@ -35,8 +35,8 @@ function credentials(call: Call): Reply {
   });
 }
 
-function kubeconfig(call: Call): Reply {
-  const cluster = clusterOf(call);
+function kubeconfig(call: DoCall): SimulatedReply {
+  const cluster = findCluster(call);
   const { type = cluster.settings.sso.enabled ? "sso" : "token" } = parse(credentialsQuery, call.query);
   const name = `do-${cluster.region}-${cluster.settings.name}`;
   const userName = `${name}-admin`;
@@ -55,7 +55,7 @@ function kubeconfig(call: Call): Reply {
 }
 
 /** Every call mints a token of its own, and no Kubernetes endpoint revokes one. */
-function mintToken({ state }: Call): string {
+function mintToken({ state }: DoCall): string {
   const token = `dop_v1_simulated${randomBytes(24).toString("hex")}`;
   state.mintedTokens.push(token);
   return token;

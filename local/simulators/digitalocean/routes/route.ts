@@ -1,30 +1,30 @@
 import * as z from "zod";
 import { showsIn } from "../../faults.ts";
-import { ok, orNotFound, type Reply } from "../../reply.ts";
+import { ok, orNotFound, type SimulatedReply } from "../../reply.ts";
 import type { Caller } from "../accounts.ts";
 import { hasScope } from "../accounts.ts";
 import { unprocessable } from "../errors.ts";
 import { parse } from "../requests.ts";
 import type { ClusterRecord } from "../state.ts";
-import { endOf } from "../timeline.ts";
+import { endTime } from "../timeline.ts";
 import { describeCluster } from "../views.ts";
 import type { WireCluster } from "../wire.ts";
 
-export interface Call extends Caller {
+export interface DoCall extends Caller {
   url: URL;
   params: Record<string, string>;
   query: Record<string, string>;
   body: unknown;
 }
 
-export interface Route {
+export interface DoRoute {
   method: "GET" | "POST" | "PUT" | "DELETE";
   path: string;
   scopes: string[];
   /** Marks a GET that changes something. */
   mints?: true;
   /** Synchronous, so that no request sees another's work half done. */
-  handle: (call: Call) => Reply;
+  handle: (call: DoCall) => SimulatedReply;
 }
 
 const MAX_PER_PAGE = 200;
@@ -34,7 +34,7 @@ const pageQuery = z.object({
 });
 
 /** Answers with the requested page of `items`, under `key`. */
-export function paged<T>(call: Call, key: string, items: T[], describe: (item: T) => unknown): Reply {
+export function paged<T>(call: DoCall, key: string, items: T[], describe: (item: T) => unknown): SimulatedReply {
   const { page, per_page } = parse(pageQuery, call.query);
   const perPage = Math.min(per_page, MAX_PER_PAGE);
   const lastPage = Math.ceil(items.length / perPage);
@@ -59,37 +59,37 @@ export const CLUSTERS = "/v2/kubernetes/clusters";
 export const CLUSTER = `${CLUSTERS}/:cluster`;
 
 /** Another team's cluster is as absent as one that never was. */
-export function clusterOf(call: Call, id = call.params.cluster): ClusterRecord {
+export function findCluster(call: DoCall, id = call.params.cluster): ClusterRecord {
   const found = call.team.clusters.find((cluster) => cluster.id === id);
   return orNotFound(found && showsIn(call.settings.lag, "reads", found.createdAt, call.now) ? found : undefined);
 }
 
 /** What a GET shows, which may lag behind the truth. */
-export function readCluster(call: Call, cluster = clusterOf(call)): WireCluster {
+export function readCluster(call: DoCall, cluster = findCluster(call)): WireCluster {
   return withinScope(call, cluster.staleViews[0]?.view ?? describeCluster(call, cluster));
 }
 
 /** What the reply to a write shows, which never lags. */
-export function writtenCluster(call: Call, cluster: ClusterRecord): WireCluster {
+export function writtenCluster(call: DoCall, cluster: ClusterRecord): WireCluster {
   return withinScope(call, describeCluster(call, cluster));
 }
 
 /** Wraps a change to the cluster in the path. After a 202, reads show the state before it for a while. */
-export function changing(change: (call: Call, cluster: ClusterRecord) => Reply): Route["handle"] {
+export function changing(change: (call: DoCall, cluster: ClusterRecord) => SimulatedReply): DoRoute["handle"] {
   return (call) => {
-    const cluster = clusterOf(call);
+    const cluster = findCluster(call);
     if (cluster.goneAt !== undefined) throw unprocessable("the cluster is being deleted");
     const before = describeCluster(call, cluster);
     const reply = change(call, cluster);
     cluster.updatedAt = call.now;
-    if (reply.status === 202) cluster.staleViews.push({ view: before, until: endOf(call, "staleReads") });
+    if (reply.status === 202) cluster.staleViews.push({ view: before, until: endTime(call, "staleReads") });
     else cluster.staleViews = [];
     return reply;
   };
 }
 
 /** Without `tag:read` there is no error: the tags are just not there. */
-function withinScope({ grant }: Call, cluster: WireCluster): WireCluster {
+function withinScope({ grant }: DoCall, cluster: WireCluster): WireCluster {
   if (hasScope(grant, "tag:read")) return cluster;
   return { ...cluster, tags: [], node_pools: cluster.node_pools.map((pool) => ({ ...pool, tags: [] })) };
 }

@@ -1,11 +1,11 @@
-import { ok, orNotFound, Refusal, type Reply } from "../../reply.ts";
+import { ApiRefusal, ok, orNotFound, type SimulatedReply } from "../../reply.ts";
 import { ipRangeOf, subnetsOf } from "../network.ts";
 import type { VpcRecord } from "../state.ts";
 import { asVpcMember } from "../timeline.ts";
 import { timestamp } from "../wire.ts";
-import { type Call, paged, type Route } from "./route.ts";
+import { type DoCall, type DoRoute, paged } from "./route.ts";
 
-export const vpcRoutes: Route[] = [
+export const vpcRoutes: DoRoute[] = [
   { method: "GET", path: "/v2/vpcs", scopes: ["vpc:read"], handle: list },
   { method: "GET", path: "/v2/vpcs/:vpc", scopes: ["vpc:read"], handle: get },
   { method: "GET", path: "/v2/vpcs/:vpc/members", scopes: ["vpc:read"], handle: listMembers },
@@ -13,19 +13,19 @@ export const vpcRoutes: Route[] = [
   { method: "GET", path: "/v2/vpc_nat_gateways", scopes: ["nat_gateway:read"], handle: listNatGateways },
 ];
 
-function list(call: Call): Reply {
+function list(call: DoCall): SimulatedReply {
   return paged(call, "vpcs", call.team.vpcs, (vpc) => describeVpc(call, vpc));
 }
 
-function get(call: Call): Reply {
+function get(call: DoCall): SimulatedReply {
   // An assumed VPC has no region until a cluster uses it, so it can be neither shown nor denied.
   if (call.settings.assumePrerequisites && call.team.vpcs.every(({ id }) => id !== call.params.vpc))
-    throw new Refusal(403);
-  return ok({ vpc: describeVpc(call, vpcOf(call)) });
+    throw new ApiRefusal(403);
+  return ok({ vpc: describeVpc(call, findVpc(call)) });
 }
 
-function listMembers(call: Call): Reply {
-  const vpc = vpcOf(call);
+function listMembers(call: DoCall): SimulatedReply {
+  const vpc = findVpc(call);
   const clusters = call.team.clusters.filter(({ network }) => network.vpc_uuid === vpc.id);
   const members = [...clusters.map(asVpcMember), ...(vpc.leaving ?? [])];
   return paged(call, "members", members, ({ id, name, createdAt }) => ({
@@ -37,14 +37,14 @@ function listMembers(call: Call): Reply {
 
 // What is assumed to exist cannot be listed.
 
-function listSubnets(call: Call): Reply {
-  if (call.settings.assumePrerequisites) throw new Refusal(403);
-  const vpc = vpcOf(call);
+function listSubnets(call: DoCall): SimulatedReply {
+  if (call.settings.assumePrerequisites) throw new ApiRefusal(403);
+  const vpc = findVpc(call);
   return paged(call, "vpc_subnets", subnetsOf(vpc), (id) => ({ id, vpc_id: vpc.id }));
 }
 
-function listNatGateways(call: Call): Reply {
-  if (call.settings.assumePrerequisites) throw new Refusal(403);
+function listNatGateways(call: DoCall): SimulatedReply {
+  if (call.settings.assumePrerequisites) throw new ApiRefusal(403);
   const served = call.team.vpcs.filter(({ hasNatGateway }) => hasNatGateway);
   return paged(call, "vpc_nat_gateways", served, ({ id, region }) => ({
     state: "ACTIVE",
@@ -53,11 +53,11 @@ function listNatGateways(call: Call): Reply {
   }));
 }
 
-function vpcOf({ team, params }: Call): VpcRecord {
+function findVpc({ team, params }: DoCall): VpcRecord {
   return orNotFound(team.vpcs.find(({ id }) => id === params.vpc));
 }
 
-function describeVpc({ team }: Call, vpc: VpcRecord): object {
+function describeVpc({ team }: DoCall, vpc: VpcRecord): object {
   return {
     id: vpc.id,
     urn: `do:vpc:${vpc.id}`,

@@ -2,7 +2,6 @@ import { SECRET_TYPES } from "../../../kinds/controlplane/secret.ts";
 import type { Kind } from "../../../kinds/registry.ts";
 import {
   asText,
-  type Change,
   changing,
   each,
   entriesOf,
@@ -10,6 +9,7 @@ import {
   inTurn,
   listNode,
   moving,
+  type NodeChange,
   type Reshape,
   resourceNode,
   without,
@@ -171,7 +171,7 @@ const toByokConfig = changing({
 });
 
 /** An add-on with no settings is true or false in Pulumi, and there or not on the wire. */
-const toPresence: Change = (flag) => {
+const toPresence: NodeChange = (flag) => {
   if (flag.type !== "scalar" || typeof flag.value !== "boolean") return flag;
   return flag.value ? mapNode([], flag.origin) : undefined;
 };

@@ -1,5 +1,5 @@
 import type { Kind } from "../../../kinds/registry.ts";
-import type { Findings } from "../../findings.ts";
+import type { Diagnostics } from "../../diagnostics.ts";
 import type { Node, Origin, ScalarNode } from "../../tree.ts";
 import type { Declaration } from "../scope.ts";
 import { isOnlyRead, isToken, packageOf } from "../tokens.ts";
@@ -15,14 +15,14 @@ export interface ResourceType {
   /** Where in the properties the name is. */
   namePath: string[];
   /** Gives the whole resource. What it does not know it passes on, for the kind's schema to take or refuse. */
-  translate(properties: Node, name: ScalarNode, findings: Findings): Node;
+  translate(properties: Node, name: ScalarNode, diagnostics: Diagnostics): Node;
   /** An output that is no input, if it can be told without asking the provider. */
   output?(field: string, resource: { key: string; name(): string; origin: Origin }): Node | undefined;
 }
 
 export const TYPES = [kubernetesCluster, k0sCluster, mk8s, gvc, customLocation, secret];
 
-export function typeOf({ token, node }: Declaration): ResourceType | undefined {
+export function findResourceType({ token, node }: Declaration): ResourceType | undefined {
   return isOnlyRead(node) ? undefined : TYPES.find((type) => isToken(token, type.token));
 }
 

@@ -33,11 +33,11 @@ export const k0sCluster: ResourceType = {
   kind: "K0sCluster",
   namePath: ["metadata", "name"],
 
-  translate(properties, name, findings) {
+  translate(properties, name, diagnostics) {
     const { origin } = properties;
     const envelope = { apiVersion: textNode(K0SCTL_API_VERSION, origin), kind: textNode("Cluster", origin) };
     const document = mapNode([...Object.entries(envelope), ...entriesOf(properties)], origin);
     const reshaped = changing({ spec: changing({ hosts: each(toOwnHost) }) })(document);
-    return translateCluster(withNodeAt(reshaped, ["metadata", "name"], name), [], findings);
+    return translateCluster(withNodeAt(reshaped, ["metadata", "name"], name), [], diagnostics);
   },
 };

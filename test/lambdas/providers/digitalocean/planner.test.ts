@@ -95,7 +95,7 @@ const autoscaledPool = (count: number) => livePool("web", { count, auto_scale: t
 const withVolumes = (...ids: string[]) => ({
   associated: { ...NOTHING_ASSOCIATED, volumes: ids.map((id) => ({ id, name: `data-${id}` })) },
 });
-const TWIN = { twins: [{ ...CLUSTER, id: "c2" }] };
+const TWIN = { duplicates: [{ ...CLUSTER, id: "c2" }] };
 const RANGES = { clusterSubnet: "10.10.0.0/16", serviceSubnet: "10.20.0.0/20" };
 const REPLACEMENT = ["replace:c1:#! (replaces)", "create", `kubeconfig:${KUBECONFIG.issuedAt}`];
 const RENEWAL = `kubeconfig:${KUBECONFIG.issuedAt} (upkeep)`;

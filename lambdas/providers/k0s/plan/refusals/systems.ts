@@ -1,5 +1,5 @@
 import type { Problem } from "../../../../../schemas/api/problem.ts";
-import { providerOf, settingOf } from "../../../../../schemas/kinds/k0s/config.ts";
+import { networkProvider, settingOf } from "../../../../../schemas/kinds/k0s/config.ts";
 import { systemProblems } from "../../../../../schemas/kinds/k0s/host-system.ts";
 import { minorNumber } from "../../../../../schemas/values/version.ts";
 import { toProblem } from "../../../../engine/errors.ts";
@@ -90,7 +90,10 @@ function windowsRefusals(host: WantedHost, { leader, version: wanted }: Topology
 
 function windowsNetworkRefusals(host: WantedHost, topology: Topology): Problem[] {
   const { spec } = topology;
-  const [provider, mode] = [providerOf(spec.k0s.config), settingOf(spec.k0s.config, "network.calico.mode") || "vxlan"];
+  const [provider, mode] = [
+    networkProvider(spec.k0s.config),
+    settingOf(spec.k0s.config, "network.calico.mode") || "vxlan",
+  ];
   return problemsOf(host, [
     [
       provider !== "calico" && provider !== "custom",

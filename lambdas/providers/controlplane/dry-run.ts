@@ -2,8 +2,8 @@ import type { Problem } from "../../../schemas/api/problem.ts";
 import { formatPath, isRecord } from "../../../schemas/values/path.ts";
 import { digestOf } from "../../engine/ids.ts";
 import { RefusedError } from "../../vendors/http.ts";
-import type { Body, Spec } from "./model.ts";
-import type { Subject } from "./subject.ts";
+import type { Body, CplnSpec } from "./model.ts";
+import type { CplnResource } from "./resource.ts";
 
 /** `dryRun` is not documented. Unknown fields are refused, after the known ones are judged, so this makes sure. */
 const UNKNOWN_FIELD = "slipwayTrial";
@@ -24,17 +24,17 @@ const DATA_RULES: Record<string, Record<string, [pattern: RegExp, message: strin
 };
 
 /** What Control Plane would refuse of a new object. Its lists of versions, regions and sizes are nowhere to be read. */
-export async function tryOut(
-  subject: Subject,
-  spec: Spec,
+export async function dryRunProblems(
+  resource: CplnResource,
+  spec: CplnSpec,
   wanted: Body,
   { isNew, replaces }: { isNew: boolean; replaces: boolean },
 ): Promise<Problem[]> {
-  const { api, kind, mark } = subject;
+  const { api, kind, mark } = resource;
   const fields = kind.createFields({ ...wanted, [UNKNOWN_FIELD]: true });
   const name = `slipway-trial-${digestOf(mark)}`;
   try {
-    await api.dryRun(kind.wire, { ...subject.envelopeOf(spec), ...fields, name });
+    await api.dryRun(kind.wire, { ...resource.envelope(spec), ...fields, name });
     return dataProblems(wanted);
   } catch (error) {
     if (!(error instanceof RefusedError) || error.status === 401) throw error;

@@ -1,14 +1,14 @@
 import { LIMITS } from "../api/limits.ts";
 import type { FieldProblem, Problem } from "../api/problem.ts";
 import { shortened } from "../values/path.ts";
-import { locate, locationOf, type Node, type Origin } from "./tree.ts";
+import { locate, locateField, type Node, type Origin } from "./tree.ts";
 
 // Both may quote the file.
 const LONGEST_MESSAGE = 400;
 const LONGEST_REMEDY = 1000;
 
 /** Collects what is wrong with a file, so that reading can go on and people get all their errors at once. */
-export class Findings {
+export class Diagnostics {
   readonly problems: Problem[] = [];
   readonly warnings: Problem[] = [];
 
@@ -18,7 +18,7 @@ export class Findings {
   }
 
   refuse(origin: Origin, message: string, remedy: string): void {
-    note(this.problems, "problems", () => ({ ...locationOf(origin), message, remedy }));
+    note(this.problems, "problems", () => ({ ...locateField(origin), message, remedy }));
   }
 
   refuseFields(root: Node, problems: readonly FieldProblem[]): void {
@@ -28,7 +28,7 @@ export class Findings {
   }
 
   warn(origin: Origin, message: string, remedy: string): void {
-    note(this.warnings, "warnings", () => ({ ...locationOf(origin), message, remedy }));
+    note(this.warnings, "warnings", () => ({ ...locateField(origin), message, remedy }));
   }
 }
 
@@ -42,7 +42,7 @@ function note(list: Problem[], noun: string, describe: () => Problem): void {
 }
 
 /** A fault after which the rest of a file cannot be read. */
-export class Unreadable extends Error {
+export class FatalSyntaxError extends Error {
   override readonly name = "Unreadable";
   constructor(
     readonly offset: number,

@@ -5,15 +5,15 @@ import { UnansweredError } from "./http.ts";
 // No vendor has an idempotency key, and a create can take effect, or show, well after its reply or its timeout. So a
 // provider's memo holds when one was sent, until what it made has been seen. Meanwhile its absence proves nothing.
 
-const DOUBT_SECONDS = 300;
+const PENDING_SECONDS = 300;
 
 /** A clock that has been set back does not prolong it. */
-export function isInDoubt(askedAt: number | undefined, now: number): boolean {
-  return askedAt !== undefined && Math.abs(now - askedAt) < DOUBT_SECONDS * SECOND;
+export function isCreatePending(askedAt: number | undefined, now: number): boolean {
+  return askedAt !== undefined && Math.abs(now - askedAt) < PENDING_SECONDS * SECOND;
 }
 
 /** Notes the time, then sends a create. Only a refusal proves that it has made nothing, and takes the note back. */
-export async function noting<T>(
+export async function sendRecordedCreate<T>(
   note: (askedAt: number | undefined) => Promise<void>,
   { before, now }: { before: number | undefined; now: number },
   create: () => Promise<T>,
@@ -31,7 +31,7 @@ export async function noting<T>(
 export function notShownYet(vendor: string, title: string): TransientError {
   return new TransientError("NotShownYet", `${vendor} was asked to create ${title}, and does not show it yet.`, {
     remedy: "Carry on with: slipway reconcile",
-    patienceSeconds: 24 * DOUBT_SECONDS,
+    patienceSeconds: 24 * PENDING_SECONDS,
   });
 }
 
@@ -39,6 +39,6 @@ export function notShownYet(vendor: string, title: string): TransientError {
 export function listedButNotFound(vendor: string, title: string): TransientError {
   return new TransientError("ReadsDisagree", `${vendor} lists ${title}, but answers 404 for it.`, {
     remedy: "Carry on with: slipway reconcile",
-    patienceSeconds: DOUBT_SECONDS,
+    patienceSeconds: PENDING_SECONDS,
   });
 }

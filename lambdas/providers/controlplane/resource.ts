@@ -3,12 +3,12 @@ import { secretSchema } from "../../../schemas/kinds/fields.ts";
 import { KINDS } from "../../../schemas/kinds/registry.ts";
 import { valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
-import type { ControlPlane, Item, Key } from "../../vendors/controlplane/client.ts";
-import { isInDoubt, listedButNotFound } from "../../vendors/unanswered.ts";
+import type { AccountKey, ControlPlane, CplnObject } from "../../vendors/controlplane/client.ts";
+import { isCreatePending, listedButNotFound } from "../../vendors/pending-creates.ts";
 import { type Difference, differences } from "./compare.ts";
-import { type CplnKind, schemaOf } from "./kinds.ts";
-import { isChildLink, type Link, linksIn, withLongLinks } from "./links.ts";
-import type { Body, CplnTarget, Spec } from "./model.ts";
+import { type CplnKind, specSchemaFor } from "./kinds.ts";
+import { type CplnLink, isChildLink, linksIn, withLongLinks } from "./links.ts";
+import type { Body, CplnSpec, CplnTarget } from "./model.ts";
 import { envelopeDifferences, markOn, markValue } from "./tags.ts";
 
 export interface Comparison {
@@ -17,11 +17,11 @@ export interface Comparison {
   /** With a secret's data, if the spec has any. */
   liveBody: Body | undefined;
   differences: Difference[];
-  deadLinks: Link[];
+  deadLinks: CplnLink[];
 }
 
 /** One resource at Control Plane, as observing and acting both see it. */
-export class Subject {
+export class CplnResource {
   readonly path: string;
   readonly mark: string;
   /** Tells this resource's keys from the others of a service account. */
@@ -39,12 +39,12 @@ export class Subject {
   }
 
   /** Whether what was asked for may still appear. */
-  get isInDoubt(): boolean {
-    return isInDoubt(this.target.memo?.askedAt, this.context.clock.now());
+  get isCreatePending(): boolean {
+    return isCreatePending(this.target.memo?.askedAt, this.context.clock.now());
   }
 
   /** A 404 for what was there counts only if the list agrees. A caller that has read that says so. */
-  async read({ isUnlisted = false } = {}): Promise<Item | undefined> {
+  async read({ isUnlisted = false } = {}): Promise<CplnObject | undefined> {
     const { api, kind, target } = this;
     const live = await api.get(this.path);
     const { id, askedAt, deleting } = target.memo ?? {};
@@ -53,11 +53,11 @@ export class Subject {
     throw listedButNotFound("Control Plane", `${kind.noun} ${target.name}`);
   }
 
-  owns(live: Item | undefined): live is Item {
+  owns(live: CplnObject | undefined): live is CplnObject {
     return live !== undefined && markOn(live) === this.mark;
   }
 
-  envelopeOf({ description, tags }: Spec): object {
+  envelope({ description, tags }: CplnSpec): object {
     return {
       name: this.target.name,
       description: description?.trim() || undefined,
@@ -66,12 +66,12 @@ export class Subject {
   }
 
   /** The names of those of a service account's keys that were issued for this resource. */
-  ownAmong(keys: Key[]): string[] {
+  ownKeyNames(keys: AccountKey[]): string[] {
     return keys.filter(({ description }) => description === this.keyDescription).map(({ name }) => name);
   }
 
-  async compare(spec: Spec, live: Item | undefined): Promise<Comparison> {
-    const schema = schemaOf(this.kind);
+  async compare(spec: CplnSpec, live: CplnObject | undefined): Promise<Comparison> {
+    const schema = specSchemaFor(this.kind);
     const declared = await this.#bodyOf(spec);
     const liveBody = live && (await this.#liveBody(live, declared));
     const deadLinks = await this.#deadLinks(declared, live, liveBody);
@@ -83,33 +83,33 @@ export class Subject {
     return { wanted, liveBody, differences: found, deadLinks };
   }
 
-  async #bodyOf(spec: Spec): Promise<Body> {
+  async #bodyOf(spec: CplnSpec): Promise<Body> {
     let body = ownFields(spec);
     for (const path of KINDS[this.kind.kind].secretFields?.(spec) ?? []) {
       const secret = secretSchema.safeParse(valueAt(spec, path));
       if (secret.success) body = withValueAt(body, path, await this.context.reveal(secret.data));
     }
-    return withLongLinks(schemaOf(this.kind), body, this.api.org, this.target.name);
+    return withLongLinks(specSchemaFor(this.kind), body, this.api.org, this.target.name);
   }
 
   /** Every reveal is in the org's audit trail, so there is none without data to compare, nor of someone else's secret. */
-  async #liveBody(live: Item, { data }: Body): Promise<Body> {
+  async #liveBody(live: CplnObject, { data }: Body): Promise<Body> {
     const isCompared = this.kind.wire === "secret" && data !== undefined;
     const whole = isCompared && this.owns(live) ? await this.api.get(`${this.path}/-reveal`) : { ...live, data };
     if (whole === undefined) throw listedButNotFound("Control Plane", `secret ${live.name}`);
-    return withLongLinks(schemaOf(this.kind), this.kind.bodyOf(whole), this.api.org, this.target.name);
+    return withLongLinks(specSchemaFor(this.kind), this.kind.bodyOf(whole), this.api.org, this.target.name);
   }
 
   /** The server has vouched for the links that it holds already. */
-  async #deadLinks(declared: Body, live: Item | undefined, liveBody: Body | undefined): Promise<Link[]> {
-    const schema = schemaOf(this.kind);
-    const idOf = ({ kind, name }: Link): string => `${kind}/${name}`;
+  async #deadLinks(declared: Body, live: CplnObject | undefined, liveBody: Body | undefined): Promise<CplnLink[]> {
+    const schema = specSchemaFor(this.kind);
+    const idOf = ({ kind, name }: CplnLink): string => `${kind}/${name}`;
     const held = new Set(linksIn(schema, liveBody).map(idOf));
-    const dead: Link[] = [];
+    const dead: CplnLink[] = [];
     for (const link of linksIn(schema, declared)) {
       if (held.has(idOf(link)) || link.kind === "ipset") continue;
       const exists = isChildLink(link)
-        ? live !== undefined && (await this.api.childrenOf(live.name)).includes(idOf(link))
+        ? live !== undefined && (await this.api.listChildren(live.name)).includes(idOf(link))
         : await this.api.exists(idOf(link));
       if (!exists) dead.push(link);
     }
@@ -119,6 +119,6 @@ export class Subject {
 
 const NOT_IN_BODY = ["credential", "org", "description", "tags", "kubeconfigServiceAccount", "kubeconfigExpireSeconds"];
 
-export function ownFields(spec: Spec): Body {
+export function ownFields(spec: CplnSpec): Body {
   return Object.fromEntries(Object.entries(spec).filter(([field]) => !NOT_IN_BODY.includes(field)));
 }
