@@ -25,7 +25,7 @@ const NEWS_FOR_PEOPLE = [
   ...["Failed", "Drifted", "Degraded", "AwaitingApproval", "Expiring"].map((news) => `Resource ${news}`),
   ...["Halted", "AwaitingApproval", "Expired"].map((news) => `Rollout ${news}`),
 ];
-/** A tick may fall just either side of a period's edge, so two empty periods prove nothing. */
+/** Three periods, because jitter in the schedule can leave two without a sweep. */
 const SILENT_PERIODS = 3;
 
 interface MonitoringProps {

@@ -61,7 +61,7 @@ export class Storage extends Construct {
 
     this.logs = new LogGroup(this, "Logs", { retention: logRetention, removalPolicy });
     this.accessLogs = new LogGroup(this, "AccessLogs", {
-      // Any other name takes room in a policy that all of the account's APIs share, and that fills up.
+      // A log group under another prefix uses up space in the account's one resource policy for logs.
       logGroupName: `/aws/vendedlogs/slipway/${this.bucket.bucketName}`,
       retention: logRetention,
       removalPolicy,

@@ -9,7 +9,7 @@ import type { StepHandler } from "../engine/worker.ts";
 /** After this, a sweep that never reached its last check is taken for dead. */
 const PATIENCE = 20 * MINUTE;
 
-/** Travels with a round's last check over SSH, whose end frees the round. */
+/** Passed to a round's last check over SSH, which releases the lock when it ends. */
 interface RoundLock {
   round: string;
   by: string;
@@ -50,7 +50,7 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
   };
 }
 
-/** A tick sends nothing, and a later round what the one before it returned. Anything else was asked for. */
+/** A scheduled sweep's input is empty, or the previous round's output. A requested sweep has other fields. */
 function isScheduled(input: object): boolean {
   return Object.keys(input).every((key) => ["cursor", "rounds", "batches", "more"].includes(key));
 }

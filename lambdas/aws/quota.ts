@@ -5,7 +5,7 @@ import type { Ports } from "../engine/ports.ts";
 import { recordsIn } from "../engine/store/records.ts";
 import type { Table } from "../engine/store/table.ts";
 
-/** Holds until Lambda has said otherwise. */
+/** Assumed until the real quota has been read. */
 const OF_A_NEW_ACCOUNT = 10;
 
 export async function askLambda(config: LambdaClientConfig): Promise<number | undefined> {

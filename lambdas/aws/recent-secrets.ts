@@ -30,7 +30,7 @@ export function withRecentWrites(vault: Vault, table: Table, blobs: Blobs, clock
     await writes.update(name, () => ({ exists, at: clock.now() }));
   };
 
-  /** Gives what `look` finds, or its `nothing` if no recent write says otherwise. */
+  /** Returns what `look` finds. An empty result is retried if the secret was written recently. */
   async function patiently<T>(name: string, look: () => Promise<T>, nothing: T): Promise<T> {
     for (const wait of [...WAITS, undefined]) {
       const found = await look();
@@ -53,7 +53,7 @@ export function withRecentWrites(vault: Vault, table: Table, blobs: Blobs, clock
     put: (name, value) => vault.put(name, value).then(() => note(name, true)),
     async delete(name) {
       if (!(await has(name))) return;
-      // First, so that a crash in between leaves no word that it exists.
+      // The marker goes first, so that a crash cannot leave one for a deleted secret.
       await note(name, false);
       await vault.delete(name);
     },

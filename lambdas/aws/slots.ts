@@ -12,14 +12,17 @@ import type { StepHandler } from "../engine/worker.ts";
 // The workers share the account's Lambda quota with the API, and a new account may reserve none of its 10. So a step
 // that may take minutes runs only while it holds a slot, and there are fewer slots than the quota.
 
-/** In tenths of the quota. Each sort of step uses the first so many slots, so none can shut out those after it. */
+/**
+ * The share of the slots that each sort of step may use, in tenths of the quota, so that slow sorts cannot starve the
+ * rest.
+ */
 const TENTHS = { changeOnHosts: 4, check: 6, other: 7 };
 /** Outlasts a step and the wait after it, and then frees the slot of a function that was killed. */
 const SLOT_LIFETIME = 20 * MINUTE;
 /** A large quota has too many slots to read them all. */
 const MOST_TRIED = 8;
 const WAIT_SECONDS = { least: 5, spread: 15 };
-/** Hosts may have changed since an older plan was made. */
+/** A plan that has waited longer than this for a slot is made again, since the hosts may have changed. */
 const FRESH_PLAN = 2 * MINUTE;
 
 interface QueuedExecution extends ExecutionState {
@@ -33,7 +36,7 @@ interface Slot {
   until: number;
 }
 
-/** The machines try a check again that ends with this. */
+/** The state machines retry a check that fails with this. */
 class WorkersBusyError extends Error {
   override readonly name = "WorkersBusy";
 }

@@ -56,7 +56,7 @@ async function deployedIn(
   return { kmsKey: worker.Environment?.Variables?.SLIPWAY_KMS_KEY, vpcId: worker.VpcConfig?.VpcId };
 }
 
-/** What the service cannot do without, once it has been deployed with it. */
+/** The settings that a later deploy must not drop or swap by accident. */
 export interface GuardedSettings {
   kmsKey?: string | undefined;
   vpcId?: string | undefined;

@@ -7,12 +7,14 @@ import { UnansweredError } from "./http.ts";
 
 const PENDING_SECONDS = 300;
 
-/** A clock that has been set back does not prolong it. */
+/** The difference is absolute, so that a clock that is set back cannot keep a create pending for long. */
 export function isCreatePending(askedAt: number | undefined, now: number): boolean {
   return askedAt !== undefined && Math.abs(now - askedAt) < PENDING_SECONDS * SECOND;
 }
 
-/** Notes the time, then sends a create. Only a refusal proves that it has made nothing, and takes the note back. */
+/**
+ * Records the time, then sends a create. The record is undone only by a refusal, which proves that nothing was made.
+ */
 export async function sendRecordedCreate<T>(
   note: (askedAt: number | undefined) => Promise<void>,
   { before, now }: { before: number | undefined; now: number },
@@ -27,7 +29,10 @@ export async function sendRecordedCreate<T>(
   }
 }
 
-/** It outlasts the patience for an outage, so that an operation which gives up does so in the vendor's own words. */
+/**
+ * Retried for longer than an outage is, so that an operation which gives up reports the vendor's error and not this
+ * one.
+ */
 export function notShownYet(vendor: string, title: string): TransientError {
   return new TransientError("NotShownYet", `${vendor} was asked to create ${title}, and does not show it yet.`, {
     remedy: "Carry on with: slipway reconcile",
@@ -35,7 +40,7 @@ export function notShownYet(vendor: string, title: string): TransientError {
   });
 }
 
-/** One of the two reads lags, and nothing says which. */
+/** The list and the single read disagree. Either may be the stale one, so the step is retried. */
 export function listedButNotFound(vendor: string, title: string): TransientError {
   return new TransientError("ReadsDisagree", `${vendor} lists ${title}, but answers 404 for it.`, {
     remedy: "Carry on with: slipway reconcile",

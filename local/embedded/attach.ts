@@ -13,7 +13,7 @@ export const ATTACH_PATH = "/embedded/attach";
 const START_TIMEOUT = 60 * SECOND;
 const ANSWER_TIMEOUT = 5 * SECOND;
 const POLL = 20;
-/** A launch also ends at once when another process holds the folder, so one failure proves nothing. */
+/** A launch is repeated, because it also exits at once when it loses the race for the folder's lock. */
 const MOST_LAUNCHES = 8;
 const TRIAL_BYTES = 64 * 1024;
 

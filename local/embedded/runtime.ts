@@ -65,7 +65,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     wait,
     (error) => {
       log.error("Execution failed", { error: messageOf(error) });
-      // A service that a command started has no sweep, and that command is waiting.
+      // A service that a command started has no sweep to restart the operation, and the command is waiting for it.
       resumeWhenIdle();
     },
   );

@@ -27,7 +27,7 @@ export interface ServeOptions {
   sandbox?: boolean | undefined;
   /** Runs no schedule, and ends when there are neither clients nor work. */
   untilIdle?: boolean | undefined;
-  /** Hears what whoever runs the service has to know. */
+  /** Receives notices for whoever runs the service, such as that the disk is full. */
   tell?: (news: string) => void;
 }
 
@@ -76,7 +76,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
     cleanups.push(runtime.stop);
     // A sandbox's clusters are inside it, and are copied with it.
     if (!simulated) await pauseIfCopy(home, runtime, tell);
-    // A backup that was taken during a long run is soon out of date, however the run ends.
+    // Renewed every minute, so that a backup taken while the service runs is recognised as a copy when it is restored.
     if (!simulated && !untilIdle) {
       const renew = (): Promise<void> => renewIdentity(home).catch(() => undefined);
       const renewals = setInterval(renew, MINUTE);
@@ -117,7 +117,7 @@ async function lock(home: string, patience: number): Promise<{ release(): Promis
   });
 }
 
-/** The pause is stored before the sign of the copy goes. */
+/** Pauses before it renews the identity, so that a crash in between cannot leave a copy running. */
 async function pauseIfCopy(home: string, { pause }: Runtime, tell: ServeOptions["tell"]): Promise<void> {
   if (await isCopy(home)) await pause.update("service", () => pauseOfCopy(Date.now()));
   await renewIdentity(home);

@@ -63,7 +63,7 @@ export function readCplnManifest(manifest: MapNode, diagnostics: Diagnostics): N
     const message = `the ${word} ${textAt(manifest, ["name"])} is skipped: Slipway does not manage that kind`;
     diagnostics.warn(manifest.origin, message, "Apply it with cpln.");
   } else {
-    // It may be a slip for a managed kind, whose resource would be pruned if it were skipped.
+    // It may be a typo of a managed kind, whose resource would be pruned if it were skipped.
     const remedy = findKind(word)
       ? `For Slipway's own form, add "apiVersion: ${API_VERSION}", and put the name under metadata.`
       : suggestOneOf(word, [...KINDS_BY_WIRE_NAME.keys(), ...OTHER_KINDS]);

@@ -3,7 +3,7 @@ import type { FieldProblem, Problem } from "../api/problem.ts";
 import { shortened } from "../values/path.ts";
 import { locate, locateField, type Node, type Origin } from "./tree.ts";
 
-// Both may quote the file.
+// The message and the remedy may both quote the file.
 const LONGEST_MESSAGE = 400;
 const LONGEST_REMEDY = 1000;
 
@@ -12,7 +12,7 @@ export class Diagnostics {
   readonly problems: Problem[] = [];
   readonly warnings: Problem[] = [];
 
-  /** No further problem would be told, so there is no point in looking for one. */
+  /** Whether the limit on reported problems has been reached, so that reading can stop. */
   get isFull(): boolean {
     return this.problems.length > LIMITS.problems;
   }

@@ -35,7 +35,7 @@ export class TreeBuilder {
     if (depth >= LIMITS.nestingDepth) throw new FatalSyntaxError(node.range[0], ...TOO_DEEP);
     if (node.items.length > LIMITS.yamlItems) throw new FatalSyntaxError(node.range[0], ...TOO_LONG);
     if (isMap(node) && node.flow && node.items.length > 0 && node.items.every(isBareWord)) {
-      // Its words would be told as unknown fields, and may be a secret.
+      // Its words would be quoted in errors as unknown fields, and they may be a secret.
       this.refuseOnce(node, origin, "is in braces, which make a mapping of it", "If it is text, put it in quotes.");
       return { type: "scalar", origin, value: "{}", text: "{}" };
     }

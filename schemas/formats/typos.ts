@@ -14,7 +14,7 @@ export function refuseTypos(node: Node, keys: readonly string[], diagnostics: Di
   return typos.length > 0;
 }
 
-/** Where a schema lets unknown fields pass, as in k0s's config, one that is so like a known one may yet be right. */
+/** Only warns where a schema allows unknown fields, as in k0s's config, since the field may be right after all. */
 export function warnOfTypos(node: Node, schema: Schema | undefined, diagnostics: Diagnostics): void {
   if (node.type === "scalar" || schema === undefined) return;
   const { element, fields, isOpen } = expectedBy(schema);

@@ -30,7 +30,7 @@ export interface Expectation {
   takesNull: boolean;
   element: Schema | undefined;
   fields: ReadonlyMap<string, Schema>;
-  /** That of a map whose keys the author chooses. */
+  /** The values' schema, for a map whose keys the author chooses. */
   anyField: Schema | undefined;
   /** It has fields, and lets others pass too. */
   isOpen: boolean;

@@ -69,7 +69,7 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, diagno
   } catch (error) {
     if (!(error instanceof FatalSyntaxError)) throw error;
     refuse(error.offset, error.message, error.remedy);
-    // The problems of those before it would only bury this one.
+    // No documents are returned, since their problems would bury this one.
     return [];
   } finally {
     Error.stackTraceLimit = stackTraceLimit;

@@ -63,22 +63,22 @@ export interface KindDefinition<Spec = unknown> {
   inventory?(spec: Spec, outputs: Record<string, unknown>): Inventory;
   /** Where secrets may be. A field that is not set is passed over, and `true` stands for a key of the service's. */
   secretFields?(spec: Spec): Path[];
-  /** Masks what a plan has of a field that was not yet a secret when its spec was stored. */
+  /** Masks a secret in a plan that an older release stored, before the field counted as secret. */
   hideInChange?(change: Change): Change;
-  /** For what was stored as an object before it counted as a secret. */
+  /** Turns into text the secrets that an older release stored as objects, so that they can be masked. */
   withSecretsAsText?(spec: Spec): Spec;
-  /** Whom observing shows the secret in one of those fields to, if anyone that the spec chooses. */
+  /** Who receives the secret in that field, such as an SSH host, if the spec decides that. */
   secretRecipient?(spec: Spec, field: Path): string | undefined;
   /** Where uploads may be. A field that is not set is passed over. */
   uploadFields?(spec: Spec): Path[];
   localFiles?(spec: Spec): LocalFile[];
   /** The resources that would manage what the spec links to, such as `location/edge`. They need not exist. */
   links?(spec: Spec): string[];
-  /** Those among its links that work only once this resource is there, so that their users wait for it too. */
+  /** The links that work only once this resource exists. Whatever depends on one of them also waits for this. */
   serves?(spec: Spec): string[];
   /** Why it will never have one. The message follows the resource's name. */
   whyNoKubeconfig?(spec: Spec): { message: string; remedy: string } | undefined;
-  /** The fields that tell Slipway how to go about its work, so that no action of the provider's shows them. */
+  /** Fields that only steer Slipway's own work, so that changing one gives the provider nothing to do. */
   handlingFields?: string[];
   /** Whether it can be backed up and restored. */
   hasBackups?: boolean;

@@ -24,7 +24,7 @@ export function rule(findProblems: (value: unknown) => FieldProblem[]): z.core.$
   return alwaysCheck((context) => report(context, findProblems(context.value)));
 }
 
-/** Enough to know that there are more than are told. Carrying a flood of them to the top would take seconds. */
+/** More than are reported, so that the report can say that there are more. Collecting them all could take seconds. */
 const MOST_ISSUES = 2 * LIMITS.problems;
 
 const LONGEST_VALUE = 80;
@@ -36,7 +36,10 @@ export function remedyForUnknown(key: string, known: readonly string[]): string 
   return match ? `Did you mean "${match}"?` : `Remove it. Known here: ${known.join(", ")}.`;
 }
 
-/** An object with no other fields. Where their names may be secret, `unnamed` is all that is told, but for a slip. */
+/**
+ * An object with no other fields. If unknown keys may be secret, `unnamed` is reported without them, unless they are
+ * typos.
+ */
 export function closed<Shape extends z.ZodRawShape>(
   shape: Shape,
   unnamed?: Omit<FieldProblem, "path">,

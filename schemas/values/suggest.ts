@@ -5,7 +5,7 @@ const LONGEST_WORD = 100;
 const fold = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/[_-]/g, "");
 const lettersOf = (text: string): string => [...text].sort().join("");
 
-/** The candidate that `word` is most likely a slip for, if any is near enough. */
+/** The candidate that `word` is most likely a typo of, if any is near enough. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   if (candidates.length === 0 || word.length > LONGEST_WORD) return undefined;
   const [written, folded] = [fold(word), candidates.map(fold)];
@@ -15,7 +15,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   return distance(written, best) > Math.max(2, word.length / 3) ? undefined : candidates[folded.indexOf(best)];
 }
 
-/** The candidate that is at most one slip of the fingers away. Two swapped letters are one slip, though two edits. */
+/** The candidate that is at most one typo away. Two swapped letters count as one. */
 export function typoFor(word: string, candidates: readonly string[]): string | undefined {
   return word.length > LONGEST_WORD ? undefined : candidates[indexOfTypo(fold(word), candidates.map(fold))];
 }

@@ -21,7 +21,7 @@ export async function connect(
       remedy: "Name the org in spec.org, or store a service account key with: slipway credential set controlplane",
     });
   }
-  // A 404 means "gone" only to a token of the same org.
+  // With another org's token, a 404 would be mistaken for a deletion.
   if (owner && owner.org !== org) {
     throw new SlipwayError("WrongAccount", `The token belongs to org ${owner.org}, and the resource to org ${org}.`, {
       remedy: "Name a credential of that org in the spec. To move a resource, delete it and apply it again.",

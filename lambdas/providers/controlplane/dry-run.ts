@@ -5,10 +5,13 @@ import { RefusedError } from "../../vendors/http.ts";
 import type { Body, CplnSpec } from "./model.ts";
 import type { CplnResource } from "./resource.ts";
 
-/** `dryRun` is not documented. Unknown fields are refused, after the known ones are judged, so this makes sure. */
+/**
+ * `dryRun` is not documented. This field makes sure that nothing is created: the server checks the known fields, then
+ * refuses it.
+ */
 const UNKNOWN_FIELD = "slipwayTrial";
 
-/** Control Plane judges a secret's data only once no field is unknown, so a trial never gets that far. */
+/** Control Plane checks a secret's data after it refuses unknown fields, so the dry run never checks it and we must. */
 const DATA_RULES: Record<string, Record<string, [pattern: RegExp, message: string]>> = {
   aws: { accessKey: [/^AKIA/, "must start with AKIA"], roleArn: [/^arn:/, "must be an ARN"] },
   ecr: {

@@ -77,7 +77,7 @@ export function apiServerUrl({ status }: CplnObject): string | undefined {
 
 export const isEnvelope = ({ path }: Difference): boolean => path[0] === "description" || path[0] === "tags";
 
-/** It differs, and yet looks the same once its secrets are hidden. */
+/** Whether only a secret's value differs. Secrets are masked in a difference, so its two sides are then equal. */
 const isNewSecret = ({ from, to }: Difference): boolean => canonicalJson(from) === canonicalJson(to);
 
 const isPool = ({ path }: Difference): boolean => path[0] === "provider" && POOL_LISTS.includes(String(path[2]));
@@ -98,7 +98,9 @@ function rangesIn(rules: unknown): string {
   return [...new Set([rules].flat().map((rule) => valueAt(rule, ["sourceCIDR"])))].sort().join();
 }
 
-/** Control Plane does not say which changes replace nodes, so all do but those that plainly need not. */
+/**
+ * Control Plane does not say which changes replace nodes, so a change counts as disruptive unless it plainly is not.
+ */
 function disruptsCluster(difference: Difference): boolean {
   const { path, from, to } = difference;
   // It lets someone in or shuts someone out, unless only the order or the descriptions change.

@@ -20,7 +20,7 @@ export const memoSchema = z.object({
   awaitsReady: z.boolean().optional(),
   /** A deletion was accepted. The object shows no sign of that until it is gone. */
   deleting: z.boolean().optional(),
-  /** A GVC's children whose deletion has been approved. Those that go first must not void the approval. */
+  /** A GVC's children whose deletion was approved. They are kept so that the action's key stays the same as they go. */
   doomed: z.array(z.string()).optional(),
   /** The service accounts that may hold a key of this resource's. */
   keyAccounts: z.array(z.string()).optional(),
@@ -42,7 +42,7 @@ export interface CplnFacts {
   deadLinks: CplnLink[];
   /** A GVC's, read when it is to be changed or deleted. */
   children: string[];
-  /** What Control Plane has found wrong with the spec in a trial. */
+  /** What Control Plane refused in a dry run. */
   objections: Problem[];
   /** A cluster's. */
   readiness: Readiness | undefined;

@@ -37,7 +37,7 @@ export async function observe(
   });
 }
 
-/** Once a write may have gone to an org, the resource stays there. */
+/** The memo fixes the org from the first write on, so that a changed spec cannot leave an object behind. */
 function pinnedOrg({ goal, memo }: CplnTarget): string | undefined {
   const named = goal.spec?.org;
   if (memo === undefined || named === undefined || named === memo.org) return memo?.org ?? named;
@@ -67,7 +67,7 @@ async function observeOne(
 
   const isClaimed = goal.intent === "apply" && goal.claim !== undefined;
   const isGoing = isOurs && isKnown && memo?.deleting;
-  // The refusal of anything else comes at once, and costs nothing.
+  // Other writes need no dry run: they are refused at once, before anything has been deleted.
   const replaces = differences.some(({ fixed }) => fixed);
   const needsDryRun =
     kind.wire === "mk8s" ? !live || !differences.every(isEnvelope) : replaces && kind.wire === "secret";
@@ -91,7 +91,7 @@ async function observeOne(
   };
 }
 
-/** A cluster that is not ready may answer as a passing fault does, so such an answer counts only when it comes twice. */
+/** "Not ready" and a brief outage can both be a 5xx, so that answer is believed only the second time. */
 async function readReadiness(
   { api }: CplnResource,
   { name }: CplnObject,

@@ -48,7 +48,7 @@ export async function importObjects(
   return found;
 }
 
-/** Every secret is inside a field that a spec may leave as it is. */
+/** Leaves out the fields that hold secrets. A spec without them keeps their live values. */
 function bodyOf(kind: CplnKind, live: CplnObject): { body: Body; leftOut: string[] } {
   const schema = specSchemaFor(kind);
   const whole = withNamesForLinks(schema, normalize(schema, kind.bodyOf(live)) as Body);

@@ -38,12 +38,15 @@ export class CplnResource {
     this.keyDescription = `Kubeconfig of ${target.name}, issued by slipway:${this.mark}`;
   }
 
-  /** Whether what was asked for may still appear. */
+  /** Whether a create was sent recently, so that its object may still appear. */
   get isCreatePending(): boolean {
     return isCreatePending(this.target.memo?.askedAt, this.context.clock.now());
   }
 
-  /** A 404 for what was there counts only if the list agrees. A caller that has read that says so. */
+  /**
+   * Reads can lag, so a 404 for a known object is checked against the list. `isUnlisted` says that the caller has done
+   * so.
+   */
   async read({ isUnlisted = false } = {}): Promise<CplnObject | undefined> {
     const { api, kind, target } = this;
     const live = await api.get(this.path);
@@ -92,7 +95,9 @@ export class CplnResource {
     return withLongLinks(specSchemaFor(this.kind), body, this.api.org, this.target.name);
   }
 
-  /** Every reveal is in the org's audit trail, so there is none without data to compare, nor of someone else's secret. */
+  /**
+   * Revealing a secret shows in the org's audit trail, so it is done only for our own, and only if the spec has data.
+   */
   async #liveBody(live: CplnObject, { data }: Body): Promise<Body> {
     const isCompared = this.kind.wire === "secret" && data !== undefined;
     const whole = isCompared && this.owns(live) ? await this.api.get(`${this.path}/-reveal`) : { ...live, data };
@@ -100,7 +105,7 @@ export class CplnResource {
     return withLongLinks(specSchemaFor(this.kind), this.kind.bodyOf(whole), this.api.org, this.target.name);
   }
 
-  /** The server has vouched for the links that it holds already. */
+  /** Only new links are looked up: the server checked the others when it stored them. */
   async #deadLinks(declared: Body, live: CplnObject | undefined, liveBody: Body | undefined): Promise<CplnLink[]> {
     const schema = specSchemaFor(this.kind);
     const idOf = ({ kind, name }: CplnLink): string => `${kind}/${name}`;

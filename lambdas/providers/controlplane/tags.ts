@@ -6,7 +6,7 @@ import type { Difference } from "./compare.ts";
 
 export const TERRAFORM_TAG = "cpln/managedByTerraform";
 export const PROTECTED_TAG = "cpln/protected";
-/** A spec may set these. If it does not, they stay: no repair should lift someone's protection. */
+/** Tags that stay when a spec omits them, so that a repair never removes a protection that someone has set. */
 const KEPT = [PROTECTED_TAG, TERRAFORM_TAG, "cpln/terraformProviderVersion", MARK_TAG];
 
 export function markValue({ serviceId, resourceId }: Mark): string {

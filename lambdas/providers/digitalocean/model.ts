@@ -7,10 +7,10 @@ import type { Associated, Cluster, DropletSize, KubernetesOptions, Vpc } from ".
 
 export const memoSchema = z.object({
   format: z.literal(1),
-  /** A 404 means "gone" only in the account that the cluster was made in. */
+  /** The account that the cluster was made in. With another's token, a 404 would be mistaken for a deletion. */
   accountId: z.string(),
   clusterId: z.string().optional(),
-  /** When a request went out that would give the resource a cluster, until that has been seen to last. */
+  /** When a create or an adoption was sent. It is kept until the cluster is seen and has been provisioned. */
   askedAt: z.number().optional(),
   /** What earlier releases have in place of `askedAt`. */
   unanswered: z.boolean().optional(),
@@ -22,7 +22,7 @@ export const memoSchema = z.object({
   latest: z.string().optional(),
   /** What a node of each size in use costs a month, as of the last plan that read the catalog. */
   prices: z.record(z.string(), z.number()).optional(),
-  // Work that Slipway began and has yet to see the end of. The same states are no drift when DigitalOcean causes them.
+  // Work that Slipway started and must wait for. When DigitalOcean starts the same work, it is not drift.
   upgrading: z.boolean().optional(),
   awaitedPools: z.array(z.string()).optional(),
   /** The IDs of pools that are being deleted. A pool has no state that says so. */

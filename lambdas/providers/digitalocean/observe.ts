@@ -18,7 +18,7 @@ export async function observe(
   return await observeEach(targets, async (target) => {
     const facts = await observer.factsFor(target);
     const isClaimed = target.goal.intent === "apply" && target.goal.claim !== undefined;
-    // One that someone is deleting is as good as gone, and nothing unattended may make it again.
+    // A cluster that is being deleted counts as absent, so that a drift repair does not recreate it.
     const isThere = facts.cluster ? facts.cluster.status.state !== "deleting" : isClaimed && facts.namesake;
     return { presence: isThere ? "present" : "absent", facts };
   });
@@ -54,7 +54,7 @@ class Observer {
     return { accountId, cluster, duplicates, associated };
   }
 
-  /** Only a read of the stored ID can say that a cluster is gone. The mark finds one whose ID was never stored. */
+  /** Looks by the stored ID, since a list may lag, and then by the mark, for a cluster whose ID was never stored. */
   async #ownCluster({ memo, mark }: DoksTarget): Promise<Cluster | undefined> {
     const id = memo?.clusterId;
     const listing = this.isBatch ? await this.#list() : undefined;
@@ -78,7 +78,7 @@ class Observer {
         ...(await this.#forCreation(target, spec)),
       };
     }
-    // An adoption has no earlier plan to have its prices from.
+    // An adoption has no prices in its memo yet, so it needs the catalog.
     const adopts = namesake !== undefined && target.goal.intent === "apply" && target.goal.claim !== undefined;
     return {
       namesake,

@@ -31,7 +31,7 @@ export function matchPools({ mark, memo }: DoksTarget, spec: DigitalOceanSpec, c
   const matches = spec.nodePools.map((pool): PoolMatch => {
     const names = successorNames(pool.name, mark.resourceId);
     const fits = (live: NodePool): boolean => !isLeaving(live) && shapeChanges(pool, live).length === 0;
-    // If names can repeat, a second pool of that name is nobody's predecessor, and goes only with approval.
+    // A second pool with the same name is treated as a stray, so that removing it needs approval.
     const namesakes = managed.filter((live) => live.name === pool.name);
     const family = [
       namesakes.find(fits) ?? namesakes[0] ?? [],

@@ -191,7 +191,7 @@ export function markRequest(cluster: Cluster, mark: string | undefined): Record<
   };
 }
 
-/** A live cluster's settings as a spec has them, without those that go without saying. */
+/** A live cluster's settings as a spec has them, without those that are at their defaults. */
 export function toSpecSettings(cluster: Cluster): Record<string, unknown> {
   const differsFromDefault = (setting: Setting): boolean => {
     const implied = setting.field[0] === "surgeUpgrade" ? true : setting.unset;

@@ -56,7 +56,7 @@ export function isRunning({ status, endpoint }: Cluster): boolean {
   return status.state === "running" && Boolean(endpoint);
 }
 
-/** It may stay degraded until a change to its pools mends it, so that is no reason to wait. */
+/** Whether it can take a change. A degraded cluster can, since the change may be what repairs it. */
 export function isSettled(cluster: Cluster): boolean {
   return isRunning(cluster) || (cluster.status.state === "degraded" && Boolean(cluster.endpoint));
 }

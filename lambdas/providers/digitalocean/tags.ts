@@ -7,7 +7,7 @@ export function markTag({ serviceId, resourceId }: Mark): string {
   return `${MARK_PREFIX}${serviceId}:${resourceId}`;
 }
 
-/** Several marks come as one text, which is nobody's. */
+/** Several marks are joined into one string, which then matches no resource. */
 export function markOn({ tags }: Cluster): string | undefined {
   return tags.filter(isMarkTag).join(" ").toLowerCase() || undefined;
 }

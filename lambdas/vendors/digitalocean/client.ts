@@ -77,7 +77,7 @@ export class DigitalOcean {
       yield* page.filter(exists);
   }
 
-  /** A 404 counts only if the list agrees. `listed` is for a caller that may have read that already. */
+  /** Reads can lag, so a 404 is checked against the list. A caller that already has the list passes `listed`. */
   async getCluster(
     id: string,
     listed = async (): Promise<wire.Cluster | undefined> => (await this.listClusters()).find((each) => each.id === id),
@@ -149,7 +149,7 @@ export class DigitalOcean {
     await send(this.connection, { method, path, body }, z.unknown());
   }
 
-  /** The caller has just seen it, so after a 404 it looks again. */
+  /** The caller has just seen it, so a 404 is retried, starting from a fresh read. */
   async #delete(path: string, body?: object): Promise<void> {
     await this.#write("DELETE", path, body).catch((error: unknown) => {
       throw isRefusal(error, 404) ? asTransient(error, 120) : error;

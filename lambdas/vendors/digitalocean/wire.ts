@@ -9,7 +9,7 @@ const optionalList = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
     .nullish()
     .transform((items) => items ?? []);
 
-/** For a list that is all that a reply says. Without its key, the reply is some other one, and not an empty list. */
+/** The key must be there, so that an unrelated reply is not read as an empty list. */
 const requiredList = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z
     .array(item)

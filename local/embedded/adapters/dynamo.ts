@@ -99,7 +99,7 @@ async function openDynalite(path: string | undefined, onWriteFault: (error: Erro
       const done = args.pop() as (error: Error | null) => void;
       write(...args, (error: Error | null) => {
         if (error) onWriteFault(error);
-        // With a status, it is sent as a reply, and this one is not tried again.
+        // dynalite sends an error with a status as its reply, and the SDK does not retry this status.
         done(error && Object.assign(error, { statusCode: 400, body: { message: error.message } }));
       });
     };

@@ -10,7 +10,7 @@ export function fileLog(path: string): Log {
       try {
         appendFileSync(path, `${line}\n`, { mode: 0o600 });
       } catch {
-        // The work matters more than its log, and names the disk's fault when it meets it.
+        // A log that cannot be written must not stop the work. The store reports a full disk by itself.
       }
     };
   return { info: writer("INFO"), error: writer("ERROR") };

@@ -8,7 +8,7 @@ import type { EnvVariables } from "./substitute.ts";
 
 /** Files of ClusterConfigs and manifests, which k0sctl reads as further documents of the cluster that they come with. */
 export class Companions {
-  /** The files that are none. */
+  /** The files that are not companions. */
   readonly others: Source[] = [];
   /** By file, in the order given. The others have no documents here, and only keep their place. */
   private readonly files = new Map<string, Node[]>();
@@ -64,7 +64,7 @@ const keyOf = (file: string | undefined): string => resolve(file ?? "");
 const listOf = (files: (string | undefined)[]): string =>
   files.slice(0, 3).join(", ") + (files.length > 3 ? ", ..." : "");
 
-/** It takes a trial reading to tell, which the files that plainly are something else are spared. */
+/** Only parsing can tell, so files that are plainly in another format are ruled out first. */
 function holdsOnlyObjects(source: Source, env: EnvVariables): boolean {
   const { text } = source;
   if (!text.includes("apiVersion") || /^[^#\n]*apiVersion["']?\s*:\s*["']?(slipway|k0sctl\.)/im.test(text))

@@ -26,7 +26,7 @@ export function toManifest(document: Node, diagnostics: Diagnostics): Node | und
   return holdsSecret(manifest) ? textNode(JSON.stringify(manifest), origin) : document;
 }
 
-/** Taken for a manifest, a misspelt resource would be pruned, and a misspelt config would have no effect. */
+/** Catches typos: if read as a manifest, a misspelt resource would be pruned, and a misspelt config ignored. */
 function mistakeIn(document: Node, apiVersion = "", kind = ""): [message: string, remedy: string] | undefined {
   const [group = ""] = apiVersion.split("/");
   if (apiVersion === API_VERSION)

@@ -66,7 +66,7 @@ export function readK0sctl(
     .flatMap((document) => toManifest(document, diagnostics) ?? []);
   if (cluster)
     return withManifests(translateCluster(cluster, documents.filter(isClusterConfig), diagnostics), manifests);
-  // As a rule the Cluster could not be read, which has been said.
+  // Usually the Cluster document was unreadable, and that has been reported already.
   if (own[0] && diagnostics.problems.length === 0) {
     const message = "this file mentions k0sctl's apiVersion, but has no k0sctl Cluster";
     diagnostics.refuse(own[0].origin, message, "Move its documents to the k0sctl file of their cluster.");

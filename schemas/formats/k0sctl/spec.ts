@@ -59,7 +59,7 @@ function toOwnLocalhost(localhost: Node): Node | undefined {
 function toMode(mode: Node): Node {
   if (mode.type !== "scalar" || typeof mode.value !== "number") return mode;
   const octal = mode.value.toString(8);
-  // Like k0sctl, takes 644, which is 01204, for a slip. Left without a leading zero, it is refused by the schema.
+  // Like k0sctl, takes 644, which is 01204, for a typo. Left without a leading zero, it is refused by the schema.
   const isMeant = /^[4-7][0-7]{2}$/.test(octal) || (mode.value > 0 && /^0[0-7]+$/.test(mode.text));
   return textNode(isMeant ? `0${octal.padStart(3, "0")}` : String(mode.value), mode.origin);
 }

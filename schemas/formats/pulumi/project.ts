@@ -121,7 +121,7 @@ function chooseStack(settings: Node, { env, listFolder }: ReadContext, load: Loa
   if (!env?.PULUMI_STACK && names.length > 1) {
     throw new Untranslatable(settings.origin, "this program has several stacks", remedy);
   }
-  // With a slip in the name, the defaults would be applied as if they were that stack's.
+  // Otherwise a typo in the stack's name would silently apply the defaults.
   if (name !== undefined && names.length > 0 && !names.includes(name)) {
     throw new Untranslatable(settings.origin, `there is no Pulumi.${name}.yaml for this program`, remedy);
   }

@@ -29,7 +29,7 @@ function rewordedIfSecret(draft: Node, problem: FieldProblem): FieldProblem | un
   return isSecret ? { ...problem, message: "is a secret, and is not valid here" } : undefined;
 }
 
-/** For the uses in which a value becomes plain text, and so could no longer be told for a secret. */
+/** For uses that turn a value into plain text, which would lose track of its being a secret. */
 export function refuseSecret(node: Node, use: "a name" | "a key" | "a path"): void {
   if (!holdsSecret(node)) return;
   const remedy = "Use another value, or allow this with fn::unsecret.";

@@ -22,7 +22,7 @@ const KIND_TYPES: Record<string, string> = {
 const wordsOf = (token: string): string[] => shortToken(token).split(/\W+/);
 const nameOf = (token: string): string => wordsOf(token).at(-1) ?? "";
 
-/** The type that an unknown one is a slip for, if any. Were it skipped, its resource would be pruned. */
+/** The type that an unknown one is a typo of, if any. Were it skipped, its resource would be pruned. */
 export function typeMeantBy(
   { token, node }: Declaration,
   others: ReadonlyMap<string, Declaration>,
@@ -36,13 +36,13 @@ export function typeMeantBy(
   return UNIQUE.find((known) => nameOf(known) === nameOf(token)) ?? typeWith(nodeAt(node, ["properties"]), others);
 }
 
-/** Two edits would make k0s of eks. */
+/** A short name gets only one edit, or "eks" would count as a typo of "k0s". */
 function packageLike(word: string): string | undefined {
   if (/^control-?plane$/i.test(word)) return "cpln";
   return (word.length > 4 ? nearest : typoFor)(word, PACKAGES);
 }
 
-/** The type that alone has such properties. */
+/** Guesses the type from properties that only it has. */
 function typeWith(properties: Node | undefined, others: ReadonlyMap<string, Declaration>): string | undefined {
   if (!properties) return undefined;
   if (nodeAt(properties, ["nodePool", "size"])) return kubernetesCluster.token;

@@ -25,7 +25,7 @@ export class Untranslatable extends Error {
   }
 }
 
-/** For a mapping that needs one of `fields`. If a key is a slip for one, that is the fault to tell. */
+/** For a mapping that needs one of `fields`. If a key is a typo of one, that is the fault to tell. */
 export function lacking(node: Node, fields: string[], message: string, remedy: string): Untranslatable {
   for (const [key, { origin }] of entriesOf(node)) {
     const meant = nearest(key, fields);

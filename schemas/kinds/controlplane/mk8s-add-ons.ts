@@ -117,7 +117,7 @@ function byokConfigSchema(): z.ZodType {
 function remoteWriteSchema(): z.ZodType {
   const secret = withTraits({ secret: true }, secretSchema);
   const mixed = (...options: z.ZodType[]): z.ZodType => withTraits({ mixed: true }, z.union(options));
-  // They are named because a file's `true` is otherwise read as text, wherever text may stand.
+  // Booleans are listed by name, because the readers turn `true` into text wherever a schema allows text.
   const flags = closed({ insecure_skip_verify: flag, proxy_from_environment: flag, use_fips_sts_endpoint: flag });
   const values = [z.boolean(), secret, z.array(secret)];
   // As deep as oauth2.tls_config.key or azuread.oauth.client_secret.

@@ -84,7 +84,7 @@ function checkSizes(pool: unknown): FieldProblem[] {
     }));
 }
 
-/** Repeats within one list have an error already. */
+/** Finds a name that two lists share. `keyedBy` reports repeats within one list. */
 function checkPoolNames(provider: unknown): FieldProblem[] {
   const named = POOL_LISTS.flatMap((list) => {
     const items = valueAt(provider, [list]);

@@ -11,9 +11,9 @@ export interface Traits {
   fixed?: boolean;
   /** An object that has exactly one key. */
   choice?: boolean;
-  /** A union whose options have traits of their own. A value that fits none is taken for a secret. */
+  /** A union whose options have their own traits. To be safe, a value that fits none is treated as a secret. */
   mixed?: boolean;
-  /** What its absence means. */
+  /** The value that the server uses when the field is absent. */
   serverDefault?: unknown;
   /** When a spec lacks it, the live value stays. */
   kept?: boolean;

@@ -79,7 +79,7 @@ export function connectionSecrets(host: ConnectionSpec, at: Path): Path[] {
   ];
 }
 
-/** Whom observing shows one of those secrets to. `field` starts at the host. */
+/** Who receives one of those secrets at login. `field` starts at the host. */
 export function connectionRecipient(host: ConnectionSpec, field: Path): string | undefined {
   if (field[0] !== "ssh" && field[0] !== "winRM") return undefined;
   const way = [
@@ -90,7 +90,7 @@ export function connectionRecipient(host: ConnectionSpec, field: Path): string |
   return way.slice(field.length - 2).join(" via ");
 }
 
-/** A password that is sent in a weaker way, or on other trust, can reach someone else at the same address. */
+/** Includes the transport and trust settings, since weakening those could expose the password at the same address. */
 function winRmRecipient(winRM: WinRmSpec): string {
   const { user, useNTLM = false, insecure = false, caCert, tlsServerName } = winRM;
   return JSON.stringify([user, idOf({ winRM }), listenerOf(winRM).useHTTPS, useNTLM, insecure, caCert, tlsServerName]);

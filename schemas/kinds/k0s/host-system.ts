@@ -8,7 +8,7 @@ import { parseInstallFlags } from "./flags.ts";
 export const SYSTEMS = ["linux", "windows"] as const;
 export type System = (typeof SYSTEMS)[number];
 
-// `k0s reset` empties the data folders, so a slip such as "/var/lib" must not get through.
+// `k0s reset` empties the data folders, so a typo such as "/var/lib" must not get through.
 const SYSTEM_FOLDERS = `bin boot dev etc etc/k0s home lib lib64 media mnt opt proc root run sbin srv sys tmp usr usr/bin
   usr/lib usr/local usr/sbin usr/share var var/cache var/lib var/log var/run var/tmp`.split(/\s+/);
 const SYSTEM_FOLDER = new RegExp(`^(/(${SYSTEM_FOLDERS.join("|")}))?/?$`);

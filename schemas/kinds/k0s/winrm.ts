@@ -60,7 +60,7 @@ function checkWinRm(winRM: unknown): FieldProblem[] {
   if (key && !cert) refuse(key, "needs its certificate", "Add certPath or cert.");
   if (!cert && !key && winRM.password === undefined)
     refuse("password", "is required", "Give it, or { secretRef: NAME }, or sign in with certPath and keyPath.");
-  // Whoever gives one of these believes the connection to be TLS.
+  // These fields suggest that the author expects TLS, so plain HTTP with them is refused.
   for (const field of listenerOf(winRM).useHTTPS ? [] : ["caCert", "cert", "tlsServerName"].flatMap(given))
     refuse(field, "applies only to HTTPS", "Set useHTTPS: true, or remove it.");
   return problems;

@@ -16,7 +16,7 @@ export async function issueKubeconfig(
   const certificates = server && (await api.certificateAuthority(cluster.name));
   if (!server || !certificates) return waiting(attempt, "the cluster has no certificate yet");
 
-  // Noted first, so that a key whose reply is lost is looked for there.
+  // The account is recorded first, so that a key can be found and revoked even if the reply is lost.
   await context.remember((memo) => ({ ...memo, keyAccounts: [...new Set([...(memo.keyAccounts ?? []), account])] }));
   // Clusters that share the account may add their keys at the same moment.
   const token = await retryingConflicts(api.addKey(account, resource.keyDescription));

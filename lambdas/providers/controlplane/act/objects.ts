@@ -12,9 +12,9 @@ import { envelopePatch, isProtected, markOn } from "../tags.ts";
 import { type CplnSession, displayName, find, readOwn, retryingConflicts, specToApply, waiting } from "./session.ts";
 
 const SENT = "sent";
-/** What used an object lets go of it some time after it is gone itself. */
+/** An object cannot be deleted for some time after the last object that linked to it is gone. */
 const LINK_PATIENCE_SECONDS = 600;
-/** An object shows no sign of its deletion, and the reply that accepted it may have been a proxy's. */
+/** A deletion is sent again after this: the object does not show it, and a proxy may have faked the acceptance. */
 const REPEAT_DELETE_SECONDS = 300;
 
 export async function create(session: CplnSession): Promise<ActResult> {
@@ -61,7 +61,7 @@ export async function update(
   const live = await readOwn(resource);
   const { wanted, liveBody, differences } = await resource.compare(specToApply(resource), live);
 
-  // Someone may have added a pool since the plan was made. Undoing more than was planned is for the next plan.
+  // Someone may have added a pool since the plan was made. A change that now does more is skipped and planned again.
   const riskNow = assessRisk(differences, (difference) => kind.disrupts(difference, hasWorkloads));
   const isAsPlanned =
     RISKS.indexOf(riskNow) <= RISKS.indexOf(risk) &&
@@ -104,7 +104,7 @@ export async function remove(session: CplnSession, { id, children }: CplnInputFo
   if (target.memo?.deleting && !isRepeat) return waiting(attempt, "deleting", attempt.checkpoint);
   if (markOn(live) !== resource.mark) throw ownerChanged(displayName(resource));
 
-  // A child or a protection that has come since the approval is for the next plan.
+  // A child or a protection tag that was added after the approval needs a new plan.
   const present = kind.wire === "gvc" ? await api.listChildren(live.name) : [];
   if (isProtected(live) || present.some((child) => !children.includes(child))) return DONE;
   if (isRepeat) {

@@ -23,7 +23,7 @@ export function displayName({ kind, target }: CplnResource): string {
   return `${kind.noun} ${target.name}`;
 }
 
-/** Undefined only if it is not there, and no request for it can still take effect. */
+/** Undefined if the object is absent. Throws while an earlier create may still take effect. */
 export async function find(resource: CplnResource): Promise<CplnObject | undefined> {
   const live = await resource.read();
   if (live === undefined && resource.isCreatePending) throw notShownYet("Control Plane", displayName(resource));

@@ -41,9 +41,9 @@ export function plan(
 function draft(context: PlanContext, own: CplnObject | undefined, wasOurs: boolean): CplnDraft {
   const { live, target, title } = context;
   const { goal } = target;
-  // Nobody else could revoke the keys, or know what they are for.
+  // Keys are revoked even for an orphan, since nobody else knows what they are for.
   const revoking: CplnDraft = { stages: [revocations(context)] };
-  // A resource is not forgotten while an object with its mark may still appear.
+  // A deletion waits while a create may still take effect, or its object would be left unmanaged.
   if (goal.intent !== "apply" && live === undefined && isCreatePending(target.memo?.askedAt, context.now)) {
     const summary = `Wait for the ${title} that Control Plane was asked for, in case it appears`;
     return { stages: [[action("await-answer", summary, { do: "await-answer" })]] };
@@ -91,11 +91,12 @@ function planOwned(context: PlanContext, spec: CplnSpec, live: CplnObject): Cpln
   }
   const isCluster = kind.wire === "mk8s";
   const upkeep = planKubeconfig(context, spec, live);
-  // Checks go by the last spec that converged, and would take the key of a newer one for a stray.
+  // A new account's key is issued last. Checks use the last applied spec, and would revoke it if the update failed.
   const switchesAccount = parseKubeconfigSource(target.kubeconfig)?.account !== spec.kubeconfigServiceAccount;
   const replacing = differences.filter(({ fixed }) => fixed);
   if (replacing.length > 0) {
-    // The old cluster may have to last a long time, if nobody approves. Its keys are all that the new one would revoke.
+    // Approval may take long, so the old cluster's kubeconfig is still renewed, and the creation must not revoke its
+    // keys.
     const creation = planCreation(
       { ...context, keys: new Map([...context.keys.keys()].map((name) => [name, []])) },
       spec,

@@ -37,7 +37,7 @@ export async function updatePool(session: DoksSession, input: DoksInputFor<"upda
   const live = [name, pool.name]
     .flatMap((wanted) => node_pools.filter((each) => each.name === wanted))
     .find((each) => shapeChanges(pool, each).length === 0);
-  // A pool that has gone, or has grown since the change was judged safe, is for the next plan.
+  // If the pool is gone, or the change has become disruptive, it is skipped and planned again.
   if (live === undefined || (!mayDisrupt && disrupts(pool, live))) return DONE;
   if (poolChanges(pool, live).length === 0) return resizes ? readiness(session, live) : DONE;
   return await session.writeAndWatch(async () => {

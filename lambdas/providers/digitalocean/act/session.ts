@@ -52,20 +52,20 @@ export class DoksSession {
     return isCreatePending(this.memo?.askedAt, this.context.clock.now());
   }
 
-  /** Sends a request that may give the resource a cluster. */
+  /** Sends a create or an adoption, after recording when. */
   acquire<T>(request: () => Promise<T>): Promise<T> {
     const times = { before: this.memo?.askedAt, now: this.context.clock.now() };
     return sendRecordedCreate((askedAt) => this.remember((memo) => ({ ...memo, askedAt })), times, request);
   }
 
-  /** The cluster that carries the mark, as far as the list knows. */
+  /** The cluster with this resource's mark, from the list, which may lag. */
   async listed(): Promise<Cluster | undefined> {
     return (await this.api.listClusters()).find(
       (cluster) => markOn(cluster) === this.mark && cluster.status.state !== "deleting",
     );
   }
 
-  /** Undefined only if it is gone. */
+  /** Undefined if the cluster is gone. Throws while it may only be too new to show. */
   async find(id: string): Promise<Cluster | undefined> {
     const cluster = await this.api.getCluster(id);
     if (cluster === undefined && id === this.clusterId && this.isCreatePending)
@@ -104,7 +104,7 @@ export class DoksSession {
     return this.wait(note, String(this.context.clock.now()));
   }
 
-  /** For a write that takes effect at once or never. */
+  /** Writes once, and waits briefly for the change to show. If it does not, the next plan reports it. */
   async writeAndWatch(write: () => Promise<void>): Promise<ActResult> {
     return (this.secondsSinceWrite ?? 0) > SHOWING_SECONDS ? DONE : await this.writeOnce(write);
   }

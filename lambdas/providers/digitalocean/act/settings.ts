@@ -10,7 +10,7 @@ import type { DoksSession } from "./session.ts";
 export async function configure(session: DoksSession, { mayDisrupt }: DoksInputFor<"configure">): Promise<ActResult> {
   const { api, spec } = session;
   const cluster = await session.cluster();
-  // What has changed since this was judged safe is for the next plan.
+  // If the change has become disruptive since it was planned, it is skipped and planned again.
   if (settingChanges(spec, cluster).length === 0 || (!mayDisrupt && settingsDisrupt(spec, cluster))) return DONE;
   return await session.writeAndWatch(async () => {
     const request = updateRequest(spec, cluster, session.mark);

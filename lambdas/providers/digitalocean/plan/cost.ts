@@ -20,7 +20,7 @@ export function costChange(before: PoolSpec[], after: PoolSpec[], { prices }: Ca
   return JSON.stringify(monthlyCost.before) === JSON.stringify(monthlyCost.after) ? {} : { monthlyCost };
 }
 
-/** A check reads no catalog, so it prices the nodes that it sees by these. */
+/** The prices to keep in the memo, for checks and deletions, which do not read the catalog. */
 export function pricesToKeep(
   { goal, memo }: DoksTarget,
   { cluster, namesake, catalog }: DoksFacts,
@@ -37,7 +37,7 @@ export function runningCost({ node_pools: pools }: Cluster, prices: DoksMemo["pr
   return sumToCents(pools.map(({ size, count }) => count * (prices[size] ?? 0)));
 }
 
-/** A deletion reads no catalog either. */
+/** What a deletion saves, by the prices in the memo. */
 export function costSaved(cluster: Cluster, prices: DoksMemo["prices"]): DoksDraft {
   const cost = runningCost(cluster, prices);
   return cost ? { monthlyCost: { before: { least: cost, most: cost }, after: { least: 0, most: 0 } } } : {};

@@ -41,7 +41,7 @@ export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFac
       [kubeconfigAction(target, "Store the kubeconfig")],
       spec.registryIntegration ? [registryAction(true)] : [],
     ],
-    // A replacement may never run, and must not raise the floor of the cluster that stays.
+    // A replacement may never be approved, so it must not raise the existing cluster's least version.
     memo: {
       ...(spec.version === "latest" && !outgoing && { latest: version }),
       awaitedPools: nodePools.map((pool) => pool.name),
@@ -49,9 +49,9 @@ export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFac
   });
 }
 
-// Creates whose effect has yet to show, or showed too late.
+// A create may take effect long after its request timed out.
 
-/** What the memo has to keep of them. */
+/** The memo's record of the creates that may still take effect. */
 export function pendingCreates({ memo }: DoksTarget, { cluster }: DoksFacts, now: number): Partial<DoksMemo> {
   const askedAt = memo?.askedAt ?? (memo?.unanswered ? now : undefined);
   const pools = Object.entries(memo?.poolsAskedAt ?? {}).filter(
@@ -65,7 +65,7 @@ export function pendingCreates({ memo }: DoksTarget, { cluster }: DoksFacts, now
   };
 }
 
-/** A resource is not forgotten while a cluster with its mark may still appear. */
+/** Holds up a deletion while a create may still take effect, or its cluster would be left unmanaged. */
 export function awaitAnswer(target: DoksTarget, facts: DoksFacts, now: number): DoksDraft {
   if (!isCreatePending(pendingCreates(target, facts, now).askedAt, now)) return {};
   const summary = "Wait for the cluster that DigitalOcean was asked for, in case it appears";

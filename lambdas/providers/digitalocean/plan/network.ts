@@ -65,7 +65,7 @@ export function firewallProblems({ controlPlaneFirewall }: NamedSpec): Problem[]
   });
 }
 
-/** A cluster is not deleted on trust. What it shares with its replacement is known to work. */
+/** Refuses a replacement whose new network settings could not be checked, since the old cluster is deleted first. */
 export function uncheckedProblems(spec: NamedSpec, network: Network, outgoing: Cluster): Problem[] {
   const { vpcUuid, workerSubnetUuid, clusterSubnet, serviceSubnet, isolatedWorkers } = spec;
   const keepsVpc = outgoing.region === spec.region && isSame(outgoing.vpc_uuid, vpcUuid);

@@ -90,7 +90,7 @@ function planOwned(target: DoksTarget, spec: NamedSpec, cluster: Cluster, facts:
     const clash = { message: `The account has another cluster named ${spec.name}.`, remedy: "Choose another name." };
     return inOrder(
       { refusals: namesake && namesake.id !== cluster.id ? [clash] : [] },
-      // The old cluster may have to last a long time, if nobody approves.
+      // Approval may take long, so the old cluster's kubeconfig is still renewed.
       state === "running" ? upkeep(target, spec, cluster, now, ":outgoing") : {},
       planRemoval(cluster, spec, facts, differences.replacing),
       planCreation(target, spec, facts, cluster),

@@ -15,7 +15,7 @@ import { action, catalogIn, type DoksAction, type DoksDraft, digestChanges } fro
 /** Nodes are drained one after another, each for as long as its pods hold out. */
 const DRAIN_TIMEOUT_SECONDS = 6 * 3600;
 
-/** New nodes come first, then old ones go, and only then is a successor's name free to take. */
+/** Adds new nodes, then removes old ones, then gives each successor the name of the pool that it replaced. */
 export function planPools(
   { memo }: DoksTarget,
   spec: NamedSpec,
@@ -87,7 +87,7 @@ function succession(match: PoolMatch, old: NodePool): DoksAction {
     `add-pool:${successor.name}:${digestOf(match.pool)}`,
     `Add ${successor.nodeCount} × ${successor.size} as ${successor.name}, the successor of pool ${match.pool.name}`,
     { do: "add-pool", pool: successor, keptTags: old.tags.filter(isKeptTag) },
-    // It is safe in itself, but nothing unattended could finish the swap that it begins.
+    // Adding the pool is safe, but it begins a swap that an unattended repair could not finish.
     "disruptive",
     [...shapeChanges(match.pool, old), ...poolChanges(match.pool, { ...old, name: match.pool.name })],
   );

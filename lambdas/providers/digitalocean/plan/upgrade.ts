@@ -16,14 +16,14 @@ export function planUpgrade(target: DoksTarget, spec: NamedSpec, cluster: Cluste
   const offered = [...catalogIn(facts).versions, ...upgrades];
   const isLatest = spec.version === "latest";
   const floor = versionFloor(target, spec);
-  // What `latest` came to may have been withdrawn before the cluster got there.
+  // The version that `latest` was resolved to may have been withdrawn since.
   const goal = (floor && resolve(floor, offered)) ?? (isLatest ? resolve("latest", offered) : undefined);
   if (goal === undefined) return { refusals: [versionProblem(spec.version, offered)] };
   const memo = { latest: isLatest ? goal : undefined };
   if (!isBelow(live, goal)) return { memo };
 
   const path = upgradePath(live, goal, offered);
-  // The list is about a cluster at rest. Each step checks it again.
+  // The offered upgrades are valid only for a running cluster. Each upgrade action reads them again.
   const isListed = cluster.status.state !== "running" || upgrades.includes(path[0] ?? goal);
   if (!isListed || skipsAMinor([live, ...path])) {
     const remedy =
@@ -45,7 +45,7 @@ export function planUpgrade(target: DoksTarget, spec: NamedSpec, cluster: Cluste
   };
 }
 
-/** No drift, since the version is a floor, but the file no longer says what runs. */
+/** Warns that the cluster runs a newer minor than the spec says. That is not drift, since the spec gives a minimum. */
 export function aheadOfSpec({ version }: NamedSpec, { version: live }: Cluster): string[] {
   if (version === "latest" || !isBelow(version, minorVersion(live))) return [];
   return [

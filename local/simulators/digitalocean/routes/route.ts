@@ -58,7 +58,7 @@ export function paged<T>(call: DoCall, key: string, items: T[], describe: (item:
 export const CLUSTERS = "/v2/kubernetes/clusters";
 export const CLUSTER = `${CLUSTERS}/:cluster`;
 
-/** Another team's cluster is as absent as one that never was. */
+/** Another team's cluster gets a 404, like one that does not exist. */
 export function findCluster(call: DoCall, id = call.params.cluster): ClusterRecord {
   const found = call.team.clusters.find((cluster) => cluster.id === id);
   return orNotFound(found && showsIn(call.settings.lag, "reads", found.createdAt, call.now) ? found : undefined);

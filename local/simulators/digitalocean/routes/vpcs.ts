@@ -18,7 +18,7 @@ function list(call: DoCall): SimulatedReply {
 }
 
 function get(call: DoCall): SimulatedReply {
-  // An assumed VPC has no region until a cluster uses it, so it can be neither shown nor denied.
+  // A VPC that is only assumed to exist has no region until a cluster uses it, so there is nothing to show yet.
   if (call.settings.assumePrerequisites && call.team.vpcs.every(({ id }) => id !== call.params.vpc))
     throw new ApiRefusal(403);
   return ok({ vpc: describeVpc(call, findVpc(call)) });
