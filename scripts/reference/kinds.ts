@@ -133,7 +133,10 @@ function defaultText({ default: value }: Schema, isRequired = false): string {
   return value === undefined || isRecord(value) ? "" : code(value);
 }
 
-function table(head: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return [head, head.map(() => "---"), ...rows].map(line).join("\n");
+/** Padded as the formatter would pad it. */
+function table(head: string[], body: string[][]): string {
+  const rows = body.map((row) => row.map((cell) => cell.replaceAll("|", "\\|")));
+  const widths = head.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
+  const line = (cells: string[]): string => `| ${widths.map((width, at) => cells[at]?.padEnd(width)).join(" | ")} |`;
+  return [head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
 }

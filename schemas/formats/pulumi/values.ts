@@ -34,7 +34,7 @@ export function lacking(node: Node, fields: string[], message: string, remedy: s
   return new Untranslatable(node.origin, message, remedy);
 }
 
-/** Undefined if `work` met something that cannot be translated, which is then among the findings. */
+/** Undefined if `work` met something that cannot be translated, which is then among the diagnostics. */
 export function attempt<T>(diagnostics: Diagnostics, work: () => T): T | undefined {
   if (diagnostics.isFull) return undefined;
   try {
