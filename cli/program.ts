@@ -12,6 +12,14 @@ declare const VERB_OUTLINES: Record<string, CommandSpec> | undefined;
 /** Is called with the verb that the command line chose, and with what commander has parsed for it. */
 export type Dispatch = (run: NonNullable<CommandSpec["run"]>, args: never[]) => Promise<void>;
 
+export const GLOBAL_OPTIONS: OptionSpec[] = [
+  { flags: "--context <context>", description: "use this context", conflicts: ["stack", "endpoint"] },
+  { flags: "--stack <name>", description: "use the service in this CloudFormation stack", conflicts: ["endpoint"] },
+  { flags: "--endpoint <url>", description: "use the service at this URL" },
+  { flags: "--region <region>", description: "the AWS region of the stack or the endpoint" },
+  { flags: "--profile <name>", description: "the AWS profile to sign requests with" },
+];
+
 const FOOTER = `
 A resource is named as doks/staging, or as staging if that is unique.
 
@@ -41,16 +49,9 @@ export async function buildProgram(dispatch: Dispatch, args: string[] = []): Pro
 }
 
 function rootCommand(): Command {
-  return new Command("slipway")
-    .description("Keeps Kubernetes clusters the way their specs say.")
-    .addOption(new Option("--context <context>", "use this context").conflicts(["stack", "endpoint"]))
-    .addOption(new Option("--stack <name>", "use the service in this CloudFormation stack").conflicts("endpoint"))
-    .option("--endpoint <url>", "use the service at this URL")
-    .option("--region <region>", "the AWS region of the stack or the endpoint")
-    .option("--profile <name>", "the AWS profile to sign requests with")
-    .configureHelp({ showGlobalOptions: true })
-    .addHelpText("after", FOOTER)
-    .exitOverride();
+  const program = new Command("slipway").description("Keeps Kubernetes clusters the way their specs say.");
+  for (const option of GLOBAL_OPTIONS) program.addOption(toOption(option));
+  return program.configureHelp({ showGlobalOptions: true }).addHelpText("after", FOOTER).exitOverride();
 }
 
 function addCommand(parent: Command, spec: CommandSpec, dispatch: Dispatch): void {

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { kindSchema } from "../../schemas/kinds/json-schema.ts";
 import { KIND_NAMES, KINDS, type Kind } from "../../schemas/kinds/registry.ts";
 import { isRecord } from "../../schemas/values/path.ts";
+import { code, paragraphs, table } from "./markdown.ts";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
@@ -20,8 +21,6 @@ export function kindPages(): Record<string, string> {
 }
 
 const fileName = (kind: Kind): string => `${KINDS[kind].shortName}.md`;
-const code = (text: unknown): string => `\`${text}\``;
-const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 function indexPage(): string {
   const kinds = KIND_NAMES.map((kind) => {
@@ -131,12 +130,4 @@ function typeName(field: Schema): string {
 function defaultText({ default: value }: Schema, isRequired = false): string {
   if (isRequired) return "required";
   return value === undefined || isRecord(value) ? "" : code(value);
-}
-
-/** Padded as the formatter would pad it. */
-function table(head: string[], body: string[][]): string {
-  const rows = body.map((row) => row.map((cell) => cell.replaceAll("|", "\\|")));
-  const widths = head.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
-  const line = (cells: string[]): string => `| ${widths.map((width, at) => cells[at]?.padEnd(width)).join(" | ")} |`;
-  return [head, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
 }
