@@ -1,11 +1,18 @@
 import { followRollout } from "../client/rollouts.ts";
 import type { OperationResult } from "../client/track.ts";
 import { isUnsuccessful } from "../client/track.ts";
+import type { ResourceSummary } from "../schemas/api/bodies.ts";
+import { destructiveActionsOf } from "../schemas/api/plan.ts";
 import type { Rollout } from "../schemas/api/rollouts.ts";
+import { formatRef } from "../schemas/kinds/registry.ts";
+import { refOf } from "../schemas/kinds/resource.ts";
 import type { ExitCode } from "./errors.ts";
 import { EXIT } from "./errors.ts";
-import { renderResult } from "./render/results.ts";
+import { renderFailure } from "./render/failure.ts";
+import { hint } from "./render/hints.ts";
+import { renderActions } from "./render/plan.ts";
 import { renderRolloutResult } from "./render/rollouts.ts";
+import { bold, indent, lines, MARKS, printable } from "./render/text.ts";
 import type { Connected } from "./service/connect.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -37,4 +44,45 @@ export async function reportRollout(connected: Connected, started: Rollout, wait
   else terminal.say(renderRolloutResult(rollout));
   terminal.data(rollout);
   return ROLLOUT_EXIT_CODES[rollout.state];
+}
+
+export function renderUnhealthy(resource: ResourceSummary): string {
+  const ref = formatRef(refOf(resource));
+  const { phase, message, failure } = resource.status;
+  return failure ? renderFailure(failure, ref) : `${MARKS.attention} ${bold(ref)}: ${phase}. ${printable(message)}`;
+}
+
+export function renderResult(result: OperationResult): string {
+  const ref = formatRef(result.resource);
+  const message = printable(result.message);
+  const say = (mark: string, text: string, ...details: (string | undefined)[]): string =>
+    lines(`${mark} ${bold(ref)}: ${text}`, indent(lines(...details)));
+
+  switch (result.state) {
+    case "Succeeded":
+      return result.phase === "Degraded" || result.phase === "Drifted"
+        ? say(MARKS.attention, `${result.phase}. ${message}`)
+        : say(MARKS.done, message);
+    case "Queued":
+    case "Running":
+      return say(MARKS.done, "Accepted.", `To follow it: ${hint(`reconcile ${ref}`)}`);
+    case "AwaitingApproval":
+      return say(
+        MARKS.attention,
+        "These actions need approval:",
+        result.plan && renderActions(destructiveActionsOf(result.plan)),
+        `To approve them: ${hint(`approve ${ref}`)}`,
+      );
+    case "Superseded":
+      return say(
+        MARKS.attention,
+        "A newer submission replaced this one.",
+        `To see what it asks for: ${hint(`describe ${ref}`)}`,
+      );
+    case "Paused":
+      return say(MARKS.attention, `${message}. It is accepted, and waits.`, `To carry on: ${hint(`resume ${ref}`)}`);
+    case "Cancelled":
+    case "Failed":
+      return renderFailure(result.failure ?? { code: "Failed", message, remedy: "" }, ref);
+  }
 }

@@ -4,12 +4,13 @@ import { checkedKind } from "../../client/refs.ts";
 import { nameSchema } from "../../schemas/kinds/fields.ts";
 import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
 import { KINDS, type Kind } from "../../schemas/kinds/registry.ts";
+import { API_VERSION } from "../../schemas/kinds/resource.ts";
 import { check } from "../../schemas/values/check.ts";
 import { valueAt } from "../../schemas/values/path.ts";
+import { toYaml } from "../../schemas/values/yaml-text.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, EXIT, type ExitCode } from "../errors.ts";
 import { unwritable } from "../files/errors.ts";
-import { SCHEMA_FILE, starterOf, stepsBefore } from "../files/starters.ts";
 import { withHints } from "../render/hints.ts";
 import { bold, cyan, indent, lines, MARKS, printable, shellWord } from "../render/text.ts";
 
@@ -80,4 +81,33 @@ async function write(file: string, text: string, flag: "w" | "wx"): Promise<void
     if (valueAt(error, ["syscall"]) === "write") await rm(file, { force: true });
     throw unwritable("FileNotWritten", file, error, "Name a file in a folder that you may write to.");
   }
+}
+
+/** Hidden, so that `-f FOLDER` does not take it for a spec. */
+const SCHEMA_FILE = ".slipway.schema.json";
+
+export function starterOf(kind: Kind, name: string): string {
+  const { summary, spec } = KINDS[kind].starter;
+  // A name such as `null` or `007` needs quotes.
+  const yamlName = toYaml(name).trimEnd();
+  return `# yaml-language-server: $schema=./${SCHEMA_FILE}
+# ${summary}
+apiVersion: ${API_VERSION}
+kind: ${kind}
+metadata:
+  name: ${yamlName}
+  # labels: { env: staging }
+policy:
+  # What a check does about a difference: repair it if that is safe, report it, or ignore it.
+  drift: repair
+  # If true, deletion and replacement are refused.
+  protect: false
+spec:${spec(name, yamlName)}
+`;
+}
+
+/** The commands that must have run before a starter can be applied. */
+function stepsBefore(kind: Kind, name: string): string[] {
+  const { vendor, starter } = KINDS[kind];
+  return [...(vendor ? [`slipway credential set ${vendor.name}`] : []), ...(starter.stepsBefore?.(name) ?? [])];
 }

@@ -10,8 +10,7 @@ import type { CommandContext, CommandSpec } from "../command.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";
 import { renderResourceTable } from "../render/fleet.ts";
-import { renderUnhealthy } from "../render/results.ts";
-import { report } from "../report.ts";
+import { renderUnhealthy, report } from "../report.ts";
 import { connect } from "../service/connect.ts";
 
 export const reconcileCommand: CommandSpec = {

@@ -3,8 +3,8 @@ import { hasSucceeded, track } from "../../client/track.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { OUTPUT } from "../options.ts";
-import { renderResult } from "../render/results.ts";
 import { lines, MARKS, printable } from "../render/text.ts";
+import { renderResult } from "../report.ts";
 import { connect } from "../service/connect.ts";
 
 export const sshKeyCommand: CommandSpec = {

@@ -13,8 +13,7 @@ import type { Connected } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 import { Keyring } from "./keyring.ts";
 import { expandHome, isUnusable, memoize, readCertificates } from "./reading.ts";
-import { SshConfig } from "./ssh-config.ts";
-import { resolveRoute, toHop } from "./ssh-routes.ts";
+import { resolveRoute, SshConfig, toHop } from "./ssh-config.ts";
 
 export interface KeyOptions {
   serviceKey?: boolean;

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, readFileSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
 import { join } from "node:path";
 import SSHConfig from "ssh-config";
 import { globSync } from "tinyglobby";
+import { MOST_BASTIONS, type SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
 import { whyUnreadable } from "./errors.ts";
 import { expandHome, unusable } from "./reading.ts";
 
@@ -10,7 +11,7 @@ import { expandHome, unusable } from "./reading.ts";
 const DEEPEST_INCLUDE = 16;
 
 /** What applies to one host, by keyword in lower case. */
-export type HostSettings = Record<string, string[] | undefined>;
+type HostSettings = Record<string, string[] | undefined>;
 
 /** An ssh_config file. It runs no command, since a spec may choose the file. */
 export class SshConfig {
@@ -68,4 +69,79 @@ function linesOf(path: string, { mayBeMissing = false, depth = 0, section = "Hos
     // After an included file, the block that it interrupted carries on.
     return files.flatMap((file) => [...linesOf(file, { depth: depth + 1, section: current }), current]);
   });
+}
+
+/** A hop as a file or a ProxyJump gives it. */
+interface SshHop extends Omit<SshSpec, "port" | "user"> {
+  port?: number | undefined;
+  user?: string | undefined;
+  /** The hop before it in a ProxyJump list. */
+  jump?: SshHop | undefined;
+}
+
+/** Keywords that decide where a connection goes or how it logs in, with the values that switch them off. */
+const CANNOT_HONOUR = { ProxyCommand: "none", CertificateFile: "none", CanonicalizeHostname: "no" };
+
+/** What a hop comes to under its `options` and the SSH config. A field of its own wins, then an option. */
+export function resolveRoute(hop: SshHop, config: SshConfig, depth = 0): SshSpec {
+  if (depth > MOST_BASTIONS)
+    throw unusable(`is more than ${MOST_BASTIONS} bastions deep`, "Look for a ProxyJump that leads back to itself.");
+  const { options = {}, address: alias, jump, ...own } = hop;
+  const given: HostSettings = Object.fromEntries(
+    Object.entries(options).map(([keyword, value]) => [keyword.toLowerCase(), [String(value)]]),
+  );
+  const configured = config.settingsFor(alias, own.user ?? given.user?.[0]);
+  const settings = { ...configured, ...given };
+  refuseUnhonoured(alias, settings, Boolean(own.bastion ?? jump ?? given.proxyjump));
+
+  const address = settings.hostname?.[0]?.replaceAll("%h", alias) ?? alias;
+  const port = own.port ?? Number(settings.port?.[0] ?? 22);
+  const user = own.user ?? settings.user?.[0] ?? userInfo().username;
+  const tokens: Record<string, string> = { "%": "%", d: homedir(), h: address, n: alias, p: String(port), r: user };
+  const fill = (path: string): string =>
+    expandHome(path).replace(/%(.)/g, (token, name: string) =>
+      name === "u" ? userInfo().username : (tokens[name] ?? token),
+    );
+  // Like ssh, pass over a configured file that is not there. One that the spec names has to be.
+  const identity = given.identityfile?.map(fill)[0] ?? configured.identityfile?.map(fill).find(existsSync);
+  const keyPath = own.key || own.serviceKey ? undefined : (own.keyPath ?? identity);
+
+  const bastion = own.bastion ? toHop(own.bastion) : (jump ?? jumpsIn(settings.proxyjump?.[0]));
+  return { ...own, address, port, user, keyPath, bastion: bastion && resolveRoute(bastion, config, depth + 1) };
+}
+
+/** An `ssh` block has its defaults filled in. Port 22 gives way to any setting, and root only to an option. */
+export function toHop(ssh: SshSpec): SshHop {
+  const namesUser = Object.keys(ssh.options ?? {}).some((keyword) => keyword.toLowerCase() === "user");
+  return {
+    ...ssh,
+    port: ssh.port === 22 ? undefined : ssh.port,
+    user: namesUser && ssh.user === "root" ? undefined : ssh.user,
+  };
+}
+
+function refuseUnhonoured(alias: string, settings: HostSettings, hasOwnBastion: boolean): void {
+  const keywords = Object.keys(settings);
+  // Of the two ways through a proxy, ssh takes the one that it reads first.
+  const jumpsFirst = keywords.find((keyword) => keyword === "proxyjump" || keyword === "proxycommand") === "proxyjump";
+  for (const [keyword, off] of Object.entries(CANNOT_HONOUR)) {
+    const value = settings[keyword.toLowerCase()]?.[0] ?? off;
+    if (value.toLowerCase() === off || (keyword === "ProxyCommand" && (hasOwnBastion || jumpsFirst))) continue;
+    throw unusable(
+      `has ${keyword} set for ${alias} in the SSH config, which Slipway cannot honour`,
+      `Set "${keyword} ${off}" for that host. A jump host can be given as ProxyJump or as ssh.bastion.`,
+    );
+  }
+}
+
+/** `[user@]host[:port]`, with commas between. The last is the nearest to the host. */
+function jumpsIn(proxyJump: string | undefined): SshHop | undefined {
+  if (proxyJump === undefined || proxyJump.toLowerCase() === "none") return undefined;
+  return proxyJump.split(",").reduce<SshHop | undefined>((outer, jump) => {
+    const [, user, bracketed, name, port] =
+      /^(?:ssh:\/\/)?(?:(.+)@)?(?:\[(.+)\]|([^:@]+))(?::(\d+))?$/.exec(jump.trim()) ?? [];
+    const address = bracketed ?? name;
+    if (address === undefined) throw unusable(`has a ProxyJump of "${jump}"`, "Write it as [user@]host[:port].");
+    return { address, user, port: port ? Number(port) : undefined, jump: outer };
+  }, undefined);
 }

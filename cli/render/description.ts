@@ -3,10 +3,10 @@ import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { renderFailure } from "./failure.ts";
+import { ago, describeOutlook, renderPhase } from "./fleet.ts";
 import { hint } from "./hints.ts";
 import { renderActions } from "./plan.ts";
 import { renderStepList } from "./progress.ts";
-import { ago, describeOutlook, renderPhase } from "./status.ts";
 import { table } from "./table.ts";
 import { bold, dim, indent, lines, oneLine, printable } from "./text.ts";
 

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { describe, expect, it } from "vitest";
-import { splitWords } from "../../cli/completion/position.ts";
-import { suggest } from "../../cli/completion/suggest.ts";
+import { splitWords, suggest } from "../../cli/completion/suggest.ts";
 import { buildProgram } from "../../cli/program.ts";
 import { Terminal } from "../../cli/terminal/terminal.ts";
 import { parseSelector } from "../../client/selector.ts";

@@ -3,8 +3,7 @@ import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "nod
 import { delimiter, join } from "node:path";
 import { describe, it, type TestContext } from "vitest";
 import { parse } from "yaml";
-import { editKubeconfigs } from "../../cli/kubeconfig/edit.ts";
-import { mergeInto } from "../../cli/kubeconfig/merge.ts";
+import { editKubeconfigs, mergeInto } from "../../cli/kubeconfig/edit.ts";
 import { CLI, runCli } from "../support/cli.ts";
 import { aDoksCluster } from "../support/specs.ts";
 import { startWorld } from "../support/world.ts";

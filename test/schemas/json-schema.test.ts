@@ -1,7 +1,7 @@
 import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
-import { starterOf } from "../../cli/files/starters.ts";
+import { starterOf } from "../../cli/commands/init.ts";
 import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
 import { KIND_NAMES } from "../../schemas/kinds/registry.ts";
 import { isRecord, withValueAt } from "../../schemas/values/path.ts";
