@@ -1,5 +1,5 @@
 import type { Page, ResourceView } from "../schemas/api/bodies.ts";
-import type { Permission, Route, RouteInput, RouteReply } from "../schemas/api/route.ts";
+import type { ApiRoute, Permission, RouteInput, RouteReply } from "../schemas/api/route.ts";
 import { isInPath, PATH_PARAMETER } from "../schemas/api/route.ts";
 import type { RouteId, Routes } from "../schemas/api/routes.ts";
 import { ROUTES } from "../schemas/api/routes.ts";
@@ -24,7 +24,7 @@ const PERMISSION_ROUTES = {
 } as const satisfies Record<Permission, RouteId>;
 
 /** The service's HTTP API, typed by the table of routes: `api.call("getResource", { kind, name })`. */
-export class Api {
+export class ApiClient {
   /** Whether the service is on this machine, where polling is cheap and a lost connection means that it has stopped. */
   readonly isLocal: boolean;
 
@@ -68,7 +68,11 @@ export class Api {
   }
 
   /** Of `input`, only what the route declares is sent. */
-  private async send(route: Route, input: RequestOptions & Record<string, unknown>, cursor?: string): Promise<unknown> {
+  private async send(
+    route: ApiRoute,
+    input: RequestOptions & Record<string, unknown>,
+    cursor?: string,
+  ): Promise<unknown> {
     const { method, permission, parameters = {}, reply, replyType } = route;
     const path = route.path.replace(PATH_PARAMETER, (_match, name: string) => encodeURIComponent(String(input[name])));
     const names = Object.keys(parameters).filter((name) => !isInPath(route, name));

@@ -8,19 +8,19 @@ import { refOf } from "../schemas/kinds/resource.ts";
 import type { ChangeOptions } from "./changes.ts";
 import { makeChanges } from "./changes.ts";
 import { ClientError } from "./errors.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 import { previewAll } from "./previews.ts";
 import { refString } from "./refs.ts";
 import type { ApplyRequest, DeleteRequest } from "./requests.ts";
 import { sendAsPlanner } from "./requests.ts";
 import type { Selector } from "./selector.ts";
 import type { OperationResult } from "./track.ts";
-import type { Upload } from "./upload.ts";
+import type { FileUpload } from "./upload.ts";
 
 /** A resource as the API takes it: with its keys inline, and with digests in place of the files in `uploads`. */
 export interface PreparedResource extends Partial<SourcedResource> {
   resource: Resource;
-  uploads?: Upload[];
+  uploads?: FileUpload[];
 }
 
 export interface ApplyOptions extends ChangeOptions {
@@ -33,7 +33,7 @@ export interface ApplyOptions extends ChangeOptions {
 
 /** Shows what `apply` would do. It needs only the planner's permission. */
 export function plan(
-  client: Client,
+  client: ClientContext,
   resources: PreparedResource[],
   options: ApplyOptions = {},
 ): Promise<OperationResult[]> {
@@ -41,7 +41,7 @@ export function plan(
 }
 
 export function apply(
-  client: Client,
+  client: ClientContext,
   resources: PreparedResource[],
   options: ApplyOptions = {},
 ): Promise<OperationResult[]> {
@@ -79,7 +79,7 @@ export interface DeleteOptions extends Pick<ChangeOptions, "yes" | "wait"> {
 
 /** Deletes each after those that use it. `stored` is every resource of the service. */
 export function deleteResources(
-  client: Client,
+  client: ClientContext,
   refs: Ref[],
   stored: ResourceSummary[],
   options: DeleteOptions = {},
@@ -97,12 +97,16 @@ export function deleteResources(
 
 interface RestoreOptions extends ChangeOptions {
   /** A backup's ID, or an archive from elsewhere. The default is the newest backup. */
-  from?: string | Upload | undefined;
+  from?: string | FileUpload | undefined;
   /** The resource as it is to be afterwards. The default is the stored one. */
   replacement?: PreparedResource | undefined;
 }
 
-export async function restore(client: Client, ref: Ref, options: RestoreOptions = {}): Promise<OperationResult[]> {
+export async function restore(
+  client: ClientContext,
+  ref: Ref,
+  options: RestoreOptions = {},
+): Promise<OperationResult[]> {
   const { resource, locate, uploads = [] } = options.replacement ?? {};
   const from = options.from ?? (await client.api.list("listBackups", ref))[0]?.id;
   if (from === undefined) {

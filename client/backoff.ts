@@ -1,5 +1,5 @@
 /** Doubling waits with jitter, up to a total. */
-export class Backoff {
+export class RetryDelays {
   private nextMs = 100;
   waitedMs = 0;
 

@@ -5,7 +5,7 @@ import type { PlanFile } from "../schemas/api/plan-file.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { declined, hasStatus, isForbidden } from "./errors.ts";
 import { follow } from "./follow.ts";
-import type { Client, IoHost, IoRequest } from "./io.ts";
+import type { ClientContext, IoHost, IoRequest } from "./io.ts";
 import { actionsIn, needsNoChange, planOf, previewAll } from "./previews.ts";
 import type { ChangeRequest } from "./requests.ts";
 import { sendChange, sendDryRun } from "./requests.ts";
@@ -41,7 +41,7 @@ const MOST_PLANS = 5;
 
 /** The workflow of every change: preview, consent, submit, approve, follow, and then prune. */
 export async function makeChanges(
-  client: Client,
+  client: ClientContext,
   requests: ChangeRequest[],
   options: WorkflowOptions,
 ): Promise<OperationResult[]> {
@@ -98,7 +98,7 @@ export async function askForConsent(
 
 /** Submits what the preview showed, and gives the operation to follow. */
 async function submit(
-  client: Client,
+  client: ClientContext,
   request: PreviewedRequest,
   options: SubmitOptions,
   signal: AbortSignal,
@@ -125,7 +125,7 @@ async function submit(
 
 /** Approves only the destructive actions that `plan` showed. */
 async function approve(
-  { api, io }: Client,
+  { api, io }: ClientContext,
   ref: Ref,
   submitted: Operation,
   plan: Plan,

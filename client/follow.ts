@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { isFinished, type Operation } from "../schemas/api/bodies.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
-import type { Api } from "./api.ts";
-import { Backoff } from "./backoff.ts";
+import type { ApiClient } from "./api.ts";
+import { RetryDelays } from "./backoff.ts";
 import { ApiError, ClientError, isTransient, toFailure } from "./errors.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 
 const POLL_MS = { first: 50, loopback: 100, remote: 2000 };
 const BACKOFF = 1.3;
@@ -14,7 +14,12 @@ const WHEN_FAILING = { longestMs: 5000, totalMs: 60_000 };
 const limitPolls = pLimit(3);
 
 /** Polls an operation to its end. If a newer one for the same generation supersedes it, that one is followed too. */
-export async function follow(client: Client, ref: Ref, started: Operation, signal: AbortSignal): Promise<Operation> {
+export async function follow(
+  client: ClientContext,
+  ref: Ref,
+  started: Operation,
+  signal: AbortSignal,
+): Promise<Operation> {
   const { api, io } = client;
   const longest = api.isLocal ? POLL_MS.loopback : POLL_MS.remote;
   let operation = started;
@@ -28,8 +33,8 @@ export async function follow(client: Client, ref: Ref, started: Operation, signa
   return successor ? await follow(client, ref, successor, signal) : operation;
 }
 
-async function poll(api: Api, id: string, signal: AbortSignal): Promise<Operation> {
-  const backoff = new Backoff(WHEN_FAILING);
+async function poll(api: ApiClient, id: string, signal: AbortSignal): Promise<Operation> {
+  const backoff = new RetryDelays(WHEN_FAILING);
   let failingSince: number | undefined;
   for (;;) {
     try {
@@ -51,7 +56,7 @@ async function poll(api: Api, id: string, signal: AbortSignal): Promise<Operatio
   }
 }
 
-async function findSuccessor(api: Api, superseded: Operation): Promise<Operation | undefined> {
+async function findSuccessor(api: ApiClient, superseded: Operation): Promise<Operation | undefined> {
   const { uid, generation } = superseded.resource;
   const resource = await api.findResource(superseded.resource);
   // A successor that deleted the resource has left nothing that points to it.

@@ -1,7 +1,7 @@
 import { once, setMaxListeners } from "node:events";
 import { listSome } from "../schemas/values/words.ts";
 import { ClientError } from "./errors.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 
 /** What the `Interrupted` error says. */
 export interface InterruptMessage {
@@ -21,7 +21,7 @@ const NAMED_AT_MOST = 10;
 
 /** Waits for `work`, but ends at once on the client's signal, without waiting for requests that are on their way. */
 export async function interruptible<T>(
-  { io, signal }: Client,
+  { io, signal }: ClientContext,
   work: (ended: AbortSignal) => Promise<T>,
   { activity, interruptMessage }: { activity?: string; interruptMessage(): InterruptMessage },
 ): Promise<T> {

@@ -4,13 +4,13 @@ import type { Revision } from "../schemas/api/revisions.ts";
 import type { Pace, Rollout } from "../schemas/api/rollouts.ts";
 import type { Candidate, Wave } from "../schemas/api/waves.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
-import type { Api } from "./api.ts";
+import type { ApiClient } from "./api.ts";
 import type { OperationResult } from "./track.ts";
-import type { Upload } from "./upload.ts";
+import type { FileUpload } from "./upload.ts";
 
 /** What every workflow is given. */
-export interface Client {
-  api: Api;
+export interface ClientContext {
+  api: ApiClient;
   io: IoHost;
   /** Ends the current wait with an `Interrupted` error. The service carries on with what it has accepted. */
   signal?: AbortSignal;
@@ -32,7 +32,7 @@ export type IoMessage =
   | { type: "previewing" }
   | { type: "previewed"; results: OperationResult[] }
   | { type: "submitting" }
-  | { type: "uploading"; upload: Upload }
+  | { type: "uploading"; upload: FileUpload }
   /** Another change came first, so the plan was made again. */
   | { type: "replanned"; ref: Ref; preview: Operation }
   /** The caller may submit, but not approve. Without `ref`, it is about a rollout. */

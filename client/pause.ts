@@ -3,15 +3,15 @@ import type { ResourceSummary } from "../schemas/api/bodies.ts";
 import type { PauseRequest } from "../schemas/api/control.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { refOf } from "../schemas/kinds/resource.ts";
-import type { Api } from "./api.ts";
+import type { ApiClient } from "./api.ts";
 import { stillStopping } from "./interruption.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 import { CONCURRENCY, track } from "./track.ts";
 
 // Without `refs`, each of these is about the whole service. They give the resources as they are afterwards.
 
 export async function pause(
-  client: Client,
+  client: ClientContext,
   refs: Ref[] | undefined,
   options: PauseRequest & { wait?: boolean },
 ): Promise<ResourceSummary[]> {
@@ -34,7 +34,7 @@ export async function pause(
   return resources;
 }
 
-export async function resume({ api }: Client, refs: Ref[] | undefined): Promise<ResourceSummary[]> {
+export async function resume({ api }: ClientContext, refs: Ref[] | undefined): Promise<ResourceSummary[]> {
   await (refs ? sendAll(refs, (ref) => api.call("resumeResource", ref)) : api.call("resumeService"));
   return await read(api, refs);
 }
@@ -47,6 +47,6 @@ async function sendAll(refs: Ref[], send: (ref: Ref) => Promise<void>): Promise<
   await Promise.all(requests);
 }
 
-function read(api: Api, refs: Ref[] | undefined): Promise<ResourceSummary[]> {
+function read(api: ApiClient, refs: Ref[] | undefined): Promise<ResourceSummary[]> {
   return refs ? pLimit(CONCURRENCY).map(refs, (ref) => api.call("getResource", ref)) : api.list("listResources");
 }

@@ -1,9 +1,9 @@
 import type { Operation } from "../schemas/api/bodies.ts";
 import type { Action, Plan } from "../schemas/api/plan.ts";
 import { actionsOf } from "../schemas/api/plan.ts";
-import type { Api } from "./api.ts";
+import type { ApiClient } from "./api.ts";
 import { nothingChanged } from "./interruption.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 import type { ChangeRequest } from "./requests.ts";
 import { sendDryRun } from "./requests.ts";
 import type { OperationResult } from "./track.ts";
@@ -24,9 +24,9 @@ export function needsNoChange({ upToDate, leftTo }: Operation): boolean {
 
 /** Previews every request, and gives the plans to the host to show. Failures are for the caller to report. */
 export async function previewAll<Request extends ChangeRequest>(
-  client: Client,
+  client: ClientContext,
   requests: Request[],
-  send: (api: Api, request: Request) => Promise<Operation> = sendDryRun,
+  send: (api: ApiClient, request: Request) => Promise<Operation> = sendDryRun,
 ): Promise<OperationResult[]> {
   client.io.notify({ type: "previewing" });
   const results = await track(client, requests, (request) => send(client.api, request), {

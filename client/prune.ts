@@ -5,7 +5,7 @@ import type { Resource } from "../schemas/kinds/resource.ts";
 import { refOf } from "../schemas/kinds/resource.ts";
 import { check } from "../schemas/values/check.ts";
 import { ClientError } from "./errors.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 import { refString } from "./refs.ts";
 import type { DeleteRequest } from "./requests.ts";
 
@@ -25,7 +25,7 @@ type Entry = readonly [ref: string, relations: Relations | undefined];
 
 /** Compares the set with the resources that are about to be applied. Changes nothing. */
 export async function planPruning(
-  { api, io }: Client,
+  { api, io }: ClientContext,
   specs: { resource: Resource }[],
   { set, prune, overrideRollout }: SetOptions,
 ): Promise<Pruning> {

@@ -4,7 +4,7 @@ import { findKind, formatRef, KINDS, type Kind, type Ref } from "../schemas/kind
 import { refOf } from "../schemas/kinds/resource.ts";
 import { check } from "../schemas/values/check.ts";
 import { nearest, suggestOneOf } from "../schemas/values/suggest.ts";
-import type { Api } from "./api.ts";
+import type { ApiClient } from "./api.ts";
 import { ClientError } from "./errors.ts";
 import type { Selector } from "./selector.ts";
 
@@ -17,19 +17,19 @@ export function uniqueRefs(refs: Ref[]): Ref[] {
   return [...new Map(refs.map((ref) => [formatRef(ref), ref])).values()];
 }
 
-export async function selectResources(api: Api, selector: Selector | undefined): Promise<ResourceSummary[]> {
+export async function selectResources(api: ApiClient, selector: Selector | undefined): Promise<ResourceSummary[]> {
   return (await api.list("listResources")).filter(({ metadata }) => selector?.matches(metadata.labels) ?? true);
 }
 
 /** Reads `doks/staging`, or `staging` if only one resource has that name. */
-export async function resolveRef(api: Api, text: string): Promise<Ref> {
+export async function resolveRef(api: ApiClient, text: string): Promise<Ref> {
   const slash = text.indexOf("/");
   if (slash < 0) return findByName((await api.list("listResources")).map(refOf), text);
   return { kind: checkedKind(text.slice(0, slash)), name: checkedName(text.slice(slash + 1)) };
 }
 
 /** Those that are named, each once, or else those that match. A selector that matches none is taken for a mistake. */
-export async function resolveRefs(api: Api, names: string[], selector: Selector | undefined): Promise<Ref[]> {
+export async function resolveRefs(api: ApiClient, names: string[], selector: Selector | undefined): Promise<Ref[]> {
   if (!selector) return uniqueRefs(await Promise.all(names.map((name) => resolveRef(api, name))));
   if (names.length > 0) {
     throw new ClientError(

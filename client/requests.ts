@@ -6,15 +6,15 @@ import type { Routes } from "../schemas/api/routes.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { formatRef } from "../schemas/kinds/registry.ts";
 import type { Resource } from "../schemas/kinds/resource.ts";
-import type { Api } from "./api.ts";
+import type { ApiClient } from "./api.ts";
 import { ClientError } from "./errors.ts";
 import type { Selector } from "./selector.ts";
 import type { Tracked } from "./track.ts";
-import type { Upload } from "./upload.ts";
+import type { FileUpload } from "./upload.ts";
 
 interface CommonRequest extends Tracked {
   /** Sent just before the submission: a preview does not need them. */
-  uploads?: Upload[] | undefined;
+  uploads?: FileUpload[] | undefined;
   /** The resources that the same command changes, and that this one may have to wait for. */
   with?: string[] | undefined;
   set?: string | undefined;
@@ -45,14 +45,14 @@ interface RestoreRequest extends CommonRequest {
 export type ChangeRequest = ApplyRequest | DeleteRequest | RestoreRequest;
 
 /** Previews through the routes that need only the planner's permission. */
-export function sendAsPlanner(api: Api, request: ApplyRequest | DeleteRequest): Promise<Operation> {
+export function sendAsPlanner(api: ApiClient, request: ApplyRequest | DeleteRequest): Promise<Operation> {
   return request.type === "apply"
     ? api.call("previewResource", fitApply(request))
     : api.call("previewDeletion", fitDeletion(request));
 }
 
 /** Previews through the route that will make the change, so that a missing permission shows before any question. */
-export async function sendDryRun(api: Api, request: ChangeRequest): Promise<Operation> {
+export async function sendDryRun(api: ApiClient, request: ChangeRequest): Promise<Operation> {
   const preview = await send(api, request, { dryRun: true });
   // Labels that change after this check outdate the preview, which stops the deletion too.
   if (request.type === "delete" && request.selector) await requireMatch(api, request, request.selector);
@@ -60,7 +60,12 @@ export async function sendDryRun(api: Api, request: ChangeRequest): Promise<Oper
 }
 
 /** Fails with 412 unless the resource is still as `preview` found it. `exactly` also holds it to those actions. */
-export function sendChange(api: Api, request: ChangeRequest, preview: Operation, exactly: boolean): Promise<Operation> {
+export function sendChange(
+  api: ApiClient,
+  request: ChangeRequest,
+  preview: Operation,
+  exactly: boolean,
+): Promise<Operation> {
   if (exactly) return send(api, request, { fingerprint: preview.fingerprint });
   const { uid, generation } = preview.resource;
   return send(api, request, {
@@ -69,7 +74,7 @@ export function sendChange(api: Api, request: ChangeRequest, preview: Operation,
 }
 
 function send(
-  api: Api,
+  api: ApiClient,
   request: ChangeRequest,
   mode: { dryRun?: boolean; fingerprint?: string | undefined; headers?: Record<string, string> },
 ): Promise<Operation> {
@@ -83,7 +88,7 @@ function send(
   }
 }
 
-async function requireMatch(api: Api, ref: Ref, selector: Selector): Promise<void> {
+async function requireMatch(api: ApiClient, ref: Ref, selector: Selector): Promise<void> {
   if (selector.matches((await api.call("getResource", ref)).metadata.labels)) return;
   const message = `It no longer matches ${selector.text}, so it was left as it is.`;
   throw new ClientError("NoLongerSelected", message, `See who changed it with: slipway history ${formatRef(ref)}`);

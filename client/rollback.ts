@@ -5,7 +5,7 @@ import type { ChangeOptions } from "./changes.ts";
 import { makeChanges } from "./changes.ts";
 import { ClientError } from "./errors.ts";
 import { nothingChanged } from "./interruption.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 import { sendDryRun } from "./requests.ts";
 import type { OperationResult } from "./track.ts";
 import { track } from "./track.ts";
@@ -24,7 +24,11 @@ export interface RollbackResult {
 }
 
 /** Applies an earlier revision again. */
-export async function rollBack(client: Client, ref: Ref, options: RollbackOptions = {}): Promise<RollbackResult> {
+export async function rollBack(
+  client: ClientContext,
+  ref: Ref,
+  options: RollbackOptions = {},
+): Promise<RollbackResult> {
   const { api, io } = client;
   const present = await api.call("getResource", ref);
   const revisions = await api.list("listRevisions", ref);
@@ -70,7 +74,7 @@ export async function rollBack(client: Client, ref: Ref, options: RollbackOption
 
 /** An upgrade that has begun has to be finished, and one that has not must not be started. Only a plan can tell. */
 async function withKeptVersion(
-  client: Client,
+  client: ClientContext,
   ref: Ref,
   document: RevisionDocument,
   applied: string | undefined,

@@ -6,13 +6,13 @@ import type { Candidate } from "../schemas/api/waves.ts";
 import { assignWaves } from "../schemas/api/waves.ts";
 import { relationsOf } from "../schemas/kinds/dependencies.ts";
 import { check, closed } from "../schemas/values/check.ts";
-import type { Api } from "./api.ts";
+import type { ApiClient } from "./api.ts";
 import type { ApplyOptions, PreparedResource } from "./apply.ts";
 import { applyRequests } from "./apply.ts";
 import { askForConsent } from "./changes.ts";
 import { ClientError, isForbidden } from "./errors.ts";
 import { interruptible } from "./interruption.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 import { needsNoChange, previewAll } from "./previews.ts";
 import { refString } from "./refs.ts";
 import type { OperationResult } from "./track.ts";
@@ -27,7 +27,7 @@ export function parsePace(waves: string[], soak: string | undefined): Pace {
 
 /** Previews, asks and submits a rollout. Gives the previews instead if they failed, or found nothing to change. */
 export async function startRollout(
-  client: Client,
+  client: ClientContext,
   resources: PreparedResource[],
   pace: Pace,
   options: ApplyOptions = {},
@@ -67,7 +67,7 @@ export async function startRollout(
 }
 
 /** Polls a rollout until it has ended or needs someone. */
-export function followRollout(client: Client, started: Rollout): Promise<Rollout> {
+export function followRollout(client: ClientContext, started: Rollout): Promise<Rollout> {
   const { api, io } = client;
   async function poll(signal: AbortSignal): Promise<Rollout> {
     let rollout = started;
@@ -84,7 +84,7 @@ export function followRollout(client: Client, started: Rollout): Promise<Rollout
 }
 
 /** A halted rollout is replaced by one with the same waves that includes its failed wave, which then has to pass again. */
-async function findReplacedRollouts(api: Api, resources: PreparedResource[], pace: Pace): Promise<string[]> {
+async function findReplacedRollouts(api: ApiClient, resources: PreparedResource[], pace: Pace): Promise<string[]> {
   const refs = new Set(resources.map(({ resource }) => refString(resource)));
   const replaced: string[] = [];
   for (const { id, state, waves, wavesDone } of await api.list("listRollouts")) {

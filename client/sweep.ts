@@ -6,7 +6,7 @@ import { refOf } from "../schemas/kinds/resource.ts";
 import { listSome } from "../schemas/values/words.ts";
 import { ClientError } from "./errors.ts";
 import { interruptible, stillBusy } from "./interruption.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 import { refString } from "./refs.ts";
 
 const POLL_MS = { loopback: 100, remote: 2000 };
@@ -25,7 +25,7 @@ export function isSweepable({ status: { phase, isBusy, expiresAt } }: ResourceSu
 }
 
 /** Has the sweep check the resources, and waits until it has. Gives the operations that it started. */
-export function sweep(client: Client, resources: ResourceSummary[]): Promise<StartedOperation[]> {
+export function sweep(client: ClientContext, resources: ResourceSummary[]): Promise<StartedOperation[]> {
   const { api } = client;
   const waiting = new Map(resources.map((resource) => [refString(resource), resource.status]));
 

@@ -9,7 +9,7 @@ import { toFailure } from "./errors.ts";
 import { follow } from "./follow.ts";
 import type { InterruptMessage, Unfinished } from "./interruption.ts";
 import { interruptible, stillWorking } from "./interruption.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 
 /** A request that never became an operation, or whose operation could not be followed. */
 interface FailedRequest {
@@ -59,7 +59,7 @@ export const CONCURRENCY = 8;
 
 /** Starts an operation for each item, and follows them side by side. One that fails does not stop the others. */
 export async function track<Item extends Tracked>(
-  client: Client,
+  client: ClientContext,
   items: Item[],
   start: (item: Item, signal: AbortSignal) => Promise<Operation>,
   { activity, startAll = false, wait = true, later = [], interruptMessage = stillWorking }: TrackOptions,

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Method, Route } from "../schemas/api/route.ts";
+import type { ApiRoute, Method } from "../schemas/api/route.ts";
 import { parseJson } from "../schemas/values/json.ts";
 import { valueAt } from "../schemas/values/path.ts";
-import { Backoff, retryAfterMs } from "./backoff.ts";
+import { RetryDelays, retryAfterMs } from "./backoff.ts";
 import { ClientError, isTransient } from "./errors.ts";
 import { explainForbidden, toApiError, wasThrottled } from "./http-errors.ts";
 
@@ -21,7 +21,7 @@ export interface Signer {
 }
 
 /** A route with its parameters filled in. The permission is named if the gateway refuses the request. */
-export type RequestLine = Pick<Route, "method" | "path" | "permission">;
+export type RequestLine = Pick<ApiRoute, "method" | "path" | "permission">;
 
 export interface RequestOptions {
   query?: Record<string, string | undefined>;
@@ -57,7 +57,7 @@ export class Transport {
   /** Gives the body of a successful reply. */
   async send(line: RequestLine, options: RequestOptions = {}): Promise<string> {
     const request = this.buildRequest(line, options);
-    const [throttled, failing] = [new Backoff(WHEN_THROTTLED), new Backoff(WHEN_FAILING)];
+    const [throttled, failing] = [new RetryDelays(WHEN_THROTTLED), new RetryDelays(WHEN_FAILING)];
     for (;;) {
       const result = await this.attempt(request, line);
       if (typeof result === "string") return result;

@@ -5,9 +5,9 @@ import https from "node:https";
 import { pipeline } from "node:stream/promises";
 import type { UploadGrant, UploadRequest } from "../schemas/api/bodies.ts";
 import { ClientError, toFailure } from "./errors.ts";
-import type { Client } from "./io.ts";
+import type { ClientContext } from "./io.ts";
 
-export interface Upload extends UploadRequest {
+export interface FileUpload extends UploadRequest {
   path: string;
 }
 
@@ -17,16 +17,16 @@ const STALL_MS = 60_000;
 export class Uploader {
   private readonly transfers = new Map<string, Promise<void>>();
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: ClientContext) {}
 
-  async ensure(uploads: readonly Upload[]): Promise<void> {
+  async ensure(uploads: readonly FileUpload[]): Promise<void> {
     for (const upload of uploads) {
       if (!this.transfers.has(upload.sha256)) this.transfers.set(upload.sha256, this.transfer(upload));
       await this.transfers.get(upload.sha256);
     }
   }
 
-  private async transfer(upload: Upload): Promise<void> {
+  private async transfer(upload: FileUpload): Promise<void> {
     const { target } = await this.client.api.call("requestUpload", {
       body: { sha256: upload.sha256, size: upload.size },
     });
@@ -40,7 +40,7 @@ export class Uploader {
 }
 
 /** The URL is presigned. `fetch` is no use here, as it may hold a copy of the whole body. */
-async function put({ path, size }: Upload, target: NonNullable<UploadGrant["target"]>): Promise<void> {
+async function put({ path, size }: FileUpload, target: NonNullable<UploadGrant["target"]>): Promise<void> {
   const client = target.url.startsWith("https:") ? https : http;
   const headers = { ...target.headers, "content-length": size };
   const request = client.request(target.url, { method: "PUT", headers, timeout: STALL_MS });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ResourceSummary } from "../schemas/api/bodies.ts";
-import type { Api } from "./api.ts";
+import type { ApiClient } from "./api.ts";
 import { isTransient, toFailure } from "./errors.ts";
 
 const POLL_MS = { loopback: 500, remote: 5000 };
@@ -22,7 +22,7 @@ export interface WatchUpdate {
 
 /** Polls until `signal` ends it. */
 export async function* watch(
-  api: Api,
+  api: ApiClient,
   read: () => Promise<ResourceSummary[]>,
   signal: AbortSignal,
 ): AsyncGenerator<WatchUpdate> {

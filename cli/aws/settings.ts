@@ -16,7 +16,7 @@ export interface AwsChoice {
   profile?: string | undefined;
 }
 
-export type Credentials = Awaited<ReturnType<ReturnType<typeof defaultProvider>>>;
+export type AwsCredentials = Awaited<ReturnType<ReturnType<typeof defaultProvider>>>;
 
 /** Unlike the SDK's own lookup, this does not fall back on the metadata service. */
 export async function regionOf({ region, profile }: AwsChoice): Promise<string | undefined> {
@@ -36,7 +36,7 @@ export function noRegion(purpose: string): CliError {
 }
 
 /** The usual chain, which caches what it finds and renews it. Its failures say what to do. */
-export function credentialsOf(choice: AwsChoice): () => Promise<Credentials> {
+export function credentialsOf(choice: AwsChoice): () => Promise<AwsCredentials> {
   // A profile that a flag or a context chose wins over keys in the environment. The SDK would blame AWS_PROFILE for it.
   const logger = choice.profile === undefined ? undefined : SILENT;
   const chain = defaultProvider({ profile: choice.profile, logger, clientConfig: { region: choice.region } });

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import { COMPLETE_FILES, SCRIPTS, type Shell } from "../completion/scripts.ts";
+import { COMPLETE_FILES, SCRIPTS, type ShellName } from "../completion/scripts.ts";
 import { suggest } from "../completion/suggest.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 
@@ -24,7 +24,7 @@ export const completeCommand: CommandSpec = {
   run: complete,
 };
 
-async function printScript({ terminal }: CommandContext, shell: Shell): Promise<ExitCode> {
+async function printScript({ terminal }: CommandContext, shell: ShellName): Promise<ExitCode> {
   terminal.say(SCRIPTS[shell]);
   return EXIT.ok;
 }

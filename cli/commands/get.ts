@@ -1,4 +1,4 @@
-import type { Api } from "../../client/api.ts";
+import type { ApiClient } from "../../client/api.ts";
 import { resolveRef, selectResources } from "../../client/refs.ts";
 import type { Selector } from "../../client/selector.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
@@ -42,7 +42,7 @@ async function get(context: CommandContext, name: string | undefined, options: G
 }
 
 /** A resource may be named like a kind. */
-async function meansKind(api: Api, word: string): Promise<boolean> {
+async function meansKind(api: ApiClient, word: string): Promise<boolean> {
   return (
     findKind(word) !== undefined && !(await api.list("listResources")).some(({ metadata }) => metadata.name === word)
   );

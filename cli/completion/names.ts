@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Api } from "../../client/api.ts";
+import type { ApiClient } from "../../client/api.ts";
 import { refString } from "../../client/refs.ts";
 import { KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
 import type { CommandContext } from "../command.ts";
@@ -14,7 +14,7 @@ const TIMEOUT_MS = 3000;
 /** What a service says goes on a command line, where it has to stay one plain word. */
 const PLAIN_WORD = /^[\w./=,-]+$/;
 
-function fromService(ask: (api: Api, typed: string) => Promise<Suggestion[]>): Lookup {
+function fromService(ask: (api: ApiClient, typed: string) => Promise<Suggestion[]>): Lookup {
   return async (context, typed) => ask((await connect(context, { start: false })).api, typed);
 }
 

@@ -59,4 +59,4 @@ const powershell = `Register-ArgumentCompleter -Native -CommandName slipway -Scr
 }`;
 
 export const SCRIPTS = { bash, zsh, fish, powershell };
-export type Shell = keyof typeof SCRIPTS;
+export type ShellName = keyof typeof SCRIPTS;

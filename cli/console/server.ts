@@ -12,7 +12,7 @@ import type { Transport } from "../../client/transport.ts";
 import type { ProblemDetails } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { kindsForConsole, withInventory } from "../../schemas/api/console.ts";
-import type { Route } from "../../schemas/api/route.ts";
+import type { ApiRoute } from "../../schemas/api/route.ts";
 import { PATH_PARAMETER } from "../../schemas/api/route.ts";
 import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 import { parseJson } from "../../schemas/values/json.ts";
@@ -94,7 +94,7 @@ function sessionOf({ place, flags }: Connected): ConsoleSession {
 async function forward(
   send: Send,
   flags: TargetFlags,
-  { method, permission }: Route,
+  { method, permission }: ApiRoute,
   request: HonoRequest,
 ): Promise<Response> {
   const options = { query: { cursor: request.query("cursor") }, body: await bodyOf(request) };

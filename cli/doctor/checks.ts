@@ -1,4 +1,4 @@
-import type { Api } from "../../client/api.ts";
+import type { ApiClient } from "../../client/api.ts";
 import { hasErrorCode } from "../../client/errors.ts";
 import { nothingChanged } from "../../client/interruption.ts";
 import { refString, resolveRef } from "../../client/refs.ts";
@@ -63,7 +63,7 @@ function permissionFinding(subject: Permission, held: boolean): Finding {
 }
 
 /** Whether they work shows in the probes of the resources that use them. */
-async function checkCredentials(api: Api): Promise<Finding[]> {
+async function checkCredentials(api: ApiClient): Promise<Finding[]> {
   const names = (await api.list("listCredentials")).map(({ provider, name }) => `${provider}/${name}`);
   if (names.length > 0) return [{ check: "credentials", status: "ok", message: `Stored: ${names.join(", ")}.` }];
   const remedy = 'Before you apply a cluster at a provider, run "slipway credential set PROVIDER".';

@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { PreparedResource } from "../../client/apply.ts";
-import type { Upload } from "../../client/upload.ts";
+import type { FileUpload } from "../../client/upload.ts";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
@@ -36,7 +36,7 @@ class Uploads {
   private readonly digest = memoize(describeUpload);
 
   async resolve({ resource, locate }: SourcedResource): Promise<PreparedResource> {
-    const uploads = new Set<Upload>();
+    const uploads = new Set<FileUpload>();
     let { spec } = resource;
     for (const file of KINDS[resource.kind].localFiles?.(spec) ?? []) {
       if (file.use !== "upload") continue;
@@ -54,7 +54,7 @@ class Uploads {
   }
 }
 
-export function describeUpload(path: string): Promise<Upload> {
+export function describeUpload(path: string): Promise<FileUpload> {
   return withFile(path, LIMITS.uploadBytes, async (size) => {
     const hash = createHash("sha256");
     await pipeline(createReadStream(path), hash);

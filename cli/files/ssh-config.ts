@@ -11,7 +11,7 @@ import { expandHome, unusable } from "./reading.ts";
 const DEEPEST_INCLUDE = 16;
 
 /** What applies to one host, by keyword in lower case. */
-type HostSettings = Record<string, string[] | undefined>;
+type SshSettings = Record<string, string[] | undefined>;
 
 /** An ssh_config file. It runs no command, since a spec may choose the file. */
 export class SshConfig {
@@ -36,7 +36,7 @@ export class SshConfig {
     }
   }
 
-  settingsFor(alias: string, user: string | undefined): HostSettings {
+  settingsFor(alias: string, user: string | undefined): SshSettings {
     const found = this.#parsed.compute(
       { Host: alias, ...(user && { User: user }) },
       { ignoreCase: true, matchExec: false },
@@ -87,7 +87,7 @@ export function resolveRoute(hop: SshHop, config: SshConfig, depth = 0): SshSpec
   if (depth > MOST_BASTIONS)
     throw unusable(`is more than ${MOST_BASTIONS} bastions deep`, "Look for a ProxyJump that leads back to itself.");
   const { options = {}, address: alias, jump, ...own } = hop;
-  const given: HostSettings = Object.fromEntries(
+  const given: SshSettings = Object.fromEntries(
     Object.entries(options).map(([keyword, value]) => [keyword.toLowerCase(), [String(value)]]),
   );
   const configured = config.settingsFor(alias, own.user ?? given.user?.[0]);
@@ -120,7 +120,7 @@ export function toHop(ssh: SshSpec): SshHop {
   };
 }
 
-function refuseUnhonoured(alias: string, settings: HostSettings, hasOwnBastion: boolean): void {
+function refuseUnhonoured(alias: string, settings: SshSettings, hasOwnBastion: boolean): void {
   const keywords = Object.keys(settings);
   // Of the two ways through a proxy, ssh takes the one that it reads first.
   const jumpsFirst = keywords.find((keyword) => keyword === "proxyjump" || keyword === "proxycommand") === "proxyjump";

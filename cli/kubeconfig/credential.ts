@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import * as z from "zod";
-import type { Api } from "../../client/api.ts";
+import type { ApiClient } from "../../client/api.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { valueAt } from "../../schemas/values/path.ts";
@@ -48,7 +48,7 @@ type Kubeconfig = z.infer<typeof kubeconfigSchema>;
 /** The parts of the kubeconfig that the service holds for a cluster. */
 export type ClusterAccess = Kubeconfig["clusters"][0] & Kubeconfig["users"][0];
 
-export async function readClusterAccess(api: Api, ref: Ref): Promise<ClusterAccess> {
+export async function readClusterAccess(api: ApiClient, ref: Ref): Promise<ClusterAccess> {
   const text = await api.call("getKubeconfig", ref);
   try {
     const { clusters, users } = kubeconfigSchema.parse(parse(text));

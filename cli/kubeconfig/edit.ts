@@ -2,12 +2,12 @@ import { realpath, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Backoff } from "../../client/backoff.ts";
+import { RetryDelays } from "../../client/backoff.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 import { unwritable } from "../files/errors.ts";
 import { makePrivateFolderFor, writePrivateFile } from "../files/private-file.ts";
-import type { KubeconfigFile, Section } from "./file.ts";
+import type { Section } from "./file.ts";
 import { KubeconfigFile } from "./file.ts";
 import { type ExecPlugin, mayReplace } from "./plugin.ts";
 
@@ -46,7 +46,7 @@ function pathsIn({ KUBECONFIG = "" }: NodeJS.ProcessEnv): string[] {
 const lockOf = (path: string): string => `${path}.lock`;
 
 async function lock(path: string): Promise<void> {
-  const backoff = new Backoff(WHEN_LOCKED);
+  const backoff = new RetryDelays(WHEN_LOCKED);
   await makePrivateFolderFor(path).catch((error: unknown) => Promise.reject(notSaved(path, error)));
   for (;;) {
     try {

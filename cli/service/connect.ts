@@ -1,5 +1,5 @@
-import { Api } from "../../client/api.ts";
-import type { Client } from "../../client/io.ts";
+import { ApiClient } from "../../client/api.ts";
+import type { ClientContext } from "../../client/io.ts";
 import { bearer, isLoopback, type Signer, Transport } from "../../client/transport.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import type { CommandContext } from "../command.ts";
@@ -9,7 +9,7 @@ import { TerminalIoHost } from "../terminal/io-host.ts";
 import { chooseTarget, placeOf, regionInHost, type ServiceTarget } from "./target.ts";
 
 /** A command's context once it has a service to talk to. */
-export interface Connected extends CommandContext, Client {
+export interface Connected extends CommandContext, ClientContext {
   service: ServiceInfo;
   /** How people know the service: its URL, or the folder of an embedded one. */
   place: string;
@@ -51,7 +51,7 @@ export async function connect(
 }
 
 export async function connectOver(context: CommandContext, { transport, place }: Link): Promise<Connected> {
-  const api = new Api(transport);
+  const api = new ApiClient(transport);
   const io = new TerminalIoHost(context.terminal);
   const service = await api.call("getService");
   return { ...context, api, io, signal: io.signal, service, place, reconnect: async () => transport };

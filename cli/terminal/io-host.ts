@@ -7,7 +7,7 @@ import { count } from "../../schemas/values/words.ts";
 import { renderPlan, renderTotalCost, renderTotals } from "../render/plan.ts";
 import { renderRolloutProgress, renderWaves } from "../render/rollouts.ts";
 import { lines, MARKS, mebibytes, oneLine, printable, yellow } from "../render/text.ts";
-import type { Progress } from "./progress.ts";
+import type { ProgressDisplay } from "./progress.ts";
 import { showProgress } from "./progress.ts";
 import { ask } from "./prompts.ts";
 import type { StopRequest } from "./signals.ts";
@@ -19,7 +19,7 @@ export class TerminalIoHost implements IoHost {
   private readonly interrupt = new AbortController();
   readonly signal = this.interrupt.signal;
   private stopRequest: StopRequest | undefined;
-  private progress: Progress | undefined;
+  private progress: ProgressDisplay | undefined;
   private lastRolloutLine = "";
 
   constructor(private readonly terminal: Terminal) {}

@@ -5,7 +5,7 @@ import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { type Activity, renderFinishedSteps, renderLiveProgress, renderStepLine } from "../render/progress.ts";
 import type { Terminal } from "./terminal.ts";
 
-export interface Progress {
+export interface ProgressDisplay {
   /** Work on a resource has begun, or its operation has been read again. */
   update(ref: Ref, operation?: Operation): void;
   finish(ref: Ref): void;
@@ -15,14 +15,14 @@ export interface Progress {
 }
 
 /** `label` is what a resource is said to be doing until its operation has steps. */
-export function showProgress(terminal: Terminal, label: string): Progress {
+export function showProgress(terminal: Terminal, label: string): ProgressDisplay {
   return terminal.canRedraw ? new LiveProgress(terminal, label) : new LineProgress(terminal);
 }
 
 const FRAME_MS = 100;
 
 /** Redraws what is under way, and leaves the steps of each finished resource above it. */
-class LiveProgress implements Progress {
+class LiveProgress implements ProgressDisplay {
   private readonly active = new Map<string, Activity>();
   private readonly region: Region;
   private readonly timer = setInterval(() => this.draw(), FRAME_MS);
@@ -64,7 +64,7 @@ class LiveProgress implements Progress {
 }
 
 /** Prints a line whenever a step changes, for logs. */
-class LineProgress implements Progress {
+class LineProgress implements ProgressDisplay {
   private readonly lastLines = new Map<string, string>();
 
   constructor(private readonly terminal: Terminal) {}

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Operation, ResourceView } from "../../schemas/api/bodies.ts";
 import { cancel, pause, reconcile, resume } from "../service/calls.ts";
-import type { ActionRunner } from "../service/use-action.ts";
+import type { AsyncAction } from "../service/use-action.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
 
@@ -20,7 +20,7 @@ interface ControlDialogProps {
   onClose(): void;
 }
 
-export function Controls({ target, action }: { target: ControlTarget; action: ActionRunner }): VNode {
+export function Controls({ target, action }: { target: ControlTarget; action: AsyncAction }): VNode {
   const { resourceRef, resource, showResult } = target;
   const { isBusy, awaiting, retryAt, paused } = resource.status;
   const [openDialog, setOpenDialog] = useState<"pause" | "cancel">();

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
 import { preview } from "../service/calls.ts";
-import { type ActionRunner, useAction } from "../service/use-action.ts";
+import { type AsyncAction, useAction } from "../service/use-action.ts";
 import { PhaseBadges, Time } from "../ui/inline.tsx";
 import { PageTitle } from "../ui/layout.tsx";
 import { ActionError, FailureText, Notice, PauseNotice } from "../ui/notice.tsx";
@@ -65,7 +65,7 @@ function ProblemNotice({
   action,
 }: {
   target: ControlTarget;
-  action: ActionRunner;
+  action: AsyncAction;
 }): VNode | null {
   const { phase, message, failure, retryAt } = resource.status;
   if (phase !== "Failed" && phase !== "Degraded" && phase !== "Drifted") return null;

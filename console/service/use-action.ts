@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Failure } from "../../schemas/api/problem.ts";
 import { failureOf } from "./request.ts";
 
-export interface ActionRunner {
+export interface AsyncAction {
   isRunning: boolean;
   failure: Failure | undefined;
   /** Does nothing while an earlier call runs, so a double click asks once. */
@@ -10,8 +10,8 @@ export interface ActionRunner {
 }
 
 /** A failure is dropped when `circumstances` change, since it was about the old ones. */
-export function useAction(circumstances = ""): ActionRunner {
-  const [state, setState] = useState<Omit<ActionRunner, "run">>({ isRunning: false, failure: undefined });
+export function useAction(circumstances = ""): AsyncAction {
+  const [state, setState] = useState<Omit<AsyncAction, "run">>({ isRunning: false, failure: undefined });
   useEffect(() => setState((before) => ({ ...before, failure: undefined })), [circumstances]);
   return {
     ...state,

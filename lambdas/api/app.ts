@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import { LIMITS } from "../../schemas/api/limits.ts";
-import { PATH_PARAMETER, type Route } from "../../schemas/api/route.ts";
+import { type ApiRoute, PATH_PARAMETER } from "../../schemas/api/route.ts";
 import { ROUTE_LIST, type RouteId } from "../../schemas/api/routes.ts";
 import { messageOf, NotFoundError, SlipwayError } from "../engine/errors.ts";
 import type { Ports } from "../engine/ports.ts";
@@ -39,7 +39,7 @@ export function createApi(ports: Ports, providers: Providers, callerOf: (http: C
   return app;
 }
 
-async function respond(route: Route & { id: RouteId }, context: RequestContext): Promise<Response> {
+async function respond(route: ApiRoute & { id: RouteId }, context: RequestContext): Promise<Response> {
   const { http } = context;
   const { id, status, replyType } = route;
   if (Number(http.req.header("Content-Length")) > LIMITS.fileBytes) {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { problemDetailsSchema } from "../../schemas/api/bodies.ts";
-import { isInPath, type Route } from "../../schemas/api/route.ts";
+import { type ApiRoute, isInPath } from "../../schemas/api/route.ts";
 import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 
 export function openApiDocument(): Record<string, unknown> {
@@ -11,7 +11,7 @@ export function openApiDocument(): Record<string, unknown> {
   return { openapi: "3.1.0", info: { title: "Slipway", version: "v1" }, paths };
 }
 
-function describe(route: Route): object {
+function describe(route: ApiRoute): object {
   const { summary, parameters = {}, body, status, reply, replyType = "application/json" } = route;
   return {
     summary,

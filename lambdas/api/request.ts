@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type * as z from "zod";
-import { type CheckedInput, isInPath, type Route, type RouteReply } from "../../schemas/api/route.ts";
+import { type ApiRoute, type CheckedInput, isInPath, type RouteReply } from "../../schemas/api/route.ts";
 import type { RouteId, Routes } from "../../schemas/api/routes.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
 import { KIND_NAMES } from "../../schemas/kinds/registry.ts";
@@ -27,7 +27,7 @@ export type Handlers = {
 };
 
 /** Checks a request's parameters and body against its route. */
-export async function readInput(route: Route, http: Context): Promise<Record<string, unknown>> {
+export async function readInput(route: ApiRoute, http: Context): Promise<Record<string, unknown>> {
   const { parameters = {}, body, rawBody } = route;
   const known = Object.keys(parameters).filter((name) => !isInPath(route, name));
   const unknown = Object.keys(http.req.query()).filter((name) => !known.includes(name));

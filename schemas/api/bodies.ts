@@ -186,7 +186,6 @@ export type ServiceKey = z.infer<typeof serviceKeySchema>;
 
 /** `trials` are previews, each of which succeeds only if all its hosts let the next key in. */
 export const keyRotationSchema = serviceKeySchema.extend({ trials: z.array(operationSchema) });
-export type KeyRotation = z.infer<typeof keyRotationSchema>;
 
 export const keyRetirementSchema = closed({ trials: z.array(z.string().regex(/^op-\w{1,40}$/)).max(2000) });
 

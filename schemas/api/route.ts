@@ -7,7 +7,7 @@ export type Permission = (typeof PERMISSIONS)[number];
 export type Method = "GET" | "PUT" | "POST" | "DELETE";
 
 /** One row of the table in `routes.ts`. */
-export interface Route {
+export interface ApiRoute {
   method: Method;
   /**
    * Its IAM pattern has a wildcard from the first parameter on, which also matches slashes. So routes that share a
@@ -32,7 +32,7 @@ export interface Route {
 
 export const PATH_PARAMETER = /\{(\w+)\}/g;
 
-export function isInPath({ path }: Route, parameter: string): boolean {
+export function isInPath({ path }: ApiRoute, parameter: string): boolean {
   return path.includes(`{${parameter}}`);
 }
 

@@ -38,7 +38,7 @@ import {
 import { QUERIES } from "./queries.ts";
 import { revisionDocumentSchema, revisionSchema } from "./revisions.ts";
 import { rolloutIdSchema, rolloutMemberSchema, rolloutRequestSchema, rolloutSchema } from "./rollouts.ts";
-import type { Permission, Route } from "./route.ts";
+import type { ApiRoute, Permission } from "./route.ts";
 
 const returns = <Reply extends z.ZodType>(reply: Reply) => ({ status: 200, reply }) as const;
 const startsOperation = { status: 202, reply: operationSchema } as const;
@@ -475,12 +475,12 @@ export const ROUTES = {
   mayOperate: permissionCheck("operator"),
   mayApprove: permissionCheck("approver"),
   mayReadKubeconfigs: permissionCheck("kubeconfig reader"),
-} as const satisfies Record<string, Route>;
+} as const satisfies Record<string, ApiRoute>;
 
 export type Routes = typeof ROUTES;
 export type RouteId = keyof Routes;
 
-export const ROUTE_LIST = Object.entries(ROUTES).map(([id, route]): Route & { id: RouteId } => ({
+export const ROUTE_LIST = Object.entries(ROUTES).map(([id, route]): ApiRoute & { id: RouteId } => ({
   ...route,
   id: id as RouteId,
 }));

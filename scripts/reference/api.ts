@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { operationSchema } from "../../schemas/api/bodies.ts";
-import { isInPath, type Route } from "../../schemas/api/route.ts";
+import { type ApiRoute, isInPath } from "../../schemas/api/route.ts";
 import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 import { code, paragraphs, table } from "./markdown.ts";
 
@@ -22,7 +22,7 @@ export function apiPages(): Record<string, string> {
   return { "docs/reference/api.md": `${page}\n` };
 }
 
-function describeRoute(route: Route): string {
+function describeRoute(route: ApiRoute): string {
   const { method, path, summary, permission, parameters = {}, body, status, reply } = route;
   const query = Object.entries(parameters)
     .filter(([name]) => !isInPath(route, name))
@@ -39,7 +39,7 @@ function describeRoute(route: Route): string {
   );
 }
 
-function describeReply({ status, replyType }: Route, reply: z.ZodType): string {
+function describeReply({ status, replyType }: ApiRoute, reply: z.ZodType): string {
   if (status === 202 && reply === operationSchema) return "an [operation](#getoperation) to follow";
   return replyType ? code(replyType) : describeSchema(reply);
 }

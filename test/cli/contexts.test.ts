@@ -1,6 +1,6 @@
 import { describe, it } from "vitest";
 import { chooseTarget, regionInHost } from "../../cli/service/target.ts";
-import { Backoff, retryAfterMs } from "../../client/backoff.ts";
+import { RetryDelays, retryAfterMs } from "../../client/backoff.ts";
 import { runCli } from "../support/cli.ts";
 import { folderWith } from "./fixtures.ts";
 
@@ -54,7 +54,7 @@ it.for([
 });
 
 it("backs off for as long as it may, and never for less than it is asked", ({ expect }) => {
-  const backoff = new Backoff({ longestMs: 5000, totalMs: 60_000 });
+  const backoff = new RetryDelays({ longestMs: 5000, totalMs: 60_000 });
   expect(backoff.next(retryAfterMs(new Date(9000).toUTCString(), 2000))).toBeGreaterThanOrEqual(7000);
   while (backoff.next(retryAfterMs("soon", 0)) !== undefined);
   expect(backoff.waitedMs).toBeGreaterThanOrEqual(60_000);

@@ -1,7 +1,7 @@
 import { describe, expect, it, type TestContext } from "vitest";
-import { Api } from "../../client/api.ts";
+import { ApiClient } from "../../client/api.ts";
 import { apply } from "../../client/apply.ts";
-import type { Client, IoMessage } from "../../client/io.ts";
+import type { ClientContext, IoMessage } from "../../client/io.ts";
 import { bearer, Transport } from "../../client/transport.ts";
 import type { Action } from "../../schemas/api/plan.ts";
 import { anOperation, scriptedService } from "../cli/scripted-service.ts";
@@ -18,8 +18,8 @@ async function aClient(test: TestContext, answers: boolean[], onMessage?: (messa
   on(SUBMIT, anOperation({ actions, state: "AwaitingApproval" }));
   on(/approvals/, anOperation());
   const asked: string[] = [];
-  const client: Client = {
-    api: new Api(new Transport(new URL(url), bearer("token"))),
+  const client: ClientContext = {
+    api: new ApiClient(new Transport(new URL(url), bearer("token"))),
     io: {
       notify: (message) => onMessage?.(message),
       requestResponse: async ({ type }) => answers[asked.push(type) - 1]!,

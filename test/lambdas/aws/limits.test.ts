@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { Api } from "../../../client/api.ts";
+import { ApiClient } from "../../../client/api.ts";
 import { sendAsPlanner, sendChange } from "../../../client/requests.ts";
 import { bearer, Transport } from "../../../client/transport.ts";
 import type { ResourceRecord } from "../../../lambdas/engine/records.ts";
@@ -19,7 +19,7 @@ it("names a thousand dependents of a deletion inside the gateway's limit on a re
   await api.apply(aDoksCluster());
   await api.apply({ ...aDoksCluster({}, { name: "user" }), dependsOn: ["doks/staging"] });
   const lengths: number[] = [];
-  const client = new Api(
+  const client = new ApiClient(
     new Transport(new URL(runtime.url), (request) => {
       lengths.push(request.url.href.length);
       return bearer(runtime.token)(request);
