@@ -13,7 +13,7 @@ function isFromGateway({ headers }: Response): boolean {
   return headers.has("apigw-requestid");
 }
 
-/** Whether the service has not acted on the request. The gateway may report a throttled function as a bare 500. */
+/** If so, the service has not acted on the request. The gateway may report a throttled function as a bare 500. */
 export function wasThrottled(response: Response, body: unknown, tookMs: number): boolean {
   if (problemDetailsSchema.safeParse(body).success) return THROTTLED.includes(response.status);
   return (

@@ -82,7 +82,7 @@ function deleteRequests(
   });
 }
 
-/** The service knows only the uses that have been applied. */
+/** The service cannot check this, since the specs that use the resource may not have been applied yet. */
 function refuseIfUsed(name: string, wanted: Map<string, Relations | undefined>): void {
   const users = [...wanted].flatMap(([user, relations]) =>
     relations?.dependsOn.includes(name) || relations?.links.includes(name) ? [user] : [],

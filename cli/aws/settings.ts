@@ -35,9 +35,9 @@ export function noRegion(purpose: string): CliError {
   return new CliError("NoAwsRegion", `An AWS region is needed to ${purpose}.`, "Pass --region, or set AWS_REGION.");
 }
 
-/** The usual chain, which caches what it finds and renews it. Its failures say what to do. */
+/** The SDK's default credential chain, which caches and renews what it finds, with a remedy for each failure. */
 export function credentialsOf(choice: AwsChoice): () => Promise<AwsCredentials> {
-  // A profile that a flag or a context chose wins over keys in the environment. The SDK would blame AWS_PROFILE for it.
+  // A chosen profile wins over keys in the environment. The SDK's warning about that names AWS_PROFILE, which misleads.
   const logger = choice.profile === undefined ? undefined : SILENT;
   const chain = defaultProvider({ profile: choice.profile, logger, clientConfig: { region: choice.region } });
   return async () => {

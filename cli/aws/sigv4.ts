@@ -8,7 +8,7 @@ export async function awsSigner(endpoint: URL, choice: AwsChoice): Promise<Signe
   const region = await regionOf(choice);
   if (isLoopback(endpoint)) {
     if (!region) return undefined;
-    // The chain has no option for this.
+    // Only this variable keeps the credential chain from waiting for the metadata service.
     process.env.AWS_EC2_METADATA_DISABLED = "true";
   }
   if (!region) throw noRegion(`sign requests to ${endpoint.host}`);

@@ -29,7 +29,7 @@ export async function findEndpoint(stack: string, choice: AwsChoice): Promise<{ 
   throw new CliError("AmbiguousStack", message, `Choose one, and ${BY_URL}.`);
 }
 
-/** Any of AWS's APIs judges the credentials before the request, so whether this stack exists does not matter. */
+/** Gives what is wrong with them. AWS checks credentials before the request, so the stack need not exist. */
 export function checkCredentials(choice: AwsChoice): Promise<string | undefined> {
   return outputsOf("Slipway", choice).then(
     () => undefined,

@@ -104,7 +104,7 @@ async function forward(
     : reply(200, "application/json", toJson(withInventory(JSON.parse(text)), flags));
 }
 
-/** Without its body a request would ask for more, such as a pause with no end. */
+/** A malformed body is refused, not dropped: without its body, a pause would have no end. */
 async function bodyOf(request: HonoRequest): Promise<unknown> {
   const text = await request.text();
   const body = parseJson(text);

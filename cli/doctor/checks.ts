@@ -22,7 +22,7 @@ const PURPOSES: Record<Permission, string> = {
   "kubeconfig reader": "read kubeconfigs",
 };
 
-/** Everything beyond the endpoint itself. With `name`, only that resource is probed. */
+/** Every check but that of the endpoint. With `name`, only that resource is probed. */
 export async function runChecks(connected: Connected, name: string | undefined): Promise<Finding[]> {
   const { api, service } = connected;
   const answers = await Promise.all(PERMISSIONS.map((permission) => api.allows(permission)));
@@ -118,7 +118,7 @@ const FIRST_GRACE_MS = 25 * 60 * MINUTE_MS;
 interface ScheduleState {
   mode: ServiceInfo["mode"];
   health: Health;
-  /** Their ages show how long a service that has never swept has been there. */
+  /** If no sweep has ended yet, the oldest one gives the service's age. */
   resources: ResourceSummary[];
 }
 

@@ -57,7 +57,7 @@ export class Logins {
     return { resource: { ...resource, spec: { ...spec, hosts } }, locate };
   }
 
-  /** `--yes` is no answer to this: it agrees to a plan, and a key is sent before there is one. */
+  /** Asks before a private key leaves this machine. `--yes` does not count: it agrees only to a plan. */
   async requireConsent(): Promise<void> {
     const { terminal, place } = this.connected;
     const paths = this.isOnThisMachine ? [] : [...this.keyring.used];

@@ -82,7 +82,7 @@ interface SshHop extends Omit<SshSpec, "port" | "user"> {
 /** Keywords that decide where a connection goes or how it logs in, with the values that switch them off. */
 const CANNOT_HONOUR = { ProxyCommand: "none", CertificateFile: "none", CanonicalizeHostname: "no" };
 
-/** What a hop comes to under its `options` and the SSH config. A field of its own wins, then an option. */
+/** Resolves a hop and its bastions. Its own fields win, then its `options`, then the SSH config. */
 export function resolveRoute(hop: SshHop, config: SshConfig, depth = 0): SshSpec {
   if (depth > MOST_BASTIONS)
     throw unusable(`is more than ${MOST_BASTIONS} bastions deep`, "Look for a ProxyJump that leads back to itself.");
@@ -110,7 +110,7 @@ export function resolveRoute(hop: SshHop, config: SshConfig, depth = 0): SshSpec
   return { ...own, address, port, user, keyPath, bastion: bastion && resolveRoute(bastion, config, depth + 1) };
 }
 
-/** An `ssh` block has its defaults filled in. Port 22 gives way to any setting, and root only to an option. */
+/** An `ssh` block has its defaults filled in. So 22 counts as no port, and root as no user if `options` has one. */
 export function toHop(ssh: SshSpec): SshHop {
   const namesUser = Object.keys(ssh.options ?? {}).some((keyword) => keyword.toLowerCase() === "user");
   return {

@@ -98,7 +98,7 @@ function parseVerbatim(text: string): Document {
   return parseDocument(text, { schema: "failsafe", customTags: ["bool", "null"] });
 }
 
-/** By way of text, so that a name such as "on" gets its quotes. */
+/** Writes the value as YAML and parses that, so that a name such as "on" gets its quotes. */
 function nodeOf(value: unknown): unknown {
   return parseVerbatim(toYaml(value)).contents;
 }

@@ -6,7 +6,7 @@ import { bold, dim, indent, lines, MARKS, onHost, printable, yellow } from "./te
 /** `subject` is the resource that failed, if it was one. */
 export function renderFailure(failure: Failure, subject?: string): string {
   const { message, remedy, step, host, problems = [] } = printable(failure);
-  // A failure may sum itself up by quoting its first problem, which is about to be shown in full.
+  // A failure's message may quote its first problem, which would then be shown twice.
   const [first] = problems;
   const summary = first && message.includes(first.message) ? `Found ${count(problems.length, "problem")}.` : message;
   const details = lines(

@@ -16,7 +16,7 @@ const CONSOLE_STOPPED: Failure = {
   remedy: 'Run "slipway console" again, and open the link that it prints.',
 };
 
-/** The CLI would keep trying for minutes, while the page went on looking live. */
+/** Shorter than the CLI's own retries, during which the page would show stale data as if it were live. */
 const READ_SECONDS = 10;
 
 const NO_ANSWER: Failure = {
@@ -25,7 +25,7 @@ const NO_ANSWER: Failure = {
   remedy: "It may be overloaded, or its machine asleep. Nothing that it accepted is lost.",
 };
 
-/** The service's and the CLI's own are for people at a terminal. */
+/** In place of the service's remedies that name CLI commands. */
 const REMEDIES: Record<string, string> = {
   ServiceUnreachable: "Nothing that it accepted is lost.",
   ApprovalOutdated: "Go back, and review what waits now.",

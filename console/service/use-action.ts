@@ -9,7 +9,7 @@ export interface AsyncAction {
   run(work: () => Promise<unknown>): Promise<void>;
 }
 
-/** A failure is dropped when `circumstances` change, since it was about the old ones. */
+/** A failure is dropped when `circumstances` change, since it no longer applies. */
 export function useAction(circumstances = ""): AsyncAction {
   const [state, setState] = useState<Omit<AsyncAction, "run">>({ isRunning: false, failure: undefined });
   useEffect(() => setState((before) => ({ ...before, failure: undefined })), [circumstances]);

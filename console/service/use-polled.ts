@@ -12,7 +12,7 @@ export interface Polled<T> {
   refresh(): void;
 }
 
-/** Keeps a value fresh while the tab is visible. A new `load` starts afresh, and without one it rests. */
+/** Keeps a value fresh while the tab is visible. A new `load` starts afresh, and without one nothing is polled. */
 export function usePolled<T>(load: (() => Promise<T>) | undefined, secondsAfter: (value: T) => number): Polled<T> {
   const [state, setState] = useState<Omit<Polled<T>, "refresh">>({});
   const [refreshes, setRefreshes] = useState(0);

@@ -44,7 +44,7 @@ export type Health = z.infer<typeof healthSchema>;
 export const CLAIMS = ["adopt", "take-over"] as const;
 export type Claim = (typeof CLAIMS)[number];
 
-/** Stands for a preview: a digest of what was asked for, and one of its actions. */
+/** Identifies a preview: a digest of the request, a dot, and a digest of the plan's actions. */
 export const fingerprintSchema = matching(
   /^[0-9a-f]{64}\.[0-9a-f]{64}$/,
   "is not the fingerprint of a plan",

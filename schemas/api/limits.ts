@@ -17,7 +17,7 @@ export const LIMITS = {
   yamlCollections: 25_000,
   yamlAliases: 20_000,
   variableUses: 20_000,
-  /** How many are told. Whoever has more has the wrong file, or one mistake many times. */
+  /** How many are reported. More than this means the wrong file, or one mistake many times. */
   problems: 100,
   /** The most that Secrets Manager holds in one value. */
   secretBytes: 65_536,

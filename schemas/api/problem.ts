@@ -10,7 +10,7 @@ export interface FieldProblem {
 
 export type Checked<T> = { ok: true; value: T } | { ok: false; problems: FieldProblem[] };
 
-/** A problem as people and programs are told it. */
+/** A problem as it appears in replies and in output. */
 export const problemSchema = z.object({
   message: z.string(),
   remedy: z.string(),

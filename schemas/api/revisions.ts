@@ -14,7 +14,7 @@ export const revisionSchema = z.object({
   hasSucceeded: z.boolean(),
   /** It is the last that converged, and so the one that checks go by. */
   isApplied: z.boolean(),
-  /** The newest operation that pursued it. */
+  /** The newest operation for this generation. */
   operation: operationSummarySchema,
 });
 export type Revision = z.infer<typeof revisionSchema>;
