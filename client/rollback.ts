@@ -1,6 +1,7 @@
 import type { Revision, RevisionDocument } from "../schemas/api/revisions.ts";
 import { formatRef, KINDS, type Ref } from "../schemas/kinds/registry.ts";
 import { valueAt, withValueAt } from "../schemas/values/path.ts";
+import { isBelow } from "../schemas/values/version.ts";
 import type { ChangeOptions } from "./changes.ts";
 import { makeChanges } from "./changes.ts";
 import { ClientError } from "./errors.ts";
@@ -122,15 +123,6 @@ function withVersion(ref: Ref, document: RevisionDocument, version: string | und
   const field = KINDS[ref.kind].versionField;
   if (field) return withValueAt(document, ["spec", ...field], version);
   throw new ClientError("InvalidArguments", `${formatRef(ref)} has no version.`, "Leave --keep-version out.");
-}
-
-/** Compares the numbers that both give, so "1.33" is not below 1.33.5, and "latest" is below nothing. */
-function isBelow(version: string | undefined, other: string | undefined): boolean {
-  const numbersIn = (text = ""): number[] =>
-    (text.match(/\b(?:v)?\d+/g) ?? []).map((part) => Number(part.replace("v", "")));
-  const theirs = numbersIn(other);
-  const differences = numbersIn(version).map((part, index) => part - (theirs[index] ?? part));
-  return (differences.find((difference) => difference !== 0) ?? 0) < 0;
 }
 
 function downgradeAdvice(ref: Ref, number: number): string {
