@@ -27,7 +27,8 @@ export const memoSchema = z.object({
 });
 export type CplnMemo = z.infer<typeof memoSchema>;
 
-export type CplnSpec = CommonSpec & Partial<Omit<Mk8sSpec, "provider">>;
+export type CplnSpec = CommonSpec &
+  Partial<Pick<Mk8sSpec, "firewall" | "kubeconfigServiceAccount" | "kubeconfigExpireSeconds">>;
 export type CplnTarget = Target<CplnSpec, CplnMemo>;
 
 /** The fields of a spec that are the kind's own, or the same fields of a live object. */

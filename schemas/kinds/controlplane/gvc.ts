@@ -2,15 +2,11 @@ import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
 import type { Starter } from "../definition.ts";
 import { matching } from "../fields.ts";
-import { type CommonSpec, commonShape, defaultsTo, keyedBy, lazily, link, oneOf, text } from "./fields.ts";
+import { commonShape, defaultsTo, keyedBy, lazily, link, oneOf, text } from "./fields.ts";
 import { controlPlaneKind, linkedRefs, refOfLink } from "./kind.ts";
 import { fieldsIn, withTraits } from "./traits.ts";
 
-export interface GvcSpec extends CommonSpec {
-  domain?: string | undefined;
-}
-
-function placementSchema(): z.ZodType {
+function placementSchema() {
   const term = closed({
     op: defaultsTo("=", z.enum(["=", "!=", "<", "<=", ">", ">=", "~", "=~", "contains", "exists", "!exists"])),
     tag: text.optional(),
@@ -45,7 +41,7 @@ function placementSchema(): z.ZodType {
   });
 }
 
-function tracingSchema(): z.ZodType {
+function tracingSchema() {
   const toTwoDecimals = (value: unknown): number => Math.round(Number(value) * 100) / 100;
   return withTraits(
     { derived: ["lightstep"] },
@@ -63,7 +59,7 @@ function tracingSchema(): z.ZodType {
   );
 }
 
-function loadBalancerSchema(): z.ZodType {
+function loadBalancerSchema() {
   return closed({
     dedicated: defaultsTo(false, z.boolean()).describe("Gives the GVC a load balancer of its own in each location."),
     trustedProxies: defaultsTo(0, z.int().min(0).max(2)),
@@ -77,7 +73,7 @@ function loadBalancerSchema(): z.ZodType {
 }
 
 /** Envoy's own configuration passes through. Control Plane checks it. */
-function envoySchema(): z.ZodType {
+function envoySchema() {
   const items = z.array(z.record(z.string(), z.unknown())).optional();
   return closed({
     accessLog: items,
@@ -92,7 +88,7 @@ function envoySchema(): z.ZodType {
   });
 }
 
-const specSchema = lazily((): z.ZodType<GvcSpec> => {
+const specSchema = lazily(() => {
   const variable = closed({
     name: matching(
       /^(?!CPLN_|K_(SERVICE|CONFIGURATION|REVISION)$)[\w.-]{1,120}$/,
@@ -138,6 +134,8 @@ const specSchema = lazily((): z.ZodType<GvcSpec> => {
       .describe("The workload that the GVC's alias leads to. It is set once that workload exists."),
   });
 });
+
+type GvcSpec = z.infer<ReturnType<typeof specSchema>>;
 
 /** A variable's value or an Envoy volume can name a secret too. */
 function links(spec: GvcSpec): string[] {

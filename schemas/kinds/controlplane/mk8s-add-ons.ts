@@ -9,13 +9,13 @@ const maybeMemory = memory.optional();
 const maybeCount = z.int().min(0).optional();
 
 /** An add-on, or a part of one, is on when its key is there. */
-function block(shape: z.ZodRawShape = {}): z.ZodType {
+function block<Shape extends z.ZodRawShape>(shape: Shape) {
   return closed(shape).optional();
 }
 
-export function addOnsSchema(): z.ZodType {
+export function addOnsSchema() {
   const namespaces = { includeNamespaces: maybeText, excludeNamespaces: maybeText };
-  const [toggle, role] = [block(), block({ roleArn: maybeText })];
+  const [toggle, role] = [block({}), block({ roleArn: maybeText })];
   return closed({
     dashboard: toggle.describe("The Kubernetes dashboard."),
     headlamp: toggle.describe("Headlamp, a web interface to the cluster."),
@@ -68,7 +68,7 @@ export function addOnsSchema(): z.ZodType {
   });
 }
 
-function byokConfigSchema(): z.ZodType {
+function byokConfigSchema() {
   const least = { minCpu: maybeText, minMemory: maybeMemory };
   const most = { maxCpu: maybeText, maxMemory: maybeMemory };
   const resources = { ...least, ...most };
@@ -114,7 +114,7 @@ function byokConfigSchema(): z.ZodType {
 }
 
 /** Prometheus's own names. Whatever can hold a password is a secret. */
-function remoteWriteSchema(): z.ZodType {
+function remoteWriteSchema() {
   const secret = withTraits({ secret: true }, secretSchema);
   const mixed = (...options: z.ZodType[]): z.ZodType => withTraits({ mixed: true }, z.union(options));
   // Booleans are listed by name, because the readers turn `true` into text wherever a schema allows text.

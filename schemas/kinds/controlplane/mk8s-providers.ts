@@ -36,8 +36,7 @@ const poolShape = {
 const maxPods = z.int().min(16).max(250).optional().describe("The most pods on one node.");
 
 // Fields that several providers have.
-const fixed = (description: string): z.ZodType =>
-  fixedText.describe(`${description} Changing it replaces the cluster.`);
+const fixed = (description: string) => fixedText.describe(`${description} Changing it replaces the cluster.`);
 const region = fixed("The cloud's region.");
 const location = fixed("The Control Plane location that runs the control plane, such as aws-eu-central-1.");
 const vpcId = fixed("The ID of the nodes' VPC.");
@@ -53,14 +52,14 @@ const POOLS = "The groups of nodes. Removing one needs approval.";
 const recommended = text.describe("One of the images that Control Plane recommends, by name.");
 const exact = text.describe("An image of your choice, by its ID.");
 
-function pools(shape: z.ZodRawShape = {}): z.ZodType {
+function pools<Shape extends z.ZodRawShape>(shape: Shape) {
   return keyedBy("name", closed({ ...poolShape, ...shape }))
     .optional()
     .describe(POOLS);
 }
 
 /** The pools that Control Plane's autoscaler sizes. */
-function sizedPools(shape: z.ZodRawShape): z.ZodType {
+function sizedPools<Shape extends z.ZodRawShape>(shape: Shape) {
   const pool = closed({
     ...poolShape,
     maxPods,
@@ -106,11 +105,11 @@ function checkPoolNames(provider: unknown): FieldProblem[] {
   );
 }
 
-function provider(shape: z.ZodRawShape): z.ZodType {
+function provider<Shape extends z.ZodRawShape>(shape: Shape) {
   return closed(shape).check(rule(checkPoolNames));
 }
 
-export function providerSchema(): z.ZodType {
+export function providerSchema() {
   const networking = defaultsTo(
     {},
     closed({
@@ -138,7 +137,7 @@ export function providerSchema(): z.ZodType {
   const tokenSecretLink = link("secret").describe(
     "The Control Plane secret that holds the cloud's API token: a name or a link.",
   );
-  const unmanagedNodePools = pools().describe("Pools of machines that you add yourself, with: slipway join");
+  const unmanagedNodePools = pools({}).describe("Pools of machines that you add yourself, with: slipway join");
 
   return withTraits(
     { fixed: true },
@@ -240,7 +239,7 @@ export function providerSchema(): z.ZodType {
   );
 }
 
-function awsShape(): z.ZodRawShape {
+function awsShape() {
   const image = oneOf({ recommended, exact });
   return {
     region,
@@ -275,7 +274,7 @@ function awsShape(): z.ZodRawShape {
   };
 }
 
-function azureShape(): z.ZodRawShape {
+function azureShape() {
   const image = oneOf({
     recommended,
     reference: closed({ publisher: text, offer: text, sku: text, version: text }),
@@ -301,7 +300,7 @@ function azureShape(): z.ZodRawShape {
   };
 }
 
-function gcpShape(): z.ZodRawShape {
+function gcpShape() {
   const image = oneOf({ recommended, exact, family: closed({ project: text, family: text }) });
   return {
     projectId: text.describe("The Google Cloud project."),
@@ -327,7 +326,7 @@ function gcpShape(): z.ZodRawShape {
   };
 }
 
-function tritonShape(): z.ZodRawShape {
+function tritonShape() {
   const manual = closed({
     packageId: text,
     imageId: text.describe("The ID of the nodes' operating system image."),

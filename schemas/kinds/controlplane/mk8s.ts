@@ -1,26 +1,16 @@
 import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
-import { valueAt } from "../../values/path.ts";
 import { range } from "../../values/words.ts";
 import type { Inventory, Starter } from "../definition.ts";
 import { kubeconfigLifeSchema, matching } from "../fields.ts";
-import { type CommonSpec, commonShape, cplnNameSchema, defaultsTo, lazily, text } from "./fields.ts";
+import { commonShape, cplnNameSchema, defaultsTo, lazily, text } from "./fields.ts";
 import { controlPlaneKind, refOfLink } from "./kind.ts";
 import { addOnsSchema } from "./mk8s-add-ons.ts";
 import { providerSchema } from "./mk8s-providers.ts";
 
-export interface Mk8sSpec extends CommonSpec {
-  version: string;
-  provider: Record<string, Record<string, unknown>>;
-  firewall?: { sourceCIDR: string }[] | undefined;
-  /** The key of this service account goes in the kubeconfig, so that the service's own token never does. */
-  kubeconfigServiceAccount?: string | undefined;
-  kubeconfigExpireSeconds?: number | undefined;
-}
-
 const ALLOW_ALL = [{ sourceCIDR: "0.0.0.0/0", description: "Default allow-all rule" }];
 
-const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
+const specSchema = lazily(() => {
   const cidr = z.union([z.cidrv4(), z.cidrv6()]);
   const sourceCIDR = z
     .string()
@@ -52,9 +42,7 @@ const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
         )
         .min(1),
     ).describe("Who may reach the Kubernetes API. Without it, everyone may."),
-    provider: (providerSchema() as z.ZodType<Mk8sSpec["provider"]>).describe(
-      "Where the nodes run: exactly one of these. Changing it replaces the cluster.",
-    ),
+    provider: providerSchema().describe("Where the nodes run: exactly one of these. Changing it replaces the cluster."),
     addOns: defaultsTo({}, addOnsSchema()).describe(
       "What Control Plane installs in the cluster. An empty mapping, {}, turns one on.",
     ),
@@ -63,6 +51,8 @@ const specSchema = lazily((): z.ZodType<Mk8sSpec> => {
     path: ["kubeconfigExpireSeconds"],
   });
 });
+
+export type Mk8sSpec = z.infer<ReturnType<typeof specSchema>>;
 
 const starter: Starter = {
   summary: "A Control Plane managed Kubernetes cluster.",
@@ -92,7 +82,7 @@ export const mk8sCluster = controlPlaneKind("mk8s", specSchema, {
   inventory,
   versionField: ["version"],
   serves(spec) {
-    const location = valueAt(spec, ["addOns", "byok", "location"]);
+    const location = spec.addOns?.byok?.location;
     return location === undefined ? [] : [refOfLink("location", location) ?? ""];
   },
   whyNoKubeconfig: ({ kubeconfigServiceAccount }) =>
@@ -121,7 +111,7 @@ const MK8S_SIZES = [
 
 function inventory({ provider }: Mk8sSpec): Inventory {
   const rows = Object.entries(provider).flatMap(([name, settings]) =>
-    Object.entries(settings)
+    Object.entries(settings ?? {})
       .flatMap(([field, pools]) => (/nodePools$/i.test(field) ? (pools as Mk8sPool[]) : []))
       .map((pool): Inventory["rows"][number] => [
         pool.name,
