@@ -8,6 +8,8 @@ export function matching(pattern: RegExp, message: string, remedy: string): z.Zo
   return pattern.ignoreCase ? schema : schema.register(z.globalRegistry, { pattern: pattern.source });
 }
 
+export const flag = z.boolean().optional();
+
 /** The name of a resource, a secret or a credential. */
 export const nameSchema = matching(
   /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/,

@@ -1,6 +1,7 @@
 import type { Risk } from "../../../schemas/api/plan.ts";
 import { POOL_LISTS } from "../../../schemas/kinds/controlplane/mk8s-providers.ts";
-import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
+import type { FieldSchema } from "../../../schemas/kinds/controlplane/traits.ts";
+import { KINDS } from "../../../schemas/kinds/registry.ts";
 import { valueAt } from "../../../schemas/values/path.ts";
 import { canonicalJson } from "../../engine/ids.ts";
 import type { CplnObject, WireKind } from "../../vendors/controlplane/client.ts";
@@ -61,7 +62,7 @@ export const SECRET: CplnKind = {
   disrupts: () => false,
 };
 
-export function specSchemaFor({ kind }: CplnKind): (typeof KINDS)[Kind]["spec"] {
+export function specSchemaFor({ kind }: CplnKind): FieldSchema {
   return KINDS[kind].spec;
 }
 

@@ -2,12 +2,10 @@ import { SECOND } from "../../engine/clock.ts";
 import { SlipwayError } from "../../engine/errors.ts";
 import type { Clock } from "../../engine/ports.ts";
 import { type Observation, type ObserveContext, type Observed, observeEach } from "../../engine/provider.ts";
-import type { CplnObject } from "../../vendors/controlplane/client.ts";
-import { ownerOfKey } from "../../vendors/controlplane/client.ts";
+import { type CplnObject, ownerOfKey } from "../../vendors/controlplane/client.ts";
 import { type CplnSettings, connect } from "./connect.ts";
 import { dryRunProblems } from "./dry-run.ts";
-import type { CplnKind } from "./kinds.ts";
-import { isEnvelope } from "./kinds.ts";
+import { type CplnKind, isEnvelope } from "./kinds.ts";
 import type { CplnFacts, CplnTarget } from "./model.ts";
 import { CplnResource } from "./resource.ts";
 

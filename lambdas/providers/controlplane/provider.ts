@@ -1,5 +1,11 @@
-import type { ObserveContext, Provider, ProvidersFor, Queries } from "../../engine/provider.ts";
-import { type ActResult, DONE } from "../../engine/provider.ts";
+import {
+  type ActResult,
+  DONE,
+  type ObserveContext,
+  type Provider,
+  type ProvidersFor,
+  type Queries,
+} from "../../engine/provider.ts";
 import { issueKubeconfig, revoke } from "./act/keys.ts";
 import { awaitAnswer, awaitReady, create, mark, remove, unmark, update } from "./act/objects.ts";
 import type { CplnSession } from "./act/session.ts";
@@ -21,13 +27,10 @@ export function controlPlaneProviders(settings: CplnSettings): ProvidersFor<Cpln
 }
 
 function providerFor(kind: CplnKind, settings: CplnSettings): Provider<CplnSpec, CplnMemo, CplnFacts, CplnInput> {
-  const connectTo = async (target: CplnTarget, context: ObserveContext): Promise<CplnResource> =>
-    new CplnResource(
-      await connect(settings, context, target.memo?.org ?? target.goal.spec?.org),
-      kind,
-      target,
-      context,
-    );
+  const connectTo = async (target: CplnTarget, context: ObserveContext): Promise<CplnResource> => {
+    const api = await connect(settings, context, target.memo?.org ?? target.goal.spec?.org);
+    return new CplnResource(api, kind, target, context);
+  };
   const join: Queries<CplnSpec, CplnMemo>["join"] = async (input, context, target) => {
     if (target === undefined) throw new Error("The query was given no resource.");
     return await joinScript(await connectTo(target, context), input);

@@ -1,6 +1,6 @@
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { sha256 } from "../../engine/ids.ts";
-import type { ActContext, Actor, ActResult, ObserveContext, Provider } from "../../engine/provider.ts";
+import type { ActResult, ObserveContext, Provider } from "../../engine/provider.ts";
 import { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import { RateLimiter } from "../../vendors/digitalocean/http.ts";
 import { awaitAnswer, awaitDeletion, awaitSettled, create, remove, storeKubeconfig, upgrade } from "./act/cluster.ts";
@@ -8,29 +8,32 @@ import { addPool, awaitPool, removePool, updatePool } from "./act/pools.ts";
 import { DoksSession } from "./act/session.ts";
 import { configure, mark, setRegistry, unmark } from "./act/settings.ts";
 import { importClusters } from "./import.ts";
-import type { DoksTarget } from "./model.ts";
 import { type DoksFacts, type DoksInput, type DoksMemo, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
 import { startingWith } from "./versions.ts";
 
-export function digitalOceanProvider({
-  apiUrl,
-}: {
-  apiUrl: string;
-}): Provider<DigitalOceanSpec, DoksMemo, DoksFacts, DoksInput> {
+type DoksProvider = Provider<DigitalOceanSpec, DoksMemo, DoksFacts, DoksInput>;
+
+export function digitalOceanProvider(settings: { apiUrl: string }): DoksProvider {
   const limiters = new Map<string, RateLimiter>();
   const connect = async ({ credential, clock, mostSleepSeconds, answerBy }: ObserveContext): Promise<DigitalOcean> => {
     const token = await credential();
     const limiter = limiters.get(sha256(token)) ?? new RateLimiter();
     limiters.set(sha256(token), limiter);
-    return new DigitalOcean({ apiUrl, token, limiter, clock, mostSleepSeconds, answerBy });
+    return new DigitalOcean({ ...settings, token, limiter, clock, mostSleepSeconds, answerBy });
   };
   return {
     memoSchema,
     observe: async (targets, context) => observe(await connect(context), targets, context),
     plan,
-    actor: (target, context) => actorFor(() => connect(context), target, context),
+    actor(target, context) {
+      const shared = { ...target };
+      return {
+        act: async (input, attempt) =>
+          perform(new DoksSession(await connect(context), context, shared, attempt), input),
+      };
+    },
     queries: {
       import: async (input, context) => importClusters(await connect(context), input),
       async versions({ prefix = "" }, context) {
@@ -39,15 +42,6 @@ export function digitalOceanProvider({
       },
     },
   };
-}
-
-function actorFor(
-  connect: () => Promise<DigitalOcean>,
-  target: DoksTarget,
-  context: ActContext<DoksMemo>,
-): Actor<DoksInput> {
-  const shared = { ...target };
-  return { act: async (input, attempt) => perform(new DoksSession(await connect(), context, shared, attempt), input) };
 }
 
 function perform(session: DoksSession, input: DoksInput): Promise<ActResult> {

@@ -14,8 +14,7 @@ import {
 } from "./options.ts";
 import type { CplnRoute } from "./routes/route.ts";
 import { isLiveKey, orgOfKey } from "./service-accounts.ts";
-import type { Org, Stored } from "./state.ts";
-import { type CplnState, type CplnWorld, emptyState } from "./state.ts";
+import { type CplnState, type CplnWorld, emptyState, type Org, type Stored } from "./state.ts";
 import { catchUp } from "./timeline.ts";
 import { envelope } from "./wire.ts";
 

@@ -6,8 +6,15 @@ import { setAt } from "./planted.ts";
 import { ensureServiceAccount, nameOfKey } from "./service-accounts.ts";
 import { allOf, type CplnWorld, existing, find } from "./state.ts";
 import { forget } from "./timeline.ts";
-import type { ChildKind, ObjectKind, WireKey, WireObject } from "./wire.ts";
-import { envelope, raiseVersion, selfLink } from "./wire.ts";
+import {
+  type ChildKind,
+  envelope,
+  type ObjectKind,
+  raiseVersion,
+  selfLink,
+  type WireKey,
+  type WireObject,
+} from "./wire.ts";
 
 /** What happens to an org other than through this API. Objects are copies, and a secret has its data. */
 export interface OrgControls {

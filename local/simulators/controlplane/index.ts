@@ -3,13 +3,11 @@
  * official clients. It has not been compared with the live API: what those sources leave open is a switch in `CplnQuirks`,
  * and the wording of most refusals is our own.
  */
-import type { VendorSandbox } from "../server.ts";
-import { type Server, serve } from "../server.ts";
+import { type Server, serve, type VendorSandbox } from "../server.ts";
 import { CplnCloud } from "./cloud.ts";
 import { type CplnControls, createControls } from "./controls.ts";
 import { errorBody } from "./errors.ts";
-import type { CplnSimulatorOptions } from "./options.ts";
-import { CPLN_ORG, CPLN_TOKEN } from "./options.ts";
+import { CPLN_ORG, CPLN_TOKEN, type CplnSimulatorOptions } from "./options.ts";
 import { ROUTES } from "./routes/index.ts";
 import { isDryRun } from "./routes/objects.ts";
 

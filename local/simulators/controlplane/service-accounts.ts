@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { draftNew, save } from "./objects.ts";
 import { type CplnWorld, find, type Org } from "./state.ts";
-import type { WireObject } from "./wire.ts";
-import { raiseVersion } from "./wire.ts";
+import { raiseVersion, type WireObject } from "./wire.ts";
 
 export function ensureServiceAccount(world: CplnWorld, name: string): void {
   if (find(world, "serviceaccount", name)) return;

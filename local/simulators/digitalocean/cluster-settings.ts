@@ -6,8 +6,7 @@ import type { DoQuirks } from "./options.ts";
 import type { ClusterUpdate } from "./requests.ts";
 import type { ClusterRecord } from "./state.ts";
 import { nextTags } from "./tags.ts";
-import type { AutoscalerConfiguration, ClusterSettings } from "./wire.ts";
-import { ADD_ONS, forEachAddOn, type WireAddOn } from "./wire.ts";
+import { ADD_ONS, type AutoscalerConfiguration, type ClusterSettings, forEachAddOn, type WireAddOn } from "./wire.ts";
 
 const DEFAULT_WINDOW = { day: "any", start_time: "00:00", duration: "4h0m0s" };
 

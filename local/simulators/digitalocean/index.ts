@@ -3,13 +3,11 @@
  * official clients. It has not been compared with the live API: what those sources leave open is a switch in `DoQuirks`,
  * and the wording of most refusals is our own.
  */
-import type { VendorSandbox } from "../server.ts";
-import { type Server, serve } from "../server.ts";
+import { type Server, serve, type VendorSandbox } from "../server.ts";
 import { DoCloud } from "./cloud.ts";
 import { createControls, type DoControls } from "./controls.ts";
 import { errorBody } from "./errors.ts";
-import type { DoSimulatorOptions } from "./options.ts";
-import { SIMULATOR_TOKEN } from "./options.ts";
+import { type DoSimulatorOptions, SIMULATOR_TOKEN } from "./options.ts";
 import { accountRoutes, registryRoutes, tagRoutes } from "./routes/account.ts";
 import { clusterRoutes } from "./routes/clusters.ts";
 import { credentialRoutes } from "./routes/credentials.ts";

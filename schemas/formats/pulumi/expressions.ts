@@ -1,5 +1,4 @@
-import type { Path } from "../../values/path.ts";
-import { formatPath } from "../../values/path.ts";
+import { formatPath, type Path } from "../../values/path.ts";
 import { listNode } from "../reshape.ts";
 import { isNull, type MapNode, mapNode, type Node, nodeAt, type Origin, type ScalarNode, textNode } from "../tree.ts";
 import { type BuiltinContext, callBuiltin } from "./builtins.ts";

@@ -8,8 +8,7 @@ import type { Declaration, Scope } from "./scope.ts";
 import { exposedSecrets, refuseSecret } from "./secrets.ts";
 import { isOnlyRead, providedBy, shortToken } from "./tokens.ts";
 import { isPool, toPool } from "./types/digitalocean.ts";
-import type { ResourceType } from "./types/index.ts";
-import { findResourceType, isUsedPackage } from "./types/index.ts";
+import { findResourceType, isUsedPackage, type ResourceType } from "./types/index.ts";
 import { typeMeantBy } from "./typos.ts";
 import { attempt } from "./values.ts";
 

@@ -24,7 +24,6 @@ export const memory = withTraits(
   },
   text,
 );
-export const flag = z.boolean().optional();
 
 export const cplnNameSchema = matching(
   /^[a-z][a-z0-9-]{0,61}[a-z0-9]$/,

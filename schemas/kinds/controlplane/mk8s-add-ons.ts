@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { closed } from "../../values/check.ts";
-import { secretSchema } from "../fields.ts";
-import { defaultsTo, flag, link, memory, text, textMap, texts } from "./fields.ts";
+import { flag, secretSchema } from "../fields.ts";
+import { defaultsTo, link, memory, text, textMap, texts } from "./fields.ts";
 import { withTraits } from "./traits.ts";
 
 const maybeText = text.optional();

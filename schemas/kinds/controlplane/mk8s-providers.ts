@@ -2,8 +2,8 @@ import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule } from "../../values/check.ts";
 import { valueAt } from "../../values/path.ts";
-import { matching } from "../fields.ts";
-import { defaultsTo, fixedText, flag, keyedBy, link, memory, oneOf, text, textMap, textSet, texts } from "./fields.ts";
+import { flag, matching } from "../fields.ts";
+import { defaultsTo, fixedText, keyedBy, link, memory, oneOf, text, textMap, textSet, texts } from "./fields.ts";
 import { withTraits } from "./traits.ts";
 
 // Regions, sizes and images are plain text: Control Plane extends those lists, so a plan asks it.

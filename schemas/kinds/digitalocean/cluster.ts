@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
 import { isRecord, type Path, valueAt } from "../../values/path.ts";
-import { kubeconfigLifeSchema, matching, nameSchema } from "../fields.ts";
+import { flag, kubeconfigLifeSchema, matching, nameSchema } from "../fields.ts";
 import { slug, tagsSchema } from "./fields.ts";
 import { poolNameSchema, poolSchema } from "./pool.ts";
 
@@ -63,15 +63,9 @@ export const specSchema = closed({
     "is not a DigitalOcean Kubernetes version",
     'Use a minor such as "1.33", a slug such as 1.33.1-do.2, or latest.',
   ).describe('The least version to run: a minor in quotes ("1.33"), a slug, or latest. See: slipway versions doks'),
-  ha: z.boolean().optional().describe("A highly available control plane. Turning it off replaces the cluster."),
-  autoUpgrade: z
-    .boolean()
-    .optional()
-    .describe("Lets DigitalOcean install patch releases in the maintenance window. Default: false."),
-  surgeUpgrade: z
-    .boolean()
-    .optional()
-    .describe("Adds new nodes before old ones are drained in an upgrade. Default: true."),
+  ha: flag.describe("A highly available control plane. Turning it off replaces the cluster."),
+  autoUpgrade: flag.describe("Lets DigitalOcean install patch releases in the maintenance window. Default: false."),
+  surgeUpgrade: flag.describe("Adds new nodes before old ones are drained in an upgrade. Default: true."),
   maintenancePolicy: closed({
     day: z
       .enum(["any", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
@@ -93,15 +87,11 @@ export const specSchema = closed({
   serviceSubnet: subnetSchema
     .optional()
     .describe("The services' address range, which needs clusterSubnet too. Changing it replaces the cluster."),
-  isolatedWorkers: z
-    .boolean()
-    .optional()
-    .describe("Gives nodes no public address. The VPC needs a NAT gateway. Changing it replaces the cluster."),
+  isolatedWorkers: flag.describe(
+    "Gives nodes no public address. The VPC needs a NAT gateway. Changing it replaces the cluster.",
+  ),
   tags: tagsSchema.optional().describe("DigitalOcean tags."),
-  registryIntegration: z
-    .boolean()
-    .optional()
-    .describe("Lets the cluster pull from the account's container registry, which must exist."),
+  registryIntegration: flag.describe("Lets the cluster pull from the account's container registry, which must exist."),
   controlPlaneFirewall: closed({
     enabled,
     allowedAddresses: z
@@ -118,7 +108,7 @@ export const specSchema = closed({
     .describe("The autoscaler's settings, as a list of one."),
   sso: closed({
     enabled,
-    required: z.boolean().optional().describe("Allows no other way for people to sign in."),
+    required: flag.describe("Allows no other way for people to sign in."),
     issuerUrl: like(z.url({ protocol: /^https$/ }), "an HTTPS URL", "https://login.example.com")
       .optional()
       .describe("The identity provider's HTTPS URL."),
@@ -127,10 +117,9 @@ export const specSchema = closed({
     .optional()
     .describe("Single sign-on to the cluster, by OpenID Connect."),
   ...addOnShape,
-  destroyAllAssociatedResources: z
-    .boolean()
-    .optional()
-    .describe("Deletes the cluster's load balancers, volumes and snapshots with it. Default: false."),
+  destroyAllAssociatedResources: flag.describe(
+    "Deletes the cluster's load balancers, volumes and snapshots with it. Default: false.",
+  ),
   kubeconfigExpireSeconds: kubeconfigLifeSchema
     .optional()
     .describe("A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that."),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule } from "../../values/check.ts";
 import { isRecord } from "../../values/path.ts";
-import { matching } from "../fields.ts";
+import { flag, matching } from "../fields.ts";
 import { slug, tagsSchema } from "./fields.ts";
 
 export const LONGEST_POOL_NAME = 55;
@@ -40,7 +40,7 @@ export const poolSchema = closed({
     "A Droplet size, such as s-2vcpu-4gb. Changing it moves the workloads to a new pool.",
   ),
   nodeCount: countSchema.describe("How many nodes it has. With autoScale, only how many it starts with."),
-  autoScale: z.boolean().optional().describe("Lets the autoscaler choose the count, between minNodes and maxNodes."),
+  autoScale: flag.describe("Lets the autoscaler choose the count, between minNodes and maxNodes."),
   minNodes: countSchema.describe("The fewest nodes that the autoscaler leaves. It may be 0."),
   maxNodes: countSchema.describe("The most nodes that the autoscaler makes."),
   labels: z.record(keySchema, valueSchema).optional().describe("Kubernetes labels for its nodes."),

@@ -4,7 +4,7 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
 import { secondsIn } from "../../values/duration.ts";
 import { type Path, valueAt } from "../../values/path.ts";
-import { matching, secretTextSchema } from "../fields.ts";
+import { flag, matching, secretTextSchema } from "../fields.ts";
 import { configSchema } from "./config.ts";
 import { addressFieldOf, idOf } from "./connection.ts";
 import { effectiveRole, parseInstallFlags } from "./flags.ts";
@@ -87,7 +87,7 @@ export const specSchema = closed({
       .enum(["stable", "latest"])
       .default("stable")
       .describe("Where the version comes from, if none is given."),
-    dynamicConfig: z.boolean().optional().describe("Applies changes of the cluster-wide config with no restart."),
+    dynamicConfig: flag.describe("Applies changes of the cluster-wide config with no restart."),
     config: configSchema
       .optional()
       .describe("k0s's own ClusterConfig. Fields that are not listed here are passed on, and k0s judges them."),

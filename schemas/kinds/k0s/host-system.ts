@@ -44,7 +44,7 @@ export const hostPathSchema = z
   })
   .refine((path) => !isSystemFolder(path), saying("is a system folder", "Use a path that only k0s uses."));
 
-// All of this also reads a host that is wrong in other ways.
+// What follows takes unchecked input, so that its problems are reported together with the others of a host.
 
 const FOLDER_FLAGS = ["--data-dir", "--kubelet-root-dir"];
 export const PATH_FLAGS = [...FOLDER_FLAGS, "--config", "--token-file"];

@@ -4,7 +4,7 @@ import { LIMITS } from "../../api/limits.ts";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, rule, saying } from "../../values/check.ts";
 import { isRecord } from "../../values/path.ts";
-import { fileSchema, matching, sha256Schema } from "../fields.ts";
+import { fileSchema, flag, matching, sha256Schema } from "../fields.ts";
 import { checkConnection, connectionShape } from "./connection.ts";
 import {
   BOOLEAN_FLAGS,
@@ -25,10 +25,7 @@ export const addressesIn = (text: string | undefined): string[] => text?.split("
 export const hostSchema = closed({
   role: z.enum(ROLES).describe("What the host runs. A single host cannot be joined by others."),
   ...connectionShape,
-  reset: z
-    .boolean()
-    .optional()
-    .describe("Takes the host out of the cluster and wipes it, as removing it from the list does."),
+  reset: flag.describe("Takes the host out of the cluster and wipes it, as removing it from the list does."),
   os: matching(/^[a-z0-9._-]+$/, "is not the ID of a system", "Use windows, or the ID in /etc/os-release.")
     .optional()
     .describe("The ID of its Linux, in place of that in /etc/os-release."),
@@ -43,11 +40,11 @@ export const hostSchema = closed({
   hooks: hooksSchema
     .optional()
     .describe("Commands to run on the host, as the user who logs in. Make them safe to repeat."),
-  useExistingK0s: z.boolean().optional().describe("Uses the k0s binary that the host has."),
+  useExistingK0s: flag.describe("Uses the k0s binary that the host has."),
   hostname: matching(HOST_NAME, "is not a host name", "Use letters, digits, dots and hyphens.")
     .optional()
     .describe("The node's name. Default: the host's own."),
-  noTaints: z.boolean().optional().describe("Lets any pod run on a controller+worker."),
+  noTaints: flag.describe("Lets any pod run on a controller+worker."),
   privateInterface: z.string().min(1).optional().describe("The network interface whose address the other hosts use."),
   privateAddress: z
     .string()
@@ -64,10 +61,7 @@ export const hostSchema = closed({
   installFlags: z.array(z.string()).optional().describe("Flags of k0s install, such as --labels=zone=a."),
   k0sInstallPath: hostPathSchema.optional().describe("Where the binary goes. Default: /usr/local/bin/k0s."),
   k0sBinaryPath: fileSchema.optional().describe("A k0s binary on your machine, to upload."),
-  uploadBinary: z
-    .boolean()
-    .optional()
-    .describe("Has the service download k0s and pass it on, for a host with no way to the internet."),
+  uploadBinary: flag.describe("Has the service download k0s and pass it on, for a host with no way to the internet."),
   k0sDownloadURL: matching(
     /^https?:\/\/[^\s@/]+\/\S+$/,
     "is not a plain HTTP URL",

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { closed } from "../../values/check.ts";
-import { matching } from "../fields.ts";
+import { flag, matching } from "../fields.ts";
 
 export const durationSchema = matching(
   /^((\d+(\.\d+)?(ms|[hms]))+|0)$/,
@@ -57,6 +57,6 @@ export const optionsSchema = closed({
     .prefault({})
     .describe("How much happens at once."),
   skipDowngradeCheck: z.boolean().default(false).describe("Lets the version go back, which k0s does not support."),
-  skipPortCheck: z.boolean().optional().describe("Joins a node even if a port that it needs is blocked."),
+  skipPortCheck: flag.describe("Joins a node even if a port that it needs is blocked."),
 });
 export type K0sOptions = z.infer<typeof optionsSchema>;

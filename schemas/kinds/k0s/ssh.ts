@@ -4,7 +4,7 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, rule, saying } from "../../values/check.ts";
 import { isRecord } from "../../values/path.ts";
 import { typoFor } from "../../values/suggest.ts";
-import { matching, type Secret, secretSchema } from "../fields.ts";
+import { flag, matching, type Secret, secretSchema } from "../fields.ts";
 
 /** The ssh_config keywords that say where to go and as whom. */
 const HONOURED = ["HostName", "User", "Port", "IdentityFile", "ProxyJump"];
@@ -86,8 +86,8 @@ export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec> {
     keyPath: path.describe("A private key on your machine, which apply sends to the service."),
     key: secretSchema.optional().describe("The private key itself, or { secretRef: NAME }."),
     passphrase: secretSchema.optional().describe("The key's passphrase, or { secretRef: NAME }."),
-    serviceKey: z.boolean().optional().describe("Logs in with the service's own key. See: slipway ssh-key"),
-    agent: z.boolean().optional().describe("Also tries the keys in the SSH agent of an embedded service."),
+    serviceKey: flag.describe("Logs in with the service's own key. See: slipway ssh-key"),
+    agent: flag.describe("Also tries the keys in the SSH agent of an embedded service."),
     hostKey: matching(
       /^[\w@.-]+ [A-Za-z0-9+/]+=*( .*)?$/,
       "is not an SSH public key",
@@ -128,8 +128,5 @@ export const openSshSchema = closed({
   options: sshOptionsSchema
     .optional()
     .describe("ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on."),
-  disableMultiplexing: z
-    .boolean()
-    .optional()
-    .describe("k0sctl's setting for the ssh program, which Slipway does not run."),
+  disableMultiplexing: flag.describe("k0sctl's setting for the ssh program, which Slipway does not run."),
 });

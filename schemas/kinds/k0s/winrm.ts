@@ -1,8 +1,8 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, rule } from "../../values/check.ts";
 import { isRecord } from "../../values/path.ts";
-import { matching, secretSchema } from "../fields.ts";
+import { flag, matching, secretSchema } from "../fields.ts";
 import { address, HOST_NAME, MOST_BASTIONS, onlyOneOf, path, port, sshSchema } from "./ssh.ts";
 
 const HTTP_PORT = 5985;
@@ -19,12 +19,9 @@ export const winRmSchema = closed({
     .default("Administrator")
     .describe("Who signs in: an administrator, as NAME, DOMAIN\\NAME or NAME@DOMAIN."),
   password: secretSchema.optional().describe("The user's password, or { secretRef: NAME }."),
-  useHTTPS: z.boolean().optional().describe("Connects with TLS. Port 5986 implies it."),
-  insecure: z.boolean().optional().describe("Accepts any certificate, so that anyone on the way can pose as the host."),
-  useNTLM: z
-    .boolean()
-    .optional()
-    .describe("Signs in with NTLM in place of basic. Over plain HTTP it also encrypts the messages."),
+  useHTTPS: flag.describe("Connects with TLS. Port 5986 implies it."),
+  insecure: flag.describe("Accepts any certificate, so that anyone on the way can pose as the host."),
+  useNTLM: flag.describe("Signs in with NTLM in place of basic. Over plain HTTP it also encrypts the messages."),
   caCert: secretSchema.optional().describe("The CA of the host's certificate as PEM text, or { secretRef: NAME }."),
   caCertPath: path.describe("A file on your machine with the CA of the host's certificate."),
   cert: secretSchema.optional().describe("A client certificate to sign in with as PEM text, or { secretRef: NAME }."),

@@ -1,8 +1,7 @@
 import { digestOf } from "../../../engine/ids.ts";
 import { isKubeconfigDue } from "../../../engine/provider.ts";
 import type { CplnObject } from "../../../vendors/controlplane/client.ts";
-import type { CplnSpec } from "../model.ts";
-import { parseKubeconfigSource } from "../model.ts";
+import { type CplnSpec, parseKubeconfigSource } from "../model.ts";
 import { action, type CplnAction, type CplnDraft, type PlanContext } from "./draft.ts";
 
 const WEEK_SECONDS = 7 * 24 * 3600;

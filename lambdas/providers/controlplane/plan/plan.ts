@@ -4,8 +4,7 @@ import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
 import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
 import type { CplnObject } from "../../../vendors/controlplane/client.ts";
 import { isCreatePending } from "../../../vendors/pending-creates.ts";
-import type { Difference } from "../compare.ts";
-import { hideSecretsIn } from "../compare.ts";
+import { type Difference, hideSecretsIn } from "../compare.ts";
 import {
   apiServerUrl,
   assessRisk,
@@ -15,8 +14,14 @@ import {
   specSchemaFor,
   toOutputs,
 } from "../kinds.ts";
-import type { CplnFacts, CplnInput, CplnMemo, CplnSpec, CplnTarget } from "../model.ts";
-import { parseKubeconfigSource } from "../model.ts";
+import {
+  type CplnFacts,
+  type CplnInput,
+  type CplnMemo,
+  type CplnSpec,
+  type CplnTarget,
+  parseKubeconfigSource,
+} from "../model.ts";
 import { ownFields } from "../resource.ts";
 import { isProtected, markOn, markValue, PROTECTED_TAG } from "../tags.ts";
 import { checkSpec, checkUpgrade, creationProblems, replacementWarnings } from "./checks.ts";

@@ -4,8 +4,7 @@ import { invalidAt } from "../errors.ts";
 import { draftNew, draftPatched, draftReplacement, fieldsOf, save, startDeletion } from "../objects.ts";
 import { ensureServiceAccount } from "../service-accounts.ts";
 import { allOf, existing, find, requirePermission, type Stored } from "../state.ts";
-import type { ChildKind, ObjectKind, WireObject } from "../wire.ts";
-import { concealed, selfLink } from "../wire.ts";
+import { type ChildKind, concealed, type ObjectKind, selfLink, type WireObject } from "../wire.ts";
 import { type CplnCall, type CplnRoute, page } from "./route.ts";
 
 /** The object that the path names. */

@@ -1,7 +1,6 @@
 import type { SimulatedReply } from "../../reply.ts";
 import type { CplnWorld } from "../state.ts";
-import type { WireObject } from "../wire.ts";
-import { concealed } from "../wire.ts";
+import { concealed, type WireObject } from "../wire.ts";
 
 export interface CplnCall extends CplnWorld {
   url: URL;

@@ -6,8 +6,7 @@ import { parse } from "../requests.ts";
 import type { ClusterRecord } from "../state.ts";
 import { endpointOf } from "../views.ts";
 import { timestamp } from "../wire.ts";
-import type { DoCall, DoRoute } from "./route.ts";
-import { CLUSTER, findCluster } from "./route.ts";
+import { CLUSTER, type DoCall, type DoRoute, findCluster } from "./route.ts";
 
 const SEVEN_DAYS_IN_SECONDS = 7 * 24 * 3600;
 const scopes = ["kubernetes:access_cluster"];

@@ -3,8 +3,7 @@ import { addPools, checkNotDeleting, deletePool, resizePool, updatePool } from "
 import { parse, poolCreate, poolUpdate } from "../requests.ts";
 import type { ClusterRecord, PoolRecord } from "../state.ts";
 import { removeNode, stayingNodes } from "../timeline.ts";
-import type { DoCall, DoRoute } from "./route.ts";
-import { CLUSTER, changing, readCluster, writtenCluster } from "./route.ts";
+import { CLUSTER, changing, type DoCall, type DoRoute, readCluster, writtenCluster } from "./route.ts";
 
 const POOLS = `${CLUSTER}/node_pools`;
 const POOL = `${POOLS}/:pool`;

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { showsIn } from "../../faults.ts";
 import { ok, orNotFound, type SimulatedReply } from "../../reply.ts";
-import type { Caller } from "../accounts.ts";
-import { hasScope } from "../accounts.ts";
+import { type Caller, hasScope } from "../accounts.ts";
 import { unprocessable } from "../errors.ts";
 import { parse } from "../requests.ts";
 import type { ClusterRecord } from "../state.ts";
