@@ -27,7 +27,9 @@ it.for(PAGES)("%s links only to what exists", (page) => {
 it.for(PAGES)("%s names only files and scripts that exist", (page) => {
   const text = readFileSync(page, "utf8");
   const { scripts } = JSON.parse(readFileSync("package.json", "utf8"));
-  const paths = text.matchAll(/[` ]((?:cdk|cli|console|examples|lambdas|local|schemas|test)\/[a-z0-9/.-]*)(?=[`\s])/g);
+  const paths = text.matchAll(
+    /[` ]((?:cdk|cli|console|examples|lambdas|local|schemas|test)\/[a-z0-9/.-]*?)\.?(?=[`\s])/g,
+  );
   expect([...paths].map(([, path]) => path!).filter((path) => !existsSync(path))).toEqual([]);
   expect([...text.matchAll(/npm run ([\w:]+)/g)].map(([, name]) => name!).filter((name) => !scripts[name])).toEqual([]);
 });
