@@ -39,13 +39,15 @@ export class Order {
         this.wavesOf(rollout)
           .slice(rollout.wavesSubmitted)
           .flat()
-          .filter(({ resource, upToDate }) => {
+          .flatMap(({ resource, desired, upToDate }) => {
             const stored = [...resources.values()].find((each) => formatRef(each) === formatRef(resource));
             const isAsPlanned =
               (stored?.uid ?? "") === resource.uid && (stored?.generation ?? 0) === resource.generation;
-            return !upToDate && isAsPlanned && stored?.rollout?.id !== rollout.id;
-          })
-          .map(({ resource }) => `${rollout.id} ${formatRef(resource)}`),
+            if (upToDate || !isAsPlanned || stored?.rollout?.id === rollout.id) return [];
+            // After a halt, the files may go back to the stored spec.
+            const mayRevert = rollout.state === "Halted" && stored?.desired.revision !== desired.revision;
+            return `${rollout.id} except ${mayRevert ? stored?.desired.revision : "none"} ${formatRef(resource)}`;
+          }),
       );
     return { held, open: open.map((each) => changeOf(each, each.desired.revision)) };
   }
@@ -62,7 +64,9 @@ export class Order {
     this.hindered.set(operation.id, operation);
 
     if (request.startsWith("PUT /v1/resources")) {
-      const isHeld = lasting("held").some((each) => each.endsWith(` ${ref}`));
+      const isHeld = lasting("held").some(
+        (each) => each.endsWith(` ${ref}`) && !each.includes(`except ${operation.desired.revision}`),
+      );
       this.witness.require(!isHeld, "In order", `${request} goes ahead of a rollout`);
     }
     if (request.startsWith("DELETE /v1/resources") || operation.requestedBy === "policy.ttl") {
