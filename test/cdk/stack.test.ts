@@ -100,8 +100,8 @@ describe.each([plain, full])("across redeploys (%#)", (template) => {
     const names = propertiesOf(template, "StepFunctions::StateMachine").map(({ StateMachineName }) => StateMachineName);
     expect([...running.map(([id]) => id), ...names]).toMatchInlineSnapshot(`
       [
-        "SlipwaySsh4981FD01",
         "SlipwayCloud69BC06D6",
+        "SlipwaySsh4981FD01",
         "SlipwayWorkflowsReconcile23A0182B",
         "SlipwayWorkflowsSweep482DE80D",
         "SlipwayWorkflowsRolloutC5A1625B",
@@ -142,7 +142,7 @@ describe("options", () => {
 
   it("let the functions use a key that is added before anything is encrypted with it", () => {
     const [id, policy] = Object.entries(full.findResources("AWS::IAM::Policy")).find(([key]) => /KeyPolicy/.test(key))!;
-    expect(resolved(policy.Properties.Roles)).toEqual(["<SshRole>", "<CloudRole>", "<ApiRole>"]);
+    expect(resolved(policy.Properties.Roles)).toEqual(["<CloudRole>", "<SshRole>", "<ApiRole>"]);
     for (const type of ["AWS::DynamoDB::Table", "AWS::S3::Bucket"])
       full.hasResource(type, { DependsOn: Match.arrayWith([id]) });
   });

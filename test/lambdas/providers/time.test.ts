@@ -14,13 +14,14 @@ import { startWorld } from "../../support/world.ts";
 describe("a reply that stalls after its headers", () => {
   // Not through the API, whose deadline for a step's request is half a minute of real time.
   it("times out, though garbage is collected meanwhile", async () => {
-    const { digitalOcean } = await startWorld();
+    const { digitalOcean, clock } = await startWorld();
     setFlagsFromString("--expose-gc");
     const collecting = setInterval(runInNewContext("gc"), 300);
     onTestFinished(() => clearInterval(collecting));
     digitalOcean.failNext({ with: "stall" });
-    const request = { baseUrl: digitalOcean.url, token: "any", method: "GET", path: "/v2/account", body: undefined };
-    await expect(exchange({ ...request, timeoutSeconds: 1 }, (why) => new Error(why))).rejects.toThrow("timeout");
+    const api = { name: "Test", timeoutSeconds: 1, remedies: {}, outageRemedy: "", readError: () => undefined };
+    const connection = { apiUrl: digitalOcean.url, token: "any", clock };
+    await expect(exchange(api, connection, { method: "GET", path: "/v2/account" })).rejects.toThrow("timeout");
   });
 
   it.each(["doks", "gvc"])("or comes slowly ends a query about %s before the gateway gives up", async (kind) => {
