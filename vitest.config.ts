@@ -27,7 +27,7 @@ const reporters = process.env.NO_SKIPS ? ["default", "./test/support/no-skips.ts
 
 /** The CLI and the console run as bundles in other processes, where they are not measured. */
 const coverage = {
-  include: ["{cdk,lambdas,local,schemas,state-machines}/**/*.ts"],
+  include: ["{cdk,client,lambdas,local,schemas,state-machines}/**/*.ts"],
   reporter: ["text-summary", "html"],
 };
 

@@ -22,15 +22,29 @@ const PURPOSES: Record<Permission, string> = {
   "kubeconfig reader": "read kubeconfigs",
 };
 
+const UNKNOWN_PERMISSIONS: Finding = {
+  check: "permission",
+  status: "fault",
+  code: "PermissionsUnknown",
+  message: "The service lets you connect, but refuses to say what you may do.",
+  remedy: "Deploy this version of Slipway. If you use a policy of your own, allow GET/v1/permissions/viewer in it.",
+};
+
+const NOT_PROBED: Finding = {
+  check: "resource",
+  status: "info",
+  message: "Not checked.",
+  remedy: "That needs the planner managed policy.",
+};
+
 /** Every check but that of the endpoint. With `name`, only that resource is probed. */
 export async function runChecks(connected: Connected, name: string | undefined): Promise<Finding[]> {
   const { api, service } = connected;
   const answers = await Promise.all(PERMISSIONS.map((permission) => api.allows(permission)));
   const held = PERMISSIONS.filter((_permission, index) => answers[index]);
   const permissions = PERMISSIONS.map((permission) => permissionFinding(permission, held.includes(permission)));
-  if (!held.includes("viewer")) {
-    return [...permissions, ...(["schedule", "credentials", "resource"] as const).map((of) => skipped(of, "viewer"))];
-  }
+  // Connecting took the viewer's permission, so this refusal says that the answers cannot be trusted.
+  if (!held.includes("viewer")) return [UNKNOWN_PERMISSIONS];
 
   const listing = api.list("listResources");
   const schedule = async (): Promise<Finding[]> => {
@@ -42,7 +56,7 @@ export async function runChecks(connected: Connected, name: string | undefined):
     const failed = (await listing)
       .flatMap(failureFindings)
       .filter(({ subject }) => refs.some((ref) => formatRef(ref) === subject));
-    if (!held.includes("planner")) return [skipped("resource", "planner"), ...failed];
+    if (!held.includes("planner")) return [NOT_PROBED, ...failed];
     return (await probe(connected, refs)).map(
       (finding) => (finding.status === "ok" && failed.find(({ subject }) => subject === finding.subject)) || finding,
     );
@@ -92,10 +106,6 @@ function probeFinding({ resource, state, message, failure }: OperationResult): F
   const finding = { check: "resource", subject: formatRef(resource) } as const;
   if (state === "Succeeded") return { ...finding, status: "ok", message: "The service can reach it." };
   return { ...finding, status: "fault", message, remedy: `See "slipway describe ${finding.subject}".`, ...failure };
-}
-
-function skipped(check: Finding["check"], needs: Permission): Finding {
-  return { check, status: "info", message: "Not checked.", remedy: `That needs the ${needs} managed policy.` };
 }
 
 /** One check that breaks does not hide the others. */

@@ -154,6 +154,13 @@ describe.concurrent("behind a gateway that checks signatures", () => {
     test.expect(code).toBe(0);
   });
 
+  it("has a doctor who does not take a refusal of every question for a lack of every permission", async (test) => {
+    const { env } = await gatewayTo(test, service, { deny: /permissions/ });
+    const { code, stdout } = await slipway("doctor -o json", env);
+    test.expect(JSON.parse(stdout)).toMatchObject([{ check: "endpoint" }, { code: "PermissionsUnknown" }]);
+    test.expect(code).toBe(1);
+  });
+
   it("has a doctor who reports a silent sweep and each host that is out of reach", async (test) => {
     const problems = ["127.0.0.1:1", "127.0.0.1:2"].map((host) => ({
       host,

@@ -10,7 +10,7 @@ const DISABLED_COMPONENTS = [
 const CONTROLLER_FLAGS = [`--disable-components=${DISABLED_COMPONENTS.join(",")}`];
 
 /** Hosts have the machine's cgroups, which may be version 1. */
-export const NODE_FLAGS = ["--ignore-pre-flight-checks"];
+const NODE_FLAGS = ["--ignore-pre-flight-checks"];
 
 export type Role = "controller" | "controller+worker" | "single" | "worker";
 

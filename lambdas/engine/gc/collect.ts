@@ -10,13 +10,13 @@ const GRACE = 7 * DAY;
 const VAULT_SETTLING = 3 * SECOND;
 
 /** One write to an object or its marker. Returns true if it deleted the object. */
-export type Job = () => Promise<boolean>;
+export type GcJob = () => Promise<boolean>;
 
 /**
  * Compares the stored objects with the references that a scan found. An unused object gets a marker, a used one loses
  * it, and one whose marker is older than the grace period is deleted.
  */
-export async function collectionJobs(ports: Ports, references: Set<string>, scannedFrom: number): Promise<Job[]> {
+export async function collectionJobs(ports: Ports, references: Set<string>, scannedFrom: number): Promise<GcJob[]> {
   const { store, clock, log } = ports;
   const { markers } = store.gc;
 
@@ -43,7 +43,7 @@ export async function collectionJobs(ports: Ports, references: Set<string>, scan
     return true;
   };
 
-  const jobs: Job[] = [];
+  const jobs: GcJob[] = [];
   const existing = await markers.all();
   for (const { folder, objects, isUsed } of await collectableFolders(ports, references)) {
     for (const name of await objects.list()) {

@@ -45,7 +45,7 @@ export async function takeOverRollouts(ports: Ports): Promise<void> {
 }
 
 /** Sends one event for a rollout that awaits approval, and cancels it when the time for approval is over. */
-export async function remindOrExpire(ports: Ports, seen: RolloutRecord): Promise<void> {
+async function remindOrExpire(ports: Ports, seen: RolloutRecord): Promise<void> {
   const { id, state, attempt, isAnnounced } = seen;
   const { store, clock, log } = ports;
   if (state !== "AwaitingApproval") return;

@@ -55,7 +55,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
 const ROLLOUTS = "rollouts";
 const RETENTION_SECONDS = 30 * 24 * 3600;
 
-export function rolloutsIn(table: Table, documents: Store["documents"]): Store["rollouts"] {
+function rolloutsIn(table: Table, documents: Store["documents"]): Store["rollouts"] {
   const { get, update, decode } = recordsIn<string, RolloutRecord>(table, documents, {
     keyOf: (id) => ({ pk: ROLLOUTS, sk: id }),
     attributesOf: ({ finishedAt }) => ({

@@ -34,7 +34,7 @@ export class Identities {
   }
 }
 
-export function parsePrivateKey(text: string, passphrase: string | undefined): ParsedKey | Error {
+function parsePrivateKey(text: string, passphrase: string | undefined): ParsedKey | Error {
   const isPkcs8 = /-----BEGIN (ENCRYPTED )?PRIVATE KEY-----/.test(text);
   const readable = isPkcs8 ? fromPkcs8(text, passphrase) : text;
   if (readable instanceof Error) return readable;

@@ -83,7 +83,7 @@ const ENVELOPE_OVERHEAD = 4096;
 const dataBytesIn = (envelopeKb: number): number => ((envelopeKb * 1024 - ENVELOPE_OVERHEAD) * 3) / 4;
 
 /** Sends it in pieces as large as the host takes. Input that breaks off is given no end, so it never looks whole. */
-export async function sendInput(client: Client, shell: Shell, input: Readable, signal: AbortSignal): Promise<void> {
+async function sendInput(client: Client, shell: Shell, input: Readable, signal: AbortSignal): Promise<void> {
   let held: Buffer[] = [];
   let size = 0;
   let pieceBytes = dataBytesIn(ENVELOPE_KB.least);
@@ -111,7 +111,7 @@ async function* chunksOf(input: Readable): AsyncGenerator<Buffer> {
 }
 
 /** Polls until the command has ended, no faster than `sink` takes what is printed. */
-export async function receiveOutput(shell: Shell, sink: Writable | undefined, signal: AbortSignal): Promise<Output> {
+async function receiveOutput(shell: Shell, sink: Writable | undefined, signal: AbortSignal): Promise<Output> {
   const streams = { stdout: new PassThrough(), stderr: new PassThrough() };
   const poll = async (): Promise<number> => {
     for (;;) {

@@ -11,7 +11,7 @@ import { createWorld } from "../../support/world.ts";
 const VENDORS = ["digitalOcean", "controlPlane"] as const;
 export type Simulators = Record<(typeof VENDORS)[number], object>;
 
-export const KEYS: { login: Pair; hosts: Pair[] } = JSON.parse(
+const KEYS: { login: Pair; hosts: Pair[] } = JSON.parse(
   readFileSync(new URL("../stores/ssh-keys.json", import.meta.url), "utf8"),
 );
 type Pair = { private: string; public: string };

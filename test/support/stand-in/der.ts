@@ -1,6 +1,6 @@
 /** Just enough of ASN.1's DER encoding for a certificate. Node can read certificates, but cannot make them. */
 
-export function element(tag: number, ...parts: Buffer[]): Buffer {
+function element(tag: number, ...parts: Buffer[]): Buffer {
   const body = Buffer.concat(parts);
   const size = body.length;
   const length = size < 0x80 ? [size] : size < 0x100 ? [0x81, size] : [0x82, size >> 8, size & 0xff];

@@ -17,7 +17,7 @@ export async function reset(session: HostSession, id: string): Promise<ActResult
 }
 
 /** The mark goes last, after the hooks, so that whatever is cut off is done again. */
-export async function wipe(session: HostSession, host: HostRecord): Promise<void> {
+async function wipe(session: HostSession, host: HostRecord): Promise<void> {
   const keepsMark = Boolean(host.resetHooks?.after?.length);
   const remedy = "Reboot the host, then carry on with: slipway reconcile";
   await session.remote.run(host, {

@@ -1,4 +1,5 @@
 import type { K0sSpec } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { listSome } from "../../../../schemas/values/words.ts";
 import type { ProviderPlan, Stage } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, type HostRecord, isController, type Memo, runsWorkloads } from "../memo.ts";
@@ -116,6 +117,5 @@ function healthProblems(topology: Topology): string | undefined {
       (host) => certificateProblem(host) ?? lostAddress(host, topology) ?? healthProblem(host, topology) ?? [],
     ),
   ];
-  if (problems.length === 0) return undefined;
-  return `Installed, but ${problems.slice(0, 3).join(", ")}${problems.length > 3 ? ` and ${problems.length - 3} more` : ""}`;
+  return problems.length > 0 ? `Installed, but ${listSome(problems, 3)}` : undefined;
 }

@@ -22,7 +22,7 @@ export async function listBackups({ backups }: Ports, ref: Ref): Promise<Backup[
 }
 
 /** The backup that an unfinished restore needs, and that nothing may delete. */
-export async function backupInUse({ store }: Ports, ref: Ref): Promise<Archive | undefined> {
+async function backupInUse({ store }: Ports, ref: Ref): Promise<Archive | undefined> {
   const stored = await store.resources.get(ref);
   return stored && !stateOf(stored).isConverged
     ? restoreSchema.optional().parse(stored.desired.restore)?.from

@@ -56,7 +56,7 @@ export interface ServiceKeyRecord {
 }
 
 export const serviceKeyIn = (store: Store): Records<"service", ServiceKeyRecord> => store.recordsNamed("ssh-key");
-export const hostKeysIn = (store: Store): Records<"accepted", HostKeyChange[]> => store.recordsNamed("host-keys");
+const hostKeysIn = (store: Store): Records<"accepted", HostKeyChange[]> => store.recordsNamed("host-keys");
 
 /**
  * From now on, wherever `expected` is pinned for that host, only `presented` will do. The pins themselves are in
