@@ -10,11 +10,11 @@ import { type Runtime, startRuntime } from "../../local/embedded/runtime.ts";
 import type { LocalStorage } from "../../local/embedded/storage.ts";
 import {
   CPLN_TOKEN,
-  type CplnSimulatorOptions as CplnOptions,
+  type CplnSimulatorOptions,
   startControlPlaneSimulator,
 } from "../../local/simulators/controlplane/index.ts";
 import {
-  type CplnSimulatorOptions,
+  type DoSimulatorOptions,
   SIMULATOR_TOKEN,
   startDigitalOceanSimulator,
 } from "../../local/simulators/digitalocean/index.ts";
@@ -31,8 +31,8 @@ import {
 import { memoryTable } from "./memory-stores.ts";
 
 export interface WorldOptions {
-  digitalOcean?: CplnSimulatorOptions;
-  controlPlane?: CplnOptions;
+  digitalOcean?: DoSimulatorOptions;
+  controlPlane?: CplnSimulatorOptions;
   hosts?: number;
   clock?: SkippingClock;
   fleet?: FleetOptions;
