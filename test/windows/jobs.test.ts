@@ -158,7 +158,7 @@ it("uses nothing in any script that Windows PowerShell 5.1 lacks", () => {
   const preflight = { args: setup.args, runsSysinfo: true, needsCgroupV2: true };
   const download = { url: "http://127.0.0.1:1/k0s.exe", digest: undefined, variables: [] };
   const jobs: Record<Exclude<keyof Host, "readSurvey">, Job[]> = {
-    survey: [host.survey({ files: [aFile("a")] })],
+    survey: [host.facts({ files: [aFile("a")] })],
     prepare: [host.prepare(undefined), host.prepare({ content: download, version: NEXT, stages: false })],
     adopt: [host.adopt("", "{}")],
     place: [undefined, upload(Buffer.from("")), { text: "" }].map((content) => host.place(aFile("a"), content)),

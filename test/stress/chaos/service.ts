@@ -4,7 +4,7 @@ import { withUseMarks } from "../../../lambdas/engine/gc/markers.ts";
 import type { ExecutionState } from "../../../lambdas/engine/loop/execution.ts";
 import type { Ports, RolloutRun, RunInput, SweepStart } from "../../../lambdas/engine/ports.ts";
 import type { Providers } from "../../../lambdas/engine/provider.ts";
-import type { RolloutTurn } from "../../../lambdas/engine/rollouts/advance.ts";
+import type { RolloutExecutionState } from "../../../lambdas/engine/rollouts/advance.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
 import type { SweepRound } from "../../../lambdas/engine/sweep/scan.ts";
 import { type StepEvent, workerHandler } from "../../../lambdas/engine/worker.ts";
@@ -116,10 +116,10 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
   }
 
   async function rollOut(input: RolloutRun): Promise<void> {
-    for (let turn = await task<RolloutTurn>("advanceRollout", input); turn.more; ) {
+    for (let turn = await task<RolloutExecutionState>("advanceRollout", input); turn.more; ) {
       await scheduler.sleep(turn.waitSeconds * 1000);
       await Promise.allSettled(turn.batches.map((batch) => task("check", batch)));
-      turn = await task<RolloutTurn>("advanceRollout", turn);
+      turn = await task<RolloutExecutionState>("advanceRollout", turn);
     }
   }
 
