@@ -157,8 +157,8 @@ it("uses nothing in any script that Windows PowerShell 5.1 lacks", () => {
   const setup = { args: ["worker"], config: "", variables: [], installed: "{}" };
   const preflight = { args: setup.args, runsSysinfo: true, needsCgroupV2: true };
   const download = { url: "http://127.0.0.1:1/k0s.exe", digest: undefined, variables: [] };
-  const jobs: Record<Exclude<keyof Host, "readSurvey">, Job[]> = {
-    survey: [host.facts({ files: [aFile("a")] })],
+  const jobs: Record<Exclude<keyof Host, "parseFacts">, Job[]> = {
+    facts: [host.facts({ files: [aFile("a")] })],
     prepare: [host.prepare(undefined), host.prepare({ content: download, version: NEXT, stages: false })],
     adopt: [host.adopt("", "{}")],
     place: [undefined, upload(Buffer.from("")), { text: "" }].map((content) => host.place(aFile("a"), content)),

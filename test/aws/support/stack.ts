@@ -130,7 +130,7 @@ export async function deployedStack(moto: Moto, { name, region, outputs }: Deplo
     async skipGracePeriod() {
       const table = dynamoTable(new DynamoDBClient(config), all("AWS::DynamoDB::Table")[0]!.id);
       const { markers, schedule } = gcStoreIn(table, s3Blobs(new S3Client(config), all("AWS::S3::Bucket")[0]!.id));
-      for (const key of (await notices.all()).keys()) await notices.update(key, () => ({ since: 0 }));
+      for (const key of (await markers.all()).keys()) await markers.update(key, () => ({ since: 0 }));
       await schedule.update("latest", () => undefined);
     },
 
