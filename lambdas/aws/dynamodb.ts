@@ -10,8 +10,8 @@ import {
 import * as z from "zod";
 import type { Page } from "../../schemas/api/bodies.ts";
 import { InvalidInputError } from "../engine/errors.ts";
-
 import type { Item, Key, Table } from "../engine/store/table.ts";
+import { unlessNamed } from "./errors.ts";
 
 export const HISTORY_INDEX = "history";
 const PAGE_SIZE = 100;
@@ -85,14 +85,8 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
   };
 }
 
-async function succeeds(write: Promise<unknown>): Promise<boolean> {
-  try {
-    await write;
-    return true;
-  } catch (error) {
-    if (error instanceof Error && error.name === "ConditionalCheckFailedException") return false;
-    throw error;
-  }
+async function succeeds(write: Promise<object>): Promise<boolean> {
+  return (await unlessNamed("ConditionalCheckFailedException", write)) !== undefined;
 }
 
 function toKey({ pk, sk }: Key): Attributes {

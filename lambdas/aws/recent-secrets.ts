@@ -1,5 +1,6 @@
 import { MINUTE, SECOND } from "../engine/clock.ts";
 import { TransientError } from "../engine/errors.ts";
+import { readAll } from "../engine/listing.ts";
 import type { Clock, Vault } from "../engine/ports.ts";
 import { type Blobs, documentsIn } from "../engine/store/documents.ts";
 import { recordsIn } from "../engine/store/records.ts";
@@ -59,15 +60,10 @@ export function withRecentWrites(vault: Vault, table: Table, blobs: Blobs, clock
     },
     async list(prefix) {
       const names = new Set(await vault.list(prefix));
-      let cursor: string | undefined;
-      do {
-        const { items, next } = await table.list(RECENT_SECRETS, prefix, cursor);
-        for (const item of items) {
-          const write = await writes.decode(item);
-          if (isRecent(write)) names[write.exists ? "add" : "delete"](item.sk.slice(prefix.length));
-        }
-        cursor = next;
-      } while (cursor !== undefined);
+      for (const item of await readAll((cursor) => table.list(RECENT_SECRETS, prefix, cursor))) {
+        const write = await writes.decode(item);
+        if (isRecent(write)) names[write.exists ? "add" : "delete"](item.sk.slice(prefix.length));
+      }
       return [...names].sort();
     },
   };

@@ -14,11 +14,12 @@ import type { Collectable } from "../engine/gc/ports.ts";
 import { isDigest } from "../engine/ids.ts";
 import type { Backups, Uploads } from "../engine/ports.ts";
 import type { Blobs } from "../engine/store/documents.ts";
+import { unlessNamed } from "./errors.ts";
 
 const GRANT_SECONDS = 15 * 60;
 const CHECKSUM_HEADER = "x-amz-checksum-sha256";
 
-function s3Shelf(client: S3Client, Bucket: string, Prefix: string): Collectable {
+function collectableUnder(client: S3Client, Bucket: string, Prefix: string): Collectable {
   return {
     async list() {
       const names: string[] = [];
@@ -41,34 +42,21 @@ export function s3Blobs(client: S3Client, Bucket: string): Blobs {
     return (await Body?.transformToString()) ?? "";
   };
   return {
-    ...s3Shelf(client, Bucket, "documents/"),
+    ...collectableUnder(client, Bucket, "documents/"),
     async put(digest, content) {
       await client.send(new PutObjectCommand({ ...at(digest), Body: content, ContentType: "application/json" }));
     },
     get,
-    find: (digest) =>
-      get(digest).catch((error: unknown) => {
-        if (error instanceof Error && error.name === "NoSuchKey") return undefined;
-        throw error;
-      }),
+    find: (digest) => unlessNamed("NoSuchKey", get(digest)),
   };
 }
 
 export function s3Uploads(client: S3Client, Bucket: string): Uploads {
   const at = (digest: string): { Bucket: string; Key: string } => ({ Bucket, Key: `uploads/${digest}` });
   return {
-    ...s3Shelf(client, Bucket, "uploads/"),
+    ...collectableUnder(client, Bucket, "uploads/"),
 
-    async has(digest) {
-      try {
-        await client.send(new HeadObjectCommand(at(digest)));
-        return true;
-      } catch (error) {
-        if (error instanceof Error && error.name === "NotFound") return false;
-        throw error;
-      }
-    },
-
+    has: (digest) => unlessNamed("NotFound", client.send(new HeadObjectCommand(at(digest)))).then(Boolean),
     open: async (digest) => (await client.send(new GetObjectCommand(at(digest)))).Body as Readable,
 
     async grant({ sha256, size }) {

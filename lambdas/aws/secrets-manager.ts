@@ -10,6 +10,7 @@ import {
   type SecretsManagerClient,
 } from "@aws-sdk/client-secrets-manager";
 import type { Vault } from "../engine/ports.ts";
+import { isNamed, unlessNamed } from "./errors.ts";
 
 /** A name that ends in a hyphen and six characters is mistaken for an ARN's suffix, so none ends in the user's text. */
 const SUFFIX = "/value";
@@ -22,8 +23,6 @@ interface Settings {
   kmsKeyId: string | undefined;
 }
 
-const isNamed = (error: unknown, name: string): boolean => error instanceof Error && error.name === name;
-
 /**
  * Every write is its own command, to which the SDK gives a fresh request token and keeps it for its retries. So a
  * repeat is harmless, and no token ever meets a second value.
@@ -32,13 +31,10 @@ export function secretsManagerVault(client: SecretsManagerClient, { prefix, kmsK
   const idOf = (name: string): string => `${prefix}${name}${SUFFIX}`;
 
   const stateOf = async (name: string): Promise<"live" | "deleted" | "missing"> => {
-    try {
-      const { DeletedDate } = await client.send(new DescribeSecretCommand({ SecretId: idOf(name) }));
-      return DeletedDate ? "deleted" : "live";
-    } catch (error) {
-      if (isNamed(error, "ResourceNotFoundException")) return "missing";
-      throw error;
-    }
+    const command = new DescribeSecretCommand({ SecretId: idOf(name) });
+    const secret = await unlessNamed("ResourceNotFoundException", client.send(command));
+    if (secret === undefined) return "missing";
+    return secret.DeletedDate ? "deleted" : "live";
   };
 
   const write = async (
@@ -50,12 +46,8 @@ export function secretsManagerVault(client: SecretsManagerClient, { prefix, kmsK
     const SecretId = idOf(name);
     const state = await stateOf(name);
     if (state === "missing") {
-      try {
-        await client.send(new CreateSecretCommand({ Name: SecretId, SecretString, KmsKeyId: kmsKeyId }));
-        return;
-      } catch (error) {
-        if (!isNamed(error, "ResourceExistsException")) throw error;
-      }
+      const command = new CreateSecretCommand({ Name: SecretId, SecretString, KmsKeyId: kmsKeyId });
+      if (await unlessNamed("ResourceExistsException", client.send(command))) return;
     }
     // A deleted name stays taken for the recovery window.
     if (state === "deleted") await client.send(new RestoreSecretCommand({ SecretId }));

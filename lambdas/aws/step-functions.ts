@@ -2,6 +2,7 @@ import { type SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { randomId } from "../engine/ids.ts";
 import type { RunInput, Workflows } from "../engine/ports.ts";
+import { unlessNamed } from "./errors.ts";
 
 export function stepFunctionsWorkflows(
   client: SFNClient,
@@ -9,12 +10,9 @@ export function stepFunctionsWorkflows(
   logGroup: string,
 ): Workflows {
   const start = async (stateMachineArn: string, name: string, input: object): Promise<void> => {
-    try {
-      await client.send(new StartExecutionCommand({ stateMachineArn, name, input: JSON.stringify(input) }));
-    } catch (error) {
-      // The SDK repeated a start whose reply was lost, and that execution has ended already.
-      if (!(error instanceof Error && error.name === "ExecutionAlreadyExists")) throw error;
-    }
+    const command = new StartExecutionCommand({ stateMachineArn, name, input: JSON.stringify(input) });
+    // The SDK may repeat a start whose reply was lost, after that execution has ended.
+    await unlessNamed("ExecutionAlreadyExists", client.send(command));
   };
   return {
     startReconcile: (input) => start(arns.reconcile, input.runId, input),

@@ -1,6 +1,5 @@
 import { relationsOf } from "../../schemas/kinds/dependencies.ts";
-import type { Resource } from "../../schemas/kinds/resource.ts";
-import { credentialOf } from "../../schemas/kinds/resource.ts";
+import { credentialOf, type Resource } from "../../schemas/kinds/resource.ts";
 import type { Desired } from "./records.ts";
 
 /** What applying `resource`, which is stored as `revision`, asks for. */

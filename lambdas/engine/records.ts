@@ -5,6 +5,7 @@ import type { Relations } from "../../schemas/kinds/dependencies.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { Policy } from "../../schemas/kinds/resource.ts";
 import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
+import { randomId } from "./ids.ts";
 import type { TaskRequest } from "./provider.ts";
 
 // What is stored. Times are milliseconds since the epoch, and a digest names a blob by its SHA-256.
@@ -245,4 +246,9 @@ export function taskOf({ type, createdAt, keyTrial, desired }: OperationRecord):
 /** The credential for checks and deletion. A newer spec may name one that has never worked. */
 export function appliedCredential({ applied, desired }: ResourceRecord): CredentialRef | undefined {
   return (applied ?? desired).credential;
+}
+
+export function newResource({ kind, name }: Ref, desired: Desired, now: number): ResourceRecord {
+  const status = { phase: "Pending", generation: 0, message: "Accepted" } as const;
+  return { kind, name, uid: randomId(), createdAt: now, generation: 1, desired, status, outputs: {} };
 }

@@ -5,6 +5,7 @@ import {
 } from "@aws-sdk/client-cloudformation";
 import { GetFunctionConfigurationCommand, LambdaClient } from "@aws-sdk/client-lambda";
 import type { CloudFormationCustomResourceEvent } from "aws-lambda";
+import { unlessNamed } from "../aws/errors.ts";
 
 type Event = CloudFormationCustomResourceEvent<GuardedSettings & { sshWorker: string; giveUp?: string[] }>;
 
@@ -42,13 +43,9 @@ async function deployedIn(
   StackName: string,
   LogicalResourceId: string,
 ): Promise<GuardedSettings> {
-  const found = await stacks
-    .send(new DescribeStackResourceCommand({ StackName, LogicalResourceId }))
-    .catch((error: unknown) => {
-      // Slipway is being added to a stack that exists.
-      if (error instanceof Error && error.name === "ValidationError") return undefined;
-      throw error;
-    });
+  const command = new DescribeStackResourceCommand({ StackName, LogicalResourceId });
+  // There is no such resource when Slipway is added to a stack that exists.
+  const found = await unlessNamed("ValidationError", stacks.send(command));
   const FunctionName = found?.StackResourceDetail?.PhysicalResourceId;
   if (!FunctionName) return {};
   const worker = await new LambdaClient(CLIENT).send(new GetFunctionConfigurationCommand({ FunctionName }));

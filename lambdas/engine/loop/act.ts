@@ -8,6 +8,7 @@ import { vaultName } from "../secrets.ts";
 import { type ActionRunner, attempt } from "./attempt.ts";
 import { advance, type ExecutionState } from "./execution.ts";
 import { type StepScope, targetOf } from "./observe.ts";
+import { conclude } from "./proceed.ts";
 import { StepLog } from "./step-log.ts";
 
 /** No call starts after this. One may then take 10 minutes, which keeps the step inside Lambda's 15. */
@@ -51,13 +52,8 @@ export async function actStep(scope: StepScope): Promise<ExecutionState> {
   // The plan step ends a cancelled operation.
   if (cancelled.size > 0) return advance(execution, "plan");
   const failure = combine(unfinished.flatMap((step) => step.failure ?? []));
-  await lease.conclude(
-    failed(
-      failure,
-      unfinished.every(({ isTransient }) => isTransient),
-    ),
-  );
-  return advance(execution, "finish");
+  const isTransient = unfinished.every((step) => step.isTransient);
+  return conclude(scope, failed(failure, isTransient));
 }
 
 /** One action's failure does not stop the others of its stage: they do not depend on it. */

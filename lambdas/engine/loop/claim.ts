@@ -16,15 +16,8 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
   const { operationId, runId } = input;
   const operation = await store.operations.get(operationId);
   const worker = operation ? KINDS[operation.resource.kind].worker : MAIN_WORKER;
-  const execution = (next: ExecutionState["next"]): ExecutionState => ({
-    operationId,
-    runId,
-    worker,
-    next,
-    waitSeconds: 0,
-    count: 0,
-  });
-  if (operation === undefined) return execution("stop");
+  const start = { operationId, runId, worker, waitSeconds: 0, count: 0 };
+  if (operation === undefined) return { ...start, next: "stop" };
 
   if (!operation.preview) {
     const resource = await store.resources.update(
@@ -34,7 +27,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
     if (resource?.active?.lease.runId !== runId) {
       // The active operation's lease may have expired, so it is restarted.
       if (resource?.active) await dispatch(ports, resource);
-      return execution("stop");
+      return { ...start, next: "stop" };
     }
   }
 
@@ -48,7 +41,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
       steps: steps.map((step) => ({ ...step, isEarlier: true })),
     };
   });
-  return execution(started?.outcome ? "finish" : "plan");
+  return { ...start, next: started?.outcome ? "finish" : "plan" };
 }
 
 function withLeaseTaken(resource: ResourceRecord, { operationId, runId }: RunInput, now: number): ResourceRecord {

@@ -30,13 +30,8 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
     if (isRemoval) return afterRemoval(stored, outcome.finishedAt);
     // An operation that failed while it was being cancelled counts as cancelled, so that it is not retried.
     const cancel = outcome.state === "Succeeded" ? undefined : stored.active?.cancel;
-    if (cancel)
-      return afterCancellation(
-        stored,
-        operation,
-        { ...cancelled(cancel.by), finishedAt: outcome.finishedAt },
-        fallback,
-      );
+    const ending = cancel && { ...cancelled(cancel.by), finishedAt: outcome.finishedAt };
+    if (ending) return afterCancellation(stored, operation, ending, fallback);
     return afterOutcome(stored, operation, outcome);
   });
   if (outcome) {

@@ -43,11 +43,8 @@ export function storePlan({ ports, session }: StepScope, plan: Plan): Promise<st
   return ports.store.documents.put(session.redactor.redact(plan));
 }
 
-async function begin(
-  { ports, lease, execution }: StepScope,
-  stages: Stage[],
-  shownPlan: string,
-): Promise<ExecutionState> {
+async function begin(scope: StepScope, stages: Stage[], shownPlan: string): Promise<ExecutionState> {
+  const { ports, lease, execution } = scope;
   const { steps, run, type } = lease.operation;
   const actions = actionsOf({ stages });
   const finishedAt = new Map(steps.map((step) => [step.key, step.isEarlier ? undefined : step.finishedAt]));
@@ -58,10 +55,7 @@ async function begin(
     return advance(execution, "plan", SETTLING_POLL_SECONDS);
   }
   const stuck = returned ?? (rounds > MOST_ROUNDS ? actions[0] : undefined);
-  if (stuck) {
-    await lease.conclude(failed(notConverging(stuck)));
-    return advance(execution, "finish");
-  }
+  if (stuck) return conclude(scope, failed(notConverging(stuck)));
 
   const pending = ({ key, summary, host, upkeep }: PlannedAction): StepRecord => ({
     key,

@@ -44,15 +44,8 @@ export function reconcileSteps(ports: Ports, providers: Providers): ReconcileSte
       const { resource, desired, outcome, preview } = lease.operation;
       if (outcome) return advance(execution, "finish");
       try {
-        const within = preview ? "preview" : "step";
-        const session = new ProviderSession(
-          ports,
-          providers,
-          resource.kind,
-          desired.credential,
-          within,
-          taskOf(lease.operation),
-        );
+        const [within, task] = [preview ? "preview" : "step", taskOf(lease.operation)] as const;
+        const session = new ProviderSession(ports, providers, resource.kind, desired.credential, within, task);
         return await session.guard(() => step({ ports, lease, session, execution }));
       } catch (error) {
         if (!(error instanceof SlipwayError)) throw error;

@@ -1,8 +1,8 @@
 import { withoutPendingFields } from "../desired.ts";
-import { randomId } from "../ids.ts";
 import {
   type Desired,
   isSubmission,
+  newResource,
   type OperationRecord,
   type ResourceRecord,
   type Status,
@@ -18,19 +18,7 @@ import { startedSteps } from "./step-log.ts";
 export function afterRemoval(resource: ResourceRecord, now: number): ResourceRecord | undefined {
   const { kind, name, generation, desired, queued, pause } = resource;
   if (queued === undefined) return undefined;
-  const status = { phase: "Pending", generation: 0, message: "Accepted" } as const;
-  return {
-    kind,
-    name,
-    uid: randomId(),
-    createdAt: now,
-    generation,
-    desired: { ...desired, previous: undefined },
-    queued,
-    pause,
-    status,
-    outputs: {},
-  };
+  return { ...newResource({ kind, name }, { ...desired, previous: undefined }, now), generation, queued, pause };
 }
 
 export function afterOutcome(

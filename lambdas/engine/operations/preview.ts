@@ -10,10 +10,8 @@ import { propose } from "./proposal.ts";
 
 /** Says what a change would do, and writes nothing to the resource. */
 export async function planPreview(scope: StepScope, stored: ResourceRecord | undefined): Promise<ExecutionState> {
-  const {
-    ports,
-    lease: { operation },
-  } = scope;
+  const { ports } = scope;
+  const { operation } = scope.lease;
   const dependencies = await findBlockers(ports, operation);
   const found = await observeAndPlan(scope, stored);
   if (found.presence === "unreadable") return retryOrFail(scope, found);

@@ -5,9 +5,16 @@ import { type Resource, refOf } from "../../../schemas/kinds/resource.ts";
 import { desiredOf, withoutOneTimeFields } from "../desired.ts";
 import { startRun } from "../dispatch.ts";
 import { ConflictError, PreconditionFailedError } from "../errors.ts";
-import { newOperationId, randomId } from "../ids.ts";
+import { newOperationId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { type Desired, isProtected, isSameRequest, type OperationRecord, type ResourceRecord } from "../records.ts";
+import {
+  type Desired,
+  isProtected,
+  isSameRequest,
+  newResource,
+  type OperationRecord,
+  type ResourceRecord,
+} from "../records.ts";
 import { holdOn, holdOnSet, leaveToRollout, pendingMembers, type RolloutHold } from "../rollouts/holds.ts";
 import { openChangesIn, refuseIfCyclic, refuseIfInUse } from "../rules/dependencies.ts";
 import { refuseIfPlanOutdated } from "../rules/review.ts";
@@ -172,9 +179,4 @@ export function withDesired(stored: ResourceRecord, desired: Desired): ResourceR
     ? { ...stored, desired: { ...stored.desired, after: desired.after } }
     : withoutStaleAnnouncement({ ...stored, desired: { ...desired, previous }, generation: stored.generation + 1 });
   return { ...next, setbacks: undefined };
-}
-
-export function newResource({ kind, name }: Ref, desired: Desired, now: number): ResourceRecord {
-  const status = { phase: "Pending", generation: 0, message: "Accepted" } as const;
-  return { kind, name, uid: randomId(), createdAt: now, generation: 1, desired, status, outputs: {} };
 }

@@ -10,8 +10,7 @@ import type { InputOf } from "../input.ts";
 import { hasBackupSince } from "../plan/backups.ts";
 import { runHooks } from "./hooks.ts";
 import { TRANSFER_SECONDS } from "./prepare.ts";
-import type { HostSession } from "./session.ts";
-import { configText } from "./session.ts";
+import { configText, type HostSession } from "./session.ts";
 
 const SCRATCH = sh`scratch=$(mktemp -d); trap 'rm -rf "$scratch"' EXIT`;
 

@@ -4,8 +4,7 @@ import { digestOf } from "../../../engine/ids.ts";
 import { withValuesAsText } from "../secrets.ts";
 import { action, type HostAction } from "./actions.ts";
 import { hasDynamicConfig, NODE_CONFIG } from "./settings.ts";
-import type { Topology } from "./topology.ts";
-import { remainingController } from "./topology.ts";
+import { remainingController, type Topology } from "./topology.ts";
 
 function manifestsOf(spec: Topology["spec"]): unknown[] {
   return [...(hasDynamicConfig(spec) ? [clusterWideConfig(spec)] : []), ...(spec.manifests ?? [])];

@@ -5,8 +5,7 @@ import { isController, runsWorkloads } from "../memo.ts";
 import { isDualStack, nodeAddresses } from "./addresses.ts";
 import { blocksKubeRouter, isBalancingUnspecified, nodeLocalBalancerFor } from "./defaults.ts";
 import { settingsOf, type WantedHost } from "./settings.ts";
-import type { Topology } from "./topology.ts";
-import { problemsOf } from "./topology.ts";
+import { problemsOf, type Topology } from "./topology.ts";
 
 // What is wrong with the network between the hosts, or would be.
 

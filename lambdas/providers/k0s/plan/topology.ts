@@ -22,7 +22,7 @@ export interface DepartingHost {
 }
 
 /** The hosts, sorted by their part in the plan. Every phase reads it. */
-export interface Topology {
+export interface Topology extends Pick<Facts, "version" | "database" | "hasNewManifestSecrets" | "chartValues"> {
   target: ClusterTarget;
   /** With the defaults filled in. */
   spec: K0sSpec;
@@ -30,10 +30,6 @@ export interface Topology {
   shownDefaults: Change[];
   releases: ReleaseSettings;
   mark: string;
-  version: string | undefined;
-  database: Facts["database"];
-  hasNewManifestSecrets: boolean;
-  chartValues: Facts["chartValues"];
   /** The wanted hosts that answer, in the spec's order. Each is a member or a newcomer. */
   hosts: WantedHost[];
   members: WantedHost[];
@@ -105,16 +101,13 @@ export function buildTopology(
   if (founder === undefined || leader === undefined) throw new Error("A cluster without a controller was accepted.");
   const newcomers = hosts.filter((host) => !members.includes(host));
   return {
+    ...observed,
     target,
     spec,
     defaults,
     shownDefaults: defaultChanges(written, defaults),
     releases,
     mark,
-    version: observed.version,
-    database: observed.database,
-    hasNewManifestSecrets: observed.hasNewManifestSecrets,
-    chartValues: observed.chartValues,
     hosts,
     members,
     newcomers,

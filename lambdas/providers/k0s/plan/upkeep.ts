@@ -3,8 +3,7 @@ import { kubeconfigSource } from "../input.ts";
 import { action, type HostAction } from "./actions.ts";
 import type { Restart } from "./restarts.ts";
 import { serverUrl } from "./settings.ts";
-import type { Topology } from "./topology.ts";
-import { remainingController } from "./topology.ts";
+import { remainingController, type Topology } from "./topology.ts";
 
 export function endpointOf({ spec, founder }: Topology): string {
   return serverUrl(spec.k0s.config, founder.ssh.address);

@@ -2,8 +2,7 @@ import { posix } from "node:path";
 import { randomId } from "../../../../engine/ids.ts";
 import type { Mark } from "../../../../engine/provider.ts";
 import { type Script, sh } from "../../../../vendors/ssh/script.ts";
-import type { HostRecord } from "../../memo.ts";
-import { markText } from "../../memo.ts";
+import { type HostRecord, markText } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
 import type { Delivery, Job } from "../host.ts";
 import {

@@ -1,8 +1,7 @@
 import { SlipwayError } from "../../../../engine/errors.ts";
 import type { Mark } from "../../../../engine/provider.ts";
 import { ps } from "../../../../vendors/ssh/powershell.ts";
-import type { HostRecord } from "../../memo.ts";
-import { markText } from "../../memo.ts";
+import { type HostRecord, markText } from "../../memo.ts";
 import type { FactOptions, MachineFacts } from "../facts.ts";
 import type { Job } from "../host.ts";
 import { describeFiles, readFileLines } from "./files.ts";

@@ -1,8 +1,7 @@
 import type { Mark } from "../../../../engine/provider.ts";
 import { type PowerShell, ps } from "../../../../vendors/ssh/powershell.ts";
 import { TRY_AGAIN } from "../../../../vendors/ssh/remote.ts";
-import type { HostRecord } from "../../memo.ts";
-import { markText } from "../../memo.ts";
+import { type HostRecord, markText } from "../../memo.ts";
 import { HELPERS } from "./helpers.ts";
 
 export const NOTES_FOLDER = String.raw`C:\etc\k0s\slipway`;

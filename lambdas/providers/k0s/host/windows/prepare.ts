@@ -1,8 +1,7 @@
 import { randomId } from "../../../../engine/ids.ts";
 import type { Mark } from "../../../../engine/provider.ts";
 import { asTexts, type PowerShell, ps } from "../../../../vendors/ssh/powershell.ts";
-import type { HostRecord } from "../../memo.ts";
-import { markText } from "../../memo.ts";
+import { type HostRecord, markText } from "../../memo.ts";
 import { checksumsOf } from "../../releases.ts";
 import type { Delivery, Job } from "../host.ts";
 import { receiving } from "./files.ts";

@@ -12,8 +12,7 @@ import { primaryFamilyOf } from "../addresses.ts";
 import { storageOf } from "../backups.ts";
 import { malformedIn } from "../node-flags.ts";
 import { nodeName, type WantedHost } from "../settings.ts";
-import type { Topology } from "../topology.ts";
-import { problemsOf } from "../topology.ts";
+import { problemsOf, type Topology } from "../topology.ts";
 
 // Refusals of hosts that cannot be this cluster's.
 

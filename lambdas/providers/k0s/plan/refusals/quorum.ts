@@ -1,8 +1,7 @@
 import type { Problem } from "../../../../../schemas/api/problem.ts";
 import { isController } from "../../memo.ts";
 import type { Restart } from "../restarts.ts";
-import type { Topology } from "../topology.ts";
-import { problemsOf, type Refusal } from "../topology.ts";
+import { problemsOf, type Refusal, type Topology } from "../topology.ts";
 
 // Refusals of work that has to wait for a host that is down.
 

@@ -8,8 +8,7 @@ import { architectureOf } from "../../releases.ts";
 import { lacksEnvoy, nodeLocalBalancerIn } from "../defaults.ts";
 import { isDisabled } from "../ports.ts";
 import { nodeName, type WantedHost } from "../settings.ts";
-import type { Topology } from "../topology.ts";
-import { problemsOf } from "../topology.ts";
+import { problemsOf, type Topology } from "../topology.ts";
 
 const FIRST_MINOR_FOR_WINDOWS = 34;
 
