@@ -30,6 +30,12 @@ export interface ApiRoute {
   replyType?: string;
 }
 
+type Details = Omit<ApiRoute, "method" | "path" | "permission">;
+
+export function route<const D extends Details>(method: Method, path: string, permission: Permission, details: D) {
+  return { method, path, permission, ...details };
+}
+
 export const PATH_PARAMETER = /\{(\w+)\}/g;
 
 export function isInPath({ path }: ApiRoute, parameter: string): boolean {

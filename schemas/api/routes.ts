@@ -38,7 +38,7 @@ import {
 import { QUERIES } from "./queries.ts";
 import { revisionDocumentSchema, revisionSchema } from "./revisions.ts";
 import { rolloutIdSchema, rolloutMemberSchema, rolloutRequestSchema, rolloutSchema } from "./rollouts.ts";
-import type { ApiRoute, Permission } from "./route.ts";
+import { type ApiRoute, type Permission, route } from "./route.ts";
 
 const returns = <Reply extends z.ZodType>(reply: Reply) => ({ status: 200, reply }) as const;
 const startsOperation = { status: 202, reply: operationSchema } as const;
@@ -50,7 +50,7 @@ const deletionBody = { body: z.array(refSchema).optional(), rawBody: true } as c
 function permissionCheck(permission: Permission) {
   const path = `/v1/permissions/${permission.replace(" ", "-")}`;
   const summary = `Succeed if the caller has the ${permission} permission.`;
-  return { method: "GET", path, summary, permission, status: 204 } as const;
+  return route("GET", path, permission, { summary, status: 204 });
 }
 
 /**
@@ -58,418 +58,274 @@ function permissionCheck(permission: Permission) {
  * allow-list and the client are derived from this table.
  */
 export const ROUTES = {
-  getService: {
-    method: "GET",
-    path: "/v1/service",
+  getService: route("GET", "/v1/service", "viewer", {
     summary: "Identify the service.",
-    permission: "viewer",
     console: true,
     ...returns(serviceInfoSchema),
-  },
-  getHealth: {
-    method: "GET",
-    path: "/v1/health",
+  }),
+  getHealth: route("GET", "/v1/health", "viewer", {
     summary: "Say whether the schedule runs.",
-    permission: "viewer",
     ...returns(healthSchema),
-  },
-  listResources: {
-    method: "GET",
-    path: "/v1/resources",
+  }),
+  listResources: route("GET", "/v1/resources", "viewer", {
     summary: "List resources, without their specs.",
-    permission: "viewer",
     console: true,
     parameters: { cursor, kind: kindFilter },
     ...returns(pageOf(resourceSummarySchema)),
-  },
-  getResource: {
-    method: "GET",
-    path: "/v1/resources/{kind}/{name}",
+  }),
+  getResource: route("GET", "/v1/resources/{kind}/{name}", "viewer", {
     summary: "Read a resource.",
-    permission: "viewer",
     console: true,
     parameters: ref,
     ...returns(resourceViewSchema),
-  },
-  listOperations: {
-    method: "GET",
-    path: "/v1/resources/{kind}/{name}/operations",
+  }),
+  listOperations: route("GET", "/v1/resources/{kind}/{name}/operations", "viewer", {
     summary: "List a resource's operations, newest first.",
-    permission: "viewer",
     console: true,
     parameters: { ...ref, cursor },
     ...returns(pageOf(operationSummarySchema)),
-  },
-  getOperation: {
-    method: "GET",
-    path: "/v1/operations/{id}",
+  }),
+  getOperation: route("GET", "/v1/operations/{id}", "viewer", {
     summary: "Read an operation, with its plan and progress.",
-    permission: "viewer",
     console: true,
     parameters: { id: z.string().max(64) },
     ...returns(operationSchema),
-  },
-  getKubeconfig: {
-    method: "GET",
-    path: "/v1/kubeconfigs/{kind}/{name}",
+  }),
+  getKubeconfig: route("GET", "/v1/kubeconfigs/{kind}/{name}", "kubeconfig reader", {
     summary: "Read a cluster's kubeconfig. Each read is logged with its caller.",
-    permission: "kubeconfig reader",
     parameters: ref,
     ...returns(z.string()),
     replyType: "application/yaml",
-  },
-  listRevisions: {
-    method: "GET",
-    path: "/v1/resources/{kind}/{name}/revisions",
+  }),
+  listRevisions: route("GET", "/v1/resources/{kind}/{name}/revisions", "viewer", {
     summary: "List a resource's revisions, newest first.",
-    permission: "viewer",
     parameters: ref,
     ...returns(pageOf(revisionSchema)),
-  },
-  getRevision: {
-    method: "GET",
-    path: "/v1/resources/{kind}/{name}/revisions/{number}",
+  }),
+  getRevision: route("GET", "/v1/resources/{kind}/{name}/revisions/{number}", "viewer", {
     summary: "Read a revision, as a resource that can be submitted again.",
-    permission: "viewer",
     parameters: { ...ref, number: z.string().transform(Number).pipe(z.int().min(1)) },
     ...returns(revisionDocumentSchema),
-  },
+  }),
 
-  submitResource: {
-    method: "PUT",
-    path: "/v1/resources/{kind}/{name}",
+  submitResource: route("PUT", "/v1/resources/{kind}/{name}", "operator", {
     summary: "Submit a resource, as JSON or YAML. Honours If-Match and If-None-Match.",
-    permission: "operator",
     parameters: { ...ref, dryRun, ...applyQuery, fingerprint },
     ...resourceBody,
     ...startsOperation,
-  },
-  deleteResource: {
-    method: "DELETE",
-    path: "/v1/resources/{kind}/{name}",
+  }),
+  deleteResource: route("DELETE", "/v1/resources/{kind}/{name}", "operator", {
     summary: "Ask for a resource's deletion, which then needs approval. Honours If-Match.",
-    permission: "operator",
     parameters: { ...ref, dryRun, orphan, ...deletionQuery, fingerprint },
     ...deletionBody,
     ...startsOperation,
-  },
-  previewResource: {
-    method: "POST",
-    path: "/v1/previews/{kind}/{name}",
+  }),
+  previewResource: route("POST", "/v1/previews/{kind}/{name}", "planner", {
     summary: "Preview a resource, without the right to submit it.",
-    permission: "planner",
     parameters: { ...ref, ...applyQuery },
     ...resourceBody,
     ...startsOperation,
-  },
-  previewDeletion: {
-    method: "POST",
-    path: "/v1/previews/{kind}/{name}/deletion",
+  }),
+  previewDeletion: route("POST", "/v1/previews/{kind}/{name}/deletion", "planner", {
     summary: "Preview a resource's deletion, without the right to ask for it.",
-    permission: "planner",
     parameters: { ...ref, ...deletionQuery },
     ...deletionBody,
     ...startsOperation,
-  },
-  probeResource: {
-    method: "POST",
-    path: "/v1/probes/{kind}/{name}",
+  }),
+  probeResource: route("POST", "/v1/probes/{kind}/{name}", "planner", {
     summary:
       "Preview the stored spec, which fails unless the service can read the resource, and it exists and is healthy.",
-    permission: "planner",
     console: true,
     parameters: ref,
     ...startsOperation,
-  },
-  approveChange: {
-    method: "POST",
-    path: "/v1/approvals/{kind}/{name}",
+  }),
+  approveChange: route("POST", "/v1/approvals/{kind}/{name}", "approver", {
     summary: "Approve destructive actions of one generation.",
-    permission: "approver",
     console: true,
     parameters: ref,
     body: approvalRequestSchema,
     ...startsOperation,
-  },
-  checkResource: {
-    method: "POST",
-    path: "/v1/checks/{kind}/{name}",
+  }),
+  checkResource: route("POST", "/v1/checks/{kind}/{name}", "operator", {
     summary: "Do now whatever is due: resume, retry or check for drift.",
-    permission: "operator",
     console: true,
     parameters: ref,
     ...startsOperation,
-  },
+  }),
 
-  pauseResource: {
-    method: "PUT",
-    path: "/v1/pauses/{kind}/{name}",
+  pauseResource: route("PUT", "/v1/pauses/{kind}/{name}", "operator", {
     summary: "Stop every write to a resource. Submissions are still accepted, and wait.",
-    permission: "operator",
     console: true,
     parameters: ref,
     body: pauseRequestSchema,
     status: 204,
-  },
-  resumeResource: {
-    method: "DELETE",
-    path: "/v1/pauses/{kind}/{name}",
+  }),
+  resumeResource: route("DELETE", "/v1/pauses/{kind}/{name}", "operator", {
     summary: "Lift a resource's pause.",
-    permission: "operator",
     console: true,
     parameters: ref,
     status: 204,
-  },
-  pauseService: {
-    method: "PUT",
-    path: "/v1/pauses/all",
+  }),
+  pauseService: route("PUT", "/v1/pauses/all", "operator", {
     summary: "Pause every resource, also those that are yet to be submitted.",
-    permission: "operator",
     body: pauseRequestSchema,
     status: 204,
-  },
-  resumeService: {
-    method: "DELETE",
-    path: "/v1/pauses/all",
+  }),
+  resumeService: route("DELETE", "/v1/pauses/all", "operator", {
     summary: "Lift the service's pause. A resource's own stays.",
-    permission: "operator",
     status: 204,
-  },
-  cancelOperation: {
-    method: "POST",
-    path: "/v1/cancellations/{kind}/{name}",
+  }),
+  cancelOperation: route("POST", "/v1/cancellations/{kind}/{name}", "operator", {
     summary: "Stop a resource's work between actions, or call off a change that waits.",
-    permission: "operator",
     console: true,
     parameters: ref,
     body: cancelRequestSchema,
     ...startsOperation,
-  },
-  requestSweep: {
-    method: "POST",
-    path: "/v1/sweeps",
+  }),
+  requestSweep: route("POST", "/v1/sweeps", "operator", {
     summary: "Have the sweep check idle resources now. Each one's checkedAt or operationId then changes.",
-    permission: "operator",
     body: sweepRequestSchema,
     status: 204,
-  },
+  }),
 
-  listRollouts: {
-    method: "GET",
-    path: "/v1/rollouts",
+  listRollouts: route("GET", "/v1/rollouts", "viewer", {
     summary: "List rollouts.",
-    permission: "viewer",
     parameters: { cursor },
     ...returns(pageOf(rolloutSchema)),
-  },
-  getRollout: {
-    method: "GET",
-    path: "/v1/rollouts/{id}",
+  }),
+  getRollout: route("GET", "/v1/rollouts/{id}", "viewer", {
     summary: "Get a rollout.",
-    permission: "viewer",
     parameters: { id: rolloutIdSchema },
     ...returns(rolloutSchema),
-  },
-  listRolloutMembers: {
-    method: "GET",
-    path: "/v1/rollouts/{id}/members",
+  }),
+  listRolloutMembers: route("GET", "/v1/rollouts/{id}/members", "viewer", {
     summary: "List a rollout's members, with their waves and destructive actions.",
-    permission: "viewer",
     parameters: { id: rolloutIdSchema },
     ...returns(pageOf(rolloutMemberSchema)),
-  },
-  submitRollout: {
-    method: "POST",
-    path: "/v1/rollouts",
+  }),
+  submitRollout: route("POST", "/v1/rollouts", "operator", {
     summary: "Apply what previews have shown, wave by wave.",
-    permission: "operator",
     body: rolloutRequestSchema,
     ...changesRollout,
-  },
-  cancelRollout: {
-    method: "POST",
-    path: "/v1/rollouts/{id}/cancellation",
+  }),
+  cancelRollout: route("POST", "/v1/rollouts/{id}/cancellation", "operator", {
     summary: "Submit no more of a rollout's members.",
-    permission: "operator",
     parameters: { id: rolloutIdSchema },
     ...changesRollout,
-  },
-  resumeRollout: {
-    method: "POST",
-    path: "/v1/rollouts/{id}/resumption",
+  }),
+  resumeRollout: route("POST", "/v1/rollouts/{id}/resumption", "operator", {
     summary: "Carry on with a halted or cancelled rollout.",
-    permission: "operator",
     parameters: { id: rolloutIdSchema },
     ...changesRollout,
-  },
+  }),
   // Not below /v1/rollouts, where the operator's wildcard would match it.
-  approveRollout: {
-    method: "POST",
-    path: "/v1/rollout-approvals/{id}",
+  approveRollout: route("POST", "/v1/rollout-approvals/{id}", "approver", {
     summary: "Approve the destructive actions of a rollout's members.",
-    permission: "approver",
     parameters: { id: rolloutIdSchema },
     ...changesRollout,
-  },
+  }),
 
-  createBackup: {
-    method: "POST",
-    path: "/v1/tasks/backup/{kind}/{name}",
+  createBackup: route("POST", "/v1/tasks/backup/{kind}/{name}", "operator", {
     summary: "Back a cluster up.",
-    permission: "operator",
     parameters: ref,
     ...startsOperation,
-  },
-  restoreBackup: {
-    method: "POST",
-    path: "/v1/tasks/restore/{kind}/{name}",
+  }),
+  restoreBackup: route("POST", "/v1/tasks/restore/{kind}/{name}", "operator", {
     summary: "Build a cluster anew from a backup. Wiping its hosts needs approval. Honours If-Match.",
-    permission: "operator",
     parameters: { ...ref, dryRun },
     body: restoreRequestSchema,
     ...startsOperation,
-  },
-  listBackups: {
-    method: "GET",
-    path: "/v1/backups/{kind}/{name}",
+  }),
+  listBackups: route("GET", "/v1/backups/{kind}/{name}", "viewer", {
     summary: "List a cluster's backups, newest first. They outlive the cluster.",
-    permission: "viewer",
     parameters: ref,
     ...returns(pageOf(backupSchema)),
-  },
-  deleteBackup: {
-    method: "DELETE",
-    path: "/v1/backups/{kind}/{name}/{id}",
+  }),
+  deleteBackup: route("DELETE", "/v1/backups/{kind}/{name}/{id}", "approver", {
     summary: "Delete a backup.",
-    permission: "approver",
     parameters: { ...ref, id: backupIdSchema },
     status: 204,
-  },
+  }),
 
-  listSecrets: {
-    method: "GET",
-    path: "/v1/secrets",
+  listSecrets: route("GET", "/v1/secrets", "viewer", {
     summary: "List the names of secrets.",
-    permission: "viewer",
     ...returns(pageOf(secretInfoSchema)),
-  },
-  setSecret: {
-    method: "PUT",
-    path: "/v1/secrets/{name}",
+  }),
+  setSecret: route("PUT", "/v1/secrets/{name}", "operator", {
     summary: "Store a secret that specs can name with secretRef.",
-    permission: "operator",
     parameters: { name: nameSchema },
     body: secretBodySchema,
     status: 204,
-  },
-  deleteSecret: {
-    method: "DELETE",
-    path: "/v1/secrets/{name}",
+  }),
+  deleteSecret: route("DELETE", "/v1/secrets/{name}", "operator", {
     summary: "Delete a secret.",
-    permission: "operator",
     parameters: { name: nameSchema },
     status: 204,
-  },
-  listCredentials: {
-    method: "GET",
-    path: "/v1/credentials",
+  }),
+  listCredentials: route("GET", "/v1/credentials", "viewer", {
     summary: "List the names of provider credentials.",
-    permission: "viewer",
     ...returns(pageOf(credentialInfoSchema)),
-  },
-  setCredential: {
-    method: "PUT",
-    path: "/v1/credentials/{provider}/{name}",
+  }),
+  setCredential: route("PUT", "/v1/credentials/{provider}/{name}", "operator", {
     summary: "Store a provider credential. One that replaces another must see the resources that depend on it.",
-    permission: "operator",
     parameters: credential,
     body: secretBodySchema,
     status: 204,
-  },
-  deleteCredential: {
-    method: "DELETE",
-    path: "/v1/credentials/{provider}/{name}",
+  }),
+  deleteCredential: route("DELETE", "/v1/credentials/{provider}/{name}", "operator", {
     summary: "Delete a provider credential.",
-    permission: "operator",
     parameters: credential,
     status: 204,
-  },
-  requestUpload: {
-    method: "POST",
-    path: "/v1/uploads",
+  }),
+  requestUpload: route("POST", "/v1/uploads", "operator", {
     summary: "Get a short-lived URL to upload a file to, unless the service has the file already.",
-    permission: "operator",
     body: uploadRequestSchema,
     ...returns(uploadGrantSchema),
-  },
+  }),
 
-  getServiceKey: {
-    method: "POST",
-    path: "/v1/ssh-key",
+  getServiceKey: route("POST", "/v1/ssh-key", "operator", {
     summary: "Get the public half of the service's SSH key, which is made on first use.",
-    permission: "operator",
     ...returns(serviceKeySchema),
-  },
-  rotateServiceKey: {
-    method: "POST",
-    path: "/v1/ssh-key/rotation",
+  }),
+  rotateServiceKey: route("POST", "/v1/ssh-key/rotation", "operator", {
     summary: "Make the next key unless there is one, and try it on every host that uses the service's key.",
-    permission: "operator",
     ...returns(keyRotationSchema),
-  },
-  retireServiceKey: {
-    method: "POST",
-    path: "/v1/ssh-key/retirement",
+  }),
+  retireServiceKey: route("POST", "/v1/ssh-key/retirement", "operator", {
     summary: "Retire the old key, if the trials show that every host accepts the next one.",
-    permission: "operator",
     body: keyRetirementSchema,
     ...returns(serviceKeySchema),
-  },
-  acceptHostKey: {
-    method: "POST",
-    path: "/v1/host-keys",
+  }),
+  acceptHostKey: route("POST", "/v1/host-keys", "operator", {
     summary: "Accept a host's new SSH host key in place of the pinned one.",
-    permission: "operator",
     body: hostKeyChangeSchema,
     status: 204,
-  },
+  }),
 
   // The query comes before the kind, so that an IAM policy can allow one query and not another.
-  queryVersions: {
-    method: "POST",
-    path: "/v1/queries/versions/{kind}",
+  queryVersions: route("POST", "/v1/queries/versions/{kind}", "planner", {
     summary: "List the versions that a provider offers, newest first.",
-    permission: "planner",
     parameters: { kind },
     body: QUERIES.versions.input,
     ...returns(QUERIES.versions.output),
-  },
-  queryImport: {
-    method: "POST",
-    path: "/v1/queries/import/{kind}",
+  }),
+  queryImport: route("POST", "/v1/queries/import/{kind}", "planner", {
     summary: "Describe what exists at a provider, as resources that can be adopted.",
-    permission: "planner",
     parameters: { kind },
     body: QUERIES.import.input,
     ...returns(QUERIES.import.output),
-  },
-  queryJoin: {
-    method: "POST",
-    path: "/v1/queries/join/{kind}",
+  }),
+  queryJoin: route("POST", "/v1/queries/join/{kind}", "operator", {
     summary: "Get the script that joins a machine to a cluster's pool. It is a secret.",
-    permission: "operator",
     parameters: { kind },
     body: QUERIES.join.input,
     ...returns(QUERIES.join.output),
-  },
+  }),
 
-  getOpenApi: {
-    method: "GET",
-    path: "/v1/openapi.json",
+  getOpenApi: route("GET", "/v1/openapi.json", "viewer", {
     summary: "This document.",
-    permission: "viewer",
     ...returns(z.looseObject({})),
-  },
+  }),
   mayView: permissionCheck("viewer"),
   mayPlan: permissionCheck("planner"),
   mayOperate: permissionCheck("operator"),
@@ -480,7 +336,4 @@ export const ROUTES = {
 export type Routes = typeof ROUTES;
 export type RouteId = keyof Routes;
 
-export const ROUTE_LIST = Object.entries(ROUTES).map(([id, route]): ApiRoute & { id: RouteId } => ({
-  ...route,
-  id: id as RouteId,
-}));
+export const ROUTE_LIST = Object.entries(ROUTES).map(([id, row]) => ({ ...row, id }) as ApiRoute & { id: RouteId });
