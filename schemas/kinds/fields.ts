@@ -10,6 +10,24 @@ export function matching(pattern: RegExp, message: string, remedy: string): z.Zo
 
 export const flag = z.boolean().optional();
 
+export function like(format: z.ZodType, what: string, example: string): z.ZodString {
+  const fits = (text: string): boolean => format.safeParse(text).success;
+  return z.string().refine(fits, saying(`is not ${what}`, `Write it like ${example}.`));
+}
+
+/** A mapping that may be left out. */
+export function section<Shape extends z.ZodRawShape>(description: string, shape: Shape) {
+  return closed(shape).optional().describe(description);
+}
+
+/** A mapping whose fields take their defaults if it is left out. */
+export function settings<Shape extends z.ZodRawShape>(description: string, shape: Shape) {
+  const mapping = closed(shape);
+  return mapping.prefault({} as z.input<typeof mapping>).describe(description);
+}
+
+export const taintEffectSchema = z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]);
+
 /** The name of a resource, a secret or a credential. */
 export const nameSchema = matching(
   /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/,
@@ -24,7 +42,9 @@ export const kubeconfigLifeSchema = z
   .refine(
     (seconds) => seconds === 0 || seconds >= 3600,
     saying("is too short to be renewed in time", "Use 3600 or more, or 0 for a week."),
-  );
+  )
+  .optional()
+  .describe("A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that.");
 
 export const sha256Schema = matching(/^[0-9a-f]{64}$/, "is not a SHA-256 digest", "Use 64 lower-case hex digits.");
 

@@ -11,6 +11,10 @@ export function check<T>(schema: z.ZodType<T>, input: unknown): Checked<T> {
   return { ok: false, problems: result.error.issues.flatMap((issue) => explain(issue, [])) };
 }
 
+export function problemAt(path: Path, message: string, remedy: string): FieldProblem {
+  return { path, message, remedy };
+}
+
 /** The parameters of a `refine` that fails with a remedy. */
 export function saying(message: string, remedy: string): { error: string; params: { remedy: string } } {
   return { error: message, params: { remedy } };
@@ -45,11 +49,7 @@ export function closed<Shape extends z.ZodRawShape>(
   unnamed?: Omit<FieldProblem, "path">,
 ): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape);
-  const explainKey = (key: string): FieldProblem => ({
-    path: [key],
-    message: UNKNOWN_FIELD,
-    remedy: remedyForUnknown(key, known),
-  });
+  const explainKey = (key: string): FieldProblem => problemAt([key], UNKNOWN_FIELD, remedyForUnknown(key, known));
   return z.strictObject(shape).check(
     alwaysCheck((context) => {
       const issue = context.issues.find(({ code, path }) => code === "unrecognized_keys" && !path?.length);

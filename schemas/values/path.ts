@@ -39,6 +39,12 @@ export function valueAt(root: unknown, path: Path): unknown {
   }, root);
 }
 
+/** Empty if there is no list there. */
+export function listAt(root: unknown, path: Path = []): unknown[] {
+  const value = valueAt(root, path);
+  return Array.isArray(value) ? value : [];
+}
+
 /** A copy of `root` with one field replaced, or removed if `value` is undefined. Missing objects are created. */
 export function withValueAt<T>(root: T, path: Path, value: unknown): T {
   const [head, ...rest] = path;

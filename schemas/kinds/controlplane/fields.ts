@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
-import { isRecord, valueAt } from "../../values/path.ts";
+import { isRecord, listAt, valueAt } from "../../values/path.ts";
 import { matching, nameSchema } from "../fields.ts";
 import { type LinkKind, withTraits } from "./traits.ts";
 
@@ -88,11 +88,16 @@ export function oneOf<Shape extends Record<string, z.ZodType>>(
 export function keyedBy<Item extends z.ZodType>(key: string, item: Item): z.ZodArray<Item> {
   const check = (items: unknown): FieldProblem[] =>
     duplicatesIn(
-      Array.isArray(items) ? items : [],
+      listAt(items),
       (each) => valueAt(each, [key])?.toString(),
       (_name, index, first) => ({ path: [index, key], message: `repeats that of item ${first}`, remedy: "Keep one." }),
     );
   return withTraits({ key }, z.array(item).check(rule(check)));
+}
+
+/** A mapping that the server takes to be empty when it is absent. */
+export function group<Shape extends z.ZodRawShape>(shape: Shape) {
+  return defaultsTo({}, closed(shape));
 }
 
 export function defaultsTo<T extends z.ZodType>(serverDefault: unknown, schema: T): z.ZodOptional<T> {

@@ -2,9 +2,11 @@ import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
 import type { Starter } from "../definition.ts";
 import { matching } from "../fields.ts";
-import { commonShape, defaultsTo, keyedBy, lazily, link, oneOf, text } from "./fields.ts";
+import { commonShape, defaultsTo, group, keyedBy, lazily, link, oneOf, text } from "./fields.ts";
 import { controlPlaneKind, linkedRefs, refOfLink } from "./kind.ts";
-import { fieldsIn, withTraits } from "./traits.ts";
+import { fieldsIn, type LinkKind, withTraits } from "./traits.ts";
+
+const linkSet = (kind: LinkKind) => withTraits({ list: "set" }, z.array(link(kind))).optional();
 
 function placementSchema() {
   const term = closed({
@@ -33,9 +35,7 @@ function placementSchema() {
     latencyToleranceMs: z.int().min(0).optional(),
   });
   return closed({
-    locationLinks: withTraits({ list: "set" }, z.array(link("location")))
-      .optional()
-      .describe("Locations, as names or links, such as aws-eu-central-1."),
+    locationLinks: linkSet("location").describe("Locations, as names or links, such as aws-eu-central-1."),
     locationQuery: query.optional().describe("Chooses locations by their tags or properties."),
     locationOptions: keyedBy("locationLink", option).optional().describe("How traffic is routed to each location."),
   });
@@ -43,31 +43,25 @@ function placementSchema() {
 
 function tracingSchema() {
   const toTwoDecimals = (value: unknown): number => Math.round(Number(value) * 100) / 100;
-  return withTraits(
-    { derived: ["lightstep"] },
-    closed({
-      sampling: withTraits({ stored: toTwoDecimals }, z.number().min(0).max(100)).describe(
-        "The percentage of requests to trace.",
-      ),
-      customTags: z.record(z.string(), closed({ literal: closed({ value: text.max(50) }) })).optional(),
-      provider: oneOf({
-        lightstep: closed({ endpoint: text, credentials: link("secret").optional() }),
-        otel: closed({ endpoint: text }),
-        controlplane: closed({}),
-      }),
+  const percentage = withTraits({ stored: toTwoDecimals }, z.number().min(0).max(100));
+  const tracing = closed({
+    sampling: percentage.describe("The percentage of requests to trace."),
+    customTags: z.record(z.string(), closed({ literal: closed({ value: text.max(50) }) })).optional(),
+    provider: oneOf({
+      lightstep: closed({ endpoint: text, credentials: link("secret").optional() }),
+      otel: closed({ endpoint: text }),
+      controlplane: closed({}),
     }),
-  );
+  });
+  return withTraits({ derived: ["lightstep"] }, tracing);
 }
 
 function loadBalancerSchema() {
   return closed({
     dedicated: defaultsTo(false, z.boolean()).describe("Gives the GVC a load balancer of its own in each location."),
     trustedProxies: defaultsTo(0, z.int().min(0).max(2)),
-    multiZone: defaultsTo({}, closed({ enabled: defaultsTo(false, z.boolean()) })),
-    redirect: defaultsTo(
-      {},
-      closed({ class: defaultsTo({}, closed({ status5xx: text.optional(), status401: text.optional() })) }),
-    ),
+    multiZone: group({ enabled: defaultsTo(false, z.boolean()) }),
+    redirect: group({ class: group({ status5xx: text.optional(), status401: text.optional() }) }),
     ipSet: link("ipset").optional(),
   });
 }
@@ -75,6 +69,7 @@ function loadBalancerSchema() {
 /** Envoy's own configuration passes through. Control Plane checks it. */
 function envoySchema() {
   const items = z.array(z.record(z.string(), z.unknown())).optional();
+  const recoveryPolicy = defaultsTo("retain", z.enum(["retain", "recycle"]));
   return closed({
     accessLog: items,
     clusters: items,
@@ -82,9 +77,7 @@ function envoySchema() {
     network: items,
     excludedExternalAuth: items,
     excludedRateLimit: items,
-    volumes: z
-      .array(closed({ uri: text, path: text, recoveryPolicy: defaultsTo("retain", z.enum(["retain", "recycle"])) }))
-      .optional(),
+    volumes: z.array(closed({ uri: text, path: text, recoveryPolicy })).optional(),
   });
 }
 
@@ -99,7 +92,6 @@ const specSchema = lazily(() => {
       "Its value, or cpln://secret/NAME. Nothing is substituted in it.",
     ),
   });
-  const secretLinks = withTraits({ list: "set" }, z.array(link("secret"))).optional();
   const namingFormat = withTraits(
     // Control Plane fills it in on creation only, and "default" is an older name.
     { kept: true, stored: (format) => (format === "default" ? "legacy" : format) },
@@ -108,27 +100,24 @@ const specSchema = lazily(() => {
   return closed({
     ...commonShape,
     staticPlacement: defaultsTo({}, placementSchema()).describe("Where the workloads run."),
-    pullSecretLinks: secretLinks.describe(
+    pullSecretLinks: linkSet("secret").describe(
       "The secrets with which images are pulled from private registries, as names or links.",
     ),
     env: keyedBy("name", variable).optional().describe("Variables that the workloads can inherit."),
     loadBalancer: defaultsTo({}, loadBalancerSchema()).describe("The load balancer in front of the workloads."),
     tracing: tracingSchema().optional().describe("Where traces go."),
-    sidecar: defaultsTo({}, closed({ envoy: defaultsTo({}, envoySchema()) })).describe(
+    sidecar: group({ envoy: defaultsTo({}, envoySchema()) }).describe(
       "Envoy's own configuration. It is compared exactly, so write it as cpln gvc get shows it.",
     ),
     endpointNamingFormat: namingFormat
       .optional()
       .describe("How the workloads' host names are formed. Without it, that stays as it is."),
     domain: text.optional().describe("Deprecated by Control Plane, in favour of its domain kind."),
-    keda: defaultsTo(
-      {},
-      closed({
-        enabled: defaultsTo(false, z.boolean()),
-        identityLink: link("identity").optional(),
-        secrets: secretLinks,
-      }),
-    ).describe("Scaling workloads with KEDA."),
+    keda: group({
+      enabled: defaultsTo(false, z.boolean()),
+      identityLink: link("identity").optional(),
+      secrets: linkSet("secret"),
+    }).describe("Scaling workloads with KEDA."),
     aliasWorkloadLink: link("workload")
       .optional()
       .describe("The workload that the GVC's alias leads to. It is set once that workload exists."),

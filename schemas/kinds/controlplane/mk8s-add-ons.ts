@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { closed } from "../../values/check.ts";
 import { flag, secretSchema } from "../fields.ts";
-import { defaultsTo, link, memory, text, textMap, texts } from "./fields.ts";
+import { defaultsTo, group, link, memory, text, textMap, texts } from "./fields.ts";
 import { withTraits } from "./traits.ts";
 
 const maybeText = text.optional();
@@ -76,19 +76,16 @@ function byokConfigSchema() {
   return closed({
     actuator: block({ ...resources, logLevel: z.enum(["trace", "info", "error"]).optional(), env: textMap.optional() }),
     maintainer: block({ env: textMap.optional() }),
-    middlebox: defaultsTo(
-      {},
-      closed({
-        enabled: flag,
-        bandwidthAlertMbps: z.number().optional(),
-        ip: maybeText,
-        port: maybeCount,
-        ingressReplicas: defaultsTo(0, z.int().min(0)),
-      }),
-    ),
+    middlebox: group({
+      enabled: flag,
+      bandwidthAlertMbps: z.number().optional(),
+      ip: maybeText,
+      port: maybeCount,
+      ingressReplicas: defaultsTo(0, z.int().min(0)),
+    }),
     juicefs: block({ enabled: flag }),
     common: block({ deploymentReplicas: maybeCount, pdb: block({ maxUnavailable: maybeCount }) }),
-    byok: defaultsTo({}, closed({ noDefaultStorageClasses: defaultsTo(false, z.boolean()) })),
+    byok: group({ noDefaultStorageClasses: defaultsTo(false, z.boolean()) }),
     longhorn: block({ numberOfReplicas: maybeCount, replicas: maybeCount, isDefault: flag }),
     ingress: block({ cpu: maybeText, memory: maybeMemory, targetPercent: z.number().optional() }),
     istio: block({
@@ -123,6 +120,7 @@ function remoteWriteSchema() {
   // As deep as oauth2.tls_config.key or azuread.oauth.client_secret.
   const entry = mixed(flags, ...values, z.record(z.string(), mixed(...values)));
   const credentials = mixed(flags, z.record(z.string(), entry)).optional();
+  const secrets = z.array(secret).optional();
   const anyMap = z.record(z.string(), z.unknown());
   return closed({
     url: secret.optional(),
@@ -144,12 +142,7 @@ function remoteWriteSchema() {
     }),
     authorization: block({ type: maybeText, credentials: secret.optional(), credentials_file: maybeText }),
     headers: z.record(z.string(), secret).optional(),
-    http_headers: z
-      .record(
-        z.string(),
-        closed({ values: z.array(secret).optional(), secrets: z.array(secret).optional(), files: texts.optional() }),
-      )
-      .optional(),
+    http_headers: z.record(z.string(), closed({ values: secrets, secrets, files: texts.optional() })).optional(),
     oauth2: credentials,
     sigv4: credentials,
     azuread: credentials,

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
-import { closed, duplicatesIn, rule } from "../../values/check.ts";
-import { valueAt } from "../../values/path.ts";
-import { flag, matching } from "../fields.ts";
-import { defaultsTo, fixedText, keyedBy, link, memory, oneOf, text, textMap, textSet, texts } from "./fields.ts";
+import { closed, duplicatesIn, problemAt, rule } from "../../values/check.ts";
+import { listAt, valueAt } from "../../values/path.ts";
+import { flag, matching, taintEffectSchema } from "../fields.ts";
+import { defaultsTo, fixedText, group, keyedBy, link, memory, oneOf, text, textMap, textSet, texts } from "./fields.ts";
 import { withTraits } from "./traits.ts";
 
 // Regions, sizes and images are plain text: Control Plane extends those lists, so a plan asks it.
@@ -13,6 +13,8 @@ export const POOL_LISTS = ["nodePools", "unmanagedNodePools", "dedicatedServerNo
 const count = z.int().min(0);
 const distinctTexts = withTraits({ list: "distinct" }, texts);
 
+const taint = closed({ key: text.optional(), value: z.string().optional(), effect: taintEffectSchema.optional() });
+
 const poolShape = {
   name: matching(
     /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/,
@@ -20,18 +22,7 @@ const poolShape = {
     "Use up to 63 letters, digits, dots, hyphens and underscores, with a letter or digit at each end.",
   ).describe("The pool's name."),
   labels: textMap.optional().describe("Kubernetes labels for its nodes."),
-  taints: withTraits(
-    { list: "distinct" },
-    z.array(
-      closed({
-        key: text.optional(),
-        value: z.string().optional(),
-        effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]).optional(),
-      }),
-    ),
-  )
-    .optional()
-    .describe("Kubernetes taints for its nodes."),
+  taints: withTraits({ list: "distinct" }, z.array(taint)).optional().describe("Kubernetes taints for its nodes."),
 };
 const maxPods = z.int().min(16).max(250).optional().describe("The most pods on one node.");
 
@@ -43,6 +34,8 @@ const vpcId = fixed("The ID of the nodes' VPC.");
 const machineType = text.describe("The type of machine, as the cloud names it.");
 const diskSize = count.describe("The size of each node's disk, in GB.");
 const subnetId = text.describe("The ID of the nodes' subnet.");
+const secretWith = (what: string) =>
+  link("secret").describe(`The Control Plane secret that holds ${what}: a name or a link.`);
 const IMAGE = "The nodes' operating system image.";
 const POOL_IMAGE = "An image for this pool, in place of the cluster's.";
 const NETWORK_ID = "The ID of the nodes' network.";
@@ -50,6 +43,7 @@ const SSH_KEY = "An SSH key that may log in to the nodes.";
 const SSH_KEYS = "The SSH keys that may log in to the nodes.";
 const POOLS = "The groups of nodes. Removing one needs approval.";
 const recommended = text.describe("One of the images that Control Plane recommends, by name.");
+const overrideImage = text.optional().describe(POOL_IMAGE);
 const exact = text.describe("An image of your choice, by its ID.");
 
 function pools<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -76,22 +70,13 @@ function checkSizes(pool: unknown): FieldProblem[] {
   const numberAt = (field: string): number => Number(valueAt(pool, [field]));
   return ["minSize", "onDemandBaseCapacity"]
     .filter((field) => numberAt(field) > numberAt("maxSize"))
-    .map((field) => ({
-      path: [field],
-      message: "is above maxSize",
-      remedy: `Set maxSize to ${numberAt(field)} or more.`,
-    }));
+    .map((field) => problemAt([field], "is above maxSize", `Set maxSize to ${numberAt(field)} or more.`));
 }
 
 /** Finds a name that two lists share. `keyedBy` reports repeats within one list. */
 function checkPoolNames(provider: unknown): FieldProblem[] {
   const named = POOL_LISTS.flatMap((list) => {
-    const items = valueAt(provider, [list]);
-    const pools = (Array.isArray(items) ? items : []).map((pool, index) => ({
-      list,
-      index,
-      name: valueAt(pool, ["name"]),
-    }));
+    const pools = listAt(provider, [list]).map((pool, index) => ({ list, index, name: valueAt(pool, ["name"]) }));
     return [...new Map(pools.map((pool) => [pool.name, pool])).values()];
   });
   return duplicatesIn(
@@ -105,28 +90,22 @@ function checkPoolNames(provider: unknown): FieldProblem[] {
   );
 }
 
-function provider<Shape extends z.ZodRawShape>(shape: Shape) {
-  return closed(shape).check(rule(checkPoolNames));
+function provider<Shape extends z.ZodRawShape>(description: string, shape: Shape) {
+  return closed(shape).check(rule(checkPoolNames)).describe(description);
 }
 
 export function providerSchema() {
-  const networking = defaultsTo(
-    {},
-    closed({
-      serviceNetwork: defaultsTo("10.43.0.0/16", fixed("The services' address range.")),
-      podNetwork: defaultsTo("10.42.0.0/16", fixed("The pods' address range.")),
-      dnsForwarder: text.optional(),
-    }),
-  ).describe("The cluster's own address ranges and DNS.");
-  const autoscaler = defaultsTo(
-    {},
-    closed({
-      expander: defaultsTo(["most-pods"], texts.min(1).max(3)),
-      unneededTime: defaultsTo("10m", text),
-      unreadyTime: defaultsTo("20m", text),
-      utilizationThreshold: defaultsTo(0.7, z.number().min(0.1).max(1)),
-    }),
-  );
+  const networking = group({
+    serviceNetwork: defaultsTo("10.43.0.0/16", fixed("The services' address range.")),
+    podNetwork: defaultsTo("10.42.0.0/16", fixed("The pods' address range.")),
+    dnsForwarder: text.optional(),
+  }).describe("The cluster's own address ranges and DNS.");
+  const autoscaler = group({
+    expander: defaultsTo(["most-pods"], texts.min(1).max(3)),
+    unneededTime: defaultsTo("10m", text),
+    unreadyTime: defaultsTo("20m", text),
+    utilizationThreshold: defaultsTo(0.7, z.number().min(0.1).max(1)),
+  });
   const script = matching(/^\s*(#!|resolve:ssm:)/, "is not a script", "Start it with a line such as #!/bin/bash.");
   const preInstallScript = withTraits({ stored: (value) => String(value).trim() }, script).optional();
   const managed = {
@@ -134,109 +113,103 @@ export function providerSchema() {
     preInstallScript: preInstallScript.describe("A script that each new node runs before it joins. It starts with #!."),
   };
   const networked = { ...managed, networking };
-  const tokenSecretLink = link("secret").describe(
-    "The Control Plane secret that holds the cloud's API token: a name or a link.",
-  );
+  const tokenSecretLink = secretWith("the cloud's API token");
   const unmanagedNodePools = pools({}).describe("Pools of machines that you add yourself, with: slipway join");
 
-  return withTraits(
-    { fixed: true },
-    oneOf({
-      aws: provider({ ...networked, ...awsShape() }).describe("EC2 instances in your AWS account."),
-      azure: provider({ ...networked, ...azureShape() }).describe("Virtual machines in your Azure subscription."),
-      gcp: provider({ ...networked, ...gcpShape() }).describe("Virtual machines in your Google Cloud project."),
-      triton: provider({ ...networked, ...tritonShape() }).describe("Instances in a Triton data center."),
-      digitalocean: provider({
-        ...networked,
-        region,
-        vpcId,
-        tokenSecretLink,
-        image: text.describe(IMAGE),
-        sshKeys: texts.min(1).describe(SSH_KEYS),
-        extraSshKeys: texts.optional(),
-        digitalOceanTags: textSet.optional(),
-        reservedIPs: textSet.optional().describe("Reserved addresses to give to the nodes."),
-        nodePools: sizedPools({ dropletSize: machineType, overrideImage: text.optional().describe(POOL_IMAGE) }),
-      }).describe("Droplets in your DigitalOcean account."),
-      ephemeral: provider({
-        location,
-        nodePools: pools({
-          maxPods,
-          count: count.max(4).describe("How many nodes it has."),
-          arch: text.describe("The nodes' architecture: amd64 or arm64."),
-          flavor: text.default("debian").describe("The nodes' Linux distribution."),
-          cpu: text.describe('Each node\'s CPUs, like "2".'),
-          memory: memory.describe("Each node's memory, like 4Gi."),
-        }),
-      }).describe("Short-lived nodes of Control Plane's own, for tests."),
-      generic: provider({ location, networking, nodePools: pools({ maxPods }) }).describe(
-        "Machines of your own. Add each with: slipway join",
-      ),
-      hetzner: provider({
-        ...networked,
-        region,
-        networkId: fixedText.describe(NETWORK_ID),
-        tokenSecretLink,
-        image: text.default("ubuntu-20.04").describe(IMAGE),
-        firewallId: text.optional(),
-        sshKey: text.optional().describe(SSH_KEY),
-        hetznerLabels: textMap.optional(),
-        floatingIPSelector: textMap.optional(),
-        nodePools: sizedPools({ serverType: machineType, overrideImage: text.optional().describe(POOL_IMAGE) }),
-        dedicatedServerNodePools: pools({ maxPods }).describe(
-          "Pools of dedicated servers that you add yourself, with: slipway join",
-        ),
-      }).describe("Servers in your Hetzner project."),
-      lambdalabs: provider({
-        ...managed,
-        region,
-        tokenSecretLink,
-        sshKey: text.describe(SSH_KEY),
-        fileSystems: texts.optional(),
-        nodePools: sizedPools({ instanceType: machineType }),
-        unmanagedNodePools,
-      }).describe("GPU instances in your Lambda account."),
-      linode: provider({
-        ...networked,
-        region,
-        vpcId,
-        tokenSecretLink,
-        image: text.describe(IMAGE),
-        firewallId: text.optional(),
-        authorizedUsers: textSet.optional(),
-        authorizedKeys: textSet.optional(),
-        nodePools: sizedPools({
-          serverType: machineType,
-          subnetId,
-          overrideImage: text.optional().describe(POOL_IMAGE),
-        }),
-      }).describe("Linodes in your account."),
-      oblivus: provider({
-        ...managed,
-        datacenter: fixed("The cloud's data center."),
-        tokenSecretLink,
-        sshKeys: textSet.optional().describe(SSH_KEYS),
-        nodePools: sizedPools({ flavor: machineType }),
-        unmanagedNodePools,
-      }).describe("GPU machines in your Oblivus account."),
-      paperspace: provider({
-        ...managed,
-        region,
-        networkId: text.describe(NETWORK_ID),
-        tokenSecretLink,
-        sharedDrives: texts.optional(),
-        userIds: textSet.optional(),
-        nodePools: sizedPools({
-          machineType,
-          publicIpType: z
-            .enum(["none", "dynamic", "static"])
-            .describe("Whether each node has a public address, and whether it keeps it."),
-          bootDiskSize: diskSize.optional(),
-        }),
-        unmanagedNodePools,
-      }).describe("Machines in your Paperspace account."),
+  const choice = oneOf({
+    aws: provider("EC2 instances in your AWS account.", { ...networked, ...awsShape() }),
+    azure: provider("Virtual machines in your Azure subscription.", { ...networked, ...azureShape() }),
+    gcp: provider("Virtual machines in your Google Cloud project.", { ...networked, ...gcpShape() }),
+    triton: provider("Instances in a Triton data center.", { ...networked, ...tritonShape() }),
+    digitalocean: provider("Droplets in your DigitalOcean account.", {
+      ...networked,
+      region,
+      vpcId,
+      tokenSecretLink,
+      image: text.describe(IMAGE),
+      sshKeys: texts.min(1).describe(SSH_KEYS),
+      extraSshKeys: texts.optional(),
+      digitalOceanTags: textSet.optional(),
+      reservedIPs: textSet.optional().describe("Reserved addresses to give to the nodes."),
+      nodePools: sizedPools({ dropletSize: machineType, overrideImage }),
     }),
-  );
+    ephemeral: provider("Short-lived nodes of Control Plane's own, for tests.", {
+      location,
+      nodePools: pools({
+        maxPods,
+        count: count.max(4).describe("How many nodes it has."),
+        arch: text.describe("The nodes' architecture: amd64 or arm64."),
+        flavor: text.default("debian").describe("The nodes' Linux distribution."),
+        cpu: text.describe('Each node\'s CPUs, like "2".'),
+        memory: memory.describe("Each node's memory, like 4Gi."),
+      }),
+    }),
+    generic: provider("Machines of your own. Add each with: slipway join", {
+      location,
+      networking,
+      nodePools: pools({ maxPods }),
+    }),
+    hetzner: provider("Servers in your Hetzner project.", {
+      ...networked,
+      region,
+      networkId: fixedText.describe(NETWORK_ID),
+      tokenSecretLink,
+      image: text.default("ubuntu-20.04").describe(IMAGE),
+      firewallId: text.optional(),
+      sshKey: text.optional().describe(SSH_KEY),
+      hetznerLabels: textMap.optional(),
+      floatingIPSelector: textMap.optional(),
+      nodePools: sizedPools({ serverType: machineType, overrideImage }),
+      dedicatedServerNodePools: pools({ maxPods }).describe(
+        "Pools of dedicated servers that you add yourself, with: slipway join",
+      ),
+    }),
+    lambdalabs: provider("GPU instances in your Lambda account.", {
+      ...managed,
+      region,
+      tokenSecretLink,
+      sshKey: text.describe(SSH_KEY),
+      fileSystems: texts.optional(),
+      nodePools: sizedPools({ instanceType: machineType }),
+      unmanagedNodePools,
+    }),
+    linode: provider("Linodes in your account.", {
+      ...networked,
+      region,
+      vpcId,
+      tokenSecretLink,
+      image: text.describe(IMAGE),
+      firewallId: text.optional(),
+      authorizedUsers: textSet.optional(),
+      authorizedKeys: textSet.optional(),
+      nodePools: sizedPools({ serverType: machineType, subnetId, overrideImage }),
+    }),
+    oblivus: provider("GPU machines in your Oblivus account.", {
+      ...managed,
+      datacenter: fixed("The cloud's data center."),
+      tokenSecretLink,
+      sshKeys: textSet.optional().describe(SSH_KEYS),
+      nodePools: sizedPools({ flavor: machineType }),
+      unmanagedNodePools,
+    }),
+    paperspace: provider("Machines in your Paperspace account.", {
+      ...managed,
+      region,
+      networkId: text.describe(NETWORK_ID),
+      tokenSecretLink,
+      sharedDrives: texts.optional(),
+      userIds: textSet.optional(),
+      nodePools: sizedPools({
+        machineType,
+        publicIpType: z
+          .enum(["none", "dynamic", "static"])
+          .describe("Whether each node has a public address, and whether it keeps it."),
+        bootDiskSize: diskSize.optional(),
+      }),
+      unmanagedNodePools,
+    }),
+  });
+  return withTraits({ fixed: true }, choice);
 }
 
 function awsShape() {
@@ -256,10 +229,8 @@ function awsShape() {
     securityGroupIds: distinctTexts.optional(),
     extraNodePolicies: texts.optional(),
     nodePools: sizedPools({
-      instanceTypes: withTraits({ list: "distinct" }, texts.min(1)).describe("The EC2 instance types to choose from."),
-      subnetIds: withTraits({ list: "distinct" }, texts.min(1)).describe(
-        "The IDs of the subnets to spread the nodes over.",
-      ),
+      instanceTypes: distinctTexts.min(1).describe("The EC2 instance types to choose from."),
+      subnetIds: distinctTexts.min(1).describe("The IDs of the subnets to spread the nodes over."),
       bootDiskSize: diskSize.min(20).default(20),
       onDemandBaseCapacity: count.default(0).describe("How many nodes are always on demand, not spot."),
       onDemandPercentageAboveBaseCapacity: count
@@ -284,7 +255,7 @@ function azureShape() {
     subscriptionId: fixed("The Azure subscription."),
     resourceGroup: fixed("The Azure resource group."),
     networkId: fixedText.describe(NETWORK_ID),
-    sdkSecretLink: link("secret").describe("The Control Plane secret that holds the Azure login: a name or a link."),
+    sdkSecretLink: secretWith("the Azure login"),
     sshKeys: texts.min(1).describe(SSH_KEYS),
     image: image.describe(IMAGE),
     tags: textMap.optional(),
@@ -306,9 +277,7 @@ function gcpShape() {
     projectId: text.describe("The Google Cloud project."),
     region,
     network: fixed("The name of the nodes' VPC network."),
-    saKeyLink: link("secret").describe(
-      "The Control Plane secret that holds the service account's key: a name or a link.",
-    ),
+    saKeyLink: secretWith("the service account's key"),
     image: image.describe(IMAGE),
     labels: textMap.optional(),
     tags: textSet.optional(),
@@ -347,9 +316,7 @@ function tritonShape() {
       url: text.describe("The API's URL."),
       account: text.describe("The Triton account."),
       user: text.optional(),
-      privateKeySecretLink: link("secret").describe(
-        "The Control Plane secret that holds the account's key pair: a name or a link.",
-      ),
+      privateKeySecretLink: secretWith("the account's key pair"),
     }).describe("How Control Plane reaches Triton's API."),
     loadBalancer: defaultsTo({ gateway: {} }, oneOf({ manual, gateway: closed({}), none: closed({}) })),
     firewallEnabled: flag,

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { closed, saying } from "../../values/check.ts";
 import { range } from "../../values/words.ts";
 import type { Inventory, Starter } from "../definition.ts";
-import { kubeconfigLifeSchema, matching } from "../fields.ts";
+import { kubeconfigLifeSchema, like, matching } from "../fields.ts";
 import { commonShape, cplnNameSchema, defaultsTo, lazily, text } from "./fields.ts";
 import { controlPlaneKind, refOfLink } from "./kind.ts";
 import { addOnsSchema } from "./mk8s-add-ons.ts";
@@ -11,37 +11,21 @@ import { providerSchema } from "./mk8s-providers.ts";
 const ALLOW_ALL = [{ sourceCIDR: "0.0.0.0/0", description: "Default allow-all rule" }];
 
 const specSchema = lazily(() => {
-  const cidr = z.union([z.cidrv4(), z.cidrv6()]);
-  const sourceCIDR = z
-    .string()
-    .refine(
-      (range) => cidr.safeParse(range).success,
-      saying("is not an address range", "Write it like 203.0.113.7/32."),
-    );
+  const cidr = like(z.union([z.cidrv4(), z.cidrv6()]), "an address range", "203.0.113.7/32");
+  const firewallRule = closed({
+    sourceCIDR: cidr.describe("An address range, like 203.0.113.7/32."),
+    description: text.optional(),
+  });
+  const firewall = defaultsTo(ALLOW_ALL, z.array(firewallRule).min(1));
+  const version = matching(/^\d+\.\d+\.\d+$/, "is not a Kubernetes version", "Give all three numbers, as in 1.34.2.");
   return closed({
     ...commonShape,
     kubeconfigServiceAccount: cplnNameSchema
       .optional()
       .describe("The service account whose key goes in the kubeconfig. Without it there is no kubeconfig."),
-    kubeconfigExpireSeconds: kubeconfigLifeSchema
-      .optional()
-      .describe("A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that."),
-    version: matching(
-      /^\d+\.\d+\.\d+$/,
-      "is not a Kubernetes version",
-      "Give all three numbers, as in 1.34.2.",
-    ).describe("The Kubernetes version, with all three numbers. It can only go up."),
-    firewall: defaultsTo(
-      ALLOW_ALL,
-      z
-        .array(
-          closed({
-            sourceCIDR: sourceCIDR.describe("An address range, like 203.0.113.7/32."),
-            description: text.optional(),
-          }),
-        )
-        .min(1),
-    ).describe("Who may reach the Kubernetes API. Without it, everyone may."),
+    kubeconfigExpireSeconds: kubeconfigLifeSchema,
+    version: version.describe("The Kubernetes version, with all three numbers. It can only go up."),
+    firewall: firewall.describe("Who may reach the Kubernetes API. Without it, everyone may."),
     provider: providerSchema().describe("Where the nodes run: exactly one of these. Changing it replaces the cluster."),
     addOns: defaultsTo({}, addOnsSchema()).describe(
       "What Control Plane installs in the cluster. An empty mapping, {}, turns one on.",

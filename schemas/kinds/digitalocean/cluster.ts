@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
-import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
-import { isRecord, type Path, valueAt } from "../../values/path.ts";
-import { flag, kubeconfigLifeSchema, matching, nameSchema } from "../fields.ts";
+import { closed, duplicatesIn, problemAt, rule } from "../../values/check.ts";
+import { isRecord, listAt, valueAt } from "../../values/path.ts";
+import { flag, kubeconfigLifeSchema, like, matching, nameSchema, section } from "../fields.ts";
 import { slug, tagsSchema } from "./fields.ts";
 import { poolNameSchema, poolSchema } from "./pool.ts";
 
@@ -13,7 +13,7 @@ export const EXCLUSIVE_ADD_ONS = [
 ] as const;
 
 const enabled = z.boolean().describe("Turns it on or off.");
-const addOn = (description: string) => closed({ enabled }).optional().describe(description);
+const addOn = (description: string) => section(description, { enabled });
 
 const addOnShape = {
   routingAgent: addOn("The add-on that manages custom routes on the nodes."),
@@ -30,24 +30,27 @@ const addOnShape = {
 };
 export type AddOn = keyof typeof addOnShape;
 
-const like = (format: z.ZodType, what: string, example: string): z.ZodString =>
-  z.string().refine((text) => format.safeParse(text).success, saying(`is not ${what}`, `Write it like ${example}.`));
-const idSchema = like(z.guid(), "an ID", "c33931f2-a26a-4e61-b85c-4e95a2ec431b");
-const subnetSchema = like(z.cidrv4(), "an IPv4 range", "10.110.0.0/20");
+const id = like(z.guid(), "an ID", "c33931f2-a26a-4e61-b85c-4e95a2ec431b").optional();
+const subnet = like(z.cidrv4(), "an IPv4 range", "10.110.0.0/20").optional();
+
+const share = z.number().min(0).max(1);
+const duration = matching(/^(\d+(\.\d+)?[hms])+$/, "is not a duration", "Write it like 1m30s.");
+const day = z.enum(["any", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]);
+const time = matching(/^([01]\d|2[0-3]):[0-5]\d$/, "is not a time", 'Write it in UTC, like "04:00".');
+// DigitalOcean's own documents disagree on the spelling.
+const expander = z.enum(["random", "priority", "least-waste", "least_waste"]);
+const httpsUrl = like(z.url({ protocol: /^https$/ }), "an HTTPS URL", "https://login.example.com");
+const addresses = z.array(like(z.union([z.ipv4(), z.cidrv4()]), "an IPv4 address or range", "203.0.113.0/24"));
 
 const autoscalerSchema = closed({
-  scaleDownUtilizationThreshold: z
-    .number()
-    .min(0)
-    .max(1)
+  scaleDownUtilizationThreshold: share
     .optional()
     .describe("A node that uses less than this share of its capacity may be removed."),
-  scaleDownUnneededTime: matching(/^(\d+(\.\d+)?[hms])+$/, "is not a duration", "Write it like 1m30s.")
+  scaleDownUnneededTime: duration
     .optional()
     .describe("How long a node must be unneeded before it is removed, like 1m30s."),
-  // DigitalOcean's own documents disagree on the spelling.
   expanders: z
-    .array(z.enum(["random", "priority", "least-waste", "least_waste"]))
+    .array(expander)
     .optional()
     .describe("How the autoscaler chooses the pool to grow, in order of precedence."),
 });
@@ -66,63 +69,43 @@ export const specSchema = closed({
   ha: flag.describe("A highly available control plane. Turning it off replaces the cluster."),
   autoUpgrade: flag.describe("Lets DigitalOcean install patch releases in the maintenance window. Default: false."),
   surgeUpgrade: flag.describe("Adds new nodes before old ones are drained in an upgrade. Default: true."),
-  maintenancePolicy: closed({
-    day: z
-      .enum(["any", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"])
-      .optional()
-      .describe("The day of the window."),
-    startTime: matching(/^([01]\d|2[0-3]):[0-5]\d$/, "is not a time", 'Write it in UTC, like "04:00".')
-      .optional()
-      .describe('When the window opens, in UTC and in quotes, like "04:00".'),
-  })
-    .optional()
-    .describe("When DigitalOcean may do maintenance."),
-  vpcUuid: idSchema.optional().describe("The ID of the cluster's VPC. Changing it replaces the cluster."),
-  workerSubnetUuid: idSchema
-    .optional()
-    .describe("The ID of the nodes' subnet in that VPC. Changing it replaces the cluster."),
-  clusterSubnet: subnetSchema
-    .optional()
-    .describe("The pods' address range, which needs serviceSubnet too. Changing it replaces the cluster."),
-  serviceSubnet: subnetSchema
-    .optional()
-    .describe("The services' address range, which needs clusterSubnet too. Changing it replaces the cluster."),
+  maintenancePolicy: section("When DigitalOcean may do maintenance.", {
+    day: day.optional().describe("The day of the window."),
+    startTime: time.optional().describe('When the window opens, in UTC and in quotes, like "04:00".'),
+  }),
+  vpcUuid: id.describe("The ID of the cluster's VPC. Changing it replaces the cluster."),
+  workerSubnetUuid: id.describe("The ID of the nodes' subnet in that VPC. Changing it replaces the cluster."),
+  clusterSubnet: subnet.describe(
+    "The pods' address range, which needs serviceSubnet too. Changing it replaces the cluster.",
+  ),
+  serviceSubnet: subnet.describe(
+    "The services' address range, which needs clusterSubnet too. Changing it replaces the cluster.",
+  ),
   isolatedWorkers: flag.describe(
     "Gives nodes no public address. The VPC needs a NAT gateway. Changing it replaces the cluster.",
   ),
   tags: tagsSchema.optional().describe("DigitalOcean tags."),
   registryIntegration: flag.describe("Lets the cluster pull from the account's container registry, which must exist."),
-  controlPlaneFirewall: closed({
+  controlPlaneFirewall: section("Limits who may reach the Kubernetes API. Slipway itself needs no entry.", {
     enabled,
-    allowedAddresses: z
-      .array(like(z.union([z.ipv4(), z.cidrv4()]), "an IPv4 address or range", "203.0.113.0/24"))
-      .optional()
-      .describe("The IPv4 addresses and ranges that may reach it."),
-  })
-    .optional()
-    .describe("Limits who may reach the Kubernetes API. Slipway itself needs no entry."),
+    allowedAddresses: addresses.optional().describe("The IPv4 addresses and ranges that may reach it."),
+  }),
   clusterAutoscalerConfigurations: z
     .array(autoscalerSchema)
     .max(1)
     .optional()
     .describe("The autoscaler's settings, as a list of one."),
-  sso: closed({
+  sso: section("Single sign-on to the cluster, by OpenID Connect.", {
     enabled,
     required: flag.describe("Allows no other way for people to sign in."),
-    issuerUrl: like(z.url({ protocol: /^https$/ }), "an HTTPS URL", "https://login.example.com")
-      .optional()
-      .describe("The identity provider's HTTPS URL."),
+    issuerUrl: httpsUrl.optional().describe("The identity provider's HTTPS URL."),
     clientId: z.string().min(1).optional().describe("The cluster's client ID at the identity provider."),
-  })
-    .optional()
-    .describe("Single sign-on to the cluster, by OpenID Connect."),
+  }),
   ...addOnShape,
   destroyAllAssociatedResources: flag.describe(
     "Deletes the cluster's load balancers, volumes and snapshots with it. Default: false.",
   ),
-  kubeconfigExpireSeconds: kubeconfigLifeSchema
-    .optional()
-    .describe("A kubeconfig's life: at least 3600, and a week by default. It is renewed at half of that."),
+  kubeconfigExpireSeconds: kubeconfigLifeSchema,
   nodePools: z.array(poolSchema).min(1).describe("The groups of nodes. Removing one needs approval."),
   externalNodePools: z
     .array(poolNameSchema)
@@ -132,8 +115,7 @@ export const specSchema = closed({
 export type DigitalOceanSpec = z.infer<typeof specSchema>;
 
 function checkPools(spec: unknown): FieldProblem[] {
-  const listAt = (field: string): unknown[] => [valueAt(spec, [field])].filter(Array.isArray).flat();
-  const [pools, external] = [listAt("nodePools"), listAt("externalNodePools")];
+  const [pools, external] = [listAt(spec, ["nodePools"]), listAt(spec, ["externalNodePools"])];
   const named = [
     ...pools.map((pool, index) => ({ name: valueAt(pool, ["name"]), path: ["nodePools", index, "name"] })),
     ...external.map((name, index) => ({ name, path: ["externalNodePools", index] })),
@@ -156,33 +138,25 @@ function checkPools(spec: unknown): FieldProblem[] {
   return problems;
 }
 
-/** A field, and the one that it cannot be set without. */
-const NEEDS: [Path, Path][] = [
-  [["clusterSubnet"], ["serviceSubnet"]],
-  [["serviceSubnet"], ["clusterSubnet"]],
-  [["workerSubnetUuid"], ["vpcUuid"]],
-  [
-    ["controlPlaneFirewall", "enabled"],
-    ["controlPlaneFirewall", "allowedAddresses"],
-  ],
-  ...["required", "issuerUrl", "clientId"].map((field): [Path, Path] => [
-    ["sso", field],
-    ["sso", "enabled"],
-  ]),
-];
+/** By a field, the one that it cannot be set without. */
+const NEEDS = {
+  clusterSubnet: "serviceSubnet",
+  serviceSubnet: "clusterSubnet",
+  workerSubnetUuid: "vpcUuid",
+  "controlPlaneFirewall.enabled": "controlPlaneFirewall.allowedAddresses",
+  "sso.required": "sso.enabled",
+  "sso.issuerUrl": "sso.enabled",
+  "sso.clientId": "sso.enabled",
+};
 
 function checkCompanions(spec: unknown): FieldProblem[] {
-  const isSet = (path: Path): boolean => Boolean(valueAt(spec, path));
+  const isSet = (field: string): boolean => Boolean(valueAt(spec, field.split(".")));
+  const alone = Object.entries(NEEDS).filter(([field, needed]) => isSet(field) && !isSet(needed));
+  const clashes = EXCLUSIVE_ADD_ONS.filter((pair) => pair.every((name) => isSet(`${name}.enabled`)));
   return [
-    ...NEEDS.filter(([field, needed]) => isSet(field) && !isSet(needed)).map(([path, needed]) => ({
-      path,
-      message: `needs ${needed.join(".")}`,
-      remedy: "Set both, or neither.",
-    })),
-    ...EXCLUSIVE_ADD_ONS.filter((pair) => pair.every((name) => isSet([name, "enabled"]))).map(([plugin, driver]) => ({
-      path: [driver, "enabled"],
-      message: `cannot be on together with ${plugin}`,
-      remedy: "Turn one of them off.",
-    })),
+    ...alone.map(([field, needed]) => problemAt(field.split("."), `needs ${needed}`, "Set both, or neither.")),
+    ...clashes.map(([plugin, driver]) =>
+      problemAt([driver, "enabled"], `cannot be on together with ${plugin}`, "Turn one of them off."),
+    ),
   ];
 }

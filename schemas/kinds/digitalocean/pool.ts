@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
-import { closed, duplicatesIn, rule } from "../../values/check.ts";
-import { isRecord } from "../../values/path.ts";
-import { flag, matching } from "../fields.ts";
+import { closed, duplicatesIn, problemAt, rule } from "../../values/check.ts";
+import { isRecord, listAt } from "../../values/path.ts";
+import { flag, matching, taintEffectSchema } from "../fields.ts";
 import { slug, tagsSchema } from "./fields.ts";
 
 export const LONGEST_POOL_NAME = 55;
@@ -27,9 +27,7 @@ const valueSchema = matching(
 const taintSchema = closed({
   key: keySchema.describe("What a pod's toleration must name."),
   value: valueSchema.optional().describe("The value that goes with the key."),
-  effect: z
-    .enum(["NoSchedule", "PreferNoSchedule", "NoExecute"])
-    .describe("What happens to pods that do not tolerate it. NoExecute evicts those that run."),
+  effect: taintEffectSchema.describe("What happens to pods that do not tolerate it. NoExecute evicts those that run."),
 });
 
 const countSchema = z.int().min(0).max(1000).optional();
@@ -56,11 +54,7 @@ export type PoolSpec = z.infer<typeof poolSchema>;
 function checkScale(pool: unknown): FieldProblem[] {
   if (!isRecord(pool)) return [];
   const { autoScale, nodeCount, minNodes = 0, maxNodes } = pool;
-  const problem = (field: string, message: string, remedy: string): FieldProblem => ({
-    path: [field],
-    message,
-    remedy,
-  });
+  const problem = (field: string, message: string, remedy: string) => problemAt([field], message, remedy);
   if (!autoScale) {
     const bounds = ["minNodes", "maxNodes"].filter((field) => pool[field]);
     if (bounds.length === 0 && nodeCount === undefined) {
@@ -80,12 +74,8 @@ function checkScale(pool: unknown): FieldProblem[] {
 
 function checkTaints(taints: unknown): FieldProblem[] {
   return duplicatesIn(
-    Array.isArray(taints) ? taints : [],
+    listAt(taints),
     (taint) => (isRecord(taint) ? `${taint.key}:${taint.effect}` : undefined),
-    (_key, index, first) => ({
-      path: [index],
-      message: `has the key and effect of taints[${first}]`,
-      remedy: "Keep one.",
-    }),
+    (_key, index, first) => problemAt([index], `has the key and effect of taints[${first}]`, "Keep one."),
   );
 }

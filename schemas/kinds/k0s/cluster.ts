@@ -3,8 +3,8 @@ import { LIMITS } from "../../api/limits.ts";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
 import { secondsIn } from "../../values/duration.ts";
-import { type Path, valueAt } from "../../values/path.ts";
-import { flag, matching, secretTextSchema } from "../fields.ts";
+import { valueAt } from "../../values/path.ts";
+import { flag, matching, secretTextSchema, section, settings } from "../fields.ts";
 import { configSchema } from "./config.ts";
 import { addressFieldOf, idOf } from "./connection.ts";
 import { effectiveRole, parseInstallFlags } from "./flags.ts";
@@ -19,26 +19,17 @@ function checkHosts(input: unknown): FieldProblem[] {
   const roles = hosts.map(
     ({ role, installFlags }) => role && effectiveRole(role, parseInstallFlags(installFlags).flags),
   );
-  const repeated = (
-    fieldOf: (host: unknown) => Path,
-    keyOf: (host: (typeof hosts)[number]) => string | undefined,
-  ): FieldProblem[] =>
+  const repeated = (keyOf: (host: (typeof hosts)[number]) => string | undefined, field?: string): FieldProblem[] =>
     duplicatesIn(hosts, keyOf, (key, index, first) => ({
-      path: [index, ...fieldOf(input[index])],
+      path: [index, ...(field ? [field] : addressFieldOf(input[index]))],
       message: `${key} is also used by hosts[${first}]`,
       remedy: "List each machine once, with values of its own.",
     }));
 
   const problems = [
-    ...repeated(addressFieldOf, ({ id }) => id),
-    ...repeated(
-      () => ["hostname"],
-      ({ hostname }) => hostname?.toLowerCase(),
-    ),
-    ...repeated(
-      () => ["privateAddress"],
-      ({ privateAddress }) => privateAddress,
-    ),
+    ...repeated(({ id }) => id),
+    ...repeated(({ hostname }) => hostname?.toLowerCase(), "hostname"),
+    ...repeated(({ privateAddress }) => privateAddress, "privateAddress"),
   ];
   if (roles.every((role, index) => role === "worker" || hosts[index]?.reset)) {
     problems.push({ path: [], message: "has no controller", remedy: "Give at least one host a controller role." });
@@ -72,47 +63,36 @@ const objectSchema = z
     saying("holds secrets, which every viewer could read", 'Give it as text, after "- |".'),
   );
 
+const hostsSchema = z.array(hostSchema).min(1).max(LIMITS.hosts).check(rule(checkHosts));
+const version = matching(K0S_VERSION, "is not a k0s version", "Use a release such as v1.34.3+k0s.0.");
+const channel = z.enum(["stable", "latest"]).default("stable");
+const interval = durationSchema.refine(
+  (every) => secondsIn(every) >= 15 * 60,
+  saying("is too often", "Use 15m or more."),
+);
+
 export const specSchema = closed({
-  hosts: z
-    .array(hostSchema)
-    .min(1)
-    .max(LIMITS.hosts)
-    .check(rule(checkHosts))
-    .describe("The cluster's machines. Removing one wipes it, after approval."),
-  k0s: closed({
-    version: matching(K0S_VERSION, "is not a k0s version", "Use a release such as v1.34.3+k0s.0.")
-      .optional()
-      .describe("A release, such as v1.34.3+k0s.0. Default: the channel's, resolved once."),
-    versionChannel: z
-      .enum(["stable", "latest"])
-      .default("stable")
-      .describe("Where the version comes from, if none is given."),
+  hosts: hostsSchema.describe("The cluster's machines. Removing one wipes it, after approval."),
+  k0s: settings("The release and its configuration.", {
+    version: version.optional().describe("A release, such as v1.34.3+k0s.0. Default: the channel's, resolved once."),
+    versionChannel: channel.describe("Where the version comes from, if none is given."),
     dynamicConfig: flag.describe("Applies changes of the cluster-wide config with no restart."),
     config: configSchema
       .optional()
       .describe("k0s's own ClusterConfig. Fields that are not listed here are passed on, and k0s judges them."),
-  })
-    .prefault({})
-    .describe("The release and its configuration."),
+  }),
   options: optionsSchema.prefault({}).describe("How changes are carried out."),
   manifests: z
     .array(z.union([secretTextSchema, objectSchema]))
     .optional()
     .describe("Kubernetes objects to apply. One that is given as text is kept as a secret. None is ever deleted."),
-  backups: closed({
-    every: durationSchema
-      .refine((every) => secondsIn(every) >= 15 * 60, saying("is too often", "Use 15m or more."))
-      .default("24h")
-      .describe("How often to take one: 15m or more."),
+  backups: section("Scheduled backups.", {
+    every: interval.default("24h").describe("How often to take one: 15m or more."),
     keep: z.int().min(1).max(500).default(7).describe("How many scheduled backups to keep."),
-  })
-    .optional()
-    .describe("Scheduled backups."),
-  kubeconfig: closed({
+  }),
+  kubeconfig: settings("The names inside the kubeconfig.", {
     cluster: z.string().min(1).optional().describe("The cluster's name. Default: metadata.name."),
     user: z.string().min(1).default("admin").describe("The user's name."),
-  })
-    .prefault({})
-    .describe("The names inside the kubeconfig."),
+  }),
 });
 export type K0sSpec = z.infer<typeof specSchema>;

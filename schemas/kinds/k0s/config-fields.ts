@@ -3,6 +3,7 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, rule } from "../../values/check.ts";
 import { valueAt } from "../../values/path.ts";
 import { secretRefSchema, secretSchema, secretTextSchema } from "../fields.ts";
+import { onlyOneOf } from "./ssh.ts";
 
 /** The certificates of an external etcd that may be given inline, and the field in which k0s takes each one's path. */
 export const ETCD_CERTIFICATES = [
@@ -119,13 +120,9 @@ function storageSchema<Ca extends z.ZodType>(ca: Ca) {
 }
 
 function checkCertificates(cluster: unknown): FieldProblem[] {
-  return ETCD_CERTIFICATES.filter(
-    ({ inline, pathField }) => valueAt(cluster, [inline]) && valueAt(cluster, [pathField]),
-  ).map(({ inline, pathField }) => ({
-    path: [inline],
-    message: `cannot be used together with ${pathField}`,
-    remedy: "Keep only one of the two.",
-  }));
+  return ETCD_CERTIFICATES.flatMap(({ inline, pathField }) =>
+    onlyOneOf([pathField, inline].filter((field) => valueAt(cluster, [field]))),
+  );
 }
 
 function networkSchema<Image extends z.ZodType, Patches extends z.ZodType>(image: Image, patches: Patches) {

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { Change } from "../../api/plan.ts";
-import { type Path, parsePath, valueAt, withValueAt } from "../../values/path.ts";
+import { listAt, type Path, parsePath, valueAt, withValueAt } from "../../values/path.ts";
 import { MASK, type Secret } from "../fields.ts";
 import { buildConfigSchema, ETCD_CERTIFICATES } from "./config-fields.ts";
 
@@ -23,8 +23,7 @@ const CHARTS: Path = ["spec", "extensions", "helm", "charts"];
 
 /** The values of each chart that has any. They are secrets too. */
 export function chartValuesIn(config: unknown): { field: Path; chart: unknown; given: Secret }[] {
-  const charts = valueAt(config, CHARTS);
-  return (Array.isArray(charts) ? charts : []).flatMap((chart, index) => {
+  return listAt(config, CHARTS).flatMap((chart, index) => {
     const given = valueAt(chart, ["values"]) as Secret | null | undefined;
     return given ? [{ field: [...CHARTS, index, "values"], chart: valueAt(chart, ["name"]), given }] : [];
   });
@@ -49,10 +48,8 @@ export function hideChartValues(change: Change): Change {
 export function configSecretFields(config: unknown): Path[] {
   const instancesPath = ["spec", "network", "controlPlaneLoadBalancing", "keepalived", "vrrpInstances"];
   const repositoriesPath = ["spec", "extensions", "helm", "repositories"];
-  const inEach = (list: Path, field: string): Path[] => {
-    const items = valueAt(config, list);
-    return Array.isArray(items) ? items.map((_item, index) => [...list, index, field]) : [];
-  };
+  const inEach = (list: Path, field: string): Path[] =>
+    listAt(config, list).map((_item, index) => [...list, index, field]);
   return [
     KINE_SOURCE,
     ...ETCD_CERTIFICATES.map(({ inline }) => [...EXTERNAL_ETCD, inline]),

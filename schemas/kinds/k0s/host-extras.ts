@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { closed, rule, saying } from "../../values/check.ts";
 import { isRecord } from "../../values/path.ts";
-import { fileSchema, matching, secretRefSchema } from "../fields.ts";
+import { fileSchema, matching, secretRefSchema, section } from "../fields.ts";
 
 const line = z.string().refine((text) => !/[\n\r\0]/.test(text), saying("has a line break", "Keep it on one line."));
 
@@ -13,15 +13,12 @@ export const environmentSchema = z.record(
 export type Environment = z.infer<typeof environmentSchema>;
 
 const commands = z.array(z.string().min(1)).optional();
-const hook = closed({
-  before: commands.describe("Commands to run first. The first that fails stops the change."),
-  after: commands.describe("Commands to run afterwards. The first that fails stops the change."),
-}).optional();
+const before = commands.describe("Commands to run first. The first that fails stops the change.");
+const after = commands.describe("Commands to run afterwards. The first that fails stops the change.");
+const hook = closed({ before, after }).optional();
 
 export const hooksSchema = closed({
-  connect: closed({ after: commands.describe("Commands to run afterwards. The first that fails stops the change.") })
-    .optional()
-    .describe("Runs on every host, at the start of a change."),
+  connect: section("Runs on every host, at the start of a change.", { after }),
   apply: hook.describe("Runs on every host, around a change."),
   install: hook.describe("Runs around this host's install."),
   upgrade: hook.describe("Runs around this host's upgrade."),

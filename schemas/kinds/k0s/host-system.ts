@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
 import { saying } from "../../values/check.ts";
-import { isRecord, type Path, valueAt } from "../../values/path.ts";
+import { isRecord, listAt, type Path, valueAt } from "../../values/path.ts";
 import { isLocalhost } from "./connection.ts";
 import { parseInstallFlags } from "./flags.ts";
 
@@ -94,31 +94,25 @@ function windowsRules(host: unknown): Rule[] {
       "Add that.",
     ],
     ...k0sPaths(host).map(([path, text]): Rule => [!isWindowsPath(text), path, "is not a Windows path", withDrive]),
-    ...k0sFolders(host).map(
-      ([path, text]): Rule => [
-        UNSAFE_IN_RESET.test(text),
-        path,
-        "has a character that would make k0s reset delete another folder",
-        'Use only letters, digits, spaces, ".", "_" and "-", and no "-" after a space.',
-      ],
-    ),
-    ...filePaths(host).map(
-      ([path, text]): Rule => [
-        !hasWindowsNames(text.replace(/^\.([\\/]|$)/, "")),
-        path,
-        "is not a Windows path",
-        withDrive,
-      ],
-    ),
-    ...entriesAt(host, "files").flatMap(([index, file]) => fileRules(file, ["files", index])),
-    ...names.map(
-      (name, index): Rule => [
-        names.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index,
-        ["environment", name],
-        "differs from another only in case, which Windows ignores",
-        "Keep only one of the two.",
-      ],
-    ),
+    ...k0sFolders(host).map<Rule>(([path, text]) => [
+      UNSAFE_IN_RESET.test(text),
+      path,
+      "has a character that would make k0s reset delete another folder",
+      'Use only letters, digits, spaces, ".", "_" and "-", and no "-" after a space.',
+    ]),
+    ...filePaths(host).map<Rule>(([path, text]) => [
+      !hasWindowsNames(text.replace(/^\.([\\/]|$)/, "")),
+      path,
+      "is not a Windows path",
+      withDrive,
+    ]),
+    ...listAt(host, ["files"]).flatMap((file, index) => fileRules(file, ["files", index])),
+    ...names.map<Rule>((name, index) => [
+      names.findIndex((other) => other.toLowerCase() === name.toLowerCase()) < index,
+      ["environment", name],
+      "differs from another only in case, which Windows ignores",
+      "Keep only one of the two.",
+    ]),
     ...Object.entries(isRecord(hooks) ? hooks : {}).flatMap(([action, hook]) => hookRules(action, hook)),
   ];
 }
@@ -126,14 +120,12 @@ function windowsRules(host: unknown): Rule[] {
 function fileRules(file: unknown, at: Path): Rule[] {
   const { perm, data } = isRecord(file) ? file : {};
   return [
-    ...["user", "group", "dirPerm"].map(
-      (field): Rule => [
-        valueAt(file, [field]) !== undefined,
-        [...at, field],
-        "has no meaning on Windows",
-        "Remove it, and run icacls in a hook if you need to.",
-      ],
-    ),
+    ...["user", "group", "dirPerm"].map<Rule>((field) => [
+      valueAt(file, [field]) !== undefined,
+      [...at, field],
+      "has no meaning on Windows",
+      "Remove it, and run icacls in a hook if you need to.",
+    ]),
     [
       isRecord(data) && typeof perm === "string" && !isPrivateMode(perm),
       [...at, "perm"],
@@ -145,20 +137,13 @@ function fileRules(file: unknown, at: Path): Rule[] {
 
 function hookRules(action: string, hook: unknown): Rule[] {
   return ["before", "after"].flatMap((when) =>
-    entriesAt(hook, when).map(
-      ([index, command]): Rule => [
-        /[\r\n]/.test(String(command).trim()),
-        ["hooks", action, when, index],
-        "has several lines, and cmd would run only the first",
-        "Join them with &&, or put them in a script among the host's files.",
-      ],
-    ),
+    listAt(hook, [when]).map<Rule>((command, index) => [
+      /[\r\n]/.test(String(command).trim()),
+      ["hooks", action, when, index],
+      "has several lines, and cmd would run only the first",
+      "Join them with &&, or put them in a script among the host's files.",
+    ]),
   );
-}
-
-function entriesAt(parent: unknown, field: string): [number, unknown][] {
-  const list = valueAt(parent, [field]);
-  return Array.isArray(list) ? [...list.entries()] : [];
 }
 
 function textsAt(host: unknown, paths: Path[]): [Path, string][] {
@@ -169,7 +154,7 @@ function textsAt(host: unknown, paths: Path[]): [Path, string][] {
 }
 
 function pathsIn(host: unknown, fields: Path[], flagNames: string[]): [Path, string][] {
-  const { flags } = parseInstallFlags(entriesAt(host, "installFlags").map(([, entry]) => String(entry)));
+  const { flags } = parseInstallFlags(listAt(host, ["installFlags"]).map(String));
   return [
     ...textsAt(host, fields),
     ...flags
@@ -187,6 +172,6 @@ function k0sPaths(host: unknown): [Path, string][] {
 }
 
 function filePaths(host: unknown): [Path, string][] {
-  const fields = entriesAt(host, "files").flatMap(([index]) => ["dst", "dstDir"].map((name) => ["files", index, name]));
+  const fields = listAt(host, ["files"]).flatMap((_, index) => ["dst", "dstDir"].map((name) => ["files", index, name]));
   return textsAt(host, fields);
 }

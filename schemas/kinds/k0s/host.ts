@@ -22,28 +22,29 @@ import { HOST_NAME } from "./ssh.ts";
 /** `privateAddress` is one address or, for dual stack, one of each family. */
 export const addressesIn = (text: string | undefined): string[] => text?.split(",").map((ip) => ip.trim()) ?? [];
 
+const systemId = matching(/^[a-z0-9._-]+$/, "is not the ID of a system", "Use windows, or the ID in /etc/os-release.");
+const files = z.array(hostFileSchema).max(LIMITS.filesPerHost);
+const hostname = matching(HOST_NAME, "is not a host name", "Use letters, digits, dots and hyphens.");
+const url = matching(
+  /^https?:\/\/[^\s@/]+\/\S+$/,
+  "is not a plain HTTP URL",
+  "Give an https:// URL with no password in it.",
+);
+
 export const hostSchema = closed({
   role: z.enum(ROLES).describe("What the host runs. A single host cannot be joined by others."),
   ...connectionShape,
   reset: flag.describe("Takes the host out of the cluster and wipes it, as removing it from the list does."),
-  os: matching(/^[a-z0-9._-]+$/, "is not the ID of a system", "Use windows, or the ID in /etc/os-release.")
-    .optional()
-    .describe("The ID of its Linux, in place of that in /etc/os-release."),
+  os: systemId.optional().describe("The ID of its Linux, in place of that in /etc/os-release."),
   environment: environmentSchema
     .optional()
     .describe("Variables for k0s, hooks and downloads. A value may be { secretRef: NAME }."),
-  files: z
-    .array(hostFileSchema)
-    .max(LIMITS.filesPerHost)
-    .optional()
-    .describe("Files to put on the host, and keep there."),
+  files: files.optional().describe("Files to put on the host, and keep there."),
   hooks: hooksSchema
     .optional()
     .describe("Commands to run on the host, as the user who logs in. Make them safe to repeat."),
   useExistingK0s: flag.describe("Uses the k0s binary that the host has."),
-  hostname: matching(HOST_NAME, "is not a host name", "Use letters, digits, dots and hyphens.")
-    .optional()
-    .describe("The node's name. Default: the host's own."),
+  hostname: hostname.optional().describe("The node's name. Default: the host's own."),
   noTaints: flag.describe("Lets any pod run on a controller+worker."),
   privateInterface: z.string().min(1).optional().describe("The network interface whose address the other hosts use."),
   privateAddress: z
@@ -62,13 +63,7 @@ export const hostSchema = closed({
   k0sInstallPath: hostPathSchema.optional().describe("Where the binary goes. Default: /usr/local/bin/k0s."),
   k0sBinaryPath: fileSchema.optional().describe("A k0s binary on your machine, to upload."),
   uploadBinary: flag.describe("Has the service download k0s and pass it on, for a host with no way to the internet."),
-  k0sDownloadURL: matching(
-    /^https?:\/\/[^\s@/]+\/\S+$/,
-    "is not a plain HTTP URL",
-    "Give an https:// URL with no password in it.",
-  )
-    .optional()
-    .describe("Where the host downloads k0s. %v is the version and %p the architecture."),
+  k0sDownloadURL: url.optional().describe("Where the host downloads k0s. %v is the version and %p the architecture."),
   k0sSha256: sha256Schema.optional().describe("The binary's checksum, for a mirror that has no sha256sums.txt."),
 }).check(rule(checkHost), rule(checkConnection));
 export type HostSpec = z.infer<typeof hostSchema>;

@@ -97,13 +97,9 @@ export const k0sCluster = {
   checkUpdate(stored, next) {
     const storedHosts = new Set(stored.hosts.map((host) => idOf(host)));
     if (next.hosts.some((host) => storedHosts.has(idOf(host)))) return [];
-    return [
-      {
-        path: ["hosts"],
-        message: "shares no host with the stored cluster of this name, so it looks like another cluster",
-        remedy: "Give this one a name of its own in metadata.name, or delete the stored cluster first.",
-      },
-    ];
+    const message = "shares no host with the stored cluster of this name, so it looks like another cluster";
+    const remedy = "Give this one a name of its own in metadata.name, or delete the stored cluster first.";
+    return [{ path: ["hosts"], message, remedy }];
   },
 } satisfies KindDefinition<K0sSpec>;
 

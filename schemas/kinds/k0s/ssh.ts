@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import * as z from "zod";
 import type { FieldProblem } from "../../api/problem.ts";
-import { closed, rule, saying } from "../../values/check.ts";
+import { closed, problemAt, rule, saying } from "../../values/check.ts";
 import { isRecord } from "../../values/path.ts";
 import { typoFor } from "../../values/suggest.ts";
 import { flag, matching, type Secret, secretSchema } from "../fields.ts";
@@ -64,6 +64,9 @@ export const address = z
 export const port = z.int().min(1).max(65_535);
 const user = matching(/^[^\s\p{Cc}]+$/u, "is not a user name", "Use a name without spaces.");
 export const path = z.string().min(1).optional();
+const options = sshOptionsSchema
+  .optional()
+  .describe("ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on.");
 const tooDeep = z
   .unknown()
   .refine(() => false, saying(`is more than ${MOST_BASTIONS} bastions deep`, "Use a shorter way."))
@@ -97,9 +100,7 @@ export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec> {
       .describe(
         'The host\'s public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.',
       ),
-    options: sshOptionsSchema
-      .optional()
-      .describe("ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on."),
+    options,
     bastion: (bastionsLeft > 0 ? sshSchema(bastionsLeft - 1) : tooDeep)
       .optional()
       .describe("The host to go through, which may have a bastion of its own."),
@@ -112,11 +113,9 @@ function checkKeys(ssh: unknown): FieldProblem[] {
 
 /** Refuses all but the first of the fields that are given. */
 export function onlyOneOf([first, ...others]: string[]): FieldProblem[] {
-  return others.map((field) => ({
-    path: [field],
-    message: `cannot be used together with ${first}`,
-    remedy: "Keep only one of the two.",
-  }));
+  return others.map((field) =>
+    problemAt([field], `cannot be used together with ${first}`, "Keep only one of the two."),
+  );
 }
 
 export const openSshSchema = closed({
@@ -125,8 +124,6 @@ export const openSshSchema = closed({
   user: user.optional().describe("Who logs in, in place of the config's user."),
   keyPath: path.describe("A private key on your machine, which apply sends to the service."),
   configPath: path.describe("The SSH config to read. Default: ~/.ssh/config."),
-  options: sshOptionsSchema
-    .optional()
-    .describe("ssh_config options. HostName, User, Port, IdentityFile and ProxyJump are acted on."),
+  options,
   disableMultiplexing: flag.describe("k0sctl's setting for the ssh program, which Slipway does not run."),
 });
