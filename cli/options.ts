@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import type { Selector } from "../client/selector.ts";
-import { parseSelector } from "../client/selector.ts";
+import { parseSelector, type Selector } from "../client/selector.ts";
 import type { Claim } from "../schemas/api/bodies.ts";
 import type { OptionSpec } from "./command.ts";
 import { FORMATS } from "./terminal/terminal.ts";

@@ -1,13 +1,11 @@
 import { followRollout } from "../client/rollouts.ts";
-import type { OperationResult } from "../client/track.ts";
-import { isUnsuccessful } from "../client/track.ts";
+import { isUnsuccessful, type OperationResult } from "../client/track.ts";
 import type { ResourceSummary } from "../schemas/api/bodies.ts";
 import { destructiveActionsOf } from "../schemas/api/plan.ts";
 import type { Rollout } from "../schemas/api/rollouts.ts";
 import { formatRef } from "../schemas/kinds/registry.ts";
 import { refOf } from "../schemas/kinds/resource.ts";
-import type { ExitCode } from "./errors.ts";
-import { EXIT } from "./errors.ts";
+import { EXIT, type ExitCode } from "./errors.ts";
 import { renderFailure } from "./render/failure.ts";
 import { hint } from "./render/hints.ts";
 import { renderActions } from "./render/plan.ts";

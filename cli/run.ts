@@ -3,8 +3,7 @@ import { toFailure } from "../client/errors.ts";
 import { diskFaultOf } from "../schemas/values/disk.ts";
 import type { Invocation } from "./command.ts";
 import { CliError, EXIT, type ExitCode, exitCodeFor } from "./errors.ts";
-import type { Dispatch } from "./program.ts";
-import { buildProgram } from "./program.ts";
+import { buildProgram, type Dispatch } from "./program.ts";
 import { renderFailure } from "./render/failure.ts";
 import { Terminal } from "./terminal/terminal.ts";
 

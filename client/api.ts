@@ -1,13 +1,17 @@
 import type { Page, ResourceView } from "../schemas/api/bodies.ts";
-import type { ApiRoute, Permission, RouteInput, RouteReply } from "../schemas/api/route.ts";
-import { isInPath, PATH_PARAMETER } from "../schemas/api/route.ts";
-import type { RouteId, Routes } from "../schemas/api/routes.ts";
-import { ROUTES } from "../schemas/api/routes.ts";
+import {
+  type ApiRoute,
+  isInPath,
+  PATH_PARAMETER,
+  type Permission,
+  type RouteInput,
+  type RouteReply,
+} from "../schemas/api/route.ts";
+import { ROUTES, type RouteId, type Routes } from "../schemas/api/routes.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { parseJson } from "../schemas/values/json.ts";
 import { ClientError, hasStatus, isForbidden } from "./errors.ts";
-import type { RequestOptions } from "./transport.ts";
-import { isLoopback, type Transport } from "./transport.ts";
+import { isLoopback, type RequestOptions, type Transport } from "./transport.ts";
 
 type Input<Id extends RouteId> = RouteInput<Routes[Id]> & { headers?: Record<string, string> | undefined };
 /** The input may be left out if nothing in it is required. */

@@ -1,17 +1,14 @@
 import type { Operation } from "../schemas/api/bodies.ts";
-import type { Plan } from "../schemas/api/plan.ts";
-import { destructiveActionsOf } from "../schemas/api/plan.ts";
+import { destructiveActionsOf, type Plan } from "../schemas/api/plan.ts";
 import type { PlanFile } from "../schemas/api/plan-file.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { declined, hasStatus, isForbidden } from "./errors.ts";
 import { follow } from "./follow.ts";
 import type { ClientContext, IoHost, IoRequest } from "./io.ts";
 import { actionsIn, needsNoChange, planOf, previewAll } from "./previews.ts";
-import type { ChangeRequest } from "./requests.ts";
-import { sendChange, sendDryRun } from "./requests.ts";
+import { type ChangeRequest, sendChange, sendDryRun } from "./requests.ts";
 import { requireAsReviewed } from "./saved-plan.ts";
-import type { OperationResult } from "./track.ts";
-import { failedRequest, hasSucceeded, isUnsuccessful, track } from "./track.ts";
+import { failedRequest, hasSucceeded, isUnsuccessful, type OperationResult, track } from "./track.ts";
 import { Uploader } from "./upload.ts";
 
 export interface ChangeOptions {

@@ -1,13 +1,10 @@
 import type { Operation } from "../schemas/api/bodies.ts";
-import type { Action, Plan } from "../schemas/api/plan.ts";
-import { actionsOf } from "../schemas/api/plan.ts";
+import { type Action, actionsOf, type Plan } from "../schemas/api/plan.ts";
 import type { ApiClient } from "./api.ts";
 import { nothingChanged } from "./interruption.ts";
 import type { ClientContext } from "./io.ts";
-import type { ChangeRequest } from "./requests.ts";
-import { sendDryRun } from "./requests.ts";
-import type { OperationResult } from "./track.ts";
-import { track } from "./track.ts";
+import { type ChangeRequest, sendDryRun } from "./requests.ts";
+import { type OperationResult, track } from "./track.ts";
 
 export function planOf({ plan }: Operation): Plan {
   return plan ?? { stages: [], warnings: [] };

@@ -1,8 +1,7 @@
 import type { ResourceSummary } from "../schemas/api/bodies.ts";
 import { DependencyGraph, type Relations, relationsOf } from "../schemas/kinds/dependencies.ts";
 import { nameSchema } from "../schemas/kinds/fields.ts";
-import type { Resource } from "../schemas/kinds/resource.ts";
-import { refOf } from "../schemas/kinds/resource.ts";
+import { type Resource, refOf } from "../schemas/kinds/resource.ts";
 import { check } from "../schemas/values/check.ts";
 import { ClientError } from "./errors.ts";
 import type { ClientContext } from "./io.ts";

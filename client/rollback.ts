@@ -2,14 +2,12 @@ import type { Revision, RevisionDocument } from "../schemas/api/revisions.ts";
 import { formatRef, KINDS, type Ref } from "../schemas/kinds/registry.ts";
 import { valueAt, withValueAt } from "../schemas/values/path.ts";
 import { isBelow } from "../schemas/values/version.ts";
-import type { ChangeOptions } from "./changes.ts";
-import { makeChanges } from "./changes.ts";
+import { type ChangeOptions, makeChanges } from "./changes.ts";
 import { ClientError } from "./errors.ts";
 import { nothingChanged } from "./interruption.ts";
 import type { ClientContext } from "./io.ts";
 import { sendDryRun } from "./requests.ts";
-import type { OperationResult } from "./track.ts";
-import { track } from "./track.ts";
+import { type OperationResult, track } from "./track.ts";
 
 export interface RollbackOptions extends ChangeOptions {
   /** The revision's number. The default is the last that worked before the newest. */

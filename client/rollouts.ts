@@ -1,22 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Checked } from "../schemas/api/problem.ts";
-import type { Pace, Rollout } from "../schemas/api/rollouts.ts";
-import { paceShape } from "../schemas/api/rollouts.ts";
-import type { Candidate } from "../schemas/api/waves.ts";
-import { assignWaves } from "../schemas/api/waves.ts";
+import { type Pace, paceShape, type Rollout } from "../schemas/api/rollouts.ts";
+import { assignWaves, type Candidate } from "../schemas/api/waves.ts";
 import { relationsOf } from "../schemas/kinds/dependencies.ts";
 import { check, closed } from "../schemas/values/check.ts";
 import type { ApiClient } from "./api.ts";
-import type { ApplyOptions, PreparedResource } from "./apply.ts";
-import { applyRequests } from "./apply.ts";
+import { type ApplyOptions, applyRequests, type PreparedResource } from "./apply.ts";
 import { askForConsent } from "./changes.ts";
 import { ClientError, isForbidden } from "./errors.ts";
 import { interruptible } from "./interruption.ts";
 import type { ClientContext } from "./io.ts";
 import { needsNoChange, previewAll } from "./previews.ts";
 import { refString } from "./refs.ts";
-import type { OperationResult } from "./track.ts";
-import { hasSucceeded } from "./track.ts";
+import { hasSucceeded, type OperationResult } from "./track.ts";
 import { Uploader } from "./upload.ts";
 
 const POLL_MS = { loopback: 200, remote: 3000 };

@@ -2,13 +2,11 @@ import pLimit from "p-limit";
 import type { Operation } from "../schemas/api/bodies.ts";
 import type { Failure } from "../schemas/api/problem.ts";
 import type { SourcedResource } from "../schemas/formats/index.ts";
-import type { Ref } from "../schemas/kinds/registry.ts";
-import { formatRef } from "../schemas/kinds/registry.ts";
+import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
 import { parsePath } from "../schemas/values/path.ts";
 import { toFailure } from "./errors.ts";
 import { follow } from "./follow.ts";
-import type { InterruptMessage, Unfinished } from "./interruption.ts";
-import { interruptible, stillWorking } from "./interruption.ts";
+import { type InterruptMessage, interruptible, stillWorking, type Unfinished } from "./interruption.ts";
 import type { ClientContext } from "./io.ts";
 
 /** A request that never became an operation, or whose operation could not be followed. */

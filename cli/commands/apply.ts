@@ -1,25 +1,21 @@
-import type { ApplyOptions } from "../../client/apply.ts";
-import { apply } from "../../client/apply.ts";
+import { type ApplyOptions, apply } from "../../client/apply.ts";
 import { actionsIn } from "../../client/previews.ts";
-import type { SetOptions } from "../../client/prune.ts";
-import { planPruning } from "../../client/prune.ts";
+import { planPruning, type SetOptions } from "../../client/prune.ts";
 import { parsePace, startRollout } from "../../client/rollouts.ts";
 import { requireSameService } from "../../client/saved-plan.ts";
-import type { OperationResult } from "../../client/track.ts";
-import { hasSucceeded } from "../../client/track.ts";
+import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import { ROLLOUT_LIMITS } from "../../schemas/api/rollouts.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import type { ExitCode } from "../errors.ts";
-import { invalidArguments } from "../errors.ts";
+import { type ExitCode, invalidArguments } from "../errors.ts";
 import type { KeyOptions } from "../files/logins.ts";
 import { readPlanFile } from "../files/plan-file.ts";
 import { prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
-import type { ClaimFlags } from "../options.ts";
 import {
   ALLOW_DESTRUCTIVE,
   CLAIM_OPTIONS,
+  type ClaimFlags,
   FILES,
   KEY_OPTIONS,
   NO_WAIT,
@@ -29,8 +25,7 @@ import {
   YES,
 } from "../options.ts";
 import { report, reportRollout } from "../report.ts";
-import type { Connected } from "../service/connect.ts";
-import { connect } from "../service/connect.ts";
+import { type Connected, connect } from "../service/connect.ts";
 
 export const applyCommand: CommandSpec = {
   usage: "apply",

@@ -1,9 +1,7 @@
 import { checkedName } from "../../client/refs.ts";
-import type { VendorName } from "../../schemas/kinds/vendors.ts";
-import { DEFAULT_CREDENTIAL, VENDOR_NAMES } from "../../schemas/kinds/vendors.ts";
+import { DEFAULT_CREDENTIAL, VENDOR_NAMES, type VendorName } from "../../schemas/kinds/vendors.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import type { ExitCode } from "../errors.ts";
-import { EXIT } from "../errors.ts";
+import { EXIT, type ExitCode } from "../errors.ts";
 import { OUTPUT } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { headings, table } from "../render/table.ts";

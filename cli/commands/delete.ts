@@ -1,11 +1,9 @@
-import type { DeleteOptions } from "../../client/apply.ts";
-import { deleteResources } from "../../client/apply.ts";
+import { type DeleteOptions, deleteResources } from "../../client/apply.ts";
 import { refString, resolveRefs, uniqueRefs } from "../../client/refs.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import type { ExitCode } from "../errors.ts";
-import { EXIT, invalidArguments } from "../errors.ts";
+import { EXIT, type ExitCode, invalidArguments } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { FILES, NO_WAIT, OUTPUT, SELECTOR, YES } from "../options.ts";
 import { report } from "../report.ts";

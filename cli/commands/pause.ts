@@ -2,17 +2,14 @@ import { pause } from "../../client/pause.ts";
 import { refString, resolveRefs } from "../../client/refs.ts";
 import type { Selector } from "../../client/selector.ts";
 import type { PauseRequest, PauseView } from "../../schemas/api/control.ts";
-import type { Ref } from "../../schemas/kinds/registry.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
+import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import type { ExitCode } from "../errors.ts";
-import { EXIT, invalidArguments } from "../errors.ts";
+import { EXIT, type ExitCode, invalidArguments } from "../errors.ts";
 import { NO_WAIT, OUTPUT, SELECTOR } from "../options.ts";
 import { describePause } from "../render/fleet.ts";
 import { hint } from "../render/hints.ts";
 import { bold, lines, MARKS, shellWord } from "../render/text.ts";
-import type { Connected } from "../service/connect.ts";
-import { connect } from "../service/connect.ts";
+import { type Connected, connect } from "../service/connect.ts";
 
 export const pauseCommand: CommandSpec = {
   usage: "pause [resource]",

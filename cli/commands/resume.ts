@@ -3,13 +3,11 @@ import { refString } from "../../client/refs.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import type { ExitCode } from "../errors.ts";
-import { EXIT } from "../errors.ts";
+import { EXIT, type ExitCode } from "../errors.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { bold, lines, MARKS } from "../render/text.ts";
-import type { ScopeFlags } from "./pause.ts";
-import { connectToScope } from "./pause.ts";
+import { connectToScope, type ScopeFlags } from "./pause.ts";
 
 export const resumeCommand: CommandSpec = {
   usage: "resume [resource]",

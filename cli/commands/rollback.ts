@@ -1,6 +1,5 @@
 import { resolveRef } from "../../client/refs.ts";
-import type { RollbackOptions } from "../../client/rollback.ts";
-import { rollBack } from "../../client/rollback.ts";
+import { type RollbackOptions, rollBack } from "../../client/rollback.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import type { ExitCode } from "../errors.ts";
 import { ALLOW_DESTRUCTIVE, NO_WAIT, OUTPUT, parseRevision, YES } from "../options.ts";

@@ -2,17 +2,14 @@ import type { ApiClient } from "../../client/api.ts";
 import { hasErrorCode } from "../../client/errors.ts";
 import { nothingChanged } from "../../client/interruption.ts";
 import { refString, resolveRef } from "../../client/refs.ts";
-import type { OperationResult } from "../../client/track.ts";
-import { track } from "../../client/track.ts";
+import { type OperationResult, track } from "../../client/track.ts";
 import type { Health, ResourceSummary, ServiceInfo } from "../../schemas/api/bodies.ts";
-import type { Permission } from "../../schemas/api/route.ts";
-import { PERMISSIONS } from "../../schemas/api/route.ts";
+import { PERMISSIONS, type Permission } from "../../schemas/api/route.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import { duration } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
-import type { Finding } from "./findings.ts";
-import { toFault } from "./findings.ts";
+import { type Finding, toFault } from "./findings.ts";
 
 const PURPOSES: Record<Permission, string> = {
   viewer: "read resources and operations",

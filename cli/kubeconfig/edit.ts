@@ -7,8 +7,7 @@ import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
 import { unwritable } from "../files/errors.ts";
 import { makePrivateFolderFor, writePrivateFile } from "../files/private-file.ts";
-import type { Section } from "./file.ts";
-import { KubeconfigFile } from "./file.ts";
+import { KubeconfigFile, type Section } from "./file.ts";
 import { type ExecPlugin, mayReplace } from "./plugin.ts";
 
 const WHEN_LOCKED = { longestMs: 400, totalMs: 3000 };

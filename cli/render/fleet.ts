@@ -1,6 +1,5 @@
 import type { WatchEvent } from "../../client/watch.ts";
-import type { Phase, ResourceSummary } from "../../schemas/api/bodies.ts";
-import { PHASES } from "../../schemas/api/bodies.ts";
+import { PHASES, type Phase, type ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { PauseView } from "../../schemas/api/control.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";

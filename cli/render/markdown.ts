@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { planOf } from "../../client/previews.ts";
-import type { OperationResult } from "../../client/track.ts";
-import { hasSucceeded } from "../../client/track.ts";
+import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
 import { actionsOf, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";

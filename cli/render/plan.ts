@@ -1,5 +1,4 @@
-import type { Cost, Plan } from "../../schemas/api/plan.ts";
-import { type Action, actionsOf, RISKS, type Risk } from "../../schemas/api/plan.ts";
+import { type Action, actionsOf, type Cost, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { count, dollars, escaped, toCents } from "../../schemas/values/words.ts";
 import { renderChange } from "./diff.ts";

@@ -1,17 +1,14 @@
 import type { IoHost, IoMessage, IoRequest } from "../../client/io.ts";
 import { planOf } from "../../client/previews.ts";
-import type { OperationResult } from "../../client/track.ts";
-import { hasSucceeded } from "../../client/track.ts";
+import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
 import { renderPlan, renderTotalCost, renderTotals } from "../render/plan.ts";
 import { renderRolloutProgress, renderWaves } from "../render/rollouts.ts";
 import { lines, MARKS, mebibytes, oneLine, printable, yellow } from "../render/text.ts";
-import type { ProgressDisplay } from "./progress.ts";
-import { showProgress } from "./progress.ts";
+import { type ProgressDisplay, showProgress } from "./progress.ts";
 import { ask } from "./prompts.ts";
-import type { StopRequest } from "./signals.ts";
-import { catchStopRequest } from "./signals.ts";
+import { catchStopRequest, type StopRequest } from "./signals.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** Shows the client's messages, asks its questions, and turns Ctrl-C during a wait into its signal. */

@@ -8,8 +8,7 @@ import { PageTitle } from "../ui/layout.tsx";
 import { ActionError, FailureText, Notice, PauseNotice } from "../ui/notice.tsx";
 import { PHASE_TONES } from "../vocabulary.ts";
 import { Approval } from "./approval.tsx";
-import type { ControlTarget } from "./controls.tsx";
-import { Controls } from "./controls.tsx";
+import { Controls, type ControlTarget } from "./controls.tsx";
 
 interface HeaderProps {
   kindTitle: string | undefined;
