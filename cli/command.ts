@@ -14,8 +14,8 @@ export interface CommandSpec {
   /** It runs when its parent is given no subcommand. */
   isDefault?: boolean;
   isHidden?: boolean;
-  /** After the context come the arguments, then the options, then commander's `Command`. */
-  run?(context: CommandContext, ...args: never[]): Promise<ExitCode> | ExitCode;
+  /** After the context come the arguments, the options and commander's `Command`. No exit code means success. */
+  run?(context: CommandContext, ...args: never[]): Promise<ExitCode> | Promise<void>;
 }
 
 export interface OptionSpec {

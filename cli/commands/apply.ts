@@ -27,6 +27,13 @@ import {
 import { report, reportRollout } from "../report.ts";
 import { type Connected, connect } from "../service/connect.ts";
 
+interface ApplyFlags extends ApplyOptions, SetOptions, KeyOptions, ClaimFlags {
+  file?: string[];
+  plan?: string;
+  waves?: string;
+  soak?: string;
+}
+
 export const applyCommand: CommandSpec = {
   usage: "apply",
   description: "show the plan, ask, and follow the change to its end",
@@ -60,23 +67,14 @@ export const applyCommand: CommandSpec = {
       "slipway apply -f clusters/ --waves env=staging,25%,100% --soak 10m",
     ],
   ],
-  run: run,
+  async run(context, flags: ApplyFlags) {
+    if (flags.waves !== undefined || flags.soak !== undefined) return await applyInWaves(context, flags);
+    if (flags.plan !== undefined) return await applySavedPlan(context, flags.plan, flags);
+    if (!flags.file) throw invalidArguments("Say what to apply.", "Name files with -f, or a saved plan with --plan.");
+    const specs = await loadSpecs(context, flags.file);
+    return await applySpecs(await connect(context, { announce: true }), specs, { ...flags, claim: toClaim(flags) });
+  },
 };
-
-interface ApplyFlags extends ApplyOptions, SetOptions, KeyOptions, ClaimFlags {
-  file?: string[];
-  plan?: string;
-  waves?: string;
-  soak?: string;
-}
-
-async function run(context: CommandContext, flags: ApplyFlags): Promise<ExitCode> {
-  if (flags.waves !== undefined || flags.soak !== undefined) return await applyInWaves(context, flags);
-  if (flags.plan !== undefined) return await applySavedPlan(context, flags.plan, flags);
-  if (!flags.file) throw invalidArguments("Say what to apply.", "Name files with -f, or a saved plan with --plan.");
-  const specs = await loadSpecs(context, flags.file);
-  return await applySpecs(await connect(context, { announce: true }), specs, { ...flags, claim: toClaim(flags) });
-}
 
 export async function applySpecs(connected: Connected, specs: SourcedResource[], flags: ApplyFlags): Promise<ExitCode> {
   const { terminal } = connected;

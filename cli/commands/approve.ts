@@ -1,14 +1,13 @@
 import type { ChangeOptions } from "../../client/changes.ts";
-import { resolveRef } from "../../client/refs.ts";
 import { track } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { CliError, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { CliError } from "../errors.ts";
 import { NO_WAIT, OUTPUT, YES } from "../options.ts";
 import { renderPlan } from "../render/plan.ts";
 import { report } from "../report.ts";
-import { connect } from "../service/connect.ts";
+import { connectTo } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 
 export const approveCommand: CommandSpec = {
@@ -21,33 +20,26 @@ export const approveCommand: CommandSpec = {
     OUTPUT,
   ],
   examples: [["See what a change would destroy, and agree", "slipway approve doks/staging"]],
-  run: approve,
+  async run(context, name: string, { yes, wait, only }: ChangeOptions & { only?: string }) {
+    const connected = await connectTo(context, name, { announce: true });
+    const { api, terminal, ref } = connected;
+    const { metadata, status } = await api.call("getResource", ref);
+    const actions = status.awaiting ?? [];
+    if (actions.length === 0) {
+      const message = `${formatRef(ref)} is ${status.phase}, and nothing awaits approval.`;
+      throw new CliError("NothingToApprove", message, `Run "slipway describe ${formatRef(ref)}" to see its status.`);
+    }
+    const waiting = `${metadata.uid}:${status.generation}`;
+    if (only !== undefined && only !== waiting) {
+      const message = `The change of ${formatRef(ref)} that waits is ${waiting}, not ${only}.`;
+      throw new CliError("ApprovalOutdated", message, `Look at that one with: slipway approve ${formatRef(ref)}`);
+    }
+
+    terminal.say(`\n${renderPlan(ref, { stages: [{ actions }], warnings: [] })}\n`);
+    if (!yes) await requireYes(terminal, `Approve ${count(actions.length, "destructive action")}?`);
+    // Bound to the generation that these actions were planned for, in case a newer one has arrived since.
+    const body = { uid: metadata.uid, generation: status.generation, actions: actions.map(({ key }) => key) };
+    const start = () => api.call("approveChange", { ...ref, body });
+    return report(terminal, await track(connected, [ref], start, { activity: "starting", wait }));
+  },
 };
-
-async function approve(
-  context: CommandContext,
-  name: string,
-  { yes, wait, only }: ChangeOptions & { only?: string },
-): Promise<ExitCode> {
-  const connected = await connect(context, { announce: true });
-  const { api, terminal } = connected;
-  const ref = await resolveRef(api, name);
-  const { metadata, status } = await api.call("getResource", ref);
-  const actions = status.awaiting ?? [];
-  if (actions.length === 0) {
-    const message = `${formatRef(ref)} is ${status.phase}, and nothing awaits approval.`;
-    throw new CliError("NothingToApprove", message, `Run "slipway describe ${formatRef(ref)}" to see its status.`);
-  }
-  const waiting = `${metadata.uid}:${status.generation}`;
-  if (only !== undefined && only !== waiting) {
-    const message = `The change of ${formatRef(ref)} that waits is ${waiting}, not ${only}.`;
-    throw new CliError("ApprovalOutdated", message, `Look at that one with: slipway approve ${formatRef(ref)}`);
-  }
-
-  terminal.say(`\n${renderPlan(ref, { stages: [{ actions }], warnings: [] })}\n`);
-  if (!yes) await requireYes(terminal, `Approve ${count(actions.length, "destructive action")}?`);
-  // Bound to the generation that these actions were planned for, in case a newer one has arrived since.
-  const body = { uid: metadata.uid, generation: status.generation, actions: actions.map(({ key }) => key) };
-  const start = () => api.call("approveChange", { ...ref, body });
-  return report(terminal, await track(connected, [ref], start, { activity: "starting", wait }));
-}

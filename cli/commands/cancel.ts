@@ -1,50 +1,43 @@
 import { stillStopping, stillWorking } from "../../client/interruption.ts";
-import { resolveRef } from "../../client/refs.ts";
 import { track } from "../../client/track.ts";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { EXIT } from "../errors.ts";
 import { NO_WAIT, OUTPUT } from "../options.ts";
 import { hint, withHints } from "../render/hints.ts";
 import { bold, indent, lines, MARKS, printable } from "../render/text.ts";
 import { report } from "../report.ts";
-import { connect } from "../service/connect.ts";
+import { connectTo } from "../service/connect.ts";
 
 export const cancelCommand: CommandSpec = {
   usage: "cancel <resource>",
   description: "stop a change between actions, or call off one that waits",
   options: [{ flags: "--now", description: "also give up the actions that have begun" }, NO_WAIT, OUTPUT],
   examples: [["Stop once the actions that have begun are done", "slipway cancel staging"]],
-  run: cancel,
+  async run(context, name: string, { now, wait }: { now?: boolean; wait: boolean }) {
+    const connected = await connectTo(context, name, { announce: true });
+    const { api, terminal, ref } = connected;
+    if (wait && !now) terminal.say("Actions that have begun are finished first. To give those up too, add --now.");
+    const results = await track(connected, [ref], () => api.call("cancelOperation", { ...ref, body: { now } }), {
+      activity: "cancelling",
+      wait,
+      interruptMessage: (unfinished) => (unfinished.running.length > 0 ? stillStopping : stillWorking)(unfinished),
+    });
+
+    const [result] = results;
+    if (result?.state === "Succeeded")
+      terminal.warn(`${MARKS.attention} It had finished before it could be cancelled.`);
+    if (result?.state !== "Cancelled") return report(terminal, results);
+    const { failure } = (await api.call("getResource", ref)).status;
+    const next =
+      failure?.code === "Cancelled" && result.type !== "check"
+        ? withHints(printable(failure.remedy))
+        : whatIsNext(result);
+    terminal.result(results, () => lines(`${MARKS.done} ${bold(formatRef(ref))}: Cancelled`, indent(next)));
+    return EXIT.ok;
+  },
 };
-
-async function cancel(
-  context: CommandContext,
-  name: string,
-  { now, wait }: { now?: boolean; wait: boolean },
-): Promise<ExitCode> {
-  const connected = await connect(context, { announce: true });
-  const { api, terminal } = connected;
-  const ref = await resolveRef(api, name);
-  if (wait && !now) terminal.say("Actions that have begun are finished first. To give those up too, add --now.");
-  const results = await track(connected, [ref], () => api.call("cancelOperation", { ...ref, body: { now } }), {
-    activity: "cancelling",
-    wait,
-    interruptMessage: (unfinished) => (unfinished.running.length > 0 ? stillStopping : stillWorking)(unfinished),
-  });
-
-  const [result] = results;
-  if (result?.state === "Succeeded") terminal.warn(`${MARKS.attention} It had finished before it could be cancelled.`);
-  if (result?.state !== "Cancelled") return report(terminal, results);
-  const { failure } = (await api.call("getResource", ref)).status;
-  const next =
-    failure?.code === "Cancelled" && result.type !== "check"
-      ? withHints(printable(failure.remedy))
-      : whatIsNext(result);
-  terminal.result(results, () => lines(`${MARKS.done} ${bold(formatRef(ref))}: Cancelled`, indent(next)));
-  return EXIT.ok;
-}
 
 function whatIsNext({ type, resource }: Operation): string {
   if (type === "backup") return "";

@@ -1,6 +1,5 @@
-import type { CommandContext, CommandSpec } from "../command.ts";
+import type { CommandSpec } from "../command.ts";
 import { startConsole } from "../console/server.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
 import { PORT } from "../options.ts";
 import { bold, cyan, dim } from "../render/text.ts";
 import { connect } from "../service/connect.ts";
@@ -14,16 +13,13 @@ export const consoleCommand: CommandSpec = {
     ["See the fleet in a browser", "slipway console"],
     ["On a port that you forward over SSH", "slipway console --port 8800"],
   ],
-  run: serveConsole,
+  async run(context, { port }: { port?: number }) {
+    const connected = await connect(context, { announce: true });
+    const { link, stop } = await startConsole(connected, port);
+    const { requested } = catchStopRequest();
+    connected.terminal.say(`\n${bold("Console:")} ${cyan(link)}\n`);
+    connected.terminal.say(dim("Whoever opens that link on this machine acts as you. Press Ctrl-C to stop."));
+    await requested;
+    stop();
+  },
 };
-
-async function serveConsole(context: CommandContext, { port }: { port?: number }): Promise<ExitCode> {
-  const connected = await connect(context, { announce: true });
-  const { link, stop } = await startConsole(connected, port);
-  const { requested } = catchStopRequest();
-  connected.terminal.say(`\n${bold("Console:")} ${cyan(link)}\n`);
-  connected.terminal.say(dim("Whoever opens that link on this machine acts as you. Press Ctrl-C to stop."));
-  await requested;
-  stop();
-  return EXIT.ok;
-}

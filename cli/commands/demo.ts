@@ -17,15 +17,44 @@ import { type Connected, connectOver, SIMULATED } from "../service/connect.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 import { applySpecs } from "./apply.ts";
 
+const EXAMPLE = "examples/doks.yaml";
+const LINKED_EXAMPLES = "examples/controlplane";
+
 export const demoCommand: CommandSpec = {
   usage: "demo",
   description: "take a simulated cluster from spec to Ready",
   examples: [["Take the tour", "slipway demo"]],
-  run: demo,
+  async run(context) {
+    const local = await import("../../local/embedded/index.ts");
+    const stop = catchStopRequest();
+    const folder = await mkdtemp(join(tmpdir(), "slipway-demo-"));
+    try {
+      const [home, file] = [join(folder, "home"), join(folder, "doks.yaml")];
+      await copyFile(installed(context, EXAMPLE), file);
+      // With none of the user's settings, no real token or endpoint can reach the sandbox.
+      const { url, token, stop: stopService } = await local.serve({ home, sandbox: true, env: {} });
+      try {
+        const connected = await connectOver(context, {
+          transport: new Transport(new URL(url), bearer(token)),
+          place: home,
+        });
+        const interrupted = stop.requested.then(() => EXIT.interrupted);
+        const { link: consoleLink, stop: stopConsole } = await startConsole(connected);
+        try {
+          const exitCode = await Promise.race([interrupted, tour(connected, { home, url, file, consoleLink })]);
+          if (exitCode === EXIT.ok && context.terminal.canAsk) await stop.requested;
+          return exitCode;
+        } finally {
+          stopConsole();
+        }
+      } finally {
+        await stopService();
+      }
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  },
 };
-
-const EXAMPLE = "examples/doks.yaml";
-const LINKED_EXAMPLES = "examples/controlplane";
 
 interface Playground {
   home: string;
@@ -33,37 +62,6 @@ interface Playground {
   /** A copy of the example that may be edited. */
   file: string;
   consoleLink: string;
-}
-
-async function demo(context: CommandContext): Promise<ExitCode> {
-  const local = await import("../../local/embedded/index.ts");
-  const stop = catchStopRequest();
-  const folder = await mkdtemp(join(tmpdir(), "slipway-demo-"));
-  try {
-    const [home, file] = [join(folder, "home"), join(folder, "doks.yaml")];
-    await copyFile(installed(context, EXAMPLE), file);
-    // With none of the user's settings, no real token or endpoint can reach the sandbox.
-    const { url, token, stop: stopService } = await local.serve({ home, sandbox: true, env: {} });
-    try {
-      const connected = await connectOver(context, {
-        transport: new Transport(new URL(url), bearer(token)),
-        place: home,
-      });
-      const interrupted = stop.requested.then(() => EXIT.interrupted);
-      const { link: consoleLink, stop: stopConsole } = await startConsole(connected);
-      try {
-        const exitCode = await Promise.race([interrupted, tour(connected, { home, url, file, consoleLink })]);
-        if (exitCode === EXIT.ok && context.terminal.canAsk) await stop.requested;
-        return exitCode;
-      } finally {
-        stopConsole();
-      }
-    } finally {
-      await stopService();
-    }
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
 }
 
 async function tour(connected: Connected, playground: Playground): Promise<ExitCode> {

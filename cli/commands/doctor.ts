@@ -1,8 +1,8 @@
 import { hasErrorCode } from "../../client/errors.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
+import type { CommandSpec } from "../command.ts";
 import { runChecks } from "../doctor/checks.ts";
 import { type Finding, renderFindings, toFault } from "../doctor/findings.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
+import { EXIT } from "../errors.ts";
 import { OUTPUT } from "../options.ts";
 import { connect } from "../service/connect.ts";
 
@@ -14,20 +14,18 @@ export const doctorCommand: CommandSpec = {
     ["Check everything", "slipway doctor"],
     ["Try only one cluster's hosts", "slipway doctor k0s/lab"],
   ],
-  run: doctor,
+  async run(context, name: string | undefined) {
+    const findings: Finding[] = [];
+    try {
+      const connected = await connect(context);
+      const { place, service } = connected;
+      findings.push({ check: "endpoint", status: "ok", message: `${place} (${service.mode}, ${service.id})` });
+      findings.push(...(await runChecks(connected, name)));
+    } catch (error) {
+      if (hasErrorCode(error, "Interrupted")) throw error;
+      findings.push(toFault(findings.length === 0 ? "endpoint" : "permission", error));
+    }
+    context.terminal.result(findings, () => renderFindings(findings));
+    return findings.some(({ status }) => status === "fault") ? EXIT.failed : EXIT.ok;
+  },
 };
-
-async function doctor(context: CommandContext, name: string | undefined): Promise<ExitCode> {
-  const findings: Finding[] = [];
-  try {
-    const connected = await connect(context);
-    const { place, service } = connected;
-    findings.push({ check: "endpoint", status: "ok", message: `${place} (${service.mode}, ${service.id})` });
-    findings.push(...(await runChecks(connected, name)));
-  } catch (error) {
-    if (hasErrorCode(error, "Interrupted")) throw error;
-    findings.push(toFault(findings.length === 0 ? "endpoint" : "permission", error));
-  }
-  context.terminal.result(findings, () => renderFindings(findings));
-  return findings.some(({ status }) => status === "fault") ? EXIT.failed : EXIT.ok;
-}

@@ -3,13 +3,18 @@ import { resolveRef, selectResources } from "../../client/refs.ts";
 import type { Selector } from "../../client/selector.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { findKind, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { invalidArguments } from "../errors.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";
 import { renderResourceTable } from "../render/fleet.ts";
 import { hint } from "../render/hints.ts";
 import { type Connected, connect } from "../service/connect.ts";
 import { showChanges } from "../terminal/watch.ts";
+
+interface GetOptions {
+  selector?: Selector;
+  watch?: boolean;
+}
 
 export const getCommand: CommandSpec = {
   usage: "get [resource]",
@@ -20,26 +25,18 @@ export const getCommand: CommandSpec = {
     ["DigitalOcean clusters, by their labels", "slipway get doks -l 'env in (staging,prod),!legacy'"],
     ["One resource with its spec, for a program", "slipway get doks/staging -o json"],
   ],
-  run: get,
+  /** `name` is a resource, or else a kind. */
+  async run(context, name: string | undefined, options: GetOptions) {
+    if (options.selector && name !== undefined && !findKind(name)) {
+      throw invalidArguments("A selector chooses among resources.", "Give it alone, or with a kind.");
+    }
+    const connected = await connect(context);
+    const { api } = connected;
+    if (name === undefined) await getMany(connected, undefined, options);
+    else if (options.selector || (await meansKind(api, name))) await getMany(connected, findKind(name), options);
+    else await getOne(connected, await resolveRef(api, name), options);
+  },
 };
-
-interface GetOptions {
-  selector?: Selector;
-  watch?: boolean;
-}
-
-/** `name` is a resource, or else a kind. */
-async function get(context: CommandContext, name: string | undefined, options: GetOptions): Promise<ExitCode> {
-  if (options.selector && name !== undefined && !findKind(name)) {
-    throw invalidArguments("A selector chooses among resources.", "Give it alone, or with a kind.");
-  }
-  const connected = await connect(context);
-  const { api } = connected;
-  if (name === undefined) await getMany(connected, undefined, options);
-  else if (options.selector || (await meansKind(api, name))) await getMany(connected, findKind(name), options);
-  else await getOne(connected, await resolveRef(api, name), options);
-  return EXIT.ok;
-}
 
 /** A resource may be named like a kind. */
 async function meansKind(api: ApiClient, word: string): Promise<boolean> {

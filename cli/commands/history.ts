@@ -1,11 +1,15 @@
-import { resolveRef } from "../../client/refs.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { CliError, EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { CliError, invalidArguments } from "../errors.ts";
 import { OUTPUT, parseRevision } from "../options.ts";
 import { renderHistory, renderOperation, renderRevisions } from "../render/history.ts";
-import { type Connected, connect } from "../service/connect.ts";
+import { type Connected, connectTo } from "../service/connect.ts";
+
+interface HistoryOptions {
+  revisions?: boolean;
+  revision?: number;
+}
 
 export const historyCommand: CommandSpec = {
   usage: "history <resource> [operation]",
@@ -24,37 +28,23 @@ export const historyCommand: CommandSpec = {
     ["Who did what", "slipway history staging"],
     ["An earlier spec, as a file", "slipway history staging --revision 3 > staging.yaml"],
   ],
-  run: history,
+  async run(context, name: string, id: string | undefined, { revisions, revision }: HistoryOptions) {
+    if (id !== undefined && (revisions || revision)) {
+      throw invalidArguments("That asks for an operation and for revisions.", "Leave one of them out.");
+    }
+    const connected = await connectTo(context, name);
+    const { api, terminal, ref } = connected;
+    if (revision) {
+      const document = await api.call("getRevision", { ...ref, number: revision });
+      terminal.result(document, () => toYaml(document).trimEnd());
+    } else if (revisions) {
+      const list = await api.list("listRevisions", ref);
+      terminal.result(list, () => renderRevisions(list));
+    } else {
+      await (id === undefined ? listOperations(connected, ref) : showOperation(connected, ref, id));
+    }
+  },
 };
-
-interface HistoryOptions {
-  revisions?: boolean;
-  revision?: number;
-}
-
-async function history(
-  context: CommandContext,
-  name: string,
-  id: string | undefined,
-  { revisions, revision }: HistoryOptions,
-): Promise<ExitCode> {
-  if (id !== undefined && (revisions || revision)) {
-    throw invalidArguments("That asks for an operation and for revisions.", "Leave one of them out.");
-  }
-  const connected = await connect(context);
-  const { api, terminal } = connected;
-  const ref = await resolveRef(api, name);
-  if (revision) {
-    const document = await api.call("getRevision", { ...ref, number: revision });
-    terminal.result(document, () => toYaml(document).trimEnd());
-  } else if (revisions) {
-    const list = await api.list("listRevisions", ref);
-    terminal.result(list, () => renderRevisions(list));
-  } else {
-    await (id === undefined ? listOperations(connected, ref) : showOperation(connected, ref, id));
-  }
-  return EXIT.ok;
-}
 
 async function listOperations({ api, terminal }: Connected, ref: Ref): Promise<void> {
   const operations = await api.list("listOperations", ref);

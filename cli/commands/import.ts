@@ -1,12 +1,18 @@
 import { checkedKind } from "../../client/refs.ts";
 import { count } from "../../schemas/values/words.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { EXIT, invalidArguments } from "../errors.ts";
 import { CREDENTIAL, OUTPUT } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { dim, printable, yellow } from "../render/text.ts";
 import { connect } from "../service/connect.ts";
+
+interface ImportOptions {
+  all?: boolean;
+  credential?: string;
+  org?: string;
+}
 
 export const importCommand: CommandSpec = {
   usage: "import <kind> [name]",
@@ -21,38 +27,25 @@ export const importCommand: CommandSpec = {
     ["Write one cluster's spec, to apply with --adopt", "slipway import doks staging > staging.yaml"],
     ["Every GVC of an org", "slipway import gvc --all --org acme"],
   ],
-  run: importSpecs,
+  /** Only the specs go to standard output, so that it can be saved as a file. */
+  async run(context, word: string, name: string | undefined, options: ImportOptions) {
+    const { terminal } = context;
+    const { all = false, credential, org } = options;
+    const kind = checkedKind(word);
+    if (all === (name !== undefined)) {
+      throw invalidArguments("Say what to import.", "Give either a name or --all.");
+    }
+    const { api } = await connect(context);
+    const { items, warnings } = await api.call("queryImport", { kind, body: { name, credential, org } });
+
+    const resources = items.map(({ resource }) => resource);
+
+    if (terminal.format === "json") terminal.data(resources);
+    else if (resources.length > 0) process.stdout.write(resources.map(toYaml).join("---\n"));
+    for (const warning of printable(warnings)) terminal.warn(`${yellow("warning:")} ${warning}`);
+    const next =
+      resources.length > 0 ? ` To manage what is printed, save it and run: ${hint("apply -f FILE --adopt")}` : "";
+    terminal.warn(dim(`Found ${count(resources.length, "resource")}, and changed nothing.${next}`));
+    return resources.length === 0 && warnings.length > 0 ? EXIT.failed : EXIT.ok;
+  },
 };
-
-interface ImportOptions {
-  all?: boolean;
-  credential?: string;
-  org?: string;
-}
-
-/** Only the specs go to standard output, so that it can be saved as a file. */
-async function importSpecs(
-  context: CommandContext,
-  word: string,
-  name: string | undefined,
-  options: ImportOptions,
-): Promise<ExitCode> {
-  const { terminal } = context;
-  const { all = false, credential, org } = options;
-  const kind = checkedKind(word);
-  if (all === (name !== undefined)) {
-    throw invalidArguments("Say what to import.", "Give either a name or --all.");
-  }
-  const { api } = await connect(context);
-  const { items, warnings } = await api.call("queryImport", { kind, body: { name, credential, org } });
-
-  const resources = items.map(({ resource }) => resource);
-
-  if (terminal.format === "json") terminal.data(resources);
-  else if (resources.length > 0) process.stdout.write(resources.map(toYaml).join("---\n"));
-  for (const warning of printable(warnings)) terminal.warn(`${yellow("warning:")} ${warning}`);
-  const next =
-    resources.length > 0 ? ` To manage what is printed, save it and run: ${hint("apply -f FILE --adopt")}` : "";
-  terminal.warn(dim(`Found ${count(resources.length, "resource")}, and changed nothing.${next}`));
-  return resources.length === 0 && warnings.length > 0 ? EXIT.failed : EXIT.ok;
-}

@@ -8,8 +8,8 @@ import { API_VERSION } from "../../schemas/kinds/resource.ts";
 import { check } from "../../schemas/values/check.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { CliError } from "../errors.ts";
 import { unwritable } from "../files/errors.ts";
 import { withHints } from "../render/hints.ts";
 import { bold, cyan, indent, lines, MARKS, printable, shellWord } from "../render/text.ts";
@@ -26,41 +26,33 @@ export const initCommand: CommandSpec = {
     ["Start a DigitalOcean cluster's file", "slipway init doks --name staging"],
     ["Print a k0s cluster's starter", "slipway init k0s -"],
   ],
-  run: init,
+  async run({ terminal }, word: string, path: string | undefined, options: { name?: string }) {
+    const kind = checkedKind(word);
+    const name = requireValidName(kind, options.name ?? `my-${KINDS[kind].shortName}`);
+    const file = path ?? `${name}.yaml`;
+    const starter = starterOf(kind, name);
+    if (file === "-") {
+      terminal.say(starter.trimEnd());
+      terminal.warn(`For completion in an editor, put the schema beside it: slipway schema > ${SCHEMA_FILE}`);
+      return;
+    }
+
+    const schemaFile = join(dirname(file), SCHEMA_FILE);
+    await write(file, starter, "wx");
+    // With the starter left behind, a second try would be refused.
+    await write(schemaFile, `${JSON.stringify(jsonSchemaOf(), null, 2)}\n`, "w").catch((error: unknown) =>
+      rm(file).finally(() => Promise.reject(error)),
+    );
+    const steps = [...stepsBefore(kind, name), `slipway apply -f ${shellWord(file)}`];
+    terminal.say(
+      lines(
+        `${MARKS.done} Wrote ${bold(printable(file))}, and ${printable(schemaFile)} for completion in editors.`,
+        "Edit it, then:",
+        ...steps.map((step) => indent(cyan(withHints(printable(step))))),
+      ),
+    );
+  },
 };
-
-async function init(
-  { terminal }: CommandContext,
-  word: string,
-  path: string | undefined,
-  options: { name?: string },
-): Promise<ExitCode> {
-  const kind = checkedKind(word);
-  const name = requireValidName(kind, options.name ?? `my-${KINDS[kind].shortName}`);
-  const file = path ?? `${name}.yaml`;
-  const starter = starterOf(kind, name);
-  if (file === "-") {
-    terminal.say(starter.trimEnd());
-    terminal.warn(`For completion in an editor, put the schema beside it: slipway schema > ${SCHEMA_FILE}`);
-    return EXIT.ok;
-  }
-
-  const schemaFile = join(dirname(file), SCHEMA_FILE);
-  await write(file, starter, "wx");
-  // With the starter left behind, a second try would be refused.
-  await write(schemaFile, `${JSON.stringify(jsonSchemaOf(), null, 2)}\n`, "w").catch((error: unknown) =>
-    rm(file).finally(() => Promise.reject(error)),
-  );
-  const steps = [...stepsBefore(kind, name), `slipway apply -f ${shellWord(file)}`];
-  terminal.say(
-    lines(
-      `${MARKS.done} Wrote ${bold(printable(file))}, and ${printable(schemaFile)} for completion in editors.`,
-      "Edit it, then:",
-      ...steps.map((step) => indent(cyan(withHints(printable(step))))),
-    ),
-  );
-  return EXIT.ok;
-}
 
 function requireValidName(kind: Kind, name: string): string {
   const checked = check(KINDS[kind].name ?? nameSchema, name);

@@ -1,8 +1,12 @@
-import { resolveRef } from "../../client/refs.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
 import { printable } from "../render/text.ts";
-import { connect } from "../service/connect.ts";
+import { connectTo } from "../service/connect.ts";
+
+interface JoinOptions {
+  pool: string;
+  cloudInit?: boolean;
+  ipAddress?: string;
+}
 
 export const joinCommand: CommandSpec = {
   usage: "join <resource>",
@@ -13,25 +17,12 @@ export const joinCommand: CommandSpec = {
     { flags: "--ip-address <address>", description: "the machine's private address, on Hetzner or Linode" },
   ],
   examples: [["Make user data for a new machine", "slipway join mk8s/edge --pool general --cloud-init > user-data"]],
-  run: join,
+  async run(context, name: string, { pool, cloudInit, ipAddress }: JoinOptions) {
+    const { api, ref } = await connectTo(context, name);
+    const format = cloudInit ? "cloud-init" : "script";
+    const body = { resource: ref.name, pool, ipAddress, format } as const;
+    const { script } = await api.call("queryJoin", { kind: ref.kind, body });
+    // A file or a shell gets every byte.
+    process.stdout.write(process.stdout.isTTY ? printable(script) : script);
+  },
 };
-
-interface JoinOptions {
-  pool: string;
-  cloudInit?: boolean;
-  ipAddress?: string;
-}
-
-async function join(
-  context: CommandContext,
-  text: string,
-  { pool, cloudInit, ipAddress }: JoinOptions,
-): Promise<ExitCode> {
-  const { api } = await connect(context);
-  const { kind, name: resource } = await resolveRef(api, text);
-  const format = cloudInit ? "cloud-init" : "script";
-  const { script } = await api.call("queryJoin", { kind, body: { resource, pool, ipAddress, format } });
-  // A file or a shell gets every byte.
-  process.stdout.write(process.stdout.isTTY ? printable(script) : script);
-  return EXIT.ok;
-}

@@ -1,12 +1,20 @@
 import { resolveRef } from "../../client/refs.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import { CliError, EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import { CliError, invalidArguments } from "../errors.ts";
 import { asksForAnotherCluster, execCredential, readClusterAccess } from "../kubeconfig/credential.ts";
 import { editKubeconfigs, mergeInto } from "../kubeconfig/edit.ts";
 import { pinService, pluginFor } from "../kubeconfig/plugin.ts";
 import { bold, cyan, MARKS, printable, shellWord } from "../render/text.ts";
-import { connect } from "../service/connect.ts";
+import { connect, connectTo } from "../service/connect.ts";
+
+interface KubeconfigOptions {
+  merge?: boolean;
+  name?: string;
+  use?: boolean;
+  /** The ID of the service that kubectl's context was merged from. */
+  execCredential?: string;
+}
 
 export const kubeconfigCommand: CommandSpec = {
   usage: "kubeconfig <resource>",
@@ -21,35 +29,23 @@ export const kubeconfigCommand: CommandSpec = {
     ["Point kubectl at a cluster, through every renewal", "slipway kubeconfig staging --merge --use"],
     ["Save the present credential", "slipway kubeconfig staging > staging.kubeconfig"],
   ],
-  run: kubeconfig,
+  run(context, name: string, options: KubeconfigOptions) {
+    if (options.execCredential !== undefined) return answerKubectl(context, name, options.execCredential);
+    if (options.merge) return merge(context, name, options);
+    if (options.name === undefined && !options.use) return print(context, name);
+    throw invalidArguments("--name and --use are about a merged context.", "Add --merge.");
+  },
 };
 
-interface KubeconfigOptions {
-  merge?: boolean;
-  name?: string;
-  use?: boolean;
-  /** The ID of the service that kubectl's context was merged from. */
-  execCredential?: string;
+async function print(context: CommandContext, name: string): Promise<void> {
+  const { api, terminal, ref } = await connectTo(context, name);
+  terminal.say(printable(await api.call("getKubeconfig", ref)).trimEnd());
 }
 
-function kubeconfig(context: CommandContext, name: string, options: KubeconfigOptions): Promise<ExitCode> {
-  if (options.execCredential !== undefined) return answerKubectl(context, name, options.execCredential);
-  if (options.merge) return merge(context, name, options);
-  if (options.name === undefined && !options.use) return print(context, name);
-  throw invalidArguments("--name and --use are about a merged context.", "Add --merge.");
-}
-
-async function print(context: CommandContext, name: string): Promise<ExitCode> {
-  const { api, terminal } = await connect(context);
-  terminal.say(printable(await api.call("getKubeconfig", await resolveRef(api, name))).trimEnd());
-  return EXIT.ok;
-}
-
-async function merge(context: CommandContext, resource: string, options: KubeconfigOptions): Promise<ExitCode> {
+async function merge(context: CommandContext, resource: string, options: KubeconfigOptions): Promise<void> {
   const pin = await pinService(context);
   // Asks as the plugin will, so that what would not work for kubectl fails now.
-  const { api, service, terminal, env } = await connect({ ...context, flags: pin.flags });
-  const ref = await resolveRef(api, resource);
+  const { api, service, terminal, env, ref } = await connectTo({ ...context, flags: pin.flags }, resource);
   const { cluster } = await readClusterAccess(api, ref);
   const name = options.name || `slipway-${formatRef(ref).replace("/", "-")}`;
   const exec = await pluginFor(context, pin, formatRef(ref), service.id);
@@ -59,10 +55,9 @@ async function merge(context: CommandContext, resource: string, options: Kubecon
   terminal.say(`${MARKS.done} ${bold(formatRef(ref))} is the context ${bold(printable(name))} in ${printable(path)}.`);
   const switchTo = cyan(printable(`kubectl config use-context ${shellWord(name)}`));
   terminal.say(isCurrent ? "  It is the current context." : `  To switch to it: ${switchTo}`);
-  return EXIT.ok;
 }
 
-async function answerKubectl(context: CommandContext, name: string, serviceId: string): Promise<ExitCode> {
+async function answerKubectl(context: CommandContext, name: string, serviceId: string): Promise<void> {
   const outdated = (message: string): CliError =>
     new CliError(
       "ContextOutdated",
@@ -76,5 +71,4 @@ async function answerKubectl(context: CommandContext, name: string, serviceId: s
     throw outdated(`${name} has another certificate authority than this context trusts. It may have been made anew.`);
   }
   terminal.say(JSON.stringify(execCredential(access, Date.now())));
-  return EXIT.ok;
 }

@@ -4,12 +4,17 @@ import type { Selector } from "../../client/selector.ts";
 import type { PauseRequest, PauseView } from "../../schemas/api/control.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode, invalidArguments } from "../errors.ts";
+import { invalidArguments } from "../errors.ts";
 import { NO_WAIT, OUTPUT, SELECTOR } from "../options.ts";
 import { describePause } from "../render/fleet.ts";
 import { hint } from "../render/hints.ts";
 import { bold, lines, MARKS, shellWord } from "../render/text.ts";
 import { type Connected, connect } from "../service/connect.ts";
+
+export interface ScopeFlags {
+  all?: boolean;
+  selector?: Selector;
+}
 
 export const pauseCommand: CommandSpec = {
   usage: "pause [resource]",
@@ -26,34 +31,20 @@ export const pauseCommand: CommandSpec = {
     ["Those with a label", "slipway pause -l env=prod"],
     ["Everything", "slipway pause --all"],
   ],
-  run: run,
+  async run(context, name: string | undefined, flags: ScopeFlags & PauseRequest) {
+    const { connected, refs } = await connectToScope(context, name, flags);
+    const resources = await pause(connected, refs, flags);
+
+    const paused = refs ? resources[0]?.status.paused : (await connected.api.call("getService")).paused;
+    const line = (subject: string, view: PauseView | undefined): string =>
+      `${MARKS.done} ${bold(subject)}: ${view ? describePause(view, Date.now()) : "Not paused any more"}`;
+    const scope = flags.selector ? ["-l", flags.selector.text] : (refs?.map(formatRef) ?? ["--all"]);
+    const named = refs && resources.map((each) => line(refString(each), each.status.paused));
+    const next = `  To carry on: ${hint(`resume ${scope.map(shellWord).join(" ")}`)}`;
+    const text = lines(...(named ?? [line("Every resource", paused)]), next);
+    connected.terminal.result({ paused, resources: refs?.map(formatRef) }, () => text);
+  },
 };
-
-export interface ScopeFlags {
-  all?: boolean;
-  selector?: Selector;
-}
-
-async function run(
-  context: CommandContext,
-  name: string | undefined,
-  flags: ScopeFlags & PauseRequest,
-): Promise<ExitCode> {
-  const { connected, refs } = await connectToScope(context, name, flags);
-  const resources = await pause(connected, refs, flags);
-
-  const paused = refs ? resources[0]?.status.paused : (await connected.api.call("getService")).paused;
-  const line = (subject: string, view: PauseView | undefined): string =>
-    `${MARKS.done} ${bold(subject)}: ${view ? describePause(view, Date.now()) : "Not paused any more"}`;
-  const scope = flags.selector ? ["-l", flags.selector.text] : (refs?.map(formatRef) ?? ["--all"]);
-  connected.terminal.result({ paused, resources: refs?.map(formatRef) }, () =>
-    lines(
-      ...(refs ? resources.map((each) => line(refString(each), each.status.paused)) : [line("Every resource", paused)]),
-      `  To carry on: ${hint(`resume ${scope.map(shellWord).join(" ")}`)}`,
-    ),
-  );
-  return EXIT.ok;
-}
 
 /** Gives no `refs` for the whole service. */
 export async function connectToScope(

@@ -5,7 +5,7 @@ import { planPruning, type SetOptions } from "../../client/prune.ts";
 import { toPlanEntry } from "../../client/saved-plan.ts";
 import { hasSucceeded } from "../../client/track.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
+import { EXIT } from "../errors.ts";
 import type { KeyOptions } from "../files/logins.ts";
 import { writePlanFile } from "../files/plan-file.ts";
 import { prepareResources } from "../files/prepare.ts";
@@ -17,6 +17,12 @@ import { shellWord } from "../render/text.ts";
 import { report } from "../report.ts";
 import { connect } from "../service/connect.ts";
 import { FORMATS } from "../terminal/terminal.ts";
+
+interface PlanFlags extends KeyOptions, SetOptions, ClaimFlags {
+  file: string[];
+  out?: string;
+  detailedExitcode?: boolean;
+}
 
 export const planCommand: CommandSpec = {
   usage: "plan",
@@ -34,30 +40,23 @@ export const planCommand: CommandSpec = {
     ["See what would change", "slipway plan -f staging.yaml"],
     ["Write a pull request's comment, and save the plan", "slipway plan -f clusters/ -o markdown --out plan.json"],
   ],
-  run: run,
+  async run(context, flags: PlanFlags) {
+    const { terminal } = context;
+    const planned = await planFiles(context, flags).catch((error: unknown) => {
+      // Otherwise the comment on an earlier push would stay, and pass for this one's.
+      if (!hasErrorCode(error, "Interrupted"))
+        terminal.markdown(() => renderFailureComment(toFailure(error), flags.set));
+      throw error;
+    });
+    terminal.markdown(() => renderPlanComment(planned));
+
+    const { results } = planned;
+    const failed = results.filter((result) => !hasSucceeded(result));
+    if (!results.every(hasSucceeded)) return report(terminal, failed);
+    terminal.data(results);
+    return flags.detailedExitcode && actionsIn(results).length > 0 ? EXIT.changes : EXIT.ok;
+  },
 };
-
-interface PlanFlags extends KeyOptions, SetOptions, ClaimFlags {
-  file: string[];
-  out?: string;
-  detailedExitcode?: boolean;
-}
-
-async function run(context: CommandContext, flags: PlanFlags): Promise<ExitCode> {
-  const { terminal } = context;
-  const planned = await planFiles(context, flags).catch((error: unknown) => {
-    // Otherwise the comment on an earlier push would stay, and pass for this one's.
-    if (!hasErrorCode(error, "Interrupted")) terminal.markdown(() => renderFailureComment(toFailure(error), flags.set));
-    throw error;
-  });
-  terminal.markdown(() => renderPlanComment(planned));
-
-  const { results } = planned;
-  const failed = results.filter((result) => !hasSucceeded(result));
-  if (!results.every(hasSucceeded)) return report(terminal, failed);
-  terminal.data(results);
-  return flags.detailedExitcode && actionsIn(results).length > 0 ? EXIT.changes : EXIT.ok;
-}
 
 async function planFiles(context: CommandContext, flags: PlanFlags): Promise<PlanComment> {
   const { file: files, set, out, prune = false, serviceKey = false } = flags;

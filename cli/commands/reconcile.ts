@@ -5,12 +5,14 @@ import { track } from "../../client/track.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { EXIT } from "../errors.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";
 import { renderResourceTable } from "../render/fleet.ts";
 import { renderUnhealthy, report } from "../report.ts";
 import { connect } from "../service/connect.ts";
+
+const isUnhealthy = ({ status }: ResourceSummary): boolean => ["Drifted", "Degraded", "Failed"].includes(status.phase);
 
 export const reconcileCommand: CommandSpec = {
   usage: "reconcile [resources...]",
@@ -20,47 +22,39 @@ export const reconcileCommand: CommandSpec = {
     ["Check one cluster, or follow the work on it", "slipway reconcile staging"],
     ["Check those with a label", "slipway reconcile -l env=prod"],
   ],
-  run: reconcile,
+  async run(context, names: string[], { selector }: { selector?: Selector }) {
+    const connected = await connect(context, { announce: true });
+    const { api, terminal } = connected;
+    const stored = await api.list("listResources");
+    const refs = names.length === 0 && !selector ? stored.map(refOf) : await resolveRefs(api, names, selector);
+    terminal.say(refs.length === 0 ? "There are no resources to check." : "");
+    const chosen = new Set(refs.map(formatRef));
+
+    // One resource that is named gets an operation, which also shows its plan.
+    const swept = names.length === 1 ? [] : stored.filter((each) => chosen.has(refString(each)) && isSweepable(each));
+    const sweptNames = new Set(swept.map(refString));
+    const unswept = refs.filter((ref) => !sweptNames.has(formatRef(ref)));
+    const work: (Ref & { id?: string })[] = [...unswept, ...(await sweep(connected, swept))];
+    const results = await track(
+      connected,
+      work,
+      ({ id, ...ref }) => (id ? api.call("getOperation", { id }) : api.call("checkResource", ref)),
+      { activity: "checking" },
+    );
+
+    const remaining = (await api.list("listResources")).filter((resource) => chosen.has(refString(resource)));
+    const phases = new Map(remaining.map((resource) => [refString(resource), resource.status.phase]));
+    const followed = new Set(work.map(formatRef));
+    const onlySwept = remaining.filter((resource) => !followed.has(refString(resource)));
+    const exitCode = report(terminal, results, [
+      ...results.map((result) => ({ ...result, phase: phases.get(formatRef(result.resource)) })),
+      ...onlySwept.map(asOperation),
+    ]);
+    for (const resource of onlySwept.filter(isUnhealthy)) terminal.warn(renderUnhealthy(resource));
+    if (remaining.length > 0) terminal.say(`\n${renderResourceTable(remaining, Date.now())}`);
+    return remaining.some(isUnhealthy) ? EXIT.failed : exitCode;
+  },
 };
-
-const isUnhealthy = ({ status }: ResourceSummary): boolean => ["Drifted", "Degraded", "Failed"].includes(status.phase);
-
-async function reconcile(
-  context: CommandContext,
-  names: string[],
-  { selector }: { selector?: Selector },
-): Promise<ExitCode> {
-  const connected = await connect(context, { announce: true });
-  const { api, terminal } = connected;
-  const stored = await api.list("listResources");
-  const refs = names.length === 0 && !selector ? stored.map(refOf) : await resolveRefs(api, names, selector);
-  terminal.say(refs.length === 0 ? "There are no resources to check." : "");
-  const chosen = new Set(refs.map(formatRef));
-
-  // One resource that is named gets an operation, which also shows its plan.
-  const swept = names.length === 1 ? [] : stored.filter((each) => chosen.has(refString(each)) && isSweepable(each));
-  const sweptNames = new Set(swept.map(refString));
-  const unswept = refs.filter((ref) => !sweptNames.has(formatRef(ref)));
-  const work: (Ref & { id?: string })[] = [...unswept, ...(await sweep(connected, swept))];
-  const results = await track(
-    connected,
-    work,
-    ({ id, ...ref }) => (id ? api.call("getOperation", { id }) : api.call("checkResource", ref)),
-    { activity: "checking" },
-  );
-
-  const remaining = (await api.list("listResources")).filter((resource) => chosen.has(refString(resource)));
-  const phases = new Map(remaining.map((resource) => [refString(resource), resource.status.phase]));
-  const followed = new Set(work.map(formatRef));
-  const onlySwept = remaining.filter((resource) => !followed.has(refString(resource)));
-  const exitCode = report(terminal, results, [
-    ...results.map((result) => ({ ...result, phase: phases.get(formatRef(result.resource)) })),
-    ...onlySwept.map(asOperation),
-  ]);
-  for (const resource of onlySwept.filter(isUnhealthy)) terminal.warn(renderUnhealthy(resource));
-  if (remaining.length > 0) terminal.say(`\n${renderResourceTable(remaining, Date.now())}`);
-  return remaining.some(isUnhealthy) ? EXIT.failed : exitCode;
-}
 
 /** What the sweep found, in the fields of an operation. */
 function asOperation({ kind, metadata: { name, uid, generation }, status }: ResourceSummary): object {

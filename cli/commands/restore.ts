@@ -3,14 +3,19 @@ import type { ChangeOptions } from "../../client/changes.ts";
 import { resolveRef } from "../../client/refs.ts";
 import { readBackupId } from "../../schemas/api/backups.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { type ExitCode, invalidArguments } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { invalidArguments } from "../errors.ts";
 import type { KeyOptions } from "../files/logins.ts";
 import { describeUpload, prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { ALLOW_DESTRUCTIVE, FILES, KEY_OPTIONS, NO_WAIT, OUTPUT, YES } from "../options.ts";
 import { report } from "../report.ts";
 import { connect } from "../service/connect.ts";
+
+interface RestoreFlags extends ChangeOptions, KeyOptions {
+  file?: string[];
+  from?: string;
+}
 
 export const restoreCommand: CommandSpec = {
   usage: "restore [resource]",
@@ -31,22 +36,15 @@ export const restoreCommand: CommandSpec = {
     ["From the newest backup", "slipway restore k0s/lab"],
     ["Onto other hosts, from an archive of k0sctl's", "slipway restore -f k0sctl.yaml --from k0s_backup.tar.gz"],
   ],
-  run: run,
+  async run(context, name: string | undefined, flags: RestoreFlags) {
+    const specs = flags.file ? await loadSpecs(context, flags.file) : [];
+    if (specs.length + (name === undefined ? 0 : 1) !== 1) {
+      throw invalidArguments("Say which one cluster to restore.", "Name it, or give its file with -f.");
+    }
+    const connected = await connect(context, { announce: true });
+    const [replacement] = await prepareResources(connected, specs, flags);
+    const ref = replacement ? refOf(replacement.resource) : await resolveRef(connected.api, name ?? "");
+    const from = flags.from === undefined || readBackupId(flags.from) ? flags.from : await describeUpload(flags.from);
+    return report(context.terminal, await restore(connected, ref, { ...flags, from, replacement }));
+  },
 };
-
-interface RestoreFlags extends ChangeOptions, KeyOptions {
-  file?: string[];
-  from?: string;
-}
-
-async function run(context: CommandContext, name: string | undefined, flags: RestoreFlags): Promise<ExitCode> {
-  const specs = flags.file ? await loadSpecs(context, flags.file) : [];
-  if (specs.length + (name === undefined ? 0 : 1) !== 1) {
-    throw invalidArguments("Say which one cluster to restore.", "Name it, or give its file with -f.");
-  }
-  const connected = await connect(context, { announce: true });
-  const [replacement] = await prepareResources(connected, specs, flags);
-  const ref = replacement ? refOf(replacement.resource) : await resolveRef(connected.api, name ?? "");
-  const from = flags.from === undefined || readBackupId(flags.from) ? flags.from : await describeUpload(flags.from);
-  return report(context.terminal, await restore(connected, ref, { ...flags, from, replacement }));
-}

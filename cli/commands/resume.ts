@@ -2,8 +2,7 @@ import { resume } from "../../client/pause.ts";
 import { refString } from "../../client/refs.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { bold, lines, MARKS } from "../render/text.ts";
@@ -17,20 +16,17 @@ export const resumeCommand: CommandSpec = {
     ["One cluster", "slipway resume staging"],
     ["Those with a label", "slipway resume -l env=prod"],
   ],
-  run: run,
+  async run(context, name: string | undefined, flags: ScopeFlags) {
+    const { connected, refs } = await connectToScope(context, name, flags);
+    const held = (await resume(connected, refs)).filter(({ status }) => status.paused).map(refString);
+    connected.terminal.result({ stillPaused: held }, () => {
+      if (refs && held.length > 0) {
+        return `${MARKS.attention} The whole service is still paused. To lift that: ${hint("resume --all")}`;
+      }
+      return lines(
+        ...(refs?.map(formatRef) ?? ["The service"]).map((subject) => `${MARKS.done} ${bold(subject)}: Resumed`),
+        held.length > 0 && `  ${count(held.length, "resource")} still paused by name: ${held.join(", ")}`,
+      );
+    });
+  },
 };
-
-async function run(context: CommandContext, name: string | undefined, flags: ScopeFlags): Promise<ExitCode> {
-  const { connected, refs } = await connectToScope(context, name, flags);
-  const held = (await resume(connected, refs)).filter(({ status }) => status.paused).map(refString);
-  connected.terminal.result({ stillPaused: held }, () => {
-    if (refs && held.length > 0) {
-      return `${MARKS.attention} The whole service is still paused. To lift that: ${hint("resume --all")}`;
-    }
-    return lines(
-      ...(refs?.map(formatRef) ?? ["The service"]).map((subject) => `${MARKS.done} ${bold(subject)}: Resumed`),
-      held.length > 0 && `  ${count(held.length, "resource")} still paused by name: ${held.join(", ")}`,
-    );
-  });
-  return EXIT.ok;
-}

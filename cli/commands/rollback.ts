@@ -1,11 +1,9 @@
-import { resolveRef } from "../../client/refs.ts";
 import { type RollbackOptions, rollBack } from "../../client/rollback.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import type { ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
 import { ALLOW_DESTRUCTIVE, NO_WAIT, OUTPUT, parseRevision, YES } from "../options.ts";
 import { withHints } from "../render/hints.ts";
 import { report } from "../report.ts";
-import { connect } from "../service/connect.ts";
+import { connectTo } from "../service/connect.ts";
 
 export const rollbackCommand: CommandSpec = {
   usage: "rollback <resource>",
@@ -26,13 +24,11 @@ export const rollbackCommand: CommandSpec = {
     ["Go back to what last worked", "slipway rollback staging"],
     ["Go back to revision 3, without a downgrade", "slipway rollback staging --to 3 --keep-version"],
   ],
-  run: run,
+  async run(context, name: string, options: RollbackOptions) {
+    const connected = await connectTo(context, name, { announce: true });
+    const { results, advice } = await rollBack(connected, connected.ref, options);
+    const exitCode = report(context.terminal, results);
+    if (advice) context.terminal.warn(withHints(advice));
+    return exitCode;
+  },
 };
-
-async function run(context: CommandContext, name: string, options: RollbackOptions): Promise<ExitCode> {
-  const connected = await connect(context, { announce: true });
-  const { results, advice } = await rollBack(connected, await resolveRef(connected.api, name), options);
-  const exitCode = report(context.terminal, results);
-  if (advice) context.terminal.warn(withHints(advice));
-  return exitCode;
-}

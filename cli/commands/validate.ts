@@ -1,7 +1,6 @@
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { hideSecrets, refOf } from "../../schemas/kinds/resource.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { EXIT, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { FILES, OUTPUT } from "../options.ts";
 import { bold, dim, lines, MARKS, printable } from "../render/text.ts";
@@ -14,16 +13,13 @@ export const validateCommand: CommandSpec = {
     ["Check every file in a folder", "slipway validate -f clusters/"],
     ["See a k0sctl file in Slipway's own form", "slipway validate -f k0sctl.yaml -o yaml"],
   ],
-  run: validate,
+  async run(context, options: { file: string[] }) {
+    const specs = await loadSpecs(context, options.file);
+    const resources = specs.map(({ resource }) => hideSecrets(resource));
+    const verdicts = specs.map(({ resource, locate }) => {
+      const { file, line } = printable(locate([]));
+      return `${MARKS.done} ${bold(formatRef(refOf(resource)))} is valid ${dim(`(${file}:${line})`)}`;
+    });
+    context.terminal.result(resources, () => lines(...verdicts));
+  },
 };
-
-async function validate(context: CommandContext, options: { file: string[] }): Promise<ExitCode> {
-  const specs = await loadSpecs(context, options.file);
-  const resources = specs.map(({ resource }) => hideSecrets(resource));
-  const verdicts = specs.map(({ resource, locate }) => {
-    const { file, line } = printable(locate([]));
-    return `${MARKS.done} ${bold(formatRef(refOf(resource)))} is valid ${dim(`(${file}:${line})`)}`;
-  });
-  context.terminal.result(resources, () => lines(...verdicts));
-  return EXIT.ok;
-}

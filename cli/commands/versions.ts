@@ -1,6 +1,6 @@
 import { checkedKind } from "../../client/refs.ts";
-import type { CommandContext, CommandSpec } from "../command.ts";
-import { CliError, EXIT, type ExitCode } from "../errors.ts";
+import type { CommandSpec } from "../command.ts";
+import { CliError } from "../errors.ts";
 import { CREDENTIAL, OUTPUT } from "../options.ts";
 import { lines, printable } from "../render/text.ts";
 import { connect } from "../service/connect.ts";
@@ -10,21 +10,13 @@ export const versionsCommand: CommandSpec = {
   description: "list the Kubernetes versions on offer, newest first",
   options: [CREDENTIAL, OUTPUT],
   examples: [["The patch releases of 1.33", "slipway versions doks 1.33"]],
-  run: versions,
+  async run(context, word: string, prefix: string | undefined, { credential }: { credential?: string }) {
+    const kind = checkedKind(word);
+    const { api } = await connect(context);
+    const found = await api.call("queryVersions", { kind, body: { prefix, credential } });
+    if (found.versions.length === 0) {
+      throw new CliError("NotFound", "No such version is on offer.", `See them all with: slipway versions ${word}`);
+    }
+    context.terminal.result(found, () => lines(...printable(found.versions)));
+  },
 };
-
-async function versions(
-  context: CommandContext,
-  word: string,
-  prefix: string | undefined,
-  { credential }: { credential?: string },
-): Promise<ExitCode> {
-  const kind = checkedKind(word);
-  const { api } = await connect(context);
-  const found = await api.call("queryVersions", { kind, body: { prefix, credential } });
-  if (found.versions.length === 0) {
-    throw new CliError("NotFound", "No such version is on offer.", `See them all with: slipway versions ${word}`);
-  }
-  context.terminal.result(found, () => lines(...printable(found.versions)));
-  return EXIT.ok;
-}

@@ -1,7 +1,9 @@
 import { ApiClient } from "../../client/api.ts";
 import type { ClientContext } from "../../client/io.ts";
+import { resolveRef } from "../../client/refs.ts";
 import { bearer, isLoopback, type Signer, Transport } from "../../client/transport.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
+import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { CommandContext } from "../command.ts";
 import { CliError } from "../errors.ts";
 import { bold, dim, printable, yellow } from "../render/text.ts";
@@ -48,6 +50,16 @@ export async function connect(
     else terminal.warn(SIMULATED);
   }
   return { ...connected, reconnect: async () => (await openLink(context, false)).transport };
+}
+
+/** Connects, and finds the resource that a command names. */
+export async function connectTo(
+  context: CommandContext,
+  name: string,
+  options?: ConnectOptions,
+): Promise<Connected & { ref: Ref }> {
+  const connected = await connect(context, options);
+  return { ...connected, ref: await resolveRef(connected.api, name) };
 }
 
 export async function connectOver(context: CommandContext, { transport, place }: Link): Promise<Connected> {
