@@ -4,6 +4,7 @@ import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import { linkTo, replaceLink } from "../route.ts";
 import type { Polled } from "../service/use-polled.ts";
+import { Button } from "../ui/inline.tsx";
 import { PageTitle } from "../ui/layout.tsx";
 import { Empty, LoadingOrError, StaleNotice } from "../ui/states.tsx";
 import { Filters } from "./filters.tsx";
@@ -44,9 +45,7 @@ function Fleet({ kinds, rows, query }: { kinds: ConsoleSession["kinds"]; rows: R
         ) : (
           <Empty icon="search" title="Nothing matches">
             <p class="muted">Search covers names, labels, versions, regions and messages.</p>
-            <button type="button" class="button" onClick={() => change({ q: "", kind: "", phase: "" })}>
-              Clear the filters
-            </button>
+            <Button onClick={() => change({ q: "", kind: "", phase: "" })}>Clear the filters</Button>
           </Empty>
         )}
       </section>

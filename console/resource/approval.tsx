@@ -4,6 +4,7 @@ import type { Action, Plan } from "../../schemas/api/plan.ts";
 import { count } from "../../schemas/values/words.ts";
 import { approve } from "../service/calls.ts";
 import { Dialog } from "../ui/dialog.tsx";
+import { Button } from "../ui/inline.tsx";
 import { Notice } from "../ui/notice.tsx";
 import type { ControlTarget } from "./controls.tsx";
 import { ActionList, Warnings } from "./plan.tsx";
@@ -21,13 +22,12 @@ export function Approval({ target, plan }: { target: ControlTarget; plan: Plan |
   const { uid } = target.resource.metadata;
   const { awaiting: actions = [], generation } = target.resource.status;
   const open = (
-    <button
-      type="button"
-      class="button primary"
+    <Button
+      look="button primary"
       onClick={() => setReview({ uid, generation, actions, warnings: plan?.warnings ?? [] })}
     >
       Review and approve
-    </button>
+    </Button>
   );
   return (
     <>

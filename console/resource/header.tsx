@@ -3,7 +3,7 @@ import type { Operation } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
 import { preview } from "../service/calls.ts";
 import { type AsyncAction, useAction } from "../service/use-action.ts";
-import { PhaseBadges, Time } from "../ui/inline.tsx";
+import { Button, PhaseBadges, Time } from "../ui/inline.tsx";
 import { PageTitle } from "../ui/layout.tsx";
 import { ActionError, FailureText, Notice, PauseNotice } from "../ui/notice.tsx";
 import { PHASE_TONES } from "../vocabulary.ts";
@@ -74,9 +74,7 @@ function ProblemNotice({
     Drifted: failure ? "It is gone" : "It differs from its spec",
   };
   const showDifferences = (
-    <button type="button" class="button" onClick={() => action.run(() => preview(resourceRef).then(showResult))}>
-      Show the differences
-    </button>
+    <Button onClick={() => action.run(() => preview(resourceRef).then(showResult))}>Show the differences</Button>
   );
   return (
     <Notice tone={PHASE_TONES[phase]} title={title[phase]} action={phase === "Drifted" && !failure && showDifferences}>

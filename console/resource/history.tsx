@@ -3,7 +3,7 @@ import type { OperationSummary, Page } from "../../schemas/api/bodies.ts";
 import { humanize } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { useTruncatedList } from "../ui/hooks.tsx";
-import { Badge, Time } from "../ui/inline.tsx";
+import { Badge, Button, Time } from "../ui/inline.tsx";
 import { Card } from "../ui/layout.tsx";
 import { STATE_TONES } from "../vocabulary.ts";
 
@@ -19,9 +19,9 @@ interface HistoryProps {
 export function History({ resourceRef, history, shownId, onOlder }: HistoryProps): VNode {
   const [shown, showAll] = useTruncatedList(history.items, INITIAL_OPERATIONS);
   const showOlder = history.next && (
-    <button type="button" class="more" onClick={onOlder}>
+    <Button look="more" onClick={onOlder}>
       Show older ones
-    </button>
+    </Button>
   );
   return (
     <Card title="History">

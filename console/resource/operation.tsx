@@ -6,7 +6,7 @@ import { elapsed, humanize } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { useTruncatedList } from "../ui/hooks.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
-import { Badge, Time } from "../ui/inline.tsx";
+import { Badge, Button, Time } from "../ui/inline.tsx";
 import { Card } from "../ui/layout.tsx";
 import { FailureText } from "../ui/notice.tsx";
 import { STATE_TONES } from "../vocabulary.ts";
@@ -71,9 +71,9 @@ export function OperationCards({ resourceRef, operation, isSelected }: Operation
           steps.length === 0 && <p class="row prose">{message}</p>
         )}
         {hasPlan && !showsPlan && (
-          <button type="button" class="more" onClick={() => setWantsPlan(true)}>
+          <Button look="more" onClick={() => setWantsPlan(true)}>
             Show its plan
-          </button>
+          </Button>
         )}
       </Card>
       {hasPlan && showsPlan && <PlanCard plan={plan} />}

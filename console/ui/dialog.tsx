@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { useAction } from "../service/use-action.ts";
+import { Button } from "./inline.tsx";
 import { ActionError } from "./notice.tsx";
 
 interface DialogProps {
@@ -33,9 +34,7 @@ export function Dialog({ title, confirmLabel, isDangerous, onConfirm, onClose, c
         <div class="dialog-body">{children}</div>
         <ActionError failure={action.failure} />
         <footer>
-          <button type="button" class="button" onClick={close}>
-            Go back
-          </button>
+          <Button onClick={close}>Go back</Button>
           <button type="submit" class={`button ${isDangerous ? "danger" : "primary"}`} aria-disabled={action.isRunning}>
             {confirmLabel}
           </button>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { number } from "../../schemas/values/words.ts";
+import { Button } from "./inline.tsx";
 
 /** A keyboard shortcut for the whole page. It is off while a field has the focus or a dialog is open. */
 export function useKey(key: string, act: () => void): void {
@@ -34,9 +35,9 @@ export function useTruncatedList<T>(
   if (expandedScope === scope || items.length <= limit) return [items, false];
   const from = Math.max(0, Math.min(start, items.length - limit));
   const showAll = (
-    <button type="button" class="more" onClick={() => setExpandedScope(scope)}>
+    <Button look="more" onClick={() => setExpandedScope(scope)}>
       Show all {number(items.length)}
-    </button>
+    </Button>
   );
   return [items.slice(from, from + limit), showAll];
 }

@@ -1,10 +1,21 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatDuration, humanize } from "../format.ts";
 import { PHASE_TONES, type Tone } from "../vocabulary.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 const EXACT_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
+
+/** `more` is the foot of a card, which shows the rest of it. */
+type ButtonLook = "button" | "button primary" | "more";
+
+export function Button(props: { look?: ButtonLook; onClick(): void; children: ComponentChildren }): VNode {
+  return (
+    <button type="button" class={props.look ?? "button"} onClick={props.onClick}>
+      {props.children}
+    </button>
+  );
+}
 
 export function Badge({ tone, label, icon = tone }: { tone: Tone; label: string; icon?: IconName }): VNode {
   return (

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Failure } from "../../schemas/api/problem.ts";
 import type { Polled } from "../service/use-polled.ts";
 import { Icon, type IconName } from "./icon.tsx";
-import { Time } from "./inline.tsx";
+import { Button, Time } from "./inline.tsx";
 import { FailureText, Notice } from "./notice.tsx";
 
 // The empty, loading, failed and stale states of a view.
@@ -42,9 +42,7 @@ export function LoadingOrError({ failure, retry }: { failure: Failure | undefine
     <div class="card" role="alert">
       <Empty icon={isLockedOut ? "lock" : "warning"} title={failureTitle(failure)}>
         <FailureText failure={failure} />
-        <button type="button" class="button" onClick={retry}>
-          Try again
-        </button>
+        <Button onClick={retry}>Try again</Button>
       </Empty>
     </div>
   );
@@ -53,11 +51,7 @@ export function LoadingOrError({ failure, retry }: { failure: Failure | undefine
 /** Warns that polling has failed, and that the data below is old. */
 export function StaleNotice({ polled: { failure, readAt, refresh } }: { polled: Polled<unknown> }): VNode | null {
   if (failure === undefined || readAt === undefined) return null;
-  const retry = (
-    <button type="button" class="button" onClick={refresh}>
-      Try again
-    </button>
-  );
+  const retry = <Button onClick={refresh}>Try again</Button>;
   return (
     <div class="in-sight">
       <Notice tone="bad" title={failureTitle(failure)} action={retry} isAlert>
