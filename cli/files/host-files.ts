@@ -64,21 +64,12 @@ async function matchesOf(src: string, folder: string): Promise<{ base: string; n
   const segments = src.split("/");
   const firstGlob = stats ? segments.length : segments.findIndex((segment) => /[*?[\]{}]/.test(segment));
   if (firstGlob === -1) return { base: path, names: [] };
-  const base = resolve(
-    folder,
-    segments
-      .slice(0, firstGlob)
-      .map((segment) => `${segment}/`)
-      .join(""),
-  );
+  const base = resolve(folder, [...segments.slice(0, firstGlob), ""].join("/"));
   // In k0sctl's globs these are ordinary characters.
   const pattern = segments
     .slice(firstGlob)
     .join("/")
     .replace(/(?<!\\)[()|"]|^!/g, "\\$&");
   const { glob } = await import("tinyglobby");
-  return {
-    base,
-    names: await glob(pattern || "**", { cwd: base, dot: true, expandDirectories: false }),
-  };
+  return { base, names: await glob(pattern || "**", { cwd: base, dot: true, expandDirectories: false }) };
 }

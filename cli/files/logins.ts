@@ -12,7 +12,7 @@ import { MARKS, printable } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
 import { requireYes } from "../terminal/prompts.ts";
 import { Keyring } from "./keyring.ts";
-import { expandHome, isUnusable, memoize, readCertificates } from "./reading.ts";
+import { expandHome, memoize, noteUnusable, readCertificates } from "./reading.ts";
 import { resolveRoute, SshConfig, toHop } from "./ssh-config.ts";
 
 export interface KeyOptions {
@@ -76,7 +76,7 @@ export class Logins {
   }
 
   private async resolveSsh(host: ConnectionSpec, locate: Locate, field: Path): Promise<SshSpec | undefined> {
-    const route = await this.collectProblem(locate, field, () => this.route(host, locate, field));
+    const route = await noteUnusable(this.problems, locate(field), this.route(host, locate, field));
     return route && (await this.withKeys(route, locate, field));
   }
 
@@ -90,8 +90,8 @@ export class Logins {
       const given = winRM[pathField];
       if (given === undefined) continue;
       const path = findFile(given, locate(field).file);
-      const read = (): Promise<string> => (name === "key" ? this.keyring.forTls(path) : this.certificates(path));
-      resolved[name] = await this.collectProblem(locate, [...field, pathField], read);
+      const reading = name === "key" ? this.keyring.forTls(path) : this.certificates(path);
+      resolved[name] = await noteUnusable(this.problems, locate([...field, pathField]), reading);
       resolved[pathField] = undefined;
     }
     return resolved;
@@ -104,24 +104,16 @@ export class Logins {
   }
 
   private async withKeys(hop: SshSpec, locate: Locate, field: Path): Promise<SshSpec> {
-    const { address, port, user, hostKey, keyPath, passphrase } = hop;
+    const { address, port, user, hostKey } = hop;
     const bastion = hop.bastion && (await this.withKeys(hop.bastion, locate, [...field, "bastion"]));
     if (this.options.serviceKey) return { address, port, user, hostKey, bastion, serviceKey: true };
-    const keys = await this.collectProblem(locate, [...field, "keyPath"], async () => {
-      if (keyPath !== undefined) return await this.keyring.named(findFile(keyPath, locate(field).file), passphrase);
-      return hop.key || hop.serviceKey || hop.agent ? {} : await this.keyring.usual(passphrase);
-    });
+    const keys = await noteUnusable(this.problems, locate([...field, "keyPath"]), this.keysOf(hop, locate(field).file));
     return { ...hop, ...keys, keyPath: undefined, bastion };
   }
 
-  private async collectProblem<T>(locate: Locate, field: Path, work: () => Promise<T>): Promise<T | undefined> {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isUnusable(error)) throw error;
-      this.problems.push({ ...locate(field), message: error.message, remedy: error.remedy });
-      return undefined;
-    }
+  private async keysOf(hop: SshSpec, specFile: string | undefined): Promise<Partial<SshSpec>> {
+    if (hop.keyPath !== undefined) return await this.keyring.named(findFile(hop.keyPath, specFile), hop.passphrase);
+    return hop.key || hop.serviceKey || hop.agent ? {} : await this.keyring.usual(hop.passphrase);
   }
 
   private warn(text: string): void {

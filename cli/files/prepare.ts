@@ -13,7 +13,7 @@ import type { Connected } from "../service/connect.ts";
 import { invalidFiles } from "./errors.ts";
 import { withSingleFiles } from "./host-files.ts";
 import { type KeyOptions, Logins } from "./logins.ts";
-import { expandHome, isUnusable, memoize, withFile } from "./reading.ts";
+import { expandHome, memoize, noteUnusable, withFile } from "./reading.ts";
 
 /** Reads the files that specs name, and fails with every one that cannot be used. Uploads nothing. */
 export async function prepareResources(
@@ -41,14 +41,11 @@ class Uploads {
     for (const file of KINDS[resource.kind].localFiles?.(spec) ?? []) {
       if (file.use !== "upload") continue;
       const location = locate(["spec", ...file.field]);
-      try {
-        const upload = await this.digest(resolve(dirname(location.file ?? "."), expandHome(file.path)));
-        uploads.add(upload);
-        spec = withValueAt(spec, file.field, { upload: upload.sha256 });
-      } catch (error) {
-        if (!isUnusable(error)) throw error;
-        this.problems.push({ ...location, message: error.message, remedy: error.remedy });
-      }
+      const path = resolve(dirname(location.file ?? "."), expandHome(file.path));
+      const upload = await noteUnusable(this.problems, location, this.digest(path));
+      if (!upload) continue;
+      uploads.add(upload);
+      spec = withValueAt(spec, file.field, { upload: upload.sha256 });
     }
     return { resource: { ...resource, spec }, locate, uploads: [...uploads] };
   }

@@ -2,6 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { LIMITS } from "../../schemas/api/limits.ts";
+import type { Problem } from "../../schemas/api/problem.ts";
 import { CliError } from "../errors.ts";
 import { whyUnreadable } from "./errors.ts";
 
@@ -24,8 +25,13 @@ export function unusable(message: string, remedy: string): CliError {
   return new CliError(UNUSABLE, message, remedy);
 }
 
-export function isUnusable(error: unknown): error is CliError {
-  return error instanceof CliError && error.name === UNUSABLE;
+/** Notes a file that `work` cannot use as a problem of the field `at`, so that all are reported together. */
+export function noteUnusable<T>(problems: Problem[], at: Partial<Problem>, work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => {
+    if (!(error instanceof CliError) || error.code !== UNUSABLE) throw error;
+    problems.push({ ...at, message: error.message, remedy: error.remedy });
+    return undefined;
+  });
 }
 
 export function expandHome(path: string): string {
