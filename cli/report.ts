@@ -1,16 +1,16 @@
+import { refString } from "../client/refs.ts";
 import { followRollout } from "../client/rollouts.ts";
 import { isUnsuccessful, type OperationResult } from "../client/track.ts";
 import type { ResourceSummary } from "../schemas/api/bodies.ts";
 import { destructiveActionsOf } from "../schemas/api/plan.ts";
 import type { Rollout } from "../schemas/api/rollouts.ts";
 import { formatRef } from "../schemas/kinds/registry.ts";
-import { refOf } from "../schemas/kinds/resource.ts";
 import { EXIT, type ExitCode } from "./errors.ts";
 import { renderFailure } from "./render/failure.ts";
 import { hint } from "./render/hints.ts";
 import { renderActions } from "./render/plan.ts";
 import { renderRolloutResult } from "./render/rollouts.ts";
-import { bold, indent, lines, MARKS, printable } from "./render/text.ts";
+import { MARKS, outcome, printable } from "./render/text.ts";
 import type { Connected } from "./service/connect.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -45,40 +45,36 @@ export async function reportRollout(connected: Connected, started: Rollout, wait
 }
 
 export function renderUnhealthy(resource: ResourceSummary): string {
-  const ref = formatRef(refOf(resource));
+  const ref = refString(resource);
   const { phase, message, failure } = resource.status;
-  return failure ? renderFailure(failure, ref) : `${MARKS.attention} ${bold(ref)}: ${phase}. ${printable(message)}`;
+  return failure ? renderFailure(failure, ref) : outcome(MARKS.attention, ref, `${phase}. ${printable(message)}`);
 }
 
 export function renderResult(result: OperationResult): string {
   const ref = formatRef(result.resource);
   const message = printable(result.message);
-  const say = (mark: string, text: string, ...details: (string | undefined)[]): string =>
-    lines(`${mark} ${bold(ref)}: ${text}`, indent(lines(...details)));
+  const done = (text: string, next?: string): string => outcome(MARKS.done, ref, text, next);
+  const notice = (text: string, ...next: (string | undefined)[]): string =>
+    outcome(MARKS.attention, ref, text, ...next);
 
   switch (result.state) {
     case "Succeeded":
       return result.phase === "Degraded" || result.phase === "Drifted"
-        ? say(MARKS.attention, `${result.phase}. ${message}`)
-        : say(MARKS.done, message);
+        ? notice(`${result.phase}. ${message}`)
+        : done(message);
     case "Queued":
     case "Running":
-      return say(MARKS.done, "Accepted.", `To follow it: ${hint(`reconcile ${ref}`)}`);
+      return done("Accepted.", `To follow it: ${hint(`reconcile ${ref}`)}`);
     case "AwaitingApproval":
-      return say(
-        MARKS.attention,
+      return notice(
         "These actions need approval:",
         result.plan && renderActions(destructiveActionsOf(result.plan)),
         `To approve them: ${hint(`approve ${ref}`)}`,
       );
     case "Superseded":
-      return say(
-        MARKS.attention,
-        "A newer submission replaced this one.",
-        `To see what it asks for: ${hint(`describe ${ref}`)}`,
-      );
+      return notice("A newer submission replaced this one.", `To see what it asks for: ${hint(`describe ${ref}`)}`);
     case "Paused":
-      return say(MARKS.attention, `${message}. It is accepted, and waits.`, `To carry on: ${hint(`resume ${ref}`)}`);
+      return notice(`${message}. It is accepted, and waits.`, `To carry on: ${hint(`resume ${ref}`)}`);
     case "Cancelled":
     case "Failed":
       return renderFailure(result.failure ?? { code: "Failed", message, remedy: "" }, ref);

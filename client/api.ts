@@ -10,7 +10,7 @@ import {
 import { ROUTES, type RouteId, type Routes } from "../schemas/api/routes.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { parseJson } from "../schemas/values/json.ts";
-import { ClientError, hasStatus, isForbidden } from "./errors.ts";
+import { ClientError, hasStatus, unlessForbidden } from "./errors.ts";
 import { isLoopback, type RequestOptions, type Transport } from "./transport.ts";
 
 type Input<Id extends RouteId> = RouteInput<Routes[Id]> & { headers?: Record<string, string> | undefined };
@@ -62,13 +62,7 @@ export class ApiClient {
   }
 
   async allows(permission: Permission): Promise<boolean> {
-    try {
-      await this.call(PERMISSION_ROUTES[permission]);
-      return true;
-    } catch (error) {
-      if (isForbidden(error)) return false;
-      throw error;
-    }
+    return (await unlessForbidden(this.call(PERMISSION_ROUTES[permission]).then(() => true))) ?? false;
   }
 
   /** Of `input`, only what the route declares is sent. */

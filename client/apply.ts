@@ -49,21 +49,11 @@ export function applyRequests(
   { set, claim, overrideRollout }: ApplyOptions,
 ): ApplyRequest[] {
   const graph = new DependencyGraph(resources.map(({ resource }) => [refString(resource), relationsOf(resource)]));
+  const shared = { type: "apply", set, claim, overrideRollout } as const;
   return resources.map(({ resource, locate, uploads }) => {
     // The service keeps the order, but it cannot wait for a change that has yet to be submitted.
     const after = graph.prerequisitesOf(refString(resource));
-    return {
-      type: "apply",
-      ...refOf(resource),
-      body: resource,
-      locate,
-      uploads,
-      after,
-      with: after,
-      set,
-      claim,
-      overrideRollout,
-    };
+    return { ...shared, ...refOf(resource), body: resource, locate, uploads, after, with: after };
   });
 }
 

@@ -2,7 +2,7 @@ import type { Operation } from "../schemas/api/bodies.ts";
 import { destructiveActionsOf, type Plan } from "../schemas/api/plan.ts";
 import type { PlanFile } from "../schemas/api/plan-file.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
-import { declined, hasStatus, isForbidden } from "./errors.ts";
+import { declined, hasStatus, unlessForbidden } from "./errors.ts";
 import { follow } from "./follow.ts";
 import type { ClientContext, IoHost, IoRequest } from "./io.ts";
 import { actionsIn, needsNoChange, planOf, previewAll } from "./previews.ts";
@@ -131,14 +131,11 @@ async function approve(
   const actions = destructiveActionsOf(plan).map(({ key }) => key);
   if (actions.length === 0) return submitted;
   const { uid, generation } = submitted.resource;
-  try {
-    return await api.call("approveChange", { ...ref, body: { uid, generation, actions } });
-  } catch (error) {
-    if (!isForbidden(error)) throw error;
-    io.notify({ type: "approverNeeded", ref });
-    // Without waiting, its preview already shows where it will stop.
-    return wait ? submitted : { ...submitted, state: "AwaitingApproval", plan };
-  }
+  const approved = await unlessForbidden(api.call("approveChange", { ...ref, body: { uid, generation, actions } }));
+  if (approved) return approved;
+  io.notify({ type: "approverNeeded", ref });
+  // Without waiting, its preview already shows where it will stop.
+  return wait ? submitted : { ...submitted, state: "AwaitingApproval", plan };
 }
 
 function heldBack(ref: Ref): OperationResult {

@@ -55,9 +55,12 @@ export function hasErrorCode(error: unknown, code: ClientErrorCode): boolean {
   return error instanceof ClientError && error.code === code;
 }
 
-/** The caller lacks a permission, as opposed to valid credentials. */
-export function isForbidden(error: unknown): boolean {
-  return error instanceof ApiError && error.code === "Forbidden";
+/** Gives nothing if the caller lacks a permission, as opposed to valid credentials. */
+export function unlessForbidden<T>(request: Promise<T>): Promise<T | undefined> {
+  return request.catch((error: unknown) => {
+    if (error instanceof ApiError && error.code === "Forbidden") return undefined;
+    throw error;
+  });
 }
 
 /** Whether the same read may work a little later. */

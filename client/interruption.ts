@@ -23,7 +23,8 @@ const NAMED_AT_MOST = 10;
 export async function interruptible<T>(
   { io, signal }: ClientContext,
   work: (ended: AbortSignal) => Promise<T>,
-  { activity, interruptMessage }: { activity?: string; interruptMessage(): InterruptMessage },
+  interruptMessage: () => InterruptMessage,
+  activity?: string,
 ): Promise<T> {
   const ended = new AbortController();
   setMaxListeners(0, ended.signal);

@@ -1,5 +1,6 @@
 import type { Operation } from "../schemas/api/bodies.ts";
 import { type Action, actionsOf, type Plan } from "../schemas/api/plan.ts";
+import type { Ref } from "../schemas/kinds/registry.ts";
 import type { ApiClient } from "./api.ts";
 import { nothingChanged } from "./interruption.ts";
 import type { ClientContext } from "./io.ts";
@@ -32,4 +33,10 @@ export async function previewAll<Request extends ChangeRequest>(
   });
   client.io.notify({ type: "previewed", results });
   return results;
+}
+
+/** Has the service look at each resource as it is stored, and change nothing. */
+export function probe(client: ClientContext, refs: Ref[], activity: string): Promise<OperationResult[]> {
+  const start = (ref: Ref) => client.api.call("probeResource", ref);
+  return track(client, refs, start, { activity, interruptMessage: nothingChanged });
 }

@@ -7,7 +7,7 @@ import { check, closed } from "../schemas/values/check.ts";
 import type { ApiClient } from "./api.ts";
 import { type ApplyOptions, applyRequests, type PreparedResource } from "./apply.ts";
 import { askForConsent } from "./changes.ts";
-import { ClientError, isForbidden } from "./errors.ts";
+import { ClientError, unlessForbidden } from "./errors.ts";
 import { interruptible } from "./interruption.ts";
 import type { ClientContext } from "./io.ts";
 import { needsNoChange, previewAll } from "./previews.ts";
@@ -53,13 +53,9 @@ export async function startRollout(
   const rollout = await api.call("submitRollout", { body: { ...pace, previews: previews.map(({ id }) => id) } });
   if (options.wait !== false) io.notify({ type: "rolloutSubmitted", rollout });
   if (!allowDestructive || rollout.state !== "AwaitingApproval") return rollout;
-  try {
-    return await api.call("approveRollout", rollout);
-  } catch (error) {
-    if (!isForbidden(error)) throw error;
-    io.notify({ type: "approverNeeded" });
-    return rollout;
-  }
+  const approved = await unlessForbidden(api.call("approveRollout", rollout));
+  if (!approved) io.notify({ type: "approverNeeded" });
+  return approved ?? rollout;
 }
 
 /** Polls a rollout until it has ended or needs someone. */
@@ -76,7 +72,7 @@ export function followRollout(client: ClientContext, started: Rollout): Promise<
   }
   const message = `Stopped watching. The service is still carrying out rollout ${started.id}.`;
   const remedy = `To follow it again: slipway rollout watch ${started.id}`;
-  return interruptible(client, poll, { interruptMessage: () => ({ message, remedy }) });
+  return interruptible(client, poll, () => ({ message, remedy }));
 }
 
 /** A halted rollout is replaced by one with the same waves that includes its failed wave, which then has to pass again. */

@@ -37,12 +37,9 @@ export function parseSelector(text: string): Selector | undefined {
 }
 
 function parseRequirement(text: string): Selector["matches"] | undefined {
+  const spaced = text.replace(/\s+/g, " ");
   for (const [pattern, testOf] of FORMS) {
-    const {
-      key,
-      operator = "",
-      operand = "",
-    } = new RegExp(`^${pattern}$`).exec(text.replace(/\s+/g, " "))?.groups ?? {};
+    const { key, operator = "", operand = "" } = new RegExp(`^${pattern}$`).exec(spaced)?.groups ?? {};
     if (key === undefined) continue;
     // `env!=$UNSET` would match the whole fleet.
     if (["!=", "notin"].includes(operator) && operand.split(",").some((each) => each.trim() === "")) return undefined;

@@ -49,7 +49,7 @@ export function sweep(client: ClientContext, resources: ResourceSummary[]): Prom
     }
     return started;
   }
-  return interruptible(client, poll, { interruptMessage: () => stillBusy([...waiting.keys()]) });
+  return interruptible(client, poll, () => stillBusy([...waiting.keys()]));
 }
 
 function notChecked(refs: string[]): ClientError {

@@ -99,19 +99,10 @@ export async function track<Item extends Tracked>(
 
   const at = (stage: keyof Unfinished): string[] =>
     [...stages].flatMap(([item, reached]) => (reached === stage ? [formatRef(item)] : []));
-  try {
-    return await interruptible(
-      client,
-      (signal) => Promise.all(items.map((item) => (startAll ? run(item, signal) : limit(run, item, signal)))),
-      {
-        activity,
-        interruptMessage: () =>
-          interruptMessage({ running: at("running"), unanswered: at("unanswered"), unsent: at("unsent") }),
-      },
-    );
-  } finally {
-    limit.clearQueue();
-  }
+  const unfinished = (): Unfinished => ({ running: at("running"), unanswered: at("unanswered"), unsent: at("unsent") });
+  const runAll = (signal: AbortSignal): Promise<OperationResult[]> =>
+    Promise.all(items.map((item) => (startAll ? run(item, signal) : limit(run, item, signal))));
+  return await interruptible(client, runAll, () => interruptMessage(unfinished()), activity).finally(limit.clearQueue);
 }
 
 function withLocations(result: OperationResult, { locate }: Tracked): OperationResult {

@@ -99,7 +99,7 @@ export class Transport {
       response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
       text = await response.text();
     } catch (error) {
-      return { error: new ServiceUnreachableError(this.endpoint, error) };
+      return { error: unreachable(this.endpoint, error) };
     }
     if (response.ok) return text;
 
@@ -119,13 +119,11 @@ interface FailedAttempt {
   retryInMs?: number | undefined;
 }
 
-class ServiceUnreachableError extends ClientError {
-  constructor(endpoint: URL, error: unknown) {
-    const reason = valueAt(error, ["cause", "code"]);
-    super(
-      "ServiceUnreachable",
-      `The service at ${endpoint.origin} has stopped or cannot be reached${reason ? ` (${reason})` : ""}.`,
-      'Nothing that it accepted is lost: run "slipway reconcile" to finish it. If you chose an endpoint or a context, check that first.',
-    );
-  }
+function unreachable(endpoint: URL, error: unknown): ClientError {
+  const reason = valueAt(error, ["cause", "code"]);
+  return new ClientError(
+    "ServiceUnreachable",
+    `The service at ${endpoint.origin} has stopped or cannot be reached${reason ? ` (${reason})` : ""}.`,
+    'Nothing that it accepted is lost: run "slipway reconcile" to finish it. If you chose an endpoint or a context, check that first.',
+  );
 }

@@ -6,7 +6,7 @@ import type { CommandSpec } from "../command.ts";
 import { EXIT } from "../errors.ts";
 import { NO_WAIT, OUTPUT } from "../options.ts";
 import { hint, withHints } from "../render/hints.ts";
-import { bold, indent, lines, MARKS, printable } from "../render/text.ts";
+import { MARKS, outcome, printable } from "../render/text.ts";
 import { report } from "../report.ts";
 import { connectTo } from "../service/connect.ts";
 
@@ -34,7 +34,7 @@ export const cancelCommand: CommandSpec = {
       failure?.code === "Cancelled" && result.type !== "check"
         ? withHints(printable(failure.remedy))
         : whatIsNext(result);
-    terminal.result(results, () => lines(`${MARKS.done} ${bold(formatRef(ref))}: Cancelled`, indent(next)));
+    terminal.result(results, () => outcome(MARKS.done, formatRef(ref), "Cancelled", next));
     return EXIT.ok;
   },
 };

@@ -1,4 +1,3 @@
-import { hasErrorCode } from "../../client/errors.ts";
 import type { CommandSpec } from "../command.ts";
 import { runChecks } from "../doctor/checks.ts";
 import { type Finding, renderFindings, toFault } from "../doctor/findings.ts";
@@ -22,7 +21,6 @@ export const doctorCommand: CommandSpec = {
       findings.push({ check: "endpoint", status: "ok", message: `${place} (${service.mode}, ${service.id})` });
       findings.push(...(await runChecks(connected, name)));
     } catch (error) {
-      if (hasErrorCode(error, "Interrupted")) throw error;
       findings.push(toFault(findings.length === 0 ? "endpoint" : "permission", error));
     }
     context.terminal.result(findings, () => renderFindings(findings));

@@ -1,5 +1,4 @@
-import { nothingChanged } from "../../client/interruption.ts";
-import { track } from "../../client/track.ts";
+import { probe } from "../../client/previews.ts";
 import { type HostKeyChange, hostKeyChangeIn } from "../../schemas/api/host-keys.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import type { CommandSpec } from "../command.ts";
@@ -42,11 +41,7 @@ export const hostKeyCommand: CommandSpec = {
 
 /** The service reads the key, since it may reach hosts that this machine cannot. */
 async function findChange(connected: Connected, ref: Ref, host: string): Promise<HostKeyChange> {
-  const probe = () => connected.api.call("probeResource", ref);
-  const [result] = await track(connected, [ref], probe, {
-    activity: "reading host keys",
-    interruptMessage: nothingChanged,
-  });
+  const [result] = await probe(connected, [ref], "reading host keys");
   const failure = result?.failure;
   const changes = (failure ? [failure, ...(failure.problems ?? [])] : []).map(({ message }) =>
     hostKeyChangeIn(message),

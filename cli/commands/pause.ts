@@ -8,7 +8,7 @@ import { invalidArguments } from "../errors.ts";
 import { NO_WAIT, OUTPUT, SELECTOR } from "../options.ts";
 import { describePause } from "../render/fleet.ts";
 import { hint } from "../render/hints.ts";
-import { bold, lines, MARKS, shellWord } from "../render/text.ts";
+import { lines, MARKS, outcome, shellWord } from "../render/text.ts";
 import { type Connected, connect } from "../service/connect.ts";
 
 export interface ScopeFlags {
@@ -37,7 +37,7 @@ export const pauseCommand: CommandSpec = {
 
     const paused = refs ? resources[0]?.status.paused : (await connected.api.call("getService")).paused;
     const line = (subject: string, view: PauseView | undefined): string =>
-      `${MARKS.done} ${bold(subject)}: ${view ? describePause(view, Date.now()) : "Not paused any more"}`;
+      outcome(MARKS.done, subject, view ? describePause(view, Date.now()) : "Not paused any more");
     const scope = flags.selector ? ["-l", flags.selector.text] : (refs?.map(formatRef) ?? ["--all"]);
     const named = refs && resources.map((each) => line(refString(each), each.status.paused));
     const next = `  To carry on: ${hint(`resume ${scope.map(shellWord).join(" ")}`)}`;

@@ -5,7 +5,7 @@ import { count } from "../../schemas/values/words.ts";
 import type { CommandSpec } from "../command.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";
 import { hint } from "../render/hints.ts";
-import { bold, lines, MARKS } from "../render/text.ts";
+import { lines, MARKS, outcome } from "../render/text.ts";
 import { connectToScope, type ScopeFlags } from "./pause.ts";
 
 export const resumeCommand: CommandSpec = {
@@ -24,7 +24,7 @@ export const resumeCommand: CommandSpec = {
         return `${MARKS.attention} The whole service is still paused. To lift that: ${hint("resume --all")}`;
       }
       return lines(
-        ...(refs?.map(formatRef) ?? ["The service"]).map((subject) => `${MARKS.done} ${bold(subject)}: Resumed`),
+        ...(refs?.map(formatRef) ?? ["The service"]).map((subject) => outcome(MARKS.done, subject, "Resumed")),
         held.length > 0 && `  ${count(held.length, "resource")} still paused by name: ${held.join(", ")}`,
       );
     });

@@ -1,5 +1,5 @@
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import { hideSecrets, refOf } from "../../schemas/kinds/resource.ts";
+import { refString } from "../../client/refs.ts";
+import { hideSecrets } from "../../schemas/kinds/resource.ts";
 import type { CommandSpec } from "../command.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { FILES, OUTPUT } from "../options.ts";
@@ -18,7 +18,7 @@ export const validateCommand: CommandSpec = {
     const resources = specs.map(({ resource }) => hideSecrets(resource));
     const verdicts = specs.map(({ resource, locate }) => {
       const { file, line } = printable(locate([]));
-      return `${MARKS.done} ${bold(formatRef(refOf(resource)))} is valid ${dim(`(${file}:${line})`)}`;
+      return `${MARKS.done} ${bold(refString(resource))} is valid ${dim(`(${file}:${line})`)}`;
     });
     context.terminal.result(resources, () => lines(...verdicts));
   },

@@ -54,6 +54,7 @@ const NOT_STORED = { "cache-control": "no-store" };
 
 /** Serves the page, and passes its calls on to the service under the operator's own credentials. */
 async function createApp(connected: Connected, token: string): Promise<Hono<{ Bindings: HttpBindings }>> {
+  const { place, flags } = connected;
   const app = new Hono<{ Bindings: HttpBindings }>();
   app.use(strictHeaders, ownSiteOnly);
 
@@ -65,26 +66,20 @@ async function createApp(connected: Connected, token: string): Promise<Hono<{ Bi
   }
 
   app.use(requireToken(token));
-  app.get("/session", () => reply(200, "application/json", JSON.stringify(sessionOf(connected))));
+  const session: ConsoleSession = { place, program: programWith(flags), kinds: kindsForConsole() };
+  app.get("/session", () => reply(200, "application/json", JSON.stringify(session)));
   const send = upstream(connected);
   for (const route of ROUTE_LIST.filter((each) => each.console)) {
     // No dot, slash or escape fits a parameter, so a path that matches cannot lead to another route.
     const pattern = route.path.replace(PATH_PARAMETER, ":$1{[A-Za-z0-9-]+}");
-    app.on(route.method, pattern, ({ req }) => forward(send, connected.flags, route, req));
+    app.on(route.method, pattern, ({ req }) => forward(send, flags, route, req));
   }
   app.notFound(({ req }) => {
     const detail = `The console does not pass on ${req.method} ${req.path}.`;
-    return problem(
-      new ApiError({ status: 404, code: "NotForwarded", detail, remedy: "Use the CLI for that." }),
-      connected.flags,
-    );
+    throw new ApiError({ status: 404, code: "NotForwarded", detail, remedy: "Use the CLI for that." });
   });
-  app.onError((error) => problem(error, connected.flags));
+  app.onError((error) => problem(error, flags));
   return app;
-}
-
-function sessionOf({ place, flags }: Connected): ConsoleSession {
-  return { place, program: programWith(flags), kinds: kindsForConsole() };
 }
 
 /** None of the browser's headers go along, and of its query only the cursor. */

@@ -1,8 +1,7 @@
 import type { ApiClient } from "../../client/api.ts";
-import { hasErrorCode } from "../../client/errors.ts";
-import { nothingChanged } from "../../client/interruption.ts";
+import { probe } from "../../client/previews.ts";
 import { refString, resolveRef } from "../../client/refs.ts";
-import { type OperationResult, track } from "../../client/track.ts";
+import type { OperationResult } from "../../client/track.ts";
 import type { Health, ResourceSummary, ServiceInfo } from "../../schemas/api/bodies.ts";
 import { PERMISSIONS, type Permission } from "../../schemas/api/route.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
@@ -44,9 +43,9 @@ export async function runChecks(connected: Connected, name: string | undefined):
   if (!held.includes("viewer")) return [UNKNOWN_PERMISSIONS];
 
   const listing = api.list("listResources");
-  const schedule = async (): Promise<Finding[]> => {
+  const schedule = async (): Promise<Finding> => {
     const [resources, health] = await Promise.all([listing, api.call("getHealth")]);
-    return [scheduleFinding({ mode: service.mode, health, resources }, Date.now())];
+    return scheduleFinding(service, health, resources, Date.now());
   };
   const resources = async (): Promise<Finding[]> => {
     const refs = name === undefined ? (await listing).map(refOf) : [await resolveRef(api, name)];
@@ -54,14 +53,14 @@ export async function runChecks(connected: Connected, name: string | undefined):
       .flatMap(failureFindings)
       .filter(({ subject }) => refs.some((ref) => formatRef(ref) === subject));
     if (!held.includes("planner")) return [NOT_PROBED, ...failed];
-    return (await probe(connected, refs)).map(
+    return (await probeFindings(connected, refs)).map(
       (finding) => (finding.status === "ok" && failed.find(({ subject }) => subject === finding.subject)) || finding,
     );
   };
   const findings = await Promise.all([
-    orFault("schedule", schedule()),
-    orFault("credentials", checkCredentials(api)),
-    orFault("resource", resources()),
+    schedule().catch((error) => toFault("schedule", error)),
+    checkCredentials(api).catch((error) => toFault("credentials", error)),
+    resources().catch((error) => toFault("resource", error)),
   ]);
   return [...permissions, ...findings.flat()];
 }
@@ -81,15 +80,12 @@ async function checkCredentials(api: ApiClient): Promise<Finding[]> {
   return [{ check: "credentials", status: "info", message: "No provider's token is stored.", remedy }];
 }
 
-async function probe(connected: Connected, refs: Ref[]): Promise<Finding[]> {
+async function probeFindings(connected: Connected, refs: Ref[]): Promise<Finding[]> {
   if (refs.length === 0) {
     const remedy = 'Add one with "slipway apply -f FILE".';
     return [{ check: "resource", status: "info", message: "There are no resources to reach yet.", remedy }];
   }
-  const start = (ref: Ref) => connected.api.call("probeResource", ref);
-  return (await track(connected, refs, start, { activity: "probing", interruptMessage: nothingChanged })).map(
-    probeFinding,
-  );
+  return (await probe(connected, refs, "probing")).map(probeFinding);
 }
 
 /** A probe does not show that the last change failed. */
@@ -105,16 +101,6 @@ function probeFinding({ resource, state, message, failure }: OperationResult): F
   return { ...finding, status: "fault", message, remedy: `See "slipway describe ${finding.subject}".`, ...failure };
 }
 
-/** One check that breaks does not hide the others. */
-async function orFault(check: Finding["check"], findings: Promise<Finding[]>): Promise<Finding[]> {
-  try {
-    return await findings;
-  } catch (error) {
-    if (hasErrorCode(error, "Interrupted")) throw error;
-    return [toFault(check, error)];
-  }
-}
-
 const MINUTE_MS = 60_000;
 /** Three intervals allow for a sweep that was missed and one that is slow. */
 const INTERVALS_OF_GRACE = 3;
@@ -122,15 +108,9 @@ const LEAST_GRACE_MS = 5 * MINUTE_MS;
 /** Until two sweeps have shown what the schedule is. */
 const FIRST_GRACE_MS = 25 * 60 * MINUTE_MS;
 
-interface ScheduleState {
-  mode: ServiceInfo["mode"];
-  health: Health;
-  /** If no sweep has ended yet, the oldest one gives the service's age. */
-  resources: ResourceSummary[];
-}
-
-function scheduleFinding({ mode, health, resources }: ScheduleState, now: number): Finding {
+function scheduleFinding({ mode }: ServiceInfo, health: Health, resources: ResourceSummary[], now: number): Finding {
   const { lastSweepAt, sweepIntervalSeconds: interval } = health;
+  // If no sweep has ended yet, the oldest resource gives the service's age.
   const since = lastSweepAt ?? resources.map(({ metadata }) => metadata.createdAt).sort()[0];
   const silence = since === undefined ? 0 : now - Date.parse(since);
   const grace = interval ? Math.max(INTERVALS_OF_GRACE * interval * 1000, LEAST_GRACE_MS) : FIRST_GRACE_MS;

@@ -1,9 +1,9 @@
-import { toFailure } from "../../client/errors.ts";
+import { hasErrorCode, toFailure } from "../../client/errors.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import { count } from "../../schemas/values/words.ts";
 import { renderFailure } from "../render/failure.ts";
 import { withHints } from "../render/hints.ts";
-import { bold, cyan, dim, indent, lines, MARKS, printable } from "../render/text.ts";
+import { cyan, dim, lines, MARKS, outcome, printable } from "../render/text.ts";
 
 /** One thing that `doctor` looked at. Only a fault fails the command. */
 export interface Finding extends Partial<Failure> {
@@ -14,7 +14,9 @@ export interface Finding extends Partial<Failure> {
   message: string;
 }
 
+/** One check that breaks does not hide the others. Only Ctrl-C ends them all. */
 export function toFault(check: Finding["check"], error: unknown): Finding {
+  if (hasErrorCode(error, "Interrupted")) throw error;
   return { check, status: "fault", ...toFailure(error) };
 }
 
@@ -27,6 +29,5 @@ export function renderFindings(findings: Finding[]): string {
 function renderFinding({ check, subject = check, status, ...details }: Finding): string {
   const { code = "Fault", message, remedy = "" } = details;
   if (status === "fault") return renderFailure({ ...details, code, remedy }, subject);
-  const mark = status === "ok" ? MARKS.done : cyan("i");
-  return lines(`${mark} ${bold(subject)}: ${message}`, remedy && indent(dim(withHints(remedy))));
+  return outcome(status === "ok" ? MARKS.done : cyan("i"), subject, message, remedy && dim(withHints(remedy)));
 }

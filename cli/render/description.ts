@@ -1,6 +1,5 @@
+import { refString } from "../../client/refs.ts";
 import type { Operation, OperationSummary, ResourceView } from "../../schemas/api/bodies.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { renderFailure } from "./failure.ts";
 import { ago, describeOutlook, renderPhase } from "./fleet.ts";
@@ -8,7 +7,7 @@ import { hint } from "./hints.ts";
 import { renderActions } from "./plan.ts";
 import { renderStepList } from "./progress.ts";
 import { table } from "./table.ts";
-import { bold, dim, indent, lines, oneLine, printable } from "./text.ts";
+import { dim, lines, oneLine, printable, sections } from "./text.ts";
 
 export interface Description {
   resource: ResourceView;
@@ -20,7 +19,7 @@ export interface Description {
 export function renderDescription(description: Description, now: number): string {
   const { resource, operations, current } = printable(description);
   const { metadata, policy, status } = resource;
-  const ref = formatRef(refOf(resource));
+  const ref = refString(resource);
   const behind = status.generation === metadata.generation ? "" : ` (the phase describes ${status.generation})`;
   const labels = Object.entries(metadata.labels).map(([key, value]) => `${key}=${value}`);
   const outlook = describeOutlook(status, now).join("; ");
@@ -39,22 +38,17 @@ export function renderDescription(description: Description, now: number): string
     ...(current?.links && { Execution: oneLine(current.links.execution), Logs: oneLine(current.links.logs) }),
   });
   // Taken from before `printable`: their renderers escape control characters rather than drop them.
-  const {
-    spec,
-    status: { awaiting: actions = [] },
-  } = description.resource;
-  const awaiting =
-    actions.length > 0 ? lines(renderActions(actions), `To approve: ${hint(`approve ${ref}`)}`) : undefined;
-  const sections: [title: string, body: string | undefined][] = [
-    [ref, overview],
-    ["Failure", status.failure && renderFailure(status.failure)],
-    ["Awaiting approval", awaiting],
-    ["Steps", current && current.state !== "Succeeded" ? renderStepList(current.steps) : undefined],
-    ["Outputs", Object.keys(status.outputs).length > 0 ? toYaml(status.outputs).trimEnd() : undefined],
-    ["Spec", toYaml(spec).trimEnd()],
-    ["Recent operations", renderOperations(operations, now)],
-  ];
-  return sections.flatMap(([title, body]) => (body ? [lines(bold(title), indent(body))] : [])).join("\n\n");
+  const { spec } = description.resource;
+  const { awaiting = [] } = description.resource.status;
+  return sections({
+    [ref]: overview,
+    Failure: status.failure && renderFailure(status.failure),
+    "Awaiting approval": awaiting.length > 0 && lines(renderActions(awaiting), `To approve: ${hint(`approve ${ref}`)}`),
+    Steps: current && current.state !== "Succeeded" && renderStepList(current.steps),
+    Outputs: Object.keys(status.outputs).length > 0 && toYaml(status.outputs).trimEnd(),
+    Spec: toYaml(spec).trimEnd(),
+    "Recent operations": renderOperations(operations, now),
+  });
 }
 
 function renderOperations(operations: OperationSummary[], now: number): string {

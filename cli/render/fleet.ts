@@ -1,8 +1,7 @@
+import { refString } from "../../client/refs.ts";
 import type { WatchEvent } from "../../client/watch.ts";
 import { PHASES, type Phase, type ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { PauseView } from "../../schemas/api/control.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
-import { refOf } from "../../schemas/kinds/resource.ts";
 import { count, dollars } from "../../schemas/values/words.ts";
 import { headings, table } from "./table.ts";
 import { cyan, dim, duration, green, oneLine, printable, red, yellow } from "./text.ts";
@@ -38,7 +37,7 @@ export function renderLiveFleet(resources: ResourceSummary[], now: number, heigh
 }
 
 export function renderChangeLine({ type, resource }: WatchEvent): string {
-  if (type === "DELETED") return `${formatRef(refOf(resource))}  Gone`;
+  if (type === "DELETED") return `${refString(resource)}  Gone`;
   const shown = printable(resource);
   return [...cellsOf(shown), oneLine(shown.status.message)].join("  ");
 }
@@ -48,7 +47,7 @@ function cellsOf(resource: ResourceSummary): string[] {
   // A repair or a backup does not show in the phase.
   const isQuietlyBusy = isBusy && !["Pending", "Applying", "Deleting"].includes(phase);
   return [
-    formatRef(refOf(resource)),
+    refString(resource),
     renderPhase(phase) + (paused ? yellow(" (paused)") : "") + (isQuietlyBusy ? cyan(" (busy)") : ""),
     oneLine(outputs.version ?? NONE),
     outputs.monthlyCost === undefined ? NONE : dollars(outputs.monthlyCost),

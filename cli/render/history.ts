@@ -4,8 +4,9 @@ import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderPlanBody } from "./plan.ts";
+import { describeStep } from "./progress.ts";
 import { headings, table } from "./table.ts";
-import { bold, cyan, dim, duration, green, indent, lines, oneLine, onHost, printable, red, yellow } from "./text.ts";
+import { cyan, dim, duration, green, oneLine, printable, red, sections, time, yellow } from "./text.ts";
 
 const STATE_COLORS: Record<OperationSummary["state"], (state: string) => string> = {
   Queued: cyan,
@@ -71,31 +72,22 @@ export function renderOperation(untrusted: Operation): string {
     ["Execution", links?.execution],
     ["Logs", links?.logs],
   ];
-  const steps = operation.steps.map(({ state, startedAt, finishedAt: end, host, summary, note }) => [
-    state,
-    startedAt ? time(startedAt) : "",
-    startedAt && end ? between(startedAt, end) : "",
-    onHost(host, oneLine(summary)) + (note ? dim(` · ${oneLine(note)}`) : ""),
-  ]);
-  const sections: [title: string, body: string | undefined][] = [
-    [
-      `${formatRef(resource)} ${id}`,
-      table(overview.flatMap(([name, value]) => (value ? [[dim(name), oneLine(value)]] : []))),
-    ],
-    ["Plan", untrusted.plan && (renderPlanBody(untrusted.plan) || "No changes.")],
-    ["Steps", table(steps)],
-    ["Failure", failure && renderFailure(failure)],
-  ];
-  return sections.flatMap(([title, body]) => (body ? [lines(bold(title), indent(body))] : [])).join("\n\n");
+  const rows = overview.flatMap(([name, value]) => (value ? [[dim(name), oneLine(value)]] : []));
+  return sections({
+    [`${formatRef(resource)} ${id}`]: table(rows),
+    Plan: untrusted.plan && (renderPlanBody(untrusted.plan) || "No changes."),
+    Steps: table(operation.steps.map(stepRow)),
+    Failure: failure && renderFailure(failure),
+  });
+}
+
+function stepRow(step: Operation["steps"][number]): string[] {
+  const { state, startedAt: start, finishedAt: end } = step;
+  return [state, start ? time(start) : "", start && end ? between(start, end) : "", describeStep(step)];
 }
 
 function stateOf({ state }: OperationSummary): string {
   return STATE_COLORS[state](state);
-}
-
-/** In UTC, as the logs are. */
-function time(iso: string): string {
-  return iso.replace(/\.\d+Z$/, "Z");
 }
 
 function between(start: string, end: string): string {

@@ -57,7 +57,7 @@ function renderSteps(steps: Step[], room: number, spinner: string): string[] {
   return [...steps.filter((step) => kept.has(step)).map(render), dim(`… and ${steps.length - kept.size} more`)];
 }
 
-function describeStep(step: Step): string {
+export function describeStep(step: Step): string {
   const { host, summary, note } = printable(step);
   return `${onHost(host, oneLine(summary))}${note ? dim(` · ${oneLine(note)}`) : ""}`;
 }

@@ -4,7 +4,7 @@ import { count } from "../../schemas/values/words.ts";
 import { renderFailure } from "./failure.ts";
 import { hint, withHints } from "./hints.ts";
 import { headings, table } from "./table.ts";
-import { bold, duration, indent, lines, MARKS, oneLine, printable } from "./text.ts";
+import { bold, duration, indent, lines, MARKS, oneLine, outcome, printable, time } from "./text.ts";
 
 export function renderWaves(waves: Wave<Candidate>[], { soak, waves: selectors }: Pace): string {
   const rows = waves.map(({ selector, members }, index) => [
@@ -33,14 +33,13 @@ export function renderRollouts(rollouts: Rollout[], now: number): string {
 /** `Wave 2 of 3 (25%): 1 of 4 Ready` */
 export function renderRolloutProgress(rollout: Rollout): string {
   const { message, soakEndsAt } = printable(rollout);
-  return `Wave ${describeWave(rollout)}: ${message}${soakEndsAt ? ` until ${soakEndsAt.replace(/\.\d+/, "")}` : ""}`;
+  return `Wave ${describeWave(rollout)}: ${message}${soakEndsAt ? ` until ${time(soakEndsAt)}` : ""}`;
 }
 
 export function renderRolloutResult(rollout: Rollout): string {
   const { id, state, message, failure, waves, wavesDone } = printable(rollout);
-  const expiresAt = rollout.expiresAt?.replace(/\.\d+/, "");
-  const say = (mark: string, text: string, next?: string): string =>
-    lines(`${mark} ${bold(id)}: ${text}`, next && indent(next));
+  const expiresAt = rollout.expiresAt && time(rollout.expiresAt);
+  const say = (mark: string, text: string, next?: string): string => outcome(mark, id, text, next);
 
   switch (state) {
     case "Succeeded":

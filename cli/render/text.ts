@@ -30,6 +30,23 @@ export function lines(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n");
 }
 
+/** The titled parts that have a body. */
+export function sections(bodies: Record<string, string | false | undefined>): string {
+  return Object.entries(bodies)
+    .flatMap(([title, body]) => (body ? [lines(bold(title), indent(body))] : []))
+    .join("\n\n");
+}
+
+/** How something turned out, with what to know or do under it. */
+export function outcome(mark: string, subject: string, text: string, ...details: (string | undefined)[]): string {
+  return lines(`${mark} ${bold(subject)}: ${text}`, indent(lines(...details)));
+}
+
+/** To the second and in UTC, as the logs are. */
+export function time(iso: string): string {
+  return iso.replace(/\.\d+/, "");
+}
+
 export function mebibytes(bytes: number): string {
   return `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
 }

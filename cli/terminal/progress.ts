@@ -32,7 +32,7 @@ class LiveProgress implements ProgressDisplay {
     private readonly terminal: Terminal,
     private readonly label: string,
   ) {
-    this.region = new Region(terminal);
+    this.region = regionOf(terminal);
   }
 
   update(ref: Ref, operation?: Operation): void {
@@ -54,7 +54,7 @@ class LiveProgress implements ProgressDisplay {
   close(): void {
     clearInterval(this.timer);
     this.region.clear();
-    this.region.close();
+    this.region.done();
   }
 
   private draw(): void {
@@ -91,26 +91,20 @@ function stepsOf(operation: Operation | undefined): Operation["steps"] {
 }
 
 /** The foot of a terminal, drawn over and over. */
-export class Region {
-  private readonly update: ReturnType<typeof createLogUpdate>;
-
-  constructor(private readonly terminal: Terminal) {
-    this.update = createLogUpdate(terminal.screen);
-  }
-
+interface Region {
   /** A terminal can only redraw what fits on it, so `render` is told how many lines do. Some report no size. */
-  draw(render: (height: number) => string[]): void {
-    const { rows, columns } = this.terminal.screen;
-    const lines = render((rows || 24) - 2).map((line) => truncate(line, (columns || 80) - 1));
-    this.update(this.terminal.paint(lines.join("\n")));
-  }
-
-  clear(): void {
-    this.update.clear();
-  }
-
+  draw(render: (height: number) => string[]): void;
+  clear(): void;
   /** Leaves what is drawn where it is. */
-  close(): void {
-    this.update.done();
-  }
+  done(): void;
+}
+
+export function regionOf(terminal: Terminal): Region {
+  const update = createLogUpdate(terminal.screen);
+  const draw: Region["draw"] = (render) => {
+    const { rows, columns } = terminal.screen;
+    const lines = render((rows || 24) - 2).map((line) => truncate(line, (columns || 80) - 1));
+    update(terminal.paint(lines.join("\n")));
+  };
+  return { draw, clear: update.clear, done: update.done };
 }

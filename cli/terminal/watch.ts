@@ -1,11 +1,11 @@
-import { type InterruptMessage, interruptible, stillBusy } from "../../client/interruption.ts";
+import { interruptible, stillBusy } from "../../client/interruption.ts";
 import { refString } from "../../client/refs.ts";
 import { type WatchUpdate, watch } from "../../client/watch.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { renderChangeLine, renderLiveFleet } from "../render/fleet.ts";
-import { printable, yellow } from "../render/text.ts";
+import { printable, time, yellow } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
-import { Region } from "./progress.ts";
+import { regionOf } from "./progress.ts";
 import type { Terminal } from "./terminal.ts";
 
 interface Display {
@@ -18,33 +18,25 @@ export async function showChanges(connected: Connected, read: () => Promise<Reso
   const { api, terminal } = connected;
   const display = terminal.format === "text" && terminal.canRedraw ? liveTable(terminal) : eventLog(terminal);
   let busy: string[] = [];
-  const interruptMessage = (): InterruptMessage => stillBusy(busy);
-  try {
-    await interruptible(
-      connected,
-      async (signal) => {
-        for await (const update of watch(api, read, signal)) {
-          if (signal.aborted || terminal.hasReaderLeft) return;
-          busy = update.resources.filter(({ status }) => status.isBusy).map(refString);
-          display.show(update);
-        }
-      },
-      { interruptMessage },
-    );
-  } finally {
-    display.close?.();
+  async function show(signal: AbortSignal): Promise<void> {
+    for await (const update of watch(api, read, signal)) {
+      if (signal.aborted || terminal.hasReaderLeft) return;
+      busy = update.resources.filter(({ status }) => status.isBusy).map(refString);
+      display.show(update);
+    }
   }
+  await interruptible(connected, show, () => stillBusy(busy)).finally(display.close);
 }
 
 function liveTable(terminal: Terminal): Display {
-  const region = new Region(terminal);
+  const region = regionOf(terminal);
   return {
     show: ({ resources, error }) =>
       region.draw((height) => {
         const warning = error ? [renderRetry(error)] : [];
         return [...renderLiveFleet(resources, Date.now(), height - warning.length), ...warning];
       }),
-    close: () => region.close(),
+    close: region.done,
   };
 }
 
@@ -55,12 +47,13 @@ function eventLog(terminal: Terminal): Display {
     show({ events, error }) {
       if (error && !lastError) terminal.warn(renderRetry(error));
       lastError = error;
+      const now = time(new Date().toISOString());
       for (const event of events) {
         terminal.event(event);
         // Not every change shows in a line.
         const line = renderChangeLine(event);
         const { uid } = event.resource.metadata;
-        if (terminal.format === "text" && lastLines.get(uid) !== line) terminal.say(`${timestamp()}  ${line}`);
+        if (terminal.format === "text" && lastLines.get(uid) !== line) terminal.say(`${now}  ${line}`);
         lastLines.set(uid, line);
       }
     },
@@ -69,8 +62,4 @@ function eventLog(terminal: Terminal): Display {
 
 function renderRetry(message: string): string {
   return yellow(`${printable(message)} Trying again.`);
-}
-
-function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+/, "");
 }
