@@ -2,7 +2,7 @@ import { type Command, CommanderError } from "commander";
 import { toFailure } from "../client/errors.ts";
 import { diskFaultOf } from "../schemas/values/disk.ts";
 import type { Invocation } from "./command.ts";
-import { CliError, EXIT, type ExitCode, exitCodeFor } from "./errors.ts";
+import { EXIT, type ExitCode, exitCodeFor, invalidArguments } from "./errors.ts";
 import { buildProgram, type Dispatch } from "./program.ts";
 import { renderFailure } from "./render/failure.ts";
 import { Terminal } from "./terminal/terminal.ts";
@@ -50,5 +50,5 @@ function refuseEmptyOptions(command: Command): void {
   const values = command.optsWithGlobals();
   const options = [...command.options, ...command.createHelp().visibleGlobalOptions(command)];
   const empty = options.find((option) => [values[option.attributeName()]].flat().includes(""));
-  if (empty) throw new CliError("InvalidArguments", `${empty.long} is empty.`, "Give it a value, or leave it out.");
+  if (empty) throw invalidArguments(`${empty.long} is empty.`, "Give it a value, or leave it out.");
 }

@@ -15,11 +15,9 @@ function isFromGateway({ headers }: Response): boolean {
 
 /** If so, the service has not acted on the request. The gateway may report a throttled function as a bare 500. */
 export function wasThrottled(response: Response, body: unknown, tookMs: number): boolean {
-  if (problemDetailsSchema.safeParse(body).success) return THROTTLED.includes(response.status);
-  return (
-    tookMs < TIMED_OUT_MS &&
-    (THROTTLED.includes(response.status) || (response.status === 500 && isFromGateway(response)))
-  );
+  const saysSo = THROTTLED.includes(response.status);
+  if (problemDetailsSchema.safeParse(body).success) return saysSo;
+  return tookMs < TIMED_OUT_MS && (saysSo || (response.status === 500 && isFromGateway(response)));
 }
 
 /** An HTTP API says only "Forbidden", whatever the cause. This gives the words that AWS's other APIs would use. */

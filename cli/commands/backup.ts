@@ -24,10 +24,8 @@ const create: CommandSpec = {
     const taken =
       results.every(hasSucceeded) && (await api.list("listBackups", ref)).find(({ origin }) => origin === "manual");
     if (!taken) return report(terminal, results);
-    terminal.result(
-      taken,
-      () => `${MARKS.done} ${formatRef(ref)}: Backed up as ${taken.id} (${mebibytes(taken.size)})`,
-    );
+    const text = `${MARKS.done} ${formatRef(ref)}: Backed up as ${taken.id} (${mebibytes(taken.size)})`;
+    terminal.result(taken, () => text);
     return EXIT.ok;
   },
 };

@@ -43,10 +43,8 @@ export const hostKeyCommand: CommandSpec = {
 async function findChange(connected: Connected, ref: Ref, host: string): Promise<HostKeyChange> {
   const [result] = await probe(connected, [ref], "reading host keys");
   const failure = result?.failure;
-  const changes = (failure ? [failure, ...(failure.problems ?? [])] : []).map(({ message }) =>
-    hostKeyChangeIn(message),
-  );
-  const change = changes.find((found) => found?.host === host);
+  const faults = failure ? [failure, ...(failure.problems ?? [])] : [];
+  const change = faults.map(({ message }) => hostKeyChangeIn(message)).find((found) => found?.host === host);
   if (change) return change;
   const message = `The service found no changed key for ${host} in ${formatRef(ref)}.`;
   if (failure) throw new CliError(failure.code, `${message} ${failure.message}`, failure.remedy);

@@ -58,12 +58,8 @@ async function merge(context: CommandContext, resource: string, options: Kubecon
 }
 
 async function answerKubectl(context: CommandContext, name: string, serviceId: string): Promise<void> {
-  const outdated = (message: string): CliError =>
-    new CliError(
-      "ContextOutdated",
-      message,
-      `Merge it again, with its --name if it had one: slipway kubeconfig ${name} --merge`,
-    );
+  const remedy = `Merge it again, with its --name if it had one: slipway kubeconfig ${name} --merge`;
+  const outdated = (message: string): CliError => new CliError("ContextOutdated", message, remedy);
   const { api, service, place, terminal, env } = await connect(context);
   if (service.id !== serviceId) throw outdated(`The service at ${place} is not the one that this context came from.`);
   const access = await readClusterAccess(api, await resolveRef(api, name));

@@ -12,6 +12,8 @@ import { renderResourceTable } from "../render/fleet.ts";
 import { renderUnhealthy, report } from "../report.ts";
 import { connect } from "../service/connect.ts";
 
+type Work = Ref & { id?: string };
+
 const isUnhealthy = ({ status }: ResourceSummary): boolean => ["Drifted", "Degraded", "Failed"].includes(status.phase);
 
 export const reconcileCommand: CommandSpec = {
@@ -34,13 +36,9 @@ export const reconcileCommand: CommandSpec = {
     const swept = names.length === 1 ? [] : stored.filter((each) => chosen.has(refString(each)) && isSweepable(each));
     const sweptNames = new Set(swept.map(refString));
     const unswept = refs.filter((ref) => !sweptNames.has(formatRef(ref)));
-    const work: (Ref & { id?: string })[] = [...unswept, ...(await sweep(connected, swept))];
-    const results = await track(
-      connected,
-      work,
-      ({ id, ...ref }) => (id ? api.call("getOperation", { id }) : api.call("checkResource", ref)),
-      { activity: "checking" },
-    );
+    const work: Work[] = [...unswept, ...(await sweep(connected, swept))];
+    const start = ({ id, ...ref }: Work) => (id ? api.call("getOperation", { id }) : api.call("checkResource", ref));
+    const results = await track(connected, work, start, { activity: "checking" });
 
     const remaining = (await api.list("listResources")).filter((resource) => chosen.has(refString(resource)));
     const phases = new Map(remaining.map((resource) => [refString(resource), resource.status.phase]));

@@ -39,6 +39,7 @@ export function renderRolloutProgress(rollout: Rollout): string {
 export function renderRolloutResult(rollout: Rollout): string {
   const { id, state, message, failure, waves, wavesDone } = printable(rollout);
   const expiresAt = rollout.expiresAt && time(rollout.expiresAt);
+  const wave = describeWave(rollout);
   const say = (mark: string, text: string, next?: string): string => outcome(mark, id, text, next);
 
   switch (state) {
@@ -51,18 +52,11 @@ export function renderRolloutResult(rollout: Rollout): string {
     case "Paused":
       return say(MARKS.attention, `${message}.`, `It goes on after ${hint("resume")}, or when the pause ends.`);
     case "Cancelled":
-      return say(
-        MARKS.attention,
-        `${message}, at wave ${describeWave(rollout)}.`,
-        failure && withHints(failure.remedy),
-      );
+      return say(MARKS.attention, `${message}, at wave ${wave}.`, failure && withHints(failure.remedy));
     case "Halted": {
       const untouched = waves.slice(wavesDone + 1).reduce((sum, { size }) => sum + size, 0);
       const later = untouched > 0 ? ` Untouched in later waves: ${count(untouched, "resource")}.` : "";
-      return lines(
-        say(MARKS.failed, `Halted at wave ${describeWave(rollout)}.${later}`),
-        failure && renderFailure(failure),
-      );
+      return lines(say(MARKS.failed, `Halted at wave ${wave}.${later}`), failure && renderFailure(failure));
     }
   }
 }

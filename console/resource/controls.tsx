@@ -15,12 +15,14 @@ export interface ControlTarget {
   showResult(started: Operation | undefined): void;
 }
 
+export type ControlsProps = { target: ControlTarget; action: AsyncAction };
+
 interface ControlDialogProps {
   target: ControlTarget;
   onClose(): void;
 }
 
-export function Controls({ target, action }: { target: ControlTarget; action: AsyncAction }): VNode {
+export function Controls({ target, action }: ControlsProps): VNode {
   const { resourceRef, resource, showResult } = target;
   const { isBusy, awaiting, retryAt, paused } = resource.status;
   const [openDialog, setOpenDialog] = useState<"pause" | "cancel">();

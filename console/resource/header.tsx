@@ -2,13 +2,13 @@ import type { VNode } from "preact";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { linkTo } from "../route.ts";
 import { preview } from "../service/calls.ts";
-import { type AsyncAction, useAction } from "../service/use-action.ts";
+import { useAction } from "../service/use-action.ts";
 import { Button, PhaseBadges, Time } from "../ui/inline.tsx";
 import { PageTitle } from "../ui/layout.tsx";
 import { ActionError, FailureText, Notice, PauseNotice } from "../ui/notice.tsx";
 import { PHASE_TONES } from "../vocabulary.ts";
 import { Approval } from "./approval.tsx";
-import { Controls, type ControlTarget } from "./controls.tsx";
+import { Controls, type ControlsProps, type ControlTarget } from "./controls.tsx";
 
 interface HeaderProps {
   kindTitle: string | undefined;
@@ -59,13 +59,7 @@ export function Header({ target, kindTitle, operation, isStale }: HeaderProps): 
   );
 }
 
-function ProblemNotice({
-  target: { resourceRef, resource, showResult },
-  action,
-}: {
-  target: ControlTarget;
-  action: AsyncAction;
-}): VNode | null {
+function ProblemNotice({ target: { resourceRef, resource, showResult }, action }: ControlsProps): VNode | null {
   const { phase, message, failure, retryAt } = resource.status;
   if (phase !== "Failed" && phase !== "Degraded" && phase !== "Drifted") return null;
   const title = {

@@ -60,19 +60,11 @@ export function ActionError({ failure }: { failure: Failure | undefined }): VNod
   ) : null;
 }
 
-export function PauseNotice({
-  pause: { scope, by, since, until, reason },
-  children,
-}: {
-  pause: PauseView;
-  children?: ComponentChildren;
-}): VNode {
+export function PauseNotice({ pause, children }: { pause: PauseView; children?: ComponentChildren }): VNode {
+  const { scope, by, since, until, reason } = pause;
+  const title = `${scope === "service" ? "The whole service was paused" : "Paused"} by ${by}`;
   return (
-    <Notice
-      tone="quiet"
-      icon="pause"
-      title={`${scope === "service" ? "The whole service was paused" : "Paused"} by ${by}`}
-    >
+    <Notice tone="quiet" icon="pause" title={title}>
       <p class="muted">
         The pause began <Time at={since} />. Changes, repairs and renewals wait. {reason && `${reason}. `}
         {until && (
