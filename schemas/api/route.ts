@@ -32,7 +32,13 @@ export interface ApiRoute {
 
 type Details = Omit<ApiRoute, "method" | "path" | "permission">;
 
-export function route<const D extends Details>(method: Method, path: string, permission: Permission, details: D) {
+/** The method and the path keep their literal types, by which the console's page finds a route. */
+export function route<M extends Method, P extends string, const D extends Details>(
+  method: M,
+  path: P,
+  permission: Permission,
+  details: D,
+) {
   return { method, path, permission, ...details };
 }
 
