@@ -26,7 +26,7 @@ export class CplnCloud {
   readonly settings: CplnSimulatorSettings;
   private readonly store: StateStore<CplnState>;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
-  private readonly grants = new Map<string, Grant>();
+  readonly grants = new Map<string, Grant>();
 
   constructor(options: CplnSimulatorOptions) {
     this.settings = settingsFrom(options);
@@ -48,10 +48,6 @@ export class CplnCloud {
 
   addToken({ token, org = orgOfKey(token) ?? CPLN_ORG, denied = [] }: TokenOptions): void {
     this.grants.set(token, { org, denied });
-  }
-
-  revokeToken(token: string): void {
-    this.grants.delete(token);
   }
 
   answer(route: CplnRoute | undefined, request: ApiRequest): SimulatedReply {

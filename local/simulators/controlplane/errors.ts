@@ -2,13 +2,6 @@ import { randomUUID } from "node:crypto";
 import { STATUS_CODES } from "node:http";
 import { ApiRefusal } from "../reply.ts";
 
-export interface CplnErrorBody {
-  status: number;
-  message: string;
-  details?: unknown;
-  id: string;
-}
-
 /** One fault in a body. `type` is a code of Joi, the server's validator. */
 export interface JoiDetail {
   path: (string | number)[];
@@ -16,7 +9,7 @@ export interface JoiDetail {
   text: string;
 }
 
-export function errorBody(status: number, message?: string, details?: unknown): CplnErrorBody {
+export function errorBody(status: number, message?: string, details?: unknown) {
   return { status, message: message || (STATUS_CODES[status] ?? "Error"), details, id: randomUUID() };
 }
 

@@ -11,13 +11,9 @@ import { CPLN_ORG, CPLN_TOKEN, type CplnSimulatorOptions } from "./options.ts";
 import { ROUTES } from "./routes/index.ts";
 import { isDryRun } from "./routes/objects.ts";
 
-export {
-  CPLN_ORG,
-  CPLN_TOKEN,
-  type CplnSimulatorOptions,
-} from "./options.ts";
 export { serviceAccountKey } from "./service-accounts.ts";
 export type { ObjectKind, WireObject } from "./wire.ts";
+export { CPLN_ORG, CPLN_TOKEN, type CplnSimulatorOptions };
 
 export interface ControlPlaneSimulator extends Server, CplnControls {}
 

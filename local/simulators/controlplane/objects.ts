@@ -55,7 +55,7 @@ function draftUpdate(world: CplnWorld, { object: before, goneAt }: Stored, body:
     throw new ApiRefusal(409, `${selfLink(before)} was modified by someone else`);
   }
   const fields = validated(world, kind, writablePart(kind, body));
-  checkFixedFields(world, kind, before, fields);
+  checkFixedFields(kind, before, fields);
   checkNewLinks(world, fields.spec, before.spec);
 
   const owned = Object.entries(before).filter(([key]) => SERVER_OWNED.includes(key));
@@ -82,10 +82,8 @@ export function startDeletion(world: CplnWorld, stored: Stored): void {
   const { quirks, durations } = world.settings;
   const link = selfLink(object);
   requirePermission(world, object.kind as ObjectKind, "delete");
-  if (stored.goneAt !== undefined) {
-    if (quirks.repeatedDelete === "notFound") throw new ApiRefusal(404, `${link} was not found`);
-    return;
-  }
+  // A cluster that is being torn down, although GET still shows it.
+  if (stored.goneAt !== undefined) throw new ApiRefusal(404, `${link} was not found`);
   if (object.origin === "builtin") throw new ApiRefusal(400, "A built-in location can only be patched");
   if (object.tags["cpln/protected"] === "true") {
     throw new ApiRefusal(400, `${link} is protected. Remove the tag cpln/protected to delete it`);
@@ -132,26 +130,19 @@ const FIXED_BY_PROVIDER: Record<string, string[]> = {
 };
 const BYOK_LOCATION = "spec.addOns.byok.location";
 
-function checkFixedFields(world: CplnWorld, kind: ObjectKind, before: WireObject, after: Fields): void {
+function checkFixedFields(kind: ObjectKind, before: WireObject, after: Fields): void {
   const paths = ["name", ...(FIXED[kind] ?? [])];
   if (kind === "mk8s") {
     const { key } = providerOf(before);
     if (providerOf(after).key !== key) throw invalidAt("spec.provider", "cannot be changed");
-    checkUpgrade(world, String(valueAt(before, "spec.version")), String(valueAt(after, "spec.version")));
+    const [from, to] = [String(valueAt(before, "spec.version")), String(valueAt(after, "spec.version"))];
+    if (to.localeCompare(from, "en", { numeric: true }) < 0) {
+      throw invalidAt("spec.version", `cannot be lowered from ${from} to ${to}`);
+    }
     paths.push(...[...(FIXED_BY_PROVIDER[key] ?? []), ...FIXED_NETWORKS].map((path) => `spec.provider.${key}.${path}`));
     // The add-on itself may come and go.
     if (valueAt(before, BYOK_LOCATION) && valueAt(after, BYOK_LOCATION)) paths.push(BYOK_LOCATION);
   }
   const changed = paths.find((path) => valueAt(before, path) !== valueAt(after, path));
   if (changed) throw invalidAt(changed, "cannot be changed");
-}
-
-function checkUpgrade({ settings }: CplnWorld, from: string, to: string): void {
-  if (to.localeCompare(from, "en", { numeric: true }) < 0) {
-    throw invalidAt("spec.version", `cannot be lowered from ${from} to ${to}`);
-  }
-  const minor = (version: string) => Number(version.split(".")[1]);
-  if (settings.quirks.skippedMinor === "refused" && minor(to) > minor(from) + 1) {
-    throw invalidAt("spec.version", `cannot skip a minor version between ${from} and ${to}`);
-  }
 }

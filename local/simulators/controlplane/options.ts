@@ -1,4 +1,4 @@
-import type { Lag } from "../faults.ts";
+import { type SimulatorOptions, withDefaults } from "../options.ts";
 import { serviceAccountKey } from "./service-accounts.ts";
 import type { ObjectKind } from "./wire.ts";
 
@@ -6,12 +6,13 @@ export const CPLN_ORG = "acme";
 export const CPLN_TOKEN = serviceAccountKey(CPLN_ORG, "slipway", "0123456789abcdef");
 
 /** How long things take, in seconds. */
-export interface CplnDurations {
-  createCluster: number;
-  deleteCluster: number;
+const DEFAULT_DURATIONS = {
+  createCluster: 180,
+  deleteCluster: 60,
   /** How long an object still cannot be deleted after the last link to it has gone. */
-  releaseLinks: number;
-}
+  releaseLinks: 5,
+};
+type CplnDurations = typeof DEFAULT_DURATIONS;
 
 /** Behaviour that Control Plane does not document. A client should work under every setting. */
 export interface CplnQuirks {
@@ -21,10 +22,6 @@ export interface CplnQuirks {
   linkTargetsMustExist: boolean;
   /** Whether a change to a cluster's status raises its revision, so that a locked PATCH may lose to nobody. */
   statusRaisesVersion: boolean;
-  /** What DELETE answers for a cluster that is being torn down, and that GET still shows. */
-  repeatedDelete: "notFound" | "accepted";
-  /** Whether an upgrade may pass over a minor version. */
-  skippedMinor: "accepted" | "refused";
 }
 
 export const PERMISSIONS = ["view", "create", "edit", "delete", "reveal", "use", "addKey"] as const;
@@ -38,47 +35,20 @@ export interface TokenOptions {
   denied?: (CplnPermission | `${ObjectKind}:${CplnPermission}`)[];
 }
 
-export interface CplnSimulatorOptions {
-  /** The time in milliseconds. Nothing runs on a timer, so this clock may skip. */
-  now?: () => number;
-  durations?: Partial<CplnDurations>;
+export interface CplnSimulatorOptions extends SimulatorOptions<CplnDurations, CplnQuirks> {
   /** In place of `CPLN_TOKEN`. Each token's org exists. */
   tokens?: TokenOptions[];
-  /** Where to keep state across restarts. */
-  stateFile?: string;
   pageSize?: number;
-  quirks?: Partial<CplnQuirks>;
-  /** Takes any service account, identity or workload that a request needs to exist, for users who cannot create one. */
-  assumePrerequisites?: boolean;
 }
-
-export interface CplnSimulatorSettings {
-  lag: Lag;
-  now: () => number;
-  durations: CplnDurations;
-  pageSize: number;
-  quirks: CplnQuirks;
-  assumePrerequisites: boolean;
-}
-
-const DEFAULT_DURATIONS: CplnDurations = { createCluster: 180, deleteCluster: 60, releaseLinks: 5 };
 
 const DEFAULT_QUIRKS: CplnQuirks = {
   notReady: "false",
   gvcWithChildren: "cascades",
   linkTargetsMustExist: true,
   statusRaisesVersion: false,
-  repeatedDelete: "notFound",
-  skippedMinor: "accepted",
 };
 
-export function settingsFrom(options: CplnSimulatorOptions): CplnSimulatorSettings {
-  return {
-    lag: { lists: 0, reads: 0 },
-    now: options.now ?? (() => Date.now()),
-    durations: { ...DEFAULT_DURATIONS, ...options.durations },
-    pageSize: options.pageSize ?? 10,
-    quirks: { ...DEFAULT_QUIRKS, ...options.quirks },
-    assumePrerequisites: options.assumePrerequisites ?? false,
-  };
+export function settingsFrom(options: CplnSimulatorOptions) {
+  return { ...withDefaults(options, DEFAULT_DURATIONS, DEFAULT_QUIRKS), pageSize: options.pageSize ?? 10 };
 }
+export type CplnSimulatorSettings = ReturnType<typeof settingsFrom>;

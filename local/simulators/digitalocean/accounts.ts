@@ -2,7 +2,7 @@ import { ApiRefusal } from "../reply.ts";
 import type { AccountOptions, RateLimit } from "./options.ts";
 import type { DoState, DoWorld, Grant, Team } from "./state.ts";
 
-export const DEFAULT_TEAM_UUID = "00000000-0000-4000-8000-000000000001";
+const DEFAULT_TEAM_UUID = "00000000-0000-4000-8000-000000000001";
 const DEFAULT_DROPLET_LIMIT = 100;
 
 /** The world as one token sees it. */
@@ -12,7 +12,7 @@ export interface Caller extends DoWorld {
 }
 
 /** The team with this ID, which comes into being when it is first named. */
-export function openTeam(state: DoState, uuid: string): Team {
+export function openTeam(state: DoState, uuid = DEFAULT_TEAM_UUID): Team {
   const existing = state.teams.find((team) => team.uuid === uuid);
   if (existing) return existing;
   const team: Team = {
@@ -29,7 +29,7 @@ export function openTeam(state: DoState, uuid: string): Team {
 }
 
 export function openAccount(state: DoState, account: AccountOptions): Grant {
-  const team = openTeam(state, account.uuid ?? DEFAULT_TEAM_UUID);
+  const team = openTeam(state, account.uuid);
   team.dropletLimit = account.dropletLimit ?? team.dropletLimit;
   return { token: account.token, teamUuid: team.uuid, scopes: account.scopes };
 }
@@ -45,18 +45,13 @@ export function requireScope(grant: Grant, scope: string): void {
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 
-export interface Admission {
-  admitted: boolean;
-  headers: Record<string, string>;
-}
-
 /** Two sliding windows for each token. A request that is turned away counts towards neither. */
 export class SlidingWindows {
   private readonly timesByToken = new Map<string, number[]>();
 
   constructor(private readonly limit: RateLimit) {}
 
-  admit(token: string, now: number): Admission {
+  admit(token: string, now: number): { admitted: boolean; headers: Record<string, string> } {
     const inHour = (this.timesByToken.get(token) ?? []).filter((time) => time > now - HOUR);
     const inMinute = inHour.filter((time) => time > now - MINUTE);
     const hourIsFull = inHour.length >= this.limit.perHour;

@@ -14,57 +14,35 @@ export const REGIONS = [
   { slug: "syd1", name: "Sydney 1" },
 ];
 
-export interface CatalogSize {
-  slug: string;
-  vcpus: number;
-  memoryGiB: number;
-  diskGiB: number;
-  monthlyPrice: number;
-  gpu?: { vendor: "nvidia" | "amd"; model: string; count: number; fabric?: boolean };
-}
+type Gpu = { vendor: "nvidia" | "amd"; model: string; count: number; fabric?: boolean };
+type SizeRow = [slug: string, vcpus: number, memoryGiB: number, diskGiB: number, monthlyPrice: number, gpu?: Gpu];
 
 const GPU_REGIONS = ["nyc1", "nyc3", "ams3", "tor1"];
 const BILLED_HOURS_A_MONTH = 672;
 
-export const SIZES: CatalogSize[] = [
-  { slug: "s-1vcpu-1gb", vcpus: 1, memoryGiB: 1, diskGiB: 25, monthlyPrice: 6 },
-  { slug: "s-1vcpu-2gb", vcpus: 1, memoryGiB: 2, diskGiB: 50, monthlyPrice: 12 },
-  { slug: "s-2vcpu-2gb", vcpus: 2, memoryGiB: 2, diskGiB: 60, monthlyPrice: 18 },
-  { slug: "s-2vcpu-4gb", vcpus: 2, memoryGiB: 4, diskGiB: 80, monthlyPrice: 24 },
-  { slug: "s-4vcpu-8gb", vcpus: 4, memoryGiB: 8, diskGiB: 160, monthlyPrice: 48 },
-  { slug: "s-8vcpu-16gb", vcpus: 8, memoryGiB: 16, diskGiB: 320, monthlyPrice: 96 },
-  { slug: "c-2", vcpus: 2, memoryGiB: 4, diskGiB: 25, monthlyPrice: 42 },
-  { slug: "c-4", vcpus: 4, memoryGiB: 8, diskGiB: 50, monthlyPrice: 84 },
-  { slug: "c-8", vcpus: 8, memoryGiB: 16, diskGiB: 100, monthlyPrice: 168 },
-  { slug: "g-2vcpu-8gb", vcpus: 2, memoryGiB: 8, diskGiB: 25, monthlyPrice: 63 },
-  { slug: "g-4vcpu-16gb", vcpus: 4, memoryGiB: 16, diskGiB: 50, monthlyPrice: 126 },
-  { slug: "m-2vcpu-16gb", vcpus: 2, memoryGiB: 16, diskGiB: 50, monthlyPrice: 84 },
-  { slug: "m-4vcpu-32gb", vcpus: 4, memoryGiB: 32, diskGiB: 100, monthlyPrice: 168 },
-  {
-    slug: "gpu-h100x1-80gb",
-    vcpus: 20,
-    memoryGiB: 240,
-    diskGiB: 720,
-    monthlyPrice: 2278,
-    gpu: { vendor: "nvidia", model: "nvidia_h100", count: 1 },
-  },
-  {
-    slug: "gpu-h100x8-640gb",
-    vcpus: 160,
-    memoryGiB: 1920,
-    diskGiB: 2046,
-    monthlyPrice: 16074,
-    gpu: { vendor: "nvidia", model: "nvidia_h100", count: 8, fabric: true },
-  },
-  {
-    slug: "gpu-mi300x1-192gb",
-    vcpus: 20,
-    memoryGiB: 240,
-    diskGiB: 720,
-    monthlyPrice: 1337,
-    gpu: { vendor: "amd", model: "amd_mi300x", count: 1 },
-  },
+const SIZE_TABLE: SizeRow[] = [
+  ["s-1vcpu-1gb", 1, 1, 25, 6],
+  ["s-1vcpu-2gb", 1, 2, 50, 12],
+  ["s-2vcpu-2gb", 2, 2, 60, 18],
+  ["s-2vcpu-4gb", 2, 4, 80, 24],
+  ["s-4vcpu-8gb", 4, 8, 160, 48],
+  ["s-8vcpu-16gb", 8, 16, 320, 96],
+  ["c-2", 2, 4, 25, 42],
+  ["c-4", 4, 8, 50, 84],
+  ["c-8", 8, 16, 100, 168],
+  ["g-2vcpu-8gb", 2, 8, 25, 63],
+  ["g-4vcpu-16gb", 4, 16, 50, 126],
+  ["m-2vcpu-16gb", 2, 16, 50, 84],
+  ["m-4vcpu-32gb", 4, 32, 100, 168],
+  ["gpu-h100x1-80gb", 20, 240, 720, 2278, { vendor: "nvidia", model: "nvidia_h100", count: 1 }],
+  ["gpu-h100x8-640gb", 160, 1920, 2046, 16074, { vendor: "nvidia", model: "nvidia_h100", count: 8, fabric: true }],
+  ["gpu-mi300x1-192gb", 20, 240, 720, 1337, { vendor: "amd", model: "amd_mi300x", count: 1 }],
 ];
+
+export const SIZES = SIZE_TABLE.map(([slug, vcpus, memoryGiB, diskGiB, monthlyPrice, gpu]) => {
+  return { slug, vcpus, memoryGiB, diskGiB, monthlyPrice, gpu };
+});
+export type CatalogSize = (typeof SIZES)[number];
 
 /** Not every Droplet size can be a node, which is why clients must take sizes from the Kubernetes options. */
 export const NODE_SIZES = SIZES.filter((size) => size.memoryGiB >= 2);

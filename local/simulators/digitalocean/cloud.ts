@@ -2,7 +2,7 @@ import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
 import { ApiRefusal, type SimulatedReply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
-import { openAccount, openTeam, requireScope, SlidingWindows } from "./accounts.ts";
+import { type Caller, openAccount, openTeam, requireScope, SlidingWindows } from "./accounts.ts";
 import { errorBody } from "./errors.ts";
 import {
   type AccountOptions,
@@ -22,7 +22,7 @@ export class DoCloud {
   private readonly store: StateStore<DoState>;
   private readonly rateLimiter: SlidingWindows;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
-  private readonly grants = new Map<string, Grant>();
+  readonly grants = new Map<string, Grant>();
 
   constructor(options: DoSimulatorOptions) {
     this.settings = settingsFrom(options);
@@ -46,33 +46,24 @@ export class DoCloud {
     this.grants.set(grant.token, grant);
   }
 
-  revokeToken(token: string): void {
-    this.grants.delete(token);
-  }
-
   answer(route: DoRoute | undefined, request: ApiRequest): SimulatedReply {
     const grant = this.grants.get(request.token ?? "");
     if (!grant) return { status: 401, body: errorBody(401) };
     return this.visit((world) => {
       const { admitted, headers } = this.rateLimiter.admit(grant.token, world.now);
-      const reply = admitted ? dispatch(world, grant, route, request) : { status: 429, body: errorBody(429) };
+      const caller = { ...world, grant, team: openTeam(world.state, grant.teamUuid) };
+      const reply = admitted ? dispatch(caller, route, request) : { status: 429, body: errorBody(429) };
       return { ...reply, headers: { ...headers, ...reply.headers } };
     });
   }
 }
 
-function dispatch(
-  world: DoWorld,
-  grant: Grant,
-  route: DoRoute | undefined,
-  { url, params, body }: ApiRequest,
-): SimulatedReply {
+function dispatch(caller: Caller, route: DoRoute | undefined, { url, params, body }: ApiRequest): SimulatedReply {
   try {
     if (!route) throw new ApiRefusal(404);
-    for (const scope of route.scopes) requireScope(grant, scope);
+    for (const scope of route.scopes) requireScope(caller.grant, scope);
     if (typeof body === "string") throw new ApiRefusal(400, "the request body is not a JSON object");
-    const team = openTeam(world.state, grant.teamUuid);
-    return route.handle({ ...world, team, grant, url, params, body, query: Object.fromEntries(url.searchParams) });
+    return route.handle({ ...caller, url, params, body, query: Object.fromEntries(url.searchParams) });
   } catch (error) {
     if (!(error instanceof ApiRefusal)) throw error;
     return { status: error.status, body: errorBody(error.status, error.message) };

@@ -1,56 +1,19 @@
 import { randomUUID } from "node:crypto";
 import type { Lag } from "../faults.ts";
-import { DEFAULT_TEAM_UUID, openTeam } from "./accounts.ts";
+import { openTeam } from "./accounts.ts";
 import { upgradeTargets, VERSION_SLUG } from "./catalog.ts";
 import type { DoCloud } from "./cloud.ts";
 import { forceStatus, startUpgrade } from "./clusters.ts";
-import { addVpc } from "./network.ts";
+import { addVpc, type NewVpc } from "./network.ts";
 import type { AccountOptions } from "./options.ts";
 import { resizePool } from "./pools.ts";
 import type { AssociatedResource, ClusterRecord, DoWorld, Team } from "./state.ts";
 import { describeCluster } from "./views.ts";
-import type { WireCluster } from "./wire.ts";
 
-/**
- * What happens to an account other than through this API. A `cluster` or `pool` is given by ID or by name, and an
- * `account` by uuid, which defaults to that of the accounts that name none.
- */
-export interface DoControls {
-  /** Every account's clusters as they truly are now, oldest first, whatever a stale read would show. */
-  clusters(): WireCluster[];
-  mintedTokens(): string[];
-  /** Holds until `clearClusterState`, or until the cluster is deleted. */
-  setClusterState(cluster: string, state: string, message?: string): void;
-  clearClusterState(cluster: string): void;
-  /** The next cluster to be created provisions for the usual time, and then ends in `error`. */
-  failNextCreate(message?: string): void;
-  /** Starts an upgrade that nobody asked for, by default to the newest version on the upgrade path. */
-  autoUpgrade(cluster: string, version?: string): void;
-  publishVersion(slug: string): void;
-  withdrawVersion(slug: string): void;
-  /** Resizes a pool, as the cluster's autoscaler would. */
-  autoscale(cluster: string, pool: string, count: number): void;
-  /** Takes the cluster away at once, as if it had been deleted a while ago. */
-  removeCluster(cluster: string): void;
-  /** Adds clusters that are like this one but for their names and tags, and returns their IDs. */
-  copyCluster(cluster: string, copies: { name: string; tags: string[] }[]): string[];
-  attachResource(cluster: string, kind: AssociatedResource["kind"], name: string): AssociatedResource;
-  /** Load balancers, volumes and snapshots whose cluster is gone or going. */
-  leftBehind(): AssociatedResource[];
-  createRegistry(name?: string, account?: string): void;
-  /** Returns the VPC's ID. */
-  createVpc(
-    vpc: { region: string; id?: string; name?: string; subnetIds?: string[]; hasNatGateway?: boolean },
-    account?: string,
-  ): string;
-  /** Lasts until the simulator stops. Adding a token again replaces its account and scopes. */
-  addToken(account: AccountOptions): void;
-  revokeToken(token: string): void;
-  /** Holds until it is set again. */
-  setLag(lag: Partial<Lag>): void;
-}
+export type DoControls = ReturnType<typeof createControls>;
 
-export function createControls(cloud: DoCloud): DoControls {
+/** What happens to an account other than through this API. A cluster or a pool is given by ID or by name. */
+export function createControls(cloud: DoCloud) {
   const change = <T>(reference: string, action: (world: DoWorld, cluster: ClusterRecord, team: Team) => T): T =>
     cloud.visit((world) => {
       const { cluster, team } = findCluster(world, reference);
@@ -59,65 +22,71 @@ export function createControls(cloud: DoCloud): DoControls {
     });
 
   return {
+    /** Every account's clusters as they truly are now, oldest first, whatever a stale read would show. */
     clusters: () =>
       cloud.visit((world) =>
         world.state.teams.flatMap((team) => team.clusters).map((cluster) => describeCluster(world, cluster)),
       ),
     mintedTokens: () => cloud.visit(({ state }) => [...state.mintedTokens]),
-    setClusterState: (reference, state, message) =>
+    /** Holds until `clearClusterState`, or until the cluster is deleted. */
+    setClusterState: (reference: string, state: string, message?: string) =>
       change(reference, ({ now }, cluster) => forceStatus(cluster, message ? { state, message } : { state }, now)),
-    clearClusterState: (reference) =>
+    clearClusterState: (reference: string) =>
       change(reference, (_, cluster) => {
         cluster.forcedStatus = undefined;
       }),
+    /** The next cluster to be created provisions for the usual time, and then ends in `error`. */
     failNextCreate: (message = "The cluster could not be provisioned.") =>
       cloud.visit(({ state }) => {
         state.nextCreateFailure = message;
       }),
-    autoUpgrade: (reference, version) => change(reference, (world, cluster) => autoUpgrade(world, cluster, version)),
-    publishVersion: (slug) =>
+    /** Starts an upgrade that nobody asked for, by default to the newest version on the upgrade path. */
+    autoUpgrade: (reference: string, version?: string) =>
+      change(reference, (world, cluster) => autoUpgrade(world, cluster, version)),
+    publishVersion: (slug: string) =>
       cloud.visit(({ state }) => {
         state.versions = [...new Set([...state.versions, checkedSlug(slug)])];
       }),
-    withdrawVersion: (slug) =>
+    withdrawVersion: (slug: string) =>
       cloud.visit(({ state }) => {
         if (!state.versions.includes(slug)) throw new Error(`Version "${slug}" is not on offer.`);
         state.versions = state.versions.filter((offered) => offered !== slug);
       }),
-    autoscale: (reference, pool, count) =>
+    /** Resizes a pool, as the cluster's autoscaler would. */
+    autoscale: (reference: string, pool: string, count: number) =>
       change(reference, (world, cluster) => autoscale(world, cluster, pool, count)),
-    removeCluster: (reference) =>
+    /** Takes the cluster away at once, as if it had been deleted a while ago. */
+    removeCluster: (reference: string) =>
       change(reference, (_, cluster, team) => {
         team.clusters = team.clusters.filter((other) => other !== cluster);
       }),
-    copyCluster: (reference, copies) =>
+    /** Adds clusters that are like this one but for their names and tags, and returns their IDs. */
+    copyCluster: (reference: string, copies: { name: string; tags: string[] }[]) =>
       change(reference, (_, original, team) =>
         copies.map((settings) => {
-          const copy = structuredClone({
-            ...original,
-            id: randomUUID(),
-            settings: { ...original.settings, ...settings },
-          });
+          const copy = structuredClone(original);
+          copy.id = randomUUID();
+          Object.assign(copy.settings, structuredClone(settings));
           team.clusters.push(copy);
           return copy.id;
         }),
       ),
-    attachResource: (reference, kind, name) =>
+    attachResource: (reference: string, kind: AssociatedResource["kind"], name: string) =>
       change(reference, (_, cluster, team) => {
         const resource = { kind, name, id: randomUUID(), clusterId: cluster.id };
         team.associatedResources.push(resource);
         return { ...resource };
       }),
+    /** Load balancers, volumes and snapshots whose cluster is gone or going. */
     leftBehind: () => cloud.visit(({ state }) => structuredClone(state.teams.flatMap(leftBehindIn))),
-    createRegistry: (name = "sandbox", account = DEFAULT_TEAM_UUID) =>
-      cloud.visit(({ state }) => {
-        openTeam(state, account).registries.push(name);
-      }),
-    createVpc: (vpc, account = DEFAULT_TEAM_UUID) =>
-      cloud.visit(({ state, now }) => addVpc(openTeam(state, account), now, vpc).id),
-    addToken: (account) => cloud.addToken(account),
-    revokeToken: (token) => cloud.revokeToken(token),
-    setLag: (lag) => void Object.assign(cloud.settings.lag, lag),
+    createRegistry: (name = "sandbox") => void cloud.visit(({ state }) => openTeam(state).registries.push(name)),
+    /** Returns the VPC's ID. */
+    createVpc: (vpc: NewVpc) => cloud.visit(({ state, now }) => addVpc(openTeam(state), now, vpc).id),
+    /** Lasts until the simulator stops. Adding a token again replaces its account and scopes. */
+    addToken: (account: AccountOptions) => cloud.addToken(account),
+    revokeToken: (token: string) => void cloud.grants.delete(token),
+    /** Holds until it is set again. */
+    setLag: (lag: Partial<Lag>) => void Object.assign(cloud.settings.lag, lag),
   };
 }
 

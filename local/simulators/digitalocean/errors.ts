@@ -14,13 +14,7 @@ const STANDARD_ERRORS: Record<number, { id: string; message: string }> = {
 };
 const SERVER_ERROR = { id: "server_error", message: "Unexpected server-side error" };
 
-export interface DoErrorBody {
-  id: string;
-  message: string;
-  request_id: string;
-}
-
-export function errorBody(status: number, message?: string): DoErrorBody {
+export function errorBody(status: number, message?: string) {
   const standard = STANDARD_ERRORS[status] ?? SERVER_ERROR;
   return { id: standard.id, message: message || standard.message, request_id: randomUUID() };
 }

@@ -12,7 +12,9 @@ export function isPublic(addressOrCidr: string): boolean {
   return !NON_PUBLIC_RANGES.map(rangeOf).some((range) => range.first <= first && last <= range.last);
 }
 
-export function addVpc(team: Team, now: number, vpc: Pick<VpcRecord, "region"> & Partial<VpcRecord>): VpcRecord {
+export type NewVpc = Pick<VpcRecord, "region"> & Partial<VpcRecord>;
+
+export function addVpc(team: Team, now: number, vpc: NewVpc): VpcRecord {
   const record: VpcRecord = {
     id: vpc.id ?? randomUUID(),
     name: vpc.name ?? `vpc-${team.vpcs.length + 1}`,

@@ -1,19 +1,20 @@
-import type { Lag } from "../faults.ts";
+import { type SimulatorOptions, withDefaults } from "../options.ts";
 
 export const SIMULATOR_TOKEN = "simulated-digitalocean-token";
 
 /** How long things take, in seconds. */
-export interface DoDurations {
-  createCluster: number;
-  addNodes: number;
-  removeNodes: number;
-  upgrade: number;
-  deleteCluster: number;
+const DEFAULT_DURATIONS = {
+  createCluster: 360,
+  addNodes: 120,
+  removeNodes: 60,
+  upgrade: 600,
+  deleteCluster: 60,
   /** How long a cluster that is already gone is still listed among the members of its VPC. */
-  leaveVpc: number;
+  leaveVpc: 120,
   /** How long reads still show the old state after a 202. */
-  staleReads: number;
-}
+  staleReads: 2,
+};
+export type DoDurations = typeof DEFAULT_DURATIONS;
 
 /** Behaviour that DigitalOcean does not document. A client should work under every setting. */
 export interface DoQuirks {
@@ -49,37 +50,10 @@ export interface AccountOptions {
   scopes?: string[];
 }
 
-export interface DoSimulatorOptions {
-  /** The time in milliseconds. Nothing runs on a timer, so this clock may skip. */
-  now?: () => number;
-  durations?: Partial<DoDurations>;
+export interface DoSimulatorOptions extends SimulatorOptions<DoDurations, DoQuirks> {
   accounts?: AccountOptions[];
-  /** Where to keep state across restarts. */
-  stateFile?: string;
   rateLimit?: Partial<RateLimit>;
-  quirks?: Partial<DoQuirks>;
-  /** Takes any VPC or registry that a request needs to exist, for users who have no way to create one. */
-  assumePrerequisites?: boolean;
 }
-
-export interface DoSettings {
-  lag: Lag;
-  now: () => number;
-  durations: DoDurations;
-  rateLimit: RateLimit;
-  quirks: DoQuirks;
-  assumePrerequisites: boolean;
-}
-
-const DEFAULT_DURATIONS: DoDurations = {
-  createCluster: 360,
-  addNodes: 120,
-  removeNodes: 60,
-  upgrade: 600,
-  deleteCluster: 60,
-  leaveVpc: 120,
-  staleReads: 2,
-};
 
 const DEFAULT_QUIRKS: DoQuirks = {
   omittedSurgeUpgrade: "reset",
@@ -96,13 +70,10 @@ const DEFAULT_QUIRKS: DoQuirks = {
   clusterListOrder: "newestFirst",
 };
 
-export function settingsFrom(options: DoSimulatorOptions): DoSettings {
+export function settingsFrom(options: DoSimulatorOptions) {
   return {
-    lag: { lists: 0, reads: 0 },
-    now: options.now ?? (() => Date.now()),
-    durations: { ...DEFAULT_DURATIONS, ...options.durations },
+    ...withDefaults(options, DEFAULT_DURATIONS, DEFAULT_QUIRKS),
     rateLimit: { perMinute: 250, perHour: 5000, ...options.rateLimit },
-    quirks: { ...DEFAULT_QUIRKS, ...options.quirks },
-    assumePrerequisites: options.assumePrerequisites ?? false,
   };
 }
+export type DoSettings = ReturnType<typeof settingsFrom>;

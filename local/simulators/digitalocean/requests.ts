@@ -5,31 +5,29 @@ import { forEachAddOn } from "./wire.ts";
 
 // The server is written in Go, where null means the same as absent, and unknown fields are ignored.
 
-export const tagName = z
+function anyOf<Shape extends Record<string, z.ZodType>>(shape: Shape) {
+  const fields = Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, field.nullish()]));
+  return z.object(fields as { [Key in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Key]>> });
+}
+
+const tagName = z
   .string()
   .max(255)
   .regex(/^[\w:-]+$/, "tags may contain only letters, numbers, colons, dashes and underscores");
 const nodeCount = z.int().min(0).max(1000);
 const poolName = z.string().min(1).max(55);
 const clusterName = z.string().min(1);
+const effect = z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]);
 
-export const poolUpdate = z.object({
-  name: poolName.nullish(),
-  count: nodeCount.nullish(),
-  tags: z.array(tagName).nullish(),
-  labels: z.record(z.string().min(1), z.string()).nullish(),
-  taints: z
-    .array(
-      z.object({
-        key: z.string().min(1),
-        value: z.string().default(""),
-        effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]),
-      }),
-    )
-    .nullish(),
-  auto_scale: z.boolean().nullish(),
-  min_nodes: nodeCount.nullish(),
-  max_nodes: nodeCount.nullish(),
+export const poolUpdate = anyOf({
+  name: poolName,
+  count: nodeCount,
+  tags: z.array(tagName),
+  labels: z.record(z.string().min(1), z.string()),
+  taints: z.array(z.object({ key: z.string().min(1), value: z.string().default(""), effect })),
+  auto_scale: z.boolean(),
+  min_nodes: nodeCount,
+  max_nodes: nodeCount,
 });
 export type PoolUpdate = z.infer<typeof poolUpdate>;
 
@@ -40,46 +38,24 @@ export const poolCreate = poolUpdate.extend({
 });
 export type PoolCreate = z.infer<typeof poolCreate>;
 
-export const clusterUpdate = z.object({
-  name: clusterName.nullish(),
-  tags: z.array(tagName).nullish(),
-  ha: z.boolean().nullish(),
-  auto_upgrade: z.boolean().nullish(),
-  surge_upgrade: z.boolean().nullish(),
-  maintenance_policy: z
-    .object({
-      day: z.enum(["any", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]).nullish(),
-      start_time: z
-        .string()
-        .regex(/^([01]\d|2[0-3]):[0-5]\d$/, "must be HH:MM")
-        .nullish(),
-    })
-    .nullish(),
-  control_plane_firewall: z
-    .object({
-      enabled: z.boolean().nullish(),
-      allowed_addresses: z.array(z.union([z.ipv4(), z.cidrv4()])).nullish(),
-    })
-    .nullish(),
-  cluster_autoscaler_configuration: z
-    .object({
-      scale_down_utilization_threshold: z.number().min(0).max(1).nullish(),
-      scale_down_unneeded_time: z
-        .string()
-        .regex(/^(\d+(\.\d+)?(ms|s|m|h))*$/, "must be a duration, such as 1m30s")
-        .nullish(),
-      expanders: z.array(z.string()).nullish(),
-    })
-    .nullish(),
-  sso: z
-    .object({
-      enabled: z.boolean().nullish(),
-      required: z.boolean().nullish(),
-      issuer_url: z.url().nullish(),
-      client_id: z.string().nullish(),
-    })
-    .nullish(),
-  ...forEachAddOn(() => z.object({ enabled: z.boolean().nullish() }).nullish()),
+export const clusterUpdate = anyOf({
+  name: clusterName,
+  tags: z.array(tagName),
+  ha: z.boolean(),
+  auto_upgrade: z.boolean(),
+  surge_upgrade: z.boolean(),
+  maintenance_policy: anyOf({
+    day: z.enum(["any", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]),
+    start_time: z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "must be HH:MM"),
+  }),
+  control_plane_firewall: anyOf({ enabled: z.boolean(), allowed_addresses: z.array(z.union([z.ipv4(), z.cidrv4()])) }),
+  cluster_autoscaler_configuration: anyOf({
+    scale_down_utilization_threshold: z.number().min(0).max(1),
+    scale_down_unneeded_time: z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h))*$/, "must be a duration, such as 1m30s"),
+    expanders: z.array(z.string()),
+  }),
+  sso: anyOf({ enabled: z.boolean(), required: z.boolean(), issuer_url: z.url(), client_id: z.string() }),
+  ...forEachAddOn(() => anyOf({ enabled: z.boolean() })),
 });
 export type ClusterUpdate = z.infer<typeof clusterUpdate>;
 

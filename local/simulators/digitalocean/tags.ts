@@ -1,14 +1,9 @@
 import { type Caller, requireScope } from "./accounts.ts";
 import type { DoQuirks } from "./options.ts";
-import type { Team } from "./state.ts";
-
-export function knownTag(team: Team, name: string): string | undefined {
-  return team.tags.find((tag) => tag.toLowerCase() === name.toLowerCase());
-}
 
 /** A tag is created by its first use in the account, and keeps the case that it had then. */
-export function registerTag({ team, grant }: Caller, name: string): string {
-  const known = knownTag(team, name);
+function registerTag({ team, grant }: Caller, name: string): string {
+  const known = team.tags.find((tag) => tag.toLowerCase() === name.toLowerCase());
   if (known) return known;
   requireScope(grant, "tag:create");
   team.tags.push(name);

@@ -7,41 +7,27 @@ import { poolNames } from "../rules/providers.ts";
 import { requirePermission } from "../state.ts";
 import { isReady, providerOf } from "../timeline.ts";
 import { viewed } from "./objects.ts";
-import type { CplnCall, CplnRoute } from "./route.ts";
+import { type CplnCall, type CplnRoute, route } from "./route.ts";
 
 const NOT_READY = "The cluster is not ready";
 const joinRequest = z.strictObject({ nodePoolName: text, ipAddress: text.optional() });
 
 export const clusterRoutes: CplnRoute[] = [
-  {
-    method: "GET",
-    path: "/mk8s/:name/-ready",
-    handle(call) {
-      const ready = isReady(call, viewed(call, "mk8s"));
-      if (!ready && call.settings.quirks.notReady === "error") throw new ApiRefusal(503, NOT_READY);
-      return ok({ ready, message: ready ? "The cluster is ready" : NOT_READY });
-    },
-  },
-  {
-    method: "GET",
-    path: "/mk8s/:name/-cacerts",
-    handle(call) {
-      const cluster = viewed(call, "mk8s");
-      const content = Buffer.from(`simulated ${cluster.object.id}`).toString("base64");
-      const certificate = `-----BEGIN CERTIFICATE-----\n${content}\n-----END CERTIFICATE-----\n`;
-      return ok({ cacerts: isReady(call, cluster) ? certificate : "" });
-    },
-  },
-  {
-    method: "POST",
-    path: "/mk8s/:name/-join",
-    handle: (call) => joinScript(call, (command) => `#!/bin/bash\n${command}\n`),
-  },
-  {
-    method: "POST",
-    path: "/mk8s/:name/-cloudinit",
-    handle: (call) => joinScript(call, (command) => `#cloud-config\nruncmd:\n  - ${command}\n`),
-  },
+  route("GET", "/mk8s/:name/-ready", (call) => {
+    const ready = isReady(call, viewed(call, "mk8s"));
+    if (!ready && call.settings.quirks.notReady === "error") throw new ApiRefusal(503, NOT_READY);
+    return ok({ ready, message: ready ? "The cluster is ready" : NOT_READY });
+  }),
+  route("GET", "/mk8s/:name/-cacerts", (call) => {
+    const cluster = viewed(call, "mk8s");
+    const content = Buffer.from(`simulated ${cluster.object.id}`).toString("base64");
+    const certificate = `-----BEGIN CERTIFICATE-----\n${content}\n-----END CERTIFICATE-----\n`;
+    return ok({ cacerts: isReady(call, cluster) ? certificate : "" });
+  }),
+  route("POST", "/mk8s/:name/-join", (call) => joinScript(call, (command) => `#!/bin/bash\n${command}\n`)),
+  route("POST", "/mk8s/:name/-cloudinit", (call) =>
+    joinScript(call, (command) => `#cloud-config\nruncmd:\n  - ${command}\n`),
+  ),
 ];
 
 function joinScript(call: CplnCall, wrap: (command: string) => string): SimulatedReply {

@@ -7,37 +7,27 @@ import { CHILD_KINDS, KINDS } from "../wire.ts";
 import { clusterRoutes } from "./clusters.ts";
 import { childRoutes, named, objectRoutes } from "./objects.ts";
 import { queryRoutes } from "./queries.ts";
-import type { CplnRoute } from "./route.ts";
+import { type CplnRoute, route } from "./route.ts";
 
 const keyRequest = z.strictObject({ description: z.string().trim().max(250) });
 
 const credentialRoutes: CplnRoute[] = [
-  {
-    method: "GET",
-    path: "/secret/:name/-reveal",
-    handle(call) {
-      requirePermission(call, "secret", "reveal");
-      return ok(structuredClone(named(call, "secret").object));
-    },
-  },
-  {
-    method: "POST",
-    path: "/serviceaccount/:name/-addKey",
-    handle(call) {
-      requirePermission(call, "serviceaccount", "addKey");
-      return ok(addKey(call, named(call, "serviceaccount").object, parse(keyRequest, call.body).description));
-    },
-  },
+  route("GET", "/secret/:name/-reveal", (call) => {
+    requirePermission(call, "secret", "reveal");
+    return ok(structuredClone(named(call, "secret").object));
+  }),
+  route("POST", "/serviceaccount/:name/-addKey", (call) => {
+    requirePermission(call, "serviceaccount", "addKey");
+    return ok(addKey(call, named(call, "serviceaccount").object, parse(keyRequest, call.body).description));
+  }),
 ];
 
-const orgRoute: CplnRoute = { method: "GET", path: "", handle: ({ org }) => ok(org.object) };
-
 export const ROUTES: CplnRoute[] = [
-  orgRoute,
+  route("GET", "", ({ org }) => ok(org.object)),
   // Ahead of the objects' routes, where `-query` would pass for a name.
   ...KINDS.flatMap(queryRoutes),
   ...KINDS.flatMap(objectRoutes),
   ...CHILD_KINDS.flatMap(childRoutes),
   ...clusterRoutes,
   ...credentialRoutes,
-].map((route) => ({ ...route, path: `/org/:org${route.path}` }));
+].map(({ method, path, handle }) => route(method, `/org/:org${path}`, handle));

@@ -5,7 +5,7 @@ import { draftNew, draftPatched, draftReplacement, fieldsOf, save, startDeletion
 import { ensureServiceAccount } from "../service-accounts.ts";
 import { allOf, existing, find, requirePermission, type Stored } from "../state.ts";
 import { type ChildKind, concealed, type ObjectKind, selfLink, type WireObject } from "../wire.ts";
-import { type CplnCall, type CplnRoute, page } from "./route.ts";
+import { type CplnCall, type CplnRoute, page, route } from "./route.ts";
 
 /** The object that the path names. */
 export function named(call: CplnCall, kind: ObjectKind): Stored {
@@ -35,28 +35,20 @@ export function objectRoutes(kind: ObjectKind): CplnRoute[] {
   const all = `/${kind}`;
   const one = `/${kind}/:name`;
   return [
-    { method: "GET", path: all, handle: (call) => ok(page(call, kind, visible(call, kind))) },
-    { method: "POST", path: all, handle: (call) => create(call, draftNew(call, kind, call.body, "POST")) },
-    { method: "PUT", path: all, handle: (call) => upsert(call, kind) },
-    { method: "GET", path: one, handle: (call) => ok(concealed(viewed(call, kind).object)) },
-    { method: "PUT", path: one, handle: (call) => upsert(call, kind) },
-    { method: "PATCH", path: one, handle: (call) => update(call, draftPatched(call, named(call, kind), call.body)) },
-    {
-      method: "DELETE",
-      path: one,
-      handle(call) {
-        startDeletion(call, existing(call, kind, call.name));
-        return { status: 202 };
-      },
-    },
-    {
-      method: "GET",
-      path: `${one}/-eventlog`,
-      handle(call) {
-        viewed(call, kind);
-        return ok(page(call, "event", []));
-      },
-    },
+    route("GET", all, (call) => ok(page(call, kind, visible(call, kind)))),
+    route("POST", all, (call) => create(call, draftNew(call, kind, call.body, "POST"))),
+    route("PUT", all, (call) => upsert(call, kind)),
+    route("GET", one, (call) => ok(concealed(viewed(call, kind).object))),
+    route("PUT", one, (call) => upsert(call, kind)),
+    route("PATCH", one, (call) => update(call, draftPatched(call, named(call, kind), call.body))),
+    route("DELETE", one, (call) => {
+      startDeletion(call, existing(call, kind, call.name));
+      return { status: 202 };
+    }),
+    route("GET", `${one}/-eventlog`, (call) => {
+      viewed(call, kind);
+      return ok(page(call, "event", []));
+    }),
   ];
 }
 
@@ -89,17 +81,13 @@ export function childRoutes(kind: ChildKind): CplnRoute[] {
   const all = (call: CplnCall) => viewed(call, "gvc").children.filter((child) => child.kind === kind);
   const one = (call: CplnCall) => orNotFound(all(call).find(({ name }) => name === call.child));
   return [
-    { method: "GET", path, handle: (call) => ok(page(call, kind, all(call))) },
-    { method: "GET", path: `${path}/:child`, handle: (call) => ok(one(call)) },
-    {
-      method: "DELETE",
-      path: `${path}/:child`,
-      handle(call) {
-        requirePermission(call, "gvc", "delete");
-        const { children } = viewed(call, "gvc");
-        children.splice(children.indexOf(one(call)), 1);
-        return { status: 202 };
-      },
-    },
+    route("GET", path, (call) => ok(page(call, kind, all(call)))),
+    route("GET", `${path}/:child`, (call) => ok(one(call))),
+    route("DELETE", `${path}/:child`, (call) => {
+      requirePermission(call, "gvc", "delete");
+      const { children } = viewed(call, "gvc");
+      children.splice(children.indexOf(one(call)), 1);
+      return { status: 202 };
+    }),
   ];
 }

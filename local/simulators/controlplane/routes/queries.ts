@@ -2,14 +2,14 @@ import { ApiRefusal, ok } from "../../reply.ts";
 import { parse, query as queryRule, type Term } from "../rules/common.ts";
 import { type ObjectKind, valueAt, type WireObject } from "../wire.ts";
 import { visible } from "./objects.ts";
-import { type CplnCall, type CplnRoute, page } from "./route.ts";
+import { type CplnCall, type CplnRoute, page, route } from "./route.ts";
 
 export function queryRoutes(kind: ObjectKind): CplnRoute[] {
   const path = `/${kind}/-query`;
   return [
-    { method: "POST", path, handle: (call) => ok(results(call, kind, call.body)) },
+    route("POST", path, (call) => ok(results(call, kind, call.body))),
     // The link to the next page is fetched with GET, so it carries the query.
-    { method: "GET", path, handle: (call) => ok(results(call, kind, queryIn(call.url))) },
+    route("GET", path, (call) => ok(results(call, kind, queryIn(call.url)))),
   ];
 }
 

@@ -18,6 +18,10 @@ export interface CplnRoute {
   handle: (call: CplnCall) => SimulatedReply;
 }
 
+export function route(method: CplnRoute["method"], path: string, handle: CplnRoute["handle"]): CplnRoute {
+  return { method, path, handle };
+}
+
 /** The requested page of `objects`, in the order of their names. Its links are relative. */
 export function page({ url, settings }: CplnCall, itemKind: string, objects: WireObject[]): object {
   const after = Buffer.from(url.searchParams.get("continue") ?? "", "base64url").toString();

@@ -12,20 +12,21 @@ import {
   SIZES,
 } from "../catalog.ts";
 import { unprocessable } from "../errors.ts";
-import { parse, tagName } from "../requests.ts";
+import { parse } from "../requests.ts";
 import type { ClusterRecord, NodeRecord, PoolRecord, Team } from "../state.ts";
-import { knownTag, registerTag } from "../tags.ts";
 import { describePool, nodeName } from "../views.ts";
 import { timestamp } from "../wire.ts";
-import { type DoCall, type DoRoute, findCluster, paged } from "./route.ts";
+import { type DoCall, type DoRoute, findCluster, paged, route } from "./route.ts";
 
 /** What an account may have, and how much of it is in use. */
 export const accountRoutes: DoRoute[] = [
-  { method: "GET", path: "/v2/account", scopes: ["account:read"], handle: account },
-  { method: "GET", path: "/v2/kubernetes/options", scopes: ["kubernetes:read"], handle: options },
-  { method: "GET", path: "/v2/sizes", scopes: ["sizes:read", "regions:read"], handle: listSizes },
-  { method: "GET", path: "/v2/regions", scopes: ["regions:read"], handle: listRegions },
-  { method: "GET", path: "/v2/droplets", scopes: ["droplet:read"], handle: listDroplets },
+  route("GET", "/v2/account", ["account:read"], account),
+  route("GET", "/v2/kubernetes/options", ["kubernetes:read"], options),
+  route("GET", "/v2/sizes", ["sizes:read", "regions:read"], (call) => paged(call, "sizes", SIZES, describeSize)),
+  route("GET", "/v2/regions", ["regions:read"], (call) =>
+    paged(call, "regions", REGIONS, ({ slug }) => describeRegion(slug)),
+  ),
+  route("GET", "/v2/droplets", ["droplet:read"], listDroplets),
 ];
 
 interface Droplet {
@@ -59,14 +60,6 @@ function options({ state }: DoCall): SimulatedReply {
       sizes: NODE_SIZES.map(({ slug }) => ({ name: slug, slug })),
     },
   });
-}
-
-function listSizes(call: DoCall): SimulatedReply {
-  return paged(call, "sizes", SIZES, describeSize);
-}
-
-function listRegions(call: DoCall): SimulatedReply {
-  return paged(call, "regions", REGIONS, ({ slug }) => describeRegion(slug));
 }
 
 /** The only Droplets here are nodes. Those with GPUs are listed apart. */
@@ -110,45 +103,18 @@ function describeDroplet({ now, grant }: DoCall, { cluster, pool, node, tags }: 
   };
 }
 
-const tagCreate = z.object({ name: tagName });
-
 export const tagRoutes: DoRoute[] = [
-  { method: "GET", path: "/v2/tags", scopes: ["tag:read"], handle: list },
-  { method: "POST", path: "/v2/tags", scopes: ["tag:create"], handle: create },
-  { method: "GET", path: "/v2/tags/:tag", scopes: ["tag:read"], handle: get },
-  { method: "DELETE", path: "/v2/tags/:tag", scopes: ["tag:delete"], handle: destroy },
+  route("GET", "/v2/tags", ["tag:read"], (call) =>
+    paged(call, "tags", call.team.tags, (name) => describeTag(call.team, name)),
+  ),
 ];
 
-function list(call: DoCall): SimulatedReply {
-  return paged(call, "tags", call.team.tags, (name) => describeTag(call.team, name));
-}
-
-function create(call: DoCall): SimulatedReply {
-  const name = registerTag(call, parse(tagCreate, call.body).name);
-  return { status: 201, body: { tag: describeTag(call.team, name) } };
-}
-
-function get(call: DoCall): SimulatedReply {
-  return ok({ tag: describeTag(call.team, findTag(call)) });
-}
-
-/** Deleting a tag takes it off everything that has it. */
-function destroy(call: DoCall): SimulatedReply {
-  const name = findTag(call);
-  for (const holder of [call.team, ...taggable(call.team)]) holder.tags = holder.tags.filter((tag) => tag !== name);
-  return { status: 204 };
-}
-
-function findTag({ team, params }: DoCall): string {
-  return orNotFound(knownTag(team, params.tag ?? ""));
-}
-
-function taggable(team: Team): { tags: string[] }[] {
-  return team.clusters.flatMap((cluster) => [cluster.settings, ...cluster.pools.map((pool) => pool.settings)]);
-}
-
 function describeTag(team: Team, name: string): object {
-  return { name, resources: { count: taggable(team).filter(({ tags }) => tags.includes(name)).length } };
+  const taggable = team.clusters.flatMap((cluster) => [
+    cluster.settings,
+    ...cluster.pools.map((pool) => pool.settings),
+  ]);
+  return { name, resources: { count: taggable.filter(({ tags }) => tags.includes(name)).length } };
 }
 
 const registryRequest = z.object({
@@ -158,8 +124,8 @@ const registryRequest = z.object({
 
 // The newer, plural path differs only in that its callers name the registries.
 export const registryRoutes = ["/v2/kubernetes/registry", "/v2/kubernetes/registries"].flatMap((path): DoRoute[] => [
-  { method: "POST", path, scopes: ["kubernetes:create", "kubernetes:update"], handle: add },
-  { method: "DELETE", path, scopes: ["kubernetes:update"], handle: remove },
+  route("POST", path, ["kubernetes:create", "kubernetes:update"], add),
+  route("DELETE", path, ["kubernetes:update"], remove),
 ]);
 
 function add(call: DoCall): SimulatedReply {

@@ -1,54 +1,40 @@
-import { ok, orNotFound, type SimulatedReply } from "../../reply.ts";
+import { ok, orNotFound } from "../../reply.ts";
 import { addPools, checkNotDeleting, deletePool, resizePool, updatePool } from "../pools.ts";
 import { parse, poolCreate, poolUpdate } from "../requests.ts";
 import type { ClusterRecord, PoolRecord } from "../state.ts";
 import { removeNode, stayingNodes } from "../timeline.ts";
-import { CLUSTER, changing, type DoCall, type DoRoute, readCluster, writtenCluster } from "./route.ts";
+import { CLUSTER, changing, type DoCall, type DoRoute, readCluster, route, writtenCluster } from "./route.ts";
 
 const POOLS = `${CLUSTER}/node_pools`;
 const POOL = `${POOLS}/:pool`;
 
 export const nodePoolRoutes: DoRoute[] = [
-  { method: "GET", path: POOLS, scopes: ["kubernetes:read"], handle: list },
-  { method: "POST", path: POOLS, scopes: ["kubernetes:update"], handle: changing(create) },
-  { method: "GET", path: POOL, scopes: ["kubernetes:read"], handle: get },
-  { method: "PUT", path: POOL, scopes: ["kubernetes:update"], handle: changing(update) },
-  { method: "DELETE", path: POOL, scopes: ["kubernetes:update"], handle: changing(destroy) },
-  { method: "DELETE", path: `${POOL}/nodes/:node`, scopes: ["kubernetes:update"], handle: changing(destroyNode) },
+  route("GET", POOLS, ["kubernetes:read"], (call) => ok({ node_pools: readCluster(call).node_pools })),
+  changing("POST", POOLS, (call, cluster) => {
+    addPools(call, cluster, [parse(poolCreate, call.body)]);
+    return { status: 201, body: { node_pool: writtenCluster(call, cluster).node_pools.at(-1) } };
+  }),
+  route("GET", POOL, ["kubernetes:read"], (call) =>
+    ok({ node_pool: withId(readCluster(call).node_pools, call.params.pool) }),
+  ),
+  changing("PUT", POOL, (call, cluster) => {
+    const pool = findPool(call, cluster);
+    updatePool(call, cluster, pool, parse(poolUpdate, call.body));
+    return { status: 202, body: { node_pool: withId(writtenCluster(call, cluster).node_pools, pool.id) } };
+  }),
+  changing("DELETE", POOL, (call, cluster) => {
+    deletePool(call, cluster, findPool(call, cluster));
+    return { status: 204 };
+  }),
+  changing("DELETE", `${POOL}/nodes/:node`, (call, cluster) => {
+    const pool = findPool(call, cluster);
+    checkNotDeleting(pool);
+    const countBefore = stayingNodes(pool).length;
+    removeNode(call, withId(pool.nodes, call.params.node), call.query.skip_drain !== "1");
+    if (call.query.replace === "1") resizePool(call, cluster, pool, countBefore);
+    return { status: 202 };
+  }),
 ];
-
-function list(call: DoCall): SimulatedReply {
-  return ok({ node_pools: readCluster(call).node_pools });
-}
-
-function create(call: DoCall, cluster: ClusterRecord): SimulatedReply {
-  addPools(call, cluster, [parse(poolCreate, call.body)]);
-  return { status: 201, body: { node_pool: writtenCluster(call, cluster).node_pools.at(-1) } };
-}
-
-function get(call: DoCall): SimulatedReply {
-  return ok({ node_pool: withId(readCluster(call).node_pools, call.params.pool) });
-}
-
-function update(call: DoCall, cluster: ClusterRecord): SimulatedReply {
-  const pool = findPool(call, cluster);
-  updatePool(call, cluster, pool, parse(poolUpdate, call.body));
-  return { status: 202, body: { node_pool: withId(writtenCluster(call, cluster).node_pools, pool.id) } };
-}
-
-function destroy(call: DoCall, cluster: ClusterRecord): SimulatedReply {
-  deletePool(call, cluster, findPool(call, cluster));
-  return { status: 204 };
-}
-
-function destroyNode(call: DoCall, cluster: ClusterRecord): SimulatedReply {
-  const pool = findPool(call, cluster);
-  checkNotDeleting(pool);
-  const countBefore = stayingNodes(pool).length;
-  removeNode(call, withId(pool.nodes, call.params.node), call.query.skip_drain !== "1");
-  if (call.query.replace === "1") resizePool(call, cluster, pool, countBefore);
-  return { status: 202 };
-}
 
 function findPool(call: DoCall, cluster: ClusterRecord): PoolRecord {
   return withId(cluster.pools, call.params.pool);

@@ -26,6 +26,10 @@ export interface DoRoute {
   handle: (call: DoCall) => SimulatedReply;
 }
 
+export function route(method: DoRoute["method"], path: string, scopes: string[], handle: DoRoute["handle"]): DoRoute {
+  return { method, path, scopes, handle };
+}
+
 const MAX_PER_PAGE = 200;
 const pageQuery = z.object({
   page: z.coerce.number().int().min(1).default(1),
@@ -73,9 +77,11 @@ export function writtenCluster(call: DoCall, cluster: ClusterRecord): WireCluste
   return withinScope(call, describeCluster(call, cluster));
 }
 
-/** Wraps a change to the cluster in the path. After a 202, reads show the state before it for a while. */
-export function changing(change: (call: DoCall, cluster: ClusterRecord) => SimulatedReply): DoRoute["handle"] {
-  return (call) => {
+type Change = (call: DoCall, cluster: ClusterRecord) => SimulatedReply;
+
+/** A change to the cluster in the path. After a 202, reads show the state before it for a while. */
+export function changing(method: DoRoute["method"], path: string, change: Change): DoRoute {
+  return route(method, path, ["kubernetes:update"], (call) => {
     const cluster = findCluster(call);
     if (cluster.goneAt !== undefined) throw unprocessable("the cluster is being deleted");
     const before = describeCluster(call, cluster);
@@ -84,7 +90,7 @@ export function changing(change: (call: DoCall, cluster: ClusterRecord) => Simul
     if (reply.status === 202) cluster.staleViews.push({ view: before, until: endTime(call, "staleReads") });
     else cluster.staleViews = [];
     return reply;
-  };
+  });
 }
 
 /** Without `tag:read` there is no error: the tags are just not there. */
