@@ -1,10 +1,12 @@
-import { ArnFormat, type CfnResource, CustomResource, Duration, Stack } from "aws-cdk-lib";
-import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { type CfnResource, CustomResource, Duration, Stack } from "aws-cdk-lib";
+import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
+import { arnOf } from "./arn.ts";
 import { bundledFunction } from "./functions.ts";
 import { acknowledge } from "./nag.ts";
+import { allow } from "./permissions.ts";
 import type { SlipwayProps } from "./props.ts";
 
 interface GuardProps extends Pick<SlipwayProps, "kmsKey" | "vpc" | "giveUp"> {
@@ -16,21 +18,10 @@ interface GuardProps extends Pick<SlipwayProps, "kmsKey" | "vpc" | "giveUp"> {
 export class Guard extends Construct {
   constructor(scope: Construct, id: string, { kmsKey, vpc, giveUp, sshWorker, logs }: GuardProps) {
     super(scope, id);
-    const stack = Stack.of(this);
     const role = new Role(this, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
-    const allow = (actions: string[], resource: string): boolean =>
-      role.addToPolicy(new PolicyStatement({ actions, resources: [resource] }));
-    allow(["logs:CreateLogStream", "logs:PutLogEvents"], logs.logGroupArn);
-    allow(["cloudformation:DescribeStacks", "cloudformation:DescribeStackResource"], stack.stackId);
-    allow(
-      ["lambda:GetFunctionConfiguration"],
-      stack.formatArn({
-        service: "lambda",
-        resource: "function",
-        resourceName: "*",
-        arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-      }),
-    );
+    role.addToPolicy(allow("logs", ["CreateLogStream", "PutLogEvents"], [logs.logGroupArn]));
+    role.addToPolicy(allow("cloudformation", ["DescribeStacks", "DescribeStackResource"], [Stack.of(this).stackId]));
+    role.addToPolicy(allow("lambda", ["GetFunctionConfiguration"], [arnOf(this, "lambda", "function", "*")]));
     acknowledge(role, "IAM5", "The SSH worker waits for this role's function, so the role cannot name it.");
 
     const handler = bundledFunction(this, "Function", "guard", {

@@ -12,7 +12,7 @@ export interface MachineArns {
   rollout: string;
 }
 
-function allow(
+export function allow(
   service: string,
   actions: string[],
   resources: string[],

@@ -1,11 +1,12 @@
 import { RemovalPolicy, Stack } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
-import { type IManagedPolicy, ManagedPolicy, PolicyStatement } from "aws-cdk-lib/aws-iam";
+import { type IManagedPolicy, ManagedPolicy } from "aws-cdk-lib/aws-iam";
 import type { Construct } from "constructs";
 import type { Permission } from "../schemas/api/route.ts";
 import { ROUTE_LIST } from "../schemas/api/routes.ts";
 import { STAGE } from "./gateway.ts";
 import { acknowledge } from "./nag.ts";
+import { allow } from "./permissions.ts";
 
 /** What people and pipelines may be given. Each includes the viewer's rights, and they add up. */
 export interface SlipwayPolicies {
@@ -36,9 +37,9 @@ export function addPolicies(scope: Construct, api: HttpApi): SlipwayPolicies {
     const managed = new ManagedPolicy(scope, `${id}Policy`, {
       description: `Slipway: ${id}`,
       statements: [
-        new PolicyStatement({ actions: ["execute-api:Invoke"], resources }),
+        allow("execute-api", ["Invoke"], resources),
         // The CLI finds the endpoint among the stack's outputs.
-        new PolicyStatement({ actions: ["cloudformation:DescribeStacks"], resources: [stack.stackId] }),
+        allow("cloudformation", ["DescribeStacks"], [stack.stackId]),
       ],
     });
     // IAM refuses to delete a policy that is attached. Without its API, one that stays grants nothing.

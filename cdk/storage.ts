@@ -1,10 +1,11 @@
-import { ArnFormat, Duration, RemovalPolicy, Stack } from "aws-cdk-lib";
+import { Duration, RemovalPolicy } from "aws-cdk-lib";
 import { AttributeType, BillingMode, Table, TableEncryption } from "aws-cdk-lib/aws-dynamodb";
 import { AnyPrincipal, Effect, PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { BlockPublicAccess, Bucket, BucketEncryption } from "aws-cdk-lib/aws-s3";
 import { Construct, type IDependable } from "constructs";
+import { arnOf } from "./arn.ts";
 import { acknowledge } from "./nag.ts";
 import type { SlipwayProps } from "./props.ts";
 
@@ -88,11 +89,6 @@ export class Storage extends Construct {
   }
 
   secretsIn(folder: "secrets" | "credentials" | "kubeconfigs" | "service" | "ssh-keys", start = ""): string {
-    return Stack.of(this).formatArn({
-      service: "secretsmanager",
-      resource: "secret",
-      resourceName: `${this.secretPrefix}${folder}/${start}*`,
-      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-    });
+    return arnOf(this, "secretsmanager", "secret", `${this.secretPrefix}${folder}/${start}*`);
   }
 }

@@ -1,7 +1,6 @@
-import { ArnFormat, Duration, Stack } from "aws-cdk-lib";
+import { Duration, Stack } from "aws-cdk-lib";
 import { Rule, RuleTargetInput, Schedule } from "aws-cdk-lib/aws-events";
 import { SfnStateMachine } from "aws-cdk-lib/aws-events-targets";
-import { PolicyStatement } from "aws-cdk-lib/aws-iam";
 import { type IQueue, Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
@@ -9,19 +8,14 @@ import type { Definition, WorkerArns } from "../state-machines/asl.ts";
 import { reconcileDefinition } from "../state-machines/reconcile.ts";
 import { rolloutDefinition } from "../state-machines/rollout.ts";
 import { sweepDefinition } from "../state-machines/sweep.ts";
+import { arnOf } from "./arn.ts";
 import { acknowledge } from "./nag.ts";
-import type { MachineArns } from "./permissions.ts";
+import { allow, type MachineArns } from "./permissions.ts";
 
 /** Functions start the machines that call them. Names that are known beforehand break that circle. */
 export function machineArns(scope: Construct, deployment: string): MachineArns {
-  const arnOf = (machine: string): string =>
-    Stack.of(scope).formatArn({
-      service: "states",
-      resource: "stateMachine",
-      resourceName: `${deployment}-${machine}`,
-      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-    });
-  return { reconcile: arnOf("reconcile"), sweep: arnOf("sweep"), rollout: arnOf("rollout") };
+  const named = (machine: string): string => arnOf(scope, "states", "stateMachine", `${deployment}-${machine}`);
+  return { reconcile: named("reconcile"), sweep: named("sweep"), rollout: named("rollout") };
 }
 
 interface StateMachinesProps {
@@ -45,9 +39,7 @@ export class StateMachines extends Construct {
         stateMachineName: `${deployment}-${name.toLowerCase()}`,
         definitionBody: DefinitionBody.fromString(Stack.of(this).toJsonString(definition)),
       });
-      stateMachine.addToRolePolicy(
-        new PolicyStatement({ actions: ["lambda:InvokeFunction"], resources: Object.values(workers) }),
-      );
+      stateMachine.addToRolePolicy(allow("lambda", ["InvokeFunction"], Object.values(workers)));
       acknowledge(stateMachine, "SF1", "A Standard execution keeps its own history for 90 days, and the steps log.");
       acknowledge(
         stateMachine,
