@@ -17,7 +17,8 @@ export class Diagnostics {
     return this.problems.length > LIMITS.problems;
   }
 
-  refuse(origin: Origin, message: string, remedy: string): void {
+  /** A reader that has nothing to give may return this call. */
+  refuse(origin: Origin, message: string, remedy: string): undefined {
     note(this.problems, "problems", () => ({ ...locateField(origin), message, remedy }));
   }
 

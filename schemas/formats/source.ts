@@ -31,16 +31,11 @@ export async function readUpToLimit(stream: AsyncIterable<Uint8Array>): Promise<
 
 /** Bytes that are not text become U+FFFD, which is harmless in a comment and refused in a value. */
 export function decode(bytes: Uint8Array, file: string | undefined, diagnostics: Diagnostics): Source | undefined {
-  if (bytes.length > LIMITS.fileBytes) {
-    const message = `the file is larger than ${LIMITS.fileBytes / 1024 ** 2} MiB`;
+  const refuse = (message: string): undefined =>
     diagnostics.refuse({ file, line: 1, path: [] }, message, SPLIT_THE_FILE);
-    return undefined;
-  }
+  if (bytes.length > LIMITS.fileBytes) return refuse(`the file is larger than ${LIMITS.fileBytes / 1024 ** 2} MiB`);
   const text = new TextDecoder(detectEncoding(bytes)).decode(bytes);
-  if (hasMoreLines(text, LIMITS.fileLines)) {
-    diagnostics.refuse({ file, line: 1, path: [] }, `the file has more than ${LIMITS.fileLines} lines`, SPLIT_THE_FILE);
-    return undefined;
-  }
+  if (hasMoreLines(text, LIMITS.fileLines)) return refuse(`the file has more than ${LIMITS.fileLines} lines`);
   // Files that were joined with `cat` have a byte order mark before each part, and DOS tools end one with Ctrl-Z.
   const plain = text.replace(/\r\n?/g, "\n").replace(/^\uFEFF+/gm, "");
   for (const [pattern, message, remedy] of PASTING_ACCIDENTS) {

@@ -19,10 +19,7 @@ export function resolveSpecFrom(resource: Node, context: ReadContext, diagnostic
   const { readFile } = context;
   const origin = nodeAt(resource, ["specFrom"])?.origin;
   if (!origin) return resource;
-  const refuse = (message: string, remedy: string): undefined => {
-    diagnostics.refuse(origin, message, remedy);
-    return undefined;
-  };
+  const refuse = (message: string, remedy: string): undefined => diagnostics.refuse(origin, message, remedy);
 
   const path = textAt(resource, ["specFrom"]);
   if (!readFile) return refuse("names a file, which only the CLI can read", "Send the spec itself, or use the CLI.");

@@ -12,14 +12,11 @@ export function toManifest(document: Node, diagnostics: Diagnostics): Node | und
   const { origin } = document;
   const [apiVersion, kind] = [textAt(document, ["apiVersion"]), textAt(document, ["kind"])];
   const mistake = mistakeIn(document, apiVersion, kind);
-  if (mistake) {
-    diagnostics.refuse(origin, ...mistake);
-    return undefined;
-  }
+  if (mistake) return diagnostics.refuse(origin, ...mistake);
   if (refuseTypos(document, ["apiVersion", "kind"], diagnostics)) return undefined;
   if (!apiVersion || !kind) {
-    diagnostics.refuse(origin, "this document is not a Kubernetes manifest", "Give it an apiVersion and a kind.");
-    return undefined;
+    const remedy = "Give it an apiVersion and a kind.";
+    return diagnostics.refuse(origin, "this document is not a Kubernetes manifest", remedy);
   }
   const manifest = toValue(document);
   // A manifest that is text goes to the secret store.

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import type { Kind } from "../../kinds/registry.ts";
-import { API_VERSION } from "../../kinds/resource.ts";
 import { check, closed } from "../../values/check.ts";
 import { DEFAULT_NAME, toDnsLabel } from "../../values/dns-label.ts";
 import type { Diagnostics } from "../diagnostics.ts";
+import { resourceNode } from "../reshape.ts";
 import type { Source } from "../source.ts";
 import { isNull, mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";
 import { toValue } from "../value.ts";
@@ -11,8 +10,6 @@ import { parseYaml } from "../yaml.ts";
 import { mergeConfigs, toManifest } from "./documents.ts";
 import { emptyAsNull, toOwnSpec } from "./spec.ts";
 import { type EnvVariables, substitute } from "./substitute.ts";
-
-const KIND: Kind = "K0sCluster";
 
 export const K0SCTL_API_VERSION = "k0sctl.k0sproject.io/v1beta1";
 
@@ -96,14 +93,11 @@ export function translateCluster(document: Node, configs: Node[], diagnostics: D
   const name = toDnsLabel(givenName);
   const user = textAt(cluster, ["metadata", "user"]);
 
-  let resource: Node = mapNode([], origin);
+  const spec = toOwnSpec(nodeAt(cluster, ["spec"]) ?? mapNode([], originOf("spec")));
+  let resource = resourceNode("K0sCluster", textNode(name, originOf("metadata", "name")), spec, origin);
   const set = (path: string[], node: Node | undefined): void => {
     if (node) resource = withNodeAt(resource, path, node);
   };
-  set(["apiVersion"], textNode(API_VERSION, origin));
-  set(["kind"], textNode(KIND, origin));
-  set(["metadata", "name"], textNode(name, originOf("metadata", "name")));
-  set(["spec"], toOwnSpec(nodeAt(cluster, ["spec"]) ?? mapNode([], originOf("spec"))));
   if (name !== givenName) set(["spec", "kubeconfig", "cluster"], textNode(givenName, originOf("metadata", "name")));
   if (user !== undefined) set(["spec", "kubeconfig", "user"], textNode(user, originOf("metadata", "user")));
   const configPath = ["spec", "k0s", "config"];

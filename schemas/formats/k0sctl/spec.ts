@@ -14,16 +14,14 @@ export function emptyAsNull(node: Node): Node {
 }
 
 /** Rewrites whatever a k0sctl spec would mean differently, or not at all, in Slipway's own form. */
-export function toOwnSpec(spec: Node): Node {
-  return changing({
-    hosts: each(toOwnHost),
-    k0s: changing({ config: unlessEmpty }),
-    options: changing({
-      concurrency: withoutZeros(["limit", "uploads", "workerDisruptionPercent"]),
-      drain: withoutZeros(["gracePeriod", "timeout", "skipWaitForDeleteTimeout"]),
-    }),
-  })(spec);
-}
+export const toOwnSpec = changing({
+  hosts: each(toOwnHost),
+  k0s: changing({ config: unlessEmpty }),
+  options: changing({
+    concurrency: withoutZeros(["limit", "uploads", "workerDisruptionPercent"]),
+    drain: withoutZeros(["gracePeriod", "timeout", "skipWaitForDeleteTimeout"]),
+  }),
+});
 
 function toOwnHost(host: Node): Node {
   return changing({

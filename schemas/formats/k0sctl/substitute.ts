@@ -16,10 +16,7 @@ const ESCAPE_IT = 'write "$$" for a dollar sign';
 /** Fills in variables as k0sctl does (with a8m/envsubst): in the raw text, before it is parsed. */
 export function substitute({ file, text }: Source, env: EnvVariables, diagnostics: Diagnostics): Source | undefined {
   const excess = excessIn(text, env);
-  if (excess) {
-    diagnostics.refuse({ file, line: 1, path: [] }, excess, SPLIT_THE_FILE);
-    return undefined;
-  }
+  if (excess) return diagnostics.refuse({ file, line: 1, path: [] }, excess, SPLIT_THE_FILE);
   const comments = /^[ \t]*#.*\$/m.test(text) ? commentLinesIn(text) : new Set();
   const expanded = text.split("\n").map((line, index) => {
     const isComment = line.trimStart().startsWith("#") && comments.has(index);

@@ -5,7 +5,16 @@ import { isNull, mapNode, type Node, nodeAt, type Origin, textAt, textNode } fro
 import { toJson } from "./json.ts";
 import { refuseSecret } from "./secrets.ts";
 import { isToken, shortToken } from "./tokens.ts";
-import { type Budget, madeFrom, scalarNode, standIn, Untranslatable, VALUE_BYTES, withSecrecy } from "./values.ts";
+import {
+  type Budget,
+  madeFrom,
+  requireKnownKeys,
+  scalarNode,
+  standIn,
+  Untranslatable,
+  VALUE_BYTES,
+  withSecrecy,
+} from "./values.ts";
 
 /** What a function needs of whoever calls it. */
 export interface BuiltinContext {
@@ -61,10 +70,7 @@ export function callBuiltin(name: string, argument: Node, runtime: BuiltinContex
 }
 
 function invoke(call: Node, runtime: BuiltinContext): Node {
-  const known = ["function", "arguments", "options", "return"];
-  for (const [key, { origin }] of call.type === "map" ? call.entries : []) {
-    if (!known.includes(key)) throw new Untranslatable(origin, "is not a known field", suggestOneOf(key, known));
-  }
+  requireKnownKeys(call, ["function", "arguments", "options", "return"]);
   const name = textAt(call, ["function"]);
   if (name === undefined) throw new Untranslatable(call.origin, "names no function", 'Add "function:" below it.');
   const lookup = findLookup(name, call.origin);

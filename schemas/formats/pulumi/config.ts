@@ -1,10 +1,9 @@
-import { suggestOneOf } from "../../values/suggest.ts";
 import type { EnvVariables } from "../k0sctl/substitute.ts";
 import { asText, entriesOf } from "../reshape.ts";
 import { isNull, mapNode, type Node, nodeAt, type Origin, textAt, textNode } from "../tree.ts";
 import { fromJson } from "./json.ts";
 import type { Project } from "./project.ts";
-import { scalarsIn, Untranslatable, withSecrecy } from "./values.ts";
+import { requireKnownKeys, scalarsIn, Untranslatable, withSecrecy } from "./values.ts";
 
 const DECLARATION_FIELDS = ["type", "default", "value", "secret", "description", "items", "name"];
 
@@ -71,10 +70,7 @@ export class ProgramConfig {
   private declarationOf(key: string, usedAt: Origin): Node {
     const node = this.declared.get(key) ?? mapNode([], usedAt);
     if (node.type !== "map") return mapNode([["value", node]], node.origin);
-    for (const [field, { origin }] of node.entries) {
-      if (DECLARATION_FIELDS.includes(field)) continue;
-      throw new Untranslatable(origin, "is not a known field", suggestOneOf(field, DECLARATION_FIELDS));
-    }
+    requireKnownKeys(node, DECLARATION_FIELDS);
     return node;
   }
 }

@@ -1,4 +1,5 @@
 import { KINDS } from "../../kinds/registry.ts";
+import { problemAt } from "../../values/check.ts";
 import type { Diagnostics } from "../diagnostics.ts";
 import { listNode } from "../reshape.ts";
 import { mapNode, type Node, nodeAt, textAt, textNode, withNodeAt } from "../tree.ts";
@@ -131,8 +132,6 @@ function skip(resource: Declaration, scope: Scope, diagnostics: Diagnostics): vo
   const meant = typeMeantBy(resource, scope.resources);
   if (isOnlyRead(node)) diagnostics.warn(node.origin, "is skipped: it only reads what exists", "Leave it to Pulumi.");
   else if (meant)
-    diagnostics.refuseFields(node, [
-      { path: ["type"], message: "is not a known type", remedy: `Did you mean "${meant}"?` },
-    ]);
+    diagnostics.refuseFields(node, [problemAt(["type"], "is not a known type", `Did you mean "${meant}"?`)]);
   else diagnostics.warn(node.origin, `is skipped: Slipway does not manage ${shortToken(token)}`, "Leave it to Pulumi.");
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../api/limits.ts";
 import { UNKNOWN_FIELD } from "../../values/check.ts";
 import type { Path } from "../../values/path.ts";
-import { nearest } from "../../values/suggest.ts";
+import { nearest, suggestOneOf } from "../../values/suggest.ts";
 import type { Diagnostics } from "../diagnostics.ts";
 import { each, entriesOf } from "../reshape.ts";
 import { SPLIT_THE_FILE } from "../source.ts";
@@ -34,6 +34,12 @@ export function lacking(node: Node, fields: string[], message: string, remedy: s
   return new Untranslatable(node.origin, message, remedy);
 }
 
+export function requireKnownKeys(node: Node, known: string[]): void {
+  for (const [key, { origin }] of entriesOf(node)) {
+    if (!known.includes(key)) throw new Untranslatable(origin, UNKNOWN_FIELD, suggestOneOf(key, known));
+  }
+}
+
 /** Undefined if `work` met something that cannot be translated, which is then among the diagnostics. */
 export function attempt<T>(diagnostics: Diagnostics, work: () => T): T | undefined {
   if (diagnostics.isFull) return undefined;
@@ -41,8 +47,7 @@ export function attempt<T>(diagnostics: Diagnostics, work: () => T): T | undefin
     return work();
   } catch (error) {
     if (!(error instanceof Untranslatable)) throw error;
-    diagnostics.refuse(error.origin, error.message, error.remedy);
-    return undefined;
+    return diagnostics.refuse(error.origin, error.message, error.remedy);
   }
 }
 
