@@ -17,11 +17,11 @@ import { workerHandler } from "../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
 import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
 import { DEFAULT_CREDENTIAL, VENDORS } from "../../schemas/kinds/vendors.ts";
+import { closeNow, listenOnLoopback } from "../listen.ts";
 import { folderUploads } from "./adapters/uploads.ts";
 import { LocalWorkflows } from "./adapters/workflows.ts";
 import { createGateway, UPLOADS_PATH } from "./gateway.ts";
 import type { Mode } from "./home.ts";
-import { closeNow, listenOnLoopback } from "./listen.ts";
 import type { LocalStorage } from "./storage.ts";
 
 export interface RuntimeOptions {

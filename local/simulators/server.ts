@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
+import { listenOnLoopback } from "../listen.ts";
 import { type FailureRule, type Intercept, PlannedFailures } from "./faults.ts";
 import { createApp, type LoggedRequest, type SimulatedApi, type SimulatedRoute } from "./http.ts";
 
@@ -47,10 +46,8 @@ export async function serve<Route extends SimulatedRoute>(
 
   // The simulator shares its process with the code under test, whose Request and Response must stay Node's own.
   const listener = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-  await once(listener.listen(0, "127.0.0.1"), "listening");
-
   const server: Server = {
-    url: `http://127.0.0.1:${(listener.address() as AddressInfo).port}`,
+    url: await listenOnLoopback(listener),
     requests,
     writes: () => requests.filter((request) => request.isWrite),
     failNext: (rule) => failures.add(rule),

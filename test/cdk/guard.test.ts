@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { closeNow, listenOnLoopback } from "../../local/embedded/listen.ts";
+import { closeNow, listenOnLoopback } from "../../local/listen.ts";
 import { isAllowed } from "../support/iam.ts";
 import { EVERY_OPTION, resolved, statementsOf, synth } from "./synth.ts";
 

@@ -10,7 +10,7 @@ import { folderBackups, folderBlobs, folderVault } from "../../local/embedded/ad
 import { folderUploads } from "../../local/embedded/adapters/uploads.ts";
 import { LocalWorkflows } from "../../local/embedded/adapters/workflows.ts";
 import { createGateway, UPLOADS_PATH } from "../../local/embedded/gateway.ts";
-import { closeNow, listenOnLoopback } from "../../local/embedded/listen.ts";
+import { closeNow, listenOnLoopback } from "../../local/listen.ts";
 import type { Adapters } from "./adapters.ts";
 import { describePorts } from "./suites.ts";
 

@@ -5,7 +5,7 @@ import stores, { type Database } from "dynalite/db/index.js";
 import { dynamoTable, HISTORY_INDEX } from "../../../lambdas/aws/dynamodb.ts";
 import { randomId } from "../../../lambdas/engine/ids.ts";
 import type { Table } from "../../../lambdas/engine/store/table.ts";
-import { closeNow, listenOnLoopback } from "../listen.ts";
+import { closeNow, listenOnLoopback } from "../../listen.ts";
 
 const TableName = "slipway";
 

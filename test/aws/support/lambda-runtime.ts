@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { closeNow, listenOnLoopback } from "../../../local/embedded/listen.ts";
+import { closeNow, listenOnLoopback } from "../../../local/listen.ts";
 import { DeployedFunction, type FunctionDescription } from "./deployed-function.ts";
 
 interface Options {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, request } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { closeNow, listenOnLoopback } from "../../../local/embedded/listen.ts";
+import { closeNow, listenOnLoopback } from "../../../local/listen.ts";
 
 export interface AwsCall {
   /** Who signed the request, or the presigned URL. */
