@@ -63,14 +63,14 @@ export async function track<Item extends Tracked>(
   { activity, startAll = false, wait = true, later = [], interruptMessage = stillWorking }: TrackOptions,
 ): Promise<OperationResult[]> {
   const limit = pLimit(CONCURRENCY);
-  const stages = new Map<Ref, keyof Unfinished>([...items, ...later].map((item) => [item, "unsent"]));
+  const progress = new Map<Ref, keyof Unfinished>([...items, ...later].map((item) => [item, "unsent"]));
   const answers = new Map<string, Promise<Operation>>();
 
   async function send(item: Item, signal: AbortSignal): Promise<Operation> {
     signal.throwIfAborted();
-    stages.set(item, "unanswered");
+    progress.set(item, "unanswered");
     const operation = await start(item, signal);
-    stages.set(item, "running");
+    progress.set(item, "running");
     return operation;
   }
 
@@ -92,13 +92,13 @@ export async function track<Item extends Tracked>(
       return withLocations(failedRequest(ref, toFailure(error)), item);
     } finally {
       // One that was accepted and is not waited for still runs.
-      if (wait || stages.get(item) !== "running") stages.delete(item);
+      if (wait || progress.get(item) !== "running") progress.delete(item);
       client.io.notify({ type: "finished", ref });
     }
   }
 
   const at = (stage: keyof Unfinished): string[] =>
-    [...stages].flatMap(([item, reached]) => (reached === stage ? [formatRef(item)] : []));
+    [...progress].flatMap(([item, reached]) => (reached === stage ? [formatRef(item)] : []));
   const unfinished = (): Unfinished => ({ running: at("running"), unanswered: at("unanswered"), unsent: at("unsent") });
   const runAll = (signal: AbortSignal): Promise<OperationResult[]> =>
     Promise.all(items.map((item) => (startAll ? run(item, signal) : limit(run, item, signal))));

@@ -1,6 +1,6 @@
 import type { Page } from "../../schemas/api/bodies.ts";
 import { messageOf } from "./errors.ts";
-import type { Ports, Store } from "./ports.ts";
+import type { OnUnreadable, Ports, Store } from "./ports.ts";
 import type { ResourceRecord } from "./records.ts";
 
 export async function* pagesOf<T>(read: (cursor: string | undefined) => Promise<Page<T>>): AsyncIterable<T[]> {
@@ -18,11 +18,7 @@ export async function readAll<T>(read: (cursor: string | undefined) => Promise<P
   return all;
 }
 
-/** Without `onUnreadable`, a record that cannot be read fails the listing. */
-export async function* everyResource(
-  store: Store,
-  onUnreadable?: (name: string, error: unknown) => void,
-): AsyncIterable<ResourceRecord> {
+export async function* everyResource(store: Store, onUnreadable?: OnUnreadable): AsyncIterable<ResourceRecord> {
   for await (const items of pagesOf((cursor) => store.resources.list({ cursor, onUnreadable }))) yield* items;
 }
 

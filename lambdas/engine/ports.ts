@@ -35,6 +35,9 @@ export interface Records<Key, T> {
 /** The resources that use or serve another, by their newest or their applied spec, or whose change to a set is open. */
 export type IndexKey = `${"uses" | "serves" | "open"}/${string}`;
 
+/** Is told of each record that cannot be read, which is then left out. Without one, such a record fails the call. */
+export type OnUnreadable = (name: string, error: unknown) => void;
+
 export interface Store {
   serviceId(): Promise<string>;
   /** When sweeps last reached the end of the resources. */
@@ -46,10 +49,13 @@ export interface Store {
     list(options: {
       kind?: Kind | undefined;
       cursor?: string | undefined;
-      /** Is told of each record that cannot be read, which then does not fail the page. */
-      onUnreadable?: ((name: string, error: unknown) => void) | undefined;
+      onUnreadable?: OnUnreadable | undefined;
     }): Promise<Page<ResourceRecord>>;
-    listBy(key: IndexKey): Promise<ResourceRecord[]>;
+    /** Those of the named resources that exist. */
+    getAll(refs: string[], onUnreadable?: OnUnreadable): Promise<ResourceRecord[]>;
+    listBy(key: IndexKey, onUnreadable?: OnUnreadable): Promise<ResourceRecord[]>;
+    /** Adds the index entries that a record lacks, as after it was put back from a backup. */
+    reindex(resource: ResourceRecord): Promise<void>;
   };
   operations: Records<string, OperationRecord> & {
     /** Newest first, without previews. It may lag behind the latest writes. */

@@ -206,7 +206,7 @@ export interface Run {
   stages?: string | undefined;
   rounds: number;
   /** When it began to wait for other resources, and when one of them was last seen at work. */
-  waiting?: { since: number; lastProgress: number } | undefined;
+  waiting?: { since: number; lastProgress: number; hasNoCycle?: boolean } | undefined;
   observeRetry?: RetryState | undefined;
 }
 

@@ -91,7 +91,9 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const resumeAbandonedWork = async (): Promise<void> => {
     for await (const listed of readableResources(ports)) {
       const resource = await ports.store.resources.update(listed, (current) => current && withLeaseVoided(current));
-      if (resource) await dispatch(ports, resource);
+      if (resource === undefined) continue;
+      await ports.store.resources.reindex(resource);
+      await dispatch(ports, resource);
     }
     await takeOverRollouts(ports);
   };

@@ -33,11 +33,15 @@ export async function waitFor(
 ): Promise<ExecutionState> {
   const { run, type, steps, desired } = lease.operation;
   const now = ports.clock.now();
-  const { since, lastProgress } = run?.waiting ?? { since: now, lastProgress: now };
-  const waiting = { since, lastProgress: blockers.some(({ isClearing }) => isClearing) ? now : lastProgress };
-  // Finding a cycle takes many reads, so it is done only after a long wait.
-  if (type === "apply" && now - since >= GRACE_SECONDS * SECOND)
+  const waiting = { since: now, lastProgress: now, ...run?.waiting };
+  const { since } = waiting;
+  if (blockers.some(({ isClearing }) => isClearing)) waiting.lastProgress = now;
+  // Finding a cycle takes many reads, so it is done once, after a long wait. Whoever closes one later finds it.
+  if (type === "apply" && !waiting.hasNoCycle && now - since >= GRACE_SECONDS * SECOND) {
     await refuseIfDeadlocked(ports.store, resource, desired.relations);
+    waiting.hasNoCycle = true;
+  }
+
   const note = describeBlockers(blockers);
   const done = startedSteps(steps);
 

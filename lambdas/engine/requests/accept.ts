@@ -54,7 +54,7 @@ export async function accept(
   let operation: OperationRecord | undefined;
   let wanted = true;
   // Only a definite refusal may remove the operation: after any other error it might have been accepted.
-  const withdraw = async (): Promise<void> => {
+  const discard = async (): Promise<void> => {
     if (operation) await store.operations.update(id, () => undefined);
   };
 
@@ -64,7 +64,7 @@ export async function accept(
     try {
       acceptance = await decide(current);
     } finally {
-      if (acceptance === undefined) await withdraw();
+      if (acceptance === undefined) await discard();
     }
     wanted = acceptance !== undefined;
     if (acceptance === undefined) return current;

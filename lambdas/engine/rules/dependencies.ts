@@ -2,7 +2,7 @@ import { DependencyGraph, describeCycle, type Relations } from "../../../schemas
 import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { ConflictError, InvalidInputError } from "../errors.ts";
 import { canonicalJson } from "../ids.ts";
-import type { Store } from "../ports.ts";
+import type { OnUnreadable, Store } from "../ports.ts";
 import type { Desired, ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";
 
@@ -28,25 +28,32 @@ const byName = (resources: ResourceRecord[]): Resources => new Map(resources.map
 const wanted: RelationsOf = (resource) => (isStaying(resource) ? resource.desired.relations : undefined);
 
 /** What its newest spec uses, and what its applied one still does. */
-const held: RelationsOf = ({ desired, applied }) => {
+const inUse: RelationsOf = ({ desired, applied }) => {
   const all = (field: keyof Relations): string[] =>
     [desired, applied].flatMap((each) => each?.relations?.[field] ?? []);
   return { dependsOn: all("dependsOn"), links: all("links"), serves: all("serves") };
 };
 
-async function read(store: Store, refs: string[]): Promise<ResourceRecord[]> {
-  const found = await Promise.all(refs.flatMap((text) => parseRef(text) ?? []).map(store.resources.get));
-  return found.filter((resource) => resource !== undefined);
-}
+/** For an apply, a record that cannot be read is skipped. A deletion fails on it, since it may be a user. */
+const skip: OnUnreadable = () => undefined;
 
-async function listBy(store: Store, index: "uses" | "serves", refs: string[]): Promise<ResourceRecord[]> {
-  return (await Promise.all(refs.map((ref) => store.resources.listBy(`${index}/${ref}`)))).flat();
+async function listBy(
+  store: Store,
+  index: "uses" | "serves",
+  refs: string[],
+  onUnreadable?: OnUnreadable,
+): Promise<ResourceRecord[]> {
+  return (await Promise.all(refs.map((ref) => store.resources.listBy(`${index}/${ref}`, onUnreadable)))).flat();
 }
 
 /** All that may be a prerequisite of a resource with these relations: what it names, and what serves that. */
-async function readPrerequisites(store: Store, relations: Relations | undefined): Promise<ResourceRecord[]> {
+async function readPrerequisites(
+  store: Store,
+  relations: Relations | undefined,
+  onUnreadable = skip,
+): Promise<ResourceRecord[]> {
   const named = [...(relations?.dependsOn ?? []), ...(relations?.links ?? [])];
-  return [...(await read(store, named)), ...(await listBy(store, "serves", named))];
+  return [...(await store.resources.getAll(named, onUnreadable)), ...(await listBy(store, "serves", named, skip))];
 }
 
 function graphOf(
@@ -93,7 +100,7 @@ export async function refuseIfCyclic(
   const ref = formatRef(subject);
   if (relations === undefined || (stored && canonicalJson([wanted(stored)]) === canonicalJson([relations]))) return;
   const isUsed =
-    relations.dependsOn.includes(ref) || (await listBy(store, "uses", [ref, ...relations.serves])).length > 0;
+    relations.dependsOn.includes(ref) || (await listBy(store, "uses", [ref, ...relations.serves], skip)).length > 0;
   if (isUsed) refuseCycle(await findCycle(store, ref, relations, wanted));
 }
 
@@ -107,10 +114,15 @@ export async function refuseIfDeadlocked(store: Store, subject: Ref, relations: 
 export async function applyBlockers(store: Store, subject: Ref, relations: Relations | undefined): Promise<Blocker[]> {
   if (relations === undefined) return [];
   const ref = formatRef(subject);
-  const near = byName(await readPrerequisites(store, relations));
+  const unreadable: string[] = [];
+  const near = byName(
+    await readPrerequisites(store, relations, (name) => unreadable.push(formatRef(parseRef(name) ?? subject))),
+  );
   const prerequisites = graphOf(near, wanted, ref, relations).prerequisitesOf(ref);
-  return [...new Set([...prerequisites, ...relations.dependsOn])].flatMap((other) =>
-    readinessBlockers(other, near.get(other)),
+  return [...new Set([...prerequisites, ...relations.dependsOn, ...unreadable])].flatMap((other) =>
+    unreadable.includes(other)
+      ? { ref: other, why: "cannot be read", isClearing: false }
+      : readinessBlockers(other, near.get(other)),
   );
 }
 
@@ -132,7 +144,7 @@ export async function usersBlocking(store: Store, subject: Ref): Promise<(Blocke
   const ref = formatRef(subject);
   const stored = await store.resources.get(subject);
   if (stored === undefined) return [];
-  const served = held(stored)?.serves ?? [];
+  const served = inUse(stored)?.serves ?? [];
   const users = byName(await listBy(store, "uses", [ref, ...served]));
   const stillServed = (await listBy(store, "serves", served))
     .filter((other) => formatRef(other) !== ref && stateOf(other).isInPlace)
@@ -144,10 +156,10 @@ export async function usersBlocking(store: Store, subject: Ref): Promise<(Blocke
   const usersBy = (relationsOf: RelationsOf): string[] =>
     graphOf(users, relationsOf, ref, ownBy(relationsOf)).dependentsOf(ref);
 
-  const [holders, wanting] = [usersBy(held), usersBy(({ desired }) => desired.relations)];
+  const [allUsers, wanting] = [usersBy(inUse), usersBy(({ desired }) => desired.relations)];
   // The members of a cycle must not wait for each other.
-  const cycle = (holders.length > 0 && (await findCycle(store, ref, ownBy(held), held))) || [];
-  return holders.flatMap((other) => {
+  const cycle = (allUsers.length > 0 && (await findCycle(store, ref, ownBy(inUse), inUse))) || [];
+  return allUsers.flatMap((other) => {
     const user = users.get(other);
     if (user === undefined || cycle.includes(other)) return [];
     const stillWants = isStaying(user) && wanting.includes(other);
@@ -163,7 +175,7 @@ export async function openChangesIn(store: Store, set: string, except: string[])
 
 /** What a deletion waits for: its users, and if it is a pruning, the rest of its apply. */
 export async function deleteBlockers(store: Store, subject: Ref, { after = {} }: Desired): Promise<Blocker[]> {
-  const others = byName(await read(store, Object.keys(after)));
+  const others = byName(await store.resources.getAll(Object.keys(after)));
   const unfinished = Object.entries(after).flatMap(([ref, revision]): Blocker[] => {
     const other = others.get(ref);
     if (other?.desired.revision !== revision) {

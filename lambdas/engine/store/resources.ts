@@ -2,11 +2,11 @@ import pLimit from "p-limit";
 import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { randomId } from "../ids.ts";
 import { pagesOf, readAll } from "../listing.ts";
-import type { IndexKey, Store } from "../ports.ts";
+import type { IndexKey, OnUnreadable, Store } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";
 import { encodeVersioned } from "./documents.ts";
-import { recordsIn, unlessDamaged } from "./records.ts";
+import { recordsIn } from "./records.ts";
 import type { Item, Key, Table } from "./table.ts";
 
 // An index entry is written before the record that calls for it, and removed after the one that no longer does. So a
@@ -16,17 +16,29 @@ import type { Item, Key, Table } from "./table.ts";
 const RESOURCES = "resources";
 const CALLS_AT_ONCE = 16;
 
-/** `indexed` names its entries. A record from a release without the index has none, and gets them when it is written. */
-type Stored = ResourceRecord & { indexed?: IndexKey[] | undefined };
+const keyOf = ({ kind, name }: Ref): Key => ({ pk: RESOURCES, sk: `${kind}/${name}` });
+const entryOf = (key: IndexKey, ref: Ref): Key => ({ pk: `index/${key}`, sk: formatRef(ref) });
 
 export function resourcesIn(table: Table, documents: Store["documents"]): Store["resources"] {
-  const records = recordsIn<Ref, Stored>(table, documents, {
-    keyOf: ({ kind, name }) => ({ pk: RESOURCES, sk: `${kind}/${name}` }),
-  });
-  const migrations = recordsIn<"index", { isDone: true }>(table, documents, {
+  const records = recordsIn<Ref, ResourceRecord>(table, documents, { keyOf });
+  const migrations = recordsIn<"index", { unreadable: string[] }>(table, documents, {
     keyOf: (sk) => ({ pk: "migrations", sk }),
   });
-  const entryOf = (key: IndexKey, ref: Ref): Key => ({ pk: `index/${key}`, sk: formatRef(ref) });
+
+  async function decodeAll(items: Item[], onUnreadable: OnUnreadable | undefined): Promise<ResourceRecord[]> {
+    const decode = (item: Item): Promise<ResourceRecord | undefined> =>
+      records.decode(item).catch((error: unknown) => {
+        if (onUnreadable === undefined) throw error;
+        return void onUnreadable(item.sk, error);
+      });
+    return (await Promise.all(items.map(decode))).filter((record) => record !== undefined);
+  }
+
+  async function getAll(names: string[], onUnreadable?: OnUnreadable): Promise<ResourceRecord[]> {
+    const keys = names.flatMap((name) => parseRef(name) ?? []).map(keyOf);
+    const items = await pLimit(CALLS_AT_ONCE).map(keys, async (key) => (await table.get(key)) ?? []);
+    return decodeAll(items.flat(), onUnreadable);
+  }
 
   /** A new version each time, so that someone who is removing the entry just now fails to. */
   async function putEntry(entry: Key): Promise<void> {
@@ -34,53 +46,65 @@ export function resourcesIn(table: Table, documents: Store["documents"]): Store[
     for (let known: Item | undefined; !(await table.put(item, known?.version)); ) known = await table.get(entry);
   }
 
-  const update: Store["resources"]["update"] = async (ref, transition) => {
-    let obsolete: (Item | undefined)[] = [];
-    const stored = await records.update(ref, async (current) => {
-      const next = await transition(current);
-      const [had, needs] = [current?.indexed ?? [], next ? keysOf(next) : []];
-      const [added, dropped] = [needs.filter((key) => !had.includes(key)), had.filter((key) => !needs.includes(key))];
-      await Promise.all(added.map((key) => putEntry(entryOf(key, ref))));
-      obsolete = await Promise.all(dropped.map((key) => table.get(entryOf(key, ref))));
-      if (next === undefined || (next === current && added.length + dropped.length === 0)) return next;
-      return { ...next, indexed: needs.length > 0 ? needs : undefined };
-    });
-    await Promise.allSettled(obsolete.map((entry) => entry && table.delete(entry, entry.version)));
-    return stored;
-  };
+  async function reindex(record: ResourceRecord): Promise<void> {
+    for (const entry of keysOf(record).map((key) => entryOf(key, record))) {
+      if (!(await table.get(entry))) await putEntry(entry);
+    }
+  }
+
+  /** Indexes a table from before the index. It can be cut off and begun again. */
+  async function migrate(): Promise<{ unreadable: string[] }> {
+    const unreadable: string[] = [];
+    for await (const items of pagesOf((cursor) => table.list(RESOURCES, "", cursor))) {
+      await pLimit(CALLS_AT_ONCE).map(await decodeAll(items, (name) => unreadable.push(name)), reindex);
+    }
+    return { unreadable };
+  }
 
   let isIndexed = false;
-  /** Once for a table. It can be cut off and begun again, and passes over what it has done. */
-  async function buildIndex(): Promise<void> {
-    isIndexed ||= (await migrations.get("index")) !== undefined;
-    if (isIndexed) return;
-    for await (const items of pagesOf((cursor) => table.list(RESOURCES, "", cursor))) {
-      await pLimit(CALLS_AT_ONCE).map(items, async (item) => {
-        const record = await records.decode(item).catch(unlessDamaged);
-        if (record && !record.indexed && keysOf(record).length > 0) await update(record, (current) => current);
-      });
-    }
-    await migrations.update("index", (done) => done ?? { isDone: true });
-    isIndexed = true;
+
+  /** A record that the migration could not read may belong under any key, so it is tried again until it can be. */
+  async function completeIndex(onUnreadable: OnUnreadable | undefined): Promise<void> {
+    const { unreadable = [] } = (await migrations.update("index", (done) => done ?? migrate())) ?? {};
+    let isComplete = true;
+    const readable = await getAll(unreadable, (name, error) => {
+      isComplete = false;
+      if (onUnreadable === undefined) throw error;
+      onUnreadable(name, error);
+    });
+    for (const record of readable) await reindex(record);
+    isIndexed = isComplete;
   }
 
   return {
     get: records.get,
-    update,
-    async list({ kind, cursor, onUnreadable }) {
-      const page = await table.list(RESOURCES, kind ? `${kind}/` : "", cursor);
-      if (onUnreadable === undefined) return records.decodePage(page);
-      const found = await Promise.all(
-        page.items.map((item) => records.decode(item).catch((error: unknown) => void onUnreadable(item.sk, error))),
-      );
-      return { items: found.flatMap((record) => record ?? []), next: page.next };
+    getAll,
+    reindex,
+
+    async update(ref, transition) {
+      let obsolete: (Item | undefined)[] = [];
+      const stored = await records.update(ref, async (current) => {
+        const next = await transition(current);
+        const [had, needs] = [current ? keysOf(current) : [], next ? keysOf(next) : []];
+        const [added, dropped] = [needs.filter((key) => !had.includes(key)), had.filter((key) => !needs.includes(key))];
+        await Promise.all(added.map((key) => putEntry(entryOf(key, ref))));
+        obsolete = await Promise.all(dropped.map((key) => table.get(entryOf(key, ref))));
+        return next;
+      });
+      await Promise.allSettled(obsolete.map((entry) => entry && table.delete(entry, entry.version)));
+      return stored;
     },
-    async listBy(key) {
-      await buildIndex();
+
+    async list({ kind, cursor, onUnreadable }) {
+      const { items, next } = await table.list(RESOURCES, kind ? `${kind}/` : "", cursor);
+      return { items: await decodeAll(items, onUnreadable), next };
+    },
+
+    async listBy(key, onUnreadable) {
+      if (!isIndexed) await completeIndex(onUnreadable);
       const entries = await readAll((cursor) => table.list(`index/${key}`, "", cursor));
-      const refs = entries.flatMap(({ sk }) => parseRef(sk) ?? []);
-      const found = await pLimit(CALLS_AT_ONCE).map(refs, records.get);
-      return found.flatMap((record) => (record && keysOf(record).includes(key) ? record : []));
+      const names = entries.map(({ sk }) => sk);
+      return (await getAll(names, onUnreadable)).filter((record) => keysOf(record).includes(key));
     },
   };
 }

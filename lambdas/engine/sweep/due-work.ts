@@ -8,8 +8,9 @@ import { deleteBlockers } from "../rules/dependencies.ts";
 import { stateOf } from "../state.ts";
 import { announceExpiry, deleteIfExpired } from "./expiry.ts";
 
-/** Does what a resource's record alone shows to be due. For one at rest, that is no call at all. */
+/** Does what a resource's record alone shows to be due. For one at rest without relations, that is no call. */
 export async function startDueWork(ports: Ports, resource: ResourceRecord): Promise<void> {
+  await ports.store.resources.reindex(resource);
   await forgetEndedPause(ports, resource);
   await dispatch(ports, resource);
   await announceExpiry(ports, resource);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { decodeVersioned, encodeVersioned } from "../../../lambdas/engine/store/documents.ts";
+import { encodeVersioned } from "../../../lambdas/engine/store/documents.ts";
 import { aGvc } from "../../support/controlplane.ts";
 import { startWorld, type World } from "../../support/world.ts";
 
@@ -40,22 +40,83 @@ describe("the reads of applying resources that each have a dependsOn", () => {
 });
 
 describe("the index of dependents", () => {
-  it("is built from records that were stored without one", async () => {
+  const DAMAGED = "{oops";
+  const LOST_DOCUMENT = encodeVersioned({ document: "0".repeat(64) });
+  const NEWER = JSON.stringify({ format: 2, data: {} });
+
+  /** `top` depends on `base`, and `other` on nothing. */
+  async function worldWithDependent() {
     const world = await startWorld();
-    const { api, storage } = world;
-    await api.apply(gvc("base"));
-    await api.apply(gvc("top", "base"));
+    for (const resource of [gvc("base"), gvc("other"), gvc("top", "base")]) await world.api.apply(resource);
+    return world;
+  }
+
+  /** As a release without the index left the table. */
+  async function dropIndex(world: World) {
     for (const item of await itemsOf(world)) {
-      if (/^(index|migrations)/.test(item.pk)) await storage.table.delete(item, item.version);
-      if (item.pk !== "resources") continue;
-      const { record } = decodeVersioned<{ record: object }>(item.body);
-      await storage.table.put(
-        { ...item, body: encodeVersioned({ record: { ...record, indexed: undefined } }) },
-        item.version,
-      );
+      if (/^(index|migrations)/.test(item.pk)) await world.storage.table.delete(item, item.version);
     }
     await world.restart();
-    expect((await api.request("DELETE", "/v1/resources/gvc/base")).body).toMatchObject({ code: "InUse" });
+  }
+
+  /** Writes to the table from outside, and returns what was there. */
+  async function overwrite({ storage: { table } }: World, name: string, body: string) {
+    const item = (await table.get({ pk: "resources", sk: `Gvc/${name}` }))!;
+    await table.put({ ...item, version: `${item.version}+`, body }, item.version);
+    return item.body;
+  }
+
+  const refusalToDeleteBase = async ({ api }: World) =>
+    (await api.request("DELETE", "/v1/resources/gvc/base")).body.code;
+
+  it("is built from records that were stored without one", async () => {
+    const world = await worldWithDependent();
+    await dropIndex(world);
+    expect(await refusalToDeleteBase(world)).toBe("InUse");
+  });
+
+  it.each([
+    ["before", true],
+    ["after", false],
+  ])("takes no record that was damaged %s it was built for absent", async (_when, isBefore) => {
+    const world = await worldWithDependent();
+    if (isBefore) await dropIndex(world);
+    const sound = await overwrite(world, "top", DAMAGED);
+    expect(await refusalToDeleteBase(world)).toBe("RecordDamaged");
+    await overwrite(world, "top", sound);
+    expect(await refusalToDeleteBase(world)).toBe("InUse");
+  });
+
+  it("learns of a record that was put back from a backup, by the next sweep", async () => {
+    const world = await worldWithDependent();
+    const earlier = (await world.storage.table.get({ pk: "resources", sk: "Gvc/top" }))!.body;
+    await world.api.apply(gvc("top"));
+    await overwrite(world, "top", earlier);
+    await world.sweep();
+    expect(await refusalToDeleteBase(world)).toBe("InUse");
+  });
+
+  it.each([DAMAGED, LOST_DOCUMENT, NEWER])("lets no unrelated record stop an apply: %s", async (body) => {
+    const world = await worldWithDependent();
+    await dropIndex(world);
+    await overwrite(world, "other", body);
+    expect((await world.api.apply(gvc("new", "base"))).state).toBe("Succeeded");
+  });
+
+  it("blocks only the applies that have work to do on an unreadable prerequisite", async () => {
+    const world = await worldWithDependent();
+    await overwrite(world, "base", DAMAGED);
+    expect((await world.api.apply(gvc("top", "base"))).state).toBe("Succeeded");
+    expect((await world.api.apply(gvc("new", "base"))).failure).toMatchObject({
+      code: "Blocked",
+      message: expect.stringContaining("gvc/base cannot be read"),
+    });
+  });
+
+  it("lets a resource change while one of its dependents is unreadable", async () => {
+    const world = await worldWithDependent();
+    await overwrite(world, "top", DAMAGED);
+    expect((await world.api.apply(gvc("base", "other"))).state).toBe("Succeeded");
   });
 
   it("keeps no entry of what has gone or let go", async () => {
