@@ -2,6 +2,7 @@ import type { Operation } from "../../../schemas/api/bodies.ts";
 import { IN_BODY } from "../../../schemas/api/parameters.ts";
 import type { CheckedInput } from "../../../schemas/api/route.ts";
 import { ROUTES, type Routes } from "../../../schemas/api/routes.ts";
+import { InvalidInputError } from "../../engine/errors.ts";
 import { approve } from "../../engine/requests/approve.ts";
 import { cancel } from "../../engine/requests/cancel.ts";
 import { requestCheck, requestSweep } from "../../engine/requests/check.ts";
@@ -46,6 +47,10 @@ async function deleteResource(
   input: CheckedInput<Routes["deleteResource"]>,
 ): Promise<Operation> {
   const { kind, name, orphan } = input;
+  if (input.with?.includes(IN_BODY) && input.with.length > 1) {
+    const remedy = "Name every resource in the query, or every one in the body.";
+    throw new InvalidInputError([{ field: "with", message: `has "${IN_BODY}" among resources`, remedy }]);
+  }
   const users = input.with?.includes(IN_BODY) ? await jsonBody(context.http, ROUTES.deleteResource.body) : input.with;
   const submission = toSubmission(context, { ...input, with: users });
   const operation = await submitDeletion(context.ports, { kind, name }, orphan ? "orphan" : "delete", submission);

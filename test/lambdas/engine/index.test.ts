@@ -119,6 +119,12 @@ describe("the index of dependents", () => {
     expect((await world.api.apply(gvc("base", "other"))).state).toBe("Succeeded");
   });
 
+  it("refuses a list of dependents that is partly in the body", async () => {
+    const { api } = await worldWithDependent();
+    const { body } = await api.request("DELETE", "/v1/resources/gvc/base?with=body,gvc/top", ["gvc/other"]);
+    expect(body.problems).toMatchObject([{ field: "with" }]);
+  });
+
   it("keeps no entry of what has gone or let go", async () => {
     const world = await startWorld();
     const { api } = world;
