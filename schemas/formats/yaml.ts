@@ -31,6 +31,7 @@ const SYNTAX_ERRORS: Partial<Record<ErrorCode, [message: string, remedy: string]
 
 const TOO_MANY_DOCUMENTS = [`the file has more than ${LIMITS.yamlDocuments} documents`, SPLIT_THE_FILE] as const;
 const MOST_FAULTS = 1000;
+const QUOTED = /^["']/;
 
 function explain(code: ErrorCode): [message: string, remedy: string] {
   return SYNTAX_ERRORS[code] ?? ["this is not valid YAML or JSON", CHECK_SYNTAX];
@@ -97,6 +98,7 @@ function* tokensWithinLimits(text: string, lineCounter: LineCounter): Generator<
   const stop = (message: string, remedy = SPLIT_THE_FILE): Error =>
     new FatalSyntaxError(parser.offset, message, remedy);
   let [lexemes, brackets, commas, faults] = [0, 0, 0, 0];
+  let previous = "";
   const countFault = (code: ErrorCode): void => {
     if (++faults > MOST_FAULTS) throw stop(...explain(code));
   };
@@ -108,6 +110,9 @@ function* tokensWithinLimits(text: string, lineCounter: LineCounter): Generator<
     }
     if (lexeme === "," && ++commas > LIMITS.yamlValues)
       throw stop(`the file has more than ${LIMITS.yamlValues} values`);
+    // Each quoted value that touches another is a fault, and costs the composer more than any valid token.
+    if (QUOTED.test(previous) && QUOTED.test(lexeme)) countFault("UNEXPECTED_TOKEN");
+    previous = lexeme;
     // Each bad escape is a fault of its own, so the limit on tokens does not bound them.
     if (lexeme.startsWith('"') && lexeme.includes("\\")) {
       const scalar = { type: "double-quoted-scalar", offset: 0, indent: 0, source: lexeme } as const;

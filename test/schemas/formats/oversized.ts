@@ -55,6 +55,7 @@ export const OVERSIZED: Case[] = [
   ["tiny keys", () => times(90_000, (at) => `k${at}: 1\n`), LONG],
   ["tiny documents", () => "--- a\n".repeat(90_000), /2000 documents/],
   ["empty documents", () => "---\n".repeat(90_000), /2000 documents/],
+  ["quoted values without commas", () => `a: ${fill('""')}`, /not valid YAML/],
   ["endless tags", () => fill("!a "), /YAML tokens/],
   ["unknown keys", () => `${OWN}spec:\n${times(2000, (at) => `  k${at}: 1\n`)}`, MANY],
   ["repeated keys", () => "a: 1\n".repeat(2000), MANY],
