@@ -3,8 +3,7 @@ import type { Providers } from "../engine/provider.ts";
 import { type StepHandler, workerHandler } from "../engine/worker.ts";
 import { withoutOverlap } from "./overlap.ts";
 import { awsService, CLIENT } from "./ports.ts";
-import { askLambda, concurrencyQuota } from "./quota.ts";
-import { withSlots } from "./slots.ts";
+import { askLambda, concurrencyQuota, withSlots } from "./slots.ts";
 
 /** A worker on Lambda, where it has to share the account's concurrency. */
 export function deployedWorker(

@@ -1,5 +1,4 @@
-import type { Fleet } from "./hosts/index.ts";
-import { STAND_IN_VERSION } from "./hosts/index.ts";
+import { type Fleet, STAND_IN_VERSION } from "./hosts/index.ts";
 
 interface Envelope {
   name?: string;

@@ -1,11 +1,13 @@
-import type { Ref } from "../../../schemas/kinds/registry.ts";
+import { parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
+import { SECOND } from "../clock.ts";
 import { FOLDERS, markInUse } from "../gc/markers.ts";
+import type { GcStore, UnusedMarker } from "../gc/ports.ts";
 import { randomId } from "../ids.ts";
+import { readAll } from "../listing.ts";
 import type { Clock, Store } from "../ports.ts";
 import type { OperationRecord } from "../records.ts";
 import type { RolloutRecord } from "../rollouts/records.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
-import { gcStoreIn } from "./gc.ts";
 import { recordsIn, unlessDamaged } from "./records.ts";
 import { resourcesIn } from "./resources.ts";
 import type { Table } from "./table.ts";
@@ -69,6 +71,40 @@ function rolloutsIn(table: Table, documents: Store["documents"]): Store["rollout
       const { items, next } = await table.list(ROLLOUTS, "", cursor);
       const rollouts = await Promise.all(items.map((item) => decode(item).catch(unlessDamaged)));
       return { items: rollouts.filter((rollout) => rollout !== undefined), next };
+    },
+  };
+}
+
+const MARKERS = "notices";
+
+export function gcStoreIn(table: Table, blobs: Blobs): GcStore {
+  // These records are too small to be stored as documents, so they need no in-use marking.
+  const documents = documentsIn(blobs);
+  const { get, update, decode } = recordsIn<string, UnusedMarker>(table, documents, {
+    keyOf: (sk) => ({ pk: MARKERS, sk }),
+  });
+  return {
+    documents: blobs,
+    schedule: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "tidying", sk }) }),
+    markers: {
+      get,
+      update,
+      async all() {
+        const items = await readAll((cursor) => table.list(MARKERS, "", cursor));
+        return new Map(await Promise.all(items.map(async (item) => [item.sk, await decode(item)] as const)));
+      },
+    },
+    async scan(cursor) {
+      const { items, next } = await table.scan(cursor);
+      return {
+        next,
+        items: items.map((item) => ({
+          text: item.body,
+          historyOf: item.history === undefined ? undefined : parseRef(item.history),
+          expiresAt: item.ttl === undefined ? undefined : item.ttl * SECOND,
+          delete: () => table.delete(item, item.version),
+        })),
+      };
     },
   };
 }

@@ -5,7 +5,7 @@ import { API_VERSION } from "../../../schemas/kinds/resource.ts";
 import { isRecord, valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import { suggestOneOf } from "../../../schemas/values/suggest.ts";
 import { NotFoundError } from "../../engine/errors.ts";
-import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
+import { importWarnings, noSuchThing } from "../../engine/toolkit/ownership.ts";
 import type { ControlPlane, CplnObject } from "../../vendors/controlplane/client.ts";
 import { normalize } from "./compare.ts";
 import { type CplnKind, specSchemaFor, toOutputs } from "./kinds.ts";

@@ -2,7 +2,7 @@ import type { QueryInput, QueryOutput } from "../../../schemas/api/queries.ts";
 import { API_VERSION } from "../../../schemas/kinds/resource.ts";
 import { toDnsLabel } from "../../../schemas/values/dns-label.ts";
 import { InvalidInputError } from "../../engine/errors.ts";
-import { importWarnings, noSuchThing } from "../../engine/toolkit/import.ts";
+import { importWarnings, noSuchThing } from "../../engine/toolkit/ownership.ts";
 import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { toPoolSpec } from "./pools.ts";

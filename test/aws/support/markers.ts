@@ -1,5 +1,4 @@
-import type { Fleet } from "../../support/hosts/index.ts";
-import { STAND_IN_VERSION } from "../../support/hosts/index.ts";
+import { type Fleet, STAND_IN_VERSION } from "../../support/hosts/index.ts";
 import { recordProcess } from "../../support/hosts/toolbox.ts";
 import { aK0sCluster, type HostOutline } from "../../support/specs.ts";
 import { standInBinary } from "../../support/stand-in/binary.ts";

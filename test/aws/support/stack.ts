@@ -20,7 +20,7 @@ import { dynamoTable } from "../../../lambdas/aws/dynamodb.ts";
 import { RECENT_SECRETS } from "../../../lambdas/aws/recent-secrets.ts";
 import { s3Blobs } from "../../../lambdas/aws/s3.ts";
 import { randomId } from "../../../lambdas/engine/ids.ts";
-import { gcStoreIn } from "../../../lambdas/engine/store/gc.ts";
+import { gcStoreIn } from "../../../lambdas/engine/store/store.ts";
 import { Api } from "../../support/api.ts";
 import { listenToBus } from "./bus.ts";
 import { gateway } from "./gateway.ts";

@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
 import * as z from "zod";
-import type { TrafficMessage } from "../../../local/simulators/traffic.ts";
+import type { TrafficMessage } from "../../../local/simulators/http.ts";
 import { type Body, type Document, type Operation, type Parameter, resolve, type Schema } from "./openapi.ts";
 import { type Direction, strictSchema } from "./strict-schema.ts";
 

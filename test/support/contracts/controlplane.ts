@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv } from "ajv";
-import type { TrafficMessage } from "../../../local/simulators/traffic.ts";
+import type { TrafficMessage } from "../../../local/simulators/http.ts";
 import { problemsWith } from "./contract.ts";
 import { correctControlPlane } from "./controlplane-overlay.ts";
 import { at, type Schema } from "./openapi.ts";

@@ -1,6 +1,6 @@
 /** Runs before every test file, and holds each simulator in its process to the contract, however it was started. */
 import { afterAll, beforeEach } from "vitest";
-import { type TrafficMessage, traffic } from "../../../local/simulators/traffic.ts";
+import { type TrafficMessage, traffic } from "../../../local/simulators/http.ts";
 import { CONTRACTS, record, VENDORS, verifyContract } from "./verify.ts";
 
 if (CONTRACTS) {

@@ -1,4 +1,4 @@
-import type { TrafficMessage } from "../../../local/simulators/traffic.ts";
+import type { TrafficMessage } from "../../../local/simulators/http.ts";
 
 /** The folder of the vendors' own schemas, which are not ours to commit. Without it, nothing is checked. */
 export const CONTRACTS = process.env.SLIPWAY_CONTRACTS;
