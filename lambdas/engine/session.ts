@@ -26,7 +26,6 @@ export class ProviderSession {
   readonly task: Task | undefined;
   readonly #ports: Ports;
   readonly #answers = new Map<string, Promise<unknown>>();
-  readonly #secrets = new Map<string, Promise<string>>();
 
   constructor(
     ports: Ports,
@@ -49,11 +48,7 @@ export class ProviderSession {
     this.context = {
       conceal: (secret) => this.redactor.conceal(secret),
       clock: ports.clock,
-      once: <T>(key: string, read: () => Promise<T>) => {
-        const answer = this.#answers.get(key) ?? read();
-        this.#answers.set(key, answer);
-        return answer as Promise<T>;
-      },
+      once: (key, read) => this.#once(`answer ${key}`, read),
       mostSleepSeconds: MOST_SLEEP_SECONDS[within],
       answerBy: within === "request" ? ports.clock.now() + REQUEST_SECONDS * SECOND : undefined,
       redact: (text) => this.redactor.redact(text),
@@ -107,14 +102,15 @@ export class ProviderSession {
     return intent === "apply" ? { intent, spec, claim } : { intent, lastSpec: spec };
   }
 
-  #read(key: string, read: () => Promise<string>): Promise<string> {
-    const value =
-      this.#secrets.get(key) ??
-      read().then((secret) => {
-        this.redactor.conceal(secret);
-        return secret;
-      });
-    this.#secrets.set(key, value);
-    return value;
+  async #read(key: string, read: () => Promise<string>): Promise<string> {
+    const secret = await this.#once(`secret ${key}`, read);
+    this.redactor.conceal(secret);
+    return secret;
+  }
+
+  #once<T>(key: string, read: () => Promise<T>): Promise<T> {
+    const answer = this.#answers.get(key) ?? read();
+    this.#answers.set(key, answer);
+    return answer as Promise<T>;
   }
 }

@@ -20,14 +20,9 @@ export async function setCredential(
   if (await ports.vault.has(name)) {
     const problems = await findInvisibleResources({ ...ports, presetCredential: () => value }, providers, credential);
     if (problems.length > 0) {
-      throw new ConflictError(
-        "CredentialInsufficient",
-        "The new token cannot see all that depends on it, so the old one stays.",
-        {
-          remedy: "Give a token of the same account, with the scopes that the old one has.",
-          problems,
-        },
-      );
+      const message = "The new token cannot see all that depends on it, so the old one stays.";
+      const remedy = "Give a token of the same account, with the scopes that the old one has.";
+      throw new ConflictError("CredentialInsufficient", message, { remedy, problems });
     }
   }
   await ports.vault.put(name, value);

@@ -19,13 +19,8 @@ export async function answerQuery<Name extends QueryName>(
   }
   const ref = "resource" in input ? { kind, name: input.resource } : undefined;
   const resource = ref && existing(await ports.store.resources.get(ref), ref);
-  const session = new ProviderSession(
-    ports,
-    providers,
-    kind,
-    resource?.desired.credential ?? credentialOf(kind, input),
-    "request",
-  );
+  const credential = resource?.desired.credential ?? credentialOf(kind, input);
+  const session = new ProviderSession(ports, providers, kind, credential, "request");
   const target = resource && (await session.target(resource, { intent: "apply", revision: resource.desired.revision }));
   ports.log.info("Query asked", { query: name, kind, resource: ref && formatRef(ref), caller });
   return await session.guard(() => answer(input, session.context, target));

@@ -98,14 +98,8 @@ function reportCrash(
   error: unknown,
 ): SlipwayError {
   const ref = formatRef(resource);
-  log.error(
-    "Check failed",
-    redactor.redact({
-      resource: ref,
-      error: messageOf(error),
-      stack: error instanceof Error ? error.stack : undefined,
-    }),
-  );
+  const stack = error instanceof Error ? error.stack : undefined;
+  log.error("Check failed", redactor.redact({ resource: ref, error: messageOf(error), stack }));
   telemetry?.count("ChecksFailed");
   if (error instanceof SlipwayError) return error;
   return new SlipwayError("CheckCrashed", "It could not be checked.", {

@@ -41,11 +41,8 @@ export async function start(session: HostSession, input: StartInput, attempt: At
   if (attempt.checkpoint === undefined) {
     await session.remote.run(host, { purpose: "start k0s", ...session.on(host).start() });
   }
-  const missing = await whyNotReady(
-    session,
-    { host, witness: session.host(input.via), node: input.node },
-    attempt.elapsedSeconds,
-  );
+  const expectation = { host, witness: session.host(input.via), node: input.node };
+  const missing = await whyNotReady(session, expectation, attempt.elapsedSeconds);
   return missing ? waiting(attempt, missing, "started") : DONE;
 }
 

@@ -86,18 +86,13 @@ export async function drain(session: HostSession, via: HostRecord, node: string,
   const script = sh`
     words=$(${kubectl(via, 60)} drain ${node} ${flags} 2>&1) && exit 0
     ${section("failure")}; echo "$words" | tail -n 3`;
-  const failure = (await session.remote.run(via, { purpose: `drain node ${node}`, script, seconds: seconds + 60 })).get(
-    "failure",
-  );
+  const sections = await session.remote.run(via, { purpose: `drain node ${node}`, script, seconds: seconds + 60 });
+  const failure = sections.get("failure");
   if (failure === undefined) return true;
   if (patience > seconds && attempt.elapsedSeconds + seconds < patience) return false;
-  throw new SlipwayError(
-    "DrainFailed",
-    `Node ${node} could not be drained, and stays cordoned: ${failure.replaceAll("\n", " ")}`,
-    {
-      remedy: "See which disruption budget or pod holds it up, then carry on with: slipway reconcile",
-    },
-  );
+  const message = `Node ${node} could not be drained, and stays cordoned: ${failure.replaceAll("\n", " ")}`;
+  const remedy = "See which disruption budget or pod holds it up, then carry on with: slipway reconcile";
+  throw new SlipwayError("DrainFailed", message, { remedy });
 }
 
 /** The pods that ought to run and do not, in the whole cluster. */

@@ -20,12 +20,8 @@ export async function reset(session: HostSession, id: string): Promise<ActResult
 async function wipe(session: HostSession, host: HostRecord): Promise<void> {
   const keepsMark = Boolean(host.resetHooks?.after?.length);
   const remedy = "Reboot the host, then carry on with: slipway reconcile";
-  await session.remote.run(host, {
-    purpose: "wipe k0s",
-    ...session.on(host).wipe({ keepsMark }),
-    seconds: 300,
-    remedy,
-  });
+  const job = session.on(host).wipe({ keepsMark });
+  await session.remote.run(host, { purpose: "wipe k0s", ...job, seconds: 300, remedy });
   if (!keepsMark) return;
   await runHooks(session, host, "reset.after");
   await unmark(session, host.id, { isWiped: true });
@@ -55,14 +51,8 @@ export async function remove(session: HostSession, input: RemoveInput, attempt: 
   }
   const members = member === undefined ? [] : await membersAt(session, via);
   const isCounted = member !== undefined && members.includes(member);
-  if (
-    isCounted &&
-    !(await keepsQuorum(
-      session,
-      input.peers,
-      members.filter((address) => address !== member),
-    ))
-  ) {
+  const remaining = members.filter((address) => address !== member);
+  if (isCounted && !(await keepsQuorum(session, input.peers, remaining))) {
     return waiting(attempt, "waiting until enough of the other controllers are ready to keep the quorum", DRAINED);
   }
   if (wipes) await remote.run(host, { purpose: "begin the removal", ...session.on(host).beginRemoval() });

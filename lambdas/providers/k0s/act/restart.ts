@@ -55,11 +55,8 @@ export async function restart(session: HostSession, input: RestartInput, attempt
     return { status: "waiting", retryAfterSeconds: 0, note: "restarted", checkpoint: JSON.stringify(progress) };
   }
   if (progress.next === "node") {
-    const missing = await whyNotReady(
-      session,
-      { host, witness: via, node, since: progress.since },
-      attempt.elapsedSeconds,
-    );
+    const expectation = { host, witness: via, node, since: progress.since };
+    const missing = await whyNotReady(session, expectation, attempt.elapsedSeconds);
     if (missing) return wait(missing);
     if (node && duties.includes("taint")) await untaint(session, via, node.name);
     if (node && duties.includes("uncordon"))

@@ -2,6 +2,7 @@ import type { Change, Risk } from "../../../../schemas/api/plan.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { PlannedAction } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
+import { isController } from "../memo.ts";
 import type { SeenHost } from "../observe.ts";
 
 export type HostAction = PlannedAction<Input>;
@@ -15,7 +16,12 @@ export function action(input: Input, summary: string, changes: Change[] = [], ri
   return { key, summary, risk, changes, host: input.host, input, timeoutSeconds: TIMEOUT_SECONDS };
 }
 
-export function reset({ record }: SeenHost): HostAction {
+/** Two stages: the workers, and then the controllers. */
+export function resets(hosts: SeenHost[]): HostAction[][] {
+  return [false, true].map((wanted) => hosts.filter(({ record }) => isController(record) === wanted).map(reset));
+}
+
+function reset({ record }: SeenHost): HostAction {
   const changes = [
     { field: "role", from: record.role },
     { field: "dataDir", from: record.paths.data },

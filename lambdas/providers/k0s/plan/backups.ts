@@ -7,7 +7,7 @@ import { formatPath, valueAt, withValueAt } from "../../../../schemas/values/pat
 import { SECOND } from "../../../engine/clock.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
-import { type ClusterTarget, type HostRecord, isController, type Memo, markText } from "../memo.ts";
+import { type ClusterTarget, isController, type Memo, markText } from "../memo.ts";
 import type { Facts, SeenHost } from "../observe.ts";
 import { action, type HostAction } from "./actions.ts";
 import { settingsOf } from "./settings.ts";
@@ -86,16 +86,17 @@ export function restoreActions({ target, controllers, leader, spec }: Topology):
   const { record } = founder;
   const given = settingsOf(founder, spec).config;
   // k0s restores by the config alone, which for a single host need not say that it runs on SQLite, or where.
-  const isSqlite = storageOf(spec, [record]) === "kine" && !valueAt(given, KINE_SOURCE);
+  const isSqlite = storageOf(spec, [founder]) === "kine" && !valueAt(given, KINE_SOURCE);
   const kine = { dataSource: `sqlite://${record.paths.data}/db/state.db?mode=rwc&_journal=WAL` };
   const config = isSqlite ? withValueAt(given, STORAGE, { type: "kine", kine }) : given;
   const input = { do: "restore", host: record.id, from, config } as const;
   return [action(input, `Restore ${describeArchive(from)} on ${input.host}`)];
 }
 
-export function storageOf({ k0s }: K0sSpec, hosts: HostRecord[]): "etcd" | "kine" {
+export function storageOf({ k0s }: K0sSpec, hosts: SeenHost[]): "etcd" | "kine" {
   const type =
-    valueAt(k0s.config, [...STORAGE, "type"]) ?? (hosts.some(({ role }) => role === "single") ? "kine" : "etcd");
+    valueAt(k0s.config, [...STORAGE, "type"]) ??
+    (hosts.some(({ record }) => record.role === "single") ? "kine" : "etcd");
   return type === "kine" ? "kine" : "etcd";
 }
 
@@ -108,7 +109,7 @@ export function unfinishedRestore({ target: { restore, memo }, serving }: Topolo
 
 /** For these databases k0s only warns, and backs up or restores everything else. */
 export function backupRefusals(spec: K0sSpec, { hosts, database }: Facts): Problem[] {
-  const wanted = hosts.flatMap((host) => (host.spec ? host.record : []));
+  const wanted = hosts.filter((host) => host.spec);
   if (database !== "sqlite-file" && storageOf(spec, wanted) === "kine") {
     return [
       {

@@ -53,8 +53,11 @@ const API_ADDRESS = ["spec", "api", "address"];
 
 function balancerOf(topology: Topology, via: SeenHost): NeededPort | undefined {
   if (!setting(topology, "api.externalAddress")) return undefined;
-  const url = serverUrl(topology.spec.k0s.config, "");
-  const port = Number(new URL(url).port || 443);
+  return balancedPort(serverUrl(topology.spec.k0s.config, ""), 443, via);
+}
+
+function balancedPort(url: string, defaultPort: number, via: SeenHost): NeededPort {
+  const port = Number(new URL(url).port || defaultPort);
   return { address: hostOfUrl(url) ?? "", port, witness: via.record.id, isBalanced: true };
 }
 
@@ -94,17 +97,7 @@ function toControllers(host: WantedHost, { via, before, beside }: JoinPosition, 
   const own = setting(topology, "konnectivity.externalAddress");
   const port = Number(setting(topology, "konnectivity.agentPort") ?? 8132);
   const url = `https://${own}`;
-  const tunnels =
-    own && URL.canParse(url)
-      ? [
-          {
-            address: hostOfUrl(url) ?? "",
-            port: Number(new URL(url).port || port),
-            witness: via.record.id,
-            isBalanced: true,
-          },
-        ]
-      : apis.map((api) => ({ ...api, port }));
+  const tunnels = own && URL.canParse(url) ? [balancedPort(url, port, via)] : apis.map((api) => ({ ...api, port }));
   return { outward: [...apis, ...tunnels], inward: [] };
 }
 

@@ -3,7 +3,7 @@ import type { ProviderPlan } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, isController, type Memo, markText, runsWorkloads } from "../memo.ts";
 import type { Facts } from "../observe.ts";
-import { action, type HostAction, reset, TIMEOUT_SECONDS, unmark } from "./actions.ts";
+import { action, type HostAction, resets, TIMEOUT_SECONDS, unmark } from "./actions.ts";
 import { nodeName } from "./settings.ts";
 import { type DepartingHost, isNodeReady, type Topology } from "./topology.ts";
 
@@ -16,13 +16,7 @@ export function planRemoval(
 ): ProviderPlan<Memo, Input> {
   const ours = hosts.filter(({ facts }) => facts.owner === markText(mark));
   const unmarked = hosts.filter((host) => !ours.includes(host) && host.facts.hasService);
-  const groups =
-    goal.intent === "orphan"
-      ? [ours.map(unmark)]
-      : [
-          ours.filter(({ record }) => !isController(record)).map(reset),
-          ours.filter(({ record }) => isController(record)).map(reset),
-        ];
+  const groups = goal.intent === "orphan" ? [ours.map(unmark)] : resets(ours);
   return {
     stages: groups.map((actions) => ({ actions, concurrency: CONCURRENCY })),
     memo: memo ?? { format: 1, hosts: [] },

@@ -7,10 +7,10 @@ import { minorNumber } from "../../../../schemas/values/version.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
 import type { Input } from "../input.ts";
-import { type ClusterTarget, type HostRecord, isController, type Memo, markText, type Restore } from "../memo.ts";
+import { type ClusterTarget, type HostRecord, type Memo, markText, type Restore } from "../memo.ts";
 import type { Facts, SeenHost, UnreachableHost } from "../observe.ts";
 import type { ReleaseSettings } from "../releases.ts";
-import { action, type HostAction, reset } from "./actions.ts";
+import { action, type HostAction, resets } from "./actions.ts";
 import { planApply } from "./apply.ts";
 import { backupRefusals, backupsKept, describeArchive, storageOf } from "./backups.ts";
 import { binaryActions, isRightBinary, placementsOn, stagedDropIns } from "./files.ts";
@@ -33,10 +33,7 @@ export function planRestore(
   const { memo } = target;
   const archive = describeArchive(from);
   const wanted = facts.hosts.filter((host) => host.spec);
-  const storage = storageOf(
-    spec,
-    wanted.map(({ record }) => record),
-  );
+  const storage = storageOf(spec, wanted);
   const topology = buildTopology(target, spec, { ...facts, unreachable: [] }, releases);
   const provider = networkProvider(topology.spec.k0s.config);
   const check = (host: string): HostAction =>
@@ -87,14 +84,7 @@ export function planRestore(
   const stages = [
     reached.slice(0, 1).map((host) => check(host.id)),
     ...preflights(topology),
-    ours
-      .filter(({ record }) => !isController(record))
-      .map(reset)
-      .map(asReplacement),
-    ours
-      .filter(({ record }) => isController(record))
-      .map(reset)
-      .map(asReplacement),
+    ...resets(ours).map((stage) => stage.map(asReplacement)),
     facts.unreachable.map(abandon).map(asReplacement),
   ];
   return {
