@@ -29,6 +29,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
       if (resource?.active) await dispatch(ports, resource);
       return { ...start, next: "stop" };
     }
+    await store.resources.reindex(resource);
   }
 
   // What an earlier run had under way is planned again from what exists.

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { DependencyGraph, describeCycle, type Relations } from "../../../schemas/kinds/dependencies.ts";
 import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { ConflictError, InvalidInputError } from "../errors.ts";
@@ -43,7 +44,8 @@ async function listBy(
   refs: string[],
   onUnreadable?: OnUnreadable,
 ): Promise<ResourceRecord[]> {
-  return (await Promise.all(refs.map((ref) => store.resources.listBy(`${index}/${ref}`, onUnreadable)))).flat();
+  // One at a time, since the first call may have to build the index.
+  return (await pLimit(1).map(refs, (ref) => store.resources.listBy(`${index}/${ref}`, onUnreadable))).flat();
 }
 
 /** All that may be a prerequisite of a resource with these relations: what it names, and what serves that. */

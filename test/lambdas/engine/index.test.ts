@@ -87,12 +87,15 @@ describe("the index of dependents", () => {
     expect(await refusalToDeleteBase(world)).toBe("InUse");
   });
 
-  it("learns of a record that was put back from a backup, by the next sweep", async () => {
+  it.each([
+    ["sweep", (world: World) => world.sweep()],
+    ["operation", (world: World) => world.api.apply(gvc("top", "base"))],
+  ])("learns of a record that was put back from a backup, by its next %s", async (_what, work) => {
     const world = await worldWithDependent();
     const earlier = (await world.storage.table.get({ pk: "resources", sk: "Gvc/top" }))!.body;
     await world.api.apply(gvc("top"));
     await overwrite(world, "top", earlier);
-    await world.sweep();
+    await work(world);
     expect(await refusalToDeleteBase(world)).toBe("InUse");
   });
 
