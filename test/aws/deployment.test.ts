@@ -181,13 +181,15 @@ describe("a deployed stack", () => {
     expect(await api.follow(await api.ok("POST", `/v1/tasks/backup/${K0S}`))).toMatchObject(SUCCEEDED);
     const [{ id }] = await backups();
     const scheduled = id.replace("manual", "scheduled");
-    for (const copy of [scheduled, scheduled.replace(/^\d{4}/, "2999")]) await stack.copyBackup(id, copy);
+    await stack.copyBackup(id, scheduled);
 
     const { apiVersion, kind, spec } = await api.get(K0S);
     const resource = { apiVersion, kind, metadata: { name: "edge" }, spec: { ...spec, backups: { keep: 1 } } };
     const request = await api.ok("POST", `/v1/tasks/restore/${K0S}`, { from: id, resource });
     expect(await api.approve(await api.follow(request))).toMatchObject(SUCCEEDED);
     expect(account.fleet.clusters()[0]!.events).toContain("restore host-1");
+    await stack.copyBackup(id, scheduled.replace(/^\d{4}/, "2999"));
+    expect(await api.follow(await api.ok("POST", `/v1/checks/${K0S}`))).toMatchObject(SUCCEEDED);
     await api.ok("DELETE", `/v1/backups/${K0S}/${id}`);
     expect(await backups()).toMatchObject([{ origin: "scheduled", id: expect.stringMatching(/^2999/) }]);
   });
