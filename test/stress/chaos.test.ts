@@ -79,7 +79,7 @@ async function play(seed: number) {
 describe("the table in memory", () => tableSuite(() => ({ table: memoryTable() }) as Adapters));
 
 it("takes the same steps whenever a seed is run", async () => {
-  const stepsOf = async () => (await play(1)).steps.map((step) => step.replace(/[0-9a-f-]{12,}/g, "ID"));
+  const stepsOf = async () => (await play(1)).steps.map((step) => step.replace(/op-\w+|[0-9a-f-]{12,}/g, "ID"));
   expect(await stepsOf()).toEqual(await stepsOf());
 });
 

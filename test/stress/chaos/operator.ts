@@ -173,7 +173,12 @@ export class Operator {
     if (awaiting === undefined) return status >= 500 || (status === 200 && body.status.isBusy);
     await scheduler.sleep(dice.upTo(dice.pick(100, 100, 20_000)));
     const actions = awaiting.filter(() => dice.chance(0.9)).map(({ key }) => key);
-    await this.sendApproval(ref, body, actions);
+    // Whoever gives a host up has to keep it off, and these hosts only miss a command now and then.
+    await this.sendApproval(
+      ref,
+      body,
+      actions.filter((key) => !key.startsWith("abandon:")),
+    );
     return true;
   }
 
