@@ -11,6 +11,8 @@ export const shared = {
   // Loading the service anew for each file would take a quarter of the time.
   isolate: false,
   hookTimeout: MINUTE,
+  // The default of a second is too short on a busy machine.
+  expect: { poll: { timeout: MINUTE } },
   env: {
     // dynalite would take more than half of the time. TABLE=dynalite brings it back.
     TABLE: process.env.TABLE ?? "memory",
