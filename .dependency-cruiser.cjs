@@ -24,6 +24,9 @@ module.exports = {
       path: "^lambdas/",
       pathNot: "^lambdas/(engine|vendors|providers/$1)/",
     }),
+    rule("cluster-features-know-no-provider", "^lambdas/clusters/", {
+      path: "^lambdas/(?!engine/|vendors/|clusters/)",
+    }),
     rule("vendors-know-no-provider", "^lambdas/vendors/", { path: "^lambdas/(?!engine/|vendors/)" }),
     rule("schemas-do-no-io", "^schemas/", { dependencyTypes: ["core"], pathNot: "^(crypto|net|path)$" }),
   ],

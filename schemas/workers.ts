@@ -55,7 +55,7 @@ export const WORKERS: Record<Worker, WorkerDefinition> = {
     // One listing covers a whole account.
     batchSize: 10_000,
     readsSecrets: ["credentials", "secrets"],
-    bucket: {},
+    bucket: { uploads: "read" },
     joinsVpc: false,
     urls: [],
   },

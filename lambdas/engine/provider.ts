@@ -1,6 +1,7 @@
 import type { Readable } from "node:stream";
 import type * as z from "zod";
 import type { Claim } from "../../schemas/api/bodies.ts";
+import type { Condition } from "../../schemas/api/conditions.ts";
 import type { Action, Cost } from "../../schemas/api/plan.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import type { QueryInput, QueryName, QueryOutput } from "../../schemas/api/queries.ts";
@@ -28,6 +29,15 @@ export interface Target<Spec = unknown, Memo = unknown> {
   goal: Goal<Spec>;
   memo: Memo | undefined;
   kubeconfig: KubeconfigInfo | undefined;
+  /** The outputs of the resources that the spec takes some from. One that has yet to be applied is left out. */
+  inputs?: Record<string, Record<string, unknown>> | undefined;
+  /** In a preview, what it depends on and is about to be applied first. */
+  alongWith?: string[] | undefined;
+}
+
+export interface ObservedCondition extends Pick<Condition, "type" | "status" | "reason" | "message"> {
+  /** Since when it has had this status, if the resource itself tells. */
+  since?: number | undefined;
 }
 
 export interface Observed<Facts = unknown> {
@@ -85,6 +95,7 @@ export interface ProviderPlan<Memo = unknown, Input = unknown> {
   missing?: string[];
   /** What is unhealthy, where no action would help. */
   degraded?: string | undefined;
+  conditions?: ObservedCondition[] | undefined;
 }
 
 export interface ObserveContext {

@@ -1,5 +1,10 @@
 import { deployedWorker } from "../aws/worker.ts";
 import type { StepHandler } from "../engine/worker.ts";
 import { cloudProviders } from "./cloud-providers.ts";
+import { withClusterApis } from "./clusters.ts";
 
-export const handler: StepHandler = deployedWorker(process.env, cloudProviders, { readsQuota: true });
+export const handler: StepHandler = deployedWorker(
+  process.env,
+  (env, ports) => withClusterApis(ports, cloudProviders(env)),
+  { readsQuota: true },
+);

@@ -1,5 +1,8 @@
 import { deployedWorker } from "../aws/worker.ts";
 import type { StepHandler } from "../engine/worker.ts";
+import { withClusterApis } from "./clusters.ts";
 import { sshProviders } from "./ssh-providers.ts";
 
-export const handler: StepHandler = deployedWorker(process.env, sshProviders);
+export const handler: StepHandler = deployedWorker(process.env, (env, ports) =>
+  withClusterApis(ports, sshProviders(env, ports)),
+);

@@ -15,6 +15,7 @@ import { takeOverRollouts } from "../../lambdas/engine/rollouts/launch.ts";
 import { createStore } from "../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
+import { withClusterApis } from "../../lambdas/handlers/clusters.ts";
 import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
 import { DEFAULT_CREDENTIAL, VENDORS } from "../../schemas/kinds/vendors.ts";
 import { closeNow, listenOnLoopback } from "../listen.ts";
@@ -86,7 +87,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     },
   });
   // There are no simulated hosts, and a sandbox must not touch real ones.
-  const worker = workerHandler(ports, { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env, ports)) });
+  const providers = { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env, ports)) };
+  const worker = workerHandler(ports, withClusterApis(ports, providers));
 
   const resumeAbandonedWork = async (): Promise<void> => {
     for await (const listed of readableResources(ports)) {

@@ -21,6 +21,9 @@ export const LIMITS = {
   problems: 100,
   /** The most that Secrets Manager holds in one value. */
   secretBytes: 65_536,
+  /** Of one manifest file, or one rendered chart. */
+  manifestBytes: 16 * 1024 * 1024,
+  addOnObjects: 1000,
   /** The most that S3 takes in one request. */
   uploadBytes: 5 * 1024 ** 3,
 } as const;

@@ -23,6 +23,7 @@ import {
 } from "./bodies.ts";
 import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "./control.ts";
 import { hostKeyChangeSchema } from "./host-keys.ts";
+import { LIMITS } from "./limits.ts";
 import {
   applyQuery,
   credential,
@@ -280,6 +281,11 @@ export const ROUTES = {
   requestUpload: route("POST", "/v1/uploads", "operator", {
     summary: "Get a short-lived URL to upload a file to, unless the service has the file already.",
     body: uploadRequestSchema,
+    ...returns(uploadGrantSchema),
+  }),
+  requestManifestUpload: route("POST", "/v1/manifests", "planner", {
+    summary: "Get a short-lived URL to upload an add-on's objects to, which even a preview needs.",
+    body: uploadRequestSchema.extend({ size: z.int().min(0).max(LIMITS.manifestBytes) }),
     ...returns(uploadGrantSchema),
   }),
 

@@ -76,6 +76,8 @@ export interface KindDefinition<Spec = unknown> {
   links?(spec: Spec): string[];
   /** The links that work only once this resource exists. Whatever depends on one of them also waits for this. */
   serves?(spec: Spec): string[];
+  /** It has a Kubernetes API, and so health, add-ons and access. */
+  isCluster?: boolean;
   /** Why it will never have one. The message follows the resource's name. */
   whyNoKubeconfig?(spec: Spec): { message: string; remedy: string } | undefined;
   /** Fields that only steer Slipway's own work, so that changing one gives the provider nothing to do. */

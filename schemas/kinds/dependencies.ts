@@ -10,6 +10,8 @@ export const relationsSchema = z.object({
   links: z.array(z.string()),
   /** Whoever needs one of these needs this resource too. */
   serves: z.array(z.string()),
+  /** The cluster that it is in, and that takes it along when it is deleted. */
+  within: z.string().optional(),
 });
 export type Relations = z.infer<typeof relationsSchema>;
 

@@ -1,3 +1,4 @@
+import type { UploadGrant, UploadRequest } from "../../../schemas/api/bodies.ts";
 import type { CredentialRef } from "../../../schemas/kinds/vendors.ts";
 import { InvalidInputError, NotFoundError } from "../../engine/errors.ts";
 import type { Ports } from "../../engine/ports.ts";
@@ -24,10 +25,13 @@ export const inputHandlers = {
     setCredential(ports, providers, credential, body.value.trim()),
   deleteCredential: ({ ports }, credential) => remove(ports, vaultName.credential(credential), "credential"),
 
-  async requestUpload({ ports: { uploads } }, { body }) {
-    return (await uploads.has(body.sha256)) ? {} : { target: await uploads.grant(body) };
-  },
+  requestUpload: ({ ports }, { body }) => grantUpload(ports, body),
+  requestManifestUpload: ({ ports }, { body }) => grantUpload(ports, body),
 } satisfies Partial<Handlers>;
+
+async function grantUpload({ uploads }: Ports, request: UploadRequest): Promise<UploadGrant> {
+  return (await uploads.has(request.sha256)) ? {} : { target: await uploads.grant(request) };
+}
 
 function secretPath(name: string): string {
   if (!name.startsWith(INLINE_PREFIX)) return vaultName.secret(name);

@@ -1,3 +1,5 @@
+import { parse } from "yaml";
+import * as z from "zod";
 import { toYaml } from "../../../schemas/values/yaml-text.ts";
 
 export interface KubeconfigParts {
@@ -20,4 +22,31 @@ export function renderKubeconfig({ names, server, certificateAuthority, user }: 
     "current-context": names.cluster,
   };
   return toYaml(kubeconfig);
+}
+
+const kubeconfigSchema = z.object({
+  clusters: z.tuple([
+    z.object({ name: z.string(), cluster: z.object({ server: z.string(), "certificate-authority-data": z.string() }) }),
+  ]),
+  users: z.tuple([
+    z.object({
+      name: z.string(),
+      user: z.union([
+        z.object({ token: z.string() }),
+        z.object({ "client-certificate-data": z.string(), "client-key-data": z.string() }),
+      ]),
+    }),
+  ]),
+});
+
+/** The inverse of `renderKubeconfig`. */
+export function parseKubeconfig(text: string): KubeconfigParts {
+  const { clusters, users } = kubeconfigSchema.parse(parse(text, { prettyErrors: false }));
+  const [{ name, cluster }] = clusters;
+  return {
+    names: { cluster: name, user: users[0].name },
+    server: cluster.server,
+    certificateAuthority: cluster["certificate-authority-data"],
+    user: users[0].user,
+  };
 }

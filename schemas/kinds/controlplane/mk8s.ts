@@ -69,6 +69,7 @@ export const mk8sCluster = controlPlaneKind("mk8s", specSchema, {
     const location = spec.addOns?.byok?.location;
     return location === undefined ? [] : [refOfLink("location", location) ?? ""];
   },
+  isCluster: true,
   whyNoKubeconfig: ({ kubeconfigServiceAccount }) =>
     kubeconfigServiceAccount
       ? undefined

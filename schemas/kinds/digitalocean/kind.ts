@@ -34,6 +34,7 @@ export const digitalOceanCluster = {
   shortName: "doks",
   title: "DigitalOcean cluster",
   worker: "cloud",
+  isCluster: true,
   vendor: DIGITALOCEAN,
   spec: specSchema,
   starter,

@@ -39,6 +39,7 @@ export const k0sCluster = {
   shortName: "k0s",
   title: "k0s cluster",
   worker: "ssh",
+  isCluster: true,
   spec: specSchema,
   specFrom: "A k0sctl file to take the spec from, relative to this file.",
   starter,
