@@ -2,8 +2,10 @@ import * as z from "zod";
 import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import type { Ports } from "../../engine/ports.ts";
 import type { Observation, ObserveContext, Provider, ProviderPlan, Task } from "../../engine/provider.ts";
+import type { OwnEntrance } from "../../vendors/kubernetes/entrance.ts";
 import { actor } from "./act/actor.ts";
 import { hostActContext, hostContext } from "./context.ts";
+import { enterCluster } from "./entrance.ts";
 import type { Input } from "./input.ts";
 import { type ClusterTarget, type Memo, memoSchema, restoreSchema } from "./memo.ts";
 import { type Facts, observe } from "./observe.ts";
@@ -19,7 +21,10 @@ type Planner = (target: ClusterTarget, spec: K0sSpec, facts: Facts, now: number)
 
 const backupRequestSchema = z.object({ requestedAt: z.number() });
 
-export function k0sProvider(ports: Ports, releases: ReleaseSettings): Provider<K0sSpec, Memo, Facts, Input> {
+export function k0sProvider(
+  ports: Ports,
+  releases: ReleaseSettings,
+): Provider<K0sSpec, Memo, Facts, Input> & OwnEntrance {
   const observeOne = (target: ClusterTarget, context: ObserveContext, trial?: KeyTrial): Promise<Observation<Facts>> =>
     observe(target, hostContext(ports, target.name, context, trial), releases);
 
@@ -40,6 +45,8 @@ export function k0sProvider(ports: Ports, releases: ReleaseSettings): Provider<K
 
   return {
     memoSchema,
+    enter: ({ name, mark, memo }, context) =>
+      enterCluster(hostContext(ports, name, context), mark, memoSchema.optional().parse(memo)),
     ...plannedBy((target, spec, facts, now) => planApply(target, spec, facts, releases, now)),
     tasks: {
       backup: {

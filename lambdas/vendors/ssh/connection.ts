@@ -104,7 +104,14 @@ export class Connection {
     this.client.end();
   }
 
+  /** As a bastion. */
   tunnelTo(address: string, port: number): Promise<ClientChannel> {
+    return this.forward(address, port).catch((error: unknown) => {
+      throw new Error(`the bastion ${this.id} could not forward to it (${messageOf(error).trim()})`);
+    });
+  }
+
+  forward(address: string, port: number): Promise<ClientChannel> {
     return new Promise<ClientChannel>((resolve, reject) => {
       let isLate = false;
       // A bastion waits minutes for a host that drops packets.
@@ -118,8 +125,6 @@ export class Connection {
         else if (isLate) channel.close();
         else resolve(channel);
       });
-    }).catch((error: unknown) => {
-      throw new Error(`the bastion ${this.id} could not forward to it (${messageOf(error).trim()})`);
     });
   }
 
