@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { Agent, type RequestOptions, request } from "node:https";
-import type { Duplex } from "node:stream";
+import { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
 import * as z from "zod";
 import { parseJson } from "../../../schemas/values/json.ts";
@@ -30,8 +30,8 @@ export interface Call {
 /** A write may have to pass admission webhooks, each of which has up to 30 seconds. */
 const SECONDS = { read: 10, write: 60 };
 const PAGE_SIZE = 500;
-/** sshd's and Lambda's limits are far off at this, and a small control plane is not flooded. */
-const MOST_CONNECTIONS = 6;
+/** A small control plane is not flooded at this. A tunnel may take up one of sshd's few sessions for each. */
+const MOST_CONNECTIONS = { direct: 6, tunnelled: 4 };
 
 /** One cluster's API. The server's certificate is always checked against the cluster's own authority. */
 export class Kubernetes {
@@ -45,7 +45,7 @@ export class Kubernetes {
     const pem = (base64: string): Buffer => Buffer.from(base64, "base64");
     const options = {
       keepAlive: true,
-      maxSockets: MOST_CONNECTIONS,
+      maxSockets: tunnel ? MOST_CONNECTIONS.tunnelled : MOST_CONNECTIONS.direct,
       rejectUnauthorized: true,
       ca: pem(certificateAuthority),
       ...(!("token" in user) && { cert: pem(user["client-certificate-data"]), key: pem(user["client-key-data"]) }),
@@ -149,10 +149,24 @@ class TunnelAgent extends Agent {
     super(options);
   }
 
-  override createConnection(options: RequestOptions, done?: (error: Error | null, stream: Duplex) => void): undefined {
-    this.tunnel
-      .open()
-      .then((socket) => done?.(null, super.createConnection({ ...options, socket } as RequestOptions) as Duplex))
-      .catch((error: Error) => done?.(error, undefined as never));
+  /** The agent counts a socket towards its limit only once it has it, so this one exists before its tunnel is open. */
+  override createConnection(options: RequestOptions): Duplex {
+    const opening = this.tunnel.open();
+    const withTunnel = (use: (tunnel: Duplex) => unknown): void => void opening.then(use, () => undefined);
+    const socket = new Duplex({
+      read: () => withTunnel((tunnel) => tunnel.resume()),
+      write: (chunk, _encoding, done) => withTunnel((tunnel) => tunnel.write(chunk, () => done())),
+      destroy(error, done) {
+        withTunnel((tunnel) => tunnel.removeAllListeners("data").resume().destroy());
+        done(error);
+      },
+    });
+    const fail = (error: Error): void => void socket.destroy(error);
+    opening.then((tunnel) => {
+      const end = (): boolean => socket.push(null);
+      tunnel.on("data", (chunk) => socket.push(chunk) || tunnel.pause());
+      tunnel.on("end", end).on("error", fail).on("close", end);
+    }, fail);
+    return super.createConnection({ ...options, socket } as RequestOptions) as Duplex;
   }
 }
