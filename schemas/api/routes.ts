@@ -285,7 +285,7 @@ export const ROUTES = {
   }),
   requestManifestUpload: route("POST", "/v1/manifests", "planner", {
     summary: "Get a short-lived URL to upload an add-on's objects to, which even a preview needs.",
-    body: uploadRequestSchema.extend({ size: z.int().min(0).max(LIMITS.manifestBytes) }),
+    body: uploadRequestSchema.safeExtend({ size: z.int().min(0).max(LIMITS.manifestBytes) }),
     ...returns(uploadGrantSchema),
   }),
 
