@@ -54,6 +54,11 @@ export default defineConfig(({ mode }) => ({
           reporters,
           // They build in clones of their own.
           ...(mode === "package" && { globalSetup: [] }),
+          // They take turns on one real control plane.
+          ...(mode === "kubernetes" && {
+            globalSetup: [shared.globalSetup, "test/support/kubernetes/setup.ts"],
+            maxWorkers: 1,
+          }),
           // The chaos test replaces Node's timers.
           ...(mode === "stress" && { isolate: true }),
           include: [mode === "providers" ? "test/**/*.slow.test.ts" : `test/${mode}/**/*.test.ts`],

@@ -1,8 +1,9 @@
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { listenOnLoopback } from "../listen.ts";
+import { closeNow, listenOnLoopback } from "../listen.ts";
 import { type FailureRule, type Intercept, PlannedFailures } from "./faults.ts";
 import { createApp, type LoggedRequest, type SimulatedApi, type SimulatedRoute } from "./http.ts";
+import type { ClusterApis } from "./kubernetes/index.ts";
 
 /** The log of a simulator that runs for long must not grow for ever. */
 const LONG_RUNNING_LOG_LENGTH = 200;
@@ -10,6 +11,8 @@ const LONG_RUNNING_LOG_LENGTH = 200;
 export interface Server {
   /** The origin, without a path. */
   readonly url: string;
+  /** The APIs of the vendor's clusters. */
+  readonly kubernetes: ClusterApis;
   /** Oldest first. A test may empty it. */
   readonly requests: LoggedRequest[];
   /** Every attempt to change something or mint credentials. `committed` tells which of them took effect. */
@@ -31,7 +34,7 @@ export interface VendorSandbox {
 /** Serves an API on loopback. Extend the result in place: `intercept` is read from this very object. */
 export async function serve<Route extends SimulatedRoute>(
   api: SimulatedApi<Route>,
-  { isLongRunning }: { isLongRunning: boolean },
+  { kubernetes, isLongRunning }: { kubernetes: ClusterApis; isLongRunning: boolean },
 ): Promise<Server> {
   const failures = new PlannedFailures();
   const requests: LoggedRequest[] = [];
@@ -46,16 +49,15 @@ export async function serve<Route extends SimulatedRoute>(
 
   // The simulator shares its process with the code under test, whose Request and Response must stay Node's own.
   const listener = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  await kubernetes.start();
   const server: Server = {
+    kubernetes,
     url: await listenOnLoopback(listener),
     requests,
     writes: () => requests.filter((request) => request.isWrite),
     failNext: (rule) => failures.add(rule),
-    stop: () =>
-      new Promise((resolve) => {
-        listener.close(() => resolve());
-        listener.closeAllConnections();
-      }),
+    // Stopping twice is harmless.
+    stop: async () => void (await Promise.allSettled([closeNow(listener), kubernetes.stop()])),
   };
   return server;
 }

@@ -20,7 +20,7 @@ const OUTAGE = 25 * MINUTE;
 
 /**
  * Kills the service before, and then after, each of its writes in turn: to the table, the documents, the secret store,
- * a provider or a host. Each time a new service starts on what was stored, and only the sweep may finish the work.
+ * a provider, a cluster or a host. Each time a new service starts on what was stored, and only the sweep may finish the work.
  * A cut after an outside write is also resumed at once, as an embedded service would. Returns the writes that
  * an uncut run makes.
  */
@@ -30,7 +30,7 @@ export async function cutAtEveryWrite<Arranged>(scenario: Scenario<Arranged>): P
     const { blownAt: cut, moments } = await runWithCut(scenario, position, afterOutage);
     if (cut === undefined) return moments;
     // Only outside writes have effects that are still under way a moment later.
-    if (/^after (provider|host)/.test(cut))
+    if (/^after (provider|cluster|host)/.test(cut))
       await runWithCut(scenario, position, ({ runtime }) => runtime.resumeAbandonedWork());
   }
 }
@@ -135,6 +135,8 @@ export const HOST_WRITE = /\bflock\b|\btoken (create|invalidate)\b/;
 function wireOutside({ digitalOcean, controlPlane, hosts }: World, fuse: Fuse | undefined) {
   const verdict = (moment: string, isWrite: boolean) => (!fuse || fuse.passes(moment, isWrite) ? undefined : "drop");
   for (const provider of [digitalOcean, controlPlane]) {
+    provider.kubernetes.intercept = ({ method, path, isWrite }, when) =>
+      verdict(`${when} cluster ${method} ${path}`, isWrite);
     provider.intercept = ({ method, path, isWrite }, when) => verdict(`${when} provider ${method} ${path}`, isWrite);
   }
   for (const host of hosts) {

@@ -1,8 +1,10 @@
 import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
+import { ClusterApis } from "../kubernetes/index.ts";
 import { ApiRefusal, type SimulatedReply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
 import { errorBody } from "./errors.ts";
+import { kubernetesHost } from "./kubernetes.ts";
 import {
   CPLN_ORG,
   CPLN_TOKEN,
@@ -24,6 +26,7 @@ type Grant = Pick<CplnWorld, "denied"> & { org: string };
 export class CplnCloud {
   readonly late = new LateRequests(() => this.settings.now());
   readonly settings: CplnSimulatorSettings;
+  readonly kubernetes: ClusterApis;
   private readonly store: StateStore<CplnState>;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
   readonly grants = new Map<string, Grant>();
@@ -31,6 +34,7 @@ export class CplnCloud {
   constructor(options: CplnSimulatorOptions) {
     this.settings = settingsFrom(options);
     this.store = new StateStore("Control Plane", options.stateFile, emptyState());
+    this.kubernetes = new ClusterApis(kubernetesHost(this.store.state, this.settings.now), options.stateFile);
     for (const token of options.tokens ?? [{ token: CPLN_TOKEN }]) this.addToken(token);
   }
 
@@ -39,7 +43,14 @@ export class CplnCloud {
     this.late.landDue();
     const { state } = this.store;
     const now = this.settings.now();
-    const world = { state, org: openOrg(state, org, now), settings: this.settings, now, denied: [] };
+    const world = {
+      state,
+      org: openOrg(state, org, now),
+      settings: this.settings,
+      kubernetes: this.kubernetes,
+      now,
+      denied: [],
+    };
     catchUp(world);
     const result = visitor(world);
     this.store.saveIfChanged();

@@ -29,7 +29,7 @@ export async function startControlPlaneSimulator(options: CplnSimulatorOptions =
       errorBody,
       late: cloud.late,
     },
-    { isLongRunning: options.stateFile !== undefined },
+    { kubernetes: cloud.kubernetes, isLongRunning: options.stateFile !== undefined },
   );
   return Object.assign(server, createControls(cloud));
 }

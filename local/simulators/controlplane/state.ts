@@ -1,3 +1,4 @@
+import type { ClusterApis } from "../kubernetes/index.ts";
 import { ApiRefusal } from "../reply.ts";
 import type { CplnPermission, CplnSimulatorSettings, TokenOptions } from "./options.ts";
 import type { ObjectKind, WireObject } from "./wire.ts";
@@ -37,6 +38,7 @@ export interface CplnWorld {
   state: CplnState;
   org: Org;
   settings: CplnSimulatorSettings;
+  kubernetes: ClusterApis;
   now: number;
   denied: NonNullable<TokenOptions["denied"]>;
 }

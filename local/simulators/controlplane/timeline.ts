@@ -12,7 +12,7 @@ export function catchUp(world: CplnWorld): void {
       holdLinks(world, cluster.object, cluster.goneAt);
       forget(world, cluster);
     } else if (isReady(world, cluster)) {
-      const status = clusterStatus(org.name, cluster.object);
+      const status = clusterStatus(world, cluster.object);
       if (isDeepStrictEqual(status, cluster.object.status)) continue;
       cluster.object.status = status;
       if (settings.quirks.statusRaisesVersion) raiseVersion(cluster.object, now);
@@ -35,7 +35,7 @@ export function providerOf(cluster: unknown): { key: string; fields: Fields } {
 }
 
 /** The status of a cluster that is ready. */
-function clusterStatus(org: string, cluster: WireObject): Fields {
+function clusterStatus({ org: { name: org }, kubernetes }: CplnWorld, cluster: WireObject): Fields {
   const url = (service: string) => `https://${service}-${cluster.alias}.mk8s.sandbox.invalid`;
   const trustPolicy = (account: string) => ({
     Version: "2012-10-17",
@@ -66,7 +66,7 @@ function clusterStatus(org: string, cluster: WireObject): Fields {
   };
   const { location } = providerOf(cluster).fields;
   return {
-    serverUrl: url("api"),
+    serverUrl: kubernetes.endpointOf(cluster.id),
     oidcProviderUrl: url("oidc"),
     homeLocation: HOME_LOCATIONS.find((home) => home === location) ?? "aws-us-east-2",
     addOns: Object.fromEntries(Object.entries(outputs).filter(([key]) => valueAt(cluster, `spec.addOns.${key}`))),

@@ -1,9 +1,11 @@
 import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
+import { ClusterApis } from "../kubernetes/index.ts";
 import { ApiRefusal, type SimulatedReply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
 import { type Caller, openAccount, openTeam, requireScope, SlidingWindows } from "./accounts.ts";
 import { errorBody } from "./errors.ts";
+import { kubernetesHost } from "./kubernetes.ts";
 import {
   type AccountOptions,
   type DoSettings,
@@ -19,6 +21,7 @@ import { catchUp } from "./timeline.ts";
 export class DoCloud {
   readonly late = new LateRequests(() => this.settings.now());
   readonly settings: DoSettings;
+  readonly kubernetes: ClusterApis;
   private readonly store: StateStore<DoState>;
   private readonly rateLimiter: SlidingWindows;
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
@@ -27,6 +30,10 @@ export class DoCloud {
   constructor(options: DoSimulatorOptions) {
     this.settings = settingsFrom(options);
     this.store = new StateStore("DigitalOcean", options.stateFile, emptyState());
+    this.kubernetes = new ClusterApis(
+      kubernetesHost(() => this.present()),
+      options.stateFile,
+    );
     this.rateLimiter = new SlidingWindows(this.settings.rateLimit);
     for (const account of options.accounts ?? [{ token: SIMULATOR_TOKEN }]) this.addToken(account);
   }
@@ -34,11 +41,15 @@ export class DoCloud {
   /** Runs `visitor` on the world as of now, and saves whatever has changed. */
   visit<T>(visitor: (world: DoWorld) => T): T {
     this.late.landDue();
-    const world = { state: this.store.state, settings: this.settings, now: this.settings.now() };
+    const world = this.present();
     catchUp(world);
     const result = visitor(world);
     this.store.saveIfChanged();
     return result;
+  }
+
+  private present(): DoWorld {
+    return { state: this.store.state, settings: this.settings, kubernetes: this.kubernetes, now: this.settings.now() };
   }
 
   addToken(account: AccountOptions): void {

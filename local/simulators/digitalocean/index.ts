@@ -40,7 +40,7 @@ export async function startDigitalOceanSimulator(options: DoSimulatorOptions = {
       errorBody,
       late: cloud.late,
     },
-    { isLongRunning: options.stateFile !== undefined },
+    { kubernetes: cloud.kubernetes, isLongRunning: options.stateFile !== undefined },
   );
   return Object.assign(server, createControls(cloud));
 }

@@ -1,3 +1,4 @@
+import type { ClusterApis } from "../kubernetes/index.ts";
 import { INITIAL_VERSIONS } from "./catalog.ts";
 import type { DoSettings } from "./options.ts";
 import type { ClusterNetwork, ClusterSettings, ClusterStatus, PoolSettings, WireAddOn, WireCluster } from "./wire.ts";
@@ -102,6 +103,7 @@ export interface DoState {
 export interface DoWorld {
   state: DoState;
   settings: DoSettings;
+  kubernetes: ClusterApis;
   now: number;
 }
 

@@ -43,7 +43,7 @@ function catchUpVpc(world: DoWorld, team: Team, vpc: VpcRecord): void {
   vpc.leaving = [...(vpc.leaving ?? []), ...justGone].filter(({ until }) => !isDue(world, until));
 }
 
-function catchUpCluster(world: DoWorld, cluster: ClusterRecord): void {
+export function catchUpCluster(world: DoWorld, cluster: ClusterRecord): void {
   cluster.staleViews = cluster.staleViews.filter(({ until }) => !isDue(world, until));
   cluster.pools = cluster.pools.filter((pool) => !isDue(world, pool.goneAt));
   for (const pool of cluster.pools) pool.nodes = pool.nodes.filter((node) => !isDue(world, node.removal?.goneAt));

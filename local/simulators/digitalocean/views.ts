@@ -3,11 +3,6 @@ import type { ClusterRecord, DoWorld, NodeRecord, PoolRecord } from "./state.ts"
 import { stayingNodes } from "./timeline.ts";
 import { type ClusterStatus, timestamp, type WireCluster, type WireNode, type WireNodePool } from "./wire.ts";
 
-/** Under a reserved name, so that nothing simulated can lead a client to a real host. */
-export function endpointOf(cluster: ClusterRecord): string {
-  return `https://${cluster.id}.k8s.sandbox.invalid`;
-}
-
 export function statusOf({ now }: DoWorld, cluster: ClusterRecord): ClusterStatus {
   if (cluster.goneAt !== undefined) return { state: "deleting" };
   if (cluster.forcedStatus && cluster.forcedStatus.from <= now) return cluster.forcedStatus.status;
@@ -26,7 +21,7 @@ export function describeCluster(world: DoWorld, cluster: ClusterRecord): WireClu
     ...cluster.network,
     ...describeAddOns(world.settings.quirks, cluster),
     tags: [...cluster.settings.tags, ...systemTags(cluster)],
-    endpoint: isProvisioned ? endpointOf(cluster) : "",
+    endpoint: isProvisioned ? world.kubernetes.endpointOf(cluster.id) : "",
     ipv4: isProvisioned && !cluster.settings.ha ? documentationAddress(cluster) : "",
     node_pools: cluster.pools.map((pool) => describePool(world, cluster, pool)),
     registry_enabled: cluster.registries.length > 0,

@@ -74,7 +74,7 @@ describe("the simulated Control Plane", () => {
     const url = expect.stringMatching(/\.sandbox\.invalid$/);
     expect((await send("GET", "mk8s/demo")).body).toMatchObject({
       version,
-      status: { serverUrl: url, addOns: { headlamp: { url } } },
+      status: { serverUrl: expect.stringMatching(/^https:\/\/127\.0\.0\.1:/), addOns: { headlamp: { url } } },
     });
     expect((await send("POST", "mk8s/demo/-join", { nodePoolName: "web" })).body.script).toMatch(/^#!/);
     expect(await statusOf("POST", "mk8s/demo/-cloudinit", { nodePoolName: "other" })).toBe(400);

@@ -18,7 +18,7 @@ describe("creating a cluster", () => {
     expect(nodeStates(cluster)).toEqual(["running", "running"]);
     expect(cluster).toMatchObject({
       status: { state: "running" },
-      endpoint: `https://${cluster.id}.k8s.sandbox.invalid`,
+      endpoint: expect.stringMatching(`^https://127.0.0.1:\\d+/clusters/${cluster.id}$`),
       ha: false,
       maintenance_policy: { day: "any", start_time: "00:00", duration: "4h0m0s" },
       tags: ["Team", "k8s", `k8s:${cluster.id}`],

@@ -21,6 +21,7 @@ export interface RealServer {
   kubeconfig: string;
   /** A JSON event on each line, for every request but those of Kubernetes' own components. */
   auditLog: string;
+  etcd: string;
 }
 
 const PATIENCE = 180_000;
@@ -124,7 +125,15 @@ export async function startRealKubernetes(): Promise<RealServer & { stop(): Prom
       "service-account-private-key-file": signingKey,
     });
     await until(() => read(access, "/api/v1/namespaces/default/serviceaccounts/default"));
-    return { server, certificateAuthority, token, kubeconfig: kubeconfigOf("admin", token), auditLog, stop };
+    return {
+      server,
+      certificateAuthority,
+      token,
+      kubeconfig: kubeconfigOf("admin", token),
+      auditLog,
+      etcd: `http://127.0.0.1:${etcd}`,
+      stop,
+    };
   } catch (error) {
     await stop();
     throw error;

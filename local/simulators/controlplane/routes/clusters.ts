@@ -20,9 +20,7 @@ export const clusterRoutes: CplnRoute[] = [
   }),
   route("GET", "/mk8s/:name/-cacerts", (call) => {
     const cluster = viewed(call, "mk8s");
-    const content = Buffer.from(`simulated ${cluster.object.id}`).toString("base64");
-    const certificate = `-----BEGIN CERTIFICATE-----\n${content}\n-----END CERTIFICATE-----\n`;
-    return ok({ cacerts: isReady(call, cluster) ? certificate : "" });
+    return ok({ cacerts: isReady(call, cluster) ? call.kubernetes.authorityOf(cluster.object.id) : "" });
   }),
   route("POST", "/mk8s/:name/-join", (call) => joinScript(call, (command) => `#!/bin/bash\n${command}\n`)),
   route("POST", "/mk8s/:name/-cloudinit", (call) =>

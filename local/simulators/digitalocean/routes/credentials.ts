@@ -1,14 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { stringify } from "yaml";
 import * as z from "zod";
+import { MASTERS } from "../../kubernetes/api/rbac.ts";
 import { ok, type SimulatedReply } from "../../reply.ts";
 import { parse } from "../requests.ts";
 import type { ClusterRecord } from "../state.ts";
-import { endpointOf } from "../views.ts";
 import { timestamp } from "../wire.ts";
 import { CLUSTER, type DoCall, type DoRoute, findCluster } from "./route.ts";
 
 const SEVEN_DAYS_IN_SECONDS = 7 * 24 * 3600;
+const ACCOUNT_OWNER = { name: "user@sandbox.invalid", groups: [MASTERS] };
 const scopes = ["kubernetes:access_cluster"];
 
 const credentialsQuery = z.object({
@@ -23,14 +24,13 @@ export const credentialRoutes: DoRoute[] = [
 
 function credentials(call: DoCall): SimulatedReply {
   const cluster = findCluster(call);
-  const lifetime = parse(credentialsQuery, call.query).expiry_seconds || SEVEN_DAYS_IN_SECONDS;
   return ok({
-    server: endpointOf(cluster),
-    certificate_authority_data: certificateAuthorityOf(cluster),
+    server: call.kubernetes.endpointOf(cluster.id),
+    certificate_authority_data: certificateAuthorityOf(call, cluster),
     client_certificate_data: null,
     client_key_data: null,
-    token: mintToken(call),
-    expires_at: timestamp(call.now + lifetime * 1000),
+    token: mintToken(call, cluster),
+    expires_at: timestamp(expiryOf(call)),
   });
 }
 
@@ -43,21 +43,33 @@ function kubeconfig(call: DoCall): SimulatedReply {
     apiVersion: "v1",
     kind: "Config",
     clusters: [
-      { name, cluster: { "certificate-authority-data": certificateAuthorityOf(cluster), server: endpointOf(cluster) } },
+      {
+        name,
+        cluster: {
+          "certificate-authority-data": certificateAuthorityOf(call, cluster),
+          server: call.kubernetes.endpointOf(cluster.id),
+        },
+      },
     ],
     contexts: [{ name, context: { cluster: name, user: userName } }],
     "current-context": name,
     preferences: {},
-    users: [{ name: userName, user: type === "token" ? { token: mintToken(call) } : doctlLogin(cluster) }],
+    users: [{ name: userName, user: type === "token" ? { token: mintToken(call, cluster) } : doctlLogin(cluster) }],
   };
   return { status: 200, body: stringify(config, { lineWidth: 0 }), headers: { "content-type": "application/yaml" } };
 }
 
 /** Every call mints a token of its own, and no Kubernetes endpoint revokes one. */
-function mintToken({ state }: DoCall): string {
+function mintToken(call: DoCall, { id }: ClusterRecord): string {
   const token = `dop_v1_simulated${randomBytes(24).toString("hex")}`;
-  state.mintedTokens.push(token);
+  call.state.mintedTokens.push(token);
+  call.kubernetes.cluster(id).state.tokens[token] = { user: ACCOUNT_OWNER, expiresAt: expiryOf(call) };
+  call.kubernetes.save();
   return token;
+}
+
+function expiryOf({ now, query }: DoCall): number {
+  return now + (parse(credentialsQuery, query).expiry_seconds || SEVEN_DAYS_IN_SECONDS) * 1000;
 }
 
 function doctlLogin(cluster: ClusterRecord): object {
@@ -65,6 +77,6 @@ function doctlLogin(cluster: ClusterRecord): object {
   return { exec: { apiVersion: "client.authentication.k8s.io/v1beta1", command: "doctl", args } };
 }
 
-function certificateAuthorityOf(cluster: ClusterRecord): string {
-  return Buffer.from(`Simulated certificate authority of ${cluster.id}`).toString("base64");
+function certificateAuthorityOf({ kubernetes }: DoCall, cluster: ClusterRecord): string {
+  return Buffer.from(kubernetes.authorityOf(cluster.id)).toString("base64");
 }
