@@ -1,3 +1,4 @@
+import { X509Certificate } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { Agent, type RequestOptions, request } from "node:https";
 import { Duplex } from "node:stream";
@@ -36,6 +37,7 @@ const MOST_CONNECTIONS = { direct: 6, tunnelled: 4 };
 /** One cluster's API. The server's certificate is always checked against the cluster's own authority. */
 export class Kubernetes {
   readonly #agent: Agent;
+  #authority: X509Certificate | undefined;
 
   constructor(
     readonly access: ApiAccess,
@@ -117,6 +119,8 @@ export class Kubernetes {
     };
     const signal = AbortSignal.timeout(seconds * SECOND);
     try {
+      // Throws if it is no certificate. No server could be verified then, so none is dialled.
+      this.#authority ??= new X509Certificate(Buffer.from(this.access.certificateAuthority, "base64"));
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
         request(url, { method, headers, agent: this.#agent, signal }, resolve).on("error", reject).end(payload);
         // A request that is still waiting for a socket does not report that it was aborted.
