@@ -75,7 +75,7 @@ export function deleteResources(
   const leaving = new Set(refs.map(formatRef));
   const requests = refs.map((ref): DeleteRequest => {
     const users = graph.dependentsOf(formatRef(ref)).filter((other) => leaving.has(other));
-    return { type: "delete", ...ref, with: users, orphan, selector };
+    return { type: "delete", ...ref, with: users, after: users, orphan, selector };
   });
   const question = { type: orphan ? "orphan" : "delete", refs } as const;
   return makeChanges(client, requests, { ...options, allowDestructive: true, question });

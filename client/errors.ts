@@ -20,6 +20,7 @@ export type ClientErrorCode =
   | "ServiceUnreachable"
   | "UnexpectedReply"
   | "UnknownKind"
+  | "UnusableChart"
   | "UploadFailed"
   | "VersionCannotGoBack"
   | "WholeSetPruned";

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createReadStream } from "node:fs";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
+import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { UploadGrant, UploadRequest } from "../schemas/api/bodies.ts";
 import { ClientError, toFailure } from "./errors.ts";
@@ -32,15 +33,23 @@ export class Uploader {
     });
     if (!target) return;
     this.client.io.notify({ type: "uploading", upload });
-    await put(upload, target).catch((error: unknown) => {
-      const message = `${upload.path} could not be uploaded: ${toFailure(error).message}.`;
-      throw new ClientError("UploadFailed", message, "Check that the file is not being changed, and try again.");
-    });
+    await putUpload(upload, target);
   }
 }
 
+type UploadTarget = NonNullable<UploadGrant["target"]>;
+
+/** Sends `content`, or else the file at the upload's path. */
+export async function putUpload(upload: FileUpload, target: UploadTarget, content?: Buffer): Promise<void> {
+  const body = content ? Readable.from([content]) : createReadStream(upload.path);
+  await put(body, upload.size, target).catch((error: unknown) => {
+    const message = `${upload.path} could not be uploaded: ${toFailure(error).message}.`;
+    throw new ClientError("UploadFailed", message, "Check that the file is not being changed, and try again.");
+  });
+}
+
 /** The URL is presigned. `fetch` is no use here, as it may hold a copy of the whole body. */
-async function put({ path, size }: FileUpload, target: NonNullable<UploadGrant["target"]>): Promise<void> {
+async function put(body: Readable, size: number, target: UploadTarget): Promise<void> {
   const client = target.url.startsWith("https:") ? https : http;
   const headers = { ...target.headers, "content-length": size };
   const request = client.request(target.url, { method: "PUT", headers, timeout: STALL_MS });
@@ -50,5 +59,5 @@ async function put({ path, size }: FileUpload, target: NonNullable<UploadGrant["
     const { statusCode = 0 } = response.resume();
     if (statusCode >= 300) throw new Error(`the store answered with HTTP ${statusCode}`);
   };
-  await Promise.all([accepted(), pipeline(createReadStream(path), request)]);
+  await Promise.all([accepted(), pipeline(body, request)]);
 }

@@ -1,3 +1,4 @@
+import { renderingsOf } from "../../client/addons/prepare.ts";
 import { plan } from "../../client/apply.ts";
 import { hasErrorCode, toFailure } from "../../client/errors.ts";
 import { actionsIn } from "../../client/previews.ts";
@@ -65,11 +66,17 @@ async function planFiles(context: CommandContext, flags: PlanFlags): Promise<Pla
   const connected = await connect(context, { announce: true });
   const { service, terminal } = connected;
   const { prunes, kept } = await planPruning(connected, specs, flags);
-  const results = await plan(connected, await prepareResources(connected, specs, flags), { ...flags, claim, prunes });
+  const prepared = await prepareResources(connected, specs, flags);
+  const results = await plan(connected, prepared, { ...flags, claim, prunes });
 
   if (out !== undefined && results.every(hasSucceeded)) {
     const inputs = { files, set, prune, claim, serviceKey };
-    await writePlanFile(out, { service: service.id, inputs, resources: results.map(toPlanEntry) });
+    await writePlanFile(out, {
+      service: service.id,
+      inputs,
+      resources: results.map(toPlanEntry),
+      renderings: renderingsOf(prepared),
+    });
     terminal.say(`To apply exactly this: ${hint(`apply --plan ${shellWord(out)}`)}`);
   }
   return { service, set, results, kept };

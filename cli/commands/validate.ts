@@ -1,6 +1,9 @@
+import { AddOnFiles } from "../../client/addons/files.ts";
 import { refString } from "../../client/refs.ts";
+import { Diagnostics, inReadingOrder } from "../../schemas/formats/diagnostics.ts";
 import { hideSecrets } from "../../schemas/kinds/resource.ts";
 import type { CommandSpec } from "../command.ts";
+import { invalidFiles } from "../files/errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { FILES, OUTPUT } from "../options.ts";
 import { bold, dim, lines, MARKS, printable } from "../render/text.ts";
@@ -15,6 +18,9 @@ export const validateCommand: CommandSpec = {
   ],
   async run(context, options: { file: string[] }) {
     const specs = await loadSpecs(context, options.file);
+    const diagnostics = new Diagnostics();
+    for (const spec of specs) if (spec.resource.kind === "AddOn") await new AddOnFiles(spec, diagnostics).check();
+    if (diagnostics.problems.length > 0) throw invalidFiles(inReadingOrder(diagnostics.problems));
     const resources = specs.map(({ resource }) => hideSecrets(resource));
     const verdicts = specs.map(({ resource, locate }) => {
       const { file, line } = printable(locate([]));

@@ -2,10 +2,13 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { AddOnPreparer } from "../../client/addons/prepare.ts";
 import type { PreparedResource } from "../../client/apply.ts";
 import type { FileUpload } from "../../client/upload.ts";
 import { LIMITS } from "../../schemas/api/limits.ts";
+import type { PlanFile } from "../../schemas/api/plan-file.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
+import { inReadingOrder } from "../../schemas/formats/diagnostics.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import { KINDS } from "../../schemas/kinds/registry.ts";
 import { withValueAt } from "../../schemas/values/path.ts";
@@ -15,19 +18,28 @@ import { withSingleFiles } from "./host-files.ts";
 import { type KeyOptions, Logins } from "./logins.ts";
 import { expandHome, memoize, noteUnusable, withFile } from "./reading.ts";
 
-/** Reads the files that specs name, and fails with every one that cannot be used. Uploads nothing. */
+/** Reads the files that specs name, and fails with every one that cannot be used. Uploads only add-ons' objects. */
 export async function prepareResources(
   connected: Connected,
   specs: SourcedResource[],
-  options: KeyOptions,
+  options: KeyOptions & { savedPlan?: PlanFile | undefined },
 ): Promise<PreparedResource[]> {
   const logins = new Logins(connected, options);
   const uploads = new Uploads();
+  const resources = specs.map(({ resource }) => resource);
+  const addOns = new AddOnPreparer(connected, {
+    env: connected.env,
+    resources,
+    renderings: options.savedPlan?.renderings,
+  });
   const prepared: PreparedResource[] = [];
-  for (const spec of specs) prepared.push(await uploads.resolve(await logins.resolve(await withSingleFiles(spec))));
-  const problems = [...logins.problems, ...uploads.problems];
+  for (const spec of specs) {
+    prepared.push(await uploads.resolve(await logins.resolve(await withSingleFiles(await addOns.prepare(spec)))));
+  }
+  const problems = [...logins.problems, ...uploads.problems, ...inReadingOrder(addOns.diagnostics.problems)];
   if (problems.length > 0) throw invalidFiles(problems);
   await logins.requireConsent();
+  await addOns.upload();
   return prepared;
 }
 

@@ -1,4 +1,4 @@
-import type { Kind } from "../../schemas/kinds/registry.ts";
+import { formatRef, KINDS, type Kind } from "../../schemas/kinds/registry.ts";
 import type { Resource } from "../../schemas/kinds/resource.ts";
 import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
 import { SECOND } from "./clock.ts";
@@ -25,6 +25,7 @@ export class ProviderSession {
   /** The task that the provider has been prepared for, if any. */
   readonly task: Task | undefined;
   readonly #ports: Ports;
+  readonly #kind: Kind;
   readonly #answers = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -42,6 +43,7 @@ export class ProviderSession {
       });
     }
     this.#ports = ports;
+    this.#kind = kind;
     this.task = task && provider.tasks?.[task.name];
     if (task && !this.task) throw new Error(`${kind} has no task ${task.name}.`);
     this.provider = { ...provider, ...this.task?.prepare(task?.request) };
@@ -64,10 +66,12 @@ export class ProviderSession {
   }
 
   async target(subject: Subject, source: GoalSource): Promise<Target> {
+    const goal = await this.#goal(source);
     return {
       name: subject.name,
       mark: { serviceId: await this.#ports.store.serviceId(), resourceId: subject.uid },
-      goal: await this.#goal(source),
+      goal,
+      inputs: await this.#inputs(goal),
       memo: subject.memo === undefined ? undefined : this.provider.memoSchema.parse(subject.memo),
       kubeconfig: subject.kubeconfig,
     };
@@ -100,6 +104,14 @@ export class ProviderSession {
     if (intent === "orphan") return { intent };
     const { spec } = await this.#ports.store.documents.get<Resource>(revision);
     return intent === "apply" ? { intent, spec, claim } : { intent, lastSpec: spec };
+  }
+
+  async #inputs(goal: Goal): Promise<Target["inputs"]> {
+    const { takesOutputsOf } = KINDS[this.#kind];
+    if (takesOutputsOf === undefined || goal.intent === "orphan") return undefined;
+    const refs = takesOutputsOf(goal.intent === "apply" ? goal.spec : goal.lastSpec).map(({ resource }) => resource);
+    const sources = await this.#ports.store.resources.getAll([...new Set(refs)]);
+    return Object.fromEntries(sources.filter(({ applied }) => applied).map((each) => [formatRef(each), each.outputs]));
   }
 
   async #read(key: string, read: () => Promise<string>): Promise<string> {

@@ -3,6 +3,7 @@ import { withAccess } from "../clusters/access/provider.ts";
 import { withHealth } from "../clusters/health/provider.ts";
 import type { Ports } from "../engine/ports.ts";
 import type { Provider, Providers } from "../engine/provider.ts";
+import { addOnProvider } from "../providers/addon/provider.ts";
 import { type OwnEntrance, storedEntrance } from "../vendors/kubernetes/entrance.ts";
 
 /** Gives a worker's clusters all that needs their own API, which is the same for every kind. */
@@ -15,5 +16,5 @@ export function withClusterApis(ports: Ports, providers: Providers): Providers {
     cluster.kind,
     withAccess(withHealth(provider, { ...cluster, ports }), { ...cluster, ports }),
   ]);
-  return { ...providers, ...Object.fromEntries(extended) };
+  return { ...providers, ...Object.fromEntries(extended), AddOn: addOnProvider(ports, clusters) };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { preparedSchema } from "../kinds/addon/spec.ts";
 import { nameSchema } from "../kinds/fields.ts";
 import { CLAIMS, fingerprintSchema } from "./bodies.ts";
 import { planSchema } from "./plan.ts";
@@ -33,5 +34,7 @@ export const planFileSchema = planFileHeaderSchema.extend({
     serviceKey: z.boolean(),
   }),
   resources: z.array(entrySchema),
+  /** By add-on, the rendering of its chart that was planned. The service holds the objects. */
+  renderings: z.record(z.string(), preparedSchema).optional(),
 });
 export type PlanFile = z.infer<typeof planFileSchema>;

@@ -1,8 +1,9 @@
 import type { Problem } from "../api/problem.ts";
 import { DependencyGraph, describeCycle, relationsOf } from "../kinds/dependencies.ts";
-import { findKind, formatRef } from "../kinds/registry.ts";
+import { findKind, formatRef, KINDS } from "../kinds/registry.ts";
 import { API_VERSION, checkResource, type Resource, refOf, resourceSchemaOf } from "../kinds/resource.ts";
 import type { Path } from "../values/path.ts";
+import { asKubernetesReads, withoutAddOnFiles } from "./addons.ts";
 import { isCplnManifest, readCplnManifest } from "./cpln.ts";
 import { Diagnostics, inReadingOrder } from "./diagnostics.ts";
 import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
@@ -37,7 +38,7 @@ export interface Reading {
 /** Reads files in any supported format. They are meant together, so no two of their resources may have the same name. */
 export function readFiles(inputs: readonly InputFile[], context: ReadContext): Reading {
   const diagnostics = new Diagnostics();
-  const sources = inputs.flatMap(({ file, bytes }) => decode(bytes, file, diagnostics) ?? []);
+  const sources = withoutAddOnFiles(inputs.flatMap(({ file, bytes }) => decode(bytes, file, diagnostics) ?? []));
   const companions = new Companions(sources, context.env ?? {}, diagnostics);
   const read = draftReader({ ...context, withCompanions: (file, own) => companions.around(file, own) }, diagnostics);
   const drafts = withoutIncluded(companions.others.flatMap(read));
@@ -53,7 +54,9 @@ export function readRequestBody(bytes: Uint8Array): { resource: Resource } | { p
   const diagnostics = new Diagnostics();
   const source = decode(bytes, undefined, diagnostics);
   const documents = source ? parseYaml(source, "1.2", diagnostics) : [];
-  const [draft, extra] = documents.flatMap((document) => readOwnForm(document, {}, diagnostics));
+  const [draft, extra] = documents.flatMap((each) =>
+    readOwnForm(source ? asKubernetesReads(each, source) : each, {}, diagnostics),
+  );
   if (extra) diagnostics.refuse(extra.origin, "the body holds several resources", "Send each in a request of its own.");
   const checked = draft && checkDraft(draft, diagnostics);
   if (diagnostics.problems.length > 0) return { problems: inReadingOrder(diagnostics.problems) };
@@ -69,7 +72,7 @@ function draftReader(context: ReadContext, diagnostics: Diagnostics): (source: S
     return parseYaml(source, "1.2", diagnostics).flatMap((document) => {
       if (isPulumi(document)) return pulumi.read(document);
       if (isClusterRequest(document)) return readClusterRequest(document, diagnostics);
-      return readOwnForm(document, context, diagnostics);
+      return readOwnForm(asKubernetesReads(document, source), context, diagnostics);
     });
   };
 }
@@ -111,7 +114,8 @@ function refuseCycles(resources: SourcedResource[], diagnostics: Diagnostics): v
   const told = new Set<string>();
   for (const { resource, locate } of resources) {
     const ref = formatRef(refOf(resource));
-    const cycle = resource.dependsOn && !told.has(ref) ? graph.cycleThrough(ref) : undefined;
+    const isStated = resource.dependsOn ?? KINDS[resource.kind].within;
+    const cycle = isStated && !told.has(ref) ? graph.cycleThrough(ref) : undefined;
     if (cycle) diagnostics.problems.push({ ...locate(["dependsOn"]), ...describeCycle(cycle) });
     for (const member of cycle ?? []) told.add(member);
   }

@@ -32,6 +32,8 @@ export type LocalFile =
   | { use: "pem"; field: Path }
   /** The CLI replaces the field with what it comes to under the user's SSH config. */
   | { use: "ssh-config"; field: Path }
+  /** The CLI replaces the path or the chart with the objects that it gives. */
+  | { use: "manifests"; field: Path }
   /** The field stays, and asks for the service's own machine, which only an embedded service has to offer. */
   | { use: "machine"; field: Path };
 
@@ -49,7 +51,8 @@ export interface KindDefinition<Spec = unknown> {
   shortName: string;
   /** What people call it, as in "k0s cluster". */
   title: string;
-  worker: Worker;
+  /** A kind that lives `within` a cluster has none, and runs on the cluster's. */
+  worker: Worker | undefined;
   spec: z.ZodType<Spec>;
   /** Describes `specFrom`, if the kind may take its spec from another tool's file. */
   specFrom?: string;
@@ -76,6 +79,10 @@ export interface KindDefinition<Spec = unknown> {
   links?(spec: Spec): string[];
   /** The links that work only once this resource exists. Whatever depends on one of them also waits for this. */
   serves?(spec: Spec): string[];
+  /** The cluster that it is in. */
+  within?(spec: Spec): string;
+  /** The resources whose outputs the spec uses. It depends on each. */
+  takesOutputsOf?(spec: Spec): { path: Path; resource: string }[];
   /** It has a Kubernetes API, and so health, add-ons and access. */
   isCluster?: boolean;
   /** Why it will never have one. The message follows the resource's name. */

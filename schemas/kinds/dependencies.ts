@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { formatRef, KINDS, parseRef } from "./registry.ts";
+import { MAIN_WORKER, type Worker } from "../workers.ts";
+import { formatRef, KINDS, type Kind, parseRef } from "./registry.ts";
 import type { Resource } from "./resource.ts";
 
 /** Each entry is a resource, as in `location/edge`. */
@@ -17,12 +18,21 @@ export type Relations = z.infer<typeof relationsSchema>;
 
 export function relationsOf({ kind, spec, dependsOn: stated = [] }: Resource): Relations | undefined {
   const distinct = (refs: string[] = []): string[] => [...new Set(refs)].sort();
+  const normal = (texts: string[]): string[] => texts.flatMap((text) => parseRef(text) ?? []).map(formatRef);
+  const { links, serves, within, takesOutputsOf } = KINDS[kind];
+  const cluster = normal(within ? [within(spec)] : []);
+  const sources = takesOutputsOf?.(spec).map(({ resource }) => resource) ?? [];
   const relations = {
-    dependsOn: distinct(stated.flatMap((text) => parseRef(text) ?? []).map(formatRef)),
-    links: distinct(KINDS[kind].links?.(spec)),
-    serves: distinct(KINDS[kind].serves?.(spec)),
+    dependsOn: distinct([...cluster, ...normal([...stated, ...sources])]),
+    links: distinct(links?.(spec)),
+    serves: distinct(serves?.(spec)),
+    ...(cluster[0] && { within: cluster[0] }),
   };
   return Object.values(relations).flat().length > 0 ? relations : undefined;
+}
+
+export function workerOf(kind: Kind, relations: Relations | undefined): Worker {
+  return KINDS[parseRef(relations?.within ?? "")?.kind ?? kind].worker ?? MAIN_WORKER;
 }
 
 export class DependencyGraph {

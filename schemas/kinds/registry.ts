@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { Worker } from "../workers.ts";
+import { addOnKind } from "./addon/kind.ts";
 import { gvc } from "./controlplane/gvc.ts";
 import { controlPlaneLocation } from "./controlplane/location.ts";
 import { mk8sCluster } from "./controlplane/mk8s.ts";
@@ -17,6 +18,7 @@ export const DEFINITIONS = {
   Gvc: gvc,
   ControlPlaneLocation: controlPlaneLocation,
   ControlPlaneSecret: controlPlaneSecret,
+  AddOn: addOnKind(normalCluster),
 };
 
 export type Kind = keyof typeof DEFINITIONS;
@@ -50,4 +52,9 @@ export function parseRef(text: string): Ref | undefined {
   const [word = "", name = "", ...rest] = text.split("/");
   const kind = findKind(word);
   return kind && rest.length === 0 && nameSchema.safeParse(name).success ? { kind, name } : undefined;
+}
+
+function normalCluster(text: string): string | undefined {
+  const ref = parseRef(text);
+  return ref && KINDS[ref.kind].isCluster ? formatRef(ref) : undefined;
 }

@@ -1,4 +1,4 @@
-import { KINDS } from "../../../schemas/kinds/registry.ts";
+import { workerOf } from "../../../schemas/kinds/dependencies.ts";
 import { MAIN_WORKER } from "../../../schemas/workers.ts";
 import { dispatch } from "../dispatch.ts";
 import type { Ports, RunInput } from "../ports.ts";
@@ -15,7 +15,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
   const { store, clock } = ports;
   const { operationId, runId } = input;
   const operation = await store.operations.get(operationId);
-  const worker = operation ? KINDS[operation.resource.kind].worker : MAIN_WORKER;
+  const worker = operation ? workerOf(operation.resource.kind, operation.desired.relations) : MAIN_WORKER;
   const start = { operationId, runId, worker, waitSeconds: 0, count: 0 };
   if (operation === undefined) return { ...start, next: "stop" };
 

@@ -9,6 +9,7 @@ import { checkIfWithdrawn } from "../requests/check.ts";
 import { cancelled } from "../rules/decisions.ts";
 import { vaultName } from "../secrets.ts";
 import { announceExpiry } from "../sweep/expiry.ts";
+import { checkDependents, removeContents } from "./dependents.ts";
 import { type OperationLease, withLeaseVoided } from "./lease.ts";
 import { afterCancellation, afterOutcome, afterRemoval } from "./transitions.ts";
 
@@ -19,7 +20,10 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
   if (operation.preview) return;
 
   const isRemoval = outcome?.state === "Succeeded" && (operation.type === "delete" || operation.type === "orphan");
-  if (isRemoval) await ports.vault.delete(vaultName.kubeconfig((await lease.renew()).uid));
+  if (isRemoval) {
+    await ports.vault.delete(vaultName.kubeconfig((await lease.renew()).uid));
+    await removeContents(ports, operation);
+  }
 
   const fallback = outcome && outcome.state !== "Succeeded" ? await lastApplied(ports, lease) : undefined;
 
@@ -43,6 +47,7 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
   if (resource === undefined) return;
   await dispatch(ports, resource);
   await checkIfWithdrawn(ports, resource);
+  if (outcome?.state === "Succeeded" && operation.steps.length > 0) await checkDependents(ports, resource);
 
   // No event for a check that changed nothing, or for a wait whose approval is already queued.
   const shouldAnnounce =

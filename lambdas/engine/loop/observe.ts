@@ -20,14 +20,14 @@ export interface Planned {
 export type PlanResult = (Planned | Unreadable) & CheckHint;
 
 /** What the provider should aim at: the submitted spec for a change, and the last applied spec otherwise. */
-export function targetOf(
+export async function targetOf(
   session: ProviderSession,
-  { type, desired, resource: { name, uid } }: OperationRecord,
+  { type, desired, alongWith, resource: { name, uid } }: OperationRecord,
   resource: ResourceRecord | undefined,
 ): Promise<Target> {
   const subject = resource ?? { name, uid };
-  if (isSubmission(type)) return session.target(subject, desired);
-  return session.target(subject, { intent: "apply", revision: (resource?.applied ?? desired).revision });
+  if (isSubmission(type)) return { ...(await session.target(subject, desired)), alongWith };
+  return await session.target(subject, { intent: "apply", revision: (resource?.applied ?? desired).revision });
 }
 
 /** Observes targets that share a credential, and plans for each. Changes nothing. */

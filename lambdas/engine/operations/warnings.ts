@@ -1,11 +1,12 @@
 import { actionsOf } from "../../../schemas/api/plan.ts";
+import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { iso } from "../clock.ts";
 import { describeBlockers } from "../loop/wait.ts";
 import { readPauses } from "../pause.ts";
 import type { Ports, Store } from "../ports.ts";
 import type { Observed, ProviderPlan } from "../provider.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
-import { type Blocker, usersBlocking } from "../rules/dependencies.ts";
+import { type Blocker, contentsOf, usersBlocking } from "../rules/dependencies.ts";
 
 export interface WarningContext {
   operation: OperationRecord;
@@ -21,6 +22,7 @@ export async function warningsAbout(ports: Ports, context: WarningContext): Prom
   const warnings = await Promise.all([
     aboutPast(ports.store, context),
     aboutDependents(ports.store, context),
+    aboutContents(ports.store, context),
     aboutAdoption(context),
     aboutWaiting(context),
     aboutPause(ports, context),
@@ -48,6 +50,16 @@ async function aboutDependents(store: Store, { operation, stored, plan }: Warnin
   const users = (await usersBlocking(store, stored)).map(({ ref }) => ref);
   if (users.length === 0) return undefined;
   return `These rely on what this change takes away, and may break or block it: ${users.join(", ")}.`;
+}
+
+async function aboutContents(store: Store, { operation, stored, plan }: WarningContext): Promise<string | undefined> {
+  const isReplaced = actionsOf(plan).some(({ replaces }) => replaces);
+  if (stored === undefined || (operation.type === "apply" && !isReplaced)) return undefined;
+  const contents = (await contentsOf(store, stored)).map(formatRef).join(", ");
+  const fate = isReplaced
+    ? "installed again in the new cluster, without their data"
+    : `${operation.type === "delete" ? "deleted" : "forgotten"} with it`;
+  return contents ? `Its add-ons are ${fate}: ${contents}.` : undefined;
 }
 
 function aboutAdoption({ operation, adopts }: WarningContext): string | undefined {

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { FieldProblem } from "../../../schemas/api/problem.ts";
 import type { LocalFile } from "../../../schemas/kinds/definition.ts";
 import { secretRefSchema, uploadRefSchema } from "../../../schemas/kinds/fields.ts";
-import { KINDS } from "../../../schemas/kinds/registry.ts";
+import { KINDS, parseRef } from "../../../schemas/kinds/registry.ts";
 import { type Resource, refOf, secretsOf, uploadsOf } from "../../../schemas/kinds/resource.ts";
 import { InvalidInputError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
@@ -18,8 +18,9 @@ export async function checkReferences(
   const problems = [
     ...localFileProblems(ports, resource),
     ...(await missingSecrets(ports, resource)),
-    // A preview needs only an upload's digest, so that looking costs no transfer.
-    ...(preview ? [] : await missingUploads(ports, resource)),
+    ...unknownOutputSources(resource),
+    // A preview of a cluster needs only an upload's digest, so that looking costs no transfer.
+    ...(preview && !KINDS[resource.kind].within ? [] : await missingUploads(ports, resource)),
   ];
   if (problems.length > 0) throw new InvalidInputError(problems);
 }
@@ -77,6 +78,10 @@ const NOT_FOR_THE_SERVICE: Record<LocalFile["use"], Omit<FieldProblem, "path">> 
     message: "depends on your SSH config, which the service cannot read",
     remedy: "Submit with the slipway CLI, or spell it out in the fields of ssh.",
   },
+  manifests: {
+    message: "names a chart or a local file, which the service cannot read",
+    remedy: "Submit with the slipway CLI, or list the objects themselves in spec.manifests.",
+  },
   machine: {
     message: "needs a service that runs on your own machine, and this one does not",
     remedy: "Reach the host with ssh and a key, or use the embedded service.",
@@ -92,6 +97,17 @@ function localFileProblems({ machine }: Ports, { kind, spec }: Resource): FieldP
     }));
 }
 
+function unknownOutputSources({ kind, spec }: Resource): FieldProblem[] {
+  const remedy = "Write it like doks/staging.endpoint.";
+  return (KINDS[kind].takesOutputsOf?.(spec) ?? [])
+    .filter(({ resource }) => parseRef(resource) === undefined)
+    .map(({ path, resource }) => ({
+      path: ["spec", ...path],
+      message: `names ${resource}, which is no resource`,
+      remedy,
+    }));
+}
+
 function missingSecrets({ vault }: Ports, resource: Resource): Promise<FieldProblem[]> {
   return findMissing(
     secretsOf(resource).map(({ path, value }) => ({ path, name: secretRefSchema.safeParse(value).data?.secretRef })),
@@ -102,7 +118,10 @@ function missingSecrets({ vault }: Ports, resource: Resource): Promise<FieldProb
 
 export function missingUploads({ uploads }: Ports, resource: Resource): Promise<FieldProblem[]> {
   return findMissing(
-    uploadsOf(resource).map(({ path, value }) => ({ path, name: uploadRefSchema.safeParse(value).data?.upload })),
+    uploadsOf(resource).map(({ path, value }) => ({
+      path,
+      name: uploadRefSchema.loose().safeParse(value).data?.upload,
+    })),
     (digest) => uploads.has(digest),
     () => ({ message: "names a file that has not been uploaded", remedy: "Send it through POST /v1/uploads first." }),
   );

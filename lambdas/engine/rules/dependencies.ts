@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import { DependencyGraph, describeCycle, type Relations } from "../../../schemas/kinds/dependencies.ts";
-import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
+import { formatRef, KINDS, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { ConflictError, InvalidInputError } from "../errors.ts";
 import { canonicalJson } from "../ids.ts";
 import type { OnUnreadable, Store } from "../ports.ts";
-import type { Desired, ResourceRecord } from "../records.ts";
+import { type Desired, isProtected, type ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";
 
 // Each question here reads only a resource's neighbours, through the store's index, and never the fleet.
@@ -30,7 +30,7 @@ const wanted: RelationsOf = (resource) => (isStaying(resource) ? resource.desire
 
 /** What its newest spec uses, and what its applied one still does. */
 const inUse: RelationsOf = ({ desired, applied }) => {
-  const all = (field: keyof Relations): string[] =>
+  const all = (field: "dependsOn" | "links" | "serves"): string[] =>
     [desired, applied].flatMap((each) => each?.relations?.[field] ?? []);
   return { dependsOn: all("dependsOn"), links: all("links"), serves: all("serves") };
 };
@@ -141,8 +141,31 @@ export function missingBlocker(ref: string): Blocker {
   return { ref, why: "does not exist yet", isClearing: false };
 }
 
-/** The resources that use this one, and so block its deletion. */
-export async function usersBlocking(store: Store, subject: Ref): Promise<(Blocker & { stillWants: boolean })[]> {
+type User = Blocker & { stillWants: boolean };
+
+/** The resources that live in a cluster. */
+export async function contentsOf(store: Store, cluster: Ref): Promise<ResourceRecord[]> {
+  if (!KINDS[cluster.kind].isCluster) return [];
+  const ref = formatRef(cluster);
+  return (await listBy(store, "uses", [ref])).filter(({ desired }) => desired.relations?.within === ref);
+}
+
+/**
+ * The resources that block this one's deletion. What is in a cluster goes with it, unless it is protected, is being
+ * deleted already, or is used from outside.
+ */
+export async function usersBlocking(store: Store, subject: Ref): Promise<User[]> {
+  const contents = await contentsOf(store, subject);
+  const goesAlong = contents
+    .filter((each) => !isProtected(each.desired) && (isStaying(each) || !stateOf(each).isChanging))
+    .map(formatRef);
+  const users = await pLimit(1).map([subject, ...contents], (used) => usersOf(store, used));
+  return [...new Map(users.flat().map((user) => [user.ref, user])).values()].filter(
+    ({ ref }) => !goesAlong.includes(ref),
+  );
+}
+
+async function usersOf(store: Store, subject: Ref): Promise<User[]> {
   const ref = formatRef(subject);
   const stored = await store.resources.get(subject);
   if (stored === undefined) return [];
