@@ -8,17 +8,17 @@ const starter: Starter = {
   summary: "What runs in a cluster: a Helm chart, manifests, or both.",
   spec: () => `
   # Put in your own cluster.
-  cluster: doks/staging
+  cluster: doks/my-doks
   namespace: demo
-  # A chart is rendered with your own helm.
-  # chart: { name: hello, repository: https://charts.example.com, version: 1.0.0, values: {} }
-  # Files and folders can be listed here too.
+  # For a Helm chart, add "chart: { name: …, repository: …, version: …, values: { … } }".
+  # Files and folders of objects can be listed here too.
   manifests:
     - apiVersion: v1
       kind: ConfigMap
       metadata: { name: site }
       data:
-        api: { outputRef: doks/staging.endpoint }`,
+        api: { outputRef: doks/my-doks.endpoint }
+  # timeout: 5m`,
 };
 
 /** `normalCluster` gives a cluster's ref in its short form, and nothing for any other text. */
