@@ -27,7 +27,7 @@ const WRITE = ["DescribeSecret", "CreateSecret", "PutSecretValue", "RestoreSecre
 
 const OBJECT_ACTIONS = { read: ["GetObject"], write: ["GetObject", "PutObject", "DeleteObject"] };
 
-/** What each function may do, spelt out because CDK's grants give more. The API cannot read an SSH key. */
+/** What each function may do, spelt out because CDK's grants give more. The API cannot read an SSH key or a kubeconfig. */
 export function functionPermissions(name: FunctionName, storage: Storage, machines: MachineArns): PolicyStatement[] {
   const { table, bucket, logs } = storage;
   const stack = Stack.of(storage);
@@ -48,7 +48,7 @@ export function functionPermissions(name: FunctionName, storage: Storage, machin
     allow("s3", ["GetObject", "PutObject"], [uploads]),
     allow("s3", ["DeleteObject"], [backups]),
     secrets([...WRITE, "DeleteSecret"], "secrets", "credentials"),
-    secrets(READ, "kubeconfigs", "credentials"),
+    secrets(READ, "credentials"),
     secrets([...READ, "CreateSecret"], "service"),
     secrets(["DescribeSecret", "CreateSecret", "DeleteSecret"], "ssh-keys"),
     // It cannot be narrowed, and shows names, never values.

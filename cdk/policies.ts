@@ -14,11 +14,14 @@ export interface SlipwayPolicies {
   readonly viewer: IManagedPolicy;
   /** Previews, as a pull request does, and looks up versions and existing clusters. */
   readonly planner: IManagedPolicy;
-  /** Previews, submits, pauses, cancels, asks for deletions, backups and restores, stores secrets and credentials, and manages SSH keys. */
+  /** Previews, submits, pauses, cancels, asks for deletions, backups and restores, stores secrets and credentials, manages SSH keys, and revokes access. */
   readonly operator: IManagedPolicy;
   /** Approves destructive actions that someone has submitted, and deletes backups. */
   readonly approver: IManagedPolicy;
+  /** Gets a personal kubeconfig for an hour, with any role in any cluster. */
   readonly kubeconfigReader: IManagedPolicy;
+  /** Reads the stored admin credentials, which cannot be revoked. */
+  readonly breakGlass: IManagedPolicy;
 }
 
 /** The resources in an IAM policy, such as `GET/v1/resources/*`, that allow the routes with these permissions. */
@@ -53,5 +56,6 @@ export function addPolicies(scope: Construct, api: HttpApi): SlipwayPolicies {
     operator: policy("Operator", "planner", "operator"),
     approver: policy("Approver", "approver"),
     kubeconfigReader: policy("KubeconfigReader", "kubeconfig reader"),
+    breakGlass: policy("BreakGlass", "break-glass"),
   };
 }

@@ -3,12 +3,12 @@ import type { IAlarm } from "aws-cdk-lib/aws-cloudwatch";
 import type { Connections } from "aws-cdk-lib/aws-ec2";
 import { Policy } from "aws-cdk-lib/aws-iam";
 import { Construct } from "constructs";
-import { perWorker, WORKER_NAMES, WORKERS } from "../schemas/workers.ts";
+import { arnVariable, perWorker, WORKER_NAMES, WORKERS } from "../schemas/workers.ts";
 import { addFunction } from "./functions.ts";
 import { addGateway } from "./gateway.ts";
 import { Guard } from "./guard.ts";
 import { Monitoring } from "./monitoring.ts";
-import { keyPermission } from "./permissions.ts";
+import { allow, keyPermission } from "./permissions.ts";
 import { addPolicies, type SlipwayPolicies } from "./policies.ts";
 import type { SlipwayProps } from "./props.ts";
 import { Storage } from "./storage.ts";
@@ -43,6 +43,9 @@ export class Slipway extends Construct {
     const workers = perWorker((worker) => functions[worker].lambda.functionArn);
     const workflows = new StateMachines(this, "Workflows", { deployment, workers, interval });
     const handler = addFunction(this, "api", context);
+    // The API asks a worker for whatever needs a way into a cluster.
+    handler.role.addToPolicy(allow("lambda", ["InvokeFunction"], Object.values(workers)));
+    for (const worker of WORKER_NAMES) handler.lambda.addEnvironment(arnVariable(worker), workers[worker]);
     const api = addGateway(this, deployment, handler.lambda, storage.accessLogs);
 
     const rolesThatUse = (folder: "backups" | "uploads"): string[] =>

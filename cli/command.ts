@@ -40,6 +40,8 @@ export interface Invocation {
 
 /** What every command is given. */
 export interface CommandContext extends Invocation {
+  /** The command line, as it was given. */
+  args: string[];
   terminal: Terminal;
   flags: TargetFlags;
 }

@@ -1,8 +1,12 @@
 #!/usr/bin/env node
-import { fileURLToPath } from "node:url";
-import { run } from "./run.ts";
+import { answerFromCache } from "./kubeconfig/cache.ts";
 
-const code = await run(process.argv.slice(2), { env: process.env, entry: fileURLToPath(import.meta.url) });
+const args = process.argv.slice(2);
 
-// After Ctrl-C, requests may still be in flight. They are not worth waiting for.
-process.exit(code);
+if (!answerFromCache(args, process.env)) {
+  const [{ fileURLToPath }, { run }] = await Promise.all([import("node:url"), import("./run.ts")]);
+  const code = await run(args, { env: process.env, entry: fileURLToPath(import.meta.url) });
+
+  // After Ctrl-C, requests may still be in flight. They are not worth waiting for.
+  process.exit(code);
+}

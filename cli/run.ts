@@ -23,7 +23,7 @@ export async function run(args: string[], invocation: Invocation): Promise<ExitC
 async function runCommand(args: string[], invocation: Invocation, terminal: Terminal): Promise<ExitCode> {
   let exitCode: ExitCode = EXIT.ok;
   const dispatch: Dispatch = async (run, parsed) => {
-    exitCode = (await run({ ...invocation, terminal, flags: terminal.flags }, ...parsed)) ?? EXIT.ok;
+    exitCode = (await run({ ...invocation, args, terminal, flags: terminal.flags }, ...parsed)) ?? EXIT.ok;
   };
 
   try {

@@ -25,6 +25,7 @@ const PERMISSION_ROUTES = {
   operator: "mayOperate",
   approver: "mayApprove",
   "kubeconfig reader": "mayReadKubeconfigs",
+  "break-glass": "mayBreakGlass",
 } as const satisfies Record<Permission, RouteId>;
 
 /** The service's HTTP API, typed by the table of routes: `api.call("getResource", { kind, name })`. */

@@ -38,8 +38,8 @@ export interface WorkerDefinition {
   stateSuffix: string;
   /** How many resources it checks in one call. */
   batchSize: number;
-  /** The folders of the secret store that it may read. No worker may read a kubeconfig. */
-  readsSecrets: ("credentials" | "secrets" | "ssh-keys")[];
+  /** The folders of the secret store that it may read. */
+  readsSecrets: ("credentials" | "kubeconfigs" | "secrets" | "ssh-keys")[];
   /** The folders of the bucket that are closed to other workers. */
   bucket: { uploads?: "read" | "write"; backups?: "read" | "write" };
   /** Whether it runs in the construct's `vpc`. */
@@ -54,7 +54,7 @@ export const WORKERS: Record<Worker, WorkerDefinition> = {
     stateSuffix: "",
     // One listing covers a whole account.
     batchSize: 10_000,
-    readsSecrets: ["credentials", "secrets"],
+    readsSecrets: ["credentials", "kubeconfigs", "secrets"],
     bucket: { uploads: "read" },
     joinsVpc: false,
     urls: [],
@@ -64,13 +64,16 @@ export const WORKERS: Record<Worker, WorkerDefinition> = {
     stateSuffix: " over SSH",
     // One resource may be 1,000 connections.
     batchSize: 1,
-    // It logs in to other people's machines, so it holds no vendor's token.
+    // It logs in to other people's machines, so it holds no vendor's token, nor a kubeconfig that has one.
     readsSecrets: ["secrets", "ssh-keys"],
     bucket: { uploads: "read", backups: "write" },
     joinsVpc: true,
     urls: [K0S_RELEASES, K0S_CHANNELS],
   },
 };
+
+/** The API function's setting that holds a worker's ARN. */
+export const arnVariable = (worker: Worker): string => `SLIPWAY_${worker.toUpperCase()}_WORKER_ARN`;
 
 export function perWorker<T>(make: (worker: Worker) => T): Record<Worker, T> {
   return Object.fromEntries(WORKER_NAMES.map((worker) => [worker, make(worker)])) as Record<Worker, T>;

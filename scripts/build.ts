@@ -32,7 +32,7 @@ const lambdas: BuildOptions = {
 
 const cli: BuildOptions = {
   ...common,
-  entryPoints: ["cli/main.ts"],
+  entryPoints: ["cli/run.ts"],
   outdir: "dist/cli",
   target: "node20",
   format: "esm",
@@ -45,6 +45,21 @@ const cli: BuildOptions = {
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
+};
+
+/** Apart from the rest, so that the exec plugin answers kubectl from its cache after loading one small file. */
+const cliEntry: BuildOptions = {
+  ...common,
+  entryPoints: ["cli/main.ts"],
+  outdir: "dist/cli",
+  target: "node20",
+  format: "esm",
+  plugins: [
+    {
+      name: "leave the rest",
+      setup: ({ onResolve }) => onResolve({ filter: /^\.\/run\.ts$/ }, () => ({ path: "./run.js", external: true })),
+    },
+  ],
 };
 
 const cdk: BuildOptions = {
@@ -80,6 +95,6 @@ async function buildChanges(options: BuildOptions): Promise<void> {
 
 // A running service may still need the chunks of an earlier build, so they stay unless this one is to be packed.
 if (process.argv.includes("--clean")) await rm("dist", { recursive: true, force: true });
-await Promise.all([lambdas, cli, page, cdk].map(buildChanges));
+await Promise.all([lambdas, cli, cliEntry, page, cdk].map(buildChanges));
 await chmod("dist/cli/main.js", 0o755);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "cdk/tsconfig.json"], { stdio: "inherit" });

@@ -93,8 +93,8 @@ async function tour(connected: Connected, playground: Playground): Promise<ExitC
     const server = printable(
       valueAt(parse(await api.call("getKubeconfig", ref)), ["clusters", 0, "cluster", "server"]),
     );
-    terminal.say(`\nThe secret store has a kubeconfig for ${server}.`);
-    terminal.say("With a real cluster, kubectl takes it from there. This one is simulated, so nothing answers.");
+    terminal.say(`\nThat gives you a token of your own for ${server}, which works for an hour.`);
+    terminal.say("kubectl takes it from there. This cluster's API is simulated, and runs no containers.");
     if (terminal.canAsk) terminal.say(`\n${whatToTry(connected, playground, ref)}`);
   }
   return EXIT.ok;

@@ -19,6 +19,7 @@ export const VERBS: Record<string, Record<string, () => Promise<CommandSpec>>> =
     get: async () => (await import("./get.ts")).getCommand,
     describe: async () => (await import("./describe.ts")).describeCommand,
     kubeconfig: async () => (await import("./kubeconfig.ts")).kubeconfigCommand,
+    access: async () => (await import("./access.ts")).accessCommand,
     join: async () => (await import("./join.ts")).joinCommand,
     versions: async () => (await import("./versions.ts")).versionsCommand,
     import: async () => (await import("./import.ts")).importCommand,

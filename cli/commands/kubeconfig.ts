@@ -1,70 +1,123 @@
 import { resolveRef } from "../../client/refs.ts";
+import { namespaceSchema, ROLES, type Role, type Scope } from "../../schemas/api/access.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
+import { check } from "../../schemas/values/check.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError, invalidArguments } from "../errors.ts";
-import { asksForAnotherCluster, execCredential, readClusterAccess } from "../kubeconfig/credential.ts";
+import { TokenCache } from "../kubeconfig/cache.ts";
+import {
+  asksForAnotherCluster,
+  execCredential,
+  fetchKubeconfig,
+  KEEP_FOR_MS,
+  parseClusterAccess,
+} from "../kubeconfig/credential.ts";
 import { editKubeconfigs, mergeInto } from "../kubeconfig/edit.ts";
-import { pinService, pluginFor } from "../kubeconfig/plugin.ts";
+import { pinService, pluginFor, scopeWords } from "../kubeconfig/plugin.ts";
 import { bold, cyan, MARKS, printable, shellWord } from "../render/text.ts";
 import { connect, connectTo } from "../service/connect.ts";
 
 interface KubeconfigOptions {
+  role: Role;
+  namespace?: string;
   merge?: boolean;
   name?: string;
   use?: boolean;
+  breakGlass?: boolean;
   /** The ID of the service that kubectl's context was merged from. */
   execCredential?: string;
 }
 
 export const kubeconfigCommand: CommandSpec = {
   usage: "kubeconfig <resource>",
-  description: "print a cluster's admin kubeconfig, or add the cluster to yours",
+  description: "print a kubeconfig of your own for an hour, or add the cluster to yours",
   options: [
-    { flags: "--merge", description: "add a context that fetches the current credential, and so outlives renewals" },
-    { flags: "--name <name>", description: "the context's name (default: slipway-KIND-NAME)" },
+    { flags: "--role <role>", description: "what you may do in the cluster", choices: ROLES, default: "admin" },
+    { flags: "--namespace <namespace>", description: "have the role only in this namespace" },
+    { flags: "--merge", description: "add a context that fetches a new token whenever it needs one" },
+    { flags: "--name <name>", description: "the context's name (default: slipway-KIND-NAME[-ROLE[-NAMESPACE]])" },
     { flags: "--use", description: "make it the current context" },
+    {
+      flags: "--break-glass",
+      description: "print the stored admin credential instead, which is logged and sends an event",
+      conflicts: ["role", "namespace", "merge", "execCredential"],
+    },
     { flags: "--exec-credential <service>", description: "answer kubectl", conflicts: ["merge"], isHidden: true },
   ],
   examples: [
-    ["Point kubectl at a cluster, through every renewal", "slipway kubeconfig staging --merge --use"],
-    ["Save the present credential", "slipway kubeconfig staging > staging.kubeconfig"],
+    ["Point kubectl at a cluster", "slipway kubeconfig staging --merge --use"],
+    ["Edit one namespace for an hour", "slipway kubeconfig staging --role edit --namespace web > web.kubeconfig"],
   ],
   run(context, name: string, options: KubeconfigOptions) {
-    if (options.execCredential !== undefined) return answerKubectl(context, name, options.execCredential);
-    if (options.merge) return merge(context, name, options);
-    if (options.name === undefined && !options.use) return print(context, name);
-    throw invalidArguments("--name and --use are about a merged context.", "Add --merge.");
+    const scope = scopeIn(options);
+    if (options.execCredential !== undefined) return answerKubectl(context, name, scope, options.execCredential);
+    if (options.merge) return merge(context, name, scope, options);
+    if (options.name !== undefined || options.use) {
+      throw invalidArguments("--name and --use are about a merged context.", "Add --merge.");
+    }
+    return options.breakGlass ? breakGlass(context, name) : print(context, name, scope);
   },
 };
 
-async function print(context: CommandContext, name: string): Promise<void> {
-  const { api, terminal, ref } = await connectTo(context, name);
-  terminal.say(printable(await api.call("getKubeconfig", ref)).trimEnd());
+function scopeIn({ role, namespace }: KubeconfigOptions): Scope {
+  const checked = check(namespaceSchema.optional(), namespace);
+  const [problem] = checked.ok ? [] : checked.problems;
+  if (problem) throw invalidArguments(`--namespace ${problem.message}.`, problem.remedy);
+  return { role, namespace };
 }
 
-async function merge(context: CommandContext, resource: string, options: KubeconfigOptions): Promise<void> {
+async function print(context: CommandContext, name: string, scope: Scope): Promise<void> {
+  const connected = await connectTo(context, name);
+  context.terminal.say(printable(await fetchKubeconfig(connected, connected.ref, scope)).trimEnd());
+}
+
+async function breakGlass(context: CommandContext, name: string): Promise<void> {
+  const { api, terminal, ref } = await connectTo(context, name);
+  terminal.say(printable(await api.call("breakGlass", ref)).trimEnd());
+  terminal.warn(`${MARKS.attention} This is the stored admin credential. It is on record that you have it.`);
+}
+
+async function merge(
+  context: CommandContext,
+  resource: string,
+  scope: Scope,
+  options: KubeconfigOptions,
+): Promise<void> {
   const pin = await pinService(context);
   // Asks as the plugin will, so that what would not work for kubectl fails now.
-  const { api, service, terminal, env, ref } = await connectTo({ ...context, flags: pin.flags }, resource);
-  const { cluster } = await readClusterAccess(api, ref);
-  const name = options.name || `slipway-${formatRef(ref).replace("/", "-")}`;
-  const exec = await pluginFor(context, pin, formatRef(ref), service.id);
-  const newContext = { name, cluster, exec, use: options.use === true };
+  const connected = await connectTo({ ...context, flags: pin.flags }, resource);
+  const { service, terminal, env, ref } = connected;
+  const { cluster } = parseClusterAccess(await fetchKubeconfig(connected, ref, scope));
+  const { role, namespace } = scope;
+  // A name for each scope, so that merging one never changes the rights of another's context.
+  const suffix = namespace ? `-${role}-${namespace}` : role === "admin" ? "" : `-${role}`;
+  const name = options.name || `slipway-${formatRef(ref).replace("/", "-")}${suffix}`;
+  const exec = await pluginFor(context, pin, formatRef(ref), scope, service.id);
+  const newContext = { name, cluster, exec, namespace, use: options.use === true };
   const { path, isCurrent } = await editKubeconfigs(env, (files) => mergeInto(files, newContext));
+  await TokenCache.clear(env);
 
   terminal.say(`${MARKS.done} ${bold(formatRef(ref))} is the context ${bold(printable(name))} in ${printable(path)}.`);
   const switchTo = cyan(printable(`kubectl config use-context ${shellWord(name)}`));
   terminal.say(isCurrent ? "  It is the current context." : `  To switch to it: ${switchTo}`);
 }
 
-async function answerKubectl(context: CommandContext, name: string, serviceId: string): Promise<void> {
-  const remedy = `Merge it again, with its --name if it had one: slipway kubeconfig ${name} --merge`;
-  const outdated = (message: string): CliError => new CliError("ContextOutdated", message, remedy);
-  const { api, service, place, terminal, env } = await connect(context);
+async function answerKubectl(context: CommandContext, name: string, scope: Scope, serviceId: string): Promise<void> {
+  // Before connecting, since the AWS SDK adds to the environment.
+  const cache = new TokenCache(context.args, context.env);
+  const again = ["slipway kubeconfig", name, ...scopeWords(scope), "--merge"].join(" ");
+  const outdated = (message: string): CliError =>
+    new CliError("ContextOutdated", message, `Merge it again, with its --name if it had one: ${again}`);
+  const connected = await connect(context);
+  const { api, service, place, terminal, env } = connected;
   if (service.id !== serviceId) throw outdated(`The service at ${place} is not the one that this context came from.`);
-  const access = await readClusterAccess(api, await resolveRef(api, name));
+  const since = Date.now();
+  const access = parseClusterAccess(await fetchKubeconfig(connected, await resolveRef(api, name), scope));
   if (asksForAnotherCluster(access, env)) {
     throw outdated(`${name} has another certificate authority than this context trusts. It may have been made anew.`);
   }
-  terminal.say(JSON.stringify(execCredential(access, Date.now())));
+  const until = since + KEEP_FOR_MS;
+  const reply = JSON.stringify(execCredential(access, until));
+  cache.write(process.ppid, { reply, since, until });
+  terminal.say(reply);
 }

@@ -15,7 +15,8 @@ const PURPOSES: Record<Permission, string> = {
   planner: "preview changes",
   operator: "apply, delete and store secrets",
   approver: "approve destructive actions",
-  "kubeconfig reader": "read kubeconfigs",
+  "kubeconfig reader": "get kubeconfigs of your own",
+  "break-glass": "read the stored admin credentials",
 };
 
 const UNKNOWN_PERMISSIONS: Finding = {

@@ -1,26 +1,24 @@
 import { parse } from "yaml";
 import * as z from "zod";
 import type { ApiClient } from "../../client/api.ts";
+import { NOTICE, type Scope, TOKEN_SECONDS } from "../../schemas/api/access.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
+import { MARKS, printable } from "../render/text.ts";
+import type { Connected } from "../service/connect.ts";
 
 // The plugin's side of kubectl's exec protocol.
 
 export const EXEC_API_VERSION = "client.authentication.k8s.io/v1";
 
-/** A client that keeps running asks again after this long, which is well inside the life of a replaced credential. */
-const KEEP_FOR_MS = 10 * 60_000;
+/** Five minutes less than a token works, so that no command starts with one that is about to end. */
+export const KEEP_FOR_MS = (TOKEN_SECONDS - 300) * 1000;
 
-export function execCredential({ user }: ClusterAccess, now: number): object {
-  const pem = (base64: string): string => Buffer.from(base64, "base64").toString();
-  const credential =
-    "token" in user
-      ? user
-      : { clientCertificateData: pem(user["client-certificate-data"]), clientKeyData: pem(user["client-key-data"]) };
-  const expirationTimestamp = new Date(now + KEEP_FOR_MS).toISOString();
-  return { apiVersion: EXEC_API_VERSION, kind: "ExecCredential", status: { ...credential, expirationTimestamp } };
+export function execCredential({ user: { token } }: ClusterAccess, until: number): object {
+  const expirationTimestamp = new Date(until).toISOString();
+  return { apiVersion: EXEC_API_VERSION, kind: "ExecCredential", status: { token, expirationTimestamp } };
 }
 
 /** Goes by the certificate authority and not the address, which people change to reach a cluster through a tunnel. */
@@ -34,22 +32,27 @@ const kubeconfigSchema = z.object({
   clusters: z.tuple([
     z.object({ cluster: z.object({ server: z.string(), "certificate-authority-data": z.string() }) }),
   ]),
-  users: z.tuple([
-    z.object({
-      user: z.union([
-        z.object({ token: z.string() }),
-        z.object({ "client-certificate-data": z.string(), "client-key-data": z.string() }),
-      ]),
-    }),
-  ]),
+  users: z.tuple([z.object({ user: z.object({ token: z.string() }) })]),
 });
 type Kubeconfig = z.infer<typeof kubeconfigSchema>;
 
-/** The parts of the kubeconfig that the service holds for a cluster. */
+/** The parts of a personal kubeconfig. */
 export type ClusterAccess = Kubeconfig["clusters"][0] & Kubeconfig["users"][0];
 
-export async function readClusterAccess(api: ApiClient, ref: Ref): Promise<ClusterAccess> {
-  const text = await api.call("getKubeconfig", ref);
+/** Passes on what the service has to say about the credential. */
+export async function fetchKubeconfig({ api, terminal }: Connected, ref: Ref, scope: Scope): Promise<string> {
+  const text = await request(api, ref, scope);
+  const [firstLine = ""] = text.split("\n", 1);
+  if (firstLine.startsWith(NOTICE)) terminal.warn(`${MARKS.attention} ${printable(firstLine.slice(NOTICE.length))}`);
+  return text;
+}
+
+function request(api: ApiClient, ref: Ref, { role, namespace }: Scope): Promise<string> {
+  if (namespace !== undefined) return api.call("getNamespaceKubeconfig", { ...ref, role, namespace });
+  return role === "admin" ? api.call("getKubeconfig", ref) : api.call("getRoleKubeconfig", { ...ref, role });
+}
+
+export function parseClusterAccess(text: string): ClusterAccess {
   try {
     const { clusters, users } = kubeconfigSchema.parse(parse(text));
     return { ...clusters[0], ...users[0] };

@@ -80,6 +80,7 @@ export interface NewContext {
   name: string;
   cluster: object;
   exec: ExecPlugin;
+  namespace?: string | undefined;
   use: boolean;
 }
 
@@ -90,7 +91,7 @@ export interface Merged {
 
 /** Follows kubectl: the first file that sets something wins, and what is new goes to the first that exists. */
 export function mergeInto(files: KubeconfigFile[], newContext: NewContext): Merged {
-  const { name, cluster, exec, use } = newContext;
+  const { name, cluster, exec, namespace, use } = newContext;
   const holderOf = (section: Section): KubeconfigFile | undefined => files.find((file) => file.get(section, name));
   const earlierUser = holderOf("users")?.get("users", name);
   const taken = holderOf("users") ?? holderOf("contexts") ?? holderOf("clusters");
@@ -101,7 +102,7 @@ export function mergeInto(files: KubeconfigFile[], newContext: NewContext): Merg
 
   const home = taken ?? files.reduceRight((later, file) => (file.exists ? file : later));
   (holderOf("clusters") ?? home).set("clusters", name, cluster);
-  (holderOf("contexts") ?? home).set("contexts", name, { cluster: name, user: name });
+  (holderOf("contexts") ?? home).set("contexts", name, { cluster: name, user: name, ...(namespace && { namespace }) });
   home.set("users", name, { exec });
 
   const chooser = files.find(({ currentContext }) => currentContext);

@@ -2,12 +2,14 @@ import { realpath } from "node:fs/promises";
 import { delimiter, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isLoopback } from "../../client/transport.ts";
+import type { Scope } from "../../schemas/api/access.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import type { CommandContext, TargetFlags } from "../command.ts";
 import { flagWords } from "../render/hints.ts";
 import { requireChosenHomeInCi } from "../service/connect.ts";
 import { EMBEDDED } from "../service/contexts.ts";
 import { chooseTarget, urlOf } from "../service/target.ts";
+import { EXEC_FLAG } from "./cache.ts";
 import { EXEC_API_VERSION } from "./credential.ts";
 
 /** Chooses one service, whatever the current context and the environment are when kubectl runs the plugin. */
@@ -38,19 +40,23 @@ export interface ExecPlugin {
   [field: string]: unknown;
 }
 
-const EXEC_FLAG = "--exec-credential";
+/** The options that ask for it. The default needs none. */
+export function scopeWords({ role, namespace }: Scope): string[] {
+  return [...(role === "admin" ? [] : ["--role", role]), ...(namespace ? ["--namespace", namespace] : [])];
+}
 
 export async function pluginFor(
   context: CommandContext,
   { flags, home }: PinnedService,
   ref: string,
+  scope: Scope,
   serviceId: string,
 ): Promise<ExecPlugin> {
   const [command, ...script] = (await isInstalled(context)) ? ["slipway"] : [process.execPath, context.entry];
   return {
     apiVersion: EXEC_API_VERSION,
     command,
-    args: [...script, "kubeconfig", ref, EXEC_FLAG, serviceId, ...flagWords(flags)],
+    args: [...script, "kubeconfig", ...scopeWords(scope), ref, EXEC_FLAG, serviceId, ...flagWords(flags)],
     ...(home && { env: [{ name: "SLIPWAY_HOME", value: home }] }),
     installHint: 'Put slipway on the PATH, or run "slipway kubeconfig --merge" again.',
     interactiveMode: "Never",

@@ -7,6 +7,7 @@ import type { Ports } from "../engine/ports.ts";
 import type { Providers } from "../engine/provider.ts";
 import { problemResponse, statusOf } from "./problems.ts";
 import { type Handlers, type RequestContext, readInput } from "./request.ts";
+import { accessHandlers } from "./routes/access.ts";
 import { changeHandlers } from "./routes/changes.ts";
 import { inputHandlers } from "./routes/inputs.ts";
 import { k0sHandlers } from "./routes/k0s.ts";
@@ -14,7 +15,14 @@ import { readHandlers } from "./routes/reads.ts";
 import { rolloutHandlers } from "./routes/rollouts.ts";
 
 /** A route without a handler does not compile. */
-const HANDLERS: Handlers = { ...readHandlers, ...changeHandlers, ...rolloutHandlers, ...inputHandlers, ...k0sHandlers };
+const HANDLERS: Handlers = {
+  ...readHandlers,
+  ...changeHandlers,
+  ...rolloutHandlers,
+  ...inputHandlers,
+  ...k0sHandlers,
+  ...accessHandlers,
+};
 
 /** The API, for Lambda and embedded alike. Whoever mounts it has authenticated the caller. */
 export function createApi(ports: Ports, providers: Providers, callerOf: (http: Context) => string): Hono {

@@ -1,2 +1,2 @@
 // A dynamic import of the package itself would put all of its commands in the bundle.
-export { GetAccountSettingsCommand, LambdaClient } from "@aws-sdk/client-lambda";
+export { GetAccountSettingsCommand, InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";

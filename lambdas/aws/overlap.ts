@@ -26,7 +26,7 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
   });
 
   async function claimed(found: SweepRound, round: string): Promise<SweepRound> {
-    const last = found.batches.findLast(({ worker }) => worker === "ssh");
+    const last = found.batches.findLast(isCheckOverSsh);
     if (last === undefined) return found;
     const claim: RoundLock = { round, by: randomId() };
     const now = clock.now();
@@ -36,7 +36,7 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
     const batches =
       held?.by === claim.by
         ? found.batches.map((batch) => (batch === last ? { ...batch, claim } : batch))
-        : found.batches.filter(({ worker }) => worker !== "ssh");
+        : found.batches.filter((batch) => !isCheckOverSsh(batch));
     return { ...found, batches };
   }
 
@@ -48,6 +48,10 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
     if (claim) await rounds.update(claim.round, (held) => (held?.by === claim.by ? undefined : held));
     return result;
   };
+}
+
+function isCheckOverSsh(batch: SweepRound["batches"][number]): boolean {
+  return batch.worker === "ssh" && !("chore" in batch);
 }
 
 /** A scheduled sweep's input is empty, or the previous round's output. A requested sweep has other fields. */

@@ -3,11 +3,13 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { S3Client } from "@aws-sdk/client-s3";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { SFNClient } from "@aws-sdk/client-sfn";
+import { arnVariable } from "../../schemas/workers.ts";
 import { systemClock } from "../engine/clock.ts";
 import { withUseMarks } from "../engine/gc/markers.ts";
 import type { Ports } from "../engine/ports.ts";
 import { createStore } from "../engine/store/store.ts";
 import type { Table } from "../engine/store/table.ts";
+import { askOnLambda } from "./ask.ts";
 import { dynamoTable } from "./dynamodb.ts";
 import { withRecentWrites } from "./recent-secrets.ts";
 import { s3Backups, s3Blobs, s3Uploads } from "./s3.ts";
@@ -54,6 +56,7 @@ export function awsService(env: NodeJS.ProcessEnv): { ports: Ports; table: Table
       },
       required("SLIPWAY_LOG_GROUP"),
     ),
+    askWorker: askOnLambda(CLIENT, (worker) => required(arnVariable(worker))),
     telemetry: awsTelemetry(required("SLIPWAY_DEPLOYMENT"), CLIENT),
   });
   return { ports, table };

@@ -32,5 +32,6 @@ export function awsTelemetry(deployment: string, config: EventBridgeClientConfig
 
 function typeOf(event: ServiceEvent): string {
   if ("rolloutId" in event) return `Rollout ${event.state}`;
+  if ("person" in event) return "Access BreakGlass";
   return `Resource ${event.expiresAt ? "Expiring" : event.phase}`;
 }

@@ -31,7 +31,7 @@ export function publishRollout(
 }
 
 /** Events are hints, so one that cannot be sent fails nothing. It is logged with `fields`, and returns false. */
-async function publish({ telemetry, log }: Ports, event: ServiceEvent, fields: LogFields): Promise<boolean> {
+export async function publish({ telemetry, log }: Ports, event: ServiceEvent, fields: LogFields): Promise<boolean> {
   try {
     await telemetry?.publish(event);
     return true;

@@ -4,6 +4,8 @@ import type { Failure } from "../../schemas/api/problem.ts";
 import type { Kind, Ref } from "../../schemas/kinds/registry.ts";
 import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
 import type { Worker } from "../../schemas/workers.ts";
+import type { AccessTask } from "./access/ports.ts";
+import type { Answer, Question } from "./access/questions.ts";
 import type { Collectable, GcStore, GcTask } from "./gc/ports.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
@@ -32,6 +34,11 @@ export interface Records<Key, T> {
   update(key: Key, transition: Transition<T>): Promise<T | undefined>;
 }
 
+export interface NamedRecords<T> extends Records<string, T> {
+  /** Those whose key has the prefix, but for damaged ones. */
+  list(prefix: string, cursor: string | undefined): Promise<Page<T>>;
+}
+
 /** The resources that use or serve another, by their newest or their applied spec, or whose change to a set is open. */
 export type IndexKey = `${"uses" | "serves" | "open"}/${string}`;
 
@@ -43,8 +50,8 @@ export interface Store {
   /** When sweeps last reached the end of the resources. */
   sweeps: Records<"latest", { at: number; before?: number | undefined }>;
   pause: Records<"service", Pause>;
-  /** For what a provider keeps for all its resources. */
-  recordsNamed<T>(partition: string): Records<string, T>;
+  /** For what a feature or a provider keeps apart from the resources' records. */
+  recordsNamed<T>(partition: string): NamedRecords<T>;
   resources: Records<Ref, ResourceRecord> & {
     list(options: {
       kind?: Kind | undefined;
@@ -123,7 +130,7 @@ export interface Batch {
  */
 export interface SweepStart {
   cursor?: string;
-  rest?: Batch | GcTask | Batch[];
+  rest?: Batch | GcTask | AccessTask | Batch[];
 }
 
 export interface RolloutRun {
@@ -165,7 +172,14 @@ export interface RolloutEvent extends Partial<Pick<Failure, "code" | "message" |
   requestedBy: string;
 }
 
-export type ServiceEvent = PhaseEvent | RolloutEvent;
+/** Someone has read a cluster's stored admin credential. */
+export interface BreakGlassEvent extends Ref {
+  person: string;
+  message: string;
+  labels: Record<string, string>;
+}
+
+export type ServiceEvent = PhaseEvent | RolloutEvent | BreakGlassEvent;
 
 export type Metric = "OperationsSucceeded" | "OperationsFailed" | "SweepsCompleted" | "ChecksFailed";
 
@@ -190,6 +204,8 @@ export interface Ports {
   backups: Backups;
   vault: Vault;
   workflows: Workflows;
+  /** Calls a worker, and waits for it. Only the API may. */
+  askWorker(worker: Worker, question: Question, signal: AbortSignal): Promise<Answer>;
   /** Only a deployed service has it. */
   telemetry?: Telemetry;
   /** Only an embedded service has it. */

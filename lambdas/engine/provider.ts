@@ -7,6 +7,7 @@ import type { Problem } from "../../schemas/api/problem.ts";
 import type { QueryInput, QueryName, QueryOutput } from "../../schemas/api/queries.ts";
 import type { Secret } from "../../schemas/kinds/fields.ts";
 import type { Kind, SpecOf } from "../../schemas/kinds/registry.ts";
+import type { ClusterAccess } from "./access/ports.ts";
 import { SlipwayError } from "./errors.ts";
 import type { Clock } from "./ports.ts";
 import type { KubeconfigInfo } from "./records.ts";
@@ -152,6 +153,7 @@ export interface Provider<Spec = unknown, Memo = unknown, Facts = unknown, Input
   actor(target: Target<Spec, Memo>, context: ActContext<Memo>): Actor<Input>;
   queries?: Queries<Spec, Memo>;
   tasks?: Record<string, Task<Spec, Memo, Facts, Input>>;
+  access?: ClusterAccess<Spec, Memo>;
 }
 
 /**

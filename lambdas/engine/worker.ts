@@ -1,4 +1,7 @@
 import { formatRef } from "../../schemas/kinds/registry.ts";
+import type { AccessTask } from "./access/ports.ts";
+import { type Answer, answer, type Question } from "./access/questions.ts";
+import { removeIdentities } from "./access/remove.ts";
 import { messageOf } from "./errors.ts";
 import { collectGarbage, reportFailedGc } from "./gc/gc.ts";
 import type { GcTask } from "./gc/ports.ts";
@@ -10,11 +13,15 @@ import { checkBatch } from "./sweep/check.ts";
 import { degradeUnchecked, type FailedBatch, logFieldsOf, reportFailedCheck } from "./sweep/failed-check.ts";
 import { scan } from "./sweep/scan.ts";
 
+type Chore = GcTask | AccessTask;
+
 interface Steps extends ReconcileSteps {
   scan(input: Parameters<typeof scan>[1]): ReturnType<typeof scan>;
   advanceRollout(input: Parameters<typeof advanceRollout>[1]): ReturnType<typeof advanceRollout>;
-  check(entry: Batch | GcTask): Promise<null>;
-  checkFailed(entry: FailedBatch | (GcTask & Pick<FailedBatch, "error">)): Promise<null>;
+  check(entry: Batch | Chore): Promise<null>;
+  checkFailed(entry: FailedBatch | (Chore & Pick<FailedBatch, "error">)): Promise<null>;
+  /** From the API, and not a state machine. */
+  answer(question: Question): Promise<Answer>;
 }
 
 /** What a Task state sends: the step's name and the state's input. */
@@ -28,14 +35,22 @@ export function workerHandler(ports: Ports, providers: Providers): StepHandler {
     ...reconcileSteps(ports, providers),
     scan: (input) => scan(ports, input),
     advanceRollout: (input) => advanceRollout(ports, input),
-    check: (entry) => ("chore" in entry ? collectGarbage(ports) : checkBatch(ports, providers, entry)).then(() => null),
+    answer: (question) => answer(ports, providers, question),
+    async check(entry) {
+      if (!("chore" in entry)) await checkBatch(ports, providers, entry);
+      else if (entry.chore === "access") await removeIdentities(ports, providers, entry);
+      else await collectGarbage(ports);
+      return null;
+    },
     async checkFailed(entry) {
-      if ("chore" in entry) reportFailedGc(ports, entry.error.Error);
-      else {
+      if (!("chore" in entry)) {
         reportFailedCheck(ports, entry);
         // The store may be what failed, and a retry would count the failure again.
         await degradeUnchecked(ports, entry).catch(() => undefined);
-      }
+      } else if (entry.chore === "access") {
+        ports.log.error("Identities not removed", { worker: entry.worker, code: entry.error.Error });
+        ports.telemetry?.count("ChecksFailed");
+      } else reportFailedGc(ports, entry.error.Error);
       return null;
     },
   };

@@ -1,6 +1,8 @@
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { createApi } from "../../lambdas/api/app.ts";
+import type { Answer } from "../../lambdas/engine/access/questions.ts";
+import { accessTasks } from "../../lambdas/engine/access/remove.ts";
 import { SECOND, systemClock } from "../../lambdas/engine/clock.ts";
 import { dispatch } from "../../lambdas/engine/dispatch.ts";
 import { messageOf } from "../../lambdas/engine/errors.ts";
@@ -10,7 +12,7 @@ import { GC_TASK } from "../../lambdas/engine/gc/ports.ts";
 import { randomId } from "../../lambdas/engine/ids.ts";
 import { readableResources } from "../../lambdas/engine/listing.ts";
 import { withLeaseVoided } from "../../lambdas/engine/loop/lease.ts";
-import type { Clock, Log, Store, Telemetry } from "../../lambdas/engine/ports.ts";
+import type { Clock, Log, Ports, Store, Telemetry } from "../../lambdas/engine/ports.ts";
 import { takeOverRollouts } from "../../lambdas/engine/rollouts/launch.ts";
 import { createStore } from "../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../lambdas/engine/worker.ts";
@@ -47,8 +49,8 @@ export interface Runtime {
   /** The same for its own executions that have failed, once no other could hold a lease. */
   resumeWhenIdle(): void;
   pause: Store["pause"];
-  /** For a service that has no sweep to do it. */
-  startGcIfDue(): Promise<void>;
+  /** For a service that has no sweep to do them. */
+  startDueChores(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -70,12 +72,13 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
       resumeWhenIdle();
     },
   );
-  const ports = withUseMarks({
+  const ports: Ports = withUseMarks({
     mode,
     log,
     uploads,
     workflows,
     telemetry,
+    askWorker: (_worker, input) => worker({ step: "answer", input }) as Promise<Answer>,
     clock: clock ?? systemClock,
     store: createStore(storage.table, storage.blobs, clock ?? systemClock),
     vault: storage.vault,
@@ -123,7 +126,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     resumeAbandonedWork,
     resumeWhenIdle,
     pause: ports.store.pause,
-    async startGcIfDue() {
+    async startDueChores() {
+      for (const rest of await accessTasks(ports)) await workflows.startSweep({ rest });
       if (await isGcDue(ports)) await workflows.startSweep({ rest: GC_TASK });
     },
     async stop() {

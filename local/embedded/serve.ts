@@ -84,7 +84,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
     }
     await runtime.resumeAbandonedWork();
     onRecovery = runtime.resumeWhenIdle;
-    if (untilIdle) await runtime.startGcIfDue();
+    if (untilIdle) await runtime.startDueChores();
 
     const { url, token } = runtime;
     const settings = simulated ? undefined : digestSettings(env, token);

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 
 /** Each is a managed policy of a deployed service. */
-export const PERMISSIONS = ["viewer", "planner", "operator", "approver", "kubeconfig reader"] as const;
+export const PERMISSIONS = ["viewer", "planner", "operator", "approver", "kubeconfig reader", "break-glass"] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
 export type Method = "GET" | "PUT" | "POST" | "DELETE";

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { nameSchema } from "../kinds/fields.ts";
 import { KIND_NAMES } from "../kinds/registry.ts";
 import { refSchema, resourceSchemaOf } from "../kinds/resource.ts";
+import { accessSchema, namespaceSchema, revocationSchema, roleSchema } from "./access.ts";
 import { backupIdSchema, backupSchema, restoreRequestSchema } from "./backups.ts";
 import {
   approvalRequestSchema,
@@ -42,6 +43,7 @@ import { rolloutIdSchema, rolloutMemberSchema, rolloutRequestSchema, rolloutSche
 import { type ApiRoute, type Permission, route } from "./route.ts";
 
 const returns = <Reply extends z.ZodType>(reply: Reply) => ({ status: 200, reply }) as const;
+const returnsKubeconfig = { ...returns(z.string()), replyType: "application/yaml" } as const;
 const startsOperation = { status: 202, reply: operationSchema } as const;
 const changesRollout = { status: 202, reply: rolloutSchema } as const;
 const resourceBody = { body: z.lazy(() => z.union(KIND_NAMES.map(resourceSchemaOf))), rawBody: true } as const;
@@ -91,12 +93,6 @@ export const ROUTES = {
     console: true,
     parameters: { id: z.string().max(64) },
     ...returns(operationSchema),
-  }),
-  getKubeconfig: route("GET", "/v1/kubeconfigs/{kind}/{name}", "kubeconfig reader", {
-    summary: "Read a cluster's kubeconfig. Each read is logged with its caller.",
-    parameters: ref,
-    ...returns(z.string()),
-    replyType: "application/yaml",
   }),
   listRevisions: route("GET", "/v1/resources/{kind}/{name}/revisions", "viewer", {
     summary: "List a resource's revisions, newest first.",
@@ -248,6 +244,38 @@ export const ROUTES = {
     status: 204,
   }),
 
+  getKubeconfig: route("GET", "/v1/kubeconfigs/{kind}/{name}", "kubeconfig reader", {
+    summary: "Get an admin kubeconfig of the caller's own, which works for an hour.",
+    parameters: ref,
+    ...returnsKubeconfig,
+  }),
+  // The role comes first and the namespace last, so that an IAM policy can allow one and not another.
+  getRoleKubeconfig: route("GET", "/v1/kubeconfigs/{role}/{kind}/{name}", "kubeconfig reader", {
+    summary: "Get a kubeconfig of the caller's own for an hour, with a role in the whole cluster.",
+    parameters: { role: roleSchema, ...ref },
+    ...returnsKubeconfig,
+  }),
+  getNamespaceKubeconfig: route("GET", "/v1/kubeconfigs/{role}/{kind}/{name}/{namespace}", "kubeconfig reader", {
+    summary: "Get a kubeconfig of the caller's own for an hour, with a role in one namespace.",
+    parameters: { role: roleSchema, ...ref, namespace: namespaceSchema },
+    ...returnsKubeconfig,
+  }),
+  breakGlass: route("POST", "/v1/break-glass/{kind}/{name}", "break-glass", {
+    summary: "Read a cluster's stored admin kubeconfig. That is logged, and sends an event.",
+    parameters: ref,
+    ...returnsKubeconfig,
+  }),
+  listAccess: route("GET", "/v1/access", "viewer", {
+    summary: "List who holds a credential that has not expired.",
+    parameters: { cursor, cluster: refSchema.optional().describe("Only in this cluster, such as `doks/staging`.") },
+    ...returns(pageOf(accessSchema)),
+  }),
+  revokeAccess: route("POST", "/v1/revocations", "operator", {
+    summary: "Revoke a person's tokens, or everyone's. The sweep finishes those that are still Revoking.",
+    body: revocationSchema,
+    ...returns(pageOf(accessSchema)),
+  }),
+
   listSecrets: route("GET", "/v1/secrets", "viewer", {
     summary: "List the names of secrets.",
     ...returns(pageOf(secretInfoSchema)),
@@ -337,6 +365,7 @@ export const ROUTES = {
   mayOperate: permissionCheck("operator"),
   mayApprove: permissionCheck("approver"),
   mayReadKubeconfigs: permissionCheck("kubeconfig reader"),
+  mayBreakGlass: permissionCheck("break-glass"),
 } as const satisfies Record<string, ApiRoute>;
 
 export type Routes = typeof ROUTES;

@@ -244,7 +244,7 @@ describe("all of that", () => {
 
   it("was announced on the bus", async () => {
     const types = new Set((await stack.events()).map((event) => event["detail-type"]));
-    for (const phase of [/Ready/, /Failed/, /Drifted/, /Approval/, /Rollout Succeeded/])
+    for (const phase of [/Ready/, /Failed/, /Drifted/, /Approval/, /Rollout Succeeded/, /Access BreakGlass/])
       expect([...types].join()).toMatch(phase);
   });
 
@@ -271,7 +271,7 @@ describe("all of that", () => {
       "execution histories": await stack.histories(),
       "function logs": lambda.logs(),
       events: await stack.events(),
-      replies: stack.replies.filter(({ path }) => !path.startsWith("/v1/kubeconfigs/")),
+      replies: stack.replies.filter(({ path }) => !/^\/v1\/(kubeconfigs|break-glass)\//.test(path)),
       "command lines": fleet.hosts.flatMap((host) => host.commands),
       "process lists": fleet.hosts.map((host) => host.processes()).join(),
     };

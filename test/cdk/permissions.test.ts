@@ -7,7 +7,7 @@ const template = synth();
 const arn = (service: string, rest: string) => `arn:<Partition>:${service}:<Region>:<AccountId>:${rest}`;
 
 describe("the managed policies", () => {
-  const EVERYONE = ["Viewer", "Planner", "Operator", "Approver", "KubeconfigReader"];
+  const EVERYONE = ["Viewer", "Planner", "Operator", "Approver", "KubeconfigReader", "BreakGlass"];
   const EXPECTED: Record<string, string[]> = {
     "get /v1/service": EVERYONE,
     "get /v1/health": EVERYONE,
@@ -57,6 +57,13 @@ describe("the managed policies", () => {
     "post /v1/host-keys": ["Operator"],
     "post /v1/approvals/{kind}/{name}": ["Approver"],
     "get /v1/kubeconfigs/{kind}/{name}": ["KubeconfigReader"],
+    "get /v1/kubeconfigs/{role}/{kind}/{name}": ["KubeconfigReader"],
+    "get /v1/kubeconfigs/{role}/{kind}/{name}/{namespace}": ["KubeconfigReader"],
+    "post /v1/break-glass/{kind}/{name}": ["BreakGlass"],
+    "get /v1/access": EVERYONE,
+    "post /v1/revocations": ["Operator"],
+    "post /v1/manifests": ["Planner", "Operator"],
+    "get /v1/permissions/break-glass": ["BreakGlass"],
     "get /v1/permissions/viewer": EVERYONE,
     "get /v1/permissions/planner": ["Planner", "Operator"],
     "get /v1/permissions/operator": ["Operator"],
@@ -83,7 +90,7 @@ describe("the functions", () => {
   it.each([
     ["credentials/digitalocean/default", ["Api", "Cloud"]],
     ["secrets/deploy-key", ["Cloud", "Ssh"]],
-    ["kubeconfigs/0123", ["Api"]],
+    ["kubeconfigs/0123", ["Cloud"]],
     ["ssh-keys/0123", ["Ssh"]],
     ["service/naming-key", ["Api"]],
   ])("that can read %s are %s", (name, readers) => {
@@ -112,7 +119,7 @@ describe("the bucket", () => {
   it.each([
     ["backups/K0sCluster/edge/1.tar.gz", {}, ["<SshRole>"]],
     ["backups/K0sCluster/edge/1.tar.gz", { backupReaders: RESCUER }, ["<SshRole>", RESCUER]],
-    ["uploads/0123", { backupReaders: RESCUER }, ["<ApiRole>", "<SshRole>"]],
+    ["uploads/0123", { backupReaders: RESCUER }, ["<ApiRole>", "<CloudRole>", "<SshRole>"]],
     ["documents/0123", {}, CALLERS],
   ])("with %s and the options %o, lets only %o read it, whatever IAM grants", (key, options, readers) => {
     const [policy] = Object.values(synth(options).findResources("AWS::S3::BucketPolicy"));

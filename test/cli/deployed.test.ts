@@ -139,14 +139,14 @@ describe.concurrent("behind a gateway that checks signatures", () => {
   });
 
   it("has a doctor who finds no fault in a missing permission", async (test) => {
-    const { env } = await gatewayTo(test, service, { deny: /permissions\/(approver|kubeconfig-reader)/ });
+    const { env } = await gatewayTo(test, service, { deny: /permissions\/(approver|kubeconfig-reader|break-glass)/ });
     const { code, stdout } = await slipway("doctor base -o json", env);
     test
       .expect(JSON.parse(stdout))
       .toMatchObject([
         { check: "endpoint", status: "ok" },
         ...["viewer", "planner", "operator"].map((subject) => ({ subject, status: "ok" })),
-        ...["approver", "kubeconfig reader"].map((subject) => ({ subject, status: "info" })),
+        ...["approver", "kubeconfig reader", "break-glass"].map((subject) => ({ subject, status: "info" })),
         { check: "schedule", status: "ok" },
         { check: "credentials", status: "ok" },
         { subject: "doks/base", status: "ok" },

@@ -135,12 +135,16 @@ it("stores no credential, and gives one only from the service and for the cluste
   const [script, ...request] = args;
   test.expect([command, script, args.slice(-2)]).toEqual([process.execPath, CLI, ["--profile", "ops"]]);
   const anotherCluster = JSON.stringify({ spec: { cluster: { "certificate-authority-data": "b3RoZXI=" } } });
-  const [given, ...refused] = await Promise.all([
-    runCli(request, { env: { ...env, SLIPWAY_CONTEXT: "another" } }),
+  const given = await runCli(request, { env: { ...env, SLIPWAY_CONTEXT: "another" } });
+  // The cache has a token by now, which must not get round the checks.
+  await runCli(request, { env });
+  const refused = await Promise.all([
     runCli(request.with(3, "another-service"), { env }),
     runCli(request, { env: { ...env, KUBERNETES_EXEC_INFO: anotherCluster } }),
   ]);
-  test.expect(JSON.parse(given.stdout)).toMatchObject({ kind: "ExecCredential", status: { token } });
+  const { kind, status } = JSON.parse(given.stdout);
+  const holder = digitalOcean.kubernetes.cluster(digitalOcean.clusters()[0]!.id).userOf(status.token);
+  test.expect([kind, holder?.name]).toEqual(["ExecCredential", test.expect.stringContaining(":tester.admin.")]);
   const refusal = {
     code: 1,
     stdout: "",

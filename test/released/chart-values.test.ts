@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { refOf } from "../support/api.ts";
 import { DAY } from "../support/clock.ts";
-import { open, readRecording } from "./support/recording.ts";
+import { open, readAgain, readRecording } from "./support/recording.ts";
 
 const PATH = "/v1/resources/K0sCluster/edge";
 
@@ -12,7 +12,7 @@ it.for(["chart-values", "chart-values-dynamic"])(
     const { api, hosts, fleet, sweepAfter } = await open(recording);
     const [host, document] = [hosts[0]!, recording.submitted[0]!];
     const expectHidden = async (paths: string[]) => {
-      for (const path of paths) expect(JSON.stringify(await api.ok("GET", path))).not.toContain("made-up-chart");
+      for (const path of paths) expect(JSON.stringify(await readAgain(api, path))).not.toContain("made-up-chart");
     };
     await expectHidden(Object.keys(recording.replies));
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import type { Operation, ResourceView } from "../../schemas/api/bodies.ts";
 import { refOf } from "../support/api.ts";
 import { DAY, MINUTE } from "../support/clock.ts";
-import { open, readRecording, STORES } from "./support/recording.ts";
+import { open, readAgain, readRecording, STORES } from "./support/recording.ts";
 
 const RELEASES = readdirSync(STORES).filter((name) => !name.endsWith(".json"));
 /** Longer than a lease. */
@@ -28,7 +28,7 @@ describe.for(RELEASES)("a store that %s wrote", (release) => {
       });
     const expectReplies = async (paths: RegExp) => {
       for (const [path, reply] of Object.entries(recording.replies))
-        if (paths.test(path)) expect({ [path]: await api.ok("GET", path) }).toMatchObject({ [path]: asToday(reply) });
+        if (paths.test(path)) expect({ [path]: await readAgain(api, path) }).toMatchObject({ [path]: asToday(reply) });
     };
     await expectReplies(/./);
 

@@ -114,8 +114,9 @@ export class Api {
     return (await this.ok("GET", `/v1/resources/${ref}/operations`)).items;
   }
 
+  /** The stored one. */
   kubeconfig(ref: string): Promise<string> {
-    return this.ok("GET", `/v1/kubeconfigs/${ref}`);
+    return this.ok("POST", `/v1/break-glass/${ref}`);
   }
 
   /** Returns what a spec names the file by. */

@@ -3,7 +3,6 @@ import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readPauses } from "../../engine/pause.ts";
 import { existing } from "../../engine/requests/accept.ts";
-import { readKubeconfig } from "../../engine/requests/kubeconfig.ts";
 import { shownResource } from "../../engine/requests/masking.ts";
 import { answerQuery } from "../../engine/requests/query.ts";
 import { listRevisions, readRevision } from "../../engine/requests/revisions.ts";
@@ -70,7 +69,6 @@ export const readHandlers = {
   },
 
   getOperation: ({ ports }, { id }) => viewOperation(ports, id),
-  getKubeconfig: ({ ports, caller }, ref) => readKubeconfig(ports, ref, caller),
   listRevisions: async ({ ports }, ref) => ({ items: await listRevisions(ports, ref) }),
   getRevision: ({ ports }, { number, ...ref }) => readRevision(ports, ref, number),
 
@@ -87,4 +85,5 @@ export const readHandlers = {
   mayOperate: allowed,
   mayApprove: allowed,
   mayReadKubeconfigs: allowed,
+  mayBreakGlass: allowed,
 } satisfies Partial<Handlers>;

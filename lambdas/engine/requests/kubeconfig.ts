@@ -1,33 +1,34 @@
-import { formatRef, KINDS, type Ref } from "../../../schemas/kinds/registry.ts";
-import type { Resource } from "../../../schemas/kinds/resource.ts";
-import { NotFoundError } from "../errors.ts";
+import { NOTICE } from "../../../schemas/api/access.ts";
+import { workerOf } from "../../../schemas/kinds/dependencies.ts";
+import { MAIN_WORKER } from "../../../schemas/workers.ts";
+import type { AccessRequest } from "../access/ports.ts";
+import { ask } from "../access/questions.ts";
+import { SECOND } from "../clock.ts";
 import type { Ports } from "../ports.ts";
-import { vaultName } from "../secrets.ts";
-import { existing } from "./accept.ts";
+import { renderKubeconfig } from "../toolkit/kubeconfig.ts";
 
-export async function readKubeconfig({ store, vault, log }: Ports, ref: Ref, reader: string): Promise<string> {
-  const { uid, desired, kubeconfig: info } = existing(await store.resources.get(ref), ref);
-  const resource = formatRef(ref);
-  if (info === undefined) {
-    const { spec } = await store.documents.get<Resource>(desired.revision);
-    const reason = KINDS[ref.kind].whyNoKubeconfig?.(spec);
-    if (reason) throw new NotFoundError(`${resource} ${reason.message}.`, reason.remedy);
-    throw new NotFoundError(
-      `${resource} has no kubeconfig yet.`,
-      `See how far it is with: slipway describe ${resource}`,
-    );
-  }
-  const kubeconfig = await vault.get(vaultName.kubeconfig(uid));
-  if (kubeconfig === undefined) {
-    // A check issues a new kubeconfig only if the record has none.
-    await store.resources.update(ref, (current) =>
-      current?.kubeconfig?.issuedAt === info.issuedAt ? { ...current, kubeconfig: undefined } : current,
-    );
-    throw new NotFoundError(
-      `The kubeconfig of ${resource} is gone from the secret store.`,
-      `Have a new one issued with: slipway reconcile ${resource}`,
-    );
-  }
-  log.info("Kubeconfig read", { resource, reader });
-  return kubeconfig;
+/** API Gateway gives up after 29 seconds, and says nothing of why. */
+const PATIENCE = 26 * SECOND;
+
+const IRREVOCABLE =
+  "The service cannot reach this cluster, so this credential is the provider's. It works for an hour, and cannot be revoked.";
+
+/** It has the stored kubeconfig's address and names, and a token of the person's own. */
+export async function personalKubeconfig(ports: Ports, request: AccessRequest): Promise<string> {
+  const { cluster, role, namespace } = request;
+  const signal = AbortSignal.timeout(PATIENCE);
+  const { names, ...address } = await ask(ports, MAIN_WORKER, { topic: "address", input: cluster }, signal);
+  const { token, via } = await ask(
+    ports,
+    workerOf(cluster.kind, undefined),
+    { topic: "token", input: request },
+    signal,
+  );
+  const user = role === "admin" && !namespace ? names.user : [names.cluster, role, namespace].filter(Boolean).join("-");
+  const kubeconfig = renderKubeconfig({ ...address, names: { ...names, user }, namespace, user: { token } });
+  return via === "vendor" ? `${NOTICE}${IRREVOCABLE}\n${kubeconfig}` : kubeconfig;
+}
+
+export function storedKubeconfig(ports: Ports, input: Pick<AccessRequest, "cluster" | "person">): Promise<string> {
+  return ask(ports, MAIN_WORKER, { topic: "breakGlass", input }, AbortSignal.timeout(PATIENCE));
 }

@@ -4,7 +4,7 @@ import { FOLDERS, markInUse } from "../gc/markers.ts";
 import type { GcStore, UnusedMarker } from "../gc/ports.ts";
 import { randomId } from "../ids.ts";
 import { readAll } from "../listing.ts";
-import type { Clock, Store } from "../ports.ts";
+import type { Clock, NamedRecords, Store } from "../ports.ts";
 import type { OperationRecord } from "../records.ts";
 import type { RolloutRecord } from "../rollouts/records.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
@@ -38,7 +38,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
     gc,
     sweeps: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "sweeps", sk }) }),
     pause: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "pause", sk }) }),
-    recordsNamed: (pk) => recordsIn(table, documents, { keyOf: (sk) => ({ pk, sk }) }),
+    recordsNamed: (partition) => namedRecordsIn(table, documents, partition),
     rollouts: rolloutsIn(table, documents),
     async serviceId() {
       identity ??= await service.update("identity", (stored) => stored ?? { id: randomId(6) });
@@ -50,6 +50,19 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
       get: operations.get,
       update: operations.update,
       listFor: async (ref, cursor) => operations.decodePage(await table.listHistory(nameOf(ref), cursor)),
+    },
+  };
+}
+
+function namedRecordsIn<T>(table: Table, documents: Store["documents"], pk: string): NamedRecords<T> {
+  const { get, update, decode } = recordsIn<string, T>(table, documents, { keyOf: (sk) => ({ pk, sk }) });
+  return {
+    get,
+    update,
+    async list(prefix, cursor) {
+      const { items, next } = await table.list(pk, prefix, cursor);
+      const records = await Promise.all(items.map((item) => decode(item).catch(unlessDamaged)));
+      return { items: records.filter((record) => record !== undefined), next };
     },
   };
 }

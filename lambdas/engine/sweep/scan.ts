@@ -1,4 +1,6 @@
 import { formatRef } from "../../../schemas/kinds/registry.ts";
+import type { AccessTask } from "../access/ports.ts";
+import { accessTasks } from "../access/remove.ts";
 import { MINUTE } from "../clock.ts";
 import { messageOf } from "../errors.ts";
 import { isGcDue } from "../gc/gc.ts";
@@ -10,7 +12,7 @@ import { Batcher } from "./batches.ts";
 import { startDueWork } from "./due-work.ts";
 
 export interface SweepRound {
-  batches: (Batch | GcTask)[];
+  batches: (Batch | GcTask | AccessTask)[];
   more: boolean;
   cursor: string;
   rounds: number;
@@ -56,9 +58,11 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
     await store.sweeps.update("latest", (last) => ({ at: clock.now(), before: last?.at }));
     ports.telemetry?.count("SweepsCompleted");
   }
+  // First in a sweep, so that no revocation waits behind the checks.
+  const access = start.cursor ? [] : await accessTasks(ports).catch((error: unknown) => report("access", error));
   const gc = cursor === undefined && (await isGcDue(ports)) ? [GC_TASK] : [];
   return {
-    batches: [...(await batcher.finish(store)), ...gc],
+    batches: [...(access ?? []), ...(await batcher.finish(store)), ...gc],
     more: cursor !== undefined,
     cursor: cursor ?? "",
     rounds: rounds + 1,

@@ -6,19 +6,21 @@ export interface KubeconfigParts {
   /** The context is named after the cluster. */
   names: { cluster: string; user: string };
   server: string;
+  /** The context's. */
+  namespace?: string | undefined;
   /** Base64, as in a kubeconfig. */
   certificateAuthority: string;
   user: { token: string } | { "client-certificate-data": string; "client-key-data": string };
 }
 
 /** Built from parts, never passed on whole: a kubeconfig can name commands, which its user's kubectl would run. */
-export function renderKubeconfig({ names, server, certificateAuthority, user }: KubeconfigParts): string {
+export function renderKubeconfig({ names, server, namespace, certificateAuthority, user }: KubeconfigParts): string {
   const kubeconfig = {
     apiVersion: "v1",
     kind: "Config",
     clusters: [{ name: names.cluster, cluster: { server, "certificate-authority-data": certificateAuthority } }],
     users: [{ name: names.user, user }],
-    contexts: [{ name: names.cluster, context: { cluster: names.cluster, user: names.user } }],
+    contexts: [{ name: names.cluster, context: { cluster: names.cluster, user: names.user, namespace } }],
     "current-context": names.cluster,
   };
   return toYaml(kubeconfig);

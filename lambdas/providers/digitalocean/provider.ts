@@ -1,4 +1,5 @@
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { NotFoundError } from "../../engine/errors.ts";
 import { sha256 } from "../../engine/ids.ts";
 import type { ActResult, ObserveContext, Provider } from "../../engine/provider.ts";
 import { DigitalOcean } from "../../vendors/digitalocean/client.ts";
@@ -33,6 +34,14 @@ export function digitalOceanProvider(settings: { apiUrl: string }): DoksProvider
         act: async (input, attempt) =>
           perform(new DoksSession(await connect(context), context, shared, attempt), input),
       };
+    },
+    access: {
+      async vendorToken({ name, memo }, context, seconds) {
+        if (!memo?.clusterId) throw new NotFoundError(`Cluster ${name} is being made.`, "Ask again once it is Ready.");
+        const { token } = await (await connect(context)).mintCredentials(memo.clusterId, seconds);
+        context.conceal(token);
+        return token;
+      },
     },
     queries: {
       import: async (input, context) => importClusters(await connect(context), input),

@@ -28,6 +28,9 @@ export function needsOf({ service, operation, region, path, body, status }: AwsC
     return [{ action: "lambda:GetAccountSettings", resource: "*" }];
   }
 
+  const [, invoked] = /\/functions\/(.+)\/invocations$/.exec(path) ?? [];
+  if (service === "lambda" && invoked) return [{ action: "lambda:InvokeFunction", resource: invoked }];
+
   const action = `${service}:${operation}`;
   const arn = (resource: string) => `arn:aws:${service}:${region}:${ACCOUNT}:${resource}`;
   const input = JSON.parse(body);

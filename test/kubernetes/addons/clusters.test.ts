@@ -1,11 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { REAL, clusterClock, pathOf, prepareCluster, worldWithCluster } from "../../support/kubernetes/index.ts";
+import { clusterClock, pathOf, prepareCluster, REAL, worldWithCluster } from "../../support/kubernetes/index.ts";
 import { aConfigMap, aWorkload } from "../../support/kubernetes/manifests.ts";
 import { aDoksCluster } from "../../support/specs.ts";
 import { startWorld } from "../../support/world.ts";
 import { anAddOn, converge, REF } from "./support.ts";
 
-const site = aConfigMap("site", { version: { outputRef: "doks/staging.version" }, id: { outputRef: "doks/staging.id" } });
+const site = aConfigMap("site", {
+  version: { outputRef: "doks/staging.version" },
+  id: { outputRef: "doks/staging.id" },
+});
 
 describe("an add-on's cluster", () => {
   it("may come after it, and its new outputs reach the add-on without a sweep", async () => {
@@ -15,7 +18,10 @@ describe("an add-on's cluster", () => {
     expect((await world.api.status(REF)).failure?.message).toContain("doks/staging does not exist yet");
     await converge(world, aDoksCluster({ version: "1.32" }));
     await world.sweep();
-    expect((await cluster.get(pathOf(site))).data).toEqual({ id: cluster.id(), version: expect.stringMatching(/^1\.32/) });
+    expect((await cluster.get(pathOf(site))).data).toEqual({
+      id: cluster.id(),
+      version: expect.stringMatching(/^1\.32/),
+    });
 
     await converge(world, aDoksCluster({ version: "1.33" }));
     await world.runtime.workflows.idle();
@@ -46,7 +52,11 @@ describe("an add-on's cluster", () => {
     const deleted = await world.api.delete("doks/staging");
     expect(deleted.plan?.warnings).toContain("Its add-ons are deleted with it: addon/other, addon/site.");
     expect(await world.api.list()).toEqual([]);
-    expect((await world.api.history(REF))[0]).toMatchObject({ type: "delete", state: "Succeeded", message: "Deleted with doks/staging" });
+    expect((await world.api.history(REF))[0]).toMatchObject({
+      type: "delete",
+      state: "Succeeded",
+      message: "Deleted with doks/staging",
+    });
   });
 
   it("cannot change, and one that cannot be reached leaves the add-on Degraded and whole", async () => {

@@ -86,7 +86,9 @@ describe("an add-on", () => {
     const { world, cluster } = await worldWithCluster();
     await converge(world, anAddOn([site]));
     const failed = await world.api.apply(anAddOn([aWorkload("web", { image: "missing" })], { timeout: "2m" }));
-    expect(failed.failure?.message).toMatch(/Deployment default\/web has 0 of 1 pods ready: pod default\/web-\S+ ImagePullBackOff/);
+    expect(failed.failure?.message).toMatch(
+      /Deployment default\/web has 0 of 1 pods ready: pod default\/web-\S+ ImagePullBackOff/,
+    );
     expect(await cluster.get(pathOf(site))).toBeDefined();
 
     // What the failed change made is not forgotten.
@@ -99,7 +101,10 @@ describe("an add-on", () => {
     await cluster.setPods("default", "web", "crash");
     await expect.poll(async () => (await cluster.get(pathOf(aWorkload("web")))).status.availableReplicas).toBeFalsy();
     await world.sweepAfter(5 * MINUTE);
-    expect(await world.api.status(REF)).toMatchObject({ phase: "Degraded", message: expect.stringContaining("CrashLoopBackOff") });
+    expect(await world.api.status(REF)).toMatchObject({
+      phase: "Degraded",
+      message: expect.stringContaining("CrashLoopBackOff"),
+    });
   });
 
   it("does not run a Job again that has deleted itself", async () => {
@@ -117,10 +122,19 @@ describe("an add-on", () => {
     const old = { apiVersion: "policy/v1beta1", kind: "PodDisruptionBudget", metadata: { name: "old" } };
     const { failure } = await world.api.apply(anAddOn([site, aNamespace("shop"), typo, aWidget(), old, site]));
     expect(failure?.problems).toEqual([
-      { message: expect.stringMatching(/^ConfigMap default\/site, from spec.manifests, is also in/), remedy: expect.any(String) },
-      { message: expect.stringMatching(/^ConfigMap shop\/typo, from spec.manifests, is refused.*dta/), remedy: expect.any(String) },
+      {
+        message: expect.stringMatching(/^ConfigMap default\/site, from spec.manifests, is also in/),
+        remedy: expect.any(String),
+      },
+      {
+        message: expect.stringMatching(/^ConfigMap shop\/typo, from spec.manifests, is refused.*dta/),
+        remedy: expect.any(String),
+      },
       { message: expect.stringMatching(/^PodDisruptionBudget old/), remedy: "Change its apiVersion to policy/v1." },
-      { message: expect.stringMatching(/^Widget default\/one.*does not have in example.com\/v1/), remedy: expect.stringContaining("dependsOn") },
+      {
+        message: expect.stringMatching(/^Widget default\/one.*does not have in example.com\/v1/),
+        remedy: expect.stringContaining("dependsOn"),
+      },
     ]);
     expect(await cluster.get(pathOf(site))).toBeUndefined();
   });
@@ -137,12 +151,18 @@ describe("drift", () => {
     await converge(world, anAddOn([site], {}, { policy: { drift: "report" } }));
     await damage(cluster);
     await world.sweep();
-    expect(await world.api.status(REF)).toMatchObject({ phase: "Drifted", message: expect.stringContaining("ConfigMap default/site") });
+    expect(await world.api.status(REF)).toMatchObject({
+      phase: "Drifted",
+      message: expect.stringContaining("ConfigMap default/site"),
+    });
 
     await converge(world, anAddOn([site]));
     await damage(cluster);
     await world.sweep();
-    expect(await cluster.get(pathOf(site))).toMatchObject({ data: site.data, metadata: { labels: { "slipway-owner": expect.any(String) } } });
+    expect(await cluster.get(pathOf(site))).toMatchObject({
+      data: site.data,
+      metadata: { labels: { "slipway-owner": expect.any(String) } },
+    });
     expect((await world.api.status(REF)).phase).toBe("Ready");
   });
 
@@ -157,9 +177,18 @@ describe("drift", () => {
     };
     await converge(world, anAddOn([site, web, jobs, autoscaler]));
     const scale = (workload, fieldManager: string) =>
-      cluster.send("PATCH", `${pathOf(workload)}/scale`, { body: { spec: { replicas: 3 } }, type: "application/merge-patch+json", query: { fieldManager } });
-    await Promise.all([scale(web, "kube-controller-manager"), scale(jobs, "kubectl"), cluster.patch(pathOf(site), { data: { theirs: "x" } })]);
-    const replicas = () => Promise.all([web, jobs].map(async (each) => (await cluster.get(pathOf(each))).spec.replicas));
+      cluster.send("PATCH", `${pathOf(workload)}/scale`, {
+        body: { spec: { replicas: 3 } },
+        type: "application/merge-patch+json",
+        query: { fieldManager },
+      });
+    await Promise.all([
+      scale(web, "kube-controller-manager"),
+      scale(jobs, "kubectl"),
+      cluster.patch(pathOf(site), { data: { theirs: "x" } }),
+    ]);
+    const replicas = () =>
+      Promise.all([web, jobs].map(async (each) => (await cluster.get(pathOf(each))).spec.replicas));
 
     await world.sweep();
     expect(await replicas()).toEqual([3, 2]);
@@ -174,7 +203,10 @@ describe("an object that exists", () => {
     const { world, cluster } = await worldWithCluster();
     await cluster.apply(aConfigMap("site", { colour: "green" }));
     const refused = await world.api.apply(anAddOn([site]));
-    expect(refused.failure).toMatchObject({ message: expect.stringContaining("ConfigMap default/site exists"), remedy: expect.stringContaining("--adopt") });
+    expect(refused.failure).toMatchObject({
+      message: expect.stringContaining("ConfigMap default/site exists"),
+      remedy: expect.stringContaining("--adopt"),
+    });
 
     expect(await converge(world, anAddOn([site]), "?claim=adopt")).toMatchObject({ phase: "Drifted" });
     expect((await cluster.get(pathOf(site))).data.colour).toBe("green");
@@ -218,7 +250,13 @@ describe("references", () => {
 
     await converge(world, anAddOn([secret, aConfigMap("site")]));
     expect(await world.api.apply(anAddOn([{ ...secret, dta: {} }]))).toMatchObject({ state: "Failed" });
-    expectHidden(world.everythingButSecrets() + JSON.stringify(await world.api.get(REF)), first, second, inline, theirs);
+    expectHidden(
+      world.everythingButSecrets() + JSON.stringify(await world.api.get(REF)),
+      first,
+      second,
+      inline,
+      theirs,
+    );
   });
 
   it.for([
@@ -227,7 +265,11 @@ describe("references", () => {
     [{ secretRef: "unknown" }, "slipway secret set unknown"],
   ] as const)("that lead nowhere are refused: %j", async ([ref, remedy]) => {
     const { world } = await worldWithCluster();
-    const { status, body } = await world.api.request("PUT", `/v1/resources/${REF}`, anAddOn([aConfigMap("site", { ref })]));
+    const { status, body } = await world.api.request(
+      "PUT",
+      `/v1/resources/${REF}`,
+      anAddOn([aConfigMap("site", { ref })]),
+    );
     const problem = status === 202 ? (await world.api.follow(body)).failure : body.problems[0];
     expect(problem.remedy).toContain(remedy);
   });

@@ -3,7 +3,11 @@ import type { World } from "../../support/world.ts";
 
 export const REF = "addon/site";
 
-export const anAddOn = (manifests: unknown[], spec: object = {}, { name = "site", ...envelope }: Record<string, unknown> = {}) => ({
+export const anAddOn = (
+  manifests: unknown[],
+  spec: object = {},
+  { name = "site", ...envelope }: Record<string, unknown> = {},
+) => ({
   apiVersion: "slipway/v1",
   kind: "AddOn",
   metadata: { name: `${name}` },

@@ -116,7 +116,13 @@ describe("reading", () => {
     const { api, logs, storage } = await startWorld();
     await api.apply(aDoksCluster());
     await api.kubeconfig(REF);
-    expect(logs).toContainEqual({ message: "Kubeconfig read", resource: REF, reader: "tester" });
+    expect(logs).toContainEqual({
+      message: "Kubeconfig read",
+      resource: REF,
+      reader: "tester",
+      role: "admin",
+      via: "break-glass",
+    });
 
     await storage.vault.delete(`kubeconfigs/${(await api.get(REF)).metadata.uid}`);
     expect((await api.request("GET", `/v1/kubeconfigs/${REF}`)).body.remedy).toContain("reconcile");

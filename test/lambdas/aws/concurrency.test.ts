@@ -97,6 +97,7 @@ async function startAccount(quota: number) {
     log: { info() {}, error: (message) => void crashes.push(message) },
     store: createStore(storage.table, storage.blobs, clock),
     uploads: folderUploads(storage.uploadsFolder, String),
+    askWorker: (_worker, input) => invoke({ step: "answer", input }) as never,
     presetCredential: () => env.DIGITALOCEAN_TOKEN,
   };
   const steps = workerHandler(ports, { ...cloudProviders(env), K0sCluster: k0s });

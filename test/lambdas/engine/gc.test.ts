@@ -182,7 +182,7 @@ describe("tidying", () => {
     await world.sweepAfter(23 * HOUR);
     expect(world.logs.filter(({ message }) => message === "Tidied")).toHaveLength(1);
     world.clock.advance(GRACE);
-    await world.runtime.startGcIfDue();
+    await world.runtime.startDueChores();
     await world.runtime.workflows.idle();
     expect(await inlineSecrets(world)).toEqual([]);
   });

@@ -85,12 +85,18 @@ export async function open(recording: Recording) {
   return Object.assign(world, { writes });
 }
 
+/** Asks for what a recorded reply holds. A stored kubeconfig is recorded under the path that first gave it out. */
+export function readAgain(api: Api, path: string) {
+  const [, cluster] = path.split("/v1/kubeconfigs/");
+  return cluster ? api.kubeconfig(cluster) : api.ok("GET", path);
+}
+
 async function readEverything(api: Api) {
   const replies: Recording["replies"] = {};
   const read = async (path: string) => {
-    const { status, body } = await api.request("GET", path);
-    if (status === 200) replies[path] = body;
-    return body.items ?? [];
+    const body = await readAgain(api, path).catch(() => undefined);
+    if (body !== undefined) replies[path] = body;
+    return body?.items ?? [];
   };
   for (const path of ["/v1/secrets", "/v1/credentials"]) await read(path);
   for (const { id } of await read("/v1/rollouts")) await read(`/v1/rollouts/${id}/members`);
