@@ -187,7 +187,7 @@ export class Comparer {
       const { live, changes } = await difference(view.api, entry, object, first);
       const mark =
         entry.wasMarked && !markOn(live) ? [{ field: `metadata.labels.${OWNER_LABEL}`, to: markOf(target) }] : [];
-      const all = [...masked(changes, object, entry.isSensitive === true), ...mark];
+      const all = [...masked(changes, object, entry.isSensitive === true, this.sides.context.redact), ...mark];
       if (all.length > 0) return { need: "update", changes: all, entry };
       return {
         need: "nothing",

@@ -104,11 +104,19 @@ function comparable({ status: _status, metadata, ...rest }: Live): object {
 }
 
 /** A present value may be a secret that has been replaced since, and that the step therefore does not know. */
-export function masked(changes: Change[], object: KubernetesObject, isSensitive: boolean): Change[] {
+export function masked(
+  changes: Change[],
+  object: KubernetesObject,
+  isSensitive: boolean,
+  redact: (text: string) => string,
+): Change[] {
   const mask = (value: unknown): unknown => (value === undefined ? undefined : MASK);
-  return changes.map(({ field, from, to }) => ({
+  const shown = changes.map(({ field, from, to }) => ({
     field,
     from: isSecret(object) || isSensitive ? mask(from) : from,
     to: isSecret(object) ? mask(to) : to,
   }));
+  return JSON.parse(
+    JSON.stringify(shown, (_key, value: unknown) => (typeof value === "string" ? redact(value) : value)),
+  );
 }

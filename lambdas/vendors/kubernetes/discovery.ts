@@ -11,7 +11,9 @@ export interface ApiResource {
 const resourcesSchema = z.object({
   resources: z.array(z.object({ name: z.string(), kind: z.string(), namespaced: z.boolean() })),
 });
-const groupSchema = z.object({ versions: z.array(z.object({ groupVersion: z.string() })) });
+const groupsSchema = z.object({
+  groups: z.array(z.object({ name: z.string(), versions: z.array(z.object({ groupVersion: z.string() })) })),
+});
 
 /** The kinds that a cluster serves. Each API version is asked for once, so a kind that comes later needs a new one. */
 export class Discovery {
@@ -30,7 +32,8 @@ export class Discovery {
   /** An upgrade may have removed the version that an object was made in. Undefined if its kind is gone altogether. */
   async stillServed<Known extends Address>(address: Known): Promise<Known | undefined> {
     if (await this.resourceOf(address)) return address;
-    const group = groupOf(address) ? await this.api.get(`/apis/${groupOf(address)}`, groupSchema) : undefined;
+    const { groups } = await this.api.send("GET", "/apis", groupsSchema);
+    const group = groups.find(({ name }) => name === groupOf(address));
     for (const { groupVersion: apiVersion } of group?.versions ?? []) {
       if (await this.resourceOf({ ...address, apiVersion })) return { ...address, apiVersion };
     }

@@ -34,8 +34,6 @@ export function isKept(object: unknown): boolean {
 /** Completes a sentence that starts with the object. */
 export function whyUnsupported(object: KubernetesObject): string | undefined {
   const { events = [], deletedOn = [] } = hookOf(object) ?? {};
-  const unknown = events.find((event) => !/^((pre|post)-(install|upgrade|delete|rollback)|test.*)$/.test(event));
-  if (unknown) return `is a ${unknown} hook, which Slipway does not run`;
   // A rollback is an upgrade to an earlier spec.
   const forRollback = events.find((event) => !events.includes(event.replace("rollback", "upgrade")));
   if (forRollback) return `is a ${forRollback} hook, and a rollback runs only the upgrade hooks`;

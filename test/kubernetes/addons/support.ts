@@ -65,8 +65,6 @@ export const decoded = (secret, key: string) => Buffer.from(secret.data[key], "b
 
 /** A secret is looked for in base64 too. */
 export function expectHidden(text: string, ...secrets: string[]) {
-  for (const secret of secrets) {
-    expect(text).not.toContain(secret);
-    expect(text).not.toContain(Buffer.from(secret).toString("base64"));
-  }
+  const forms = secrets.flatMap((secret) => [secret, Buffer.from(secret).toString("base64")]);
+  expect(text.split("\n").filter((line) => forms.some((form) => line.includes(form)))).toEqual([]);
 }
