@@ -95,9 +95,10 @@ describe("a deployed stack", () => {
     const config = fleet.hosts[0]!.read("/etc/k0s/k0s.yaml");
     const { dataSource, authPass, helmPassword, namedSecret } = MARKERS;
     for (const marker of [dataSource, authPass, helmPassword, namedSecret]) expect(config).toContain(marker);
-    const clientKey = /client-key-data: (\S+)/.exec(await api.kubeconfig(K0S))![1]!;
-    expect(await stack.secretsNamed("/kubeconfigs/")).toContainEqual(expect.stringContaining(clientKey));
-    minted.push(clientKey, fleet.hosts[1]!.read("/etc/k0s/k0stoken").trim());
+    const token = /token: (\S+)/.exec(await api.kubeconfig(K0S))![1]!;
+    expect(await stack.secretsNamed("/kubeconfigs/")).toContainEqual(expect.stringContaining(token));
+    const adminKey = /client-key-data: (\S+)/.exec(fleet.hosts[0]!.read("/var/lib/k0s/pki/admin.conf"))![1]!;
+    minted.push(token, adminKey, fleet.hosts[1]!.read("/etc/k0s/k0stoken").trim());
   });
 
   it("makes Control Plane resources in order, with a secret and a key of their own, and deletes them", async () => {
@@ -145,7 +146,7 @@ describe("a deployed stack", () => {
     for (const ref of [DOKS, K0S]) await expect(api.kubeconfig(ref)).rejects.toThrow("gone from the secret store");
     await stack.sweep();
     expect(await api.kubeconfig(DOKS)).toContain(account.digitalOcean.mintedTokens().at(-1));
-    minted.push(/client-key-data: (\S+)/.exec(await api.kubeconfig(K0S))![1]!);
+    minted.push(/token: (\S+)/.exec(await api.kubeconfig(K0S))![1]!);
   });
 
   it("reports a drift that it may not repair", async () => {

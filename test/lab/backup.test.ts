@@ -26,6 +26,5 @@ it("backs up, wipes, and restores with another controller first", async () => {
   // The kubeconfig from before still works, so these are the same authorities.
   expect(await readyNodes(kubeconfig)).toEqual([lab.hosts[2]!.hostname]);
   expect(await slipway("apply -f k0sctl.yaml --yes")).toContain("no changes");
-  if (!lab.isReal) return;
   expect(await lab.kubectl(kubeconfig, ["get", "configmap/kept", "-o", "jsonpath={.data.text}"])).toBe("from before");
 }, 600_000);

@@ -34,10 +34,9 @@ it.runIf(process.env.K0S_BINARY)(
     const { status } = JSON.parse(await slipway("describe lab -o json"));
     expect(Math.abs(Date.parse(status.outputs.certificatesExpireAt) - Math.min(...first))).toBeLessThanOrEqual(60_000);
 
-    // The stored kubeconfig would end during the roll.
-    const lasting = await controllers[0]!.run("k0s kubeconfig create probe --groups=system:masters");
+    const kubeconfig = await slipway("kubeconfig lab");
     await sleep(Math.min(...first) - 95_000 - Date.now());
-    const probe = startProbe(lab, controllers, lasting.stdout);
+    const probe = startProbe(lab, controllers, kubeconfig);
     while ((await ends()).some((end, index) => end === first[index])) {
       await slipway("reconcile");
       await sleep(5000);
@@ -48,7 +47,7 @@ it.runIf(process.env.K0S_BINARY)(
     expect.soft(report.outages).toEqual([]);
 
     await sleep(Math.max(...(await ends())) + 5000 - Date.now());
-    await expect(readyNodes(lasting.stdout)).rejects.toThrow("certificate has expired");
+    await expect(readyNodes(kubeconfig)).rejects.toThrow("certificate has expired");
     expect(await slipway("apply -f k0sctl.yaml --yes")).toContain("to renew its certificates");
     const worker = lab.hosts[3]!.hostname;
     await expect.poll(() => readyNodes(), { interval: 3000, timeout: 60_000 }).toEqual([worker]);

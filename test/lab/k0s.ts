@@ -1,9 +1,11 @@
 /** The two kinds of k0s that a lab can run, and what each needs on its hosts. */
 import { execFileSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { StandInApis } from "../support/stand-in/api.ts";
 import { STAND_IN_VERSION, STAND_IN_VERSIONS, standInBinary } from "../support/stand-in/binary.ts";
 import { Network } from "../support/stand-in/network.ts";
 import { standInSettings } from "../support/stand-in/settings.ts";
@@ -83,7 +85,16 @@ function standInK0s(folder: string): LabK0s {
     write: false,
   }).outputFiles;
 
-  const furnish = ({ hostname, address }: Container): Furnishing => ({
+  const apis = new StandInApis(network);
+  const serveApi = (address: string) =>
+    createServer((socket) => {
+      socket.on("error", () => undefined).unref();
+      (apis.listenerAt(address) ?? (() => socket.destroy()))(socket);
+    })
+      .listen(join(network.folder, `api-${address}`))
+      .unref();
+
+  const furnishing = ({ hostname, address }: Container): Furnishing => ({
     files: {
       [`${STAND_IN_HOME}/api-server.mjs`]: apiServer!.text,
       "/etc/k0s-stand-in.sh": standInSettings({
@@ -101,5 +112,9 @@ function standInK0s(folder: string): LabK0s {
       `--bind-ro=${process.execPath}:${STAND_IN_HOME}/node`,
     ],
   });
+  const furnish = (host: Container): Furnishing => {
+    serveApi(host.address);
+    return furnishing(host);
+  };
   return { isReal: false, binaryPath, version: STAND_IN_VERSION, next, furnish };
 }

@@ -69,16 +69,9 @@ it.skipIf(process.env.K0S_BINARY && !process.env.K0S_NEXT_BINARY)(
     expect(await readyNodes(moved)).toEqual([worker.hostname]);
     expect(await slipway("apply -f k0sctl.yaml --yes")).toContain("no changes");
 
-    if (!lab.isReal) return;
-    await expectHeartbeat(lab, moved, worker);
+    if (lab.isReal) await expectHeartbeat(lab, moved, worker);
     const texts = ["get", "configmap/plain", "secret/hidden", "-o", "jsonpath={.items[*].data.text}"];
     expect(await lab.kubectl(moved, texts)).toBe(`kept ${btoa("kept")}`);
-    // Slipway renews its kubeconfig with this command.
-    const renewed = await second.run(
-      "k0s kubeconfig create slipway-admin --groups=system:masters --data-dir=/var/lib/k0s",
-    );
-    expect(await lab.kubectl(renewed.stdout, ["auth", "whoami"])).toContain("slipway-admin");
-    expect(await readyNodes(renewed.stdout)).toEqual([worker.hostname]);
   },
   15 * 60_000,
 );

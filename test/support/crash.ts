@@ -129,8 +129,8 @@ class Fuse {
   }
 }
 
-/** What changes a host takes its lock, and what changes the cluster there is a token command. */
-export const HOST_WRITE = /\bflock\b|\btoken (create|invalidate)\b/;
+/** What changes a host takes its lock, and what changes its cluster is a token command or a request. */
+export const HOST_WRITE = /\bflock\b|\btoken (create|invalidate)\b|^(POST|PATCH|DELETE) \S+$/;
 
 function wireOutside({ digitalOcean, controlPlane, hosts }: World, fuse: Fuse | undefined) {
   const verdict = (moment: string, isWrite: boolean) => (!fuse || fuse.passes(moment, isWrite) ? undefined : "drop");

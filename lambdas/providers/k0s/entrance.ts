@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../../engine/clock.ts";
-import { type SlipwayError, TransientError } from "../../engine/errors.ts";
+import { SlipwayError, TransientError } from "../../engine/errors.ts";
 import type { Mark } from "../../engine/provider.ts";
 import { parseKubeconfig } from "../../engine/toolkit/kubeconfig.ts";
 import { type ApiAccess, Kubernetes } from "../../vendors/kubernetes/client.ts";
@@ -14,10 +14,34 @@ import { type HostRecord, isController, type Memo, markText } from "./memo.ts";
 
 /** How long a controller has to itself, before the next is tried beside it. */
 const HEAD_START = 2 * SECOND;
+const LINGER = 2 * SECOND;
 const PATIENCE_SECONDS = 5 * 60;
+
+/** Holds the client that an observation has left open. */
+function doorOf({ once }: SshContext, mark: Mark): Promise<{ api?: Kubernetes | undefined }> {
+  return once(`k0s door ${mark.resourceId}`, async () => ({}));
+}
+
+/** A health check follows an observation at once. Another login would count towards limits such as ufw's 6 in 30 seconds. */
+export async function leaveOpen(context: SshContext, mark: Mark, api: Kubernetes): Promise<void> {
+  const door = await doorOf(context, mark);
+  door.api?.close();
+  door.api = api;
+  const shut = (): void => {
+    if (door.api !== api) return;
+    door.api = undefined;
+    api.close();
+  };
+  sleep(LINGER, undefined, { ref: false }).then(shut, shut);
+}
 
 /** Enters through the first controller whose API is ready. */
 export async function enterCluster(context: SshContext, mark: Mark, memo: Memo | undefined): Promise<Kubernetes> {
+  const door = await doorOf(context, mark);
+  const { api: leftOpen } = door;
+  door.api = undefined;
+  if (leftOpen) return leftOpen;
+
   const controllers = (memo?.hosts ?? []).filter(isController);
   controllers.sort((one, other) => Number(!one.joinedAs) - Number(!other.joinedAs));
   const attempts: Promise<Kubernetes>[] = [];
@@ -37,7 +61,7 @@ export async function enterCluster(context: SshContext, mark: Mark, memo: Memo |
 async function enterAt(context: SshContext, mark: Mark, host: HostRecord, mustBeReady: boolean): Promise<Kubernetes> {
   const remote = new Remote(context);
   try {
-    const api = apiOf(remote, host, await readAdminAccess(remote, context, mark, host), () => remote.close());
+    const api = await openApi(remote, context, mark, host, () => remote.close());
     if (mustBeReady) await requireReady(api);
     return api;
   } catch (error) {
@@ -50,25 +74,25 @@ export async function requireReady(api: Kubernetes): Promise<void> {
   await api.stream("GET", "/readyz", { seconds: 5 }, (body) => body.toArray());
 }
 
-/** The controller's own API server, at the address and port at which k0s itself reaches it. */
-export function apiOf(remote: Remote, host: HostRecord, access: ApiAccess, close = (): void => undefined): Kubernetes {
-  const port = Number(new URL(access.server).port || 443);
-  return new Kubernetes(access, { open: () => dialFrom(remote, host, hostOfUrl(access.server) ?? "", port), close });
-}
-
-/** The credential is read for each use, and never stored. A host without the mark may be another cluster's by now. */
-export async function readAdminAccess(
+/**
+ * The controller's own API server, at the address and port at which k0s itself reaches it. The credential is read for
+ * each use, and never stored. A host without the mark may be another cluster's by now.
+ */
+export async function openApi(
   remote: Remote,
   { conceal }: SshContext,
   mark: Mark,
   host: HostRecord,
-): Promise<ApiAccess> {
+  close = (): void => undefined,
+): Promise<Kubernetes> {
   const file = `${host.paths.data}/pki/admin.conf`;
   const script = sh`
     [ -e ${file} ] && [ -e ${FILES.owner} ] && [ "$(cat ${FILES.owner})" = ${markText(mark)} ] || exit 0
     cat ${file}`;
   const sections = await remote.run(host, { purpose: "read the admin kubeconfig", script });
-  return adminAccessIn(sections.get("output") ?? "", host, conceal);
+  const access = adminAccessIn(sections.get("output") ?? "", host, conceal);
+  const [address, port] = [hostOfUrl(access.server) ?? "", Number(new URL(access.server).port || 443)];
+  return new Kubernetes(access, { open: () => dialFrom(remote, host, address, port), close });
 }
 
 function adminAccessIn(kubeconfig: string, { id }: HostRecord, conceal: (secret: string) => void): ApiAccess {
@@ -85,4 +109,8 @@ function adminAccessIn(kubeconfig: string, { id }: HostRecord, conceal: (secret:
 function notRunning(message: string, host?: string): SlipwayError {
   const remedy = "See that k0s runs on a controller, then carry on with: slipway reconcile";
   return new TransientError("ClusterUnreachable", message, { host, remedy, patienceSeconds: PATIENCE_SECONDS });
+}
+
+export function isUnreachable(error: unknown): error is SlipwayError {
+  return error instanceof SlipwayError && error.name === "ClusterUnreachable";
 }

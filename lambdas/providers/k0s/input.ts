@@ -3,6 +3,7 @@ import type { Environment } from "../../../schemas/kinds/k0s/host-extras.ts";
 import type { HostSettings } from "./host/facts.ts";
 import type { WantedFile } from "./host/files.ts";
 import type { Port } from "./host/probe.ts";
+import type { InventoryEntry } from "./memo.ts";
 
 export type BinarySource =
   | { from: "upload"; digest: string }
@@ -66,7 +67,7 @@ export interface LabelInput {
   host: string;
   via: string;
   node: string;
-  /** As kubectl takes them, where a final "-" removes one. */
+  /** Each is `key=value` or `key=value:Effect`, and a final "-" removes one. */
   labels: string[];
   taints: string[];
   managed: string[];
@@ -77,8 +78,8 @@ export interface KubeconfigInput {
   host: string;
   server: string;
   names: { cluster: string; user: string };
-  /** k0s renews its own admin certificate only when it restarts, so a renewal makes another. */
-  renews: boolean;
+  /** The UID of the account that the stored token is of. */
+  account?: string | undefined;
 }
 
 export interface StartInput {
@@ -145,6 +146,7 @@ export type Input =
   | { do: "evict"; host: string; via: string; member: string }
   | { do: "hooks"; host: string; hook: "connect.after" | "apply.before" | "apply.after" }
   | { do: "manifests"; host: string; manifests: unknown[]; digest: string }
+  | { do: "prune-object"; host: string; object: InventoryEntry }
   /** Done if there is a backup of that origin from `since` or later. */
   | { do: "backup"; host: string; origin: Backup["origin"]; since: number; kept: number | undefined; version: string }
   | { do: "prune"; host: string; ids: string[] }
@@ -153,11 +155,3 @@ export type Input =
   | { do: "reset" | "unmark"; host: string };
 
 export type InputOf<Verb extends Input["do"]> = Extract<Input, { do: Verb }>;
-
-/** Changes when the cluster is another one, or is to be reached or named another way. */
-export function kubeconfigSource(
-  { server, names }: Pick<KubeconfigInput, "server" | "names">,
-  caDigest: string | undefined,
-): string {
-  return [caDigest, server, names.cluster, names.user].join(" ");
-}

@@ -44,6 +44,18 @@ const defaultsSchema = z.object({
 });
 export type Defaults = z.infer<typeof defaultsSchema>;
 
+/** An object as a manifest names it. Whether its kind has namespaces is for the cluster to say. */
+const inventoryEntrySchema = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  namespace: z.string().optional(),
+  name: z.string(),
+  /** "shared" was there before its manifest, and is never pruned. "kubectl" applied it for an earlier release. */
+  origin: z.enum(["shared", "kubectl"]).optional(),
+});
+export type InventoryEntry = z.infer<typeof inventoryEntrySchema>;
+export type ObjectName = Omit<InventoryEntry, "origin">;
+
 export const memoSchema = z.object({
   format: z.literal(1),
   hosts: z.array(hostRecordSchema),
@@ -53,6 +65,8 @@ export const memoSchema = z.object({
   version: z.string().optional(),
   /** The digest of the manifests that were last applied. */
   manifests: z.string().optional(),
+  /** The objects of the manifests, each listed before it is first written, and until it has been pruned. */
+  inventory: z.array(inventoryEntrySchema).optional(),
   /** Addresses at which the API no longer answers, while some worker may still look for it there. */
   retiredServers: z.array(z.string()).optional(),
   /** The join tokens that have yet to be invalidated. An ID is not a secret. */

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import type { Backup } from "../../../schemas/api/backups.ts";
+import type { Problem } from "../../../schemas/api/problem.ts";
 import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import { translateConfig } from "../../../schemas/kinds/k0s/config-translation.ts";
 import type { HostSpec } from "../../../schemas/kinds/k0s/host.ts";
@@ -8,13 +9,25 @@ import { SlipwayError, TransientError } from "../../engine/errors.ts";
 import { sha256 } from "../../engine/ids.ts";
 import type { Observation, Unreadable } from "../../engine/provider.ts";
 import { mayClaim } from "../../engine/toolkit/ownership.ts";
+import type { Kubernetes } from "../../vendors/kubernetes/client.ts";
 import { NoShellError, Remote } from "../../vendors/ssh/remote.ts";
 import { SignInRejectedError } from "../../vendors/winrm/errors.ts";
+import { accountIn } from "./break-glass.ts";
 import type { HostContext } from "./context.ts";
+import { leaveOpen, openApi } from "./entrance.ts";
 import { gatherFacts, type HostFacts, isMember } from "./host/facts.ts";
 import { filesOf, type WantedFile } from "./host/files.ts";
 import { hostOf } from "./host/host.ts";
-import { type ClusterTarget, type HostRecord, hostsOf, isController, markText, recordOf } from "./memo.ts";
+import { namesIn } from "./manifests.ts";
+import {
+  type ClusterTarget,
+  type HostRecord,
+  hostsOf,
+  isController,
+  markText,
+  type ObjectName,
+  recordOf,
+} from "./memo.ts";
 import { type ReleaseSettings, releaseOf, resolveChannel } from "./releases.ts";
 import {
   type ChartValues,
@@ -69,6 +82,10 @@ export interface Facts {
   database: Database | undefined;
   /** Whether a secret among the manifests has another value than was applied. */
   hasNewManifestSecrets: boolean;
+  /** What the spec's manifests name, and why some cannot be read. */
+  manifests: { objects: ObjectName[]; problems: Problem[] };
+  /** The UID of the stored token's account, or empty if that is gone. Undefined if no API server has told. */
+  account?: string | undefined;
   /** These never enter a plan. */
   chartValues: ChartValues[];
 }
@@ -78,7 +95,7 @@ export async function observe(
   context: HostContext,
   releases: ReleaseSettings,
 ): Promise<Observation<Facts>> {
-  const { hosts, unreachable } = await readHosts(target, context);
+  const { hosts, unreachable, account } = await readHosts(target, context);
   const controller = hosts.find(
     (host) => isController(host.record) && isMember(host.facts) && isOursOrClaimed(target, host.facts),
   );
@@ -107,6 +124,8 @@ export async function observe(
     backups,
     database,
     hasNewManifestSecrets,
+    manifests: await namesIn(context, goal?.spec.manifests ?? []),
+    account,
     chartValues: await revealChartValues(context, goal?.spec.k0s.config),
   };
   return { presence: controller ? "present" : "absent", facts, skipSeconds };
@@ -140,10 +159,14 @@ function isFatal({ goal }: ClusterTarget, { spec, record, error }: UnreachableHo
   return spec !== undefined && !(error instanceof TransientError && record.joinedAs !== undefined);
 }
 
-async function readHosts(target: ClusterTarget, context: HostContext): Promise<Pick<Facts, "hosts" | "unreachable">> {
+async function readHosts(
+  target: ClusterTarget,
+  context: HostContext,
+): Promise<Pick<Facts, "hosts" | "unreachable" | "account">> {
   const remote = new Remote(context);
   const knownHosts = new Map(target.memo?.hosts.map((host) => [host.id, host]));
   const unreachable: UnreachableHost[] = [];
+  let entered: { id: string; reading: ReturnType<typeof readAccount> } | undefined;
   const limit = pLimit(target.goal.spec?.options.concurrency.limit ?? DEFAULT_CONCURRENCY);
   const seen = await limit
     .map(hostsOf(target), async (entry) => {
@@ -152,17 +175,44 @@ async function readHosts(target: ClusterTarget, context: HostContext): Promise<P
       const listed = { ...entry, known: ofSameSystem(knownHosts.get(entry.record.id), entry.record) };
       const wanted = await wantedOn(listed, target.goal.spec, context);
       try {
-        return [{ ...wanted, ...(await readAnySystem(remote, target, listed, wanted.files)) }];
+        const host = { ...wanted, ...(await readAnySystem(remote, target, listed, wanted.files)) };
+        if (host.spec && host.facts.isApiReady && isMember(host.facts))
+          entered ??= { id: host.record.id, reading: readAccount(remote, context, target, host) };
+        return [host];
       } catch (error) {
         if (!(error instanceof SlipwayError)) throw error;
         unreachable.push({ ...listed, error });
         return [];
       } finally {
-        remote.disconnect(entry.record.id);
+        if (entered?.id !== entry.record.id) remote.disconnect(entry.record.id);
       }
     })
-    .finally(() => remote.close());
-  return { hosts: seen.flat(), unreachable };
+    .catch((error: unknown) => {
+      remote.close();
+      throw error;
+    });
+  const { api, account } = (await entered?.reading) ?? {};
+  if (api) await leaveOpen(context, target.mark, api);
+  else remote.close();
+  return { hosts: seen.flat(), unreachable, account };
+}
+
+/** A failed read is not taken for a deleted account. Closing the client closes `remote`. */
+async function readAccount(
+  remote: Remote,
+  context: HostContext,
+  { mark }: ClusterTarget,
+  { known, record }: ListedHost,
+): Promise<{ api: Kubernetes; account: string } | undefined> {
+  const asSetUp = { ...(known ?? record), ssh: record.ssh };
+  try {
+    const api = await openApi(remote, context, mark, asSetUp, () => remote.close());
+    return { api, account: await accountIn(api) };
+  } catch (error) {
+    if (error instanceof SlipwayError) return undefined;
+    remote.close();
+    throw error;
+  }
 }
 
 /** A record from another operating system belongs to a machine that has been replaced. */

@@ -85,7 +85,9 @@ export const specSchema = closed({
   manifests: z
     .array(z.union([secretTextSchema, objectSchema]))
     .optional()
-    .describe("Kubernetes objects to apply. One that is given as text is kept as a secret. None is ever deleted."),
+    .describe(
+      "Kubernetes objects to apply. One that is given as text is kept as a secret. One that is removed is pruned.",
+    ),
   backups: section("Scheduled backups.", {
     every: interval.default("24h").describe("How often to take one: 15m or more."),
     keep: z.int().min(1).max(500).default(7).describe("How many scheduled backups to keep."),

@@ -76,12 +76,12 @@ describe("a kubeconfig", () => {
     expect(world.controlPlane.mintedKeys()).toHaveLength(2);
   });
 
-  it("from k0s lasts as long as the host's clock says, however far ahead the service's is", async () => {
+  it("from k0s lasts as long as its cluster grants, however far ahead the service's clock is", async () => {
     const world = k0sIn(await startWorld({ hosts: 1 }));
     world.clock.advance(400 * DAY);
     await world.converge(["single"]);
     const first = await world.api.kubeconfig("k0s/edge");
-    await world.sweepAfter(100 * DAY);
+    await world.sweepAfter(3 * DAY);
     expect(await world.api.kubeconfig("k0s/edge")).toBe(first);
   });
 });

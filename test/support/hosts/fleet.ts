@@ -1,6 +1,8 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { KubeObject } from "../../../local/simulators/kubernetes/objects.ts";
+import { StandInApis } from "../stand-in/api.ts";
 import { type Cluster, Network } from "../stand-in/network.ts";
 import { ownedFiles } from "../stand-in/owned-files.ts";
 import type { Readiness } from "../stand-in/settings.ts";
@@ -34,11 +36,12 @@ export interface Fleet {
   expireTokens(): void;
   /** Builds a running cluster as k0sctl would, on as many hosts as there are roles. */
   installByHand(roles: Role[], options?: ByHandOptions): Promise<void>;
-  /** A drain that fails still cordons. */
+  /** Asks the first cluster's API as an administrator, and returns the body. A refusal throws, but a GET's 404 is undefined. */
+  kubernetes(method: string, path: string, body?: object): KubeObject & { items: KubeObject[] };
+  /** What the API answers that token, when asked for all Secrets. */
+  statusWith(token: string): number;
+  /** Puts a pod on that Node whose disruption budget allows no eviction, or lifts that budget. */
   failDrain(node: string, fails?: boolean): void;
-  setUnreadyPods(count: number): void;
-  /** After every drain, that many more pods are unready in the next `polls` lists of pods. */
-  setUnreadyPodsAfterDrain(count: number, polls: number): void;
   stop(): Promise<void>;
 }
 
@@ -56,6 +59,13 @@ export async function startHosts(count: number, options: FleetOptions = {}): Pro
   const network = new Network(join(folder, "network"), UNPRIVILEGED);
   if (options.staleNodes) network.setFault("stale-nodes", "");
   if (options.customCa) network.setFault("custom-ca", "");
+  const apis = new StandInApis(network);
+  const kubernetes = (method: string, path: string, body?: object) => {
+    const reply = apis.send(network.clusters()[0]!.id, method, path, body);
+    if (reply.status < 300) return reply.body as never;
+    if (method === "GET" && reply.status === 404) return undefined as never;
+    throw new Error(JSON.stringify(reply.body));
+  };
   const surroundings: Surroundings = {
     folder,
     toolboxFor(flavour) {
@@ -64,12 +74,12 @@ export async function startHosts(count: number, options: FleetOptions = {}): Pro
       return toolbox;
     },
     network,
+    apis,
     owner: UNPRIVILEGED,
     authorizedKey: publicKey,
     readyAfter: options.readyAfter ?? { polls: 1 },
     async catchUp() {
       network.stockSpareClusters(Math.min(count, SPARE_CLUSTERS));
-      network.stockUserCertificates();
       await Promise.all(hosts.map((host) => host.retryCrashedServices()));
     },
   };
@@ -91,9 +101,18 @@ export async function startHosts(count: number, options: FleetOptions = {}): Pro
     clusters: () => network.clusters(),
     expireTokens: () => network.expireTokens(),
     installByHand: (roles, settings) => installByHand(hosts, roles, settings),
-    failDrain: (node, fails = true) => network.setFault(`drain-${node}`, fails ? "" : undefined),
-    setUnreadyPods: (pods) => network.setFault("unready-pods", `${pods}`),
-    setUnreadyPodsAfterDrain: (pods, polls) => network.setFault("evicted-pods", `${pods} ${polls}`),
+    kubernetes,
+    statusWith: (token) => apis.send(network.clusters()[0]!.id, "GET", "/api/v1/secrets", undefined, token).status,
+    failDrain(nodeName, fails = true) {
+      const [name, budgets] = [`held-${nodeName}`, "/apis/policy/v1/namespaces/default/poddisruptionbudgets"];
+      if (!fails) return void kubernetes("DELETE", `${budgets}/${name}`);
+      const pod = { metadata: { name, labels: { name } }, spec: { nodeName, containers: [{ name, image: "web" }] } };
+      kubernetes("POST", "/api/v1/namespaces/default/pods", pod);
+      kubernetes("POST", budgets, {
+        metadata: { name },
+        spec: { minAvailable: 1, selector: { matchLabels: { name } } },
+      });
+    },
     async stop() {
       await Promise.all([...hosts, windows].map((host) => host?.stop()));
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

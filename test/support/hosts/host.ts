@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
+import type { ApiIntercept, StandInApis } from "../stand-in/api.ts";
 import { issueAged } from "../stand-in/certificates.ts";
 import type { Network } from "../stand-in/network.ts";
 import { type Owner, ownedFiles } from "../stand-in/owned-files.ts";
@@ -8,12 +9,15 @@ import { type Readiness, standInSettings } from "../stand-in/settings.ts";
 import { type FileStates, FileSystem } from "./file-system.ts";
 import { Services } from "./services.ts";
 import { type Outcome, Shell, type User } from "./shell.ts";
-import { LOOPBACK, SshServer } from "./ssh-server.ts";
+import { type Listeners, LOOPBACK, SshServer } from "./ssh-server.ts";
 import type { Flavour } from "./toolbox.ts";
 
 type Verdict = "drop" | undefined;
 
-/** "drop" kills the connection: before the command runs, or after it ran but before any reply. */
+/**
+ * "drop" kills the connection: before the command runs, or after it ran but before any reply. A request to the host's
+ * Kubernetes API comes as `METHOD PATH`.
+ */
 export type Intercept = (command: string, when: "before" | "after") => Verdict | Promise<Verdict>;
 
 /** "crash" makes every start of k0s fail. The others keep the Node NotReady: at once, or from the next start. */
@@ -44,6 +48,7 @@ export interface Surroundings {
   folder: string;
   toolboxFor(flavour: Flavour): string;
   network: Network;
+  apis: StandInApis;
   owner: Owner | undefined;
   authorizedKey: string;
   readyAfter: Readiness;
@@ -65,6 +70,7 @@ export class LoopbackHost {
   /** Every command line that arrived over SSH, including dropped ones. */
   readonly commands: string[] = [];
   intercept?: Intercept;
+  readonly listeners: Listeners;
 
   // Truly private, so that printing or comparing a host does not walk into sockets and processes.
   readonly #files: FileSystem;
@@ -118,7 +124,10 @@ export class LoopbackHost {
     this.setAddresses(`eth0 ${privateAddress}`);
     this.#shell = new Shell(root, environment, owner);
     this.#services = new Services(state, this.#shell);
-    this.#server = new SshServer(surroundings.authorizedKey, (...request) => this.#execute(...request));
+    const intercept: ApiIntercept = async (request, when) =>
+      this.#isStopped ? "drop" : this.intercept?.(request, when);
+    this.listeners = (target) => surroundings.apis.listenerAt(privateAddress, intercept, target);
+    this.#server = new SshServer(surroundings.authorizedKey, (...request) => this.#execute(...request), this.listeners);
   }
 
   get port(): number {

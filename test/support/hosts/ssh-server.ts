@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
-import { PassThrough, type Readable } from "node:stream";
+import { type Duplex, PassThrough, type Readable } from "node:stream";
 import ssh2, { type AuthContext, type Connection, type ParsedKey, type ServerChannel } from "ssh2";
 import { generateKeyPair } from "./keys.ts";
 import { type Outcome, USER_IDS, type User } from "./shell.ts";
@@ -10,7 +10,10 @@ export const LOOPBACK = "127.0.0.1";
 /** "drop" ends the connection without a reply. */
 export type Execute = (command: string, user: User, stdin: Readable) => Promise<Outcome | "drop">;
 
-/** An sshd that offers public-key logins, exec, and forwarding to loopback (to serve as a bastion). */
+/** What listens at `ADDRESS:PORT` on the host itself, if anything. */
+export type Listeners = (target: string) => ((socket: Duplex) => void) | undefined;
+
+/** An sshd that offers public-key logins, exec, and forwarding: to its host's ports, and to loopback as a bastion. */
 export class SshServer {
   port = 0;
   hostKey = generateKeyPair();
@@ -27,6 +30,7 @@ export class SshServer {
   constructor(
     authorizedKey: string,
     private readonly execute: Execute,
+    private readonly listenerAt?: Listeners,
   ) {
     this.authorize(authorizedKey);
   }
@@ -79,6 +83,8 @@ export class SshServer {
       acceptSession().on("exec", (accept, _reject, { command }) => this.exec(accept(), command, user, socket));
     });
     client.on("tcpip", (accept, reject, { destIP, destPort }) => {
+      const listener = this.listenerAt?.(`${destIP}:${destPort}`);
+      if (listener) return listener(accept());
       if (destIP !== LOOPBACK) return reject();
       const target = connect({ host: LOOPBACK, port: destPort, noDelay: true });
       target.once("error", reject).once("connect", () => {

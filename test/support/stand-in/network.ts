@@ -2,6 +2,8 @@
  * The folder that stands for the network between stand-in hosts. Its records are lines of words, which sh can read.
  *
  *   running/ADDRESS                role, cluster, API address, external address, node name, whether it has a CNI
+ *   listening/ADDRESS              where its host reaches a controller's API, and the names in its certificate
+ *   api-ADDRESS                    in the lab, the socket behind that API
  *   warming/PART-ADDRESS           polls left, the time when that API, Node or status socket is ready
  *   spare/ID/                      a cluster that nobody has founded yet
  *   clusters/ID/members/ADDRESS    etcd member name, peer address
@@ -13,14 +15,15 @@
  *   clusters/ID/labels/NAME        a line for each, as in annotations/NAME
  *   clusters/ID/server.crt         what a controller's certificate is after each start
  *   clusters/ID/control-nodes/NAME empty
- *   clusters/ID/applied            the texts given to kubectl apply, each ended by NUL
- *   clusters/ID/events             a line for each
- *   clusters/ID/next-user          the certificate and key for the next `kubeconfig create`
+ *   clusters/ID/applied            the objects that manifests have applied, each ended by NUL
+ *   clusters/ID/objects            the state of the simulated API
+ *   clusters/ID/version            that of the controller that has started last
+ *   clusters/ID/events             a line for each, as in evictions
  *   clusters/ID/tokens/ID          secret, role, the time when it expires (0 for never)
  *   faults/NAME                    what a test has broken
  */
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createAuthority, issueAdmin, issueServer } from "./certificates.ts";
 import { type Owner, ownedFiles } from "./owned-files.ts";
@@ -40,13 +43,37 @@ export interface Cluster {
     version: string;
   }[];
   controlNodes: string[];
-  /** The text of each `kubectl apply`, oldest first. */
+  /** Each object that manifests have applied, as JSON, oldest first. */
   applied: string[];
-  /** Oldest first, such as `cordon host-4` or `stop host-1 quorum-lost`. */
+  /** Each pod's name, with its grace period. */
+  evictions: string[];
+  /** Oldest first, such as `drain host-4` or `stop host-1 quorum-lost`. */
   events: string[];
   /** Those that could still be used to join. */
   tokens: { id: string; secret: string; role: string }[];
 }
+
+export type NodeRecord = Cluster["nodes"][number] & {
+  readiness: { status: string; reason: string; message: string };
+  heartbeat: string;
+  address: string;
+  annotations: string[];
+};
+
+const READINESS = {
+  ready: { status: "True", reason: "KubeletReady", message: "kubelet is posting ready status" },
+  silent: { status: "Unknown", reason: "NodeStatusUnknown", message: "Kubelet stopped posting node status." },
+  noNetwork: {
+    status: "False",
+    reason: "KubeletNotReady",
+    message: "container runtime network not ready: cni plugin not initialized",
+  },
+  starting: {
+    status: "False",
+    reason: "KubeletNotReady",
+    message: "container runtime status check may not have completed yet",
+  },
+};
 
 const text = (path: string) => (existsSync(path) ? readFileSync(path, "utf8") : "");
 const entries = (path: string, terminator: string) => text(path).split(terminator).slice(0, -1);
@@ -62,7 +89,8 @@ export class Network {
     owner?: Owner,
   ) {
     this.files = ownedFiles(owner);
-    for (const name of ["running", "warming", "spare", "clusters", "faults"]) this.files.makeFolder(join(folder, name));
+    for (const name of ["running", "listening", "warming", "spare", "clusters", "faults"])
+      this.files.makeFolder(join(folder, name));
   }
 
   /** sh cannot make certificates, so a founding controller takes a cluster that was prepared here. */
@@ -70,16 +98,36 @@ export class Network {
     for (let stock = readdirSync(join(this.folder, "spare")).length; stock < count; stock++) this.prepareCluster();
   }
 
-  /** Has a fresh certificate waiting for each cluster's next `kubeconfig create`. */
-  stockUserCertificates(): void {
-    for (const id of readdirSync(join(this.folder, "clusters"))) {
-      if (existsSync(this.path(id, "next-user"))) continue;
-      const [cert, key] = ["ca.crt", "ca.key"].map((name) => text(this.path(id, name)));
-      // A restore may be replacing the authority at this moment.
-      if (!cert || !key) continue;
-      const user = issueAdmin({ cert, key });
-      this.files.write(this.path(id, "next-user"), `${btoa(user.cert)} ${btoa(user.key)}\n`);
-    }
+  read(id: string, name: string): string {
+    return text(this.path(id, name));
+  }
+
+  list(id: string, folder: string): string[] {
+    return readdirSync(this.path(id, folder));
+  }
+
+  /** Without content, the record is removed. */
+  write(id: string, name: string, content: string | undefined, mode?: "append"): void {
+    if (content === undefined) rmSync(this.path(id, name), { force: true });
+    else if (mode) appendFileSync(this.path(id, name), content);
+    else this.files.write(this.path(id, name), content);
+  }
+
+  /** Undefined unless a controller runs there, with valid certificates. */
+  controllerAt(address: string): { id: string; listensAt: string; names: string[] } | undefined {
+    const [role, id] = words(join(this.folder, "running", address));
+    const [listensAt, ...names] = words(join(this.folder, "listening", address));
+    const isUp = role === "controller" && !existsSync(join(this.folder, "faults", `ended-${address}`));
+    return isUp && id && listensAt ? { id, listensAt, names } : undefined;
+  }
+
+  /** As `require_api` judges it. */
+  whyNotServing(address: string, id: string): string | undefined {
+    if (!this.isWarm(`api-${address}`, true)) return "the server is starting";
+    const members = this.list(id, "members");
+    const healthy = members.filter((member) => this.controllerAt(member)?.id === id);
+    const hasQuorum = members.length === 0 || (members.includes(address) && healthy.length * 2 > members.length);
+    return hasQuorum ? undefined : "etcdserver: request timed out";
   }
 
   /** Without a value, the fault is repaired. */
@@ -96,9 +144,10 @@ export class Network {
       .map((id) => ({
         id,
         members: this.members(id),
-        nodes: this.nodes(id),
+        nodes: this.nodes(id).map(({ readiness, heartbeat, address, annotations, ...node }) => node),
         controlNodes: readdirSync(this.path(id, "control-nodes")),
         applied: entries(this.path(id, "applied"), "\0"),
+        evictions: entries(this.path(id, "evictions"), "\n"),
         events: entries(this.path(id, "events"), "\n"),
         tokens: this.liveTokens(id),
       }));
@@ -118,7 +167,7 @@ export class Network {
     const admin = issueAdmin(authority);
     for (const name of "members databases nodes cordons labels annotations taints control-nodes tokens".split(" "))
       this.files.makeFolder(join(draft, name));
-    this.files.write(join(draft, "applied"), "");
+    for (const name of ["applied", "objects", "events"]) this.files.write(join(draft, name), "");
     this.files.write(join(draft, "ca.crt"), authority.cert);
     this.files.write(join(draft, "ca.key"), authority.key);
     this.files.write(join(draft, "server.crt"), issueServer(authority, ["localhost"]).cert);
@@ -147,28 +196,50 @@ export class Network {
     });
   }
 
-  private nodes(id: string): Cluster["nodes"] {
-    return records(this.path(id, "nodes")).map(([name, address, , , version, , server]) => ({
-      name: name!,
-      ready: this.isReady(id, name!, address!, server!),
-      unschedulable: existsSync(this.path(id, "cordons", name!)),
-      labels: entries(this.path(id, "labels", name!), "\n").sort(),
-      taints: words(this.path(id, "taints", name!)),
-      version: version!,
-    }));
+  /** Asking for a Node counts as a poll. */
+  nodes(id: string, isAskedFor = (_name: string) => false): NodeRecord[] {
+    // sh may be writing a record just now.
+    const whole = records(this.path(id, "nodes")).filter((record) => record.length > 1);
+    return whole.map(([name, host, address, , version, , server, , heartbeat]) => {
+      const readiness = READINESS[this.readiness(id, name!, host!, server!, isAskedFor(name!))];
+      return {
+        name: name!,
+        ready: readiness.status === "True",
+        unschedulable: existsSync(this.path(id, "cordons", name!)),
+        labels: entries(this.path(id, "labels", name!), "\n").sort(),
+        taints: words(this.path(id, "taints", name!)),
+        version: version!,
+        readiness,
+        heartbeat: heartbeat!,
+        address: address!,
+        annotations: entries(this.path(id, "annotations", name!), "\n"),
+      };
+    });
   }
 
-  private isReady(id: string, name: string, address: string, server: string): boolean {
+  private readiness(id: string, name: string, address: string, server: string, polls: boolean): keyof typeof READINESS {
     const [, cluster, , , node, hasCni] = words(join(this.folder, "running", address));
-    if (cluster !== id || node !== name) return existsSync(join(this.folder, "faults", "stale-nodes"));
-    const [pollsLeft, readyAt] = words(join(this.folder, "warming", `node-${address}`));
+    if (cluster !== id || node !== name)
+      return existsSync(join(this.folder, "faults", "stale-nodes")) ? "ready" : "silent";
     const [fault] = words(join(this.folder, "faults", `host-${address}`));
     const isServed =
       server === "-" ||
       records(join(this.folder, "running")).some(
         ([peer, role, peerCluster, api]) => role === "controller" && peerCluster === id && [peer, api].includes(server),
       );
-    return isServed && hasCni === "true" && pollsLeft === "0" && hasPassed(readyAt) && fault !== "not-ready";
+    if (!isServed) return "silent";
+    if (this.isWarm(`node-${address}`, polls) && hasCni === "true" && fault !== "not-ready") return "ready";
+    // A network plugin that the user has put in place is there from the start.
+    return this.read(id, "network-provider").trim() === "custom" && hasCni === "true" && !fault
+      ? "starting"
+      : "noNetwork";
+  }
+
+  private isWarm(part: string, polls: boolean): boolean {
+    const file = join(this.folder, "warming", part);
+    const [pollsLeft, readyAt] = words(file);
+    if (polls && Number(pollsLeft) > 0) this.files.write(file, `${Number(pollsLeft) - 1} ${readyAt}\n`);
+    return pollsLeft === "0" && hasPassed(readyAt);
   }
 
   private liveTokens(id: string): Cluster["tokens"] {

@@ -6,6 +6,7 @@ import type { HostActContext } from "../context.ts";
 import { hostOf } from "../host/host.ts";
 import type { Input } from "../input.ts";
 import { type ClusterTarget, isController } from "../memo.ts";
+import { ControllerApis } from "./apis.ts";
 import { backUp, checkArchive, prune, restore } from "./backups.ts";
 import { applyHooks } from "./hooks.ts";
 import { install, start } from "./install.ts";
@@ -14,6 +15,7 @@ import { applyManifests } from "./manifests.ts";
 import { label } from "./nodes.ts";
 import { preflight } from "./preflight.ts";
 import { adopt, conceal, place, prepare } from "./prepare.ts";
+import { pruneObject } from "./prune-object.ts";
 import { evict, remove, reset, unmark } from "./remove.ts";
 import { renew, restart, validate } from "./restart.ts";
 import type { HostSession } from "./session.ts";
@@ -23,7 +25,7 @@ import { JoinTokens } from "./tokens.ts";
 const MOST_OPEN_CONNECTIONS = 200;
 
 /** The actions that count as a change for the `apply.before` and `apply.after` hooks. */
-const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests"];
+const CHANGES: Input["do"][] = ["install", "restart", "remove", "evict", "manifests", "prune-object"];
 
 export function actor(target: ClusterTarget, context: HostActContext): Actor<Input> {
   const session = sessionOf(target, context);
@@ -53,13 +55,13 @@ export function actor(target: ClusterTarget, context: HostActContext): Actor<Inp
 function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: HostActContext): HostSession {
   const hosts = new Map(memo?.hosts.map((host) => [host.id, host]));
   const specs = new Map(goal.spec?.hosts.map((host) => [idOf(host), host]));
-  const pending = new Map<string, Promise<string>>();
   const remote = new Remote(context);
   return {
     name,
     mark,
     context,
     remote,
+    apis: new ControllerApis(remote, context, mark),
     tokens: new JoinTokens(remote, context, memo?.tokens),
     clusterIds: new Map(),
     spec: goal.spec,
@@ -70,11 +72,6 @@ function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: HostActCo
       const host = hosts.get(id);
       if (host === undefined) throw new Error(`The memo has no host ${id}.`);
       return host;
-    },
-    shared(key, ask) {
-      const answer = pending.get(key) ?? ask().finally(() => pending.delete(key));
-      pending.set(key, answer);
-      return answer;
     },
   };
 }
@@ -113,6 +110,8 @@ function perform(session: HostSession, input: Input, attempt: Attempt): Promise<
       return evict(session, input, attempt);
     case "manifests":
       return applyManifests(session, input);
+    case "prune-object":
+      return pruneObject(session, input);
     case "kubeconfig":
       return storeKubeconfig(session, input);
     case "backup":

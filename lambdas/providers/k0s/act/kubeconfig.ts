@@ -1,55 +1,60 @@
-import { X509Certificate } from "node:crypto";
+import * as z from "zod";
 import { SECOND } from "../../../engine/clock.ts";
-import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { renderKubeconfig } from "../../../engine/toolkit/kubeconfig.ts";
-import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
-import { section, sh } from "../../../vendors/ssh/script.ts";
-import { type KubeconfigInput, kubeconfigSource } from "../input.ts";
+import type { Kubernetes } from "../../../vendors/kubernetes/client.ts";
+import { sh } from "../../../vendors/ssh/script.ts";
+import { ACCOUNT, ACCOUNT_PATH, accountIn, BINDING_PATH, identifiedSchema, kubeconfigSource } from "../break-glass.ts";
+import type { KubeconfigInput } from "../input.ts";
 import type { HostSession } from "./session.ts";
 
-export async function storeKubeconfig(
-  { remote, context, host: hostOf }: HostSession,
-  input: KubeconfigInput,
-): Promise<ActResult> {
-  const host = hostOf(input.host);
-  const { binary, data } = host.paths;
-  // k0s keeps what it has signed, and up to 1.34 hands that out again if the authority is a custom one.
-  const forget = sh`rm -f ${["crt", "key"].map((ending) => `${data}/pki/slipway-admin.${ending}`)}`;
-  const create = sh`${forget}; ${binary} kubeconfig create slipway-admin --groups=system:masters`;
-  const script = sh`
-    ${input.renews ? create : sh`${binary} kubeconfig admin`} --data-dir=${data} || exit ${TRY_AGAIN}
-    ${section("time")}; date +%s
-    ${section("ca")}; sha256sum <${`${data}/pki/ca.crt`}`;
-  const sections = await remote.run(host, { purpose: "read the admin kubeconfig", script });
-  const admin = sections.get("output") ?? "";
-  context.conceal(admin);
+const LIFE_SECONDS = 7 * 24 * 60 * 60;
 
-  const unusable = (reason: string): SlipwayError =>
-    new SlipwayError("KubeconfigUnusable", `The admin kubeconfig on ${host.id} ${reason}.`, {
-      host: host.id,
-      remedy: "Restart k0s there, which issues a new one. Then carry on with: slipway reconcile",
+/** The API server may shorten the life. It is counted from now, since the cluster's clock may differ. */
+const tokenSchema = z.object({
+  spec: z.object({ expirationSeconds: z.number() }),
+  status: z.object({ token: z.string() }),
+});
+
+export async function storeKubeconfig(session: HostSession, input: KubeconfigInput): Promise<ActResult> {
+  const { remote, context, apis } = session;
+  const host = session.host(input.host);
+  const script = sh`sha256sum <${`${host.paths.data}/pki/ca.crt`}`;
+  const caDigest = (await remote.run(host, { purpose: "read the authority", script })).get("output")?.split(" ")[0];
+
+  await apis.use(host, async (api) => {
+    const account = await ensureAccount(api, input.account);
+    const body = {
+      apiVersion: "authentication.k8s.io/v1",
+      kind: "TokenRequest",
+      spec: { expirationSeconds: LIFE_SECONDS },
+    };
+    const { spec, status } = await api.send("POST", `${ACCOUNT_PATH}/token`, tokenSchema, { body });
+    context.conceal(status.token);
+    const { names, server } = input;
+    const { certificateAuthority } = api.access;
+    await context.storeKubeconfig(renderKubeconfig({ names, server, certificateAuthority, user: status }), {
+      expiresAt: context.clock.now() + spec.expirationSeconds * SECOND,
+      source: kubeconfigSource(input, caDigest, account),
     });
-  const field = (name: string): string => {
-    const value = new RegExp(`${name}: "?([A-Za-z0-9+/=]+)`).exec(admin)?.[1];
-    if (value === undefined) throw unusable(`has no ${name}`);
-    return value;
-  };
-  const certificate = field("client-certificate-data");
-  // The host's clock is the one that issues and checks it.
-  const endsAt = Date.parse(new X509Certificate(Buffer.from(certificate, "base64")).validTo);
-  const life = endsAt - Number(sections.get("time")) * SECOND;
-  if (!(life > 0)) throw unusable("has expired");
-
-  const kubeconfig = renderKubeconfig({
-    names: input.names,
-    server: input.server,
-    certificateAuthority: field("certificate-authority-data"),
-    user: { "client-certificate-data": certificate, "client-key-data": field("client-key-data") },
-  });
-  await context.storeKubeconfig(kubeconfig, {
-    expiresAt: context.clock.now() + life,
-    source: kubeconfigSource(input, sections.get("ca")?.split(" ")[0]),
   });
   return DONE;
+}
+
+/** Tokens that were revoked must stay so. An account that lost its binding, or that a restore brought back, is replaced. */
+async function ensureAccount(api: Kubernetes, expected: string | undefined): Promise<string> {
+  const found = await accountIn(api);
+  if (found && found === (expected ?? found)) return found;
+  await api.delete(ACCOUNT_PATH);
+  const account = { apiVersion: "v1", kind: "ServiceAccount", metadata: ACCOUNT, automountServiceAccountToken: false };
+  const { metadata } = await api.apply(ACCOUNT_PATH, account, identifiedSchema);
+  const binding = {
+    apiVersion: "rbac.authorization.k8s.io/v1",
+    kind: "ClusterRoleBinding",
+    metadata: { name: ACCOUNT.name },
+    roleRef: { apiGroup: "rbac.authorization.k8s.io", kind: "ClusterRole", name: "cluster-admin" },
+    subjects: [{ kind: "ServiceAccount", ...ACCOUNT }],
+  };
+  await api.apply(BINDING_PATH, binding, z.unknown());
+  return metadata.uid;
 }

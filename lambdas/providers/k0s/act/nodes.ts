@@ -1,104 +1,73 @@
+import * as z from "zod";
 import { type K0sOptions, optionsSchema } from "../../../../schemas/kinds/k0s/options.ts";
-import { secondsIn } from "../../../../schemas/values/duration.ts";
-import { SlipwayError } from "../../../engine/errors.ts";
-import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
-import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
-import { type Script, section, sh } from "../../../vendors/ssh/script.ts";
-import { kubectl } from "../host/linux/layout.ts";
+import { asTransient } from "../../../engine/errors.ts";
+import { type ActResult, DONE } from "../../../engine/provider.ts";
+import type { Kubernetes } from "../../../vendors/kubernetes/client.ts";
+import { ApiRefusal } from "../../../vendors/kubernetes/errors.ts";
+import { podSchema, podTrouble } from "../../../vendors/kubernetes/pods.ts";
 import { MANAGED } from "../host/nodes.ts";
 import type { LabelInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
 import type { HostSession } from "./session.ts";
 
-/** A longer drain is taken up again in the next call, so that none outlasts its step. */
-const LONGEST_DRAIN_SECONDS = 8 * 60;
+const CONFLICT_PATIENCE_SECONDS = 60;
+
+const taintedSchema = z.object({
+  metadata: z.object({ resourceVersion: z.string() }),
+  spec: z.object({ taints: z.array(z.looseObject({ key: z.string(), effect: z.string() })).default([]) }),
+});
+
+export const nodePath = (name: string): string => `/api/v1/nodes/${encodeURIComponent(name)}`;
 
 export function optionsOf({ spec }: HostSession): K0sOptions {
   return spec?.options ?? optionsSchema.parse({});
 }
 
-/** For commands that fail only while the API is busy or changing hands. */
-export async function runKubectl(
-  { remote }: HostSession,
-  via: HostRecord,
-  purpose: string,
-  command: Script,
-): Promise<string> {
-  const script = sh`${kubectl(via, 30)} ${command} || exit ${TRY_AGAIN}`;
-  return (await remote.run(via, { purpose, script })).get("output") ?? "";
-}
-
 export async function taint(session: HostSession, via: HostRecord, node: string): Promise<void> {
   const { taint: keyAndValue, effect } = optionsOf(session).evictTaint;
-  await runKubectl(
-    session,
-    via,
-    `taint node ${node}`,
-    sh`taint nodes ${node} ${`${keyAndValue}:${effect}`} --overwrite`,
-  );
+  await session.apis.use(via, (api) => changeNode(api, node, [`${keyAndValue}:${effect}`]));
 }
 
 export async function untaint(session: HostSession, via: HostRecord, node: string): Promise<void> {
   const { taint: keyAndValue, effect } = optionsOf(session).evictTaint;
-  const script = changeTaint(via, node, `${keyAndValue.replace(/=.*/, "")}:${effect}-`);
-  await session.remote.run(via, { purpose: `untaint node ${node}`, script });
+  await session.apis.use(via, (api) => changeNode(api, node, [`${keyAndValue.replace(/=.*/, "")}:${effect}-`]));
 }
 
-/** kubectl refuses to remove a taint that is not there. */
-function changeTaint(via: HostRecord, node: string, change: string): Script {
-  return sh`
-    words=$(${kubectl(via, 30)} taint nodes ${node} ${change} --overwrite 2>&1) ||
-      case $words in *"not found"*) ;; *) echo "$words" >&2; exit ${TRY_AGAIN} ;; esac`;
+export function uncordon({ apis }: HostSession, via: HostRecord, node: string): Promise<void> {
+  return apis.use(via, (api) => api.patch(nodePath(node), { spec: { unschedulable: null } }));
 }
 
-/** The annotation is written last, because a retry needs the old one to know what to remove. */
+/** One write, so the annotation always tells what the Node has from its spec. */
 export async function label(
-  session: HostSession,
-  { via: id, node, labels, taints, managed }: LabelInput,
+  { apis, host }: HostSession,
+  { via, node, labels, taints, managed }: LabelInput,
 ): Promise<ActResult> {
-  const via = session.host(id);
-  if (labels.length > 0)
-    await runKubectl(session, via, `label node ${node}`, sh`label nodes ${node} ${labels} --overwrite`);
-  for (const change of taints)
-    await session.remote.run(via, { purpose: `taint node ${node}`, script: changeTaint(via, node, change) });
-  const note = `${MANAGED}=${JSON.stringify(managed)}`;
-  await runKubectl(session, via, `annotate node ${node}`, sh`annotate nodes ${node} ${note} --overwrite`);
+  const entries = labels.map((change) => (change.includes("=") ? change.split("=") : [change.slice(0, -1), null]));
+  const metadata = { labels: Object.fromEntries(entries), annotations: { [MANAGED]: JSON.stringify(managed) } };
+  await apis.use(host(via), (api) => changeNode(api, node, taints, metadata));
   return DONE;
 }
 
-/** Returns false if the drain needs another call. */
-export async function drain(session: HostSession, via: HostRecord, node: string, attempt: Attempt): Promise<boolean> {
-  const options = optionsOf(session).drain;
-  const patience = secondsIn(options.timeout);
-  const seconds = Math.ceil(Math.min(patience, LONGEST_DRAIN_SECONDS)) || LONGEST_DRAIN_SECONDS;
-  const skipAfter = secondsIn(options.skipWaitForDeleteTimeout ?? "0");
-  const flags = [
-    `--grace-period=${Math.ceil(secondsIn(options.gracePeriod))}`,
-    `--timeout=${seconds}s`,
-    options.force && "--force",
-    options.ignoreDaemonSets && "--ignore-daemonsets",
-    options.deleteEmptyDirData && "--delete-emptydir-data",
-    options.podSelector && `--pod-selector=${options.podSelector}`,
-    skipAfter > 0 && `--skip-wait-for-delete-timeout=${Math.ceil(skipAfter)}`,
-  ].filter((flag) => typeof flag === "string");
-
-  attempt.report("draining");
-  const script = sh`
-    words=$(${kubectl(via, 60)} drain ${node} ${flags} 2>&1) && exit 0
-    ${section("failure")}; echo "$words" | tail -n 3`;
-  const sections = await session.remote.run(via, { purpose: `drain node ${node}`, script, seconds: seconds + 60 });
-  const failure = sections.get("failure");
-  if (failure === undefined) return true;
-  if (patience > seconds && attempt.elapsedSeconds + seconds < patience) return false;
-  const message = `Node ${node} could not be drained, and stays cordoned: ${failure.replaceAll("\n", " ")}`;
-  const remedy = "See which disruption budget or pod holds it up, then carry on with: slipway reconcile";
-  throw new SlipwayError("DrainFailed", message, { remedy });
+/** A patch replaces the whole list of taints, so it holds only if no one has written the Node since it was read. */
+async function changeNode(api: Kubernetes, node: string, changes: string[], metadata: object = {}): Promise<void> {
+  if (changes.length === 0) return await api.patch(nodePath(node), { metadata });
+  const live = await api.send("GET", nodePath(node), taintedSchema);
+  const taints = changes.reduce((rest, change) => {
+    const [, key = "", value, effect = "", removes] = /^([^=:]*)(?:=([^:]*))?:(\w*)(-?)$/.exec(change) ?? [];
+    const others = rest.filter((other) => other.key !== key || other.effect !== effect);
+    return removes ? others : [...others, { key, value: value || undefined, effect }];
+  }, live.spec.taints);
+  await api.patch(nodePath(node), { metadata: { ...metadata, ...live.metadata }, spec: { taints } }).catch((error) => {
+    throw error instanceof ApiRefusal && error.status === 409 ? asTransient(error, CONFLICT_PATIENCE_SECONDS) : error;
+  });
 }
 
 /** The pods that ought to run and do not, in the whole cluster. */
-export async function unreadyPods(session: HostSession, via: HostRecord): Promise<number> {
-  const rows = await runKubectl(session, via, "count pods", sh`get pods --all-namespaces --no-headers`);
-  return [...rows.matchAll(/^\S+\s+\S+\s+(\d+)\/(\d+)\s+(\S+)/gm)].filter(
-    ([, ready, all, status = ""]) => ready !== all && !["Completed", "Succeeded", "Error", "Evicted"].includes(status),
-  ).length;
+export function unreadyPods({ apis }: HostSession, via: HostRecord): Promise<number> {
+  const query = { fieldSelector: "status.phase!=Succeeded,status.phase!=Failed" };
+  return apis.use(via, async (api) => {
+    let count = 0;
+    for await (const pod of api.list("/api/v1/pods", podSchema, { query, seconds: 30 })) if (podTrouble(pod)) count++;
+    return count;
+  });
 }

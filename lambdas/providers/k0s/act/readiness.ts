@@ -1,11 +1,13 @@
+import * as z from "zod";
 import { SECOND } from "../../../engine/clock.ts";
 import { SlipwayError, TransientError } from "../../../engine/errors.ts";
-import { section, sh } from "../../../vendors/ssh/script.ts";
-import { kubectl } from "../host/linux/layout.ts";
-import { nodeLines } from "../host/nodes.ts";
+import { ApiBusy, ApiRefusal } from "../../../vendors/kubernetes/errors.ts";
+import { identifiedSchema } from "../break-glass.ts";
+import { isUnreachable, requireReady } from "../entrance.ts";
 import type { NodeExpectation } from "../input.ts";
 import { type HostRecord, isController } from "../memo.ts";
 import { revealConfig } from "../secrets.ts";
+import { nodePath } from "./nodes.ts";
 import { type HostSession, variablesOf } from "./session.ts";
 
 /** After this long, the progress note includes the end of k0s's log. */
@@ -13,10 +15,13 @@ const SHOW_JOURNAL_AFTER_SECONDS = 45;
 
 const BOOTSTRAP_TOKEN = /\b[a-z0-9]{6}\.[a-z0-9]{16}\b/g;
 
-const READY_CONDITION = ["status", "lastHeartbeatTime", "message"].map(
-  (field) => `status.conditions[?(@.type=="Ready")].${field}`,
-);
-const NODE_LINES = nodeLines(["metadata.name", ...READY_CONDITION]);
+const conditionSchema = z.object({
+  type: z.string(),
+  status: z.string(),
+  lastHeartbeatTime: z.string().nullish(),
+  message: z.string().default(""),
+});
+const nodeSchema = z.object({ status: z.object({ conditions: z.array(conditionSchema).default([]) }) });
 
 interface Expectation {
   host: HostRecord;
@@ -54,8 +59,13 @@ async function whyApiNotReady(
 ): Promise<string | undefined> {
   const own = await clusterIdAt(session, host);
   const expected =
-    own && host.id !== witness.id ? (session.clusterIds.get(witness.id) ?? (await clusterIdAt(session, witness))) : own;
-  if (!own || !expected) return "waiting for the API server";
+    host.id === witness.id || own instanceof Error
+      ? own
+      : (session.clusterIds.get(witness.id) ?? (await clusterIdAt(session, witness)));
+  // A certificate that the service rejects would otherwise look like a slow start.
+  if (expected instanceof Error && /certificate/i.test(expected.message))
+    return `waiting for the API server: ${expected.message}`;
+  if (own instanceof Error || expected instanceof Error) return "waiting for the API server";
   session.clusterIds.set(host.id, own);
   if (own === expected) return undefined;
   throw new SlipwayError("SplitCluster", `${host.id} is running a cluster of its own, not the one on ${witness.id}.`, {
@@ -65,44 +75,45 @@ async function whyApiNotReady(
 }
 
 /** The UID of kube-system, once the controller's API server is ready. */
-async function clusterIdAt({ remote }: HostSession, host: HostRecord): Promise<string | undefined> {
-  const script = sh`
-    [ "$(${kubectl(host)} get --raw=/readyz || true)" = ok ] || exit 0
-    ${section("id")}; ${kubectl(host)} get namespace kube-system -o 'jsonpath={.metadata.uid}' || true`;
-  return (await remote.run(host, { purpose: "ask the API server", script })).get("id");
+function clusterIdAt({ apis }: HostSession, host: HostRecord): Promise<string | Error> {
+  return apis
+    .use(host, async (api) => {
+      await requireReady(api);
+      return (await api.send("GET", "/api/v1/namespaces/kube-system", identifiedSchema)).metadata.uid;
+    })
+    .catch(ifApiNotUp);
+}
+
+/** A server that is starting may also refuse. A fault of SSH is no answer of the API's, and has its own patience. */
+function ifApiNotUp(error: unknown): Error {
+  if (error instanceof ApiRefusal || error instanceof ApiBusy || isUnreachable(error)) return error;
+  throw error;
 }
 
 async function whyNodeNotReady(
-  session: HostSession,
+  { apis }: HostSession,
   witness: HostRecord,
   node: NodeExpectation,
   since = 0,
 ): Promise<string | undefined> {
-  const script = sh`${kubectl(witness)} get nodes -o ${NODE_LINES} || true`;
-  const lines = await session.shared(
-    `nodes ${witness.id}`,
-    async () => (await session.remote.run(witness, { purpose: "look for a node", script })).get("output") ?? "",
-  );
-  const [, status, heartbeat = "", message] =
-    lines
-      .split("\n")
-      .map((line) => line.split("\t"))
-      .find(([name]) => name === node.name) ?? [];
-  if (!status) return `waiting for node ${node.name} to register`;
-  if (Date.parse(heartbeat) / SECOND < since) return `waiting for node ${node.name} to report`;
+  const live = await apis.use(witness, (api) => api.get(nodePath(node.name), nodeSchema)).catch(ifApiNotUp);
+  if (live instanceof Error) return `waiting for node ${node.name}: ${live.message}`;
+  const ready = live?.status.conditions.find(({ type }) => type === "Ready");
+  if (!ready) return `waiting for node ${node.name} to register`;
+  const { status, lastHeartbeatTime, message } = ready;
+  if (Date.parse(lastHeartbeatTime ?? "") / SECOND < since) return `waiting for node ${node.name} to report`;
   if (node.until === "registered") return undefined;
-  const lacksOnlyNetwork =
-    node.until === "ready-but-for-network" && /NetworkPluginNotReady|cni plugin/i.test(message ?? "");
+  const lacksOnlyNetwork = node.until === "ready-but-for-network" && /NetworkPluginNotReady|cni plugin/i.test(message);
   return status === "True" || lacksOnlyNetwork ? undefined : `waiting for node ${node.name} to be Ready: ${message}`;
 }
 
 /** The IDs of those controllers whose API server is ready. One that cannot be reached is not. */
 export async function readyAmong(session: HostSession, ids: string[]): Promise<string[]> {
-  const ask = (id: string): Promise<string | undefined> =>
+  const ask = (id: string): Promise<string | Error> =>
     clusterIdAt(session, session.host(id)).catch((error: unknown) => {
-      if (error instanceof TransientError) return undefined;
+      if (error instanceof TransientError) return error;
       throw error;
     });
   const answers = await Promise.all(ids.map(ask));
-  return ids.filter((_id, index) => answers[index]);
+  return ids.filter((_id, index) => typeof answers[index] === "string");
 }

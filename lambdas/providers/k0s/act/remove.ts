@@ -1,14 +1,16 @@
+import { parseJson } from "../../../../schemas/values/json.ts";
 import { type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { TRY_AGAIN } from "../../../vendors/ssh/remote.ts";
 import { section, sh } from "../../../vendors/ssh/script.ts";
 import { MEMBER } from "../host/facts.ts";
-import { asOwner, kubectl, listMembers } from "../host/linux/layout.ts";
+import { asOwner, listMembers } from "../host/linux/layout.ts";
 import type { InputOf, RemoveInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
+import { drain, drainSchema } from "./drain.ts";
 import { runHooks } from "./hooks.ts";
-import { drain, optionsOf, runKubectl, taint } from "./nodes.ts";
+import { nodePath, optionsOf, taint } from "./nodes.ts";
 import { readyAmong } from "./readiness.ts";
-import { type HostSession, waiting } from "./session.ts";
+import { type HostSession, PODS_POLL_SECONDS, waiting } from "./session.ts";
 
 export async function reset(session: HostSession, id: string): Promise<ActResult> {
   await runHooks(session, session.host(id), "reset.before");
@@ -33,11 +35,12 @@ export async function unmark(session: HostSession, id: string, options = { isWip
   return DONE;
 }
 
+const CONTROL_NODES = "/apis/autopilot.k0sproject.io/v1beta2/controlnodes";
 const DRAINED = "drained";
 
 /** Drains a host, takes it out of etcd through another controller, and only then stops and wipes it. */
 export async function remove(session: HostSession, input: RemoveInput, attempt: Attempt): Promise<ActResult> {
-  const { remote, context } = session;
+  const { remote, context, apis } = session;
   if (!session.knows(input.host)) return DONE;
   const [host, via] = [session.host(input.host), session.host(input.via)];
   const { node, member, controlNode, wipes } = input;
@@ -45,8 +48,10 @@ export async function remove(session: HostSession, input: RemoveInput, attempt: 
   if (attempt.checkpoint !== DRAINED) {
     if (wipes && attempt.checkpoint === undefined) await runHooks(session, host, "reset.before");
     if (node && input.drains) {
-      if (optionsOf(session).evictTaint.enabled) await taint(session, via, node);
-      if (!(await drain(session, via, node, attempt))) return waiting(attempt, "draining", "draining");
+      const begun = drainSchema.safeParse(parseJson(attempt.checkpoint ?? "")).data;
+      if (!begun && optionsOf(session).evictTaint.enabled) await taint(session, via, node);
+      const left = await drain(session, via, node, begun);
+      if (left) return waiting(attempt, left.note, JSON.stringify(left.progress), PODS_POLL_SECONDS);
     }
   }
   const members = member === undefined ? [] : await membersAt(session, via);
@@ -63,12 +68,9 @@ export async function remove(session: HostSession, input: RemoveInput, attempt: 
 
   // A kubelet that still ran would register its node again.
   if (wipes) await remote.run(host, { purpose: "stop k0s", ...session.on(host).stop(), seconds: 180 });
-  if (node) await runKubectl(session, via, `delete node ${node}`, sh`delete node ${node} --ignore-not-found`);
-  if (controlNode) {
-    // A cluster without autopilot has no such kind.
-    const script = sh`${kubectl(via, 30)} delete controlnodes.autopilot.k0sproject.io ${controlNode} --ignore-not-found || true`;
-    await remote.run(via, { purpose: "delete a ControlNode", script });
-  }
+  if (node) await apis.use(via, (api) => api.delete(nodePath(node)));
+  // A cluster without autopilot has no such kind, which counts as deleted.
+  if (controlNode) await apis.use(via, (api) => api.delete(`${CONTROL_NODES}/${encodeURIComponent(controlNode)}`));
   if (wipes) await wipe(session, host);
   await context.remember((memo) => ({ ...memo, hosts: memo.hosts.filter(({ id }) => id !== host.id) }));
   return DONE;

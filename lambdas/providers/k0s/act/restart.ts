@@ -7,16 +7,18 @@ import { asLines, stagedBinary } from "../host/linux/layout.ts";
 import { renew as renewal, validation } from "../host/linux/service.ts";
 import type { InputOf, RenewInput, RestartInput } from "../input.ts";
 import { isRenewalDue } from "../plan/certificates.ts";
+import { drain, drainSchema } from "./drain.ts";
 import { runHooks } from "./hooks.ts";
-import { drain, optionsOf, runKubectl, taint, unreadyPods, untaint } from "./nodes.ts";
+import { optionsOf, taint, uncordon, unreadyPods, untaint } from "./nodes.ts";
 import { preflightOf, refuseIfUnfit } from "./preflight.ts";
 import { readyAmong, whyNotReady } from "./readiness.ts";
-import { configText, type HostSession, setupOf, waiting } from "./session.ts";
+import { configText, type HostSession, PODS_POLL_SECONDS, setupOf, waiting } from "./session.ts";
 
 const progressSchema = z.object({
   next: z.enum(["drain", "node", "pods"]),
   /** How many pods were not ready before the drain. The restart does not wait for those. */
   pods: z.number().optional(),
+  drain: drainSchema.optional(),
   since: z.number().optional(),
 });
 type Progress = z.infer<typeof progressSchema>;
@@ -40,7 +42,8 @@ export async function restart(session: HostSession, input: RestartInput, attempt
   const [host, via] = [session.host(input.host), session.host(input.via)];
   const { duties, node } = input;
   let progress = progressSchema.safeParse(parseJson(attempt.checkpoint ?? "")).data;
-  const wait = (note: string): ActResult => waiting(attempt, note, progress && JSON.stringify(progress));
+  const wait = (note: string, seconds?: number): ActResult =>
+    waiting(attempt, note, progress && JSON.stringify(progress), seconds);
 
   if (progress === undefined) {
     const missing = await missingPeer(session, input);
@@ -48,7 +51,11 @@ export async function restart(session: HostSession, input: RestartInput, attempt
     progress = input.restarts ? await begin(session, input) : { next: "node" };
   }
   if (progress.next === "drain") {
-    if (node && duties.includes("drain") && !(await drain(session, via, node.name, attempt))) return wait("draining");
+    const left = node && duties.includes("drain") ? await drain(session, via, node.name, progress.drain) : undefined;
+    if (left) {
+      progress = { ...progress, drain: left.progress };
+      return wait(left.note, PODS_POLL_SECONDS);
+    }
     attempt.report("restarting");
     progress = { ...progress, next: "node", since: await reinstall(session, input) };
     // Returning saves the checkpoint, so that a fault in what follows does not restart it again.
@@ -59,12 +66,11 @@ export async function restart(session: HostSession, input: RestartInput, attempt
     const missing = await whyNotReady(session, expectation, attempt.elapsedSeconds);
     if (missing) return wait(missing);
     if (node && duties.includes("taint")) await untaint(session, via, node.name);
-    if (node && duties.includes("uncordon"))
-      await runKubectl(session, via, `uncordon node ${node.name}`, sh`uncordon ${node.name}`);
+    if (node && duties.includes("uncordon")) await uncordon(session, via, node.name);
     progress = { ...progress, next: "pods" };
   }
   const late = progress.pods === undefined ? 0 : (await unreadyPods(session, via)) - progress.pods;
-  if (late > 0) return wait(`waiting for ${late} more pods to be ready`);
+  if (late > 0) return wait(`waiting for ${late} more pods to be ready`, PODS_POLL_SECONDS);
 
   if (duties.includes("hooks")) await runHooks(session, host, "upgrade.after");
   await session.remote.run(host, { purpose: "finish the restart", ...session.on(host).finishRestart() });

@@ -7,12 +7,14 @@ import type { HostSettings } from "../host/facts.ts";
 import type { Host, Setup, Variables } from "../host/host.ts";
 import type { HostRecord } from "../memo.ts";
 import { revealChartValues, revealConfig, revealVariables, secretsDigest, withValuesAsText } from "../secrets.ts";
+import type { ControllerApis } from "./apis.ts";
 import type { JoinTokens } from "./tokens.ts";
 
 /** What the actions of one step share. */
 export interface HostSession {
   name: string;
   remote: Remote;
+  apis: ControllerApis;
   tokens: JoinTokens;
   /** The UID of kube-system, by the controller that has told it. */
   clusterIds: Map<string, string>;
@@ -28,17 +30,18 @@ export interface HostSession {
   knows(id: string): boolean;
   /** Undefined for a host that the spec no longer lists. */
   specOf(id: string): HostSpec | undefined;
-  /** Lets callers that ask the same at the same time share one command. */
-  shared(key: string, ask: () => Promise<string>): Promise<string>;
 }
 
 export function variablesOf({ context, specOf }: HostSession, id: string): Promise<Variables> {
   return revealVariables(context, specOf(id)?.environment);
 }
 
+/** A list of pods costs more than other questions. */
+export const PODS_POLL_SECONDS = 2;
+
 /** Asks often at first, which is when most things become ready. */
-export function waiting({ elapsedSeconds }: Attempt, note: string, checkpoint?: string): ActResult {
-  return { status: "waiting", retryAfterSeconds: elapsedSeconds < 90 ? 0.5 : 10, note, checkpoint };
+export function waiting({ elapsedSeconds }: Attempt, note: string, checkpoint?: string, seconds = 0.5): ActResult {
+  return { status: "waiting", retryAfterSeconds: elapsedSeconds < 90 ? seconds : 10, note, checkpoint };
 }
 
 export async function configText({ context }: HostSession, config: unknown): Promise<string> {

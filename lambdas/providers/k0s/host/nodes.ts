@@ -23,10 +23,7 @@ const COLUMNS = [
 ];
 
 /** kubectl's output format: a line a node, which stays small for 1,000 of them. */
-export const nodeLines = (columns: string[]): string =>
-  `jsonpath={range .items[*]}${columns.map((column) => `{.${column}}`).join('{"\\t"}')}{"\\n"}{end}`;
-
-export const NODE_FACTS = nodeLines(COLUMNS);
+export const NODE_FACTS = `jsonpath={range .items[*]}${COLUMNS.map((column) => `{.${column}}`).join('{"\\t"}')}{"\\n"}{end}`;
 
 const labelsSchema = z.record(z.string(), z.string()).catch({});
 const taintsSchema = z

@@ -8,6 +8,8 @@ import type { ReleaseSettings } from "../releases.ts";
 import type { HostAction } from "./actions.ts";
 import { backupRefusals, backupsKept, backupsSince, scheduledBackups, unfinishedRestore } from "./backups.ts";
 import { certificateProblem, earliestExpiry, renewalsOf } from "./certificates.ts";
+import { inventoryOf } from "./inventory.ts";
+import { manifestsOf } from "./manifests.ts";
 import { lostAddress } from "./network.ts";
 import { stagesOf } from "./phases.ts";
 import { refusalsOf } from "./refusals/all.ts";
@@ -63,7 +65,12 @@ export function planApply(
       workers: wanted.filter(runsWorkloads).length,
       certificatesExpireAt: earliestExpiry(topology.serving.flatMap(({ facts }) => facts.certificates)),
     },
-    refusals: [...refusals, ...unfinishedRestore(topology), ...(spec.backups ? backupRefusals(spec, observed) : [])],
+    refusals: [
+      ...refusals,
+      ...observed.manifests.problems,
+      ...unfinishedRestore(topology),
+      ...(spec.backups ? backupRefusals(spec, observed) : []),
+    ],
     isForeign,
     warnings: warningsOf(topology, restarts, renewals),
     degraded: healthProblems(topology),
@@ -98,7 +105,9 @@ function memoOf(topology: Topology, isChanging: boolean): Memo {
     ],
     founder: founder.id,
     version,
-    manifests: serving.length > 0 ? target.memo?.manifests : undefined,
+    // The same manifests have to be applied again if they come back after they were pruned.
+    manifests: serving.length > 0 && manifestsOf(topology.spec).length > 0 ? target.memo?.manifests : undefined,
+    inventory: inventoryOf(topology),
     tokens: serving.length > 0 ? target.memo?.tokens : undefined,
     retiredServers: retiredServers(topology),
     hooksDone: isChanging ? target.memo?.hooksDone : undefined,

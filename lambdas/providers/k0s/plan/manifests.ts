@@ -6,7 +6,7 @@ import { action, type HostAction } from "./actions.ts";
 import { hasDynamicConfig, NODE_CONFIG } from "./settings.ts";
 import { remainingController, type Topology } from "./topology.ts";
 
-function manifestsOf(spec: Topology["spec"]): unknown[] {
+export function manifestsOf(spec: Topology["spec"]): unknown[] {
   return [...(hasDynamicConfig(spec) ? [clusterWideConfig(spec)] : []), ...(spec.manifests ?? [])];
 }
 

@@ -6,6 +6,7 @@ import { action, type HostAction } from "./actions.ts";
 import { restoreActions } from "./backups.ts";
 import type { Renewals } from "./certificates.ts";
 import { binaryActions, fileActions } from "./files.ts";
+import { pruneActions } from "./inventory.ts";
 import { joinsOf, newcomerPreflights, pinning } from "./joins.ts";
 import { labelActions } from "./labels.ts";
 import { manifestActions } from "./manifests.ts";
@@ -84,6 +85,7 @@ function changePhases(
     removeWorkers: oneByOne(departures.workers),
     removeControllers: oneByOne(departures.liveControllers),
     applyManifests: together(isConfigFirst ? [] : manifestActions(topology)),
+    pruneObjects: pruneActions(topology),
   };
 }
 

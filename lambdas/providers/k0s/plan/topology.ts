@@ -22,7 +22,8 @@ export interface DepartingHost {
 }
 
 /** The hosts, sorted by their part in the plan. Every phase reads it. */
-export interface Topology extends Pick<Facts, "version" | "database" | "hasNewManifestSecrets" | "chartValues"> {
+export interface Topology
+  extends Pick<Facts, "version" | "database" | "hasNewManifestSecrets" | "chartValues" | "manifests" | "account"> {
   target: ClusterTarget;
   /** With the defaults filled in. */
   spec: K0sSpec;

@@ -1,5 +1,5 @@
 import { isKubeconfigDue } from "../../../engine/provider.ts";
-import { kubeconfigSource } from "../input.ts";
+import { accountOf, kubeconfigSource } from "../break-glass.ts";
 import { action, type HostAction } from "./actions.ts";
 import type { Restart } from "./restarts.ts";
 import { serverUrl } from "./settings.ts";
@@ -10,18 +10,21 @@ export function endpointOf({ spec, founder }: Topology): string {
 }
 
 export function kubeconfigActions(topology: Topology, now: number): HostAction[] {
-  const { target, spec, leader } = topology;
+  const { target, spec, leader, serving } = topology;
+  // Only the API issues a token. Once a repair has brought it back, the next plan has this.
+  if (serving.length > 0 && !leader.facts.isApiReady) return [];
   const stored = target.kubeconfig;
   const server = endpointOf(topology);
   const names = { cluster: spec.kubeconfig.cluster ?? target.name, user: spec.kubeconfig.user };
-  const source = kubeconfigSource({ server, names }, leader.facts.caDigest);
+  const account = accountOf(stored?.source);
+  const source = kubeconfigSource({ server, names }, leader.facts.caDigest, topology.account ?? account ?? "");
   if (!isKubeconfigDue(stored, source, now)) return [];
   const input = {
     do: "kubeconfig",
     host: remainingController(topology),
     server,
     names,
-    renews: stored?.source === source,
+    account,
   } as const;
   const planned = action(input, stored ? "Renew the kubeconfig" : "Store the kubeconfig", [
     { field: "server", to: server },

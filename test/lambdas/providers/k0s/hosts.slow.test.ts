@@ -127,10 +127,15 @@ it("uses a host's own k0s, follows it to a new version, and leaves it there", as
 it("applies manifests once, and keeps those that are text secret", async () => {
   const manifests = [
     { apiVersion: "v1", kind: "Namespace", metadata: { name: "web" } },
-    "apiVersion: v1\nkind: Secret\nstringData: { a: marker-value }",
+    "apiVersion: v1\nkind: Secret\nmetadata: { name: db }\nstringData: { a: marker-value }",
   ];
   const world = await worldWith(["single"], { manifests });
   await world.converge(["single"], { manifests });
-  expect(world.cluster().applied).toEqual([expect.stringMatching(/"Namespace"[\s\S]*marker-value/)]);
-  expect(world.hosts[0]!.commands.join() + world.everythingButSecrets()).not.toContain("marker-value");
+  expect(world.cluster().applied).toEqual([
+    expect.stringContaining("Namespace"),
+    expect.stringContaining(btoa("marker-value")),
+  ]);
+  expect(world.hosts[0]!.commands.join() + world.everythingButSecrets()).not.toMatch(
+    new RegExp(`marker-value|${btoa("marker-value")}`),
+  );
 });

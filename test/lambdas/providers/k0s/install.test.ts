@@ -29,7 +29,8 @@ describe("installing k0s", () => {
     const before = hosts.map((host) => host.snapshot());
     const commands = hosts.map((host) => host.commands.length);
     expect(summariesOf(await api.apply(cluster))).toEqual([]);
-    expect(hosts.map((host, index) => host.commands.length - commands[index]!)).toEqual([1, 1, 1, 1, 1]);
+    // One controller is also asked for its admin credential.
+    expect(hosts.map((host, index) => host.commands.length - commands[index]!).sort()).toEqual([1, 1, 1, 1, 2]);
     await sweep();
     expect(hosts.map((host) => host.snapshot())).toEqual(before);
 
@@ -58,7 +59,7 @@ describe("installing k0s", () => {
     expect(parse(await api.kubeconfig(REF))).toMatchObject({
       "current-context": "Edge One",
       clusters: [{ name: "Edge One", cluster: { server: "https://k8s.example.com:7443" } }],
-      users: [{ name: "ops", user: { "client-key-data": expect.any(String) } }],
+      users: [{ name: "ops", user: { token: expect.any(String) } }],
     });
   });
 
@@ -113,10 +114,12 @@ describe("installing k0s", () => {
   });
 
   it("waits only for nodes to register when told not to wait", async () => {
-    const { api, fleet, hosts } = await startWorld({ hosts: 2, fleet: { readyAfter: { polls: 5 } } });
+    const { api, fleet, hosts } = await startWorld({ hosts: 2, fleet: { readyAfter: { polls: 9 } } });
+    let polls = 0;
+    hosts[0]!.intercept = (request, when) => void (when === "after" && request.endsWith("/nodes/host-2") && polls++);
     await api.apply(aK0sCluster(fleet, ["controller", "worker"], { options: { wait: { enabled: false } } }));
     expect(await api.status(REF)).toMatchObject({ phase: "Ready" });
-    expect(hosts[0]!.commands.filter((command) => command.includes("lastHeartbeatTime"))).toHaveLength(1);
+    expect(polls).toBe(1);
     expect(fleet.clusters()).toMatchObject([{ nodes: [{ ready: false }], tokens: [] }]);
   });
 
@@ -131,7 +134,13 @@ describe("installing k0s", () => {
   it("carries on after a connection drops in the middle of each sort of command", async () => {
     const { api, fleet, hosts } = await startWorld({ hosts: 2 });
     for (const host of hosts) {
-      const pending = new Set(["slipway-draft", " install ", "token invalidate", "kubeconfig admin"]);
+      const pending = new Set([
+        "slipway-draft",
+        " install ",
+        "token invalidate",
+        "cat /var/lib/k0s/pki/admin.conf",
+        "/token",
+      ]);
       host.intercept = (command, when) =>
         when === "after" && [...pending].some((text) => command.includes(text) && pending.delete(text))
           ? "drop"

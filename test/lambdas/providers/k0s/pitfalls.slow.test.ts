@@ -2,7 +2,6 @@ import ssh2 from "ssh2";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { summariesOf } from "../../../support/api.ts";
-import { MINUTE } from "../../../support/clock.ts";
 import type { LoopbackHost } from "../../../support/hosts/host.ts";
 import { LOOPBACK, SshServer } from "../../../support/hosts/ssh-server.ts";
 import { at, CURRENT, clusterOn, idOf, k0sIn, NEXT, REF, THREE, worldWith } from "../../../support/k0s.ts";
@@ -220,14 +219,4 @@ describe("files", () => {
     const { stdout } = await host.run("stat -c '%a %g' /etc/k0s /etc/k0s/etcd /etc/k0s/etcd/client.key");
     expect(stdout).toBe("755 0\n755 0\n640 0\n");
   });
-});
-
-it("does not repeat a secret manifest that kubectl quotes in its refusal", async () => {
-  const world = await worldWith(["single"]);
-  const words = 'error when applying patch:\n{"stringData":{"a":"marker-value"}}\nfor: "STDIN": field is immutable';
-  await wrapK0s(world.hosts[0]!, `case $* in *" apply "*) echo '${words}' >&2; exit 1 ;; esac`);
-  world.hosts[0]!.intercept = (command) => void (command.includes(" apply ") && world.clock.advance(2 * MINUTE));
-  const { failure } = await world.apply(["single"], { manifests: ["kind: Secret\nstringData:\n  a: marker-value"] });
-  expect(failure!.message).toContain("field is immutable");
-  expect(world.everythingButSecrets()).not.toContain("marker-value");
 });

@@ -78,7 +78,15 @@ function rawPlan(scenario: Scenario) {
   const before = has ? installed(has) : undefined;
   const spec = intent ? undefined : specOf({ wants: has, ...scenario });
   const target = { name: "test", mark, goal: { intent: intent ?? "apply", spec, claim }, memo: before?.memo };
-  const facts = { hosts: [], unreachable: [], version, backups: [], database: "sqlite-file", chartValues: [] };
+  const facts = {
+    hosts: [],
+    unreachable: [],
+    version,
+    backups: [],
+    database: "sqlite-file",
+    chartValues: [],
+    manifests: { objects: [], problems: [] },
+  };
   for (const listed of hostsOf(target)) {
     const { id, ssh } = listed.record;
     const name = nameIn(scenario, id);

@@ -44,12 +44,12 @@ describe("a version", () => {
 describe("what differs between releases", () => {
   it("renews the kubeconfig more than once under a custom authority", async () => {
     const world = await worldWith(["single"], undefined, { fleet: { customCa: true } });
-    const certificates = new Set();
+    const tokens = new Set();
     for (let renewal = 0; renewal < 2; renewal++) {
       await world.sweepAfter(190 * DAY);
-      certificates.add(parse(await world.api.kubeconfig(REF)).users[0].user["client-certificate-data"]);
+      tokens.add(parse(await world.api.kubeconfig(REF)).users[0].user.token);
     }
-    expect(certificates.size).toBe(2);
+    expect(tokens.size).toBe(2);
   });
 
   it("points a controller's own kubelet at a new balancer", async () => {

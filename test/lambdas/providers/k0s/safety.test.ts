@@ -174,7 +174,8 @@ it("keeps keys, passwords, join tokens and the kubeconfig out of the store, the 
     "marker-helm-password",
     fleet.privateKey.split("\n")[2]!,
     hosts[1]!.read("/etc/k0s/k0stoken").trim(),
-    /client-key-data: (\S+)/.exec(await api.kubeconfig(REF))![1]!,
+    /token: (\S+)/.exec(await api.kubeconfig(REF))![1]!,
+    /client-key-data: (\S+)/.exec(hosts[0]!.read("/var/lib/k0s/pki/admin.conf"))![1]!,
   ];
   const exposed = [
     world.everythingButSecrets(),

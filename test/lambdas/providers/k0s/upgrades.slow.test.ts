@@ -15,6 +15,7 @@ import {
   worldWith,
 } from "../../../support/k0s.ts";
 import { startWorld } from "../../../support/world.ts";
+import { addPod } from "./pods.ts";
 
 const PAIR = ["controller", "worker"];
 const cycle = (host: number) => [`stop host-${host}`, `start host-${host}`];
@@ -41,16 +42,12 @@ describe("an upgrade", () => {
       evictTaint: { enabled: true },
       concurrency: { workerDisruptionPercent: 100 },
     };
+    const [web, other] = [
+      addPod(world, "web", { labels: { app: "web" }, owner: "ReplicaSet" }),
+      addPod(world, "other"),
+    ];
     await world.converge(roles, { ...at(REBUILT), options });
-    const flags = "--grace-period=60 --timeout=300s --ignore-daemonsets --delete-emptydir-data --pod-selector=app=web";
-    expect(
-      world
-        .cluster()
-        .events.find((event) => event.startsWith("drain"))!
-        .split(" ")
-        .slice(2)
-        .sort(),
-    ).toEqual(flags.split(" ").sort());
+    expect([web(), other()]).toEqual([false, true]);
     expect(world.news().filter((event) => /taint/.test(event))).toHaveLength(4);
     expect(world.cluster().nodes).toMatchObject([{ taints: [] }, { taints: [] }]);
 
@@ -86,10 +83,17 @@ describe("an upgrade", () => {
   it("stops at pods that do not come back, but not at those that were ailing before (pitfall: downtime)", async () => {
     const roles = ["controller", "worker", "worker"];
     const world = await worldWith(roles);
-    world.fleet.setUnreadyPods(1);
-    world.fleet.setUnreadyPodsAfterDrain(2, 100_000);
+    addPod(world, "ailing", { image: "crash", node: "host-3" });
+    world.hosts[0]!.intercept = (request, when) => {
+      if (request !== "PATCH /api/v1/nodes/host-2" || when === "before") return;
+      world.hosts[0]!.intercept = undefined;
+      for (const name of ["late-1", "late-2"]) addPod(world, name, { image: "slow", node: "host-3" });
+    };
     const { failure } = await world.apply(roles, { ...at(NEXT), options: { drain: { timeout: "1s" } } });
-    expect([failure!.message, world.news()]).toEqual([expect.stringContaining("more pods"), [...cycle(1), ...roll(2)]]);
+    expect([failure!.message, world.news()]).toEqual([
+      expect.stringContaining("2 more pods"),
+      [...cycle(1), ...roll(2)],
+    ]);
   });
 
   it("leaves someone else's cordon", async () => {
@@ -148,7 +152,8 @@ describe("a change of settings", () => {
   it("follows a named secret's new value, with a restart only where k0s reads it at its start", async () => {
     const world = k0sIn(await startWorld({ hosts: 1 }));
     const set = (name: string, value: string) => world.api.ok("PUT", `/v1/secrets/${name}`, { value });
-    const aSecret = (name: string) => `{ apiVersion: v1, kind: Secret, metadata: { name: ${name} } }`;
+    const aSecret = (name: string) =>
+      `{ apiVersion: v1, kind: Secret, metadata: { name: one, labels: { a: ${name} } } }`;
     await Promise.all([set("proxy", "first-proxy"), set("charts", "first-password"), set("object", aSecret("first"))]);
     const repositories = [{ name: "own", url: "https://charts.invalid", password: { secretRef: "charts" } }];
     const spec = {
@@ -162,7 +167,8 @@ describe("a change of settings", () => {
     for (const [name, value] of Object.entries({ charts: "second-password", object: aSecret("second") })) {
       await set(name, value);
       await apply();
-      expect([world.news(), world.cluster().applied.at(-1)]).toEqual([[], expect.stringContaining(value)]);
+      const text = name === "charts" ? value : '"a":"second"';
+      expect([world.news(), world.cluster().applied.slice(-2).join()]).toEqual([[], expect.stringContaining(text)]);
     }
     await set("proxy", "second-proxy");
     await apply();
@@ -198,10 +204,10 @@ describe("drift", () => {
     expect([(await world.api.status(REF)).phase, world.news()]).toEqual(["Degraded", ["start host-3"]]);
   });
 
-  it("includes an admin certificate at half its life", async () => {
+  it("includes the stored token at half its life", async () => {
     const world = await worldWith(["single"]);
     const before = await world.api.kubeconfig(REF);
-    world.clock.advance(200 * DAY);
+    world.clock.advance(4 * DAY);
     await world.sweep();
     expect(await world.api.kubeconfig(REF)).not.toBe(before);
     expect(world.news()).toEqual([]);

@@ -1,7 +1,7 @@
 # k0s backup and k0s restore. The archive holds the cluster's records in place of a database snapshot.
 
 backed_up='admin.crt.base64 admin.key.base64 annotations applied ca.crt ca.crt.base64 ca.key control-nodes cordons
-  labels network-provider nodes server.crt taints tokens'
+  labels network-provider nodes objects server.crt taints tokens'
 
 make_staging_folder() {
   staging=$(mktemp -d) || exit

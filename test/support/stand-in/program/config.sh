@@ -26,7 +26,7 @@ read_node_config() {
 # Sets $unknown_field, $invalid_values and the settings that $config leads to.
 check_config() {
   unknown_field= invalid_values=
-  api_address=$host_address external_address= api_port=6443 join_port=9443 sans=
+  api_address=$host_address external_address= api_port=6443 join_port=9443 sans= binds_one_address=false
   peer_address=$host_address network_provider=kuberouter storage=etcd
   [ "${flag_single:-false}" = false ] || storage=kine
   while IFS= read -r entry; do
@@ -51,6 +51,7 @@ check_entry() {
       is_ip "$api_address" || reject "api: address: Invalid value: \"$2\": invalid IP address"
       ;;
     spec.api.externalAddress) external_address=$2 ;;
+    spec.api.onlyBindToAddress) binds_one_address=$2 ;;
     spec.api.port) api_port=$2 ;;
     spec.api.k0sApiPort) join_port=$2 ;;
     spec.api.sans.-) sans="$sans $2" ;;

@@ -25,7 +25,11 @@ start_controller() {
   lower_case "$host_name"
   : >"$cluster/control-nodes/$lowered"
   echo "$external_address" >"$cluster/external-address"
-  print_admin_kubeconfig "https://localhost:$api_port" >"$data_dir/pki/admin.conf"
+  echo "${version%%+*}+k0s" >"$cluster/version"
+  local_api=localhost:$api_port
+  [ "$binds_one_address" = false ] || local_api=$api_address:$api_port
+  echo "$local_api localhost 127.0.0.1 $host_address $api_address $external_address $sans" >"$network/listening/$host_address"
+  print_admin_kubeconfig "https://$local_api" >"$data_dir/pki/admin.conf"
   api_seconds=${first_api_seconds:-}
   [ -z "${flag_token_file:-}" ] || api_seconds=${joined_api_seconds:-}
   start_warming_up api "${api_seconds:-$ready_after_seconds}"

@@ -24,32 +24,6 @@ kubeconfig_admin() {
   [ -e "$data_dir/pki/admin.conf" ] ||
     fail "admin config \"$data_dir/pki/admin.conf\" not found, check if the control plane is initialized on this node"
   use_local_controller || read_node_config
-  sed "s|server: https://localhost:.*|server: https://${external_address:-$api_address}:$api_port|" \
+  sed "s|server: https://.*|server: https://${external_address:-$api_address}:$api_port|" \
     "$data_dir/pki/admin.conf"
-}
-
-# Takes the certificate that network.ts keeps in stock. In the lab there is none, and the admin's serves.
-kubeconfig_create() {
-  parse_flags "$common_flags certificate-expires-after= context-name= groups=" "$@"
-  [ -n "$operands" ] || fail "accepts 1 arg(s), received 0"
-  find_data_dir
-  [ -e "$data_dir/pki/ca.key" ] || fail "failed to read cluster ca certificate: open $data_dir/pki/ca.key: \
-no such file or directory, check if the control plane is initialized on this node"
-  if ! use_local_controller; then
-    read_node_config
-    find_database
-    read -r cluster_id <"$database"
-    use_cluster "$cluster_id"
-  fi
-  if keeps_certificate "$operands"; then
-    read -r certificate key <"$data_dir/pki/$operands.crt"
-  elif read -r certificate key 2>/dev/null <"$cluster/next-user"; then
-    rm -f "$cluster/next-user"
-  else
-    read -r certificate <"$cluster/admin.crt.base64"
-    read -r key <"$cluster/admin.key.base64"
-  fi
-  echo "$certificate $key" >"$data_dir/pki/$operands.crt"
-  print_kubeconfig "${flag_context_name:-k0s}" "${flag_context_name:-k0s}" "$operands" \
-    "https://${external_address:-$api_address}:$api_port" "client-certificate-data: $certificate" "client-key-data: $key"
 }

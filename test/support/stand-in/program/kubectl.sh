@@ -1,8 +1,6 @@
 # k0s kubectl, against this host's own controller as a rule.
 
-kubectl_flags='all-namespaces data-dir= delete-emptydir-data filename= force grace-period= ignore-daemonsets
-  ignore-not-found kubeconfig= namespace= no-headers out= output= overwrite pod-selector= raw= request-timeout=
-  skip-wait-for-delete-timeout= timeout='
+kubectl_flags='data-dir= kubeconfig= no-headers out= output= overwrite raw= request-timeout='
 
 kubectl_fail() {
   printf '%s\n' "$1" >&2
@@ -47,16 +45,10 @@ run_kubectl() {
     "get /version") echo "{\"gitVersion\": \"${version%%+*}+k0s\"}" ;;
     "get namespace kube-system" | "get ns kube-system") get_system_namespace ;;
     "get node" | "get nodes") get_nodes ;;
-    "get node "* | "get nodes "*) if find_node "$3"; then get_node "$3"; fi ;;
-    "get pod" | "get pods") get_pods ;;
+    "get node "* | "get nodes "*) find_node "$3" && get_node "$3" ;;
     "cordon "* | "uncordon "*) set_schedulable "$1" "$2" ;;
-    "drain "*) drain_node "$2" ;;
     "taint node "*" "* | "taint nodes "*" "*) taint_node "$3" "$4" ;;
-    "label nodes "*" "*) shift 2 && change_node labels "$@" ;;
-    "annotate nodes "*" "*) shift 2 && change_node annotations "$@" ;;
-    "delete node "*) delete_node "$3" ;;
-    "delete controlnodes.autopilot.k0sproject.io "*) delete_control_node "$3" ;;
-    apply) apply_manifest ;;
+    "label nodes "*" "*) shift 2 && label_node "$@" ;;
     *) not_simulated "kubectl $*" ;;
   esac
 }

@@ -11,12 +11,12 @@ set_entry() {
   printf %s "$kept" >"$1"
 }
 
-# change_node labels|annotations NODE CHANGE...
-change_node() {
-  find_node "$2"
-  entries=$cluster/$1/$2
-  [ "$1" != labels ] || record_event "label $2"
-  shift 2
+# label_node NODE CHANGE...
+label_node() {
+  find_node "$1"
+  entries=$cluster/labels/$1
+  record_event "label $1"
+  shift
   for change; do set_entry "$entries" "$change"; done
 }
 

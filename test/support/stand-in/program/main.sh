@@ -13,7 +13,6 @@ case "${1:-} ${2:-}" in
   "token create") shift 2 && token_create "$@" ;;
   "token invalidate") shift 2 && token_invalidate "$@" ;;
   "kubeconfig admin") shift 2 && kubeconfig_admin "$@" ;;
-  "kubeconfig create") shift 2 && kubeconfig_create "$@" ;;
   "etcd member-list") shift 2 && etcd_member_list "$@" ;;
   "etcd leave") shift 2 && etcd_leave "$@" ;;
   "controller "* | "worker "*) run_service "$@" ;;

@@ -1,9 +1,7 @@
 # Nodes, as kubectl shows them.
 
 find_node() {
-  [ ! -e "$cluster/nodes/$1" ] || return 0
-  [ "${flag_ignore_not_found:-false}" = true ] || kubectl_fail "Error from server (NotFound): nodes \"$1\" not found"
-  return 1
+  [ -e "$cluster/nodes/$1" ] || kubectl_fail "Error from server (NotFound): nodes \"$1\" not found"
 }
 
 get_node() {
@@ -45,7 +43,7 @@ is_served_by() {
   return 1
 }
 
-# Sets $ready for the Node whose record was just read. Keep it in step with nodes() in network.ts.
+# Sets $ready for the Node whose record was just read. Keep it in step with readiness() in network.ts.
 judge_node() {
   ready=Unknown
   if ! peer_at "$node_host" || [ "$peer_cluster $peer_node" != "$cluster_id $1" ]; then
@@ -61,19 +59,8 @@ judge_node() {
 print_node() {
   read -r node_host node_address node_role kubelet_version node_architecture node_server _ heartbeat <"$cluster/nodes/$1"
   judge_node "$1"
-  case $ready in
-    True) reason=KubeletReady message="kubelet is posting ready status" ;;
-    False) reason=KubeletNotReady message="container runtime network not ready: cni plugin not initialized" ;;
-    Unknown) reason=NodeStatusUnknown message="Kubelet stopped posting node status." ;;
-  esac
-  # A network plugin that the user has put in place is there from the start.
-  read -r cluster_provider <"$cluster/network-provider"
-  if [ "$ready" = False ] && [ "$cluster_provider $node_has_cni $fault" = "custom true " ]; then
-    message="container runtime status check may not have completed yet"
-  fi
   case $output in
     "jsonpath={range .items"*.metadata.labels*) print_node_facts "$1" ;;
-    "jsonpath={range .items"*) printf '%s\t%s\t%s\t%s\n' "$1" "$ready" "$heartbeat" "$message" ;;
     json) print_node_json "$1" ;;
     "") print_node_row "$1" ;;
     *) not_simulated "the output format \"$output\" for nodes" ;;
@@ -121,8 +108,7 @@ print_node_json() {
         ],
         \"conditions\": [
             { \"reason\": \"KubeletHasSufficientMemory\", \"status\": \"False\", \"type\": \"MemoryPressure\" },
-            { \"lastHeartbeatTime\": \"$heartbeat\", \"message\": \"$message\",
-              \"reason\": \"$reason\", \"status\": \"$ready\", \"type\": \"Ready\" }
+            { \"lastHeartbeatTime\": \"$heartbeat\", \"status\": \"$ready\", \"type\": \"Ready\" }
         ],
         \"nodeInfo\": { \"architecture\": \"$node_architecture\", \"kubeletVersion\": \"$kubelet_version\" }
     }

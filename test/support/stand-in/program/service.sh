@@ -54,7 +54,7 @@ stay_resident() {
   trap 'end_service; kill $! 2>/dev/null' EXIT
   trap 'exit 0' INT TERM
   if [ "$role" = controller ]; then
-    $api_server "$0" "$data_dir" "$api_port" "$join_port" "$host_address" "$api_address" $external_address $sans &
+    $api_server "$network/api-$host_address" "$data_dir" "$api_port" "$join_port" "$host_address" "$api_address" $external_address $sans &
   else
     sleep infinity &
   fi

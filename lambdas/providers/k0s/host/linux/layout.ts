@@ -122,8 +122,8 @@ export function listMembers({ paths }: HostRecord): Script {
   return sh`timeout 10 ${paths.binary} etcd member-list --data-dir=${paths.data} 2>&1`;
 }
 
-export function kubectl({ paths }: HostRecord, requestSeconds = 5): Script {
-  return sh`${paths.binary} kubectl --kubeconfig=${`${paths.data}/pki/admin.conf`} --request-timeout=${`${requestSeconds}s`}`;
+export function kubectl({ paths }: HostRecord): Script {
+  return sh`${paths.binary} kubectl --kubeconfig=${`${paths.data}/pki/admin.conf`} --request-timeout=5s`;
 }
 
 /** The kubelet's certificate and its key. The kubelet renews them by itself, for as long as they are valid. */
