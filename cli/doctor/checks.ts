@@ -1,7 +1,7 @@
 import type { ApiClient } from "../../client/api.ts";
 import { probe } from "../../client/previews.ts";
 import { refString, resolveRef } from "../../client/refs.ts";
-import type { OperationResult } from "../../client/track.ts";
+import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import type { Health, ResourceSummary, ServiceInfo } from "../../schemas/api/bodies.ts";
 import { PERMISSIONS, type Permission } from "../../schemas/api/route.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
@@ -96,8 +96,11 @@ function failureFindings(resource: ResourceSummary): Finding[] {
   return [{ check: "resource", subject: refString(resource), status: "fault", ...failure }];
 }
 
-function probeFinding({ resource, state, message, failure }: OperationResult): Finding {
+function probeFinding(result: OperationResult): Finding {
+  const { resource, state, message, failure } = result;
   const finding = { check: "resource", subject: formatRef(resource) } as const;
+  const unknown = hasSucceeded(result) && result.conditions?.find(({ status }) => status === "Unknown");
+  if (unknown) return { ...finding, status: "info", message: `Its health is unknown. ${unknown.message}` };
   if (state === "Succeeded") return { ...finding, status: "ok", message: "The service can reach it." };
   return { ...finding, status: "fault", message, remedy: `See "slipway describe ${finding.subject}".`, ...failure };
 }

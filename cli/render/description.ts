@@ -1,6 +1,7 @@
 import { refString } from "../../client/refs.ts";
 import type { Operation, OperationSummary, ResourceView } from "../../schemas/api/bodies.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
+import { renderConditions } from "./conditions.ts";
 import { renderFailure } from "./failure.ts";
 import { ago, describeOutlook, renderPhase } from "./fleet.ts";
 import { hint } from "./hints.ts";
@@ -42,6 +43,7 @@ export function renderDescription(description: Description, now: number): string
   const { awaiting = [] } = description.resource.status;
   return sections({
     [ref]: overview,
+    Conditions: status.conditions && renderConditions(status.conditions, now),
     Failure: status.failure && renderFailure(status.failure),
     "Awaiting approval": awaiting.length > 0 && lines(renderActions(awaiting), `To approve: ${hint(`approve ${ref}`)}`),
     Steps: current && current.state !== "Succeeded" && renderStepList(current.steps),

@@ -3,6 +3,7 @@ import type { WatchEvent } from "../../client/watch.ts";
 import { PHASES, type Phase, type ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { PauseView } from "../../schemas/api/control.ts";
 import { count, dollars } from "../../schemas/values/words.ts";
+import { renderHealth, unspokenTroubles } from "./conditions.ts";
 import { headings, table } from "./table.ts";
 import { cyan, dim, duration, green, oneLine, printable, red, yellow } from "./text.ts";
 
@@ -10,12 +11,16 @@ const NONE = "-";
 
 export function renderResourceTable(resources: ResourceSummary[], now: number): string {
   return table([
-    headings("resource", "phase", "version", "cost/month", "age", "checked", "message"),
+    headings("resource", "phase", "health", "version", "cost/month", "age", "checked", "message"),
     ...printable(resources).map((resource) => [
       ...cellsOf(resource),
       duration(now - Date.parse(resource.metadata.createdAt)),
       ago(resource.status.checkedAt, now),
-      oneLine([resource.status.message, ...describeOutlook(resource.status, now)].join("; ")),
+      oneLine(
+        [resource.status.message, ...unspokenTroubles(resource.status), ...describeOutlook(resource.status, now)].join(
+          "; ",
+        ),
+      ),
     ]),
   ]);
 }
@@ -24,7 +29,7 @@ export function renderResourceTable(resources: ResourceSummary[], now: number): 
 export function renderLiveFleet(resources: ResourceSummary[], now: number, height: number): string[] {
   if (resources.length === 0) return [dim("No resources. Watching for one.")];
   const isUnremarkable = ({ status }: ResourceSummary): boolean =>
-    status.phase === "Ready" && !status.isBusy && !status.paused;
+    status.phase === "Ready" && !status.isBusy && !status.paused && unspokenTroubles(status).length === 0;
   const byInterest = resources.toSorted((a, b) => Number(isUnremarkable(a)) - Number(isUnremarkable(b)));
   const fitting = new Set(byInterest.slice(0, Math.max(height - 3, 1)));
   const shown = resources.filter((resource) => fitting.has(resource));
@@ -39,7 +44,7 @@ export function renderLiveFleet(resources: ResourceSummary[], now: number, heigh
 export function renderChangeLine({ type, resource }: WatchEvent): string {
   if (type === "DELETED") return `${refString(resource)}  Gone`;
   const shown = printable(resource);
-  return [...cellsOf(shown), oneLine(shown.status.message)].join("  ");
+  return [...cellsOf(shown), oneLine([shown.status.message, ...unspokenTroubles(shown.status)].join("; "))].join("  ");
 }
 
 function cellsOf(resource: ResourceSummary): string[] {
@@ -49,6 +54,7 @@ function cellsOf(resource: ResourceSummary): string[] {
   return [
     refString(resource),
     renderPhase(phase) + (paused ? yellow(" (paused)") : "") + (isQuietlyBusy ? cyan(" (busy)") : ""),
+    renderHealth(resource.status.conditions) ?? NONE,
     oneLine(outputs.version ?? NONE),
     outputs.monthlyCost === undefined ? NONE : dollars(outputs.monthlyCost),
   ];

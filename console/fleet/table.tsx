@@ -58,6 +58,7 @@ export function FleetTable({ rows, query, onSort }: { rows: Row[]; query: Query;
 function FleetRow({ row, onOpen }: { row: Row; onOpen(): void }): VNode {
   const { ref, metadata, policy, status, labels } = row;
   const { version, monthlyCost } = status.outputs;
+  const trouble = status.conditions?.find((condition) => condition.status === "False");
   return (
     <tr>
       <th scope="row" class="name">
@@ -75,6 +76,7 @@ function FleetRow({ row, onOpen }: { row: Row; onOpen(): void }): VNode {
       <td class="phase">
         <PhaseBadges status={status} />
         {status.phase !== "Ready" && <p class="aside">{status.message}</p>}
+        {status.phase === "Ready" && trouble && <p class="aside">{trouble.message}</p>}
       </td>
       <td class="version">{version ?? <NoValue />}</td>
       <td class={`drift ${status.phase === "Drifted" ? "differs" : "muted"}`}>{driftOf(row) ?? <NoValue />}</td>

@@ -10,6 +10,7 @@ import { Icon } from "../ui/icon.tsx";
 import { PageTitle } from "../ui/layout.tsx";
 import { Empty, LoadingOrError, StaleNotice } from "../ui/states.tsx";
 import { STATE_TONES } from "../vocabulary.ts";
+import { Conditions } from "./conditions.tsx";
 import type { ControlTarget } from "./controls.tsx";
 import { Details, Inventory, KeyFigures, Outputs } from "./details.tsx";
 import { Header } from "./header.tsx";
@@ -63,6 +64,7 @@ export function ResourceView({ resourceRef, operationId, fleetLink, kinds }: Res
       {history && (
         <div class="columns">
           <div class="column">
+            {resource && <Conditions resource={resource} />}
             {operation && (
               <OperationCards
                 key={operation.id}

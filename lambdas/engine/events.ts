@@ -1,13 +1,16 @@
 import type { Failure } from "../../schemas/api/problem.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { messageOf } from "./errors.ts";
+import { failing, healthOf, viewConditions } from "./health/conditions.ts";
 import type { LogFields, Ports, RolloutEvent, ServiceEvent } from "./ports.ts";
 import type { ResourceRecord, Status } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
 
-/** A new error code counts as a change even if the phase is the same, as when a drifted cluster vanishes. */
-export function hasStatusChanged({ phase, failure }: Status, before: Status | undefined): boolean {
-  return phase !== before?.phase || failure?.code !== before.failure?.code;
+/** Even if the phase is the same, a new error code is a change, and so is a loss of health or its return. */
+export function hasStatusChanged(status: Status, before: Status | undefined): boolean {
+  const gist = (each: Status | undefined): string =>
+    [each?.phase, each?.failure?.code, ...failing(healthOf(each)).map(({ type }) => type)].join();
+  return gist(status) !== gist(before);
 }
 
 /** Publishes an event with a resource's stored phase, or with the time at which it expires. */
@@ -17,7 +20,7 @@ export function announce(ports: Ports, resource: ResourceRecord, expiresAt?: str
   const fields = { resource: formatRef(resource), operationId, phase, code: failure?.code };
   ports.log.info(expiresAt ? "Resource expiring" : "Phase reached", { ...fields, expiresAt });
   const news = { phase, generation, message, operationId, code: failure?.code, remedy: failure?.remedy, expiresAt };
-  return publish(ports, { kind, name, labels: desired.labels, ...news }, fields);
+  return publish(ports, { kind, name, labels: desired.labels, ...news, conditions: viewConditions(resource) }, fields);
 }
 
 export function publishRollout(

@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Operation, Page, Phase, ServiceInfo, UploadGrant, UploadRequest } from "../../schemas/api/bodies.ts";
+import type { Condition } from "../../schemas/api/conditions.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import type { Kind, Ref } from "../../schemas/kinds/registry.ts";
 import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
@@ -159,6 +160,7 @@ export interface PhaseEvent extends Ref {
   operationId?: string | undefined;
   code?: string | undefined;
   remedy?: string | undefined;
+  conditions: Condition[];
   /** If set, the event warns that `policy.ttl` is about to have the resource deleted. */
   expiresAt?: string | undefined;
 }

@@ -39,6 +39,16 @@ export interface Target<Spec = unknown, Memo = unknown> {
 export interface ObservedCondition extends Pick<Condition, "type" | "status" | "reason" | "message"> {
   /** Since when it has had this status, if the resource itself tells. */
   since?: number | undefined;
+  /** Something is on its way, such as a node that joins. That is no fault, but an apply waits for it. */
+  isSettling?: boolean | undefined;
+}
+
+/** A resource that exists, and has just been planned for. */
+export interface Inspection extends Pick<Target, "name" | "mark"> {
+  plan: ProviderPlan;
+  /** The types of its conditions that have been True at some time. */
+  everTrue: string[];
+  context: ObserveContext;
 }
 
 export interface Observed<Facts = unknown> {
@@ -97,6 +107,8 @@ export interface ProviderPlan<Memo = unknown, Input = unknown> {
   /** What is unhealthy, where no action would help. */
   degraded?: string | undefined;
   conditions?: ObservedCondition[] | undefined;
+  /** The spec asks that an apply not wait for health. */
+  skipsWaiting?: boolean;
 }
 
 export interface ObserveContext {
@@ -151,6 +163,10 @@ export interface Provider<Spec = unknown, Memo = unknown, Facts = unknown, Input
   /** Pure, so that preview, drift check and apply all share it. */
   plan(target: Target<Spec, Memo>, facts: Facts, now: number): ProviderPlan<Memo, Input>;
   actor(target: Target<Spec, Memo>, context: ActContext<Memo>): Actor<Input>;
+  /** Reads conditions that cost too much for every `observe`. It is called for one resource, when no work is left. */
+  inspect?(inspection: Inspection): Promise<ObservedCondition[]>;
+  /** Reads what a plan would run into, for its warnings. */
+  foresee?(inspection: Inspection): Promise<string[]>;
   queries?: Queries<Spec, Memo>;
   tasks?: Record<string, Task<Spec, Memo, Facts, Input>>;
   access?: ClusterAccess<Spec, Memo>;

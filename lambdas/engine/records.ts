@@ -1,4 +1,5 @@
 import type { Claim, OPERATION_TYPES, OUTCOMES, Phase, Step } from "../../schemas/api/bodies.ts";
+import type { Condition } from "../../schemas/api/conditions.ts";
 import type { Action } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import type { Relations } from "../../schemas/kinds/dependencies.ts";
@@ -75,6 +76,12 @@ export interface Reviewed {
   actions: (Pick<Action, "key" | "risk" | "host"> & { fields: string[] })[];
 }
 
+export interface StoredCondition extends Omit<Condition, "since" | "generation"> {
+  since: number;
+  /** It is not True now, but has been. */
+  hasHeld?: boolean | undefined;
+}
+
 export interface Status {
   phase: Phase;
   generation: number;
@@ -85,6 +92,7 @@ export interface Status {
   awaiting?: Action[] | undefined;
   /** The resources that a failed change had waited for. The sweep tries it again once they are out of its way. */
   blockedBy?: string[] | undefined;
+  conditions?: StoredCondition[] | undefined;
 }
 
 export interface KubeconfigInfo {
@@ -191,6 +199,8 @@ export interface StoredOutcome {
   failure?: Failure | undefined;
   awaiting?: Action[] | undefined;
   blockedBy?: string[] | undefined;
+  /** Its health, if that was looked at. */
+  conditions?: StoredCondition[] | undefined;
   upToDate?: boolean | undefined;
   /** The rollout that will make this change, so that an apply does not. */
   leftTo?: string | undefined;
@@ -207,6 +217,7 @@ export interface Run {
   rounds: number;
   /** When it began to wait for other resources, and when one of them was last seen at work. */
   waiting?: { since: number; lastProgress: number; hasNoCycle?: boolean } | undefined;
+  awaitsHealthSince?: number | undefined;
   observeRetry?: RetryState | undefined;
 }
 

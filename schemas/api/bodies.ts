@@ -5,6 +5,7 @@ import { KIND_NAMES } from "../kinds/registry.ts";
 import { API_VERSION } from "../kinds/resource.ts";
 import { VENDOR_NAMES } from "../kinds/vendors.ts";
 import { closed } from "../values/check.ts";
+import { conditionSchema } from "./conditions.ts";
 import { pauseSchema } from "./control.ts";
 import { LIMITS } from "./limits.ts";
 import { actionSchema, planSchema } from "./plan.ts";
@@ -79,6 +80,8 @@ export const resourceSummarySchema = z.object({
     /** The generation that the phase describes. */
     generation: z.number(),
     message: z.string(),
+    /** `Synced`, and then those of its health. An older service has none. */
+    conditions: z.array(conditionSchema).optional(),
     /** The provider's, as last observed. These two mean the same for every kind that has them. */
     outputs: z.looseObject({
       version: z.string().optional(),
@@ -148,6 +151,8 @@ export const operationSchema = operationSummarySchema.extend({
   upToDate: z.boolean().optional(),
   /** A preview found that this rollout has yet to apply the same, so there is nothing to submit. */
   leftTo: z.string().optional(),
+  /** The health that it found, if it looked. */
+  conditions: z.array(conditionSchema).optional(),
   /** A submission that carries this does what the preview showed, or nothing. */
   fingerprint: z.string().optional(),
   steps: z.array(stepSchema.extend({ startedAt: z.string().optional(), finishedAt: z.string().optional() })),

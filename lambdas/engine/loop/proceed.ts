@@ -32,10 +32,10 @@ export async function proceed(
 
 export async function conclude(
   { lease, session, execution }: StepScope,
-  { fingerprint, ...outcome }: Outcome,
+  { fingerprint, conditions, ...outcome }: Outcome,
   change?: Partial<Pick<OperationRecord, "plan" | "steps">>,
 ): Promise<ExecutionState> {
-  await lease.conclude({ ...session.redactor.redact(outcome), fingerprint }, change);
+  await lease.conclude({ ...session.redactor.redact(outcome), fingerprint, conditions }, change);
   return advance(execution, "finish");
 }
 

@@ -1,4 +1,5 @@
 import { withoutPendingFields } from "../desired.ts";
+import { conditionsFor, healthOf, withNewHealth } from "../health/conditions.ts";
 import {
   type Desired,
   isSubmission,
@@ -34,7 +35,7 @@ export function afterOutcome(
     setbacks: backoffsAfter(stored, operation, outcome),
     restsUntil: outcome.state === "Succeeded" ? undefined : stored.restsUntil,
   };
-  const status = phase && {
+  const news = phase && {
     phase,
     generation,
     message,
@@ -44,10 +45,14 @@ export function afterOutcome(
     operationId: operation.id,
     checkedAt: finishedAt,
   };
+  const status = news && { ...news, conditions: conditionsFor(news, outcome.conditions, stored.status, finishedAt) };
 
   if (operation.type === "backup") return resource;
   // A check must not overwrite the status that says why the newest change has not been applied.
-  if (operation.type === "check") return status && stateOf(resource).isConverged ? { ...resource, status } : resource;
+  if (operation.type === "check") {
+    const isCurrent = status && stateOf(resource).isConverged;
+    return { ...resource, status: isCurrent ? status : withNewHealth(stored.status, outcome.conditions) };
+  }
 
   const isNewest = generation === resource.generation;
   if (outcome.state === "Succeeded") {
@@ -89,6 +94,13 @@ export function afterCancellation(
   const stillHolds = stored.status.generation === stored.applied?.generation;
   const status: Status = stillHolds
     ? { ...stored.status, generation, operationId: operation.id }
-    : { ...resource.status, phase: "Pending", generation, message, failure: undefined };
+    : {
+        ...resource.status,
+        phase: "Pending",
+        generation,
+        message,
+        failure: undefined,
+        conditions: healthOf(stored.status),
+      };
   return { ...resource, generation, desired: fallback, applied: { ...applied, generation }, status };
 }

@@ -1,3 +1,6 @@
+import { actionsOf } from "../../../schemas/api/plan.ts";
+import { withNewHealth } from "../health/conditions.ts";
+import { awaitHealth } from "../health/wait.ts";
 import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { proceed, withMemoAndOutputs } from "../loop/proceed.ts";
@@ -29,7 +32,14 @@ export async function planChange(scope: StepScope, resource: ResourceRecord): Pr
       adopted: adopts ? desired.revision : undefined,
       ...("run" in decision && { midChange: true, reviewed }),
     };
-    await lease.updateResource((stored) => withMemoAndOutputs(stored, plan, progress));
+    // What is made anew starts with no history of health.
+    const isNew =
+      "run" in decision && (found.presence === "absent" || actionsOf(plan).some(({ replaces }) => replaces));
+    const forgetting = (stored: ResourceRecord): ResourceRecord =>
+      isNew && stored.status.conditions ? { ...stored, status: withNewHealth(stored.status, []) } : stored;
+    await lease.updateResource((stored) => withMemoAndOutputs(forgetting(stored), plan, progress));
   }
-  return proceed(scope, decision, describe);
+  if (type !== "apply" || "run" in decision || !mayProceed(decision)) return proceed(scope, decision, describe);
+  const health = await awaitHealth(scope, resource, found, decision.outcome);
+  return "wait" in health ? health.wait : proceed(scope, health, describe);
 }

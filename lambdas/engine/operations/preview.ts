@@ -1,10 +1,12 @@
+import { describe as describeAll, failing, healthOf, wasEverTrue, withHealth } from "../health/conditions.ts";
+import { inspect } from "../health/inspect.ts";
 import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { conclude, storePlan, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/retry.ts";
 import { findBlockers } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
-import { previewOutcome, probeFailure } from "../rules/decisions.ts";
+import { type Outcome, previewOutcome, probeFailure } from "../rules/decisions.ts";
 import { fingerprintOf } from "../rules/review.ts";
 import { propose } from "./proposal.ts";
 
@@ -18,8 +20,18 @@ export async function planPreview(scope: StepScope, stored: ResourceRecord | und
 
   const { plan, redacted, describe } = propose(scope, stored, found, dependencies);
   const hasNothingNew = stored !== undefined && withMemoAndOutputs(stored, plan) === stored;
-  const problem = operation.isProbe ? probeFailure(plan, found.presence, stored) : undefined;
-  const outcome = problem ?? previewOutcome(plan, operation.desired, hasNothingNew ? stored : undefined);
+  const outcomeWith = (degraded: string | undefined): Outcome =>
+    (operation.isProbe ? probeFailure({ ...plan, degraded }, found.presence, stored) : undefined) ??
+    previewOutcome({ ...plan, degraded }, operation.desired, hasNothingNew ? stored : undefined);
+
+  // Someone waits for a plan, so it does not knock where there has never been an answer.
+  const hasHealth = plan.conditions !== undefined || healthOf(stored?.status).some(wasEverTrue);
+  const looks = operation.isProbe || (hasHealth && outcomeWith(plan.degraded).upToDate);
+  const observed = stored && looks ? await inspect(scope, stored, found) : [];
+  const troubles = describeAll(failing(observed)) || undefined;
+  const outcome = withHealth(outcomeWith(plan.degraded ?? troubles), observed, stored?.status, ports.clock.now());
   const fingerprint = outcome.failure ? undefined : fingerprintOf(await ports.store.serviceId(), operation, redacted);
-  return conclude(scope, { ...outcome, fingerprint }, { plan: await storePlan(scope, await describe()), steps: [] });
+  const shown = await describe();
+  if (troubles) shown.warnings.push(`It is not healthy: ${troubles}`);
+  return conclude(scope, { ...outcome, fingerprint }, { plan: await storePlan(scope, shown), steps: [] });
 }

@@ -1,4 +1,5 @@
 import { actionsOf, type Plan } from "../../../schemas/api/plan.ts";
+import { foresee } from "../health/inspect.ts";
 import { withCountdown } from "../loop/countdown.ts";
 import type { Planned, StepScope } from "../loop/observe.ts";
 import { planForDisplay } from "../loop/proceed.ts";
@@ -37,9 +38,10 @@ export function propose(
 
   const describe = async (): Promise<Plan> => {
     const warnings = await warningsAbout(ports, { operation, stored, plan, presence, adopts, blockers });
+    const ahead = stored && presence === "present" ? await foresee({ ports, session }, stored, plan) : [];
     const first = { actions: await recordChanges(ports.store, operation, stored, actionsOf(plan)) };
     const stages = [first, ...plan.stages, { actions: unprotectActions(operation.desired) }];
-    return planForDisplay({ ...plan, stages, warnings: [...(plan.warnings ?? []), ...warnings] });
+    return planForDisplay({ ...plan, stages, warnings: [...(plan.warnings ?? []), ...ahead, ...warnings] });
   };
   return { whole, plan, adopts, blockers, redacted: session.redactor.redact({ stages: plan.stages }), describe };
 }

@@ -5,6 +5,7 @@ import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { API_VERSION } from "../../../schemas/kinds/resource.ts";
 import { iso, MINUTE, SECOND } from "../clock.ts";
 import { NotFoundError, SlipwayError, toFailure } from "../errors.ts";
+import { viewCondition, viewConditions } from "../health/conditions.ts";
 import { type PauseInForce, type Pauses, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import {
@@ -38,6 +39,7 @@ export function summarizeResource(resource: ResourceRecord, pauses: Pauses): Res
     relations: desired.relations,
     status: {
       ...(inFlight ?? { ...status, failure: viewFailure(status.failure, resource) }),
+      conditions: viewConditions(resource),
       outputs,
       operationId,
       isBusy: !stateOf(resource).isIdle,
@@ -180,6 +182,7 @@ export async function viewOperation(ports: Ports, id: string): Promise<Operation
     ...summary,
     plan: operation.plan === undefined ? undefined : await shownPlan(ports, operation.resource.kind, operation.plan),
     upToDate: operation.outcome?.upToDate,
+    conditions: operation.outcome?.conditions?.map((each) => viewCondition(each, operation.resource.generation)),
     leftTo: operation.outcome?.leftTo,
     fingerprint: operation.outcome?.fingerprint,
     links: operation.run && workflows.linksTo?.({ operationId: id, runId: operation.run.id }),

@@ -1,6 +1,7 @@
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { MINUTE, SECOND } from "../clock.ts";
 import { SlipwayError } from "../errors.ts";
+import { failing, healthOf } from "../health/conditions.ts";
 import type { ResourceRecord } from "../records.ts";
 import { stateOf } from "../state.ts";
 import { Batcher } from "../sweep/batches.ts";
@@ -52,6 +53,7 @@ function checkOn({ endsAt, busyAt, round }: Soak, wave: ResourceRecord[], now: n
   return { soak: { endsAt, busyAt: isHeldUp ? now : busyAt, round: { ...round, reached } }, check };
 }
 
+/** Ill health within its grace is watched until it has passed or has made the member Degraded. */
 function isDue({ status }: ResourceRecord, endsAt: number): boolean {
-  return (status.checkedAt ?? 0) < endsAt;
+  return (status.checkedAt ?? 0) < endsAt || failing(healthOf(status)).length > 0;
 }

@@ -1,6 +1,10 @@
+import type { LimitFunction } from "p-limit";
 import { SECOND } from "../clock.ts";
 import { toFailure } from "../errors.ts";
 import { announce, hasStatusChanged } from "../events.ts";
+import { conditionsFor, withHealth, withNewHealth } from "../health/conditions.ts";
+import { inspect } from "../health/inspect.ts";
+import { canonicalJson } from "../ids.ts";
 import type { PlanResult } from "../loop/observe.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
@@ -10,13 +14,20 @@ import { type Decision, decideCheck, decideWhilePaused, unreadable } from "../ru
 import type { ProviderSession } from "../session.ts";
 import { stateOf } from "../state.ts";
 
+export interface CheckScope {
+  isPaused: boolean;
+  requestedBy: string;
+  /** Every write takes its turn here. */
+  limit: LimitFunction;
+}
+
 /** Acts on what a sweep has found: starts a check where there is work that may run, and otherwise sets the status. */
 export async function applyCheckResult(
   ports: Ports,
   session: ProviderSession,
   seen: ResourceRecord,
   found: PlanResult,
-  { isPaused, requestedBy }: { isPaused: boolean; requestedBy: string },
+  { isPaused, requestedBy, limit }: CheckScope,
 ): Promise<void> {
   const now = ports.clock.now();
   const allowed = allowedWork(seen, now);
@@ -27,25 +38,35 @@ export async function applyCheckResult(
   // What was observed says nothing about a resource that an operation has touched since.
   const isAsSeen = (current: ResourceRecord | undefined): current is ResourceRecord =>
     current?.uid === seen.uid && stateOf(current).isIdle && current.status.operationId === seen.status.operationId;
+  const update = (change: (current: ResourceRecord) => ResourceRecord): Promise<ResourceRecord | undefined> =>
+    limit(() => ports.store.resources.update(seen, (current) => (isAsSeen(current) ? change(current) : current)));
 
   if (found.skipSeconds) {
     const restsUntil = now + found.skipSeconds * SECOND;
-    await ports.store.resources.update(seen, (current) => (isAsSeen(current) ? { ...current, restsUntil } : current));
+    await update((current) => ({ ...current, restsUntil }));
   }
   if ("run" in decision) {
     const check = { type: "check", requestedBy, upkeepOnly: allowed === "upkeep" || undefined } as const;
-    await accept(ports, seen, (resource) => (isAsSeen(resource) ? { ...check, resource } : undefined));
+    await limit(() => accept(ports, seen, (resource) => (isAsSeen(resource) ? { ...check, resource } : undefined)));
     return;
   }
-  if (!stateOf(seen).isConverged) return;
-  const { phase, message, failure } = session.redactor.redact(decision.outcome);
-  const stored = await ports.store.resources.update(seen, (current) => {
-    if (!isAsSeen(current)) return current;
+
+  const { isConverged } = stateOf(seen);
+  const decided = session.redactor.redact(decision.outcome);
+  const { phase, message, failure, conditions } =
+    "plan" in found ? withHealth(decided, await inspect({ ports, session }, seen, found), seen.status, now) : decided;
+  // The status goes on saying why the newest change has not been applied, so only its health can be news.
+  if (!isConverged && canonicalJson(withNewHealth(seen.status, conditions)) === canonicalJson(seen.status)) return;
+  const stored = await update((current) => {
+    const kept = withNewHealth(current.status, conditions);
+    if (!isConverged) return { ...current, status: kept };
+    const news = phase && { ...current.status, phase, message, failure };
+    const status = news ? { ...news, conditions: conditionsFor(news, conditions, current.status, now) } : kept;
     return {
       ...current,
-      status: { ...current.status, ...(phase && { phase, message, failure }), checkedAt: now },
+      status: { ...status, checkedAt: now },
       outputs: "plan" in found ? found.plan.outputs : current.outputs,
-      setbacks: phase === "Ready" ? undefined : current.setbacks,
+      setbacks: decided.phase === "Ready" ? undefined : current.setbacks,
     };
   });
   if (isAsSeen(stored) && hasStatusChanged(stored.status, seen.status)) await announce(ports, stored);

@@ -11,27 +11,72 @@ import { ProviderSession } from "../session.ts";
 import { stateOf } from "../state.ts";
 import { batchOf, namesIn } from "./batches.ts";
 import { applyCheckResult } from "./check-result.ts";
+import { Tasks } from "./tasks.ts";
 
 /** How many resources are in memory at once, beside the provider's listing. */
 const PAGE_SIZE = 100;
 /** Every resource is in one partition of the table, which takes 1,000 write units a second. */
 const CALLS_AT_ONCE = 8;
+/** Clusters that are being asked. One that hangs holds one of these places until its request's time is up. */
+const TASKS_AT_ONCE = 64;
 /** No page starts after this. The rest goes to a new execution. */
 const STEP_BUDGET = 4 * MINUTE;
 
 /** Looks for drift without an execution or a lease. It starts an operation only where there is work that may run. */
 export async function checkBatch(ports: Ports, providers: Providers, batch: Batch): Promise<void> {
-  const { store, clock } = ports;
   const { kind, requestedBy = "schedule" } = batch;
-  const names = await namesIn(store, batch);
-  const startedAt = clock.now();
+  const [tasks, limit] = [new Tasks(TASKS_AT_ONCE), pLimit(CALLS_AT_ONCE)];
   // A session lists the account once. Resources need another only if their credential has changed since the scan.
   const sessions = new Map<string | undefined, ProviderSession>();
 
+  /** Observes resources together, and returns what is then left to do for each. */
+  const observe = async (session: ProviderSession, resources: ResourceRecord[]): Promise<(() => Promise<void>)[]> => {
+    const found = await session.guard(() => observeIsolatingCrashes(ports, session, resources));
+    const pauses = await readPauses(ports);
+    return resources.map((resource, index) => async () => {
+      const [result, isPaused] = [found[index], pauses(resource) !== undefined];
+      if (result === undefined) return;
+      await applyCheckResult(ports, session, resource, result, { isPaused, requestedBy, limit }).catch(
+        (error: unknown) => reportCrash(ports, session, resource, error),
+      );
+    });
+  };
+
+  try {
+    for await (const resources of groupsIn(ports, batch)) {
+      const credential = resources[0] && appliedCredential(resources[0]);
+      if (resources.some(clusterOf)) {
+        // Observing these means asking their cluster, which may hang.
+        const session = new ProviderSession(ports, providers, kind, credential);
+        await tasks.start(
+          async () => void (await Promise.all((await observe(session, resources)).map((rest) => rest()))),
+        );
+        continue;
+      }
+      const session = sessions.get(credential?.name) ?? new ProviderSession(ports, providers, kind, credential);
+      sessions.set(credential?.name, session);
+      for (const rest of await observe(session, resources)) await tasks.start(rest);
+    }
+  } finally {
+    await tasks.finish();
+  }
+}
+
+function clusterOf({ desired }: ResourceRecord): string | undefined {
+  return desired.relations?.within;
+}
+
+/** The resources that are due, in groups that one `observe` can take: those in one cluster, or with one credential. */
+async function* groupsIn({ store, clock, workflows }: Ports, batch: Batch): AsyncGenerator<ResourceRecord[]> {
+  const { kind } = batch;
+  const names = await namesIn(store, batch);
+  const startedAt = clock.now();
+  const groups = new Map<string | undefined, ResourceRecord[]>();
+
   for (let start = 0; start < names.length; start += PAGE_SIZE) {
     if (clock.now() - startedAt > STEP_BUDGET) {
-      await ports.workflows.startSweep({ rest: { ...batch, ...(await batchOf(store, kind, names.slice(start))) } });
-      return;
+      await workflows.startSweep({ rest: { ...batch, ...(await batchOf(store, kind, names.slice(start))) } });
+      break;
     }
     const stored = await pLimit(CALLS_AT_ONCE).map(names.slice(start, start + PAGE_SIZE), (name) =>
       store.resources.get({ kind, name }),
@@ -41,34 +86,20 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
       .filter((resource) => resource !== undefined)
       .filter((resource) => stateOf(resource).isCheckable && (resource.status.checkedAt ?? 0) <= startedAt)
       .filter(({ restsUntil = 0 }) => restsUntil <= startedAt || batch.requestedBy);
+    for (const resource of resources) {
+      const key = clusterOf(resource) ?? appliedCredential(resource)?.name;
+      groups.set(key, [...(groups.get(key) ?? []), resource]);
+    }
 
-    for (const name of new Set(resources.map((resource) => appliedCredential(resource)?.name))) {
-      const page = resources.filter((resource) => appliedCredential(resource)?.name === name);
-      const session =
-        sessions.get(name) ?? new ProviderSession(ports, providers, kind, page[0] && appliedCredential(page[0]));
-      sessions.set(name, session);
-      await session.guard(() => checkPage(ports, session, page, requestedBy));
+    // A batch lists a cluster's resources together, so the last cluster's may go on in the next page.
+    const unfinished = resources.map(clusterOf).at(-1);
+    for (const [key, group] of groups) {
+      if (unfinished !== undefined && key === unfinished) continue;
+      groups.delete(key);
+      yield group;
     }
   }
-}
-
-async function checkPage(
-  ports: Ports,
-  session: ProviderSession,
-  resources: ResourceRecord[],
-  requestedBy: string,
-): Promise<void> {
-  const limit = pLimit(CALLS_AT_ONCE);
-  const found = await observeIsolatingCrashes(ports, session, resources);
-  const pauses = await readPauses(ports);
-  await limit.map(resources, async (resource, index) => {
-    const result = found[index];
-    if (result === undefined) return;
-    await applyCheckResult(ports, session, resource, result, {
-      isPaused: pauses(resource) !== undefined,
-      requestedBy,
-    }).catch((error: unknown) => reportCrash(ports, session, resource, error));
-  });
+  yield* groups.values();
 }
 
 /** A resource that makes the provider crash is found by halving, so that it holds up no other. */

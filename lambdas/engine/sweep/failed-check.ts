@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { announce } from "../events.ts";
+import { conditionsFor } from "../health/conditions.ts";
 import type { Batch, LogFields, Ports } from "../ports.ts";
 import { stateOf } from "../state.ts";
 import { namesIn } from "./batches.ts";
@@ -21,7 +22,9 @@ export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promis
     const stored = await store.resources.update({ kind, name }, (current) => {
       wasReady = current?.status.phase === "Ready" && stateOf(current).isCheckable;
       if (!current || !wasReady) return current;
-      return { ...current, status: { ...current.status, phase: "Degraded", message, failure, checkedAt: clock.now() } };
+      const status = { ...current.status, phase: "Degraded", message, failure, checkedAt: clock.now() } as const;
+      const conditions = conditionsFor(status, undefined, current.status, status.checkedAt);
+      return { ...current, status: { ...status, conditions } };
     });
     if (stored && wasReady) await announce(ports, stored);
   });

@@ -1,7 +1,10 @@
 import * as z from "zod";
 import { shortened } from "../../../schemas/values/path.ts";
+import { MINUTE, SECOND } from "../../engine/clock.ts";
 
 const LONGEST_MESSAGE = 300;
+/** A kubelet forgets a container's crashes once it has run for 10 minutes. */
+const LOOP = { restarts: 3, longestRun: 10 * MINUTE, margin: 30 * SECOND };
 
 export const conditionsSchema = z
   .array(
@@ -20,13 +23,23 @@ const causeSchema = z.object({
   reason: z.string().optional(),
   message: z.string().optional(),
   exitCode: z.number().optional(),
+  startedAt: z.string().nullish(),
+  finishedAt: z.string().nullish(),
 });
 
 const containersSchema = z
   .array(
     z.object({
       name: z.string(),
-      state: z.object({ waiting: causeSchema.optional(), terminated: causeSchema.optional() }).optional(),
+      state: z
+        .object({
+          waiting: causeSchema.optional(),
+          running: causeSchema.optional(),
+          terminated: causeSchema.optional(),
+        })
+        .optional(),
+      lastState: z.object({ terminated: causeSchema.optional() }).optional(),
+      restartCount: z.number().default(0),
     }),
   )
   .default([]);
@@ -63,4 +76,22 @@ export function podTrouble({ metadata, status }: Pod): string | undefined {
   const { reason = status.reason ?? phase ?? "Pending", message } = causes[0] ?? unmet ?? {};
   const words = message ? `${reason} (${shortened(message, LONGEST_MESSAGE)})` : reason;
   return `pod ${metadata.namespace}/${metadata.name}: ${words}`;
+}
+
+/** Says so if a pod keeps crashing. Between crashes it may be Ready, so it has to outlast its last run by far. */
+export function crashLoop({ metadata, status }: Pod, now: number): string | undefined {
+  const looping = [...status.initContainerStatuses, ...status.containerStatuses].find(
+    ({ state, lastState, restartCount }) => {
+      if (state?.waiting?.reason === "CrashLoopBackOff") return true;
+      const { exitCode, reason, startedAt, finishedAt } = lastState?.terminated ?? {};
+      // A reboot ends containers for an unknown reason, and an init container that has succeeded is done.
+      if (restartCount < LOOP.restarts || !exitCode || reason === "Unknown" || state?.terminated?.exitCode === 0)
+        return false;
+      const lastRun = Date.parse(finishedAt ?? "") - Date.parse(startedAt ?? "");
+      const thisRun = now - Date.parse(state?.running?.startedAt ?? finishedAt ?? "");
+      return lastRun < LOOP.longestRun && thisRun < Math.min(2 * lastRun + LOOP.margin, LOOP.longestRun);
+    },
+  );
+  const words = looping && `container ${looping.name} has restarted ${looping.restartCount} times`;
+  return words && `pod ${metadata.namespace}/${metadata.name}: KeepsCrashing (${words})`;
 }

@@ -74,6 +74,7 @@ export function planApply(
     isForeign,
     warnings: warningsOf(topology, restarts, renewals),
     degraded: healthProblems(topology),
+    skipsWaiting: !spec.options.wait.enabled,
   };
 }
 
