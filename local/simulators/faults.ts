@@ -7,6 +7,8 @@ export interface InterceptedRequest {
   query: Record<string, string>;
   /** Whether it would change something or mint credentials. */
   isWrite: boolean;
+  /** The ID of the cluster, in a request to its own API. */
+  cluster?: string;
 }
 
 /** Before the request is handled, or after it is committed and before it is answered. */

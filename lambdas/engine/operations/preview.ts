@@ -1,3 +1,4 @@
+import { actionsOf } from "../../../schemas/api/plan.ts";
 import { describe as describeAll, failing, healthOf, wasEverTrue, withHealth } from "../health/conditions.ts";
 import { inspect } from "../health/inspect.ts";
 import type { ExecutionState } from "../loop/execution.ts";
@@ -6,7 +7,7 @@ import { conclude, storePlan, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/retry.ts";
 import { findBlockers } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
-import { type Outcome, previewOutcome, probeFailure } from "../rules/decisions.ts";
+import { previewOutcome, probeFailure } from "../rules/decisions.ts";
 import { fingerprintOf } from "../rules/review.ts";
 import { propose } from "./proposal.ts";
 
@@ -20,16 +21,16 @@ export async function planPreview(scope: StepScope, stored: ResourceRecord | und
 
   const { plan, redacted, describe } = propose(scope, stored, found, dependencies);
   const hasNothingNew = stored !== undefined && withMemoAndOutputs(stored, plan) === stored;
-  const outcomeWith = (degraded: string | undefined): Outcome =>
-    (operation.isProbe ? probeFailure({ ...plan, degraded }, found.presence, stored) : undefined) ??
-    previewOutcome({ ...plan, degraded }, operation.desired, hasNothingNew ? stored : undefined);
 
   // Someone waits for a plan, so it does not knock where there has never been an answer.
   const hasHealth = plan.conditions !== undefined || healthOf(stored?.status).some(wasEverTrue);
-  const looks = operation.isProbe || (hasHealth && outcomeWith(plan.degraded).upToDate);
+  const looks = operation.isProbe || (hasHealth && operation.type === "apply" && actionsOf(plan).length === 0);
   const observed = stored && looks ? await inspect(scope, stored, found) : [];
   const troubles = describeAll(failing(observed)) || undefined;
-  const outcome = withHealth(outcomeWith(plan.degraded ?? troubles), observed, stored?.status, ports.clock.now());
+  const judged = { ...plan, degraded: plan.degraded ?? troubles };
+  const problem = operation.isProbe ? probeFailure(judged, found.presence, stored) : undefined;
+  const decided = problem ?? previewOutcome(judged, operation.desired, hasNothingNew ? stored : undefined);
+  const outcome = withHealth(decided, observed, stored?.status, ports.clock.now());
   const fingerprint = outcome.failure ? undefined : fingerprintOf(await ports.store.serviceId(), operation, redacted);
   const shown = await describe();
   if (troubles) shown.warnings.push(`It is not healthy: ${troubles}`);

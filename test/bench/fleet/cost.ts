@@ -31,7 +31,7 @@ const PRICES = {
 };
 
 /** Assumed, and added up as if no two calls overlapped. */
-const LATENCY_SECONDS = { table: 0.01, object: 0.05, secret: 0.05, provider: 0.5, host: 3 };
+const LATENCY_SECONDS = { table: 0.01, object: 0.05, secret: 0.05, provider: 0.5, cluster: 0.1, host: 3 };
 const FUNCTION_GB = 0.5;
 /** Lambda gives a whole core at 1,769 MB. */
 const CPU_SLOWDOWN = 1769 / 512;
@@ -127,6 +127,7 @@ function billOf({
     (usage.objectReads + usage.objectWrites) * LATENCY_SECONDS.object +
     usage.secretCalls * LATENCY_SECONDS.secret +
     usage.providerRequests * LATENCY_SECONDS.provider +
+    usage.clusterRequests * LATENCY_SECONDS.cluster +
     usage.hostCommands * LATENCY_SECONDS.host;
   const logBytes = usage.logBytes + usage.invocations * LOG_BYTES_PER_INVOCATION;
   return {

@@ -5,6 +5,7 @@ import { withUseMarks } from "../../../lambdas/engine/gc/markers.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../../lambdas/handlers/cloud-providers.ts";
+import { withClusterApis } from "../../../lambdas/handlers/clusters.ts";
 import { sshProviders } from "../../../lambdas/handlers/ssh-providers.ts";
 import { connect } from "./channel.ts";
 
@@ -50,4 +51,5 @@ const ports = withUseMarks({
   },
   clock,
 });
-const handler = workerHandler(ports, { ...cloudProviders(process.env), ...sshProviders(process.env, ports) });
+const providers = { ...cloudProviders(process.env), ...sshProviders(process.env, ports) };
+const handler = workerHandler(ports, withClusterApis(ports, providers));

@@ -36,6 +36,7 @@ export const noUsage = () => ({
   events: 0,
   logBytes: 0,
   providerRequests: 0,
+  clusterRequests: 0,
   hostCommands: 0,
 });
 export type Usage = ReturnType<typeof noUsage>;
@@ -53,7 +54,13 @@ export async function bundleFunction() {
 
 export async function meteredSweep(world: World) {
   const { digitalOcean, controlPlane, hosts, clock, storage } = world;
-  for (const log of [digitalOcean.requests, controlPlane.requests, ...hosts.map(({ commands }) => commands)])
+  const clusterLogs = [digitalOcean.kubernetes.requests, controlPlane.kubernetes.requests];
+  for (const log of [
+    digitalOcean.requests,
+    controlPlane.requests,
+    ...clusterLogs,
+    ...hosts.map(({ commands }) => commands),
+  ])
     log.length = 0;
   const usage = noUsage();
   const most = { peakBytes: 0, payloadBytes: 0, historyEvents: 0, stepSeconds: 0 };
@@ -127,6 +134,7 @@ export async function meteredSweep(world: World) {
 
   usage.logBytes = (await log).length;
   usage.providerRequests = digitalOcean.requests.length + controlPlane.requests.length;
+  usage.clusterRequests = clusterLogs.flat().length;
   usage.hostCommands = hosts.reduce((sum, { commands }) => sum + commands.length, 0);
   const metrics = [...(await log).matchAll(/"Metrics":\[\{"Name":"(\w+)"/g)].map(([, name]) => name!);
   return {

@@ -1,12 +1,13 @@
-/** `npm run bench:fleet [-- scale|burst|cost]`. See docs/operations/fleet-speed.md. */
+/** `npm run bench:fleet [-- scale|burst|cost|clusters]`. See docs/operations/fleet-speed.md. */
 import { cpus, loadavg } from "node:os";
 import { BUNDLE_ENV } from "../bundle-env.ts";
 import { measureBurst } from "./burst.ts";
+import { measureClusters } from "./clusters.ts";
 import { measureCost } from "./cost.ts";
 import { bundleFunction } from "./meter.ts";
 import { measureScale } from "./scale.ts";
 
-const PARTS = { scale: measureScale, burst: measureBurst, cost: measureCost };
+const PARTS = { scale: measureScale, burst: measureBurst, cost: measureCost, clusters: measureClusters };
 
 Object.assign(process.env, BUNDLE_ENV);
 await bundleFunction();

@@ -1,6 +1,7 @@
 /** Sweeps of many converged DigitalOcean clusters in one account. */
 import pLimit from "p-limit";
 import { randomId } from "../../../lambdas/engine/ids.ts";
+import { vaultName } from "../../../lambdas/engine/secrets.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { markTag } from "../../../lambdas/providers/digitalocean/tags.ts";
 import { MINUTE } from "../../support/clock.ts";
@@ -34,6 +35,7 @@ async function sweepsOf(clusters: number) {
     sweeps.push(await meteredSweep(world));
   }
   await world.stop();
+  if (sweeps.some(({ usage }) => usage.clusterRequests < 2 * clusters)) throw new Error("A cluster was not asked.");
 
   const times = sweeps.slice(1).map(({ seconds }) => seconds);
   const most = (of: (sweep) => number) => Math.round(Math.max(...sweeps.map(of)));
@@ -41,6 +43,7 @@ async function sweepsOf(clusters: number) {
     clusters,
     seconds: spread(times),
     requests: most(({ usage }) => usage.providerRequests),
+    "requests to clusters": most(({ usage }) => usage.clusterRequests),
     writes: most(({ providerWrites }) => providerWrites),
     reconciles: most(({ reconciles }) => reconciles),
     "peak MB": most(({ peakBytes }) => peakBytes / MB),
@@ -52,7 +55,7 @@ async function sweepsOf(clusters: number) {
 }
 
 /** Applies one cluster, and copies it in the store and at the provider: applying each would take hours. */
-async function populate({ api, clock, digitalOcean, env, storage }: World, clusters: number) {
+export async function populate({ api, clock, digitalOcean, env, storage }: World, clusters: number) {
   await api.ok("PUT", "/v1/credentials/digitalocean/default", { value: env.DIGITALOCEAN_TOKEN });
   await api.apply(aDoksCluster());
   const store = createStore(storage.table, storage.blobs, clock);
@@ -65,7 +68,12 @@ async function populate({ api, clock, digitalOcean, env, storage }: World, clust
     copies.map(({ name, uid }) => ({ name, tags: [markTag({ serviceId, resourceId: uid })] })),
   );
 
+  const { kubernetes } = digitalOcean;
+  const kubeconfig = (await storage.vault.get(vaultName.kubeconfig(original.uid)))!;
+  const { tokens } = kubernetes.cluster(String(original.outputs.id)).state;
   await pLimit(16).map(copies, async ({ name, uid }, index) => {
+    Object.assign(kubernetes.cluster(ids[index]!).state.tokens, tokens);
+    await storage.vault.put(vaultName.kubeconfig(uid), kubeconfig.replace(String(original.outputs.id), ids[index]!));
     const digest = await store.documents.put({ ...revision, metadata: { name, labels: {} } });
     const text = JSON.stringify({ ...original, name, uid })
       .replaceAll(original.desired.revision, digest)

@@ -1,0 +1,175 @@
+import { describe, expect, it } from "vitest";
+import { anAddOn, converge } from "../../kubernetes/addons/support.ts";
+import { HOUR, MINUTE } from "../../support/clock.ts";
+import { anMk8s } from "../../support/controlplane.ts";
+import { REF } from "../../support/digitalocean.ts";
+import { conditionsOf, statusesOf } from "../../support/kubernetes/conditions.ts";
+import { adminOfSimulated, worldWithCluster } from "../../support/kubernetes/index.ts";
+import { aConfigMap, aWorkload } from "../../support/kubernetes/manifests.ts";
+import { aMember, planRollout, rollOut } from "../../support/rollouts.ts";
+import { aDoksCluster, pool } from "../../support/specs.ts";
+import { startWorld, type World } from "../../support/world.ts";
+
+// What needs several clusters, or the vendors' own timelines. The rest is in test/kubernetes.
+
+const TICK = 5 * MINUTE;
+const HEALTHY = { Synced: "True", ApiReachable: "True", NodesReady: "True", SystemPodsReady: "True" };
+const idOf = ({ digitalOcean }: World, name: string) => digitalOcean.clusters().find((each) => each.name === name)!.id;
+const adminOf = (world: World, name: string) =>
+  adminOfSimulated(world.digitalOcean.kubernetes, idOf(world, name), world.clock.now);
+
+describe("the conditions of a cluster", () => {
+  it("stay True while its autoscaler and an upgrade replace its nodes", async () => {
+    const nodePools = [pool("web", 3, { autoScale: true, minNodes: 1, maxNodes: 5 })];
+    const { world } = await worldWithCluster({ nodePools, autoUpgrade: true, version: "1.33.1-do.2" });
+    world.clock.advance(HOUR);
+    world.digitalOcean.autoscale("staging", "web", 1);
+    await world.sweep();
+    expect((await conditionsOf(world)).NodesReady!.message).toMatch(/^1 node Ready; cordoned: web-\w+, web-\w+$/);
+    world.digitalOcean.autoUpgrade("staging");
+    await world.sweepAfter(TICK);
+    expect(await statusesOf(world)).toEqual(HEALTHY);
+  });
+
+  it("are kept up to date while a change awaits approval, and start afresh after a replacement", async () => {
+    const { world, cluster } = await worldWithCluster();
+    const proposed = await world.api.apply(aDoksCluster({ region: "ams3" }));
+    await cluster.setPods("kube-system", "coredns", "crash");
+    await world.sweepAfter(TICK);
+    expect((await world.api.status(REF)).phase).toBe("AwaitingApproval");
+    expect(await statusesOf(world)).toEqual({ ...HEALTHY, Synced: "False", SystemPodsReady: "False" });
+
+    cluster.apis.intercept = () => "drop";
+    expect(await world.api.approve(proposed)).toMatchObject({ phase: "Ready" });
+    expect(await statusesOf(world)).toMatchObject({ Synced: "True", ApiReachable: "Unknown" });
+  });
+
+  it("are Unknown while the vendor cannot be read, which does not make it forget that the API has answered", async () => {
+    const { world, cluster } = await worldWithCluster();
+    world.digitalOcean.intercept = () => ({ status: 401 });
+    await world.sweepAfter(TICK);
+    expect(new Set(Object.values(await statusesOf(world)))).toEqual(new Set(["Unknown"]));
+    world.digitalOcean.intercept = undefined;
+    cluster.apis.outages.set(cluster.id(), "refuse");
+    await world.sweepAfter(TICK);
+    expect(await statusesOf(world)).toMatchObject({ Synced: "True", ApiReachable: "False" });
+  });
+
+  it("do not hold up an apply for a network plugin, but do not wait for one for ever", async () => {
+    const { world, cluster } = await worldWithCluster();
+    const lastTransitionTime = new Date(world.clock.now()).toISOString();
+    const unready = { type: "Ready", status: "False", message: "NetworkPluginNotReady", lastTransitionTime };
+    for (const name of await cluster.nodeNames())
+      await cluster.patch(`/api/v1/nodes/${name}/status`, { status: { conditions: [unready] } });
+    await cluster.setPods("kube-system", "coredns", "slow");
+    expect(await world.api.apply(aDoksCluster({ tags: ["changed"] }))).toMatchObject({ phase: "Ready" });
+    expect(cluster.apis.requests).toHaveLength(2);
+    expect((await conditionsOf(world)).NodesReady).toMatchObject({ status: "Unknown", reason: "NoNetwork" });
+    await world.sweepAfter(3 * TICK);
+    expect((await world.api.status(REF)).phase).toBe("Degraded");
+  });
+
+  it("need a service account for mk8s", async () => {
+    const world = await startWorld();
+    world.controlPlane.createServiceAccount("kubectl");
+    await world.api.apply(anMk8s({ kubeconfigServiceAccount: "kubectl" }));
+    expect(await statusesOf(world, "mk8s/edge")).toEqual(HEALTHY);
+    await converge(world, anMk8s());
+    await world.sweepAfter(TICK);
+    expect((await world.api.status("mk8s/edge")).phase).toBe("Ready");
+    expect((await conditionsOf(world, "mk8s/edge")).ApiReachable!.message).toContain("spec.kubeconfigServiceAccount");
+  });
+});
+
+it("an add-on's workloads are judged by the same rules", async () => {
+  const { world, cluster } = await worldWithCluster();
+  await converge(world, anAddOn([aWorkload("web")]));
+  expect(await statusesOf(world, "addon/site")).toEqual({ Synced: "True", WorkloadsReady: "True" });
+  await cluster.setPods("default", "web", "missing");
+  await world.sweepAfter(10_000);
+  expect((await world.api.status("addon/site")).phase).toBe("Ready");
+  await world.sweepAfter(TICK);
+  const message = expect.stringContaining("ImagePullBackOff");
+  expect(await world.api.status("addon/site")).toMatchObject({ phase: "Degraded", message });
+});
+
+describe("the plan of an upgrade", () => {
+  const use = (resource: string, removedIn: string) => ({
+    group: "example.k8s.io",
+    version: "v1beta1",
+    resource,
+    removedIn,
+  });
+  const uses = [use("gadgets", "1.34"), use("widgets", "1.35"), use("things", "")];
+  const NAMED = /does not have: gadgets in example.k8s.io\/v1beta1 \(removed in 1.34\)\. /;
+
+  it("names the APIs in use that its version removes, for DigitalOcean", async () => {
+    const { world, cluster } = await worldWithCluster({ version: "1.32" });
+    for (const each of uses) cluster.apis.cluster(cluster.id()).noteDeprecatedUse(each);
+    const warningsFor = async (version: string) => (await world.api.preview(aDoksCluster({ version }))).plan!.warnings;
+    expect((await warningsFor("1.33")).join()).not.toContain("APIs");
+    expect((await warningsFor("1.34")).join()).toMatch(NAMED);
+  });
+
+  it("does so for mk8s", async () => {
+    const { api, controlPlane } = await startWorld();
+    controlPlane.createServiceAccount("kubectl");
+    await api.apply(anMk8s({ version: "1.33.5", kubeconfigServiceAccount: "kubectl" }));
+    for (const each of uses)
+      controlPlane.kubernetes.cluster(controlPlane.get("mk8s", "edge")!.id).noteDeprecatedUse(each);
+    expect((await api.preview(anMk8s({ kubeconfigServiceAccount: "kubectl" }))).plan!.warnings.join()).toMatch(NAMED);
+  });
+});
+
+describe("a soak that is shorter than the grace", () => {
+  /** The first wave's pods fail just before the soak's first look at them, and recover after `looks`. */
+  async function rolloutWithTrouble(looks: number) {
+    const world = await startWorld();
+    const request = await planRollout(world.api, [aMember("staging"), aMember("prod")]);
+    let seen = 0;
+    world.digitalOcean.kubernetes.intercept = async ({ path }, when) => {
+      if (when === "before" && path.endsWith("/pods") && [1, 1 + looks].includes(seen++))
+        await adminOf(world, "staging").setPods("kube-system", "coredns", seen === 2 ? "missing" : "ok");
+      return undefined;
+    };
+    return { ...(await rollOut(world.api, request)), clusters: world.digitalOcean.clusters().length };
+  }
+
+  it("halts on a loss of health", async () => {
+    const message = expect.stringMatching(/^doks\/staging is Degraded: pod kube-system\/coredns.*ImagePullBackOff/);
+    expect(await rolloutWithTrouble(Infinity)).toMatchObject({ state: "Halted", failure: { message }, clusters: 1 });
+  });
+
+  it("sits out a moment's trouble", async () => {
+    expect(await rolloutWithTrouble(2)).toMatchObject({ state: "Succeeded", clusters: 2 });
+  });
+});
+
+it("a cluster whose API hangs holds up neither the other clusters of a sweep, nor their add-ons", async () => {
+  const world = await startWorld();
+  const { api, clock, digitalOcean } = world;
+  const names = ["a", "b", "c"];
+  for (const name of names) {
+    await converge(world, aMember(name));
+    await converge(world, anAddOn([aConfigMap("site")], { cluster: `doks/${name}` }, { name }));
+  }
+  await world.runtime.workflows.idle();
+  const hanging = idOf(world, "a");
+  let answer = () => {};
+  const silence = new Promise<undefined>((resolve) => {
+    answer = () => resolve(undefined);
+  });
+  digitalOcean.kubernetes.intercept = ({ cluster }) => (cluster === hanging ? silence : undefined);
+
+  clock.advance(TICK);
+  const startedAt = clock.now();
+  const sweep = world.sweep();
+  const checked = async () =>
+    (await api.list()).flatMap(({ metadata, status }) =>
+      Date.parse(status.checkedAt!) >= startedAt ? metadata.name : [],
+    );
+  await expect.poll(checked).toEqual(["b", "c", "b", "c"]);
+  answer();
+  await sweep;
+  expect(await checked()).toEqual([...names, ...names]);
+});
