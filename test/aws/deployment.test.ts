@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { CPLN_TOKEN } from "../../local/simulators/controlplane/index.ts";
+import { kubeconfigFor, revoke, statusFor, tokenIn } from "../support/access.ts";
 import { editPool } from "../support/by-hand.ts";
 import { anMk8s, aSecret } from "../support/controlplane.ts";
 import { planRollout, rollOut } from "../support/rollouts.ts";
@@ -99,6 +100,22 @@ describe("a deployed stack", () => {
     expect(await stack.secretsNamed("/kubeconfigs/")).toContainEqual(expect.stringContaining(token));
     const adminKey = /client-key-data: (\S+)/.exec(fleet.hosts[0]!.read("/var/lib/k0s/pki/admin.conf"))![1]!;
     minted.push(token, adminKey, fleet.hosts[1]!.read("/etc/k0s/k0stoken").trim());
+  });
+
+  it("gives the caller a token of their own through a worker, revokes it, and finishes that on the schedule", async () => {
+    const { api } = stack;
+    const kubeconfig = await kubeconfigFor(api, `view/${DOKS}`);
+    minted.push(tokenIn(kubeconfig));
+    expect(await statusFor(kubeconfig, "/api/v1/pods")).toBe(200);
+
+    const { kubernetes } = account.digitalOcean;
+    kubernetes.outages.set(account.digitalOcean.clusters()[0]!.id, "refuse");
+    minted.push(tokenIn(await kubeconfigFor(api, DOKS)));
+    const tokens = (await revoke(api, { person: "tester" })).filter(({ via }) => via === "token");
+    expect(tokens).toMatchObject([{ cluster: DOKS, person: CALLER, state: "Revoking" }]);
+    kubernetes.outages.clear();
+    await stack.sweep();
+    expect(await statusFor(kubeconfig, "/api/v1/pods")).toBe(401);
   });
 
   it("makes Control Plane resources in order, with a secret and a key of their own, and deletes them", async () => {

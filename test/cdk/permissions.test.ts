@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 import { isAllowed, type Statement } from "../support/iam.ts";
@@ -84,6 +85,35 @@ describe("the managed policies", () => {
       expect(Object.fromEntries(actual)).toEqual(EXPECTED);
     },
   );
+});
+
+it("can tell roles, clusters and namespaces apart, with the patterns in the docs", () => {
+  const staging = "DigitalOceanCluster/staging";
+  const paths = [
+    `view/${staging}`,
+    `view/${staging}/web`,
+    `edit/${staging}`,
+    `edit/${staging}/web`,
+    `admin/${staging}/view`,
+    staging,
+    "DigitalOceanCluster/view",
+  ];
+  const patterns = readFileSync("docs/operations/security.md", "utf8").match(/GET\/v1\/kubeconfigs\/[^`]+/g)!;
+  const allowedBy = (Resource: string) =>
+    paths.filter((path) =>
+      isAllowed([{ Effect: "Allow", Action: "execute-api:Invoke", Resource }], {
+        action: "execute-api:Invoke",
+        resource: `GET/v1/kubeconfigs/${path}`,
+      }),
+    );
+  expect(patterns.map(allowedBy)).toEqual([paths.slice(0, 2), [`edit/${staging}/web`], [staging]]);
+});
+
+it("tells the topic when someone breaks the glass", () => {
+  const patterns = Object.values(synth(EVERY_OPTION).findResources("AWS::Events::Rule")).map(
+    ({ Properties }) => Properties.EventPattern,
+  );
+  expect(patterns.flatMap((pattern) => pattern?.["detail-type"] ?? [])).toContain("Access BreakGlass");
 });
 
 describe("the functions", () => {

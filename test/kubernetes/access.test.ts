@@ -14,6 +14,7 @@ import {
   storedGrants,
   tokenIn,
 } from "../support/access.ts";
+import { summariesOf } from "../support/api.ts";
 import { HOUR, MINUTE } from "../support/clock.ts";
 import { worldWithCluster } from "../support/kubernetes/index.ts";
 import { aConfigMap, aNamespace } from "../support/kubernetes/manifests.ts";
@@ -161,11 +162,22 @@ describe("revoking", () => {
     expect([await statusFor(again, PODS), await statusFor(his, PODS)]).toEqual([200, 200]);
   });
 
-  it.each([{}, { all: true, person: "bob" }, { person: "" }, { all: false }])("refuses %j", async (body) => {
+  it("refuses a request that does not say whose access is meant", async () => {
     const { world } = await worldWithCluster();
     await kubeconfigFor(world.api, REF);
-    expect((await world.api.request("POST", "/v1/revocations", body)).status).toBe(422);
+    for (const body of [{}, { all: true, person: "bob" }, { person: "" }, { all: false }]) {
+      expect((await world.api.request("POST", "/v1/revocations", body)).status).toBe(422);
+    }
     expect(await accessIn(world.api)).toMatchObject([{ state: "Active" }]);
+  });
+
+  it.each([true, false])("is part of orphaning, which does not need the cluster to answer: %s", async (answers) => {
+    const { world, cluster } = await worldWithCluster();
+    await kubeconfigFor(world.api, REF);
+    if (!answers) cluster.apis.outages.set(cluster.id(), "refuse");
+    const operation = await world.api.approve(await world.api.requestDeletion(REF, "?orphan=true"));
+    expect([operation.state, summariesOf(operation)[0]]).toEqual(["Succeeded", "Revoke people's access"]);
+    expect(await identitiesIn(cluster)).toHaveLength(answers ? 0 : 2);
   });
 
   it("names a cluster that it could not reach, and the sweep finishes there", async () => {

@@ -3,8 +3,13 @@ import { ACCESS_NAMESPACE } from "../../../schemas/api/access.ts";
 import type { Provider } from "../../engine/provider.ts";
 import { type ClusterKind, inside } from "../../vendors/kubernetes/entrance.ts";
 import { issueToken, removeIdentity } from "./identities.ts";
+import { revokingBeforeOrphaning } from "./orphan.ts";
 
-export function withAccess(provider: Provider, { enter }: ClusterKind): Provider {
+export function withAccess(provider: Provider, cluster: ClusterKind): Provider {
+  return revokingBeforeOrphaning(withIdentities(provider, cluster), cluster);
+}
+
+function withIdentities(provider: Provider, { enter }: ClusterKind): Provider {
   return {
     ...provider,
     access: {

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { ACCESS_NAMESPACE, type Access } from "../../../schemas/api/access.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { iso, MINUTE } from "../clock.ts";
@@ -28,6 +29,8 @@ export interface Grant extends Identity {
 /** Covers the time that issuing takes, and the minute for which an API server still takes an expired token. */
 export const LAPSE_MARGIN = 5 * MINUTE;
 
+const WRITES_AT_ONCE = 32;
+
 export const grantsIn = (store: Store): NamedRecords<Grant> => store.recordsNamed("access");
 
 export function prefixOf(cluster?: Ref, person?: string): string {
@@ -47,6 +50,14 @@ export function updateGrant(
   change: (stored: Grant) => Grant | undefined,
 ): Promise<Grant | undefined> {
   return grantsIn(store).update(keyOf(grant), (stored) => stored && change(stored));
+}
+
+/** From here on a revocation cannot be lost. */
+export async function markRevoked(store: Store, grants: Grant[]): Promise<void> {
+  await pLimit(WRITES_AT_ONCE).map(
+    grants.filter(({ ended }) => ended !== "revoked"),
+    (grant) => updateGrant(store, grant, (stored) => ({ ...stored, ended: "revoked" })),
+  );
 }
 
 /** Those whose credential has yet to expire, in clusters that the service still has. */

@@ -1,17 +1,15 @@
-import pLimit from "p-limit";
 import type { Access, Revocation } from "../../../schemas/api/access.ts";
 import type { Page } from "../../../schemas/api/bodies.ts";
 import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { isNamedBy } from "../access/names.ts";
 import { ask } from "../access/questions.ts";
-import { grantsIn, keyOf, prefixOf, readGrants, updateGrant, viewGrants } from "../access/records.ts";
+import { grantsIn, keyOf, markRevoked, prefixOf, readGrants, viewGrants } from "../access/records.ts";
 import { workerFor } from "../access/remove.ts";
 import { SECOND } from "../clock.ts";
 import { messageOf } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import { existing } from "./accept.ts";
 
-const WRITES_AT_ONCE = 32;
 /** Leaves time, of API Gateway's 29 seconds, to read what has been done. */
 const REVOCATION_SECONDS = 22;
 
@@ -25,7 +23,7 @@ export async function listAccess(ports: Ports, cluster?: string, cursor?: string
   return { items: await viewGrants(ports.store, items, ports.clock.now()), next };
 }
 
-/** Marks the grants, after which nothing is lost, and has the workers remove what they can in the time that is left. */
+/** Marks the grants, and has the workers remove what they can in the time that is left. */
 export async function revokeAccess(ports: Ports, { person, cluster }: Revocation, by: string): Promise<Access[]> {
   const { store, clock, log } = ports;
   const signal = AbortSignal.timeout(REVOCATION_SECONDS * SECOND);
@@ -33,10 +31,7 @@ export async function revokeAccess(ports: Ports, { person, cluster }: Revocation
   const named = (await readGrants(store, prefix)).filter((grant) => !person || isNamedBy(grant.person, person));
   const revocable = named.filter(({ via }) => via === "token");
   log.info("Access revoked", { person: person ?? "everyone", resource: cluster, identities: revocable.length, by });
-  await pLimit(WRITES_AT_ONCE).map(
-    revocable.filter(({ ended }) => ended !== "revoked"),
-    (grant) => updateGrant(store, grant, (stored) => ({ ...stored, ended: "revoked" })),
-  );
+  await markRevoked(store, revocable);
 
   const workers = [...new Set(revocable.map(workerFor))];
   const urgent = { prefix, seconds: REVOCATION_SECONDS };
