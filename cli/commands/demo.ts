@@ -11,6 +11,7 @@ import { startConsole } from "../console/server.ts";
 import { EXIT, type ExitCode } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { installed } from "../installation.ts";
+import { renderConditions } from "../render/conditions.ts";
 import { renderResourceTable } from "../render/fleet.ts";
 import { bold, cyan, dim, indent, lines, printable, shellWord } from "../render/text.ts";
 import { type Connected, connectOver, SIMULATED } from "../service/connect.ts";
@@ -89,7 +90,11 @@ async function tour(connected: Connected, playground: Playground): Promise<ExitC
   terminal.say(`\n${renderResourceTable(await api.list("listResources"), Date.now())}`);
 
   for (const ref of specs.map(({ resource }) => refOf(resource))) {
-    heading("5. Reach a cluster", `slipway kubeconfig ${formatRef(ref)}`);
+    heading("5. See what its own API says of its health", `slipway describe ${formatRef(ref)}`);
+    const { conditions = [] } = printable((await api.call("getResource", ref)).status);
+    terminal.say(`\n${renderConditions(conditions, Date.now())}`);
+
+    heading("6. Reach it", `slipway kubeconfig ${formatRef(ref)}`);
     const server = printable(
       valueAt(parse(await api.call("getKubeconfig", ref)), ["clusters", 0, "cluster", "server"]),
     );

@@ -141,7 +141,7 @@ describe.concurrent("against the embedded service", () => {
     const TMPDIR = folderWith(test);
     const { code, stdout } = await runCli(["demo"], { env: { CI: "true", TMPDIR, SLIPWAY_HOME: home } });
     test.expect(code).toBe(0);
-    test.expect(stdout).toMatch(/simulated[\s\S]*doks\/staging +Ready/);
+    test.expect(stdout).toMatch(/simulated[\s\S]*doks\/staging +Ready +ok[\s\S]*SystemPodsReady +True/);
     test.expect(readdirSync(TMPDIR)).toEqual([]);
     test.expect(exists("staging")).toBe(false);
   });
