@@ -5,6 +5,7 @@ import type { Adapters } from "../ports/adapters.ts";
 import { tableSuite } from "../ports/table.ts";
 import { STAND_IN_VERSION, startHosts, startReleaseServer } from "../support/hosts/index.ts";
 import { memoryTable } from "../support/memory-stores.ts";
+import { carryKubernetes } from "./chaos/clusters.ts";
 import { carrySsh } from "./chaos/hosts.ts";
 import { callers, Network } from "./chaos/network.ts";
 import { Dice, Scheduler } from "./chaos/scheduler.ts";
@@ -46,6 +47,7 @@ async function play(seed: number) {
   const network = new Network(scheduler, dice);
   const witness = new Witness(scheduler, digitalOcean, controlPlane, fleet);
   const freeSsh = carrySsh(network, witness);
+  const freeKubernetes = carryKubernetes(network, witness);
 
   const real = { fetch, random: Math.random };
   timers.sleep = scheduler.sleep;
@@ -69,6 +71,7 @@ async function play(seed: number) {
     globalThis.fetch = real.fetch;
     Math.random = real.random;
     freeSsh();
+    freeKubernetes();
     // The timers of requests hold on to the run for a while, too.
     witness.disclosed.length = 0;
     await Promise.all([digitalOcean.stop(), controlPlane.stop(), fleet.stop(), releases.stop()]);

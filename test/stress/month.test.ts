@@ -3,6 +3,7 @@ import { parse } from "yaml";
 import { editPool } from "../support/by-hand.ts";
 import { DAY, MINUTE } from "../support/clock.ts";
 import { anMk8s, aSecret } from "../support/controlplane.ts";
+import { statusesOf } from "../support/kubernetes/conditions.ts";
 import { aDoksCluster, aK0sCluster } from "../support/specs.ts";
 import { startWorld, type World } from "../support/world.ts";
 
@@ -60,6 +61,8 @@ it("looks after a fleet for a month with no operator", async () => {
         if (ref === "mk8s/edge") expect(controlPlane.keysOf("kubectl").map(({ key }) => key)).toContain(token);
       }
     }
+    for (const ref of ["doks/staging", "mk8s/edge"])
+      expect(Object.values(await statusesOf(world, ref)), ref).toEqual(["True", "True", "True", "True"]);
     if (day === 9) expect(digitalOcean.clusters()).toHaveLength(2);
     inventories[day] = await inventoryOf(world);
   }

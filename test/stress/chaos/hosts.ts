@@ -13,11 +13,13 @@ export function carrySsh(network: Network, witness: Witness): () => void {
   const caller = () => callers.getStore()!.invocation.name;
 
   Connection.open = async (destination) => {
+    if (!callers.getStore()) return await open(destination);
     if (network.isDown || network.strikes("host", `${caller()}: no connection`))
       throw unreachable(destination.id, "refused");
     return await network.carry(`${caller()}: connect`, () => callers.run(undefined as never, open, destination));
   };
   Connection.prototype.exec = async function (...command) {
+    if (!callers.getStore()) return await exec.apply(this, command);
     const { id } = this as unknown as { id: string };
     const host = witness.fleet.hosts.find((each) => idOf(each) === id)!;
     const what = `${caller()}: command on ${host.hostname}`;

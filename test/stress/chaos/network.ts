@@ -31,6 +31,7 @@ const FAULTS = {
   store: 0.006,
   resend: 0.03,
   provider: 0.1,
+  cluster: 0.05,
   host: 0.02,
   start: 0.15,
   event: 0.08,

@@ -9,6 +9,7 @@ import { createStore } from "../../../lambdas/engine/store/store.ts";
 import type { SweepRound } from "../../../lambdas/engine/sweep/scan.ts";
 import { type StepEvent, workerHandler } from "../../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../../lambdas/handlers/cloud-providers.ts";
+import { withClusterApis } from "../../../lambdas/handlers/clusters.ts";
 import { sshProviders } from "../../../lambdas/handlers/ssh-providers.ts";
 import { CPLN_TOKEN } from "../../../local/simulators/controlplane/index.ts";
 import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
@@ -68,7 +69,7 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
   } as Ports);
   const providers = cloudProviders({ DIGITALOCEAN_API_URL: digitalOcean.url, CPLN_ENDPOINT: controlPlane.url });
   const overSsh = sshProviders({ K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl }, ports);
-  const worker = workerHandler(ports, withCallsNamed({ ...providers, ...overSsh }, scheduler));
+  const worker = workerHandler(ports, withCallsNamed(withClusterApis(ports, { ...providers, ...overSsh }), scheduler));
   const app = createApi(ports, providers, () => "operator");
 
   async function task<Result>(step: string, input: object): Promise<Result> {

@@ -94,6 +94,10 @@ export class Witness {
   }
 
   /** Comes before the write is delivered. */
+  onClusterWrite(method: string, path: string): void {
+    this.onWrite(`${method} ${path}`, false, undefined);
+  }
+
   onProviderWrite(method: string, path: string): void {
     const creates = method === "POST" && /\/(clusters|mk8s|secret)$/.test(path);
     this.onWrite(`${method} ${path}`, creates, method === "DELETE" ? this.destroyedBy(path) : undefined);
