@@ -75,7 +75,9 @@ export function deleteResources(
   const leaving = new Set(refs.map(formatRef));
   const requests = refs.map((ref): DeleteRequest => {
     const users = graph.dependentsOf(formatRef(ref)).filter((other) => leaving.has(other));
-    return { type: "delete", ...ref, with: users, after: users, orphan, selector };
+    // An add-on's own deletion runs its hooks and frees its load balancers, which the cluster's would not.
+    const after = stored.filter(({ relations }) => relations?.within === formatRef(ref)).map(refString);
+    return { type: "delete", ...ref, with: users, after, orphan, selector };
   });
   const question = { type: orphan ? "orphan" : "delete", refs } as const;
   return makeChanges(client, requests, { ...options, allowDestructive: true, question });

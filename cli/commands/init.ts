@@ -18,7 +18,7 @@ export const initCommand: CommandSpec = {
   usage: "init",
   description: "write a commented starter, and its schema for editors",
   arguments: [
-    { name: "<kind>", description: "doks, k0s, mk8s, gvc, location or cpln-secret" },
+    { name: "<kind>", description: "doks, k0s, mk8s, gvc, location, cpln-secret or addon" },
     { name: "[file]", description: "where to write it, or - for standard output (default: NAME.yaml)" },
   ],
   options: [{ flags: "--name <name>", description: "the resource's name (default: my-KIND)" }],

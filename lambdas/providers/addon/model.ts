@@ -5,7 +5,7 @@ import type { Hook } from "../../../schemas/kinds/addon/hooks.ts";
 import type { Typed } from "../../../schemas/kinds/addon/objects.ts";
 import { type AddOnSpec, isPrepared } from "../../../schemas/kinds/addon/spec.ts";
 import { formatRef, parseRef } from "../../../schemas/kinds/registry.ts";
-import type { ObservedCondition, Target } from "../../engine/provider.ts";
+import type { ObservedCondition, PlannedAction, Target } from "../../engine/provider.ts";
 import { addressSchema } from "../../vendors/kubernetes/objects.ts";
 
 const entrySchema = addressSchema.extend({
@@ -93,6 +93,8 @@ export type Input =
   | { do: "await"; workloads: Entry[] }
   | { do: "mark"; entry: Entry; seen: string | undefined }
   | { do: "unmark" | "delete"; entry: Entry };
+
+export type AddOnAction = PlannedAction<Input>;
 
 export type InputOf<Do extends Input["do"]> = Input & { do: Do };
 

@@ -4,7 +4,7 @@ import type { ObservedCondition } from "../../engine/provider.ts";
 import type { Kubernetes } from "../../vendors/kubernetes/client.ts";
 import { type Address, isWorkload } from "../../vendors/kubernetes/objects.ts";
 import { conditionsSchema, type Pod, podSchema, podTrouble } from "../../vendors/kubernetes/pods.ts";
-import type { ClusterView } from "./cluster.ts";
+import type { ClusterView } from "./cluster-view.ts";
 import type { Live } from "./live.ts";
 import type { Entry } from "./model.ts";
 

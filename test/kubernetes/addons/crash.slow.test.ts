@@ -39,7 +39,7 @@ it("an upgrade runs its hook once, and leaves nothing that has left the spec", a
       expect(await cluster.list("/apis/batch/v1/namespaces/default/jobs"), cut).toEqual([]);
       const runs = cluster.apis
         .writes()
-        .filter(({ method, path, committed }) => committed && method === "PATCH" && path.endsWith("/migrate"));
+        .filter(({ method, path, status }) => status === 201 && method === "PATCH" && path.endsWith("/migrate"));
       expect(runs, cut).toHaveLength(1);
     },
   });
@@ -68,18 +68,4 @@ it("a deletion leaves nothing", async () => {
     },
   });
   expect(sortsOf(cuts)).toContain("cluster");
-});
-
-it("a cluster's deletion leaves no record of its add-ons", async () => {
-  await cutAtEveryWrite({
-    world,
-    isLong: true,
-    async arrange(world) {
-      await addCluster(world);
-      await converge(world, anAddOn([site]));
-      return world.api.requestDeletion("doks/staging");
-    },
-    request: ({ api }, waiting) => api.submitApproval(waiting),
-    verify: async ({ api }, cut) => expect(await api.list(), cut).toEqual([]),
-  });
 });

@@ -1,7 +1,7 @@
-import type { HookEvent } from "../../../schemas/kinds/addon/hooks.ts";
-import type { PlannedAction } from "../../engine/provider.ts";
-import { inTiers } from "../../vendors/kubernetes/objects.ts";
-import type { Input, Memo, Wanted } from "./model.ts";
+import type { HookEvent } from "../../../../schemas/kinds/addon/hooks.ts";
+import type { PlannedAction } from "../../../engine/provider.ts";
+import { inTiers } from "../../../vendors/kubernetes/objects.ts";
+import type { Input, Memo, Wanted } from "../model.ts";
 
 /** An event's hooks that have yet to run, a stage each, in Helm's order. Then those that are to go are removed. */
 export function hookStages(

@@ -1,22 +1,22 @@
 import pLimit from "p-limit";
-import { LIMITS } from "../../../schemas/api/limits.ts";
-import type { Change } from "../../../schemas/api/plan.ts";
-import { isKept } from "../../../schemas/kinds/addon/hooks.ts";
-import { CRD, groupOf, type KubernetesObject, typeOf } from "../../../schemas/kinds/addon/objects.ts";
-import type { AddOnSpec } from "../../../schemas/kinds/addon/spec.ts";
-import { listAt, valueAt } from "../../../schemas/values/path.ts";
-import { digestOf } from "../../engine/ids.ts";
-import type { Store } from "../../engine/ports.ts";
-import type { ObserveContext } from "../../engine/provider.ts";
-import { addressOf, Discovery } from "../../vendors/kubernetes/discovery.ts";
-import { ApiBusy, ApiRefusal, isSchemaFault } from "../../vendors/kubernetes/errors.ts";
-import { idOf, inTiers, pathOf } from "../../vendors/kubernetes/objects.ts";
-import type { ClusterView } from "./cluster.ts";
-import { type Generated, isKnown, refsOf, resolve, type Values, type Written } from "./desired.ts";
-import { difference, masked, send } from "./difference.ts";
-import { type Live, liveSchema, markOf, markOn, NAME_ANNOTATION, OWNER_LABEL, syncDigest, withMark } from "./live.ts";
-import { about, OwnKinds, unknownKind } from "./locate.ts";
-import type { AddOnTarget, Comparison, Entry, Foreign, Leaving, Wanted } from "./model.ts";
+import { LIMITS } from "../../../../schemas/api/limits.ts";
+import type { Change } from "../../../../schemas/api/plan.ts";
+import { CRD, groupOf, type KubernetesObject, typeOf } from "../../../../schemas/kinds/addon/objects.ts";
+import type { AddOnSpec } from "../../../../schemas/kinds/addon/spec.ts";
+import { listAt, valueAt } from "../../../../schemas/values/path.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import type { Store } from "../../../engine/ports.ts";
+import type { ObserveContext } from "../../../engine/provider.ts";
+import { addressOf, Discovery } from "../../../vendors/kubernetes/discovery.ts";
+import { ApiBusy, ApiRefusal, isSchemaFault } from "../../../vendors/kubernetes/errors.ts";
+import { idOf, inTiers, pathOf } from "../../../vendors/kubernetes/objects.ts";
+import type { ClusterView } from "../cluster-view.ts";
+import { type Generated, isKnown, refsOf, resolve, type Values, type Written } from "../desired.ts";
+import { difference, masked, send } from "../difference.ts";
+import { about, OwnKinds, unknownKind } from "../kinds.ts";
+import { type Live, liveSchema, markOf, markOn, NAME_ANNOTATION, OWNER_LABEL, syncDigest, withMark } from "../live.ts";
+import type { AddOnTarget, Comparison, Entry, Foreign, Wanted } from "../model.ts";
+import { findLeaving } from "./leaving.ts";
 
 const CALLS_AT_ONCE = 6;
 
@@ -223,16 +223,4 @@ export class Comparer {
     const owner = name ? await store.resources.get({ kind: "AddOn", name }) : undefined;
     return { mark, addOn: owner && mark.endsWith(`.${owner.uid}`) ? name : undefined, helmRelease };
   }
-}
-
-/** Those of the entries that exist and have the add-on's mark. Any other is not Slipway's to delete. */
-export async function findLeaving({ api }: ClusterView, target: AddOnTarget, entries: Entry[]): Promise<Leaving[]> {
-  const discovery = new Discovery(api);
-  const found = await pLimit(CALLS_AT_ONCE).map(entries, async (known) => {
-    const entry = await discovery.stillServed(known);
-    const live = entry && (await api.get(pathOf(entry), liveSchema));
-    if (!entry || !live || markOn(live) !== markOf(target)) return [];
-    return { entry: { ...entry, verified: undefined }, isKept: isKept(live) };
-  });
-  return found.flat();
 }

@@ -1,34 +1,31 @@
-import type { Claim } from "../../../schemas/api/bodies.ts";
-import { actionsOf, type Risk } from "../../../schemas/api/plan.ts";
-import type { Problem } from "../../../schemas/api/problem.ts";
-import { holdsData, titleOf } from "../../../schemas/kinds/addon/objects.ts";
-import type { AddOnSpec } from "../../../schemas/kinds/addon/spec.ts";
-import { secondsIn } from "../../../schemas/values/duration.ts";
-import { digestOf } from "../../engine/ids.ts";
-import type { PlannedAction, ProviderPlan, Stage } from "../../engine/provider.ts";
-import { type ActionMaker, actionsWithin } from "../../engine/toolkit/draft.ts";
-import { idOf, inTiers, isWorkload } from "../../vendors/kubernetes/objects.ts";
+import type { Claim } from "../../../../schemas/api/bodies.ts";
+import { actionsOf } from "../../../../schemas/api/plan.ts";
+import { holdsData } from "../../../../schemas/kinds/addon/objects.ts";
+import type { AddOnSpec } from "../../../../schemas/kinds/addon/spec.ts";
+import { secondsIn } from "../../../../schemas/values/duration.ts";
+import { digestOf } from "../../../engine/ids.ts";
+import type { ProviderPlan, Stage } from "../../../engine/provider.ts";
+import { type ActionMaker, actionsWithin } from "../../../engine/toolkit/draft.ts";
+import { idOf, inTiers, isWorkload } from "../../../vendors/kubernetes/objects.ts";
 import {
+  type AddOnAction,
   type AddOnTarget,
   type Comparison,
   clusterOf,
-  type Entry,
   type Facts,
   type Input,
-  type Leaving,
   type Memo,
   renderingOf,
-  type Wanted,
-} from "./model.ts";
-import { hookStages } from "./plan-hooks.ts";
+} from "../model.ts";
+import { adoption, whyNotAdopt } from "./adoption.ts";
+import { hookStages } from "./hooks.ts";
+import { deletionStages, removalStages, unmark } from "./removal.ts";
 
-type Action = PlannedAction<Input>;
 type Plan = ProviderPlan<Memo, Input>;
 
-const UNMARK_SECONDS = 5 * 60;
 const CALLS_AT_ONCE = 6;
 
-const toStages = (stages: Action[][]): Stage<Input>[] =>
+const toStages = (stages: AddOnAction[][]): Stage<Input>[] =>
   stages.filter((actions) => actions.length > 0).map((actions) => ({ actions, concurrency: CALLS_AT_ONCE }));
 
 export function plan(target: AddOnTarget, { clusterId, comparison, workloads }: Facts): Plan {
@@ -68,10 +65,8 @@ function planApply(
 
   const releases = [...new Set(foreign.flatMap((each) => each.foreign?.helmRelease ?? []))];
   // A release that Helm has installed is upgraded from here on.
-  const known = {
-    ...before,
-    release: before.release ?? (releases.length > 0 ? { rendering: "helm", number: 0 } : undefined),
-  };
+  const isFromHelm = releases.length > 0 && !before.release?.rendering;
+  const known = isFromHelm ? { ...before, release: { rendering: "helm", number: 0 } } : before;
   const action = actionsWithin<Input>(secondsIn(spec.timeout));
   const work = refusals.length > 0 ? [] : applyStages(spec, known, comparison, isFirst, action);
   // An add-on comes back after its cluster's replacement under every drift policy.
@@ -104,12 +99,18 @@ function applyStages(
   { wanted, leaving, lacksNamespace }: Comparison,
   isFirst: boolean,
   action: ActionMaker<Input>,
-): Action[][] {
+): AddOnAction[][] {
   const rendering = renderingOf({ namespace, ...spec });
-  const hooks = (when: "pre" | "post"): Action[][] =>
+  const hooks = (when: "pre" | "post"): AddOnAction[][] =>
     memo.release?.rendering === rendering
       ? []
-      : hookStages(`${when}-${memo.release ? "upgrade" : "install"}`, wanted, memo, rendering, secondsIn(spec.timeout));
+      : hookStages(
+          `${when}-${memo.release?.rendering ? "upgrade" : "install"}`,
+          wanted,
+          memo,
+          rendering,
+          secondsIn(spec.timeout),
+        );
   const ordinary = wanted.filter(({ hook }) => !hook).sort((a, b) => a.index - b.index);
   const [foundation = [], ...rest] = inTiers(
     ordinary.filter(({ need }) => need !== "nothing"),
@@ -148,61 +149,4 @@ function applyStages(
   const mustWait = [...first, ...last].flat().length > 0 && ordinary.some(isWorkload);
   const workloads = ordinary.filter(isWorkload).flatMap(({ entry }) => entry ?? []);
   return [...first, mustWait ? [action("await", "Wait for the workloads", { do: "await", workloads })] : [], ...last];
-}
-
-function deletionStages(spec: AddOnSpec, memo: Memo, { wanted, leaving }: Comparison): Action[][] {
-  const seconds = secondsIn(spec.timeout);
-  const hooks = (when: "pre" | "post"): Action[][] =>
-    memo.release ? hookStages(`${when}-delete`, wanted, memo, renderingOf(spec), seconds) : [];
-  const removal = (some: Leaving[]): Action[][] =>
-    removalStages(some, actionsWithin(seconds), ({ isHook }) => (isHook ? "safe" : "destructive"));
-  // The last hooks need their namespace.
-  const [foundation = []] = inTiers(leaving, ({ entry }) => entry);
-  const goLast = leaving.filter((each) => each.entry.isHook || foundation.includes(each));
-  return [
-    ...hooks("pre"),
-    ...removal(leaving.filter((each) => !goLast.includes(each))),
-    ...hooks("post"),
-    ...removal(goLast),
-  ];
-}
-
-function removalStages(leaving: Leaving[], action: ActionMaker<Input>, riskOf: (entry: Entry) => Risk): Action[][] {
-  const remove = ({ entry, isKept }: Leaving): Action => {
-    if (isKept) return unmark(entry);
-    const risk = holdsData(entry) ? "destructive" : riskOf(entry);
-    const summary = `Delete ${titleOf(entry.kind, entry)}${holdsData(entry) ? ", with all that it holds" : ""}`;
-    return action(`delete:${idOf(entry)}`, summary, { do: "delete", entry }, risk);
-  };
-  return inTiers(leaving, ({ entry }) => entry)
-    .reverse()
-    .map((tier) => tier.map(remove));
-}
-
-function unmark(entry: Entry): Action {
-  const summary = `Leave ${titleOf(entry.kind, entry)} in the cluster, without the ownership label`;
-  return actionsWithin<Input>(UNMARK_SECONDS)(`unmark:${idOf(entry)}`, summary, { do: "unmark", entry });
-}
-
-function adoption({ entry, title, foreign }: Wanted, action: ActionMaker<Input>): Action[] {
-  if (entry === undefined) return [];
-  const summary = `${foreign?.mark ? "Take over" : "Adopt"} ${title}, by putting the ownership label on it`;
-  return [{ ...action(`mark:${idOf(entry)}`, summary, { do: "mark", entry, seen: foreign?.mark }), adopts: true }];
-}
-
-function whyNotAdopt({ title, foreign }: Wanted, claim: Claim | undefined, serviceId: string): Problem | undefined {
-  const { mark, addOn, helmRelease } = foreign ?? {};
-  if (addOn) {
-    const remedy = `Take it out of one of the two. To move it here, orphan addon/${addOn} and adopt both again.`;
-    return { message: `${title} belongs to addon/${addOn}.`, remedy };
-  }
-  const isElsewhere = mark !== undefined && !mark.startsWith(`${serviceId}.`);
-  if (claim === "take-over" || (claim === "adopt" && !isElsewhere)) return undefined;
-  const owner = isElsewhere
-    ? "another Slipway service owns it"
-    : helmRelease
-      ? `Helm release ${helmRelease} made it`
-      : "this add-on did not make it";
-  const remedy = `Give it another name, or manage that one with: slipway apply ${isElsewhere ? "--take-over" : "--adopt"}`;
-  return { message: `${title} exists already, and ${owner}.`, remedy };
 }

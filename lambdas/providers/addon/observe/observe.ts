@@ -1,15 +1,16 @@
-import type { AddOnSpec } from "../../../schemas/kinds/addon/spec.ts";
-import { SlipwayError } from "../../engine/errors.ts";
-import { canonicalJson, digestOf, sha256 } from "../../engine/ids.ts";
-import type { Ports } from "../../engine/ports.ts";
-import { type Observation, type ObserveContext, type Observed, observeEach } from "../../engine/provider.ts";
-import type { Kubernetes } from "../../vendors/kubernetes/client.ts";
-import { ClusterView } from "./cluster.ts";
-import { Comparer, findLeaving, toBeCreated } from "./compare.ts";
-import { keptValues, loadObjects, resolveRefs } from "./desired.ts";
-import { markOf, syncDigest } from "./live.ts";
-import { type AddOnTarget, type Comparison, clusterOf, type Entry, type Facts, renderingOf } from "./model.ts";
-import { firstTrouble, toCondition } from "./workloads.ts";
+import type { AddOnSpec } from "../../../../schemas/kinds/addon/spec.ts";
+import { SlipwayError } from "../../../engine/errors.ts";
+import { canonicalJson, digestOf, sha256 } from "../../../engine/ids.ts";
+import type { Ports } from "../../../engine/ports.ts";
+import { type Observation, type ObserveContext, type Observed, observeEach } from "../../../engine/provider.ts";
+import type { Kubernetes } from "../../../vendors/kubernetes/client.ts";
+import { ClusterView } from "../cluster-view.ts";
+import { keptValues, loadObjects, resolveRefs } from "../desired.ts";
+import { markOf, syncDigest } from "../live.ts";
+import { type AddOnTarget, type Comparison, clusterOf, type Entry, type Facts, renderingOf } from "../model.ts";
+import { firstTrouble, toCondition } from "../workloads.ts";
+import { Comparer, toBeCreated } from "./compare.ts";
+import { findLeaving } from "./leaving.ts";
 
 /** Undefined if the cluster has yet to be made, or is gone. */
 export type Enter = (cluster: string, context: ObserveContext) => Promise<Kubernetes | undefined>;
