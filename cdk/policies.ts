@@ -20,7 +20,7 @@ export interface SlipwayPolicies {
   readonly approver: IManagedPolicy;
   /** Gets a personal kubeconfig for an hour, with any role in any cluster. */
   readonly kubeconfigReader: IManagedPolicy;
-  /** Reads the stored admin credentials, which cannot be revoked. */
+  /** Reads the stored admin credentials, which `slipway access revoke` does not end. */
   readonly breakGlass: IManagedPolicy;
 }
 

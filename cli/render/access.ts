@@ -16,7 +16,7 @@ export function renderAccess(items: Access[], now: number): string {
     role,
     namespace,
     duration(Date.parse(expiresAt) - now),
-    via === "token" ? state : `Cannot be revoked: ${IRREVOCABLE[via]}`,
+    via === "token" ? state : `Slipway cannot revoke ${IRREVOCABLE[via]}`,
   ]);
   return table([headings("cluster", "person", "role", "namespace", "expires in", "state"), ...rows]);
 }
@@ -37,7 +37,11 @@ export function renderRevocation(items: Access[], person: string | undefined): s
 function renderOutcome({ cluster, person, role, namespace, via, state, expiresAt, problem }: Access): string {
   const until = `works until ${time(expiresAt)}`;
   if (via !== "token") {
-    return outcome(MARKS.failed, cluster, `${person} has ${IRREVOCABLE[via]}, which cannot be revoked. It ${until}.`);
+    return outcome(
+      MARKS.failed,
+      cluster,
+      `${person} has ${IRREVOCABLE[via]}, which Slipway cannot revoke. It ${until}.`,
+    );
   }
   const whose = `${person} (${namespace ? `${role} in ${namespace}` : role})`;
   if (state === "Revoked") return outcome(MARKS.done, cluster, `Revoked ${whose}.`);

@@ -106,13 +106,18 @@ describe("a deployed stack", () => {
     const { api } = stack;
     const kubeconfig = await kubeconfigFor(api, `view/${DOKS}`);
     minted.push(tokenIn(kubeconfig));
-    expect(await statusFor(kubeconfig, "/api/v1/pods")).toBe(200);
+    const overSsh = tokenIn(await kubeconfigFor(api, K0S));
+    minted.push(overSsh);
+    expect([await statusFor(kubeconfig, "/api/v1/pods"), account.fleet.statusWith(overSsh)]).toEqual([200, 200]);
 
     const { kubernetes } = account.digitalOcean;
     kubernetes.outages.set(account.digitalOcean.clusters()[0]!.id, "refuse");
     minted.push(tokenIn(await kubeconfigFor(api, DOKS)));
     const tokens = (await revoke(api, { person: "tester" })).filter(({ via }) => via === "token");
-    expect(tokens).toMatchObject([{ cluster: DOKS, person: CALLER, state: "Revoking" }]);
+    expect(tokens).toMatchObject([
+      { cluster: DOKS, person: CALLER, state: "Revoking" },
+      { cluster: K0S, state: "Revoked" },
+    ]);
     kubernetes.outages.clear();
     await stack.sweep();
     expect(await statusFor(kubeconfig, "/api/v1/pods")).toBe(401);

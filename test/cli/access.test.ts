@@ -48,12 +48,12 @@ describe("slipway access", () => {
 
     const lent = await slipway("kubeconfig staging");
     expect([lent.code, lent.stderr]).toEqual([0, expect.stringContaining("cannot be revoked")]);
-    expect((await slipway("access list")).stdout).toContain("Cannot be revoked: a credential from the provider");
+    expect((await slipway("access list")).stdout).toContain("Slipway cannot revoke a credential from the provider");
     cluster.apis.outages.clear();
     expect(await slipway(`access revoke ${ALICE}`)).toMatchObject({ code: 0 });
     expect(await slipway("access revoke --all staging")).toMatchObject({
       code: 1,
-      stdout: expect.stringContaining("which cannot be revoked"),
+      stdout: expect.stringContaining("which Slipway cannot revoke"),
     });
   });
 

@@ -34,6 +34,9 @@ describe.skipIf(!KUBECTL)("the real kubectl", () => {
     const { api, digitalOcean } = world;
     await api.apply(aDoksCluster());
     const { kubectl, merge, forgetTokens } = await kubectlFor(test, world, "staging");
+    // As someone does who reaches the cluster through a tunnel.
+    const server = `${(await api.status("doks/staging")).outputs.endpoint}`.replace("127.0.0.1", "localhost");
+    await kubectl(`config set-cluster slipway-doks-staging --server ${server} --tls-server-name 127.0.0.1`);
     expect(await kubectl("get nodes -o name")).toContain("node/");
 
     // The plugin's clock has not moved, so it hands out the expired token once more.

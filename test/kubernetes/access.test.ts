@@ -15,7 +15,7 @@ import {
   tokenIn,
 } from "../support/access.ts";
 import { summariesOf } from "../support/api.ts";
-import { HOUR, MINUTE } from "../support/clock.ts";
+import { DAY, HOUR, MINUTE } from "../support/clock.ts";
 import { worldWithCluster } from "../support/kubernetes/index.ts";
 import { aConfigMap, aNamespace } from "../support/kubernetes/manifests.ts";
 import { aDoksCluster } from "../support/specs.ts";
@@ -125,6 +125,16 @@ describe("a personal kubeconfig", () => {
     expect(await revoke(api, { all: true })).toMatchObject([{ via: "vendor", state: "Active" }]);
     await world.sweepAfter(2 * HOUR);
     expect(await storedGrants(world)).toEqual([]);
+  });
+
+  it("says what to do when the service's own credential has expired", async () => {
+    const { world } = await worldWithCluster();
+    world.clock.advance(8 * DAY);
+    expect((await world.api.request("GET", `/v1/kubeconfigs/${REF}`)).body.remedy).toContain(
+      `slipway reconcile ${REF}`,
+    );
+    await world.api.reconcile(REF);
+    expect(await statusFor(await kubeconfigFor(world.api, REF), "/version")).toBe(200);
   });
 
   it("does not come from DigitalOcean where the cluster answers, even with a fault", async () => {

@@ -31,15 +31,28 @@ export async function issueToken(ports: Ports, providers: Providers, request: Ac
       return issue("token", (grant) => identities.issueToken(grant, TOKEN_SECONDS));
     });
   } catch (error) {
-    if (hasEntered || !(error instanceof SlipwayError) || error.name !== "ClusterUnreachable") throw error;
-    const hasVendorToken = session.provider.access?.vendorToken !== undefined;
-    if (hasVendorToken && request.role === "admin" && request.namespace === undefined) {
+    if (hasEntered || !(error instanceof SlipwayError)) throw error;
+    // As when an embedded service has not run for a week.
+    if (error.name === "ClusterRefused" && (cluster.kubeconfig?.expiresAt ?? 0) <= ports.clock.now()) {
+      throw new SlipwayError(
+        "KubeconfigExpired",
+        `The service's own credential for ${formatRef(cluster)} has expired.`,
+        {
+          remedy: `Have a new one issued with: slipway reconcile ${formatRef(cluster)}`,
+        },
+      );
+    }
+    const mayFallBack = error.name === "ClusterUnreachable" && session.provider.access?.vendorToken !== undefined;
+    if (mayFallBack && request.role === "admin" && request.namespace === undefined) {
       return await issue("vendor", () => session.vendorToken(TOKEN_SECONDS));
     }
-    const otherwise = hasVendorToken
+    const otherwise = mayFallBack
       ? `Until then, only an admin of the whole cluster can enter: slipway kubeconfig ${formatRef(cluster)}`
       : `In an emergency: slipway kubeconfig ${formatRef(cluster)} --break-glass`;
-    throw new SlipwayError(error.name, error.message, { remedy: `${error.remedy} ${otherwise}` });
+    throw new SlipwayError(error.name, error.message, {
+      remedy: `${error.remedy.replace(/\.?$/, ".")} ${otherwise}`,
+      host: error.host,
+    });
   }
 }
 
