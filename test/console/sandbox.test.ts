@@ -112,6 +112,12 @@ describe.concurrent("a resource", () => {
     await sandbox.api.apply(cluster("approved", "web"));
     const page = await openResource(test, "doks/approved");
     await shows(region(page, "Plan"), "Remove pool jobs", "destructive", "$48 → $24");
+    expect((await cellsOf(region(page, "Conditions"))).map((cells) => cells.slice(0, 2).join(" "))).toEqual([
+      "Synced False",
+      "ApiReachable True",
+      "NodesReady True",
+      "SystemPodsReady True",
+    ]);
     expect(await cellsOf(region(page, "Node pools"))).toEqual([
       ["web", "s-2vcpu-4gb", "1", "1 of 1 running"],
       ["jobs", "s-2vcpu-4gb", "–", "1 of 1 running"],

@@ -3,9 +3,10 @@ import { anAddOn, converge } from "../../kubernetes/addons/support.ts";
 import { HOUR, MINUTE } from "../../support/clock.ts";
 import { anMk8s } from "../../support/controlplane.ts";
 import { REF } from "../../support/digitalocean.ts";
+import { at, CURRENT, clusterOn, NEXT, worldWith } from "../../support/k0s.ts";
 import { conditionsOf, statusesOf } from "../../support/kubernetes/conditions.ts";
 import { adminOfSimulated, worldWithCluster } from "../../support/kubernetes/index.ts";
-import { aConfigMap, aWorkload } from "../../support/kubernetes/manifests.ts";
+import { aBudget, aConfigMap, aWorkload } from "../../support/kubernetes/manifests.ts";
 import { aMember, planRollout, rollOut } from "../../support/rollouts.ts";
 import { aDoksCluster, pool } from "../../support/specs.ts";
 import { startWorld, type World } from "../../support/world.ts";
@@ -79,6 +80,30 @@ describe("the conditions of a cluster", () => {
     expect((await world.api.status("mk8s/edge")).phase).toBe("Ready");
     expect((await conditionsOf(world, "mk8s/edge")).ApiReachable!.message).toContain("spec.kubeconfigServiceAccount");
   });
+});
+
+it("a k0s cluster is asked through SSH, for its health and before an upgrade", async () => {
+  const outlines = ["controller", "worker"];
+  const world = await worldWith(outlines, at(CURRENT));
+  expect(await statusesOf(world, "k0s/edge")).toEqual(HEALTHY);
+  world.fleet.kubernetes(
+    "POST",
+    "/apis/apps/v1/namespaces/kube-system/deployments",
+    aWorkload("dns", { namespace: "kube-system", image: "crash" }),
+  );
+  world.fleet.kubernetes("POST", "/apis/apps/v1/namespaces/default/deployments", aWorkload("db"));
+  world.fleet.kubernetes(
+    "POST",
+    "/apis/policy/v1/namespaces/default/poddisruptionbudgets",
+    aBudget("db", { minAvailable: 1 }),
+  );
+  await world.sweepAfter(TICK);
+  expect(await world.api.status("k0s/edge")).toMatchObject({
+    phase: "Degraded",
+    message: expect.stringContaining("CrashLoopBackOff"),
+  });
+  const { plan } = await world.api.preview(clusterOn(world, outlines, at(NEXT)));
+  expect(plan!.warnings.join()).toContain("never allow a drain: default/db");
 });
 
 it("an add-on's workloads are judged by the same rules", async () => {
