@@ -16,7 +16,7 @@ import { addNodes, playKubelet } from "./kubelet.ts";
 import { relayTo } from "./relay.ts";
 import { resetTo } from "./reset.ts";
 
-export { type Manifest, pathOf } from "./admin.ts";
+export { pathOf } from "./admin.ts";
 
 /** The real control plane, under `npm run test:kubernetes`. */
 export const REAL = inject("kubernetes");
