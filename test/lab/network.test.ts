@@ -1,19 +1,11 @@
 import { expect, it } from "vitest";
+import { inNetworkOf, setFirewall } from "./firewall.ts";
 import { bootHosts, type LabHost } from "./hosts.ts";
 import { BRIDGE } from "./layout.ts";
 import { type Outline, startOperator } from "./operator.ts";
 import { sh } from "./processes.ts";
 
 const APPLY = "apply -f k0sctl.yaml --yes";
-
-/** A host may not change its own network. */
-const inNetworkOf = ({ hostname }: LabHost, script: string) => sh(`ip netns exec ${hostname} sh -ec '${script}'`);
-
-const setFirewall = (host: LabHost, rule: string) =>
-  inNetworkOf(
-    host,
-    `nft "flush ruleset; table inet lab { chain input { type filter hook input priority 0; ${rule}; }; }"`,
-  );
 
 it("leaves out a private network that the hosts do not share", async () => {
   const lab = await bootHosts(2);

@@ -6,12 +6,13 @@ import { stringify } from "yaml";
 import { runCli } from "../support/cli.ts";
 import { startReleaseServer } from "../support/hosts/index.ts";
 import type { Role } from "./cluster-settings.ts";
-import type { Lab } from "./hosts.ts";
+import type { Lab, LabHost } from "./hosts.ts";
 
 export interface Outline {
   role: Role;
   user?: string;
   address?: string;
+  bastion?: LabHost;
   /** An index into the lab's hosts. Default: the outline's own. */
   on?: number;
   installFlags?: string[];
@@ -25,6 +26,8 @@ interface Extras {
   manifests?: object[];
   /** Sections that take the place of the lab's own in the k0s config. */
   config?: object;
+  dynamicConfig?: boolean;
+  options?: object;
 }
 
 export const secondsSince = (started: number) => `${((performance.now() - started) / 1000).toFixed(1)} s`;
@@ -42,13 +45,25 @@ export async function startOperator(lab: Lab, firstOutlines: Outline[], firstExt
   });
 
   const env: Record<string, string | undefined> = { SLIPWAY_HOME: join(folder, "home") };
-  const writeSpec = (outlines: Outline[], { version = lab.k0sVersion, manifests = [], config }: Extras = {}) => {
-    const hosts = outlines.map(({ user, on, installFlags = [], labFlags, address, ...host }, index) => ({
+  const writeSpec = (
+    outlines: Outline[],
+    { version = lab.k0sVersion, manifests = [], config, dynamicConfig, options }: Extras = {},
+  ) => {
+    const hosts = outlines.map(({ user, on, installFlags = [], labFlags, address, bastion, ...host }, index) => ({
       ...host,
       installFlags: [...(labFlags ?? lab.installFlags[host.role]), ...installFlags],
-      ssh: { address: address ?? lab.hosts[on ?? index]!.address, user, keyPath: lab.keyPath },
+      ssh: {
+        address: address ?? lab.hosts[on ?? index]!.address,
+        user,
+        keyPath: lab.keyPath,
+        bastion: bastion && { address: bastion.address, user: "deploy", keyPath: lab.keyPath },
+      },
     }));
-    const spec = { hosts, k0s: { version, config: { ...lab.k0sConfig, spec: { ...lab.k0sConfig.spec, ...config } } } };
+    const spec = {
+      hosts,
+      options,
+      k0s: { version, dynamicConfig, config: { ...lab.k0sConfig, spec: { ...lab.k0sConfig.spec, ...config } } },
+    };
     const k0sctl = { apiVersion: "k0sctl.k0sproject.io/v1beta1", kind: "Cluster", metadata: { name: "lab" }, spec };
     writeFileSync(join(folder, "k0sctl.yaml"), [k0sctl, ...manifests].map((item) => stringify(item)).join("---\n"));
     env.K0S_RELEASES_URL = releases.get(version)?.url;

@@ -78,7 +78,7 @@ export async function createWorld(options: WorldOptions = {}) {
     process.env.TABLE === "memory" ? startMemoryTable() : startDynamo(undefined),
     startDigitalOceanSimulator({ now: clock.now, durations: DURATIONS, ...options.digitalOcean }),
     startControlPlaneSimulator({ now: clock.now, durations: CPLN_DURATIONS, ...options.controlPlane }),
-    startHosts(options.hosts ?? 0, options.fleet),
+    startHosts(options.hosts ?? 0, { now: clock.now, ...options.fleet }),
     startReleaseServer([STAND_IN_VERSION, ...STAND_IN_VERSIONS.filter((version) => version !== STAND_IN_VERSION)]),
   ]);
 

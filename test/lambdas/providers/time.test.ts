@@ -77,7 +77,7 @@ describe("a kubeconfig", () => {
   });
 
   it("from k0s lasts as long as its cluster grants, however far ahead the service's clock is", async () => {
-    const world = k0sIn(await startWorld({ hosts: 1 }));
+    const world = k0sIn(await startWorld({ hosts: 1, fleet: { now: Date.now } }));
     world.clock.advance(400 * DAY);
     await world.converge(["single"]);
     const first = await world.api.kubeconfig("k0s/edge");

@@ -23,6 +23,8 @@ export interface FleetOptions {
   staleNodes?: boolean;
   /** Clusters behave as if their certificate authority were one of the user's own. */
   customCa?: boolean;
+  /** The clock of the clusters' APIs. The hosts' shells have the real one. */
+  now?: () => number;
 }
 
 export interface Fleet {
@@ -59,7 +61,7 @@ export async function startHosts(count: number, options: FleetOptions = {}): Pro
   const network = new Network(join(folder, "network"), UNPRIVILEGED);
   if (options.staleNodes) network.setFault("stale-nodes", "");
   if (options.customCa) network.setFault("custom-ca", "");
-  const apis = new StandInApis(network);
+  const apis = new StandInApis(network, options.now);
   const kubernetes = (method: string, path: string, body?: object) => {
     const reply = apis.send(network.clusters()[0]!.id, method, path, body);
     if (reply.status < 300) return reply.body as never;

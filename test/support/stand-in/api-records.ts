@@ -29,7 +29,7 @@ export function defineK0sKinds(cluster: SimulatedCluster): void {
 export function readRecords(network: Network, id: string, { store }: SimulatedCluster, { path }: ClusterRequest): void {
   const isAskedFor = (name: string) => ["/api/v1/nodes", `/api/v1/nodes/${name}`].includes(path);
   const nodes = network.nodes(id, isAskedFor);
-  for (const node of nodes) store.put("Node", nodeObject(node, store.get("Node", node)));
+  for (const node of nodes) store.put("Node", nodeObject(node, store.get("Node", node), store.now()));
   for (const { metadata } of store.list("Node"))
     if (!nodes.some(({ name }) => name === metadata.name)) store.forget("Node", metadata);
 
@@ -38,7 +38,7 @@ export function readRecords(network: Network, id: string, { store }: SimulatedCl
     if (!store.get(type, { name })) store.put(type, { metadata: { name } });
 }
 
-function nodeObject(node: NodeRecord, stored: KubeObject | undefined) {
+function nodeObject(node: NodeRecord, stored: KubeObject | undefined, now: number) {
   const { name, readiness, heartbeat, address } = node;
   const pairs = (lines: string[]) => Object.fromEntries(lines.map((line) => line.split(/=(.*)/).slice(0, 2)));
   const taints = node.taints.map((taint) => {
@@ -47,7 +47,7 @@ function nodeObject(node: NodeRecord, stored: KubeObject | undefined) {
   });
   const before = valueAt(stored, ["status", "conditions", 0]);
   const isSame = valueAt(before, ["status"]) === readiness.status;
-  const lastTransitionTime = isSame ? valueAt(before, ["lastTransitionTime"]) : timestamp(Date.now());
+  const lastTransitionTime = isSame ? valueAt(before, ["lastTransitionTime"]) : timestamp(now);
   return {
     metadata: { ...stored?.metadata, name, labels: pairs(node.labels), annotations: pairs(node.annotations) },
     spec: { unschedulable: node.unschedulable || undefined, taints: taints[0] && taints },

@@ -10,7 +10,7 @@ import { isWrite, requestOf, sendReply } from "../../../local/simulators/kuberne
 import type { SimulatedReply } from "../../../local/simulators/reply.ts";
 import { defineK0sKinds, readRecords, writeRecords } from "./api-records.ts";
 import { issueServer } from "./certificates.ts";
-import type { Network } from "./network.ts";
+import type { Network, NodeRecord } from "./network.ts";
 
 /** It gets a request as `METHOD PATH`. */
 export type ApiIntercept = (request: string, when: "before" | "after") => Promise<"drop" | undefined>;
@@ -22,7 +22,10 @@ export class StandInApis {
   readonly #servers = new Map<string, Server>();
   readonly #clusters = new Map<string, { saved: string; revision: number; cluster: SimulatedCluster }>();
 
-  constructor(private readonly network: Network) {}
+  constructor(
+    private readonly network: Network,
+    private readonly now = Date.now,
+  ) {}
 
   /** What takes a connection to a controller's API, if that runs. `target` is where the host itself has connected to. */
   listenerAt(address: string, intercept?: ApiIntercept, target?: string): ((socket: Duplex) => void) | undefined {
@@ -84,7 +87,7 @@ export class StandInApis {
     let known = this.#clusters.get(id);
     if (known?.saved !== saved) {
       const version = () => this.network.read(id, "version").trim();
-      const platform = { now: Date.now, version, machines: () => [], uid: id };
+      const platform = { now: this.now, version, machines: () => [], uid: id };
       known = { saved, revision: -1, cluster: new SimulatedCluster(platform, saved ? JSON.parse(saved) : undefined) };
       this.#clusters.set(id, known);
       if (!saved) defineK0sKinds(known.cluster);
@@ -98,6 +101,16 @@ export class StandInApis {
       Object.assign(known, { saved: JSON.stringify(cluster.state), revision: cluster.state.revision });
       this.network.write(id, "objects", known.saved);
     }
-    return reply;
+    const wantsTable = request.path === "/api/v1/nodes" && request.headers.accept?.includes("as=Table");
+    return wantsTable && reply.status === 200 ? { status: 200, body: nodeTable(this.network.nodes(id)) } : reply;
   }
+}
+
+/** What `kubectl get nodes` asks for. */
+function nodeTable(nodes: NodeRecord[]): object {
+  const rows = nodes.map(({ name, ready, unschedulable, version }) => ({
+    cells: [name, (ready ? "Ready" : "NotReady") + (unschedulable ? ",SchedulingDisabled" : ""), version],
+  }));
+  const columnDefinitions = ["Name", "Status", "Version"].map((name) => ({ name, type: "string" }));
+  return { apiVersion: "meta.k8s.io/v1", kind: "Table", columnDefinitions, rows };
 }

@@ -22,7 +22,7 @@ describe("a cluster that k0sctl built", () => {
     await world.converge(roles, at(CURRENT, CONFIG), ADOPT);
     expect([(await world.api.status(REF)).phase, await world.api.kubeconfig(REF)]).toEqual([
       "Ready",
-      expect.stringContaining("client-key"),
+      expect.stringContaining("token: "),
     ]);
     expect([workOf(await world.converge(roles, at(CURRENT, CONFIG))), world.news()]).toEqual([[], []]);
     await world.converge(roles, at(NEXT, CONFIG));

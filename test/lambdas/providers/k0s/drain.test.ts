@@ -50,10 +50,10 @@ it("waits for a budget and for a pod to stop, up to its timeout, and names what 
 it("does not chase a pod that comes back to the cordoned node", async () => {
   const world = await worldWith(PAIR);
   const isThere = addPod(world, "tolerant");
-  world.hosts[0]!.intercept = async (request, when) => {
+  world.hosts[0]!.intercept = (request, when) => {
     if (when === "before" || request !== `POST ${PODS}/tolerant/eviction`) return;
     // Creation times are in whole seconds.
-    await new Promise((resolve) => setTimeout(resolve, 1000));
+    world.clock.advance(1000);
     addPod(world, "tolerant");
   };
   await world.converge(PAIR, upgrade({ timeout: "4s" }));

@@ -97,10 +97,14 @@ describe("an upgrade", () => {
   });
 
   it("leaves someone else's cordon", async () => {
-    const world = await worldWith(PAIR);
+    const roles = ["controller+worker", "worker"];
+    const world = await worldWith(roles);
     await world.hosts[0]!.run("k0s kubectl cordon host-2");
-    await world.converge(PAIR, at(NEXT));
-    expect(world.cluster().nodes).toMatchObject([{ unschedulable: true, version: "v1.35.1+k0s" }]);
+    await world.converge(roles, at(NEXT));
+    expect(world.cluster().nodes).toMatchObject([
+      { unschedulable: false },
+      { unschedulable: true, version: "v1.35.1+k0s" },
+    ]);
   });
 });
 
