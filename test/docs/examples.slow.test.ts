@@ -10,7 +10,9 @@ import { createWorld } from "../support/world.ts";
 import { startSandbox } from "./sandbox.ts";
 
 /** A file at the top is an example by itself, and the files of a folder are one together. */
-const EVERY_EXAMPLE = [...new Set(EXAMPLE_FILES.map((path) => (dirname(path) === "." ? path : dirname(path))))];
+const EVERY_EXAMPLE = [
+  ...new Set(EXAMPLE_FILES.map((path) => (dirname(path) === "." ? path : dirname(path).replace("/manifests", "")))),
+];
 
 /** Fits every type of Control Plane secret. */
 const ANY_SECRET = '{"type":"service_account"}';

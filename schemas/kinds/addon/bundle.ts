@@ -24,7 +24,7 @@ export const placeholder = (index: number): string => `slipwayref${index}x`;
 /** Replaces a checksum that a chart takes of placeholders, so that the service can take it of the values. */
 export const CHECKSUM = "slipwaychecksum";
 
-export const fromBase64 = (text: unknown): string => Buffer.from(String(text), "base64").toString();
+const fromBase64 = (text: unknown): string => Buffer.from(String(text), "base64").toString();
 
 /** A copy with every text changed. A Secret's data is changed as what it encodes. */
 export function withTexts(object: KubernetesObject, change: (text: string) => string): KubernetesObject {

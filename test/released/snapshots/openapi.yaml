@@ -95,7 +95,14 @@ paths:
                         apiVersion: { type: string, const: slipway/v1 }
                         kind:
                           type: string
-                          enum: [ DigitalOceanCluster, K0sCluster, Mk8sCluster, Gvc, ControlPlaneLocation, ControlPlaneSecret ]
+                          enum:
+                            - DigitalOceanCluster
+                            - K0sCluster
+                            - Mk8sCluster
+                            - Gvc
+                            - ControlPlaneLocation
+                            - ControlPlaneSecret
+                            - AddOn
                         metadata: &metadata
                           type: object
                           properties:
@@ -116,6 +123,7 @@ paths:
                             dependsOn: { type: array, items: { type: string } }
                             links: { type: array, items: { type: string } }
                             serves: { type: array, items: { type: string } }
+                            within: { type: string }
                           required: [ dependsOn, links, serves ]
                         status: &status
                           type: object
@@ -125,6 +133,18 @@ paths:
                               enum: [ Pending, Applying, Ready, Degraded, Drifted, AwaitingApproval, Failed, Deleting ]
                             generation: { type: number }
                             message: { type: string }
+                            conditions: &conditions
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type: { type: string }
+                                  status: { type: string, enum: [ "True", "False", Unknown ] }
+                                  reason: { type: string }
+                                  message: { type: string }
+                                  since: { type: string }
+                                  generation: { type: number }
+                                required: [ type, status, reason, message, since, generation ]
                             outputs:
                               type: object
                               properties: { version: { type: string }, monthlyCost: { type: number } }
@@ -205,7 +225,14 @@ paths:
                   apiVersion: { type: string, const: slipway/v1 }
                   kind:
                     type: string
-                    enum: [ DigitalOceanCluster, K0sCluster, Mk8sCluster, Gvc, ControlPlaneLocation, ControlPlaneSecret ]
+                    enum:
+                      - DigitalOceanCluster
+                      - K0sCluster
+                      - Mk8sCluster
+                      - Gvc
+                      - ControlPlaneLocation
+                      - ControlPlaneSecret
+                      - AddOn
                   metadata: *metadata
                   policy:
                     type: object
@@ -217,6 +244,7 @@ paths:
                       dependsOn: { type: array, items: { type: string } }
                       links: { type: array, items: { type: string } }
                       serves: { type: array, items: { type: string } }
+                      within: { type: string }
                     required: [ dependsOn, links, serves ]
                   status: *status
                   spec: {}
@@ -1909,7 +1937,7 @@ paths:
                             skipPortCheck: { description: Joins a node even if a port that it needs is blocked., type: boolean }
                           additionalProperties: false
                         manifests:
-                          description: Kubernetes objects to apply. One that is given as text is kept as a secret. None is ever deleted.
+                          description: Kubernetes objects to apply. One that is given as text is kept as a secret. One that is removed is pruned.
                           type: array
                           items:
                             anyOf:
@@ -3795,6 +3823,138 @@ paths:
                       description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
+                - type: object
+                  properties:
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: AddOn, description: What the resource is. }
+                    metadata: *metadata1
+                    policy: *policy
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
+                    spec:
+                      type: object
+                      properties:
+                        cluster:
+                          type: string
+                          description: The cluster that it runs in, such as doks/staging. It cannot change.
+                        namespace:
+                          default: default
+                          description: For the chart, and for objects that name none. It is made if it is missing.
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        chart:
+                          description: A Helm chart, which the CLI renders with your own helm.
+                          type: object
+                          properties:
+                            name: { description: The chart's name in its repository., type: string, pattern: "^\\w[\\w.-]*$" }
+                            repository:
+                              description: A chart repository's URL, or an OCI registry's, without the chart's name.
+                              type: string
+                              pattern: ^(https?|oci):\/\/[^\s@]+$
+                            version:
+                              description: The chart's exact version.
+                              type: string
+                              pattern: ^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$
+                            path: { description: "A chart's folder or archive, relative to this file.", type: string, minLength: 1 }
+                            release:
+                              description: The release's name in the templates. The default is the add-on's.
+                              type: string
+                              pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                            valuesFiles:
+                              description: Files of values, relative to this file. The last wins.
+                              type: array
+                              items: { type: string, minLength: 1 }
+                            values:
+                              description: Values, which win over the files'. Any may be a secretRef or an outputRef.
+                              type: object
+                              propertyNames: { type: string }
+                              additionalProperties: {}
+                            apiVersions:
+                              description: What the templates find in .Capabilities.APIVersions, besides Kubernetes' own.
+                              type: array
+                              items: { type: string, pattern: "^\\w[\\w./-]*$" }
+                          additionalProperties: false
+                        manifests:
+                          description: Kubernetes objects, or files and folders of them, relative to this file.
+                          maxItems: 1000
+                          type: array
+                          items:
+                            anyOf:
+                              - &item
+                                type: object
+                                properties:
+                                  apiVersion: { type: string, description: "As in Kubernetes, such as apps/v1." }
+                                  kind: { type: string, description: "As in Kubernetes, such as Deployment." }
+                                  metadata:
+                                    type: object
+                                    properties:
+                                      name: { type: string, description: The object's name. }
+                                      namespace:
+                                        description: The default is the add-on's.
+                                        anyOf: [ { anyOf: [ { type: string }, { type: string, const: "" } ] }, { type: "null" } ]
+                                    required: [ name ]
+                                    additionalProperties: {}
+                                    description: As in Kubernetes.
+                                required: [ apiVersion, kind, metadata ]
+                                additionalProperties: {}
+                              - { type: string, minLength: 1 }
+                              - type: object
+                                properties:
+                                  source:
+                                    type: string
+                                    maxLength: 1000
+                                    description: The file or the chart that the objects are from. The CLI writes this form.
+                                  objects:
+                                    description: Those of a file's objects that hold references.
+                                    type: array
+                                    items: *item
+                                  upload:
+                                    description: The digest of the other objects, which the service holds.
+                                    type: string
+                                    pattern: ^[0-9a-f]{64}$
+                                  chart:
+                                    description: Set if the objects are a rendered chart.
+                                    type: object
+                                    properties:
+                                      inputs:
+                                        type: string
+                                        pattern: ^[0-9a-f]{64}$
+                                        description: A digest of all that it was rendered from.
+                                      refs:
+                                        type: array
+                                        items:
+                                          anyOf:
+                                            - type: object
+                                              properties:
+                                                secretRef:
+                                                  type: string
+                                                  pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                                  description: "The name of a secret that was stored with: slipway secret set NAME"
+                                              required: [ secretRef ]
+                                              additionalProperties: false
+                                            - type: object
+                                              properties:
+                                                outputRef: { type: string, description: "A resource and one of its outputs, such as doks/staging.endpoint." }
+                                              required: [ outputRef ]
+                                              additionalProperties: false
+                                        description: What the placeholders in the objects stand for.
+                                    required: [ inputs, refs ]
+                                    additionalProperties: false
+                                required: [ source ]
+                                additionalProperties: false
+                        timeout:
+                          default: 10m
+                          description: How long to wait for the workloads, and for each hook.
+                          type: string
+                          pattern: ^(\d{1,6}[dhms]){1,4}$
+                      required: [ cluster ]
+                      additionalProperties: false
+                      description: How it should be.
+                  required: [ apiVersion, kind, metadata, spec ]
+                  additionalProperties: false
       responses: &responses
         "202": &202
           description: Success.
@@ -3812,7 +3972,14 @@ paths:
                     properties:
                       kind:
                         type: string
-                        enum: [ DigitalOceanCluster, K0sCluster, Mk8sCluster, Gvc, ControlPlaneLocation, ControlPlaneSecret ]
+                        enum:
+                          - DigitalOceanCluster
+                          - K0sCluster
+                          - Mk8sCluster
+                          - Gvc
+                          - ControlPlaneLocation
+                          - ControlPlaneSecret
+                          - AddOn
                       name: { type: string }
                       uid: { type: string }
                       generation: { type: number }
@@ -3856,6 +4023,7 @@ paths:
                     required: [ stages, warnings ]
                   upToDate: { type: boolean }
                   leftTo: { type: string }
+                  conditions: *conditions
                   fingerprint: { type: string }
                   steps:
                     type: array
@@ -3951,7 +4119,14 @@ paths:
                           properties:
                             kind:
                               type: string
-                              enum: [ DigitalOceanCluster, K0sCluster, Mk8sCluster, Gvc, ControlPlaneLocation, ControlPlaneSecret ]
+                              enum:
+                                - DigitalOceanCluster
+                                - K0sCluster
+                                - Mk8sCluster
+                                - Gvc
+                                - ControlPlaneLocation
+                                - ControlPlaneSecret
+                                - AddOn
                             name: { type: string }
                             uid: { type: string }
                             generation: { type: number }
@@ -3980,22 +4155,6 @@ paths:
       parameters: [ { name: id, in: path, required: true, schema: { type: string, maxLength: 64 } } ]
       responses:
         "200": *202
-        default: *default
-  /v1/kubeconfigs/{kind}/{name}:
-    get:
-      operationId: getKubeconfig
-      summary: Read a cluster's kubeconfig. Each read is logged with its caller.
-      parameters:
-        - { name: kind, in: path, required: true, schema: { type: string } }
-        - name: name
-          in: path
-          required: true
-          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
-      responses:
-        "200":
-          description: Success.
-          content:
-            application/yaml: { schema: { $schema: https://json-schema.org/draft/2020-12/schema, type: string } }
         default: *default
   /v1/resources/{kind}/{name}/revisions:
     get:
@@ -4487,6 +4646,125 @@ paths:
             type: string
             pattern: ^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z-(v[\w.-]{1,40})-(manual|scheduled)$
       responses: *responses1
+  /v1/kubeconfigs/{kind}/{name}:
+    get:
+      operationId: getKubeconfig
+      summary: Get an admin kubeconfig of the caller's own, which works for an hour.
+      parameters:
+        - { name: kind, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+      responses: &responses3
+        "200":
+          description: Success.
+          content:
+            application/yaml: { schema: { $schema: https://json-schema.org/draft/2020-12/schema, type: string } }
+        default: *default
+  /v1/kubeconfigs/{role}/{kind}/{name}:
+    get:
+      operationId: getRoleKubeconfig
+      summary: Get a kubeconfig of the caller's own for an hour, with a role in the whole cluster.
+      parameters:
+        - name: role
+          in: path
+          required: true
+          schema: { type: string, enum: [ view, edit, admin ] }
+        - { name: kind, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+      responses: *responses3
+  /v1/kubeconfigs/{role}/{kind}/{name}/{namespace}:
+    get:
+      operationId: getNamespaceKubeconfig
+      summary: Get a kubeconfig of the caller's own for an hour, with a role in one namespace.
+      parameters:
+        - name: role
+          in: path
+          required: true
+          schema: { type: string, enum: [ view, edit, admin ] }
+        - { name: kind, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+        - name: namespace
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+      responses: *responses3
+  /v1/break-glass/{kind}/{name}:
+    post:
+      operationId: breakGlass
+      summary: Read a cluster's stored admin kubeconfig. That is logged, and sends an event.
+      parameters:
+        - { name: kind, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+      responses: *responses3
+  /v1/access:
+    get:
+      operationId: listAccess
+      summary: List who holds a credential that has not expired.
+      parameters:
+        - name: cursor
+          in: query
+          description: The `next` of the previous page.
+          schema: { type: string }
+        - name: cluster
+          in: query
+          description: Only in this cluster, such as `doks/staging`.
+          schema: { type: string }
+      responses: &responses4
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        cluster: { type: string }
+                        person: { type: string }
+                        role: { type: string, enum: [ view, edit, admin ] }
+                        namespace: { type: string }
+                        via: { type: string, enum: [ token, vendor, break-glass ] }
+                        username: { type: string }
+                        expiresAt: { type: string }
+                        state: { type: string, enum: [ Active, Revoking, Revoked ] }
+                        problem: { type: string }
+                      required: [ cluster, person, role, via, expiresAt, state ]
+                  next: { type: string }
+                required: [ items ]
+        default: *default
+  /v1/revocations:
+    post:
+      operationId: revokeAccess
+      summary: Revoke a person's tokens, or everyone's. The sweep finishes those that are still Revoking.
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $schema: https://json-schema.org/draft/2020-12/schema
+              type: object
+              properties:
+                person: { type: string, minLength: 1, maxLength: 2048 }
+                all: { type: boolean, const: true }
+                cluster: { type: string }
+              additionalProperties: false
+      responses: *responses4
   /v1/secrets:
     get:
       operationId: listSecrets
@@ -4613,7 +4891,7 @@ paths:
                 size: { type: integer, minimum: 0, maximum: 5368709120 }
               required: [ sha256, size ]
               additionalProperties: false
-      responses:
+      responses: &responses5
         "200":
           description: Success.
           content:
@@ -4629,12 +4907,30 @@ paths:
                       headers: { type: object, propertyNames: { type: string }, additionalProperties: { type: string } }
                     required: [ url, headers ]
         default: *default
+  /v1/manifests:
+    post:
+      operationId: requestManifestUpload
+      summary: Get a short-lived URL to upload an add-on's objects to, which even a preview needs.
+      parameters: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $schema: https://json-schema.org/draft/2020-12/schema
+              type: object
+              properties:
+                sha256: { type: string, pattern: "^[0-9a-f]{64}$" }
+                size: { type: integer, minimum: 0, maximum: 16777216 }
+              required: [ sha256, size ]
+              additionalProperties: false
+      responses: *responses5
   /v1/ssh-key:
     post:
       operationId: getServiceKey
       summary: Get the public half of the service's SSH key, which is made on first use.
       parameters: []
-      responses: &responses3
+      responses: &responses6
         "200":
           description: Success.
           content:
@@ -4684,7 +4980,7 @@ paths:
               properties: { trials: { maxItems: 2000, type: array, items: { type: string, pattern: "^op-\\w{1,40}$" } } }
               required: [ trials ]
               additionalProperties: false
-      responses: *responses3
+      responses: *responses6
   /v1/host-keys:
     post:
       operationId: acceptHostKey
@@ -4845,5 +5141,11 @@ paths:
     get:
       operationId: mayReadKubeconfigs
       summary: Succeed if the caller has the kubeconfig reader permission.
+      parameters: []
+      responses: *responses1
+  /v1/permissions/break-glass:
+    get:
+      operationId: mayBreakGlass
+      summary: Succeed if the caller has the break-glass permission.
       parameters: []
       responses: *responses1
