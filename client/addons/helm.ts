@@ -69,19 +69,26 @@ export class Helm {
     // One template at a time, so that a large chart stays inside the limits of a file.
     return output.split(/^---\r?\n(?=# Source: )/m).flatMap((text) => {
       const file = /^# Source: (.*)/.exec(text)?.[1]?.trim();
-      return readManifests({ file, text: text.replaceAll("\r\n", "\n") }, diagnostics);
+      return readManifests({ file, text: text.replaceAll("\r\n", "\n") }, diagnostics, "helm");
     });
   }
 
   async #run(args: string[], { failure, remedy }: { failure: string; remedy: string }): Promise<string> {
     const options = { env: this.env, maxBuffer: LIMITS.manifestBytes };
-    const { stdout } = await promisify(execFile)("helm", args, options).catch((error: unknown) => {
+    const { stdout, stderr } = await promisify(execFile)("helm", args, options).catch((error: unknown) => {
       if (valueAt(error, ["code"]) === "ENOENT") {
         throw unusableChart("a chart is rendered by helm, which is not on the PATH", "Install Helm 3 or newer.");
       }
       const words = `${valueAt(error, ["stderr"]) || error}`.replace(/^Error: |Use --debug flag.*/gm, "").trim();
       throw unusableChart(`${failure}: ${shortened(words.replace(/\s+/g, " "), LONGEST_QUOTE)}`, remedy);
     });
+    // helm leaves such an object out, and says only this.
+    const [, event] = /skipping unknown hooks?\W+(?:hookTypes=)?"?([\w,-]+)/.exec(stderr) ?? [];
+    if (event)
+      throw unusableChart(
+        `the chart has a ${event} hook, which helm does not know`,
+        "Use a newer version of the chart.",
+      );
     return stdout;
   }
 }

@@ -29,6 +29,8 @@ export async function renderChecked(render: Render, refs: ValueRef[]): Promise<S
   const first = await renderInstalled(placeholder);
   const other = refs.length > 0 ? await renderInstalled(otherPlaceholder) : first;
   const again = await renderInstalled(placeholder);
+  // Applying it would prune everything.
+  if (first.length === 0) throw unusableChart("the chart renders no object", "Check its values, or delete the add-on.");
   if (other.length !== first.length) {
     throw unusableChart(
       "the chart's objects depend on the value of a secretRef or an outputRef",
@@ -80,7 +82,8 @@ function derivedFields(
   const random = differing(again);
   const isHashed =
     hasHiddenValues && textsIn(object).some((text) => PASSWORD_HASH.test(text) && !textsIn(again).includes(text));
-  return isHashed ? random : differing(variant).filter((field) => !random.includes(field));
+  // A checksum may cover a random value and a placeholder alike.
+  return isHashed ? random : differing(variant).filter((field) => !random.includes(field) || isChecksum(field));
 }
 
 function whyNotFilled({ metadata }: KubernetesObject, derived: string[]): string | undefined {
@@ -114,7 +117,8 @@ function withChecksumsMarked(object: KubernetesObject, derived: string[]): Kuber
 
 /** A shorter one would be found by chance in other text. */
 const SHORTEST_PASSWORD = 8;
-const EDGE = 4;
+/** Two random values share this many characters at one end by chance less than once in a million times. */
+const EDGE = 7;
 
 /** The keys of a Secret whose whole value is random. A certificate is not one: its parts have to change together. */
 function generatedKeys(object: KubernetesObject, again: KubernetesObject | undefined): string[] {

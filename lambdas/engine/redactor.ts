@@ -9,7 +9,10 @@ export class Redactor {
   readonly #secrets = new Set<string>();
 
   conceal(secret: string): void {
-    if (secret.trim().length >= SHORTEST) this.#secrets.add(secret.trim());
+    // A server may quote it with escapes.
+    for (const form of [secret.trim(), JSON.stringify(secret.trim()).slice(1, -1)]) {
+      if (secret.trim().length >= SHORTEST) this.#secrets.add(form);
+    }
     // A URL's password may be quoted alone. The lookahead skips `image:tag@sha256:…`.
     const [, password] = /:([^:@/\s]+)@(?!sha256:)/.exec(secret) ?? [];
     if (password) this.conceal(password);
@@ -21,8 +24,9 @@ export class Redactor {
 
   /** A copy of a JSON value with the secrets taken out of every string. */
   redact<T>(value: T): T {
-    const scrub = (text: string): string =>
-      [...this.#secrets].reduce((rest, secret) => rest.replaceAll(secret, "(hidden)"), text);
+    // The longest first, since one may contain another.
+    const secrets = [...this.#secrets].sort((a, b) => b.length - a.length);
+    const scrub = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "(hidden)"), text);
     return JSON.parse(JSON.stringify(value), (name, child: unknown) =>
       typeof child === "string" && !STRUCTURAL.includes(name) ? scrub(child) : child,
     );

@@ -52,7 +52,11 @@ export function asKubernetesReads(document: Node, source: Source): Node {
 }
 
 /** The objects of a manifest file, with the items of a `List` in its place. */
-export function readManifests(source: Source, diagnostics: Diagnostics): SourcedObject[] {
+export function readManifests(
+  source: Source,
+  diagnostics: Diagnostics,
+  dialect: "go-1.1" | "helm" = "go-1.1",
+): SourcedObject[] {
   const objectsIn = (node: Node): SourcedObject[] => {
     const [kind, items] = [textAt(node, ["kind"]), nodeAt(node, ["items"])];
     if (kind?.endsWith("List") && items?.type === "list") return items.items.flatMap(objectsIn);
@@ -64,7 +68,7 @@ export function readManifests(source: Source, diagnostics: Diagnostics): Sourced
     diagnostics.refuseFields(node, problems);
     return [];
   };
-  return parseYaml(source, "go-1.1", diagnostics).flatMap(objectsIn);
+  return parseYaml(source, dialect, diagnostics).flatMap(objectsIn);
 }
 
 function whyNoObject(kind: string | undefined, apiVersion: string | undefined): [string, string] | undefined {

@@ -19,6 +19,7 @@ export class TreeBuilder {
     private readonly file: string | undefined,
     private readonly lineAt: (offset: number) => number,
     private readonly diagnostics: Diagnostics,
+    private readonly lastKeyWins: boolean,
   ) {}
 
   /** A list at the top of a document stands for as many documents. */
@@ -68,7 +69,7 @@ export class TreeBuilder {
         }
       } else {
         const place = this.originOf(pair.key, [...origin.path, key.source]);
-        const first = own.get(key.source);
+        const first = !this.lastKeyWins && own.get(key.source);
         if (first) this.refuseOnce(key, place, `is also set on line ${first.origin.line}`, "Keep only one of the two.");
         else own.set(key.source, this.convert(pair.value, place, depth));
       }

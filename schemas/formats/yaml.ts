@@ -12,6 +12,8 @@ const withoutTimes = (tags: Tags): Tags =>
 const DIALECTS = {
   "1.2": { version: "1.2" },
   "go-1.1": { version: "1.1", customTags: withoutTimes },
+  /** What a template has written. Its author is not at hand, so of two equal keys the last counts, as it does for Helm. */
+  helm: { version: "1.1", customTags: withoutTimes },
 } as const;
 
 const CHECK_INDENT = 'Line it up with its neighbours, put a space after each ":", and quote text that holds ": ".';
@@ -49,7 +51,7 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, diagno
 
   // The builder finds duplicate keys in linear time, and knows both lines.
   const composer = new Composer({ ...DIALECTS[dialect], uniqueKeys: false });
-  const builder = new TreeBuilder(source.file, lineAt, diagnostics);
+  const builder = new TreeBuilder(source.file, lineAt, diagnostics, dialect === "helm");
   const documents: Node[] = [];
   let count = 0;
   // The composer makes an Error for every fault in a document, and their stack traces are most of a flood's cost.

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { cutAtEveryWrite, sortsOf } from "../support/crash.ts";
 import { at, clusterOn, NEXT, REF } from "../support/k0s.ts";
+import type { World } from "../support/world.ts";
 
 const world = { hosts: 2, fleet: { readyAfter: { polls: 0 } } };
 const PAIR = ["controller", "worker"];
@@ -59,4 +60,24 @@ it("restores a backup on one approval, wherever the service is cut", async () =>
     },
   });
   expect(sortsOf(cuts)).toEqual(["documents", "host", "secrets", "table"]);
+});
+
+it("applies new manifests, prunes the old and forgets neither, wherever the service is cut", async () => {
+  const withMap = (during: World, name?: string) =>
+    clusterOn(during, ["controller"], {
+      manifests: name ? [{ apiVersion: "v1", kind: "ConfigMap", metadata: { name } }] : [],
+    });
+  const names = ({ fleet }: World) =>
+    fleet.kubernetes("GET", "/api/v1/namespaces/default/configmaps").items.map(({ metadata }) => metadata.name);
+  await cutAtEveryWrite({
+    isLong: true,
+    world: { ...world, hosts: 1 },
+    arrange: (before) => before.api.apply(withMap(before, "old")),
+    request: (during) => during.api.submit(withMap(during, "new")),
+    async verify(after) {
+      expect(names(after)).toEqual(["new"]);
+      await after.api.apply(withMap(after));
+      expect(names(after)).toEqual([]);
+    },
+  });
 });

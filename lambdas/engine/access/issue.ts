@@ -1,7 +1,7 @@
 import { TOKEN_SECONDS } from "../../../schemas/api/access.ts";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { SECOND } from "../clock.ts";
-import { ConflictError, SlipwayError } from "../errors.ts";
+import { ConflictError, SlipwayError, TransientError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { Providers } from "../provider.ts";
 import type { ResourceRecord } from "../records.ts";
@@ -25,10 +25,19 @@ export async function issueToken(ports: Ports, providers: Providers, request: Ac
   };
 
   let hasEntered = false;
-  try {
-    return await session.withIdentities((identities) => {
+  const issueInside = (): Promise<Issued> =>
+    session.withIdentities((identities) => {
       hasEntered = true;
       return issue("token", (grant) => identities.issueToken(grant, TOKEN_SECONDS));
+    });
+  const wasReachable = cluster.status.conditions?.some(
+    ({ type, status }) => type === "ApiReachable" && status === "True",
+  );
+  try {
+    return await issueInside().catch((error: unknown) => {
+      // One lost request is no reason for a credential that cannot be revoked.
+      if (hasEntered || !wasReachable || !(error instanceof TransientError)) throw error;
+      return issueInside();
     });
   } catch (error) {
     if (hasEntered || !(error instanceof SlipwayError)) throw error;

@@ -8,7 +8,7 @@ import {
   textsIn,
   withTexts,
 } from "../../../schemas/kinds/addon/bundle.ts";
-import { type Hook, hookOf } from "../../../schemas/kinds/addon/hooks.ts";
+import { type Hook, hookOf, isLasting } from "../../../schemas/kinds/addon/hooks.ts";
 import { isSecret, type KubernetesObject, titleOf } from "../../../schemas/kinds/addon/objects.ts";
 import { refsIn, splitOutputRef, type ValueRef, withRefs } from "../../../schemas/kinds/addon/refs.ts";
 import { type AddOnSpec, isPrepared } from "../../../schemas/kinds/addon/spec.ts";
@@ -46,12 +46,16 @@ export async function loadObjects(uploads: Uploads, { manifests = [] }: AddOnSpe
     loaded.push(...uploaded.map((each) => ({ ...each, placeholders: chart?.refs })));
     loaded.push(...objects.map((object) => ({ source, object })));
   }
-  return loaded.map(({ placeholders, ...sourced }, index) => {
-    const { kind, metadata } = sourced.object;
-    // Outside a chart, a hook is an object like any other, as it is to kubectl.
-    const hook = placeholders && hookOf(sourced.object);
-    return { ...sourced, index, placeholders, hook, title: titleOf(kind, metadata) };
-  });
+  return loaded
+    .flatMap(({ placeholders, ...sourced }): Omit<Written, "index">[] => {
+      const { object } = sourced;
+      const ordinary = { ...sourced, placeholders, hook: undefined, title: titleOf(object.kind, object.metadata) };
+      // Outside a chart, a hook is an object like any other, as it is to kubectl.
+      const hook = placeholders && hookOf(object);
+      if (hook === undefined) return [ordinary];
+      return [{ ...ordinary, hook }, ...(isLasting(object) ? [ordinary] : [])];
+    })
+    .map((written, index) => ({ ...written, index }));
 }
 
 async function readBundle(uploads: Uploads, digest: string, source: string): Promise<SourcedObject[]> {

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import type { Change } from "../../../schemas/api/plan.ts";
 import { isSecret, type KubernetesObject, typeOf } from "../../../schemas/kinds/addon/objects.ts";
 import { MASK } from "../../../schemas/kinds/fields.ts";
@@ -9,35 +8,19 @@ import { Redactor } from "../../engine/redactor.ts";
 import type { Kubernetes } from "../../vendors/kubernetes/client.ts";
 import { ApiRefusal } from "../../vendors/kubernetes/errors.ts";
 import { type Address, pathOf } from "../../vendors/kubernetes/objects.ts";
-import { type Live, liveSchema, MANAGER, NAME_ANNOTATION, OWNER_LABEL, scalerOf } from "./live.ts";
+import { type Live, liveSchema, MANAGER, NAME_ANNOTATION, OWNER_LABEL, ownEntry } from "./live.ts";
 
-/** Applies an object, without the fields that others are there to keep. */
-export async function send(
-  api: Kubernetes,
-  address: Address,
-  object: KubernetesObject,
-  live: Live | undefined,
-  dryRun = false,
-): Promise<Live> {
-  const isAutoscaled = live && scalerOf(live) !== undefined && (await hasAutoscaler(api, address));
-  const others = [...(isAutoscaled ? [["spec", "replicas"]] : []), ...placeholderFields(object)];
-  const own = others.reduce((rest, path) => withValueAt(rest, path, undefined), object);
+/** For a workload whose replicas are an autoscaler's. */
+export function withoutReplicas(object: KubernetesObject): KubernetesObject {
+  return withValueAt(object, ["spec", "replicas"], undefined);
+}
+
+export async function send(api: Kubernetes, address: Address, object: KubernetesObject, dryRun = false): Promise<Live> {
+  const own = placeholderFields(object).reduce((rest, path) => withValueAt(rest, path, undefined), object);
   const body = withValueAt(own, ["metadata", "namespace"], address.namespace);
   return await api.apply(pathOf(address), body, liveSchema, { manager: MANAGER, dryRun }).catch((error: unknown) => {
     throw isSecret(object) ? withoutValues(error, object) : error;
   });
-}
-
-const autoscalerSchema = z.object({
-  spec: z.object({ scaleTargetRef: z.object({ kind: z.string(), name: z.string() }) }),
-});
-
-async function hasAutoscaler(api: Kubernetes, { namespace, kind, name }: Address): Promise<boolean> {
-  const path = `/apis/autoscaling/v2/namespaces/${namespace}/horizontalpodautoscalers`;
-  for await (const { spec } of api.list(path, autoscalerSchema)) {
-    if (spec.scaleTargetRef.kind === kind && spec.scaleTargetRef.name === name) return true;
-  }
-  return false;
 }
 
 /** Manifests leave these empty for a controller to fill in, and applying them would empty them again. */
@@ -67,20 +50,20 @@ function withoutValues(error: unknown, { data, stringData }: KubernetesObject): 
 
 const TRIES = 3;
 
-/** What an apply would change, by a dry run. `live` is as it was compared. */
+/** What an apply would change, by a dry run. `ownsAll` says that Slipway already owns every field that it sets. */
 export async function difference(
   api: Kubernetes,
   address: Address,
   object: KubernetesObject,
   first: Live,
-): Promise<{ live: Live; changes: Change[] }> {
+): Promise<{ live: Live; changes: Change[]; ownsAll: boolean }> {
   let live: Live | undefined = first;
   for (let tries = 0; live && tries < TRIES; tries++) {
-    const applied = await send(api, address, object, live, true);
+    const applied = await send(api, address, object, true);
     const changes = changesBetween(live, applied);
     // Someone else's write in between would pass for a difference.
     if (changes.length === 0 || applied.metadata.resourceVersion === live.metadata.resourceVersion)
-      return { live, changes };
+      return { live, changes, ownsAll: isSame(ownEntry(live)?.fieldsV1, ownEntry(applied)?.fieldsV1) };
     live = await api.get(pathOf(address), liveSchema);
   }
   throw new TransientError("ObjectChanging", `${address.kind} ${address.name} keeps changing while it is compared.`, {

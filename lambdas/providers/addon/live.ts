@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { KubernetesObject } from "../../../schemas/kinds/addon/objects.ts";
+import { type KubernetesObject, typeOf } from "../../../schemas/kinds/addon/objects.ts";
 import { valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import { canonicalJson, sha256 } from "../../engine/ids.ts";
 import type { AddOnTarget } from "./model.ts";
@@ -42,19 +42,30 @@ export function withMark(object: KubernetesObject, target: AddOnTarget): Kuberne
 
 const REPLICAS = ["fieldsV1", "f:spec", "f:replicas"];
 
-/** Whoever has last set its replicas by scaling it. */
-export function scalerOf({ metadata }: Live): string | undefined {
-  return metadata.managedFields.find((entry) => entry.subresource === "scale" && valueAt(entry, REPLICAS))?.manager;
+/** Whether its replicas were last set by scaling it, and not by writing the object. */
+export function wasScaled({ metadata }: Live): boolean {
+  return metadata.managedFields.some((entry) => entry.subresource === "scale" && valueAt(entry, REPLICAS));
+}
+
+/** The fields that Slipway has applied, and that no one has changed since. */
+export function ownEntry({ metadata }: Live): Record<string, unknown> | undefined {
+  return metadata.managedFields.find(({ manager, operation }) => manager === MANAGER && operation === "Apply");
 }
 
 /**
  * Changes whenever the object may have stopped matching `inputs`: whoever edits or removes a field takes it out of
  * Slipway's entry in `managedFields`. The UID is stored nowhere, so the digest gives no way to guess a secret.
  */
-export function syncDigest(live: Live, inputs: string): string {
-  const { uid, managedFields, deletionTimestamp } = live.metadata;
-  const own = managedFields.find(({ manager, operation }) => manager === MANAGER && operation === "Apply");
-  const hasReplicas = valueAt(own, REPLICAS) !== undefined || scalerOf(live) === "kube-controller-manager";
+export function syncDigest(live: Live, inputs: string, isAutoscaled: boolean): string {
+  const { uid, deletionTimestamp } = live.metadata;
+  const own = ownEntry(live);
+  const hasReplicas = isAutoscaled || valueAt(own, REPLICAS) !== undefined;
   const fields = own && withValueAt(own, REPLICAS, undefined);
   return sha256(canonicalJson({ uid, inputs, fields, hasReplicas, deletionTimestamp })).slice(0, 32);
+}
+
+/** The seconds after which a Job that has ended deletes itself. */
+export function lifetimeOf(object: KubernetesObject): number | undefined {
+  const seconds = valueAt(object, ["spec", "ttlSecondsAfterFinished"]);
+  return typeOf(object) === "Job.batch" && typeof seconds === "number" ? seconds : undefined;
 }

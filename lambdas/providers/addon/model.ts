@@ -50,7 +50,9 @@ export interface Wanted extends Typed {
   hook: Hook | undefined;
   /** Undefined while there is no cluster, or the cluster lacks its kind. */
   entry: Entry | undefined;
-  need: "create" | "update" | "nothing";
+  /** `fields` if it has the right values but others own some of them, so that an edit would go unseen. */
+  need: "create" | "update" | "fields" | "nothing";
+  isAutoscaled?: boolean | undefined;
   changes: Change[];
   /** Set if it exists, and is not the add-on's. */
   foreign?: Foreign | undefined;
@@ -87,7 +89,7 @@ export interface Facts {
 
 export type Input =
   | { do: "namespace"; name: string }
-  | { do: "apply"; index: number; wasMarked: boolean | undefined }
+  | { do: "apply"; index: number; wasMarked: boolean | undefined; isAutoscaled: boolean | undefined }
   | { do: "hook"; index: number; key: string; run: string }
   | { do: "remove-hooks"; indexes: number[]; key: string }
   | { do: "await"; workloads: Entry[] }

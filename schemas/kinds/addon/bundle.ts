@@ -5,15 +5,17 @@ import { isSecret, type KubernetesObject, objectSchema } from "./objects.ts";
 /** What the CLI uploads of a file or a rendered chart. Uploads are closed to other readers, so it may hold Secrets. */
 export const bundleSchema = z.object({
   format: z.literal(1),
-  objects: z.array(
-    z.object({
-      /** The file or the template that it is from. */
-      source: z.string(),
-      object: objectSchema,
-      /** The keys of a Secret for which the chart makes up a value at each rendering. */
-      generated: z.array(z.string()).optional(),
-    }),
-  ),
+  objects: z
+    .array(
+      z.object({
+        /** The file or the template that it is from. */
+        source: z.string(),
+        object: objectSchema,
+        /** The keys of a Secret for which the chart makes up a value at each rendering. */
+        generated: z.array(z.string()).optional(),
+      }),
+    )
+    .min(1),
 });
 export type Bundle = z.infer<typeof bundleSchema>;
 export type SourcedObject = Bundle["objects"][number];

@@ -1,5 +1,5 @@
 import { valueAt } from "../../values/path.ts";
-import { holdsData, type KubernetesObject } from "./objects.ts";
+import { holdsData, type KubernetesObject, type Typed, typeOf } from "./objects.ts";
 
 export type HookEvent = `${"pre" | "post"}-${"install" | "upgrade" | "delete"}`;
 
@@ -18,8 +18,19 @@ function annotation(object: unknown, name: string): string[] {
 export function hookOf(object: KubernetesObject): Hook | undefined {
   const events = annotation(object, "hook");
   const [weight] = annotation(object, "hook-weight");
-  const deletedOn = annotation(object, "hook-delete-policy");
+  const deletesItself = valueAt(object, ["spec", "ttlSecondsAfterFinished"]) !== undefined;
+  const deletedOn = [...annotation(object, "hook-delete-policy"), ...(deletesItself ? ["hook-succeeded"] : [])];
   return events.length > 0 ? { events, weight: Number(weight) || 0, deletedOn } : undefined;
+}
+
+/** It is waited for until it has ended. Any other hook is done once it exists. */
+export const isWorkloadHook = (object: Typed): boolean => ["Job.batch", "Pod"].includes(typeOf(object));
+
+/** A hook that is there from the install on, and is kept up to date, such as the Secret of a migration. */
+export function isLasting(object: KubernetesObject): boolean {
+  const { events = [], deletedOn = [] } = hookOf(object) ?? {};
+  const isAlways = ["-install", "-upgrade"].every((ending) => events.some((event) => event.endsWith(ending)));
+  return isAlways && !isWorkloadHook(object) && !deletedOn.includes("hook-succeeded");
 }
 
 export function isTest(object: KubernetesObject): boolean {

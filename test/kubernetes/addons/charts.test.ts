@@ -34,7 +34,7 @@ spec:
   template:
     metadata:
       labels: { app: web }
-      annotations: { checksum/password: {{ .Values.password | sha256sum | quote }} }
+      annotations: { checksum/db: {{ include "shop/templates/PASSWORDS.yaml" . | sha256sum | quote }} }
     spec:
       containers: [{ name: main, image: app, args: ["--api={{ .Values.api }}"] }]
 `;
@@ -83,6 +83,32 @@ describe.skipIf(!HELM)("a chart", () => {
     output += await project.succeed("apply -f site.yaml --yes");
     expect(decoded(await cluster.get(DB), "url")).toBe(`postgres://shop:${generated}@red`);
     expectHidden(output + world.everythingButSecrets(), first, second, written, generated);
+  });
+
+  it("keeps a lasting hook up to date, and a generated value the same everywhere", async (test) => {
+    const { world, cluster } = await worldWithCluster();
+    const secret = (name: string, value: string, annotations = "") =>
+      `---\napiVersion: v1\nkind: Secret\nmetadata: { name: ${name}, annotations: { ${annotations} } }\nstringData: { key: twice, key: ${value} }\n`;
+    const secrets = [
+      "{{ $made := randAlphaNum 16 }}\n",
+      secret("db", "{{ $made }}"),
+      secret("url", '"{{ $made }}@{{ .Values.colour }}.example.com"'),
+      secret("hook", "{{ .Values.password }}", 'helm.sh/hook: "pre-install,pre-upgrade"'),
+    ];
+    const project = projectIn(test, world, aChart({ secrets: secrets.join("") }));
+    const read = async (name: string) => decoded(await cluster.get(DB.replace("db", name)), "key");
+    await world.api.ok("PUT", "/v1/secrets/db", { value: "first-password" });
+    for (const colour of ["red", "green"]) {
+      project.writeAddOn({ values: { colour, password: { secretRef: "db" } } });
+      await project.succeed("apply -f site.yaml --yes");
+    }
+
+    await cluster.delete(DB);
+    await world.sweep();
+    expect(await read("url")).toBe(`${await read("db")}@green.example.com`);
+    await world.api.ok("PUT", "/v1/secrets/db", { value: "second-password" });
+    await world.sweep();
+    expect(await read("hook")).toBe("second-password");
   });
 
   it("runs each hook once for a change, by weight, and never a test", async (test) => {
@@ -220,7 +246,10 @@ describe.skipIf(!HELM)("a chart", () => {
     expect(await refusal(secret('htpasswd "admin" .Values.password'), password)).toMatch(
       /Secret db.*computes stringData.key/,
     );
+    expect(await refusal(aJobHook("old", "crd-install"))).toContain("has a crd-install hook");
     expect(await refusal("", password)).toContain('does not use {"secretRef":"db"}');
+    project.write("chart/templates/SETTINGS.yaml", "");
+    expect(await refusal("")).toContain("renders no object");
     expect((await world.api.list()).map(({ kind }) => kind)).toEqual(["DigitalOceanCluster"]);
   });
 

@@ -116,6 +116,32 @@ describe("an add-on", () => {
     expect([(await world.api.status(REF)).phase, await cluster.get(pathOf(job))]).toEqual(["Ready", undefined]);
   });
 
+  it.for([10, 3600])(
+    "runs a Job again that has failed and is gone, with a lifetime of %i",
+    async (ttlSecondsAfterFinished) => {
+      const { world, cluster } = await worldWithCluster();
+      const job = aWorkload("once", { kind: "Job", image: "crash", ttlSecondsAfterFinished });
+      expect((await world.api.apply(anAddOn([job]))).failure?.code).toBe("WorkloadFailed");
+      await cluster.delete(pathOf(job));
+      expect(workOf(await world.api.preview(anAddOn([job])))).toContain("Create Job default/once");
+    },
+  );
+
+  it.for([
+    ["one that is to be kept", { "helm.sh/resource-policy": "keep" }],
+    ["another add-on's", undefined],
+  ] as const)("leaves its namespace to %s when it is deleted", async ([, annotations]) => {
+    const { world, cluster } = await worldWithCluster();
+    const staying = { ...aConfigMap("keys"), metadata: { name: "keys", namespace: "shop", annotations } };
+    await converge(world, anAddOn([aNamespace("shop"), site, ...(annotations ? [staying] : [])]));
+    if (!annotations) await converge(world, anAddOn([staying], {}, { name: "other" }));
+    expect(summariesOf(await world.api.delete(REF))).toContainEqual(expect.stringMatching(/^Leave Namespace shop/));
+    expect([await cluster.get(pathOf(site)), await cluster.get(pathOf(staying))]).toMatchObject([
+      undefined,
+      { kind: "ConfigMap" },
+    ]);
+  });
+
   it("refuses what the cluster would, by object, before it makes anything", async () => {
     const { world, cluster } = await worldWithCluster();
     const typo = { ...aConfigMap("typo", {}, "shop"), dta: {} };
@@ -195,6 +221,21 @@ describe("drift", () => {
     await converge(world, anAddOn([site, aWorkload("web", { replicas: 2, image: "newer" }), jobs, autoscaler]));
     expect(await replicas()).toEqual([3, 2]);
     expect((await cluster.get(pathOf(site))).data).toEqual({ colour: "blue", theirs: "x" });
+
+    const alone = anAddOn([site, aWorkload("web", { replicas: 5, image: "newer" }), jobs]);
+    expect(changesOf(await converge(world, alone))).toEqual([{ field: "spec.replicas", from: 3, to: 5 }]);
+    expect(await replicas()).toEqual([5, 2]);
+  });
+
+  it("is seen in a field that someone else had set to what the spec then said", async () => {
+    const { world, cluster } = await worldWithCluster();
+    const edit = (colour: string) => cluster.patch(pathOf(site), { data: { colour } });
+    await converge(world, anAddOn([site]));
+    await edit("red");
+    await converge(world, anAddOn([aConfigMap("site", { colour: "red" })]));
+    await edit("green");
+    await world.sweep();
+    expect((await cluster.get(pathOf(site))).data.colour).toBe("red");
   });
 });
 

@@ -1,5 +1,5 @@
-import { typeOf } from "../../../../schemas/kinds/addon/objects.ts";
-import { valueAt, withValueAt } from "../../../../schemas/values/path.ts";
+import { isWorkloadHook } from "../../../../schemas/kinds/addon/hooks.ts";
+import { withValueAt } from "../../../../schemas/values/path.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { pathOf } from "../../../vendors/kubernetes/objects.ts";
@@ -15,21 +15,19 @@ const RUN_ANNOTATION = "slipway-hook-run";
 export async function runHook(session: AddOnSession, { index, run, key }: InputOf<"hook">): Promise<ActResult> {
   const { api, attempt } = session;
   const found = await session.prepare(index);
-  const prepared = { ...found, object: withValueAt(found.object, ["metadata", "annotations", RUN_ANNOTATION], run) };
-  const { address, written } = prepared;
-  const live = await readOwn(session, prepared);
+  const { address, written } = found;
+  const live = await readOwn(session, found);
   if (live?.metadata.deletionTimestamp) return waiting(session, beingDeleted(live));
-  if (!["Job.batch", "Pod"].includes(typeOf(address))) {
-    await write(session, prepared, live);
+  if (!isWorkloadHook(address)) {
+    await write(session, found);
     return markDone(session, key);
   }
 
   const hasStarted = attempt.checkpoint !== undefined;
   if (live === undefined) {
-    // Only a Job that has finished is deleted for its time to live, and it leaves no word of how.
-    if (hasStarted && valueAt(prepared.object, ["spec", "ttlSecondsAfterFinished"]) !== undefined)
-      return markDone(session, key);
-    await write(session, prepared, undefined);
+    // A Job that deleted itself would leave no word of how it ended, so it is removed with the other hooks instead.
+    const lasting = withValueAt(found.object, ["spec", "ttlSecondsAfterFinished"], undefined);
+    await write(session, { ...found, object: withValueAt(lasting, ["metadata", "annotations", RUN_ANNOTATION], run) });
     return waiting(session, "it has been started", run);
   }
   const trouble = await troubleOf(api, address, live);

@@ -8,7 +8,8 @@ import { ApiRefusal } from "../../../vendors/kubernetes/errors.ts";
 import { type Address, idOf, pathOf } from "../../../vendors/kubernetes/objects.ts";
 import { conditionsSchema } from "../../../vendors/kubernetes/pods.ts";
 import { ClusterView } from "../cluster-view.ts";
-import { liveSchema, markOf, markOn } from "../live.ts";
+import { withoutReplicas } from "../difference.ts";
+import { lifetimeOf, liveSchema, markOf, markOn } from "../live.ts";
 import type { Entry, InputOf } from "../model.ts";
 import { firstTrouble } from "../workloads.ts";
 import { type AddOnSession, beingDeleted, readOwn, waiting, write } from "./session.ts";
@@ -22,17 +23,26 @@ export async function createNamespace({ api }: AddOnSession, { name }: InputOf<"
   return DONE;
 }
 
-export async function applyObject(session: AddOnSession, { index, wasMarked }: InputOf<"apply">): Promise<ActResult> {
+/** A Job that deletes itself sooner may end between two looks. It is taken to have run, unless it is seen to fail. */
+const SURE_TO_BE_SEEN_SECONDS = 60;
+
+function noteRun({ context }: AddOnSession, jobs: Address[], ran: string | undefined): Promise<void> {
+  const note = (entry: Entry): Entry => (jobs.some((job) => idOf(job) === idOf(entry)) ? { ...entry, ran } : entry);
+  return context.remember((memo) => ({ ...memo, inventory: memo.inventory.map(note) }));
+}
+
+export async function applyObject(
+  session: AddOnSession,
+  { index, wasMarked, isAutoscaled }: InputOf<"apply">,
+): Promise<ActResult> {
   const prepared = await session.prepare(index);
   const { address, object, written } = prepared;
   const live = await readOwn(session, prepared, wasMarked);
   if (live?.metadata.deletionTimestamp) return waiting(session, beingDeleted(live));
-  const applied = await write(session, prepared, live);
+  const applied = await write(session, { ...prepared, object: isAutoscaled ? withoutReplicas(object) : object });
 
-  if (typeOf(object) === "Job.batch" && valueAt(object, ["spec", "ttlSecondsAfterFinished"]) !== undefined) {
-    const ran = (entry: Entry): Entry =>
-      idOf(entry) === idOf(address) ? { ...entry, ran: digestOf(written.object) } : entry;
-    await session.context.remember((memo) => ({ ...memo, inventory: memo.inventory.map(ran) }));
+  if ((lifetimeOf(object) ?? SURE_TO_BE_SEEN_SECONDS) < SURE_TO_BE_SEEN_SECONDS) {
+    await noteRun(session, [address], digestOf(written.object));
   }
   if (typeOf(object) !== CRD) return DONE;
   const conditions = conditionsSchema.parse(valueAt(applied, ["status", "conditions"]));
@@ -47,6 +57,7 @@ export async function awaitWorkloads(session: AddOnSession, { workloads }: Input
   const trouble = await firstTrouble(view, existing.flat());
   if (trouble === undefined) return DONE;
   if (!trouble.isFinal) return waiting(session, trouble.message);
+  await noteRun(session, existing.flat(), undefined);
   const remedy = "Mend the cause, delete the object with kubectl, and apply again.";
   throw new SlipwayError("WorkloadFailed", trouble.message, { remedy });
 }

@@ -40,12 +40,8 @@ export async function readOwn(
   throw ownerChanged(written.title);
 }
 
-export async function write(
-  { api }: AddOnSession,
-  { address, object, written }: Prepared,
-  live: Live | undefined,
-): Promise<Live> {
-  return await send(api, address, object, live).catch((error: unknown) => {
+export async function write({ api }: AddOnSession, { address, object, written }: Prepared): Promise<Live> {
+  return await send(api, address, object).catch((error: unknown) => {
     if (!(error instanceof ApiRefusal)) throw error;
     const message = `${written.title}, from ${written.source}, is refused by the cluster: ${error.words}`;
     throw new SlipwayError("ObjectRefused", message, {

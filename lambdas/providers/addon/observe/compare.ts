@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { LIMITS } from "../../../../schemas/api/limits.ts";
 import type { Change } from "../../../../schemas/api/plan.ts";
-import { CRD, groupOf, type KubernetesObject, typeOf } from "../../../../schemas/kinds/addon/objects.ts";
+import type { KubernetesObject } from "../../../../schemas/kinds/addon/objects.ts";
 import type { AddOnSpec } from "../../../../schemas/kinds/addon/spec.ts";
 import { listAt, valueAt } from "../../../../schemas/values/path.ts";
 import { digestOf } from "../../../engine/ids.ts";
@@ -12,10 +12,11 @@ import { ApiBusy, ApiRefusal, isSchemaFault } from "../../../vendors/kubernetes/
 import { idOf, inTiers, pathOf } from "../../../vendors/kubernetes/objects.ts";
 import type { ClusterView } from "../cluster-view.ts";
 import { type Generated, isKnown, refsOf, resolve, type Values, type Written } from "../desired.ts";
-import { difference, masked, send } from "../difference.ts";
+import { difference, masked, send, withoutReplicas } from "../difference.ts";
 import { about, OwnKinds, unknownKind } from "../kinds.ts";
-import { type Live, liveSchema, markOf, markOn, NAME_ANNOTATION, OWNER_LABEL, syncDigest, withMark } from "../live.ts";
+import { type Live, lifetimeOf, liveSchema, markOf, markOn, NAME_ANNOTATION, OWNER_LABEL, withMark } from "../live.ts";
 import type { AddOnTarget, Comparison, Entry, Foreign, Wanted } from "../model.ts";
+import { progressOf } from "../workloads.ts";
 import { findLeaving } from "./leaving.ts";
 
 const CALLS_AT_ONCE = 6;
@@ -61,7 +62,7 @@ export class Comparer {
   }
 
   async compare(): Promise<Comparison> {
-    const { objects, view, spec, target } = this.sides;
+    const { objects, view, spec } = this.sides;
     const result = this.#result;
     if (objects.length > LIMITS.addOnObjects) {
       const message = `It has ${objects.length} objects, and an add-on may have ${LIMITS.addOnObjects}.`;
@@ -72,29 +73,23 @@ export class Comparer {
       result.wanted.push(...(await pLimit(CALLS_AT_ONCE).map(tier, (written) => this.#compareOne(written))));
     }
     const others = [...this.#known].flatMap(([id, entry]) => (this.#ids.has(id) ? [] : entry));
-    const leaving = await findLeaving(view, target, others);
-    result.leaving = leaving.map((each) => ({ ...each, isKept: each.isKept || this.#isStillNeeded(each.entry) }));
+    const staying = result.wanted.flatMap(({ entry }) => entry ?? []);
+    result.leaving = await findLeaving(this.sides, others, staying);
     result.lacksNamespace = !(await view.api.get(`/api/v1/namespaces/${spec.namespace}`, liveSchema));
     result.refusals.sort((a, b) => a.message.localeCompare(b.message));
     return result;
   }
 
-  /** Deleting a namespace or a CRD would take along objects that stay in the spec. */
-  #isStillNeeded(entry: Entry): boolean {
-    const staying = this.#result.wanted.flatMap((each) => each.entry ?? []);
-    if (typeOf(entry) === CRD) return staying.some((each) => `${each.plural}.${groupOf(each)}` === entry.name);
-    if (typeOf(entry) !== "Namespace") return false;
-    return entry.name === this.sides.spec.namespace || staying.some(({ namespace }) => namespace === entry.name);
-  }
-
   async #compareOne(written: Written): Promise<Wanted> {
-    const { view, inputs, target } = this.sides;
+    const { view, inputs, target, kept } = this.sides;
     const entry = await this.#locate(written);
     const created = { ...toBeCreated(written), entry };
     if (entry === undefined) return created;
     const listed = await view.marked(entry);
     const known = this.#known.get(idOf(entry));
-    if (listed && known?.verified === syncDigest(listed, inputs)) return { ...created, entry: known, need: "nothing" };
+    // A generated value that has changed in one object has to change in all.
+    const isVerified = listed && kept.size === 0 && known?.verified === (await view.syncDigest(entry, listed, inputs));
+    if (isVerified && !written.hook) return { ...created, entry: known, need: "nothing" };
 
     const live = await view.api.get(pathOf(entry), liveSchema);
     if (live === undefined || live.metadata.deletionTimestamp) {
@@ -165,7 +160,7 @@ export class Comparer {
     const { view, values } = this.sides;
     if (!isKnown(written, values) || this.#schemaMayChange(written)) return;
     const attempt = (address: Entry): Promise<unknown> =>
-      send(view.api, address, this.#objectOf(written), undefined, true).catch((error: unknown) => {
+      send(view.api, address, this.#objectOf(written), true).catch((error: unknown) => {
         if (error instanceof ApiRefusal || error instanceof ApiBusy) return error;
         throw error;
       });
@@ -178,22 +173,26 @@ export class Comparer {
     if (isInvalid || isSchemaFault(error.words)) this.#refuse(written, error);
   }
 
-  async #tryUpdate(written: Written, entry: Entry, first: Live): Promise<Pick<Wanted, "need" | "changes" | "entry">> {
-    const { view, values, inputs, target } = this.sides;
-    const untried = { need: "update", changes: [] as Change[], entry } as const;
+  async #tryUpdate(written: Written, entry: Entry, first: Live): Promise<Partial<Wanted>> {
+    const { view, values, inputs, target, context } = this.sides;
+    const isAutoscaled = await this.#staysAutoscaled(entry, first);
+    const untried = { need: "update", changes: [] as Change[], isAutoscaled } as const;
     if (!isKnown(written, values)) return untried;
-    const object = this.#objectOf(written);
+    const object = isAutoscaled ? withoutReplicas(this.#objectOf(written)) : this.#objectOf(written);
     try {
-      const { live, changes } = await difference(view.api, entry, object, first);
+      const { live, changes, ownsAll } = await difference(view.api, entry, object, first);
       const mark =
         entry.wasMarked && !markOn(live) ? [{ field: `metadata.labels.${OWNER_LABEL}`, to: markOf(target) }] : [];
-      const all = [...masked(changes, object, entry.isSensitive === true, this.sides.context.redact), ...mark];
-      if (all.length > 0) return { need: "update", changes: all, entry };
-      return {
-        need: "nothing",
-        changes: [],
-        entry: { ...entry, verified: entry.wasMarked ? syncDigest(live, inputs) : undefined },
-      };
+      const all = [...masked(changes, object, entry.isSensitive === true, context.redact), ...mark];
+      if (all.length > 0) return { ...untried, changes: all };
+      if (!entry.wasMarked) return { need: "nothing", changes: [] };
+      if (!ownsAll) return { ...untried, need: "fields" };
+      // A Job that will delete itself counts only once it has completed.
+      const willVanish = lifetimeOf(object) !== undefined;
+      const isRunning = willVanish && progressOf("Job", live) !== undefined;
+      const ran = willVanish && !isRunning ? digestOf(written.object) : undefined;
+      const verified = isRunning ? undefined : await view.syncDigest(entry, live, inputs);
+      return { need: "nothing", changes: [], entry: { ...entry, verified, ran } };
     } catch (error) {
       // A webhook that is down may be the very thing that this plan repairs.
       if (error instanceof ApiBusy && error.words.includes("webhook") && this.#hasWork) return untried;
@@ -201,6 +200,16 @@ export class Comparer {
       if (!this.#schemaMayChange(written)) this.#refuse(written, error);
       return untried;
     }
+  }
+
+  /** An autoscaler that this plan prunes has no further say. */
+  async #staysAutoscaled(entry: Entry, live: Live): Promise<boolean> {
+    const { view, objects } = this.sides;
+    const autoscaler = await view.autoscalerOf(entry, live);
+    if (autoscaler === undefined) return false;
+    const kind = "HorizontalPodAutoscaler";
+    const isOwn = this.#known.has(idOf({ apiVersion: "autoscaling/v2", kind, ...autoscaler }));
+    return !isOwn || objects.some(({ object }) => object.kind === kind && object.metadata.name === autoscaler.name);
   }
 
   get #hasWork(): boolean {

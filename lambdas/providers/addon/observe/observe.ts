@@ -6,7 +6,7 @@ import { type Observation, type ObserveContext, type Observed, observeEach } fro
 import type { Kubernetes } from "../../../vendors/kubernetes/client.ts";
 import { ClusterView } from "../cluster-view.ts";
 import { keptValues, loadObjects, resolveRefs } from "../desired.ts";
-import { markOf, syncDigest } from "../live.ts";
+import { markOf } from "../live.ts";
 import { type AddOnTarget, type Comparison, clusterOf, type Entry, type Facts, renderingOf } from "../model.ts";
 import { firstTrouble, toCondition } from "../workloads.ts";
 import { Comparer, toBeCreated } from "./compare.ts";
@@ -65,7 +65,7 @@ async function observeOne(
   if (goal.intent === "apply")
     return found({ ...NOTHING, wanted: (await loadObjects(ports.uploads, goal.spec)).map(toBeCreated) });
 
-  const leaving = view ? await findLeaving(view, target, inventory) : [];
+  const leaving = view ? await findLeaving({ view, target, store: ports.store }, inventory, []) : [];
   const hasHooks = goal.intent === "delete" && inventory.some(({ isHook }) => isHook);
   const hooks = hasHooks ? (await loadObjects(ports.uploads, goal.lastSpec)).filter(({ hook }) => hook) : [];
   return found({ ...NOTHING, leaving, wanted: hooks.map(toBeCreated) });
@@ -82,16 +82,16 @@ async function compare(
   const { memo } = target;
   const values = await resolveRefs(target, spec, context);
   const inputs = sha256(canonicalJson([spec, [...values]]));
-  const listed = await Promise.all(
-    inventory.filter(({ isHook }) => !isHook).map(async (entry) => [entry, await view.marked(entry)] as const),
-  );
   const facts = { clusterId: view.id, workloads: toCondition(await firstTrouble(view, inventory)) };
 
   const isAsPlanned =
     memo?.clusterId === view.id && memo.spec === digestOf(spec) && memo.release?.rendering === renderingOf(spec);
-  const isVerified = ([entry, live]: (typeof listed)[number]): boolean =>
-    live ? entry.verified === syncDigest(live, inputs) : entry.ran !== undefined;
-  if (isAsPlanned && listed.every(isVerified)) return { ...facts, comparison: undefined };
+  const isVerified = async (entry: Entry): Promise<boolean> => {
+    const live = await view.marked(entry);
+    return live ? entry.verified === (await view.syncDigest(entry, live, inputs)) : entry.ran !== undefined;
+  };
+  const verdicts = await Promise.all(inventory.filter(({ isHook }) => !isHook).map(isVerified));
+  if (isAsPlanned && verdicts.every(Boolean)) return { ...facts, comparison: undefined };
 
   const objects = await loadObjects(uploads, spec);
   const kept = await keptValues(view.api, objects, spec, context);

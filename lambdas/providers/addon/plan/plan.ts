@@ -16,6 +16,7 @@ import {
   type Input,
   type Memo,
   renderingOf,
+  type Wanted,
 } from "../model.ts";
 import { adoption, whyNotAdopt } from "./adoption.ts";
 import { hookStages } from "./hooks.ts";
@@ -72,7 +73,12 @@ function planApply(
   // An add-on comes back after its cluster's replacement under every drift policy.
   const upkeep = before.isReturning === true && before.spec === digestOf(spec);
   const stages = toStages([
-    foreign.flatMap((each) => adoption(each, action)),
+    // A hook may be an ordinary object too.
+    [...new Map(foreign.flatMap((each) => adoption(each, action)).map((each) => [each.key, each])).values()],
+    // It changes no value, so it is not drift.
+    wanted
+      .filter(({ need }) => need === "fields" && refusals.length === 0)
+      .map((each) => ({ ...applying(each, action), upkeep: true })),
     ...work.map((actions) => actions.map((each) => ({ ...each, upkeep }))),
   ]);
 
@@ -91,6 +97,15 @@ function planApply(
       `Helm still has a record of release ${name}, so "helm uninstall" would delete these objects. Remove the record with: kubectl delete secret -n ${spec.namespace} -l owner=helm,name=${name}`,
   );
   return { stages, memo, refusals, warnings: [...comparison.warnings, ...warnings] };
+}
+
+function applying(
+  { need, title, index, entry, changes, isAutoscaled }: Wanted,
+  action: ActionMaker<Input>,
+): AddOnAction {
+  const verb = need === "fields" ? "Take over the fields of" : need === "create" ? "Create" : "Update";
+  const input = { do: "apply", index, wasMarked: entry?.wasMarked, isAutoscaled } as const;
+  return action(`${need === "fields" ? need : "apply"}:${index}:${title}`, `${verb} ${title}`, input, "safe", changes);
 }
 
 function applyStages(
@@ -112,20 +127,9 @@ function applyStages(
           secondsIn(spec.timeout),
         );
   const ordinary = wanted.filter(({ hook }) => !hook).sort((a, b) => a.index - b.index);
-  const [foundation = [], ...rest] = inTiers(
-    ordinary.filter(({ need }) => need !== "nothing"),
-    (each) => each,
-  ).map((tier) =>
-    tier.map(({ need, title, index, entry, changes }) => {
-      const input = { do: "apply", index, wasMarked: entry?.wasMarked } as const;
-      return action(
-        `apply:${index}:${title}`,
-        `${need === "create" ? "Create" : "Update"} ${title}`,
-        input,
-        "safe",
-        changes,
-      );
-    }),
+  const changing = ordinary.filter(({ need }) => need === "create" || need === "update");
+  const [foundation = [], ...rest] = inTiers(changing, (each) => each).map((tier) =>
+    tier.map((each) => applying(each, action)),
   );
   // A first plan names it even if it exists, so that a preview without a cluster reads the same.
   const needsNamespace =
