@@ -127,6 +127,14 @@ describe("a personal kubeconfig", () => {
     expect(await storedGrants(world)).toEqual([]);
   });
 
+  it("does not come from DigitalOcean because one request was lost", async () => {
+    const { world, cluster } = await worldWithCluster();
+    let requests = 0;
+    cluster.apis.intercept = (_, when) => (when === "before" && requests++ === 0 ? "drop" : undefined);
+    expect(await kubeconfigFor(world.api, REF)).not.toContain("cannot be revoked");
+    expect([requests > 1, world.digitalOcean.mintedTokens().length]).toEqual([true, 1]);
+  });
+
   it("says what to do when the service's own credential has expired", async () => {
     const { world } = await worldWithCluster();
     world.clock.advance(8 * DAY);

@@ -17,7 +17,7 @@ function aWorker(get: () => Promise<undefined>) {
   const ports = {
     store: {
       resources: { get, update: get },
-      operations: { get: async () => ({ resource: { kind: "K0sCluster", name: "edge" } }) },
+      operations: { get: async () => ({ resource: { kind: "K0sCluster", name: "edge" }, desired: {} }) },
     },
     clock: systemClock,
     log: { error: (message: string, fields: LogFields) => errors.push({ message, ...fields }) },
