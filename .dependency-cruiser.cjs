@@ -3,7 +3,7 @@ const MAY_IMPORT = {
   schemas: [],
   lambdas: ["schemas"],
   "state-machines": ["schemas"],
-  client: ["schemas"],
+  client: ["schemas", "local"],
   cli: ["client", "schemas", "local"],
   cdk: ["state-machines", "schemas"],
   local: ["lambdas", "state-machines", "schemas"],
@@ -19,6 +19,9 @@ module.exports = {
         pathNot: `^(${[folder, ...others].join("|")})/`,
       }),
     ),
+    rule("client-only-attaches-to-the-embedded-service", "^client/", {
+      path: "^local/(?!embedded/(attach|home)[.]ts$)",
+    }),
     rule("engine-knows-only-its-ports", "^lambdas/engine/", { path: "^lambdas/(?!engine/)|@aws-sdk/" }),
     rule("no-provider-imports-another", "^lambdas/providers/([^/]+)/", {
       path: "^lambdas/",

@@ -1,3 +1,4 @@
+import type { TargetFlags } from "../client/service/target.ts";
 import type { ExitCode } from "./errors.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -44,13 +45,4 @@ export interface CommandContext extends Invocation {
   args: string[];
   terminal: Terminal;
   flags: TargetFlags;
-}
-
-/** The options that choose a service, which every command takes. */
-export interface TargetFlags {
-  context?: string | undefined;
-  stack?: string | undefined;
-  endpoint?: string | undefined;
-  region?: string | undefined;
-  profile?: string | undefined;
 }

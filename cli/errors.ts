@@ -7,7 +7,7 @@ export class CliError extends ClientError<string> {}
 
 export function exitCodeFor(error: unknown): ExitCode {
   if (hasErrorCode(error, "Interrupted")) return EXIT.interrupted;
-  const needsAnswer = error instanceof CliError && ["ConfirmationNeeded", "ConsentNeeded"].includes(error.code);
+  const needsAnswer = error instanceof ClientError && ["ConfirmationNeeded", "ConsentNeeded"].includes(error.code);
   return needsAnswer ? EXIT.approvalNeeded : EXIT.failed;
 }
 

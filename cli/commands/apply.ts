@@ -1,4 +1,6 @@
 import { type ApplyOptions, apply } from "../../client/apply.ts";
+import type { KeyOptions } from "../../client/files/logins.ts";
+import { prepareResources } from "../../client/files/prepare.ts";
 import { actionsIn } from "../../client/previews.ts";
 import { planPruning, type SetOptions } from "../../client/prune.ts";
 import { parsePace, startRollout } from "../../client/rollouts.ts";
@@ -8,9 +10,7 @@ import { ROLLOUT_LIMITS } from "../../schemas/api/rollouts.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { type ExitCode, invalidArguments } from "../errors.ts";
-import type { KeyOptions } from "../files/logins.ts";
 import { readPlanFile } from "../files/plan-file.ts";
-import { prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
 import {
   ALLOW_DESTRUCTIVE,

@@ -1,10 +1,16 @@
+import {
+  contextNamed,
+  EMBEDDED,
+  readContexts,
+  type SavedContext,
+  writeContexts,
+} from "../../client/service/contexts.ts";
+import { chooseTarget, urlOf } from "../../client/service/target.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { CliError } from "../errors.ts";
 import { OUTPUT } from "../options.ts";
 import { headings, table } from "../render/table.ts";
 import { cyan, MARKS, printable } from "../render/text.ts";
-import { contextNamed, EMBEDDED, readContexts, type SavedContext, writeContexts } from "../service/contexts.ts";
-import { chooseTarget, urlOf } from "../service/target.ts";
 
 /** Wide enough for any stack's name. */
 const NAME = /^[a-z0-9][\w.-]{0,127}$/i;

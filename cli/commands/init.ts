@@ -1,5 +1,6 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { unwritable } from "../../client/files/errors.ts";
 import { checkedKind } from "../../client/refs.ts";
 import { nameSchema } from "../../schemas/kinds/fields.ts";
 import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
@@ -10,7 +11,6 @@ import { valueAt } from "../../schemas/values/path.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
 import type { CommandSpec } from "../command.ts";
 import { CliError } from "../errors.ts";
-import { unwritable } from "../files/errors.ts";
 import { withHints } from "../render/hints.ts";
 import { bold, cyan, indent, lines, MARKS, printable, shellWord } from "../render/text.ts";
 

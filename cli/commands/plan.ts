@@ -1,15 +1,15 @@
 import { renderingsOf } from "../../client/addons/prepare.ts";
 import { plan } from "../../client/apply.ts";
 import { hasErrorCode, toFailure } from "../../client/errors.ts";
+import type { KeyOptions } from "../../client/files/logins.ts";
+import { prepareResources } from "../../client/files/prepare.ts";
 import { actionsIn } from "../../client/previews.ts";
 import { planPruning, type SetOptions } from "../../client/prune.ts";
 import { toPlanEntry } from "../../client/saved-plan.ts";
 import { hasSucceeded } from "../../client/track.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { EXIT } from "../errors.ts";
-import type { KeyOptions } from "../files/logins.ts";
 import { writePlanFile } from "../files/plan-file.ts";
-import { prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { CLAIM_OPTIONS, type ClaimFlags, FILES, KEY_OPTIONS, OUTPUT, SET_OPTIONS, toClaim } from "../options.ts";
 import { hint } from "../render/hints.ts";

@@ -1,12 +1,12 @@
 import { restore } from "../../client/apply.ts";
 import type { ChangeOptions } from "../../client/changes.ts";
+import type { KeyOptions } from "../../client/files/logins.ts";
+import { describeUpload, prepareResources } from "../../client/files/prepare.ts";
 import { resolveRef } from "../../client/refs.ts";
 import { readBackupId } from "../../schemas/api/backups.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
 import type { CommandSpec } from "../command.ts";
 import { invalidArguments } from "../errors.ts";
-import type { KeyOptions } from "../files/logins.ts";
-import { describeUpload, prepareResources } from "../files/prepare.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { ALLOW_DESTRUCTIVE, FILES, KEY_OPTIONS, NO_WAIT, OUTPUT, YES } from "../options.ts";
 import { report } from "../report.ts";

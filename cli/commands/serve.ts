@@ -1,7 +1,8 @@
+import { requireChosenHomeInCi } from "../../client/service/link.ts";
 import type { CommandSpec } from "../command.ts";
 import { PORT } from "../options.ts";
 import { bold, cyan, dim, printable, shellWord, yellow } from "../render/text.ts";
-import { requireChosenHomeInCi, SIMULATED } from "../service/connect.ts";
+import { SIMULATED } from "../service/connect.ts";
 import { catchStopRequest } from "../terminal/signals.ts";
 
 interface ServeOptions {

@@ -1,9 +1,9 @@
 import { AddOnFiles } from "../../client/addons/files.ts";
+import { invalidFiles } from "../../client/files/errors.ts";
 import { refString } from "../../client/refs.ts";
 import { Diagnostics, inReadingOrder } from "../../schemas/formats/diagnostics.ts";
 import { hideSecrets } from "../../schemas/kinds/resource.ts";
 import type { CommandSpec } from "../command.ts";
-import { invalidFiles } from "../files/errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { FILES, OUTPUT } from "../options.ts";
 import { bold, dim, lines, MARKS, printable } from "../render/text.ts";

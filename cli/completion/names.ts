@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ApiClient } from "../../client/api.ts";
 import { refString } from "../../client/refs.ts";
+import { EMBEDDED, readContexts } from "../../client/service/contexts.ts";
 import { KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
 import type { CommandContext } from "../command.ts";
 import { connect } from "../service/connect.ts";
-import { EMBEDDED, readContexts } from "../service/contexts.ts";
 import type { Suggestion } from "./suggest.ts";
 
 type Lookup = (context: CommandContext, typed: string) => Promise<Suggestion[]>;

@@ -1,8 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
+import { unwritable, whyUnreadable } from "../../client/files/errors.ts";
 import { PLAN_FILE, type PlanFile, planFileHeaderSchema, planFileSchema } from "../../schemas/api/plan-file.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { CliError } from "../errors.ts";
-import { unwritable, whyUnreadable } from "./errors.ts";
 
 export async function writePlanFile(path: string, content: Omit<PlanFile, keyof typeof PLAN_FILE>): Promise<void> {
   await writeFile(path, `${JSON.stringify({ ...PLAN_FILE, ...content }, null, 2)}\n`).catch((error: unknown) => {

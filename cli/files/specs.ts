@@ -1,6 +1,7 @@
 import { closeSync, createReadStream, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { invalidFiles, whyUnreadable } from "../../client/files/errors.ts";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import { type InputFile, readFiles, type SourcedResource } from "../../schemas/formats/index.ts";
@@ -8,7 +9,6 @@ import { readUpToLimit } from "../../schemas/formats/source.ts";
 import type { CommandContext } from "../command.ts";
 import { CliError } from "../errors.ts";
 import { renderWarning } from "../render/failure.ts";
-import { invalidFiles, whyUnreadable } from "./errors.ts";
 
 const STDIN = "-";
 const SPEC_FILE = /\.(ya?ml|json)$/i;

@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RetryDelays } from "../../client/backoff.ts";
+import { unwritable } from "../../client/files/errors.ts";
+import { makePrivateFolderFor, writePrivateFile } from "../../client/files/private-file.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { CliError } from "../errors.ts";
-import { unwritable } from "../files/errors.ts";
-import { makePrivateFolderFor, writePrivateFile } from "../files/private-file.ts";
 import { KubeconfigFile, type Section } from "./file.ts";
 import { type ExecPlugin, mayReplace } from "./plugin.ts";
 

@@ -1,10 +1,10 @@
 import { readFile, stat } from "node:fs/promises";
 import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap, YAMLSeq } from "yaml";
+import { whyUnreadable } from "../../client/files/errors.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { CliError } from "../errors.ts";
-import { whyUnreadable } from "../files/errors.ts";
 
 const SECTIONS = { clusters: "cluster", users: "user", contexts: "context" } as const;
 export type Section = keyof typeof SECTIONS;

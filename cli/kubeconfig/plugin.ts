@@ -1,14 +1,15 @@
 import { realpath } from "node:fs/promises";
 import { delimiter, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { EMBEDDED } from "../../client/service/contexts.ts";
+import { requireChosenHomeInCi } from "../../client/service/link.ts";
+import type { TargetFlags } from "../../client/service/target.ts";
+import { chooseTarget, urlOf } from "../../client/service/target.ts";
 import { isLoopback } from "../../client/transport.ts";
 import type { Scope } from "../../schemas/api/access.ts";
 import { valueAt } from "../../schemas/values/path.ts";
-import type { CommandContext, TargetFlags } from "../command.ts";
+import type { CommandContext } from "../command.ts";
 import { flagWords } from "../render/hints.ts";
-import { requireChosenHomeInCi } from "../service/connect.ts";
-import { EMBEDDED } from "../service/contexts.ts";
-import { chooseTarget, urlOf } from "../service/target.ts";
 import { EXEC_FLAG } from "./cache.ts";
 import { EXEC_API_VERSION } from "./credential.ts";
 

@@ -1,4 +1,4 @@
-import type { TargetFlags } from "../command.ts";
+import type { TargetFlags } from "../../client/service/target.ts";
 import { cyan, printable, shellWord } from "./text.ts";
 
 // A suggested command has to reach the same service. Renderers write a placeholder for the program, and the terminal

@@ -3,6 +3,8 @@ import picocolors from "picocolors";
 import { isRecord } from "../../schemas/values/path.ts";
 import { escaped, UNPRINTABLE } from "../../schemas/values/words.ts";
 
+export { shellWord } from "../../schemas/values/words.ts";
+
 export const { bold, cyan, dim, green, red, yellow } = picocolors.createColors(true);
 
 export const MARKS = { done: green("✔"), failed: red("✖"), attention: yellow("!") } as const;
@@ -69,9 +71,4 @@ export function inline(value: unknown): string {
 /** Names the host, unless the text does so itself. */
 export function onHost(host: string | undefined, text: string): string {
   return host === undefined || text.includes(host) ? text : `${cyan(host)}: ${text}`;
-}
-
-/** Quotes text so that it can be pasted into a POSIX shell. */
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -1,9 +1,9 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import type { TargetFlags } from "../../client/service/target.ts";
 import { escaped } from "../../schemas/values/words.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
-import type { TargetFlags } from "../command.ts";
 import { fillHints } from "../render/hints.ts";
 
 export const FORMATS = ["text", "json", "yaml"] as const;

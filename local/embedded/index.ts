@@ -1,6 +1,5 @@
 import type { ServeOptions, Service } from "./serve.ts";
 
-export { attach, runningAt } from "./attach.ts";
 export { defaultHome, tokenFor } from "./home.ts";
 export type { ServeOptions, Service };
 

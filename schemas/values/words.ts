@@ -35,3 +35,8 @@ export function dollars(amount: number): string {
 export function range(least = 0, most = 0): string {
   return least === most ? String(most) : `${least} to ${most}`;
 }
+
+/** Quotes text so that it can be pasted into a POSIX shell. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

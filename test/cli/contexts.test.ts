@@ -1,6 +1,6 @@
 import { describe, it } from "vitest";
-import { chooseTarget, regionInHost } from "../../cli/service/target.ts";
 import { RetryDelays, retryAfterMs } from "../../client/backoff.ts";
+import { chooseTarget, regionInHost } from "../../client/service/target.ts";
 import { runCli } from "../support/cli.ts";
 import { folderWith } from "./fixtures.ts";
 

@@ -3,7 +3,7 @@ import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
-import { CliError } from "../errors.ts";
+import { ClientError } from "../errors.ts";
 import { whyUnreadable } from "./errors.ts";
 
 export async function withFile<T>(path: string, mostBytes: number, read: (size: number) => Promise<T>): Promise<T> {
@@ -14,21 +14,21 @@ export async function withFile<T>(path: string, mostBytes: number, read: (size: 
     if (stats.size > mostBytes) throw unusable(`${path} is larger than ${mostBytes} bytes`, remedy);
     return await read(stats.size);
   } catch (error) {
-    throw error instanceof CliError ? error : unusable(`${path} ${whyUnreadable(error)}`, remedy);
+    throw error instanceof ClientError ? error : unusable(`${path} ${whyUnreadable(error)}`, remedy);
   }
 }
 
 const UNUSABLE = "UnusableFile";
 
 /** The message follows the path of the field that names the file. */
-export function unusable(message: string, remedy: string): CliError {
-  return new CliError(UNUSABLE, message, remedy);
+export function unusable(message: string, remedy: string): ClientError {
+  return new ClientError(UNUSABLE, message, remedy);
 }
 
 /** Notes a file that `work` cannot use as a problem of the field `at`, so that all are reported together. */
 export function noteUnusable<T>(problems: Problem[], at: Partial<Problem>, work: Promise<T>): Promise<T | undefined> {
   return work.catch((error: unknown) => {
-    if (!(error instanceof CliError) || error.code !== UNUSABLE) throw error;
+    if (!(error instanceof ClientError) || error.code !== UNUSABLE) throw error;
     problems.push({ ...at, message: error.message, remedy: error.remedy });
     return undefined;
   });

@@ -1,8 +1,7 @@
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { loadConfig } from "@smithy/core/config";
-import { toFailure } from "../../client/errors.ts";
-import { CliError } from "../errors.ts";
-import { shellWord } from "../render/text.ts";
+import { shellWord } from "../../schemas/values/words.ts";
+import { ClientError, toFailure } from "../errors.ts";
 
 // The SDK is bundled, so its warning about what later versions need is nothing that a user can act on.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
@@ -31,8 +30,8 @@ export async function regionOf({ region, profile }: AwsChoice): Promise<string |
   return region ?? (await configured());
 }
 
-export function noRegion(purpose: string): CliError {
-  return new CliError("NoAwsRegion", `An AWS region is needed to ${purpose}.`, "Pass --region, or set AWS_REGION.");
+export function noRegion(purpose: string): ClientError {
+  return new ClientError("NoAwsRegion", `An AWS region is needed to ${purpose}.`, "Pass --region, or set AWS_REGION.");
 }
 
 /** The SDK's default credential chain, which caches and renews what it finds, with a remedy for each failure. */
@@ -50,14 +49,14 @@ export function credentialsOf(choice: AwsChoice): () => Promise<AwsCredentials> 
   };
 }
 
-export function expired(choice: AwsChoice): CliError {
+export function expired(choice: AwsChoice): ClientError {
   const remedy = `Renew them, for example with "${loginCommand(choice)}", and run the command again.`;
-  return new CliError("AwsCredentialsExpired", "Your AWS credentials have expired.", remedy);
+  return new ClientError("AwsCredentialsExpired", "Your AWS credentials have expired.", remedy);
 }
 
-function missing(choice: AwsChoice, reason: string): CliError {
+function missing(choice: AwsChoice, reason: string): ClientError {
   const profile = profileOf(choice);
-  return new CliError(
+  return new ClientError(
     "NoAwsCredentials",
     `No AWS credentials were found${profile ? ` for the profile "${profile}"` : ""}: ${reason}`,
     `Sign in with "${loginCommand(choice)}", choose a profile with --profile or AWS_PROFILE, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.`,

@@ -1,7 +1,20 @@
-import { isLoopback } from "../../client/transport.ts";
-import type { CommandContext, TargetFlags } from "../command.ts";
-import { CliError } from "../errors.ts";
+import { ClientError } from "../errors.ts";
+import { isLoopback } from "../transport.ts";
 import { contextNamed, EMBEDDED, readContexts } from "./contexts.ts";
+
+/** The options that choose a service, which every command takes. */
+export interface TargetFlags {
+  context?: string | undefined;
+  stack?: string | undefined;
+  endpoint?: string | undefined;
+  region?: string | undefined;
+  profile?: string | undefined;
+}
+
+export interface ServiceChoice {
+  env: NodeJS.ProcessEnv;
+  flags: TargetFlags;
+}
 
 /** A service that has a URL, and what to sign requests to it with. */
 export interface ServiceTarget extends Omit<TargetFlags, "endpoint"> {
@@ -9,10 +22,7 @@ export interface ServiceTarget extends Omit<TargetFlags, "endpoint"> {
 }
 
 /** Decides which service a command talks to. Gives nothing for the embedded one. */
-export async function chooseTarget({
-  env,
-  flags,
-}: Pick<CommandContext, "env" | "flags">): Promise<ServiceTarget | undefined> {
+export async function chooseTarget({ env, flags }: ServiceChoice): Promise<ServiceTarget | undefined> {
   const { region, profile } = flags;
   const chosen = flags.endpoint !== undefined || flags.stack !== undefined || flags.context !== undefined;
   const { endpoint, stack, context } = chosen ? flags : settingsOf(env);
@@ -64,7 +74,7 @@ function parseEndpoint(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   const isPrivate = url?.protocol === "https:" || (url?.protocol === "http:" && isLoopback(url));
   if (url && isPrivate && !url.username && !url.password) return url;
-  throw new CliError(
+  throw new ClientError(
     "InvalidEndpoint",
     "The endpoint is not a URL that secrets can safely be sent to.",
     "Use an https:// URL, or http:// on loopback, with no user name or password in it.",

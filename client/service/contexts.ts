@@ -5,7 +5,7 @@ import * as z from "zod";
 import { parseJson } from "../../schemas/values/json.ts";
 import { valueAt } from "../../schemas/values/path.ts";
 import { suggestOneOf } from "../../schemas/values/suggest.ts";
-import { CliError } from "../errors.ts";
+import { ClientError } from "../errors.ts";
 import { unwritable, whyUnreadable } from "../files/errors.ts";
 import { writePrivateFile } from "../files/private-file.ts";
 
@@ -29,7 +29,7 @@ export async function readContexts(env: NodeJS.ProcessEnv): Promise<Contexts> {
   const path = pathOf(env);
   const text = await readFile(path, "utf8").catch((error: NodeJS.ErrnoException) => {
     if (error.code === "ENOENT" || error.code === "ENOTDIR") return undefined;
-    throw new CliError("UnreadableContexts", `${path} ${whyUnreadable(error)}.`, "Check its permissions.");
+    throw new ClientError("UnreadableContexts", `${path} ${whyUnreadable(error)}.`, "Check its permissions.");
   });
   if (text === undefined) return { current: EMBEDDED, contexts: [] };
 
@@ -37,10 +37,10 @@ export async function readContexts(env: NodeJS.ProcessEnv): Promise<Contexts> {
   const parsed = fileSchema.safeParse(content);
   if (parsed.success) return { current: parsed.data.current, contexts: parsed.data.contexts };
   if (Number(valueAt(content, ["format"])) > FORMAT) {
-    throw new CliError("UnreadableContexts", `${path} was written by a newer Slipway.`, "Upgrade this CLI.");
+    throw new ClientError("UnreadableContexts", `${path} was written by a newer Slipway.`, "Upgrade this CLI.");
   }
   const remedy = 'Correct it, or delete it and run "slipway context add" again.';
-  throw new CliError("UnreadableContexts", `${path} is damaged.`, remedy);
+  throw new ClientError("UnreadableContexts", `${path} is damaged.`, remedy);
 }
 
 export async function writeContexts(env: NodeJS.ProcessEnv, contexts: Contexts): Promise<void> {
@@ -57,7 +57,7 @@ export function contextNamed({ contexts }: Contexts, name: string): SavedContext
   const found = contexts.find((context) => context.name === name);
   if (found || name === EMBEDDED) return found;
   const names = [EMBEDDED, ...contexts.map((context) => context.name)];
-  throw new CliError("UnknownContext", `There is no context "${name}".`, suggestOneOf(name, names));
+  throw new ClientError("UnknownContext", `There is no context "${name}".`, suggestOneOf(name, names));
 }
 
 function pathOf({ XDG_CONFIG_HOME: folder }: NodeJS.ProcessEnv): string {

@@ -2,9 +2,6 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { AddOnPreparer } from "../../client/addons/prepare.ts";
-import type { PreparedResource } from "../../client/apply.ts";
-import type { FileUpload } from "../../client/upload.ts";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { PlanFile } from "../../schemas/api/plan-file.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
@@ -12,7 +9,10 @@ import { inReadingOrder } from "../../schemas/formats/diagnostics.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import { KINDS } from "../../schemas/kinds/registry.ts";
 import { withValueAt } from "../../schemas/values/path.ts";
-import type { Connected } from "../service/connect.ts";
+import { AddOnPreparer } from "../addons/prepare.ts";
+import type { PreparedResource } from "../apply.ts";
+import type { Connection } from "../service/connection.ts";
+import type { FileUpload } from "../upload.ts";
 import { invalidFiles } from "./errors.ts";
 import { withSingleFiles } from "./host-files.ts";
 import { type KeyOptions, Logins } from "./logins.ts";
@@ -20,15 +20,15 @@ import { expandHome, memoize, noteUnusable, withFile } from "./reading.ts";
 
 /** Reads the files that specs name, and fails with every one that cannot be used. Uploads only add-ons' objects. */
 export async function prepareResources(
-  connected: Connected,
+  client: Connection,
   specs: SourcedResource[],
   options: KeyOptions & { savedPlan?: PlanFile | undefined },
 ): Promise<PreparedResource[]> {
-  const logins = new Logins(connected, options);
+  const logins = new Logins(client, options);
   const uploads = new Uploads();
   const resources = specs.map(({ resource }) => resource);
-  const addOns = new AddOnPreparer(connected, {
-    env: connected.env,
+  const addOns = new AddOnPreparer(client, {
+    env: client.env,
     resources,
     renderings: options.savedPlan?.renderings,
   });

@@ -1,6 +1,6 @@
 import { CloudFormationClient, DescribeStacksCommand, type Output } from "@aws-sdk/client-cloudformation";
-import { toFailure } from "../../client/errors.ts";
-import { CliError } from "../errors.ts";
+
+import { ClientError, toFailure } from "../errors.ts";
 import { type AwsChoice, credentialsOf, expired, noRegion, regionOf } from "./settings.ts";
 
 /** Inside someone's own app, the CDK adds the construct's path and a hash to the output's key. */
@@ -13,7 +13,7 @@ export async function findEndpoint(stack: string, choice: AwsChoice): Promise<{ 
   if (!region) throw noRegion(`find the stack "${stack}"`);
 
   const outputs = await outputsOf(stack, { ...choice, region }).catch((error: unknown) => {
-    throw error instanceof CliError ? error : lookupFailed(stack, { ...choice, region }, error);
+    throw error instanceof ClientError ? error : lookupFailed(stack, { ...choice, region }, error);
   });
   const described = outputs.filter((output) => output.Description === DESCRIPTION);
   const matches = described.length > 0 ? described : outputs.filter((output) => output.OutputKey === "Endpoint");
@@ -22,11 +22,11 @@ export async function findEndpoint(stack: string, choice: AwsChoice): Promise<{ 
   );
   if (!endpoint) {
     const remedy = "Check that it is the stack that holds Slipway, and that its deployment has finished.";
-    throw new CliError("NoEndpoint", `The stack "${stack}" in ${region} has no Slipway endpoint.`, remedy);
+    throw new ClientError("NoEndpoint", `The stack "${stack}" in ${region} has no Slipway endpoint.`, remedy);
   }
   if (others.length === 0) return { endpoint, region };
   const message = `The stack "${stack}" holds several services: ${[endpoint, ...others].join(", ")}.`;
-  throw new CliError("AmbiguousStack", message, `Choose one, and ${BY_URL}.`);
+  throw new ClientError("AmbiguousStack", message, `Choose one, and ${BY_URL}.`);
 }
 
 /** Gives what is wrong with them. AWS checks credentials before the request, so the stack need not exist. */
@@ -52,15 +52,15 @@ async function outputsOf(stack: string, choice: AwsChoice): Promise<Output[]> {
   }
 }
 
-function lookupFailed(stack: string, choice: AwsChoice, error: unknown): CliError {
+function lookupFailed(stack: string, choice: AwsChoice, error: unknown): ClientError {
   const { code, message } = toFailure(error);
   if (code.startsWith("ExpiredToken")) return expired(choice);
   if (code === "ValidationError") {
     const remedy = "Check the name, which is case-sensitive, and --region and --profile.";
-    return new CliError("NoSuchStack", `There is no stack "${stack}" in ${choice.region}.`, remedy);
+    return new ClientError("NoSuchStack", `There is no stack "${stack}" in ${choice.region}.`, remedy);
   }
   const remedy = code.startsWith("AccessDenied")
     ? `Ask for cloudformation:DescribeStacks on it, or ${BY_URL}.`
     : `Check your AWS credentials and your connection, or ${BY_URL}.`;
-  return new CliError("StackUnreadable", `The stack "${stack}" could not be read: ${message || code}`, remedy);
+  return new ClientError("StackUnreadable", `The stack "${stack}" could not be read: ${message || code}`, remedy);
 }

@@ -4,9 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
-import { printable } from "../render/text.ts";
-import { askHidden } from "../terminal/prompts.ts";
-import type { Terminal } from "../terminal/terminal.ts";
+import type { KeyOwner } from "../service/connection.ts";
 import { memoize, unusable, withFile } from "./reading.ts";
 
 type Keys = Pick<SshSpec, "key" | "passphrase" | "agent">;
@@ -21,12 +19,12 @@ export class Keyring {
   /** Whether the service's own key could stand in for one of them. */
   usedForSsh = false;
   private readonly read = memoize(readKey);
-  private readonly askPassphrase = memoize((path: string) =>
-    askHidden(this.terminal, printable(`Passphrase for ${path}${this.hasAgent ? " (none to use the agent)" : ""}`)),
+  private readonly askPassphrase = memoize(async (path: string) =>
+    this.owner.askPassphrase?.(`Passphrase for ${path}${this.hasAgent ? " (none to use the agent)" : ""}`),
   );
 
   constructor(
-    private readonly terminal: Terminal,
+    private readonly owner: KeyOwner,
     private readonly isOnThisMachine: boolean,
     private readonly hasAgent: boolean,
   ) {}
@@ -36,7 +34,7 @@ export class Keyring {
     if (this.hasAgent && path.endsWith(".pub")) return { agent: true };
     const key = await this.read(path);
     const isLocked = known === undefined && isEncrypted(key);
-    const passphrase = isLocked && this.terminal.canAsk ? await this.askPassphrase(path) : known;
+    const passphrase = isLocked ? await this.askPassphrase(path) : known;
     if (isLocked && !passphrase) {
       if (this.hasAgent) return { agent: true };
       throw unusable(`${path} needs a passphrase`, "Run this on a terminal, or set passphrase to { secretRef: NAME }.");

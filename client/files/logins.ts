@@ -7,10 +7,8 @@ import type { ConnectionSpec } from "../../schemas/kinds/k0s/connection.ts";
 import type { SshSpec } from "../../schemas/kinds/k0s/ssh.ts";
 import { PEM_FIELDS, type WinRmSpec } from "../../schemas/kinds/k0s/winrm.ts";
 import type { Path } from "../../schemas/values/path.ts";
-import { CliError } from "../errors.ts";
-import { MARKS, printable } from "../render/text.ts";
-import type { Connected } from "../service/connect.ts";
-import { requireYes } from "../terminal/prompts.ts";
+import { ClientError } from "../errors.ts";
+import type { Connection } from "../service/connection.ts";
 import { Keyring } from "./keyring.ts";
 import { expandHome, memoize, noteUnusable, readCertificates } from "./reading.ts";
 import { resolveRoute, SshConfig, toHop } from "./ssh-config.ts";
@@ -31,17 +29,17 @@ export class Logins {
   private readonly config = memoize(async (path: string | undefined) => {
     const config = new SshConfig(path);
     const note = `${path ?? "~/.ssh/config"} has a "Match exec" block, which is passed over: Slipway runs no command.`;
-    if (config.hasMatchExec) this.warn(note);
+    if (config.hasMatchExec) this.client.keyOwner.warn(note);
     return config;
   });
 
   constructor(
-    private readonly connected: Connected,
+    private readonly client: Connection,
     private readonly options: KeyOptions,
   ) {
-    const { api, service, terminal, env } = connected;
+    const { api, service, keyOwner, env } = client;
     this.isOnThisMachine = service.mode !== "aws" && api.isLocal;
-    this.keyring = new Keyring(terminal, this.isOnThisMachine, this.isOnThisMachine && Boolean(env.SSH_AUTH_SOCK));
+    this.keyring = new Keyring(keyOwner, this.isOnThisMachine, this.isOnThisMachine && Boolean(env.SSH_AUTH_SOCK));
   }
 
   async resolve({ resource, locate }: SourcedResource): Promise<SourcedResource> {
@@ -59,20 +57,20 @@ export class Logins {
 
   /** Asks before a private key leaves this machine. `--yes` does not count: it agrees only to a plan. */
   async requireConsent(): Promise<void> {
-    const { terminal, place } = this.connected;
+    const { keyOwner, place } = this.client;
     const paths = this.isOnThisMachine ? [] : [...this.keyring.used];
     if (paths.length > 0 && !this.options.sendKey) {
       const what = `the private key ${paths.join(" and ")} to the secret store of ${place}`;
-      if (!terminal.canAsk) {
+      if (!keyOwner.requireYes) {
         const remedy = this.keyring.usedForSsh
           ? 'Use the service\'s own key with --service-key (see "slipway ssh-key"), or agree with --send-key.'
           : "Agree with --send-key, or set key to { secretRef: NAME }.";
-        throw new CliError("ConsentNeeded", `This would send ${what}.`, remedy);
+        throw new ClientError("ConsentNeeded", `This would send ${what}.`, remedy);
       }
       const otherWay = this.keyring.usedForSsh ? " --service-key would avoid that." : "";
-      await requireYes(terminal, printable(`Send ${what}?${otherWay}`));
+      await keyOwner.requireYes(`Send ${what}?${otherWay}`);
     }
-    for (const path of paths) this.warn(`Sending the private key ${path} to the secret store of ${place}.`);
+    for (const path of paths) keyOwner.warn(`Sending the private key ${path} to the secret store of ${place}.`);
   }
 
   private async resolveSsh(host: ConnectionSpec, locate: Locate, field: Path): Promise<SshSpec | undefined> {
@@ -114,10 +112,6 @@ export class Logins {
   private async keysOf(hop: SshSpec, specFile: string | undefined): Promise<Partial<SshSpec>> {
     if (hop.keyPath !== undefined) return await this.keyring.named(findFile(hop.keyPath, specFile), hop.passphrase);
     return hop.key || hop.serviceKey || hop.agent ? {} : await this.keyring.usual(hop.passphrase);
-  }
-
-  private warn(text: string): void {
-    this.connected.terminal.warn(`${MARKS.attention} ${printable(text)}`);
   }
 }
 

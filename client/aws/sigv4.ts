@@ -1,6 +1,6 @@
 import { Sha256 } from "@smithy/core/checksum";
 import { SignatureV4 } from "@smithy/signature-v4";
-import { isLoopback, type Signer } from "../../client/transport.ts";
+import { isLoopback, type Signer } from "../transport.ts";
 import { type AwsChoice, credentialsOf, noRegion, regionOf } from "./settings.ts";
 
 /** Signs for API Gateway. A loopback endpoint may be no gateway at all, so with no region it gets no signer. */
