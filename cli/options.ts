@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import { parseSelector, type Selector } from "../client/selector.ts";
 import type { Claim } from "../schemas/api/bodies.ts";
+import { parseSelector, type Selector } from "../schemas/values/selector.ts";
 import type { OptionSpec } from "./command.ts";
 import { FORMATS } from "./terminal/terminal.ts";
 

@@ -3,13 +3,13 @@ import type { SourcedResource } from "../schemas/formats/index.ts";
 import { DependencyGraph, relationsOf } from "../schemas/kinds/dependencies.ts";
 import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
 import { type Resource, refOf } from "../schemas/kinds/resource.ts";
+import type { Selector } from "../schemas/values/selector.ts";
 import { type ChangeOptions, makeChanges } from "./changes.ts";
 import { ClientError } from "./errors.ts";
 import type { ClientContext } from "./io.ts";
 import { previewAll } from "./previews.ts";
 import { refString } from "./refs.ts";
 import { type ApplyRequest, type DeleteRequest, sendAsPlanner } from "./requests.ts";
-import type { Selector } from "./selector.ts";
 import type { OperationResult } from "./track.ts";
 import type { FileUpload } from "./upload.ts";
 

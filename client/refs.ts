@@ -3,10 +3,10 @@ import { nameSchema } from "../schemas/kinds/fields.ts";
 import { findKind, formatRef, KINDS, type Kind, type Ref } from "../schemas/kinds/registry.ts";
 import { refOf } from "../schemas/kinds/resource.ts";
 import { check } from "../schemas/values/check.ts";
+import type { Selector } from "../schemas/values/selector.ts";
 import { nearest, suggestOneOf } from "../schemas/values/suggest.ts";
 import type { ApiClient } from "./api.ts";
 import { ClientError } from "./errors.ts";
-import type { Selector } from "./selector.ts";
 
 /** `doks/staging` */
 export function refString(resource: Parameters<typeof refOf>[0]): string {

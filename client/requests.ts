@@ -5,9 +5,9 @@ import type { RouteInput } from "../schemas/api/route.ts";
 import type { Routes } from "../schemas/api/routes.ts";
 import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
 import type { Resource } from "../schemas/kinds/resource.ts";
+import type { Selector } from "../schemas/values/selector.ts";
 import type { ApiClient } from "./api.ts";
 import { ClientError } from "./errors.ts";
-import type { Selector } from "./selector.ts";
 import type { Tracked } from "./track.ts";
 import type { FileUpload } from "./upload.ts";
 

@@ -1,8 +1,8 @@
 import type { ApiClient } from "../../client/api.ts";
 import { resolveRef, selectResources } from "../../client/refs.ts";
-import type { Selector } from "../../client/selector.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { findKind, type Kind, type Ref } from "../../schemas/kinds/registry.ts";
+import type { Selector } from "../../schemas/values/selector.ts";
 import type { CommandSpec } from "../command.ts";
 import { invalidArguments } from "../errors.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";

@@ -1,8 +1,8 @@
 import { pause } from "../../client/pause.ts";
 import { refString, resolveRefs } from "../../client/refs.ts";
-import type { Selector } from "../../client/selector.ts";
 import type { PauseRequest, PauseView } from "../../schemas/api/control.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import type { Selector } from "../../schemas/values/selector.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { invalidArguments } from "../errors.ts";
 import { NO_WAIT, OUTPUT, SELECTOR } from "../options.ts";

@@ -1,10 +1,10 @@
 import { refString, resolveRefs } from "../../client/refs.ts";
-import type { Selector } from "../../client/selector.ts";
 import { isSweepable, sweep } from "../../client/sweep.ts";
 import { track } from "../../client/track.ts";
 import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
+import type { Selector } from "../../schemas/values/selector.ts";
 import type { CommandSpec } from "../command.ts";
 import { EXIT } from "../errors.ts";
 import { OUTPUT, SELECTOR } from "../options.ts";

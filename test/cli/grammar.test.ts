@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { splitWords, suggest } from "../../cli/completion/suggest.ts";
 import { buildProgram } from "../../cli/program.ts";
 import { Terminal } from "../../cli/terminal/terminal.ts";
-import { parseSelector } from "../../client/selector.ts";
+import { parseSelector } from "../../schemas/values/selector.ts";
 
 /** The parser, with commands that do nothing. */
 const aProgram = () => buildProgram(async () => {});
