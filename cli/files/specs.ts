@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { invalidFiles, whyUnreadable } from "../../client/files/errors.ts";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
-import { type InputFile, readFiles, type SourcedResource } from "../../schemas/formats/index.ts";
+import { type Fleet, type InputFile, readFiles, type SourcedResource } from "../../schemas/formats/index.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
 import type { CommandContext } from "../command.ts";
 import { CliError } from "../errors.ts";
@@ -13,11 +13,12 @@ import { renderWarning } from "../render/failure.ts";
 const STDIN = "-";
 const SPEC_FILE = /\.(ya?ml|json)$/i;
 
+export async function loadSpecs(context: CommandContext, paths: readonly string[]): Promise<SourcedResource[]> {
+  return (await loadFleet(context, paths)).resources;
+}
+
 /** Reads what `-f` names, prints the warnings, and fails with every problem of every file. */
-export async function loadSpecs(
-  { env, terminal }: CommandContext,
-  paths: readonly string[],
-): Promise<SourcedResource[]> {
+export async function loadFleet({ env, terminal }: CommandContext, paths: readonly string[]): Promise<Fleet> {
   const inputs: InputFile[] = [];
   const unreadable: Problem[] = [];
   for (const path of await listFiles(paths)) {
@@ -29,10 +30,10 @@ export async function loadSpecs(
     }
   }
 
-  const { resources, problems, warnings } = readFiles(inputs, { env, readFile: readIncluded, listFolder });
+  const { resources, policy, problems, warnings } = readFiles(inputs, { env, readFile: readIncluded, listFolder });
   for (const warning of warnings) terminal.warn(renderWarning(warning));
   if (unreadable.length + problems.length > 0) throw invalidFiles([...unreadable, ...problems]);
-  if (resources.length > 0) return resources;
+  if (resources.length > 0) return { resources, policy };
   const remedy = "Name a file with a resource in it, or a folder of .yaml, .yml or .json files.";
   throw new CliError("NoResources", `There is no resource in ${paths.join(", ")}.`, remedy);
 }

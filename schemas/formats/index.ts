@@ -1,4 +1,5 @@
 import type { Problem } from "../api/problem.ts";
+import { ROLLOUT_POLICY } from "../api/rollout-policy.ts";
 import { DependencyGraph, describeCycle, relationsOf } from "../kinds/dependencies.ts";
 import { findKind, formatRef, KINDS } from "../kinds/registry.ts";
 import { API_VERSION, checkResource, type Resource, refOf, resourceSchemaOf } from "../kinds/resource.ts";
@@ -10,6 +11,7 @@ import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
 import { Companions } from "./k0sctl/companions.ts";
 import { isK0sctl, readK0sctl } from "./k0sctl/read.ts";
 import { declaresK0sCluster, isPulumi, PulumiReader } from "./pulumi/read.ts";
+import { readPolicy, type SourcedPolicy } from "./rollout-policy.ts";
 import { decode, type Source } from "./source.ts";
 import { type ReadContext, resolveSpecFrom, withoutIncluded } from "./spec-from.ts";
 import { type Location, locate, type Node, textAt, withNodeAt } from "./tree.ts";
@@ -28,9 +30,14 @@ export interface InputFile {
   bytes: Uint8Array;
 }
 
-export interface Reading {
-  /** Those that passed their schema. Use none of them while there are problems. */
+/** What is planned or applied together. */
+export interface Fleet {
   resources: SourcedResource[];
+  policy?: SourcedPolicy | undefined;
+}
+
+/** It has the resources that passed their schema. Use none of them while there are problems. */
+export interface Reading extends Fleet {
   problems: Problem[];
   warnings: Problem[];
 }
@@ -41,12 +48,17 @@ export function readFiles(inputs: readonly InputFile[], context: ReadContext): R
   const sources = withoutAddOnFiles(inputs.flatMap(({ file, bytes }) => decode(bytes, file, diagnostics) ?? []));
   const companions = new Companions(sources, context.env ?? {}, diagnostics);
   const read = draftReader({ ...context, withCompanions: (file, own) => companions.around(file, own) }, diagnostics);
-  const drafts = withoutIncluded(companions.others.flatMap(read));
+  const { policy, drafts } = readPolicy(withoutIncluded(companions.others.flatMap(read)), diagnostics);
   companions.refuseIfAmbiguous(drafts);
   refuseRepeatedNames(drafts, diagnostics);
   const resources = drafts.flatMap((draft) => checkDraft(draft, diagnostics) ?? []);
   refuseCycles(resources, diagnostics);
-  return { resources, problems: inReadingOrder(diagnostics.problems), warnings: inReadingOrder(diagnostics.warnings) };
+  return {
+    resources,
+    policy,
+    problems: inReadingOrder(diagnostics.problems),
+    warnings: inReadingOrder(diagnostics.warnings),
+  };
 }
 
 /** Reads one resource in Slipway's own form, as JSON or YAML. */
@@ -143,5 +155,6 @@ function readOwnForm(document: Node, context: ReadContext, diagnostics: Diagnost
 
 function looksLikeResource(document: Node): boolean {
   if (textAt(document, ["apiVersion"])?.toLowerCase().startsWith("slipway")) return true;
-  return findKind(textAt(document, ["kind"]) ?? "") !== undefined;
+  const kind = textAt(document, ["kind"]) ?? "";
+  return kind === ROLLOUT_POLICY || findKind(kind) !== undefined;
 }

@@ -57,6 +57,7 @@ const envelopeSchema = envelope(z.enum(KIND_NAMES), nameSchema, z.unknown());
 
 /** A resource as people submit it. Its spec has passed the schema of its kind. */
 export type Resource = z.infer<typeof envelopeSchema>;
+export type EnvelopeInput = z.input<typeof envelopeSchema>;
 
 const resourceSchemas: Partial<Record<Kind, z.ZodType<Resource>>> = {};
 
