@@ -1,4 +1,5 @@
 import type { Page, ResourceView } from "../schemas/api/bodies.ts";
+import { DIRTY, REASON_HEADERS, type Reason } from "../schemas/api/reason.ts";
 import {
   type ApiRoute,
   isInPath,
@@ -33,8 +34,16 @@ export class ApiClient {
   /** Whether the service is on this machine, where polling is cheap and a lost connection means that it has stopped. */
   readonly isLocal: boolean;
 
-  constructor(readonly transport: Transport) {
+  constructor(
+    readonly transport: Transport,
+    private readonly reason: Reason = {},
+  ) {
     this.isLocal = isLoopback(transport.endpoint);
+  }
+
+  /** A client that gives the reason with each request that starts work. */
+  withReason(reason: Reason): ApiClient {
+    return new ApiClient(this.transport, reason);
   }
 
   async call<Id extends RouteId>(id: Id, ...[input]: InputArgument<Id>): Promise<RouteReply<Routes[Id]>> {
@@ -79,7 +88,7 @@ export class ApiClient {
     const query = Object.fromEntries(names.map((name) => [name, String(input[name] || "") || undefined]));
     const options = {
       query: cursor === undefined ? query : { ...query, cursor },
-      headers: input.headers,
+      headers: { ...(route.status === 202 && headersOf(this.reason)), ...input.headers },
       body: route.body && input.body,
     };
     const text = await this.transport.send({ method, path, permission }, options);
@@ -90,4 +99,11 @@ export class ApiClient {
     const message = `The answer to ${method} ${path} is not one that this CLI understands.`;
     throw new ClientError("UnexpectedReply", message, "Check the endpoint, and use a CLI of the service's version.");
   }
+}
+
+function headersOf({ message, commit, isDirty }: Reason): Record<string, string> {
+  return {
+    ...(message && { [REASON_HEADERS.message]: encodeURIComponent(message) }),
+    ...(commit && { [REASON_HEADERS.commit]: isDirty ? commit + DIRTY : commit }),
+  };
 }

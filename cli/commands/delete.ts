@@ -1,4 +1,5 @@
 import { type DeleteOptions, deleteResources } from "../../client/apply.ts";
+import { type ReasonOptions, withReason } from "../../client/reason.ts";
 import { refString, resolveRefs, uniqueRefs } from "../../client/refs.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
@@ -6,6 +7,7 @@ import type { CommandSpec } from "../command.ts";
 import { EXIT, invalidArguments } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { FILES, NO_WAIT, OUTPUT, SELECTOR, YES } from "../options.ts";
+import { MESSAGE } from "../reason.ts";
 import { report } from "../report.ts";
 import { connect } from "../service/connect.ts";
 
@@ -16,6 +18,7 @@ export const deleteCommand: CommandSpec = {
     FILES,
     { ...SELECTOR, conflicts: ["file"] },
     { flags: "--orphan", description: "forget them, but leave them running" },
+    MESSAGE,
     YES,
     NO_WAIT,
     OUTPUT,
@@ -25,12 +28,12 @@ export const deleteCommand: CommandSpec = {
     ["Destroy those with a label", "slipway delete -l purpose=review"],
     ["Stop managing one, and leave it running", "slipway delete k0s/lab --orphan"],
   ],
-  async run(context, names: string[], flags: DeleteOptions & { file?: string[] }) {
+  async run(context, names: string[], flags: DeleteOptions & ReasonOptions) {
     if (names.length === 0 && !flags.file && !flags.selector) {
       throw invalidArguments("Say what to delete.", "Name resources, their files with -f, or their labels with -l.");
     }
     const specs = flags.file ? await loadSpecs(context, flags.file) : [];
-    const connected = await connect(context, { announce: true });
+    const connected = await withReason(await connect(context, { announce: true }), flags);
     const { api, terminal } = connected;
     const stored = await api.list("listResources");
     const named = await resolveRefs(api, names, flags.selector);

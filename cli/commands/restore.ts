@@ -2,6 +2,7 @@ import { restore } from "../../client/apply.ts";
 import type { ChangeOptions } from "../../client/changes.ts";
 import type { KeyOptions } from "../../client/files/logins.ts";
 import { describeUpload, prepareResources } from "../../client/files/prepare.ts";
+import { type ReasonOptions, withReason } from "../../client/reason.ts";
 import { resolveRef } from "../../client/refs.ts";
 import { readBackupId } from "../../schemas/api/backups.ts";
 import { refOf } from "../../schemas/kinds/resource.ts";
@@ -9,11 +10,11 @@ import type { CommandSpec } from "../command.ts";
 import { invalidArguments } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { ALLOW_DESTRUCTIVE, FILES, KEY_OPTIONS, NO_WAIT, OUTPUT, YES } from "../options.ts";
+import { MESSAGE } from "../reason.ts";
 import { report } from "../report.ts";
 import { connect } from "../service/connect.ts";
 
-interface RestoreFlags extends ChangeOptions, KeyOptions {
-  file?: string[];
+interface RestoreFlags extends ChangeOptions, KeyOptions, ReasonOptions {
   from?: string;
 }
 
@@ -26,6 +27,7 @@ export const restoreCommand: CommandSpec = {
       description: "a backup, or an archive that k0s or k0sctl wrote (default: the newest backup)",
     },
     FILES,
+    MESSAGE,
     YES,
     ALLOW_DESTRUCTIVE,
     ...KEY_OPTIONS,
@@ -41,7 +43,7 @@ export const restoreCommand: CommandSpec = {
     if (specs.length + (name === undefined ? 0 : 1) !== 1) {
       throw invalidArguments("Say which one cluster to restore.", "Name it, or give its file with -f.");
     }
-    const connected = await connect(context, { announce: true });
+    const connected = await withReason(await connect(context, { announce: true }), flags);
     const [replacement] = await prepareResources(connected, specs, flags);
     const ref = replacement ? refOf(replacement.resource) : await resolveRef(connected.api, name ?? "");
     const from = flags.from === undefined || readBackupId(flags.from) ? flags.from : await describeUpload(flags.from);

@@ -1,5 +1,6 @@
 import { refString } from "../../client/refs.ts";
 import type { Operation, OperationSummary, ResourceView } from "../../schemas/api/bodies.ts";
+import { describeReason } from "../../schemas/values/words.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { renderConditions } from "./conditions.ts";
 import { renderFailure } from "./failure.ts";
@@ -55,12 +56,13 @@ export function renderDescription(description: Description, now: number): string
 
 function renderOperations(operations: OperationSummary[], now: number): string {
   return table(
-    operations.map(({ createdAt, type, state, requestedBy, message }) => [
+    operations.map(({ createdAt, type, state, requestedBy, message, reason }) => [
       dim(ago(createdAt, now)),
       type,
       state,
       oneLine(requestedBy),
       oneLine(message),
+      oneLine(describeReason(reason)),
     ]),
   );
 }

@@ -1,6 +1,7 @@
 import type { Operation, OperationSummary } from "../../schemas/api/bodies.ts";
 import type { Revision } from "../../schemas/api/revisions.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
+import { describeReason } from "../../schemas/values/words.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderPlanBody } from "./plan.ts";
@@ -21,7 +22,7 @@ const STATE_COLORS: Record<OperationSummary["state"], (state: string) => string>
 
 export function renderHistory(ref: Ref, operations: OperationSummary[]): string {
   const list = table([
-    headings("operation", "time", "revision", "type", "by", "approved by", "state", "message"),
+    headings("operation", "time", "revision", "type", "by", "approved by", "state", "message", "reason"),
     ...printable(operations).map((operation) => [
       operation.id,
       time(operation.createdAt),
@@ -31,6 +32,7 @@ export function renderHistory(ref: Ref, operations: OperationSummary[]): string 
       oneLine(operation.approvedBy ?? "-"),
       stateOf(operation),
       oneLine(operation.message),
+      oneLine(describeReason(operation.reason)),
     ]),
   ]);
   return `${list}\n\nTo see a plan and its steps: ${hint(`history ${formatRef(ref)} OPERATION`)}`;
@@ -45,7 +47,7 @@ export function renderRevisions(newestFirst: Revision[]): string {
     return [isApplied && "applied", twin && `same as ${twin.number}`].filter(Boolean).join(", ");
   };
   return table([
-    headings("revision", "time", "by", "approved by", "state", "operation", "note"),
+    headings("revision", "time", "by", "approved by", "state", "operation", "note", "reason"),
     ...printable(newestFirst).map((revision) => [
       String(revision.number),
       time(revision.submittedAt),
@@ -54,17 +56,20 @@ export function renderRevisions(newestFirst: Revision[]): string {
       stateOf(revision.operation),
       revision.operation.id,
       noteOn(revision),
+      oneLine(describeReason(revision.reason)),
     ]),
   ]);
 }
 
 export function renderOperation(untrusted: Operation): string {
   const operation = printable(untrusted);
-  const { id, type, resource, createdAt, finishedAt, approvedBy, links, failure } = operation;
+  const { id, type, resource, createdAt, finishedAt, approvedBy, reason, links, failure } = operation;
   const overview: [name: string, value: string | undefined][] = [
     ["Type", operation.preview ? `preview of ${type}` : operation.isRepair ? "repair" : type],
     ["Revision", operation.preview ? undefined : String(resource.generation)],
     ["Requested", `${time(createdAt)} by ${operation.requestedBy}`],
+    ["Reason", reason?.message],
+    ["Commit", reason?.commit && `${reason.commit}${reason.isDirty ? ", with uncommitted changes" : ""}`],
     ["Approved by", approvedBy],
     ["State", stateOf(operation)],
     ["Message", operation.message],

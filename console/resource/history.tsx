@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { OperationSummary, Page } from "../../schemas/api/bodies.ts";
+import { describeReason } from "../../schemas/values/words.ts";
 import { humanize } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { useTruncatedList } from "../ui/hooks.tsx";
@@ -39,7 +40,7 @@ export function History({ resourceRef, history, shownId, onOlder }: HistoryProps
           </tr>
         </thead>
         <tbody>
-          {shown.map(({ id, type, isRepair, resource, state, requestedBy, approvedBy, createdAt }) => (
+          {shown.map(({ id, type, isRepair, resource, state, requestedBy, reason, approvedBy, createdAt }) => (
             <tr key={id} aria-current={id === shownId}>
               <th scope="row" class="unbroken">
                 <a href={linkTo(resourceRef, { operation: id })} onClick={() => scrollTo(0, 0)}>
@@ -51,6 +52,7 @@ export function History({ resourceRef, history, shownId, onOlder }: HistoryProps
               </td>
               <td class="optional prose">
                 {requestedBy}
+                {reason && <p class="muted small">{describeReason(reason)}</p>}
                 {approvedBy && <p class="muted small">approved by {approvedBy}</p>}
               </td>
               <td class="end muted">

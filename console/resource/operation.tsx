@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Operation, Step } from "../../schemas/api/bodies.ts";
-import { number } from "../../schemas/values/words.ts";
+import { describeReason, number } from "../../schemas/values/words.ts";
 import { elapsed, humanize } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { useTruncatedList } from "../ui/hooks.tsx";
@@ -29,7 +29,7 @@ interface OperationProps {
 
 export function OperationCards({ resourceRef, operation, isSelected }: OperationProps): VNode {
   const { id, type, preview, state, message, failure, requestedBy, approvedBy, createdAt, finishedAt } = operation;
-  const { resource, steps, plan, links, isRepair } = operation;
+  const { resource, steps, plan, links, isRepair, reason } = operation;
   const title = preview
     ? "Preview of the stored spec"
     : `${humanize(isRepair ? "repair" : type)}, revision ${resource.generation}`;
@@ -62,6 +62,11 @@ export function OperationCards({ resourceRef, operation, isSelected }: Operation
             <code>{id}</code>
           </span>
         </p>
+        {reason && (
+          <p class="row prose" title={reason.commit}>
+            {describeReason(reason)}
+          </p>
+        )}
         {steps.length > 0 && <Timeline steps={steps} isLive={state === "Running"} />}
         {failure && isSelected ? (
           <div class="row">

@@ -8,6 +8,7 @@ import { InvalidInputError } from "../engine/errors.ts";
 import type { ResourceRecord } from "../engine/records.ts";
 import type { Submission } from "../engine/requests/submit.ts";
 import { viewOperation } from "../engine/requests/views.ts";
+import { reasonOf } from "./reason.ts";
 import type { RequestContext } from "./request.ts";
 
 // What the handlers that start an operation share.
@@ -32,6 +33,7 @@ export function toSubmission(
     (ifMatch === undefined || matches(ifMatch, stored)) && (ifNoneMatch === undefined || !matches(ifNoneMatch, stored));
   return {
     requestedBy: caller,
+    reason: reasonOf(http),
     preview,
     claim,
     set,

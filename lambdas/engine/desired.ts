@@ -16,5 +16,12 @@ export function withoutOneTimeFields(desired: Desired): Desired {
 
 /** Drops the fields that are needed only until the generation has been applied. */
 export function withoutPendingFields(desired: Desired): Desired {
-  return { ...desired, fingerprint: undefined, approval: undefined, previous: undefined, after: undefined };
+  return {
+    ...desired,
+    fingerprint: undefined,
+    approval: undefined,
+    previous: undefined,
+    after: undefined,
+    reason: undefined,
+  };
 }

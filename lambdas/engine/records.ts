@@ -2,6 +2,7 @@ import type { Claim, OPERATION_TYPES, OUTCOMES, Phase, Step } from "../../schema
 import type { Condition } from "../../schemas/api/conditions.ts";
 import type { Action } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
+import type { Reason } from "../../schemas/api/reason.ts";
 import type { Relations } from "../../schemas/kinds/dependencies.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { Policy } from "../../schemas/kinds/resource.ts";
@@ -43,6 +44,8 @@ export interface Desired {
   fingerprint?: string | undefined;
   /** Kept until the generation is applied, so that it covers the remainder after a failure. */
   approval?: Approval | undefined;
+  /** Kept until the generation is applied, so that its approval and its retries carry it too. */
+  reason?: Reason | undefined;
   /** The generation that it replaced. Kept until the generation is applied. */
   previous?:
     | (Pick<Desired, "intent" | "revision" | "set"> & { isProtected: boolean; isRestoring?: boolean | undefined })
@@ -239,6 +242,7 @@ export interface OperationRecord {
   /** The operation's authority, fixed when it was accepted. */
   desired: Desired;
   requestedBy: string;
+  reason?: Reason | undefined;
   createdAt: number;
   /** The digest of the plan that people are shown. */
   plan?: string | undefined;

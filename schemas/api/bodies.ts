@@ -10,6 +10,7 @@ import { pauseSchema } from "./control.ts";
 import { LIMITS } from "./limits.ts";
 import { actionSchema, planSchema } from "./plan.ts";
 import { failureSchema, problemSchema } from "./problem.ts";
+import { reasonSchema } from "./reason.ts";
 
 // Replies are read leniently, so that a client keeps working against a newer service. Requests are closed.
 
@@ -133,6 +134,7 @@ export const operationSummarySchema = z.object({
   state: z.enum(["Queued", "Running", "Paused", "Superseded", ...OUTCOMES]),
   message: z.string(),
   requestedBy: z.string(),
+  reason: reasonSchema.optional(),
   approvedBy: z.string().optional(),
   /** A check that has undone drift, or has tried to. */
   isRepair: z.boolean().optional(),

@@ -23,6 +23,8 @@ export const LIMITS = {
   secretBytes: 65_536,
   /** Of one manifest file, or one rendered chart. */
   manifestBytes: 16 * 1024 * 1024,
+  /** Of an operation's message. Encoded, it shares API Gateway's 10,240 bytes of request line and headers. */
+  messageBytes: 300,
   addOnObjects: 1000,
   /** The most that S3 takes in one request. */
   uploadBytes: 5 * 1024 ** 3,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { operationSummarySchema } from "./bodies.ts";
+import { reasonSchema } from "./reason.ts";
 
 /** What one generation asked for, and what came of it. */
 export const revisionSchema = z.object({
@@ -9,6 +10,7 @@ export const revisionSchema = z.object({
   digest: z.string(),
   submittedBy: z.string(),
   submittedAt: z.string(),
+  reason: reasonSchema.optional(),
   approvedBy: z.string().optional(),
   /** It converged at some time. */
   hasSucceeded: z.boolean(),

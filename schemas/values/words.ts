@@ -40,3 +40,9 @@ export function range(least = 0, most = 0): string {
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+/** `Add a pool (3f2a9c1, dirty)` */
+export function describeReason(reason: { message?: string; commit?: string; isDirty?: boolean } = {}): string {
+  const { message, commit, isDirty } = reason;
+  return [message, commit && `(${commit.slice(0, 7)}${isDirty ? ", dirty" : ""})`].filter(Boolean).join(" ");
+}

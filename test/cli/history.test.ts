@@ -13,6 +13,31 @@ async function start({ onTestFinished }: TestContext) {
 }
 
 describe.concurrent("history and rollback", () => {
+  it("keep the reason of a change through its approval, and give it to no other", async (context) => {
+    const { api, slipway } = await start(context);
+    const { expect } = context;
+    const headers = { "Slipway-Message": "100% caf%C3%A9%1B[2J", "Slipway-Commit": "0123456789abcdef-dirty" };
+    const put = (body: object, sent: object) => api.request("PUT", `/v1/resources/${REF}`, body, sent);
+    await api.apply(aDoksCluster({ nodePools: [pool("web", 1), pool("jobs", 1)] }));
+    const approved = await api.approve(await api.follow((await put(withWeb(1), headers)).body));
+    expect(approved.reason).toEqual({ message: "100% café\u001b[2J", commit: "0123456789abcdef", isDirty: true });
+
+    const again = await api.follow((await put(withWeb(1), { "Slipway-Message": "Another" })).body);
+    expect([again.resource.generation, again.plan?.stages]).toEqual([2, []]);
+    expect((await api.apply(withWeb(2))).reason).toBeUndefined();
+    expect(await slipway("rollback staging --yes -m Zurück")).toMatchObject({ code: 0 });
+    for (const line of ["history staging", "history staging --revisions", "describe staging"]) {
+      expect((await slipway(line)).stdout).toMatch(/Zurück\n.*100% café \(0123456, dirty\)/s);
+    }
+    for (const bad of [
+      { "Slipway-Commit": "main" },
+      { "Slipway-Message": "x".repeat(301) },
+      { "Slipway-Message": "é" },
+    ]) {
+      expect((await put(withWeb(3), bad)).status).toBe(422);
+    }
+  });
+
   it("show who did what, and go back past a change that never worked, with approval", async (context) => {
     const { world, api, slipway } = await start(context);
     const { expect } = context;

@@ -7,6 +7,7 @@ import { requestCheck, requestSweep } from "../../engine/requests/check.ts";
 import { approve, cancel, pause, resume } from "../../engine/requests/control.ts";
 import { submitDeletion, submitProbe, submitResource } from "../../engine/requests/submit.ts";
 import { refuseNewSecretRecipients } from "../../engine/requests/validate.ts";
+import { reasonOf } from "../reason.ts";
 import { bodyBytes, type Handlers, jsonBody, type RequestContext } from "../request.ts";
 import { accepted, normalRefs, parseResource, toSubmission } from "../submissions.ts";
 
@@ -29,7 +30,7 @@ export const changeHandlers = {
   probeResource: async (context, ref) => accepted(context, (await submitProbe(context.ports, ref, context.caller)).id),
   checkResource: async (context, ref) => accepted(context, await requestCheck(context.ports, ref, context.caller)),
   approveChange: async (context, { body, ...ref }) =>
-    accepted(context, (await approve(context.ports, ref, body, context.caller)).id),
+    accepted(context, (await approve(context.ports, ref, body, context.caller, reasonOf(context.http))).id),
   cancelOperation: async (context, { body, ...ref }) =>
     accepted(context, await cancel(context.ports, ref, body, context.caller)),
 

@@ -1,3 +1,4 @@
+import type { Reason } from "../../../schemas/api/reason.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { dispatch } from "../dispatch.ts";
 import { NotFoundError } from "../errors.ts";
@@ -5,6 +6,7 @@ import { newOperationId } from "../ids.ts";
 import type { Ports, Store } from "../ports.ts";
 import {
   appliedCredential,
+  isSubmission,
   type OperationRecord,
   type OperationType,
   type QueueEntry,
@@ -16,6 +18,8 @@ export interface Acceptance {
   resource: ResourceRecord;
   type: OperationType;
   requestedBy: string;
+  /** Without one, another try at a generation has the reason that the generation was submitted with. */
+  reason?: Reason | undefined;
   upkeepOnly?: boolean | undefined;
   cancel?: QueueEntry["cancel"];
 }
@@ -25,13 +29,24 @@ type Decide<Result> = (current: ResourceRecord | undefined) => Result | Promise<
 export function newOperation(
   id: string,
   now: number,
-  { resource, type, requestedBy, upkeepOnly }: Acceptance,
+  { resource, type, requestedBy, reason, upkeepOnly }: Acceptance,
 ): OperationRecord {
   const { kind, name, uid, generation } = resource;
   const desired =
     type === "apply" ? resource.desired : { ...resource.desired, credential: appliedCredential(resource) };
   const subject = { kind, name, uid, generation };
-  return { id, type, preview: false, upkeepOnly, resource: subject, desired, requestedBy, createdAt: now, steps: [] };
+  return {
+    id,
+    type,
+    preview: false,
+    upkeepOnly,
+    resource: subject,
+    desired,
+    requestedBy,
+    reason,
+    createdAt: now,
+    steps: [],
+  };
 }
 
 /**
@@ -68,6 +83,7 @@ export async function accept(
     }
     wanted = acceptance !== undefined;
     if (acceptance === undefined) return current;
+    acceptance = withReason(current, acceptance);
     const next = newOperation(id, clock.now(), acceptance);
     operation = await store.operations.update(id, () => next);
     return { ...acceptance.resource, queued: { id, type: acceptance.type, cancel: acceptance.cancel } };
@@ -75,9 +91,23 @@ export async function accept(
 
   if (resource) await dispatch(ports, resource);
   if (!wanted || operation === undefined) return undefined;
-  const { type, requestedBy } = operation;
-  log.info("Operation accepted", { resource: formatRef(ref), operationId: id, type, requestedBy });
+  const { type, requestedBy, reason } = operation;
+  log.info("Operation accepted", {
+    resource: formatRef(ref),
+    operationId: id,
+    type,
+    requestedBy,
+    reason: reason?.message,
+    commit: reason?.commit,
+  });
   return operation;
+}
+
+function withReason(current: ResourceRecord | undefined, acceptance: Acceptance): Acceptance {
+  const { resource, type, reason } = acceptance;
+  if (!isSubmission(type)) return acceptance;
+  if (resource.generation === current?.generation) return { ...acceptance, reason: reason ?? resource.desired.reason };
+  return { ...acceptance, resource: { ...resource, desired: { ...resource.desired, reason } } };
 }
 
 /**

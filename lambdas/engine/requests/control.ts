@@ -1,5 +1,6 @@
 import type { ApprovalRequest } from "../../../schemas/api/bodies.ts";
 import type { CancelRequest, PauseRequest } from "../../../schemas/api/control.ts";
+import type { Reason } from "../../../schemas/api/reason.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { secondsIn } from "../../../schemas/values/duration.ts";
 import { SECOND } from "../clock.ts";
@@ -17,7 +18,13 @@ import { checkIfWithdrawn } from "./check.ts";
  * Queues the stored generation again, with authority for the named actions. It may come before the plan has been made:
  * it then covers those actions if they appear, and nothing else.
  */
-export function approve(ports: Ports, ref: Ref, request: ApprovalRequest, approver: string): Promise<OperationRecord> {
+export function approve(
+  ports: Ports,
+  ref: Ref,
+  request: ApprovalRequest,
+  approver: string,
+  reason?: Reason,
+): Promise<OperationRecord> {
   return accept(ports, ref, (current) => {
     const stored = existing(current, ref);
     if (stored.uid !== request.uid || stored.generation !== request.generation) {
@@ -34,7 +41,12 @@ export function approve(ports: Ports, ref: Ref, request: ApprovalRequest, approv
     }
     const { desired } = stored;
     const approval = { actions: request.actions, by: approver };
-    return { resource: { ...stored, desired: { ...desired, approval } }, type: desired.intent, requestedBy: approver };
+    return {
+      resource: { ...stored, desired: { ...desired, approval } },
+      type: desired.intent,
+      requestedBy: approver,
+      reason,
+    };
   });
 }
 

@@ -24,6 +24,7 @@ export async function listRevisions(ports: Ports, ref: Ref): Promise<Revision[]>
       digest: last.desired.revision,
       submittedBy: first.requestedBy,
       submittedAt: iso(first.createdAt),
+      reason: first.reason,
       approvedBy: tries.findLast(({ desired }) => desired.approval)?.desired.approval?.by,
       hasSucceeded: tries.some(hasSucceeded),
       isApplied: number === applied,

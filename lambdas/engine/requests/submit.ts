@@ -1,4 +1,5 @@
 import type { Claim } from "../../../schemas/api/bodies.ts";
+import type { Reason } from "../../../schemas/api/reason.ts";
 import { relationsOf } from "../../../schemas/kinds/dependencies.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { type Resource, refOf } from "../../../schemas/kinds/resource.ts";
@@ -26,6 +27,7 @@ import { checkReferences, checkUpdate } from "./validate.ts";
 
 export interface Submission {
   requestedBy: string;
+  reason?: Reason | undefined;
   preview: boolean;
   claim?: Claim | undefined;
   isProbe?: boolean;
@@ -136,7 +138,7 @@ async function decide(
   ref: Ref,
   stored: ResourceRecord | undefined,
   wanted: Desired,
-  { requestedBy, fingerprint, set }: Submission,
+  { requestedBy, reason, fingerprint, set }: Submission,
 ): Promise<Acceptance> {
   const desired = { ...wanted, set: set ?? stored?.desired.set, fingerprint };
   // A request that is sent again finds the generation that it made itself.
@@ -144,7 +146,7 @@ async function decide(
     refuseIfPlanOutdated(await store.serviceId(), subjectOf(ref, stored), desired, fingerprint);
   }
   const resource = stored ? withDesired(stored, desired) : newResource(ref, desired, clock.now());
-  return { resource, type: desired.intent, requestedBy };
+  return { resource, type: desired.intent, requestedBy, reason };
 }
 
 async function startPreview(

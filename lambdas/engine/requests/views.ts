@@ -102,11 +102,21 @@ export function summarizeOperation(
   now: number,
   later?: OperationRecord,
 ): OperationSummary {
-  const { id, type, preview, requestedBy, outcome } = operation;
+  const { id, type, preview, requestedBy, reason, outcome } = operation;
   const createdAt = iso(operation.createdAt);
   const approvedBy = operation.desired.approval?.by;
   const isRepair = operation.steps.some((step) => step.isRepair) || undefined;
-  const base = { id, type, preview, resource: operation.resource, requestedBy, approvedBy, isRepair, createdAt };
+  const base = {
+    id,
+    type,
+    preview,
+    resource: operation.resource,
+    requestedBy,
+    reason,
+    approvedBy,
+    isRepair,
+    createdAt,
+  };
 
   const entry = [resource?.active, resource?.queued].find((each) => each?.id === id);
   const pause = entry && !entry.cancel ? pauses(resource) : undefined;

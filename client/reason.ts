@@ -1,0 +1,77 @@
+import { execFile } from "node:child_process";
+import { readFile, realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname } from "node:path";
+import { promisify } from "node:util";
+import { LIMITS } from "../schemas/api/limits.ts";
+import { COMMIT_HASH, type Reason } from "../schemas/api/reason.ts";
+import { parseJson } from "../schemas/values/json.ts";
+import { valueAt } from "../schemas/values/path.ts";
+import type { ApiClient } from "./api.ts";
+
+export interface ReasonOptions {
+  /** In place of the commit's subject. */
+  message?: string | undefined;
+  /** The files and folders that the change comes from. `-` stands for whatever the current folder has generated. */
+  file?: string[] | undefined;
+}
+
+const GIT_TIMEOUT_MS = 5000;
+
+/** The same client, whose changes carry the message and the commit. */
+export async function withReason<Client extends { api: ApiClient; env?: NodeJS.ProcessEnv }>(
+  client: Client,
+  options: ReasonOptions,
+): Promise<Client> {
+  return { ...client, api: client.api.withReason(await findReason(options, client.env ?? process.env)) };
+}
+
+/** A change that comes from no file, such as a rollback, has nothing to do with the checkout that it is typed in. */
+export async function findReason({ message, file = [] }: ReasonOptions, env: NodeJS.ProcessEnv): Promise<Reason> {
+  // Without git, a repository or a commit there is nothing to record, and that must not stop a change.
+  const found = (await fromCheckout(file, env).catch(() => undefined)) ?? (await fromCi(env));
+  return { ...found, message: shortened(message ?? found?.message ?? "") || undefined };
+}
+
+/** Only a repository that tracks one of the files counts: any folder may lie inside another, such as a home folder's. */
+async function fromCheckout(given: string[], env: NodeJS.ProcessEnv): Promise<Reason | undefined> {
+  const files = await Promise.all(given.filter((path) => path !== "-").map((path) => realpath(path)));
+  const [first = "."] = files;
+  if (given.length === 0) return undefined;
+  const cwd = (await stat(first)).isDirectory() ? first : dirname(first);
+  const git = async (...args: string[]): Promise<string> => {
+    // No lock is taken from the user's own git, and no monitor that the repository names is started.
+    const quietly = ["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"];
+    const options = { cwd, env, timeout: GIT_TIMEOUT_MS, maxBuffer: Infinity };
+    return (await promisify(execFile)("git", [...quietly, ...args], options)).stdout.trim();
+  };
+
+  if (!(await git("ls-files", "--", ...files))) return undefined;
+  if (files.length === 0 && (await git("rev-parse", "--show-toplevel")) === (await realpath(homedir())))
+    return undefined;
+  const [head, changed, untracked] = await Promise.all([
+    git("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%s"),
+    git("status", "--porcelain", "--untracked-files=no"),
+    // Elsewhere, untracked files are a job's own, such as a saved plan.
+    files.length > 0 && git("ls-files", "--others", "--exclude-standard", "--", ...files),
+  ]);
+  const [commit, message] = head.split("\n");
+  return { message, commit, isDirty: Boolean(changed || untracked) };
+}
+
+async function fromCi(env: NodeJS.ProcessEnv): Promise<Reason | undefined> {
+  const commit = env.GITHUB_SHA || env.CI_COMMIT_SHA || "";
+  if (!COMMIT_HASH.test(commit)) return undefined;
+  const event = parseJson(await readFile(env.GITHUB_EVENT_PATH ?? "", "utf8").catch(() => ""));
+  const text =
+    env.CI_COMMIT_TITLE ?? valueAt(event, ["head_commit", "message"]) ?? valueAt(event, ["pull_request", "title"]);
+  return { commit, message: typeof text === "string" ? text.split("\n")[0] : undefined };
+}
+
+/** On one line, and cut between characters. */
+function shortened(text: string): string {
+  const bytes = Buffer.from(text.replace(/\s+/g, " ").trim());
+  if (bytes.length <= LIMITS.messageBytes) return bytes.toString();
+  const start = bytes.subarray(0, LIMITS.messageBytes - Buffer.byteLength("…"));
+  return `${new TextDecoder().decode(start, { stream: true })}…`;
+}
