@@ -4,11 +4,14 @@ import { basename, dirname, join, resolve } from "node:path";
 import { invalidFiles, whyUnreadable } from "../../client/files/errors.ts";
 import { LIMITS } from "../../schemas/api/limits.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
+import { inReadingOrder } from "../../schemas/formats/diagnostics.ts";
 import { type Fleet, type InputFile, readFiles, type SourcedResource } from "../../schemas/formats/index.ts";
 import { readUpToLimit } from "../../schemas/formats/source.ts";
 import type { CommandContext } from "../command.ts";
 import { CliError } from "../errors.ts";
 import { renderWarning } from "../render/failure.ts";
+import type { ModuleReading } from "./module-process.ts";
+import { isModule, runModule } from "./modules.ts";
 
 const STDIN = "-";
 const SPEC_FILE = /\.(ya?ml|json)$/i;
@@ -20,21 +23,27 @@ export async function loadSpecs(context: CommandContext, paths: readonly string[
 /** Reads what `-f` names, prints the warnings, and fails with every problem of every file. */
 export async function loadFleet({ env, terminal }: CommandContext, paths: readonly string[]): Promise<Fleet> {
   const inputs: InputFile[] = [];
+  const modules: ModuleReading[] = [];
   const unreadable: Problem[] = [];
   for (const path of await listFiles(paths)) {
     const file = path === STDIN ? "<stdin>" : path;
     try {
-      inputs.push({ file, bytes: await readUpToLimit(path === STDIN ? process.stdin : createReadStream(path)) });
+      if (isModule(path)) modules.push(await runModule(path, env));
+      else inputs.push({ file, bytes: await readUpToLimit(path === STDIN ? process.stdin : createReadStream(path)) });
     } catch (error) {
       unreadable.push({ file, message: `the file ${whyUnreadable(error)}`, remedy: "Check the path." });
     }
   }
 
-  const { resources, policy, problems, warnings } = readFiles(inputs, { env, readFile: readIncluded, listFolder });
+  const context = { env, readFile: readIncluded, listFolder };
+  const definitions = modules.flatMap((module) => module.definitions);
+  const { resources, policy, problems, warnings } = readFiles(inputs, context, definitions);
   for (const warning of warnings) terminal.warn(renderWarning(warning));
-  if (unreadable.length + problems.length > 0) throw invalidFiles([...unreadable, ...problems]);
+  const faults = inReadingOrder(modules.flatMap((module) => module.problems)).slice(0, LIMITS.problems);
+  const all = [...unreadable, ...faults, ...problems];
+  if (all.length > 0) throw invalidFiles(all);
   if (resources.length > 0) return { resources, policy };
-  const remedy = "Name a file with a resource in it, or a folder of .yaml, .yml or .json files.";
+  const remedy = "Name a file or a module with a resource in it, or a folder of .yaml, .yml or .json files.";
   throw new CliError("NoResources", `There is no resource in ${paths.join(", ")}.`, remedy);
 }
 

@@ -1,7 +1,7 @@
 import { LIMITS } from "../api/limits.ts";
 import type { FieldProblem, Problem } from "../api/problem.ts";
 import { shortened } from "../values/path.ts";
-import { locate, locateField, type Node, type Origin } from "./tree.ts";
+import { locate, locateField, type Node, type Origin, textAt } from "./tree.ts";
 
 // The message and the remedy may both quote the file.
 const LONGEST_MESSAGE = 400;
@@ -11,6 +11,7 @@ const LONGEST_REMEDY = 1000;
 export class Diagnostics {
   readonly problems: Problem[] = [];
   readonly warnings: Problem[] = [];
+  private readonly told = new Set<string>();
 
   /** Whether the limit on reported problems has been reached, so that reading can stop. */
   get isFull(): boolean {
@@ -24,8 +25,17 @@ export class Diagnostics {
 
   refuseFields(root: Node, problems: readonly FieldProblem[]): void {
     for (const { path, message, remedy } of problems) {
-      note(this.problems, "problems", () => ({ ...locate(root, path), message, remedy }));
+      const name = root.type === "map" && root.sharesLines ? textAt(root, ["metadata", "name"]) : undefined;
+      if (name !== undefined && !this.isNew(locate(root, path), message)) continue;
+      const whole = name === undefined ? message : `${message} (in ${name})`;
+      note(this.problems, "problems", () => ({ ...locate(root, path), message: whole, remedy }));
     }
+  }
+
+  /** True the first time only. One fault that a thousand resources share is told once. */
+  isNew(...fault: unknown[]): boolean {
+    const key = JSON.stringify(fault);
+    return !this.told.has(key) && Boolean(this.told.add(key));
   }
 
   warn(origin: Origin, message: string, remedy: string): void {

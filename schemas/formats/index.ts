@@ -6,6 +6,7 @@ import { API_VERSION, checkResource, type Resource, refOf, resourceSchemaOf } fr
 import type { Path } from "../values/path.ts";
 import { asKubernetesReads, withoutAddOnFiles } from "./addons.ts";
 import { isCplnManifest, readCplnManifest } from "./cpln.ts";
+import { type Definition, toDocument } from "./definitions.ts";
 import { Diagnostics, inReadingOrder } from "./diagnostics.ts";
 import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
 import { Companions } from "./k0sctl/companions.ts";
@@ -43,12 +44,17 @@ export interface Reading extends Fleet {
 }
 
 /** Reads files in any supported format. They are meant together, so no two of their resources may have the same name. */
-export function readFiles(inputs: readonly InputFile[], context: ReadContext): Reading {
+export function readFiles(
+  inputs: readonly InputFile[],
+  context: ReadContext,
+  definitions: readonly Definition[] = [],
+): Reading {
   const diagnostics = new Diagnostics();
   const sources = withoutAddOnFiles(inputs.flatMap(({ file, bytes }) => decode(bytes, file, diagnostics) ?? []));
   const companions = new Companions(sources, context.env ?? {}, diagnostics);
   const read = draftReader({ ...context, withCompanions: (file, own) => companions.around(file, own) }, diagnostics);
-  const { policy, drafts } = readPolicy(withoutIncluded(companions.others.flatMap(read)), diagnostics);
+  const defined = definitions.flatMap((definition) => readOwnForm(toDocument(definition), context, diagnostics));
+  const { policy, drafts } = readPolicy(withoutIncluded([...companions.others.flatMap(read), ...defined]), diagnostics);
   companions.refuseIfAmbiguous(drafts);
   refuseRepeatedNames(drafts, diagnostics);
   const resources = drafts.flatMap((draft) => checkDraft(draft, diagnostics) ?? []);
@@ -110,7 +116,8 @@ function refuseRepeatedNames(drafts: Node[], diagnostics: Diagnostics): void {
     const first = seen.get(`${kind}/${name}`);
     if (first) {
       const place = first.file === draft.origin.file ? `on line ${first.line}` : `at ${first.file}:${first.line}`;
-      const message = `is also the name of the resource ${place}`;
+      const isSameLine = first.file === draft.origin.file && first.line === draft.origin.line;
+      const message = `is also the name of ${isSameLine ? "another resource from this line" : `the resource ${place}`}`;
       diagnostics.refuseFields(draft, [{ path, message, remedy: "Give each resource a name of its own." }]);
     } else {
       seen.set(`${kind}/${name}`, locate(draft, path));

@@ -14,6 +14,8 @@ export interface ScalarNode {
   value: string | number | boolean | null;
   /** As it was written: "1.30" for the number 1.3. */
   text: string;
+  /** It comes from a program, where 1.30 has become 1.3 already, so it never stands for text. */
+  isTyped?: boolean;
 }
 
 export interface ListNode {
@@ -28,6 +30,8 @@ export interface MapNode {
   entries: ReadonlyMap<string, Node>;
   /** Set once a reader has renamed or taken some of its fields. */
   spelling?: Spelling;
+  /** Set on a resource whose lines may make others too, as those of a loop or a base do. */
+  sharesLines?: boolean;
 }
 
 /** Gives the names that a mapping's own format has for these fields, in order, and then those of its other fields. */

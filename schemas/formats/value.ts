@@ -10,7 +10,7 @@ export function toValue(node: Node, schema?: Schema): unknown {
   const { takesText, element, fields, anyField } = expectedBy(schema);
   switch (node.type) {
     case "scalar":
-      return node.value !== null && takesText ? node.text : node.value;
+      return node.value !== null && takesText && !node.isTyped ? node.text : node.value;
     case "list":
       return node.items.map((item) => toValue(item, element));
     case "map":
