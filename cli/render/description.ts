@@ -34,6 +34,7 @@ export function renderDescription(description: Description, now: number): string
     Labels: labels.join(", ") || "none",
     ...(metadata.set && { Set: metadata.set }),
     Policy: `drift: ${policy.drift}, protect: ${policy.protect}${policy.ttl ? `, ttl: ${policy.ttl}` : ""}`,
+    ...(policy.ignore?.length && { Ignored: oneLine(policy.ignore.join(", ")) }),
     ...(outlook && { Outlook: outlook }),
     Created: ago(metadata.createdAt, now),
     Checked: ago(status.checkedAt, now),

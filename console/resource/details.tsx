@@ -33,6 +33,7 @@ export function Details({ resource: { metadata, policy, relations, spec } }: Pro
           ["Revision", metadata.generation],
           ["Created", <Time key="created" at={metadata.createdAt} />],
           ["On drift", humanize(policy.drift)],
+          ["Ignored fields", policy.ignore?.join(", ")],
           ["Protected", policy.protect ? "Yes" : "No"],
           ["Set", metadata.set],
           ["Needs", linksTo(needs)],

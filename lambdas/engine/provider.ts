@@ -6,6 +6,7 @@ import type { Action, Cost } from "../../schemas/api/plan.ts";
 import type { Problem } from "../../schemas/api/problem.ts";
 import type { QueryInput, QueryName, QueryOutput } from "../../schemas/api/queries.ts";
 import type { Secret } from "../../schemas/kinds/fields.ts";
+import type { IgnoredPath } from "../../schemas/kinds/ignore.ts";
 import type { Kind, SpecOf } from "../../schemas/kinds/registry.ts";
 import type { ClusterAccess } from "./access/ports.ts";
 import { SlipwayError } from "./errors.ts";
@@ -30,6 +31,8 @@ export interface Target<Spec = unknown, Memo = unknown> {
   goal: Goal<Spec>;
   memo: Memo | undefined;
   kubeconfig: KubeconfigInfo | undefined;
+  /** The fields that keep their live values, once what holds them exists. */
+  ignored?: IgnoredPath[] | undefined;
   /** The outputs of the resources that the spec takes some from. One that has yet to be applied is left out. */
   inputs?: Record<string, Record<string, unknown>> | undefined;
   /** In a preview, what it depends on and is about to be applied first. */

@@ -1,3 +1,4 @@
+import { parseIgnored } from "../../schemas/kinds/ignore.ts";
 import { formatRef, KINDS, type Kind } from "../../schemas/kinds/registry.ts";
 import type { Resource } from "../../schemas/kinds/resource.ts";
 import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
@@ -9,8 +10,8 @@ import type { Desired, ResourceRecord } from "./records.ts";
 import { Redactor } from "./redactor.ts";
 import { readCredential, readSecret } from "./secrets.ts";
 
-type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig">;
-type GoalSource = Pick<Desired, "intent" | "revision" | "claim">;
+type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig"> & Partial<Pick<ResourceRecord, "desired">>;
+type GoalSource = Pick<Desired, "intent" | "revision" | "claim"> & Partial<Pick<Desired, "policy">>;
 
 /** A step can sit out a per-minute rate limit. Someone who waits for a request or a preview has to hear sooner. */
 const MOST_SLEEP_SECONDS = { step: 65, preview: 5, request: 5 };
@@ -66,11 +67,18 @@ export class ProviderSession {
   }
 
   async target(subject: Subject, source: GoalSource): Promise<Target> {
-    const goal = await this.#goal(source);
+    const resource =
+      source.intent === "orphan" ? undefined : await this.#ports.store.documents.get<Resource>(source.revision);
+    const goal = goalOf(source, resource?.spec);
+    // A check goes by the applied revision, but must not repair what a newer one is about to give away.
+    const ignored = [resource?.policy, source.policy ?? subject.desired?.policy].flatMap(
+      (policy) => policy?.ignore ?? [],
+    );
     return {
       name: subject.name,
       mark: { serviceId: await this.#ports.store.serviceId(), resourceId: subject.uid },
       goal,
+      ignored: [...new Set(ignored)].map(parseIgnored),
       inputs: await this.#inputs(goal),
       memo: subject.memo === undefined ? undefined : this.provider.memoSchema.parse(subject.memo),
       kubeconfig: subject.kubeconfig,
@@ -100,12 +108,6 @@ export class ProviderSession {
     }
   }
 
-  async #goal({ intent, revision, claim }: GoalSource): Promise<Goal> {
-    if (intent === "orphan") return { intent };
-    const { spec } = await this.#ports.store.documents.get<Resource>(revision);
-    return intent === "apply" ? { intent, spec, claim } : { intent, lastSpec: spec };
-  }
-
   async #inputs(goal: Goal): Promise<Target["inputs"]> {
     const { takesOutputsOf } = KINDS[this.#kind];
     if (takesOutputsOf === undefined || goal.intent === "orphan") return undefined;
@@ -125,4 +127,9 @@ export class ProviderSession {
     this.#answers.set(key, answer);
     return answer as Promise<T>;
   }
+}
+
+function goalOf({ intent, claim }: GoalSource, spec: unknown): Goal {
+  if (intent === "orphan") return { intent };
+  return intent === "apply" ? { intent, spec, claim } : { intent, lastSpec: spec };
 }

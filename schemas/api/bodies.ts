@@ -74,7 +74,12 @@ export const resourceSummarySchema = z.object({
     generation: z.number(),
     createdAt: z.string(),
   }),
-  policy: z.object({ drift: z.string(), protect: z.boolean(), ttl: z.string().optional() }),
+  policy: z.object({
+    drift: z.string(),
+    protect: z.boolean(),
+    ttl: z.string().optional(),
+    ignore: z.array(z.string()).optional(),
+  }),
   relations: relationsSchema.optional(),
   status: z.object({
     phase: z.enum(PHASES),

@@ -2,6 +2,7 @@ export const LIMITS = {
   resourceBytes: 1024 * 1024,
   hosts: 1000,
   dependencies: 100,
+  ignoredFields: 100,
   filesPerHost: 500,
   nestingDepth: 64,
   /** A file may hold several resources, with comments and indentation. */

@@ -3,6 +3,7 @@ import type { Change } from "../api/plan.ts";
 import type { FieldProblem } from "../api/problem.ts";
 import type { Path } from "../values/path.ts";
 import type { UrlSetting, Worker } from "../workers.ts";
+import type { IgnoredPath, Objection } from "./ignore.ts";
 
 /** A company whose API takes a token. */
 export interface Vendor {
@@ -89,6 +90,8 @@ export interface KindDefinition<Spec = unknown> {
   whyNoKubeconfig?(spec: Spec): { message: string; remedy: string } | undefined;
   /** Fields that only steer Slipway's own work, so that changing one gives the provider nothing to do. */
   handlingFields?: string[];
+  /** Why `policy.ignore` cannot have that path. The spec has yet to be checked. */
+  whyNotIgnore?(path: IgnoredPath, spec: unknown): Objection | undefined;
   /** Whether it can be backed up and restored. */
   hasBackups?: boolean;
   /** Reasons why `next` cannot be meant as an update of `stored`. */

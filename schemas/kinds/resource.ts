@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { LIMITS } from "../api/limits.ts";
 import type { Checked, FieldProblem } from "../api/problem.ts";
-import { check, closed, saying } from "../values/check.ts";
+import { check, closed, rule, saying } from "../values/check.ts";
 import { spanSchema } from "../values/duration.ts";
-import { isRecord, type Path, valueAt, withValueAt } from "../values/path.ts";
+import { isRecord, listAt, type Path, shortened, valueAt, withValueAt } from "../values/path.ts";
 import { MASK, matching, nameSchema } from "./fields.ts";
+import { cannotIgnore, parseIgnored } from "./ignore.ts";
 import { KIND_NAMES, KINDS, type Kind, parseRef, type Ref } from "./registry.ts";
 import { type CredentialRef, DEFAULT_CREDENTIAL, VENDOR_NAMES } from "./vendors.ts";
 
@@ -24,6 +25,11 @@ const policySchema = closed({
   ttl: spanSchema("10m", "365d")
     .optional()
     .describe("Deletes the resource this long after the value was approved: 10m to 365d."),
+  ignore: z
+    .array(z.string().max(400))
+    .max(LIMITS.ignoredFields)
+    .optional()
+    .describe("Fields that something else manages, such as spec.nodePools.*.nodeCount. They count only at creation."),
 }).refine(({ protect, ttl }) => !(protect && ttl), {
   ...saying("would delete a resource that is protected", "Remove ttl, or set protect to false."),
   path: ["ttl"],
@@ -51,8 +57,25 @@ function envelope(kind: z.ZodType<Kind>, name: z.ZodType<string>, spec: z.ZodTyp
       .optional()
       .describe("Resources that must be applied first and deleted last, such as doks/staging."),
     spec: spec.describe("How it should be."),
+  }).check(rule(checkIgnored));
+}
+
+function checkIgnored(resource: unknown): FieldProblem[] {
+  const kind = KIND_NAMES.find((name) => name === valueAt(resource, ["kind"]));
+  if (kind === undefined) return [];
+  const { whyNotIgnore = () => cannotIgnore(`no field of ${kind} can be`) } = KINDS[kind];
+  const malformed = { message: "is not the path of a field", remedy: "Write it like spec.nodePools.web.nodeCount." };
+  return listAt(resource, ["policy", "ignore"]).flatMap((text, index) => {
+    if (typeof text !== "string") return [];
+    const path = parseIgnored(text);
+    const objection = path.length === 0 ? malformed : whyNotIgnore(path, valueAt(resource, ["spec"]));
+    const quoted = shortened(JSON.stringify(text), 200);
+    return objection
+      ? { ...objection, path: ["policy", "ignore", index], message: `${quoted} ${objection.message}` }
+      : [];
   });
 }
+
 const envelopeSchema = envelope(z.enum(KIND_NAMES), nameSchema, z.unknown());
 
 /** A resource as people submit it. Its spec has passed the schema of its kind. */

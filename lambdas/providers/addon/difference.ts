@@ -54,12 +54,12 @@ const TRIES = 3;
 export async function difference(
   api: Kubernetes,
   address: Address,
-  object: KubernetesObject,
+  objectFor: (live: Live) => KubernetesObject,
   first: Live,
 ): Promise<{ live: Live; changes: Change[]; ownsAll: boolean }> {
   let live: Live | undefined = first;
   for (let tries = 0; live && tries < TRIES; tries++) {
-    const applied = await send(api, address, object, true);
+    const applied = await send(api, address, objectFor(live), true);
     const changes = changesBetween(live, applied);
     // Someone else's write in between would pass for a difference.
     if (changes.length === 0 || applied.metadata.resourceVersion === live.metadata.resourceVersion)

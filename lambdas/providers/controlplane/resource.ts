@@ -1,5 +1,7 @@
 import { MARK_TAG } from "../../../schemas/kinds/controlplane/fields.ts";
+import { OWN_FIELDS } from "../../../schemas/kinds/controlplane/kind.ts";
 import { secretSchema } from "../../../schemas/kinds/fields.ts";
+import { keepIgnored } from "../../../schemas/kinds/ignore.ts";
 import { KINDS } from "../../../schemas/kinds/registry.ts";
 import { valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { ObserveContext } from "../../engine/provider.ts";
@@ -77,12 +79,18 @@ export class CplnResource {
     const schema = specSchemaFor(this.kind);
     const declared = await this.#bodyOf(spec);
     const liveBody = live && (await this.#liveBody(live, declared));
-    const deadLinks = await this.#deadLinks(declared, live, liveBody);
+    const kept = live ? keepIgnored(declared, liveBody, this.target.ignored) : declared;
+    // A replacement is a creation, for which ignored fields count.
+    const replaces = live && kept !== declared && differences(schema, liveBody, kept).some(({ fixed }) => fixed);
+    const body = replaces ? declared : kept;
+    const deadLinks = await this.#deadLinks(body, live, liveBody);
     // A GVC's children can only be made once it is there, so a link to one has to wait for a later write.
     const wanted = deadLinks
       .filter(isChildLink)
-      .reduce((rest, { path }) => withValueAt(rest, path, valueAt(liveBody, path)), declared);
-    const found = live ? [...envelopeDifferences(live, spec), ...differences(schema, liveBody, wanted)] : [];
+      .reduce((rest, { path }) => withValueAt(rest, path, valueAt(liveBody, path)), body);
+    const found = live
+      ? [...envelopeDifferences(live, spec, this.target.ignored), ...differences(schema, liveBody, wanted)]
+      : [];
     return { wanted, liveBody, differences: found, deadLinks };
   }
 
@@ -122,7 +130,7 @@ export class CplnResource {
   }
 }
 
-const NOT_IN_BODY = ["credential", "org", "description", "tags", "kubeconfigServiceAccount", "kubeconfigExpireSeconds"];
+const NOT_IN_BODY = [...OWN_FIELDS, "description", "tags"];
 
 export function ownFields(spec: CplnSpec): Body {
   return Object.fromEntries(Object.entries(spec).filter(([field]) => !NOT_IN_BODY.includes(field)));

@@ -1,4 +1,5 @@
 import { type CommonSpec, MARK_TAG, SET_BY_SERVER } from "../../../schemas/kinds/controlplane/fields.ts";
+import { type IgnoredPath, isIgnored } from "../../../schemas/kinds/ignore.ts";
 import { valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import type { Mark } from "../../engine/provider.ts";
 import type { CplnObject } from "../../vendors/controlplane/client.ts";
@@ -26,7 +27,11 @@ export function userTags({ tags }: CplnObject): Record<string, unknown> {
 }
 
 /** The description and the tags. The server turns a boolean into text, and files do that to numbers. */
-export function envelopeDifferences(live: CplnObject, { description, tags = {} }: CommonSpec): Difference[] {
+export function envelopeDifferences(
+  live: CplnObject,
+  { description, tags = {} }: CommonSpec,
+  ignored?: IgnoredPath[],
+): Difference[] {
   const keys = new Set([
     ...Object.keys(userTags(live)),
     ...Object.keys(tags).filter((key) => !SET_BY_SERVER.test(key)),
@@ -34,7 +39,7 @@ export function envelopeDifferences(live: CplnObject, { description, tags = {} }
   return [
     { path: ["description"], from: live.description || live.name, to: description?.trim() || live.name },
     ...[...keys].map((key) => ({ path: ["tags", key], from: valueAt(live.tags, [key]), to: valueAt(tags, [key]) })),
-  ].filter(({ from, to }) => from?.toString() !== to?.toString());
+  ].filter(({ path, from, to }) => from?.toString() !== to?.toString() && !isIgnored(ignored, ...path));
 }
 
 /** Tags are merged, not replaced, so that those that a spec has no say in stay. */

@@ -2,12 +2,15 @@ import type { Change } from "../../../schemas/api/plan.ts";
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
 import { isBelow } from "../../../schemas/values/version.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
+import { specFor } from "./ignored.ts";
 import { clusterName, type DoksTarget } from "./model.ts";
 import { matchPools, type PoolMatches, poolChanges } from "./pools.ts";
 import { type NamedSpec, replacingChanges } from "./settings.ts";
 
 /** The differences that decide what else has to be read, and which plan is made. */
 export interface Differences extends PoolMatches {
+  /** What was compared: the spec, with the live values of its ignored fields. */
+  spec: NamedSpec;
   replacing: Change[];
   /** Also true while `latest` has yet to be resolved. */
   mayUpgrade: boolean;
@@ -23,11 +26,13 @@ export function versionFloor({ memo }: DoksTarget, { version }: DigitalOceanSpec
   return version === "latest" ? memo?.latest : version;
 }
 
-export function compareCluster(target: DoksTarget, spec: NamedSpec, cluster: Cluster): Differences {
+export function compareCluster(target: DoksTarget, written: NamedSpec, cluster: Cluster): Differences {
+  const spec = specFor(target, written, cluster);
   const pools = matchPools(target, spec, cluster);
   const floor = versionFloor(target, spec);
   return {
     ...pools,
+    spec,
     replacing: replacingChanges(spec, cluster),
     mayUpgrade: floor === undefined || isBelow(cluster.version, floor),
     poolsDiffer:

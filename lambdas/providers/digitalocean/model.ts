@@ -23,6 +23,7 @@ export const memoSchema = z.object({
   /** What a node of each size in use costs a month, as of the last plan that read the catalog. */
   prices: z.record(z.string(), z.number()).optional(),
   // Work that Slipway started and must wait for. When DigitalOcean starts the same work, it is not drift.
+  connectsRegistry: z.boolean().optional(),
   upgrading: z.boolean().optional(),
   awaitedPools: z.array(z.string()).optional(),
   /** The IDs of pools that are being deleted. A pool has no state that says so. */

@@ -191,6 +191,13 @@ export function markRequest(cluster: Cluster, mark: string | undefined): Record<
   };
 }
 
+/** Every setting that can change, with its live value. */
+export function liveSettings(cluster: Cluster): object {
+  return CHANGEABLE.reduce((spec, setting) => withValueAt(spec, setting.field, liveValue(setting, cluster)), {
+    clusterAutoscalerConfigurations: [{}],
+  });
+}
+
 /** A live cluster's settings as a spec has them, without those that are at their defaults. */
 export function toSpecSettings(cluster: Cluster): Record<string, unknown> {
   const differsFromDefault = (setting: Setting): boolean => {

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import type { Backup } from "../../../schemas/api/backups.ts";
 import type { Problem } from "../../../schemas/api/problem.ts";
+import { isIgnored } from "../../../schemas/kinds/ignore.ts";
 import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import { translateConfig } from "../../../schemas/kinds/k0s/config-translation.ts";
 import type { HostSpec } from "../../../schemas/kinds/k0s/host.ts";
@@ -273,12 +274,13 @@ async function wantedOn(
 }
 
 async function versionToInstall(
-  { goal, memo }: ClusterTarget,
+  { goal, memo, ignored, restore }: ClusterTarget,
   running: string | undefined,
   releases: ReleaseSettings,
 ): Promise<string | undefined> {
   if (goal.intent !== "apply") return undefined;
   const { hosts, k0s } = goal.spec;
+  if (running && !restore && isIgnored(ignored, "k0s", "version")) return running;
   if (k0s.version) return releaseOf(k0s.version);
   const known = running ?? memo?.version;
   if (known || hosts.every(({ k0sBinaryPath, useExistingK0s }) => k0sBinaryPath || useExistingK0s)) return known;

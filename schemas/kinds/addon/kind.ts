@@ -1,5 +1,6 @@
 import { type Path, valueAt } from "../../values/path.ts";
 import type { KindDefinition, LocalFile, Starter } from "../definition.ts";
+import { whyNotIgnore } from "./ignore.ts";
 import { titleOf } from "./objects.ts";
 import { refsIn, splitOutputRef } from "./refs.ts";
 import { type AddOnSpec, isPrepared, secretKeysOf, specSchemaFor } from "./spec.ts";
@@ -29,6 +30,7 @@ export function addOnKind(normalCluster: (ref: string) => string | undefined) {
     worker: undefined,
     spec: specSchemaFor((ref) => normalCluster(ref) !== undefined),
     starter,
+    whyNotIgnore,
     handlingFields: ["timeout"],
     within: ({ cluster }) => cluster,
     takesOutputsOf: (spec) =>

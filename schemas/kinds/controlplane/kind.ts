@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { KindDefinition, Vendor } from "../definition.ts";
+import { STEERS, whyNoField } from "../ignore.ts";
 import { cplnNameSchema, parseLink } from "./fields.ts";
 import { fieldsIn, type LinkKind } from "./traits.ts";
 
@@ -9,6 +10,9 @@ export const CONTROL_PLANE = {
   tokenVariable: "CPLN_TOKEN",
   accountVariables: ["CPLN_ORG"],
 } as const satisfies Vendor;
+
+/** The fields of a spec that Control Plane never sees. */
+export const OWN_FIELDS = ["credential", "org", "kubeconfigServiceAccount", "kubeconfigExpireSeconds"];
 
 /** The short names of the kinds that links can lead to. */
 const MANAGED: Partial<Record<LinkKind, string>> = { secret: "cpln-secret", location: "location" };
@@ -36,6 +40,8 @@ export function controlPlaneKind<Spec>(
       return schema();
     },
     secretFields: (spec) => [...fieldsIn(schema(), spec)].filter(({ secret }) => secret).map(({ path }) => path),
+    whyNotIgnore: (path, spec) =>
+      whyNoField(schema(), [spec], path) ?? (OWN_FIELDS.includes(path[0] ?? "") ? STEERS : undefined),
     links: (spec) => linkedRefs(schema(), spec),
     whyNoKubeconfig: () => ({ message: "is not a cluster, so it has no kubeconfig", remedy: "Name a cluster." }),
     ...own,

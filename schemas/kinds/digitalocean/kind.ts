@@ -1,6 +1,7 @@
 import { range } from "../../values/words.ts";
 import type { Inventory, KindDefinition, Starter, Vendor } from "../definition.ts";
 import { type DigitalOceanSpec, specSchema } from "./cluster.ts";
+import { whyNotIgnore } from "./ignore.ts";
 
 export const DIGITALOCEAN = {
   name: "digitalocean",
@@ -39,6 +40,7 @@ export const digitalOceanCluster = {
   spec: specSchema,
   starter,
   inventory,
+  whyNotIgnore,
   versionField: ["version"],
   handlingFields: ["destroyAllAssociatedResources"],
 } satisfies KindDefinition<DigitalOceanSpec>;

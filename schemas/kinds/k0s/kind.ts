@@ -1,6 +1,7 @@
 import { valueAt } from "../../values/path.ts";
 import type { Inventory, KindDefinition, Starter } from "../definition.ts";
 import { secretSchema } from "../fields.ts";
+import { cannotIgnore } from "../ignore.ts";
 import { holdsSecret, type K0sSpec, specSchema } from "./cluster.ts";
 import { chartValuesIn, configSecretFields, hideChartValues } from "./config.ts";
 import { connectionFiles, connectionRecipient, connectionSecrets, idOf } from "./connection.ts";
@@ -46,6 +47,8 @@ export const k0sCluster = {
   inventory,
   versionField: ["k0s", "version"],
   hasBackups: true,
+  whyNotIgnore: (path) =>
+    path.join(".") === "k0s.version" ? undefined : cannotIgnore("of a k0s cluster, only spec.k0s.version can be"),
   handlingFields: ["options", "backups"],
 
   secretFields: (spec) => [

@@ -9,6 +9,7 @@ import { type Address, idOf, pathOf } from "../../../vendors/kubernetes/objects.
 import { conditionsSchema } from "../../../vendors/kubernetes/pods.ts";
 import { ClusterView } from "../cluster-view.ts";
 import { withoutReplicas } from "../difference.ts";
+import { withIgnoredKept } from "../ignored.ts";
 import { lifetimeOf, liveSchema, markOf, markOn } from "../live.ts";
 import type { Entry, InputOf } from "../model.ts";
 import { firstTrouble } from "../workloads.ts";
@@ -39,7 +40,8 @@ export async function applyObject(
   const { address, object, written } = prepared;
   const live = await readOwn(session, prepared, wasMarked);
   if (live?.metadata.deletionTimestamp) return waiting(session, beingDeleted(live));
-  const applied = await write(session, { ...prepared, object: isAutoscaled ? withoutReplicas(object) : object });
+  const kept = withIgnoredKept(session.target, object, live);
+  const applied = await write(session, { ...prepared, object: isAutoscaled ? withoutReplicas(kept) : kept });
 
   if ((lifetimeOf(object) ?? SURE_TO_BE_SEEN_SECONDS) < SURE_TO_BE_SEEN_SECONDS) {
     await noteRun(session, [address], digestOf(written.object));

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { LIMITS } from "../../../../schemas/api/limits.ts";
 import type { Change } from "../../../../schemas/api/plan.ts";
+import { ignoredIn } from "../../../../schemas/kinds/addon/ignore.ts";
 import type { KubernetesObject } from "../../../../schemas/kinds/addon/objects.ts";
 import type { AddOnSpec } from "../../../../schemas/kinds/addon/spec.ts";
 import { listAt, valueAt } from "../../../../schemas/values/path.ts";
@@ -13,6 +14,7 @@ import { idOf, inTiers, pathOf } from "../../../vendors/kubernetes/objects.ts";
 import type { ClusterView } from "../cluster-view.ts";
 import { type Generated, isKnown, refsOf, resolve, type Values, type Written } from "../desired.ts";
 import { difference, masked, send, withoutReplicas } from "../difference.ts";
+import { unknownIgnored, withIgnoredKept } from "../ignored.ts";
 import { about, OwnKinds, unknownKind } from "../kinds.ts";
 import { type Live, lifetimeOf, liveSchema, markOf, markOn, NAME_ANNOTATION, OWNER_LABEL, withMark } from "../live.ts";
 import type { AddOnTarget, Comparison, Entry, Foreign, Wanted } from "../model.ts";
@@ -76,6 +78,7 @@ export class Comparer {
     const staying = result.wanted.flatMap(({ entry }) => entry ?? []);
     result.leaving = await findLeaving(this.sides, others, staying);
     result.lacksNamespace = !(await view.api.get(`/api/v1/namespaces/${spec.namespace}`, liveSchema));
+    result.refusals.push(...unknownIgnored(this.sides.target, objects));
     result.refusals.sort((a, b) => a.message.localeCompare(b.message));
     return result;
   }
@@ -178,14 +181,20 @@ export class Comparer {
     const isAutoscaled = await this.#staysAutoscaled(entry, first);
     const untried = { need: "update", changes: [] as Change[], isAutoscaled } as const;
     if (!isKnown(written, values)) return untried;
-    const object = isAutoscaled ? withoutReplicas(this.#objectOf(written)) : this.#objectOf(written);
+    const objectFor = (live: Live): KubernetesObject => {
+      const kept = withIgnoredKept(target, this.#objectOf(written), live);
+      return isAutoscaled ? withoutReplicas(kept) : kept;
+    };
+    const object = objectFor(first);
     try {
-      const { live, changes, ownsAll } = await difference(view.api, entry, object, first);
+      const { live, changes, ownsAll } = await difference(view.api, entry, objectFor, first);
       const mark =
         entry.wasMarked && !markOn(live) ? [{ field: `metadata.labels.${OWNER_LABEL}`, to: markOf(target) }] : [];
       const all = [...masked(changes, object, entry.isSensitive === true, context.redact), ...mark];
       if (all.length > 0) return { ...untried, changes: all };
       if (!entry.wasMarked) return { need: "nothing", changes: [] };
+      // Whoever has changed an ignored field owns it. The object then stays unverified, and is compared each time.
+      if (!ownsAll && ignoredIn(object, target.ignored).length > 0) return { need: "nothing", changes: [] };
       if (!ownsAll) return { ...untried, need: "fields" };
       // A Job that will delete itself counts only once it has completed.
       const willVanish = lifetimeOf(object) !== undefined;

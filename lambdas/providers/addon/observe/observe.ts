@@ -6,6 +6,7 @@ import { type Observation, type ObserveContext, type Observed, observeEach } fro
 import type { Kubernetes } from "../../../vendors/kubernetes/client.ts";
 import { ClusterView } from "../cluster-view.ts";
 import { keptValues, loadObjects, resolveRefs } from "../desired.ts";
+import { unknownIgnored } from "../ignored.ts";
 import { markOf } from "../live.ts";
 import { type AddOnTarget, type Comparison, clusterOf, type Entry, type Facts, renderingOf } from "../model.ts";
 import { firstTrouble, toCondition } from "../workloads.ts";
@@ -62,8 +63,10 @@ async function observeOne(
   });
   if (goal.intent === "apply" && view)
     return { presence, facts: await compare(ports, target, goal.spec, view, inventory, context) };
-  if (goal.intent === "apply")
-    return found({ ...NOTHING, wanted: (await loadObjects(ports.uploads, goal.spec)).map(toBeCreated) });
+  if (goal.intent === "apply") {
+    const objects = await loadObjects(ports.uploads, goal.spec);
+    return found({ ...NOTHING, wanted: objects.map(toBeCreated), refusals: unknownIgnored(target, objects) });
+  }
 
   const leaving = view ? await findLeaving({ view, target, store: ports.store }, inventory, []) : [];
   const hasHooks = goal.intent === "delete" && inventory.some(({ isHook }) => isHook);
@@ -79,9 +82,9 @@ async function compare(
   inventory: Entry[],
   context: ObserveContext,
 ): Promise<Facts> {
-  const { memo } = target;
+  const { memo, ignored = [] } = target;
   const values = await resolveRefs(target, spec, context);
-  const inputs = sha256(canonicalJson([spec, [...values]]));
+  const inputs = sha256(canonicalJson([spec, [...values], ...ignored]));
   const facts = { clusterId: view.id, workloads: toCondition(await firstTrouble(view, inventory)) };
 
   const isAsPlanned =

@@ -2,6 +2,7 @@ import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { NodePool } from "../../../vendors/digitalocean/wire.ts";
 import { isCreatePending, notShownYet, sendRecordedCreate } from "../../../vendors/pending-creates.ts";
+import { poolFor } from "../ignored.ts";
 import type { DoksInputFor } from "../model.ts";
 import {
   createPoolRequest,
@@ -31,14 +32,16 @@ export async function addPool(session: DoksSession, { pool, keptTags }: DoksInpu
 
 /** `name` is the one that the pool has before the change. */
 export async function updatePool(session: DoksSession, input: DoksInputFor<"update-pool">): Promise<ActResult> {
-  const { name, pool, resizes, mayDisrupt } = input;
+  const { name, pool: planned, resizes, mayDisrupt } = input;
   const { api } = session;
   const { id, node_pools } = await session.cluster();
-  const live = [name, pool.name]
+  const live = [name, planned.name]
     .flatMap((wanted) => node_pools.filter((each) => each.name === wanted))
-    .find((each) => shapeChanges(pool, each).length === 0);
+    .find((each) => shapeChanges(planned, each).length === 0);
   // If the pool is gone, or the change has become disruptive, it is skipped and planned again.
-  if (live === undefined || (!mayDisrupt && disrupts(pool, live))) return DONE;
+  if (live === undefined) return DONE;
+  const pool = poolFor(session.target.ignored, planned, live);
+  if (!mayDisrupt && disrupts(pool, live)) return DONE;
   if (poolChanges(pool, live).length === 0) return resizes ? readiness(session, live) : DONE;
   return await session.writeAndWatch(async () => {
     const request = updatePoolRequest(pool, live);
@@ -70,7 +73,7 @@ export async function removePool(
       });
     }
     // The autoscaler shrinks a successor that stands idle, and the old pool may have grown.
-    const count = Math.min(live.count, nodeBounds(successor.pool).most);
+    const count = Math.min(live.count, nodeBounds(poolFor(session.target.ignored, successor.pool, live)).most);
     if (liveSuccessor.count < count) {
       await session.api.updatePool(cluster.id, liveSuccessor.id, {
         ...updatePoolRequest(toPoolSpec(liveSuccessor), liveSuccessor),

@@ -22,7 +22,7 @@ export class DoksSession {
     readonly api: DigitalOcean,
     readonly context: ActContext<DoksMemo>,
     /** Shared by the actions of a step, so that each sees the ID that an earlier one has stored. */
-    private readonly target: DoksTarget,
+    readonly target: DoksTarget,
     private readonly attempt: Attempt,
   ) {
     this.mark = markTag(target.mark);

@@ -2,14 +2,16 @@ import { valueAt, withValueAt } from "../../../../schemas/values/path.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import { isRefusal } from "../../../vendors/http.ts";
+import { specFor } from "../ignored.ts";
 import type { DoksInputFor } from "../model.ts";
 import { markRequest, settingChanges, settingsDisrupt, updateRequest } from "../settings.ts";
 import { markOn } from "../tags.ts";
 import type { DoksSession } from "./session.ts";
 
 export async function configure(session: DoksSession, { mayDisrupt }: DoksInputFor<"configure">): Promise<ActResult> {
-  const { api, spec } = session;
+  const { api } = session;
   const cluster = await session.cluster();
+  const spec = specFor(session.target, session.spec, cluster);
   // If the change has become disruptive since it was planned, it is skipped and planned again.
   if (settingChanges(spec, cluster).length === 0 || (!mayDisrupt && settingsDisrupt(spec, cluster))) return DONE;
   return await session.writeAndWatch(async () => {

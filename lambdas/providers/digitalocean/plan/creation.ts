@@ -1,3 +1,4 @@
+import { isIgnored } from "../../../../schemas/kinds/ignore.ts";
 import { inOrder } from "../../../engine/toolkit/draft.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { isCreatePending } from "../../../vendors/pending-creates.ts";
@@ -44,6 +45,8 @@ export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFac
     // A replacement may never be approved, so it must not raise the existing cluster's least version.
     memo: {
       ...(spec.version === "latest" && !outgoing && { latest: version }),
+      // It is a step of its own, after the cluster has come to exist.
+      ...(spec.registryIntegration && isIgnored(target.ignored, "registryIntegration") && { connectsRegistry: true }),
       awaitedPools: nodePools.map((pool) => pool.name),
     },
   });

@@ -5,6 +5,7 @@ import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
 import { mayClaim, notOurs } from "../../../engine/toolkit/ownership.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { compareCluster, named } from "../differences.ts";
+import { specFor } from "../ignored.ts";
 import { type DoksFacts, type DoksInput, type DoksMemo, type DoksTarget, kubeconfigSource } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
 import { describeState, healthProblem, toOutputs } from "../status.ts";
@@ -46,7 +47,7 @@ function draft(target: DoksTarget, facts: DoksFacts, now: number): DoksDraft {
   const planFor = (live: Cluster): DoksDraft =>
     inOrder(planOwned(target, spec, live, facts, now), {
       degraded: healthProblem(live),
-      warnings: aheadOfSpec(spec, live),
+      warnings: aheadOfSpec(specFor(target, spec, live), live),
     });
   if (isOurs) return planFor(cluster);
   const foreign = cluster ?? namesake;
@@ -103,9 +104,10 @@ function planOwned(target: DoksTarget, spec: NamedSpec, cluster: Cluster, facts:
   }
 
   const work = inOrder(
-    planSettings(spec, cluster),
+    planSettings(differences.spec, cluster),
+    { memo: { connectsRegistry: (target.memo?.connectsRegistry && !cluster.registry_enabled) || undefined } },
     differences.mayUpgrade ? planUpgrade(target, spec, cluster, facts) : {},
-    planPools(target, spec, differences, facts),
+    planPools(target, differences.spec, differences, facts),
   );
   return inOrder(waitUntilSettled(target, cluster, work), upkeep(target, spec, cluster, now), work);
 }

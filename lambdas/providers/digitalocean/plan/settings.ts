@@ -1,4 +1,6 @@
 import type { Change } from "../../../../schemas/api/plan.ts";
+import type { Problem } from "../../../../schemas/api/problem.ts";
+import { EXCLUSIVE_ADD_ONS } from "../../../../schemas/kinds/digitalocean/cluster.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { type NamedSpec, settingChanges, settingsDisrupt } from "../settings.ts";
 import { action, type DoksAction, type DoksDraft, digestChanges } from "./draft.ts";
@@ -15,12 +17,21 @@ export function planSettings(spec: NamedSpec, cluster: Cluster): DoksDraft {
   const changesFirewall = changes.some(({ field }) => field.startsWith("controlPlaneFirewall"));
   return {
     stages: [actions],
-    refusals: changesFirewall ? firewallProblems(spec) : [],
+    refusals: [...(changesFirewall ? firewallProblems(spec) : []), ...displacedAddOns(spec)],
     warnings: [
       ...(turnsHaOn ? ["High availability is billed on top of the nodes, and cannot be turned off again."] : []),
       ...(changes.some(opensToAll) ? ["The API server will be open to everyone."] : []),
     ],
   };
+}
+
+/** A spec cannot have both on, so one of the two is ignored. */
+function displacedAddOns(spec: NamedSpec): Problem[] {
+  return EXCLUSIVE_ADD_ONS.filter((pair) => pair.every((name) => spec[name]?.enabled)).map((pair) => ({
+    field: "policy.ignore",
+    message: `Only one of ${pair.join(" and ")} can be on, and the one that is on now is ignored.`,
+    remedy: "Stop ignoring it, or leave the other off.",
+  }));
 }
 
 function opensToAll({ field, to }: Change): boolean {
