@@ -57,6 +57,7 @@ describe("an ignored field", () => {
       name: "staging",
       ha: true,
       auto_upgrade: true,
+      surge_upgrade: true,
       tags: [...tags, "theirs"],
     });
     await editPool(world, "web", { auto_scale: true, min_nodes: 1, max_nodes: 5 });
@@ -103,7 +104,7 @@ describe("an ignored field", () => {
       await given(world, document);
     expect(controlPlane.get("gvc", "shop")).toMatchObject({
       tags: { owner: "web" },
-      spec: { env: [variable("RELEASE", "2"), variable("REGION", "us")] },
+      spec: { env: [variable("REGION", "us"), variable("RELEASE", "2")] },
     });
     expect(controlPlane.get("secret", "token")!.data.payload).toBe("rotated-elsewhere");
     expect(controlPlane.get("mk8s", "edge")!.spec).toMatchObject({
