@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { closeSync, createReadStream, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { invalidFiles, whyUnreadable } from "../../client/files/errors.ts";
@@ -35,7 +35,7 @@ export async function loadFleet({ env, terminal }: CommandContext, paths: readon
     }
   }
 
-  const context = { env, readFile: readIncluded, listFolder };
+  const context = { env, readFile: readIncluded, listFolder, realPath };
   const definitions = modules.flatMap((module) => module.definitions);
   const { resources, policy, problems, warnings } = readFiles(inputs, context, definitions);
   for (const warning of warnings) terminal.warn(renderWarning(warning));
@@ -52,10 +52,18 @@ async function listFiles(paths: readonly string[]): Promise<string[]> {
   const files = await Promise.all(paths.map(async (path) => ((await isFolder(path)) ? specFilesIn(path) : [path])));
   const byTarget = new Map<string, string>();
   for (const file of files.flat()) {
-    const target = join(await realpath(dirname(file)).catch(() => resolve(dirname(file))), basename(file));
+    const target = realPath(file);
     if (!byTarget.has(target)) byTarget.set(target, file);
   }
   return [...byTarget.values()];
+}
+
+function realPath(file: string): string {
+  try {
+    return join(realpathSync.native(dirname(file)), basename(file));
+  } catch {
+    return resolve(file);
+  }
 }
 
 async function isFolder(path: string): Promise<boolean> {

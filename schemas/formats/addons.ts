@@ -1,54 +1,60 @@
-import { dirname, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { SourcedObject } from "../kinds/addon/bundle.ts";
 import { manifestSchema } from "../kinds/addon/spec.ts";
 import { findKind } from "../kinds/registry.ts";
 import { check } from "../values/check.ts";
 import { Diagnostics } from "./diagnostics.ts";
 import type { Source } from "./source.ts";
-import { type Node, nodeAt, textAt, withNodeAt } from "./tree.ts";
+import { isNull, type Node, nodeAt, textAt, withNodeAt } from "./tree.ts";
 import { toValue } from "./value.ts";
 import { parseYaml } from "./yaml.ts";
 
 const isAddOn = (document: Node): boolean => findKind(textAt(document, ["kind"]) ?? "") === "AddOn";
 
-/** The add-ons of a file, as kubectl and Helm would read them. Its faults are left for the real reading to report. */
-const addOnsIn = (source: Source): Node[] =>
-  /\baddon\b/i.test(source.text) && /slipway\//i.test(source.text)
-    ? parseYaml(source, "go-1.1", new Diagnostics()).filter(isAddOn)
-    : [];
+const parsed = new WeakMap<Source, Map<string, Node>>();
 
-const parsed = new WeakMap<Source, Node[]>();
+/** A file that is all on one line, as JSON may be, has several documents that start there. */
+const placeOf = (document: Node): string => `${document.origin.line} ${textAt(document, ["metadata", "name"])}`;
 
-function addOnsOnce(source: Source): Node[] {
-  const addOns = parsed.get(source) ?? addOnsIn(source);
-  parsed.set(source, addOns);
-  return addOns;
+/** The same document as kubectl and Helm would read it. Its faults are left for the real reading to report. */
+function twinOf(document: Node, source: Source): Node | undefined {
+  const twins =
+    parsed.get(source) ?? new Map(parseYaml(source, "go-1.1", new Diagnostics()).map((twin) => [placeOf(twin), twin]));
+  parsed.set(source, twins);
+  return twins.get(placeOf(document));
 }
 
 const PATH_FIELDS = [["manifests"], ["chart", "path"], ["chart", "valuesFiles"]];
 
-/** A folder of resources may also hold the manifests and charts that its add-ons name, which are not resources. */
-export function withoutAddOnFiles(sources: Source[]): Source[] {
-  const named = sources.flatMap((source) =>
-    addOnsOnce(source)
+/**
+ * A folder of resources may also hold the manifests and charts that its add-ons name, which are not resources.
+ * `addOns` has their bases too. Gives the test for such a file.
+ */
+export function namedByAddOns(addOns: Node[]): (source: Source) => boolean {
+  const named = new Set(
+    [...new Set(addOns)]
       .flatMap((addOn) => PATH_FIELDS.flatMap((field) => nodeAt(addOn, ["spec", ...field]) ?? []))
       .flatMap((node) => (node.type === "list" ? node.items : node))
-      .flatMap((node) => (node.type === "scalar" ? resolve(dirname(source.file ?? "."), node.text) : [])),
+      .flatMap((node) =>
+        node.type === "scalar" && !isNull(node) ? resolve(dirname(node.origin.file ?? "."), node.text) : [],
+      ),
   );
-  const isNamed = ({ file = "" }: Source): boolean =>
-    named.some((path) => (resolve(file) + sep).startsWith(path + sep));
-  // A resource that a named folder happens to hold must not vanish, or a pruning would delete it.
-  return sources.filter((source) => !isNamed(source) || /apiVersion"?: *["']?slipway\//.test(source.text));
+  const isNamed = (path: string): boolean => named.has(path) || (dirname(path) !== path && isNamed(dirname(path)));
+  return ({ file = "" }) => isNamed(resolve(file));
 }
 
 /** Objects and values are YAML 1.1 to their own tools: `0644` is octal, and `no` is false. */
 export function asKubernetesReads(document: Node, source: Source): Node {
-  const twin = isAddOn(document) && addOnsOnce(source).find(({ origin }) => origin.line === document.origin.line);
-  if (!twin) return document;
-  return [
+  const paths = [
     ["spec", "manifests"],
     ["spec", "chart", "values"],
-  ].reduce((root, path) => (nodeAt(twin, path) ? withNodeAt(root, path, nodeAt(twin, path)) : root), document);
+  ].filter((path) => nodeAt(document, path));
+  const twin = paths.length > 0 && isAddOn(document) && twinOf(document, source);
+  if (!twin) return document;
+  return paths.reduce(
+    (root, path) => (nodeAt(twin, path) ? withNodeAt(root, path, nodeAt(twin, path)) : root),
+    document,
+  );
 }
 
 /** The objects of a manifest file, with the items of a `List` in its place. */

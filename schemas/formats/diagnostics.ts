@@ -23,6 +23,18 @@ export class Diagnostics {
     note(this.problems, "problems", () => ({ ...locateField(origin), message, remedy }));
   }
 
+  /** For a fault that is met again with every resource that inherits it. */
+  refuseOnce(origin: Origin, message: string, remedy: string): undefined {
+    if (this.isNew(origin, message)) this.refuse(origin, message, remedy);
+  }
+
+  /** Takes over what another has collected, unless it has done so before. */
+  include(other: Diagnostics): undefined {
+    for (const list of ["problems", "warnings"] as const) {
+      for (const problem of other[list]) if (this.isNew(problem)) note(this[list], list, () => problem);
+    }
+  }
+
   refuseFields(root: Node, problems: readonly FieldProblem[]): void {
     for (const { path, message, remedy } of problems) {
       const name = root.type === "map" && root.sharesLines ? textAt(root, ["metadata", "name"]) : undefined;

@@ -1,24 +1,28 @@
-import type { Problem } from "../api/problem.ts";
+import { resolve } from "node:path";
+import type { FieldProblem, Problem } from "../api/problem.ts";
 import { ROLLOUT_POLICY } from "../api/rollout-policy.ts";
 import { DependencyGraph, describeCycle, relationsOf } from "../kinds/dependencies.ts";
 import { findKind, formatRef, KINDS } from "../kinds/registry.ts";
 import { API_VERSION, checkResource, type Resource, refOf, resourceSchemaOf } from "../kinds/resource.ts";
 import type { Path } from "../values/path.ts";
-import { asKubernetesReads, withoutAddOnFiles } from "./addons.ts";
+import { asKubernetesReads } from "./addons.ts";
 import { isCplnManifest, readCplnManifest } from "./cpln.ts";
 import { type Definition, toDocument } from "./definitions.ts";
 import { Diagnostics, inReadingOrder } from "./diagnostics.ts";
 import { isClusterRequest, readClusterRequest } from "./digitalocean.ts";
+import { Bases, hasName, isExtending, type Layer } from "./extends/bases.ts";
+import { composer } from "./extends/compose.ts";
 import { Companions } from "./k0sctl/companions.ts";
 import { isK0sctl, readK0sctl } from "./k0sctl/read.ts";
+import { withoutParts } from "./parts.ts";
 import { declaresK0sCluster, isPulumi, PulumiReader } from "./pulumi/read.ts";
 import { readPolicy, type SourcedPolicy } from "./rollout-policy.ts";
 import { decode, type Source } from "./source.ts";
-import { type ReadContext, resolveSpecFrom, withoutIncluded } from "./spec-from.ts";
-import { type Location, locate, type Node, textAt, withNodeAt } from "./tree.ts";
+import { type ReadContext, resolveSpecFrom } from "./spec-from.ts";
+import { type Location, locate, type Node, nodeAt, textAt, withNodeAt } from "./tree.ts";
 import { refuseTypos, warnOfTypos, withFileSpelling } from "./typos.ts";
 import { toValue } from "./value.ts";
-import { parseYaml } from "./yaml.ts";
+import { parseOnce, parseYaml } from "./yaml.ts";
 
 export interface SourcedResource {
   resource: Resource;
@@ -50,11 +54,18 @@ export function readFiles(
   definitions: readonly Definition[] = [],
 ): Reading {
   const diagnostics = new Diagnostics();
-  const sources = withoutAddOnFiles(inputs.flatMap(({ file, bytes }) => decode(bytes, file, diagnostics) ?? []));
-  const companions = new Companions(sources, context.env ?? {}, diagnostics);
-  const read = draftReader({ ...context, withCompanions: (file, own) => companions.around(file, own) }, diagnostics);
-  const defined = definitions.flatMap((definition) => readOwnForm(toDocument(definition), context, diagnostics));
-  const { policy, drafts } = readPolicy(withoutIncluded([...companions.others.flatMap(read), ...defined]), diagnostics);
+  const sources = inputs.flatMap(({ file, bytes }) => decode(bytes, file, diagnostics) ?? []);
+  const defined = definitions.map(toDocument);
+  const bases = new Bases(sources, context);
+  const companions = new Companions(withoutParts(sources, defined, bases), context.env ?? {}, diagnostics);
+  const included = new Set<string>();
+  const whole: ReadContext = { ...context, included, withCompanions: (file, own) => companions.around(file, own) };
+  const readOwn = ownFormReader(bases, whole, diagnostics);
+  const documents = [
+    ...companions.others.flatMap(draftReader(readOwn, whole, diagnostics)),
+    ...defined.flatMap((document) => readOwn({ document })),
+  ].filter(({ origin }) => !included.has(resolve(origin.file ?? "")));
+  const { policy, drafts } = readPolicy(documents, diagnostics);
   companions.refuseIfAmbiguous(drafts);
   refuseRepeatedNames(drafts, diagnostics);
   const resources = drafts.flatMap((draft) => checkDraft(draft, diagnostics) ?? []);
@@ -83,17 +94,41 @@ export function readRequestBody(bytes: Uint8Array): { resource: Resource } | { p
 }
 
 /** Tells each file's format, and gives its resources in Slipway's own form, which are yet to be checked. */
-function draftReader(context: ReadContext, diagnostics: Diagnostics): (source: Source) => Node[] {
+function draftReader(
+  readOwn: OwnFormReader,
+  context: ReadContext,
+  diagnostics: Diagnostics,
+): (source: Source) => Node[] {
   const pulumi = new PulumiReader(context, diagnostics);
   return (source) => {
     if (isK0sctl(source) && !declaresK0sCluster(source)) return [readK0sctl(source, context, diagnostics) ?? []].flat();
-    return parseYaml(source, "1.2", diagnostics).flatMap((document) => {
+    return parseOnce(source, diagnostics).flatMap((document) => {
+      if (isExtending(document)) return readOwn({ document, source });
       if (isPulumi(document)) return pulumi.read(document);
       if (isClusterRequest(document)) return readClusterRequest(document, diagnostics);
-      return readOwnForm(asKubernetesReads(document, source), context, diagnostics);
+      return readOwn({ document, source });
     });
   };
 }
+
+type OwnFormReader = (top: Layer) => Node[];
+
+function ownFormReader(bases: Bases, context: ReadContext, diagnostics: Diagnostics): OwnFormReader {
+  const compose = composer(context, diagnostics);
+  return (top) => {
+    const { document, source } = top;
+    if (!isExtending(document) || !context.readFile) {
+      return readOwnForm(source ? asKubernetesReads(document, source) : document, context, diagnostics);
+    }
+    const layers = bases.layersOf(top, diagnostics);
+    const composed = layers && compose(layers);
+    return composed ? readOwnForm(composed, context, diagnostics) : [];
+  };
+}
+
+/** To pass over every file without a name would have `--prune` delete a resource whose name was lost in an edit. */
+const IF_A_BASE =
+  "If it is a base, no resource among these files extends it: leave it out, or start its name with a dot.";
 
 function checkDraft(draft: Node, diagnostics: Diagnostics): SourcedResource | undefined {
   if (diagnostics.isFull) return undefined;
@@ -103,7 +138,11 @@ function checkDraft(draft: Node, diagnostics: Diagnostics): SourcedResource | un
   const checked = checkResource(toValue(draft, schema));
   if (checked.ok) return { resource: checked.value, locate: (path) => locate(draft, path) };
   const problems = checked.problems.map((problem) => withFileSpelling(draft, schema, problem));
-  diagnostics.refuseFields(draft, problems);
+  const isNameless = ({ path, message }: FieldProblem): boolean =>
+    message === "is required" && "metadata.name.".startsWith(`${path.join(".")}.`);
+  const hint = (problem: FieldProblem): FieldProblem =>
+    draft.origin.file && isNameless(problem) ? { ...problem, remedy: `${problem.remedy} ${IF_A_BASE}` } : problem;
+  diagnostics.refuseFields(draft, problems.map(hint));
   return undefined;
 }
 
@@ -141,10 +180,15 @@ function refuseCycles(resources: SourcedResource[], diagnostics: Diagnostics): v
 }
 
 /** Those that say what a document is, and where the rest of it is. */
-const DECIDING_KEYS = ["apiVersion", "kind", "name", "items", "specFrom"];
+const DECIDING_KEYS = ["apiVersion", "kind", "name", "items", "specFrom", "extends"];
 
 /** The resources of a document in Slipway's own form or in Control Plane's, which are yet to be checked. */
 function readOwnForm(document: Node, context: ReadContext, diagnostics: Diagnostics): Node[] {
+  const base = nodeAt(document, ["extends"]);
+  if (base) {
+    const remedy = 'Use the CLI, or send the whole resource, as "slipway validate -f FILE -o json" shows it.';
+    return diagnostics.refuse(base.origin, "names a file, which only the CLI can read", remedy) ?? [];
+  }
   if (isCplnManifest(document)) return readCplnManifest(document, diagnostics);
   if (refuseTypos(document, DECIDING_KEYS, diagnostics)) return [];
   if (looksLikeResource(document)) {
@@ -156,7 +200,13 @@ function readOwnForm(document: Node, context: ReadContext, diagnostics: Diagnost
   const remedy = textAt(document, ["apiVersion"])?.startsWith("k0s.k0sproject.io/")
     ? 'A config for k0s needs "kind: ClusterConfig", and goes in the k0sctl file of its cluster or in a file of its own.'
     : `Start it with "apiVersion: ${API_VERSION}" and a kind. The CLI also reads k0sctl, cpln and Pulumi YAML files.`;
-  diagnostics.refuse(document.origin, "this document is not a Slipway resource", remedy);
+  const mayBeBase =
+    document.origin.file && !hasName(document) && ["spec", "metadata", "policy"].some((key) => nodeAt(document, [key]));
+  diagnostics.refuse(
+    document.origin,
+    "this document is not a Slipway resource",
+    mayBeBase ? `${remedy} ${IF_A_BASE}` : remedy,
+  );
   return [];
 }
 

@@ -12,6 +12,10 @@ export interface ReadContext extends K0sctlSurroundings {
   readFile?: (path: string) => Uint8Array | undefined;
   /** The names in a folder, or none if it cannot be read. */
   listFolder?: (path: string) => string[];
+  /** The same for every path that links make lead to one file. */
+  realPath?: (path: string) => string;
+  /** Collects the files that a `specFrom` names. Each is part of a resource, and no second cluster on the same hosts. */
+  included?: Set<string>;
 }
 
 /** Replaces a resource's `specFrom` with the spec in that file. Undefined if there is none to be had. */
@@ -37,17 +41,6 @@ export function resolveSpecFrom(resource: Node, context: ReadContext, diagnostic
   if (!included) return undefined;
   const kind = textAt(included, ["kind"]);
   if (textAt(resource, ["kind"]) !== kind) return refuse(`holds the spec of a ${kind}`, `Set kind to ${kind}.`);
+  context.included?.add(resolve(file));
   return withNodeAt(withNodeAt(resource, ["specFrom"], undefined), ["spec"], nodeAt(included, ["spec"]));
-}
-
-/** A file that a `specFrom` names is part of that resource, not a second cluster on the same hosts. */
-export function withoutIncluded(resources: Node[]): Node[] {
-  const fileOf = (node: Node): string => resolve(node.origin.file ?? "");
-  const included = new Set(
-    resources.flatMap((resource) => {
-      const spec = nodeAt(resource, ["spec"]);
-      return spec && fileOf(spec) !== fileOf(resource) ? [fileOf(spec)] : [];
-    }),
-  );
-  return resources.filter((resource) => !included.has(fileOf(resource)));
 }

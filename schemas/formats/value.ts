@@ -7,10 +7,11 @@ import { isNull, type Node } from "./tree.ts";
  * they are.
  */
 export function toValue(node: Node, schema?: Schema): unknown {
-  const { takesText, element, fields, anyField } = expectedBy(schema);
+  const { takesText, takesCount, element, fields, anyField } = expectedBy(schema);
   switch (node.type) {
     case "scalar":
-      return node.value !== null && takesText && !node.isTyped ? node.text : node.value;
+      if (node.isTyped || (takesCount && typeof node.value === "number")) return node.value;
+      return node.value !== null && takesText ? node.text : node.value;
     case "list":
       return node.items.map((item) => toValue(item, element));
     case "map":
@@ -27,6 +28,8 @@ export type Schema = z.core.$ZodType;
 /** What a schema takes, through its wrappers and in any of its alternatives. */
 export interface Expectation {
   takesText: boolean;
+  /** Where a count or text may stand, as in [1, 25%], a number is the count. */
+  takesCount: boolean;
   takesNull: boolean;
   element: Schema | undefined;
   fields: ReadonlyMap<string, Schema>;
@@ -51,6 +54,7 @@ function expectationFrom(types: Schema[]): Expectation {
   const object = types.find((type) => type instanceof z.ZodObject);
   return {
     takesText: types.some((type) => type instanceof z.ZodString),
+    takesCount: types.some((type) => type instanceof z.ZodNumberFormat),
     takesNull: types.some((type) => type instanceof z.ZodNullable),
     element: types.find((type) => type instanceof z.ZodArray)?.element,
     fields: new Map(Object.entries(object?.shape ?? {})),

@@ -1,6 +1,6 @@
 import { Composer, CST, type ErrorCode, isSeq, Lexer, LineCounter, Parser, type Tags, type YAMLError } from "yaml";
 import { LIMITS } from "../api/limits.ts";
-import { type Diagnostics, FatalSyntaxError } from "./diagnostics.ts";
+import { Diagnostics, FatalSyntaxError } from "./diagnostics.ts";
 import { type Source, SPLIT_THE_FILE } from "./source.ts";
 import { isNull, type Node } from "./tree.ts";
 import { TOO_DEEP, TOO_LONG, TreeBuilder } from "./tree-builder.ts";
@@ -78,6 +78,17 @@ export function parseYaml(source: Source, dialect: keyof typeof DIALECTS, diagno
     Error.stackTraceLimit = stackTraceLimit;
   }
   return documents.filter((document) => !isNull(document));
+}
+
+const parsed = new WeakMap<Source, { documents: Node[]; faults: Diagnostics }>();
+
+/** As YAML 1.2, for a file that is looked at more than once. */
+export function parseOnce(source: Source, diagnostics?: Diagnostics): Node[] {
+  const faults = parsed.get(source)?.faults ?? new Diagnostics();
+  const documents = parsed.get(source)?.documents ?? parseYaml(source, "1.2", faults);
+  parsed.set(source, { documents, faults });
+  diagnostics?.include(faults);
+  return documents;
 }
 
 /** One syntax error causes many more, so this keeps the first of each kind, and only one on a line. */

@@ -82,6 +82,39 @@ describe("the JSON Schema", () => {
     expect(read(text, { readFile: () => undefined }).problems).not.toEqual([]);
   });
 
+  const kind = "DigitalOceanCluster";
+  const heir = (spec: object) => ({ kind, extends: ["a.yaml"], metadata: { name: "a" }, spec });
+  const policy = (wave: object) => ({
+    apiVersion: "slipway/v1",
+    kind: "RolloutPolicy",
+    metadata: { name: "a" },
+    spec: { waves: [wave] },
+  });
+
+  it.for<[string, object, boolean]>([
+    ["a base", { kind, spec: { nodePools: [{ name: "web" }] } }, true],
+    ["a base with no kind", { metadata: { labels: { env: "prod" } } }, true],
+    ["a base with no hosts", { kind: "K0sCluster" }, true],
+    [
+      "removals",
+      heir({
+        ha: null,
+        nodePools: [
+          { name: "a", $patch: "delete" },
+          { name: "b", labels: { a: null } },
+        ],
+      }),
+      true,
+    ],
+    ["replacements", heir({ nodePools: [{ $patch: "replace" }, { name: "b", labels: { $patch: "replace" } }] }), true],
+    ["a part with a misspelt field", heir({ nodePools: [{ name: "a", nodeCont: 1 }] }), false],
+    ["a part with a wrong type", heir({ ha: "yes" }), false],
+    ["a rollout policy", policy({ where: "env=prod", steps: [1, "25%"], gate: "manual" }), true],
+    ["a misspelt rollout policy", policy({ sok: "1h" }), false],
+  ])("judges %s", ([, document, isValid]) => {
+    expect(accepts(document)).toBe(isValid);
+  });
+
   it("of one kind refuses the others", () => {
     const acceptsGvc = ajv.compile(jsonSchemaOf("Gvc"));
     expect([acceptsGvc(aGvc()), acceptsGvc(aDoksCluster())]).toEqual([true, false]);
