@@ -62,6 +62,8 @@ const cliEntry: BuildOptions = {
   ],
 };
 
+const client: BuildOptions = { ...cli, entryPoints: ["client/index.ts"], outdir: "dist/client", define: {} };
+
 const cdk: BuildOptions = {
   ...common,
   entryPoints: ["cdk/index.ts", "cdk/app.ts"],
@@ -95,6 +97,6 @@ async function buildChanges(options: BuildOptions): Promise<void> {
 
 // A running service may still need the chunks of an earlier build, so they stay unless this one is to be packed.
 if (process.argv.includes("--clean")) await rm("dist", { recursive: true, force: true });
-await Promise.all([lambdas, cli, cliEntry, page, cdk].map(buildChanges));
+await Promise.all([lambdas, cli, cliEntry, client, page, cdk].map(buildChanges));
 await chmod("dist/cli/main.js", 0o755);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "cdk/tsconfig.json"], { stdio: "inherit" });
