@@ -23,7 +23,7 @@ import type { StateMachines } from "./workflows.ts";
 
 const NEWS_FOR_PEOPLE = [
   ...["Failed", "Drifted", "Degraded", "AwaitingApproval", "Expiring"].map((news) => `Resource ${news}`),
-  ...["Halted", "AwaitingApproval", "Expired"].map((news) => `Rollout ${news}`),
+  ...["Halted", "AwaitingApproval", "AwaitingPromotion", "Expired"].map((news) => `Rollout ${news}`),
   "Access BreakGlass",
 ];
 /** Three periods, because jitter in the schedule can leave two without a sweep. */

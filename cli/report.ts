@@ -18,6 +18,7 @@ const ROLLOUT_EXIT_CODES: Record<Rollout["state"], ExitCode> = {
   Succeeded: EXIT.ok,
   Running: EXIT.ok,
   AwaitingApproval: EXIT.approvalNeeded,
+  AwaitingPromotion: EXIT.approvalNeeded,
   Paused: EXIT.failed,
   Halted: EXIT.failed,
   Cancelled: EXIT.failed,
@@ -34,13 +35,18 @@ export function report(terminal: Terminal, results: readonly OperationResult[], 
   return results.some(({ state }) => state === "AwaitingApproval") ? EXIT.approvalNeeded : EXIT.ok;
 }
 
-/** Says how a rollout stands: with `wait`, once it has ended or needs someone. */
-export async function reportRollout(connected: Connected, started: Rollout, wait = true): Promise<ExitCode> {
+/** Says how a rollout stands: with `wait`, once it has ended or needs someone. Programs also get `more`. */
+export async function reportRollout(
+  connected: Connected,
+  started: Rollout,
+  wait = true,
+  more: object = {},
+): Promise<ExitCode> {
   const { terminal } = connected;
   const rollout = wait ? await followRollout(connected, started) : started;
   if (rollout.state === "Halted") terminal.warn(renderRolloutResult(rollout));
   else terminal.say(renderRolloutResult(rollout));
-  terminal.data(rollout);
+  terminal.data({ ...rollout, ...more });
   return ROLLOUT_EXIT_CODES[rollout.state];
 }
 

@@ -1,4 +1,4 @@
-import type { Claim, ResourceSummary } from "../schemas/api/bodies.ts";
+import type { ResourceSummary } from "../schemas/api/bodies.ts";
 import type { SourcedResource } from "../schemas/formats/index.ts";
 import { DependencyGraph, relationsOf } from "../schemas/kinds/dependencies.ts";
 import { formatRef, type Ref } from "../schemas/kinds/registry.ts";
@@ -7,9 +7,8 @@ import type { Selector } from "../schemas/values/selector.ts";
 import { type ChangeOptions, makeChanges } from "./changes.ts";
 import { ClientError } from "./errors.ts";
 import type { ClientContext } from "./io.ts";
-import { previewAll } from "./previews.ts";
 import { refString } from "./refs.ts";
-import { type ApplyRequest, type DeleteRequest, sendAsPlanner } from "./requests.ts";
+import type { ApplyRequest, DeleteRequest } from "./requests.ts";
 import type { OperationResult } from "./track.ts";
 import type { FileUpload } from "./upload.ts";
 
@@ -19,34 +18,9 @@ export interface PreparedResource extends Partial<SourcedResource> {
   uploads?: FileUpload[];
 }
 
-export interface ApplyOptions extends ChangeOptions {
-  set?: string | undefined;
-  claim?: Claim | undefined;
-  overrideRollout?: string[] | undefined;
-  /** From `planPruning`. */
-  prunes?: DeleteRequest[];
-}
-
-/** Shows what `apply` would do. It needs only the planner's permission. */
-export function plan(
-  client: ClientContext,
-  resources: PreparedResource[],
-  options: ApplyOptions = {},
-): Promise<OperationResult[]> {
-  return previewAll(client, [...applyRequests(resources, options), ...(options.prunes ?? [])], sendAsPlanner);
-}
-
-export function apply(
-  client: ClientContext,
-  resources: PreparedResource[],
-  options: ApplyOptions = {},
-): Promise<OperationResult[]> {
-  return makeChanges(client, [...applyRequests(resources, options), ...(options.prunes ?? [])], options);
-}
-
 export function applyRequests(
   resources: PreparedResource[],
-  { set, claim, overrideRollout }: ApplyOptions,
+  { set, claim, overrideRollout }: Pick<ApplyRequest, "set" | "claim" | "overrideRollout">,
 ): ApplyRequest[] {
   const graph = new DependencyGraph(resources.map(({ resource }) => [refString(resource), relationsOf(resource)]));
   const shared = { type: "apply", set, claim, overrideRollout } as const;

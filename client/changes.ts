@@ -7,7 +7,6 @@ import { follow } from "./follow.ts";
 import type { ClientContext, IoHost, IoRequest } from "./io.ts";
 import { actionsIn, needsNoChange, planOf, previewAll } from "./previews.ts";
 import { type ChangeRequest, sendChange, sendDryRun } from "./requests.ts";
-import { requireAsReviewed } from "./saved-plan.ts";
 import { failedRequest, hasSucceeded, isUnsuccessful, type OperationResult, track } from "./track.ts";
 import { Uploader } from "./upload.ts";
 
@@ -17,11 +16,11 @@ export interface ChangeOptions {
   allowDestructive?: boolean | undefined;
   /** `false` returns once the service has accepted the changes. */
   wait?: boolean | undefined;
-  /** Applies exactly this plan, or nothing. */
-  savedPlan?: PlanFile;
 }
 
 interface WorkflowOptions extends ChangeOptions {
+  /** Holds each change to the actions of its preview. */
+  savedPlan?: PlanFile | undefined;
   /** Asked in place of the question about the plan. */
   question?: IoRequest;
   /** `false` fails when another change comes first, even with `yes`. */
@@ -42,10 +41,19 @@ export async function makeChanges(
   requests: ChangeRequest[],
   options: WorkflowOptions,
 ): Promise<OperationResult[]> {
-  const { savedPlan, wait } = options;
   const previews = await previewAll(client, requests);
   if (!previews.every(hasSucceeded)) return previews.filter((result) => !hasSucceeded(result));
-  if (savedPlan) requireAsReviewed(savedPlan, previews);
+  return await submitPreviewed(client, requests, previews, options);
+}
+
+/** The workflow from consent on. Each request has its preview at the same index. */
+export async function submitPreviewed(
+  client: ClientContext,
+  requests: ChangeRequest[],
+  previews: Operation[],
+  options: WorkflowOptions,
+): Promise<OperationResult[]> {
+  const { savedPlan, wait } = options;
   // If any has to change, all are submitted: a question or that change may outdate the previews of the others.
   if (previews.every(needsNoChange)) return previews;
 

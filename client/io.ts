@@ -1,10 +1,11 @@
 import type { Operation } from "../schemas/api/bodies.ts";
 import type { Action } from "../schemas/api/plan.ts";
 import type { Revision } from "../schemas/api/revisions.ts";
-import type { Pace, Rollout } from "../schemas/api/rollouts.ts";
-import type { Candidate, Wave } from "../schemas/api/waves.ts";
+import type { Rollout } from "../schemas/api/rollouts.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import type { ApiClient } from "./api.ts";
+import type { Skipped } from "./fleet/unreachable.ts";
+import type { RolloutPlan } from "./fleet/waves.ts";
 import type { OperationResult } from "./track.ts";
 import type { FileUpload } from "./upload.ts";
 
@@ -40,8 +41,8 @@ export type IoMessage =
   | { type: "notPruned"; set: string; refs: string[] }
   | { type: "rollingBack"; ref: Ref; revision: Revision }
   | { type: "warning"; text: string }
-  | { type: "replacingRollout"; id: string }
-  | { type: "wavesAssigned"; waves: Wave<Candidate>[]; pace: Pace }
+  | { type: "skipped"; skipped: Skipped[] }
+  | { type: "wavesAssigned"; rollout: RolloutPlan }
   | { type: "rolloutSubmitted"; rollout: Rollout }
   | { type: "rolloutProgress"; rollout: Rollout };
 

@@ -15,24 +15,30 @@ export function actionsIn(previews: readonly Operation[]): Action[] {
   return previews.map(planOf).flatMap(actionsOf);
 }
 
+export function hasActions(preview: Operation): boolean {
+  return actionsIn([preview]).length > 0;
+}
+
 /** The resource is up to date, or a rollout is about to apply the same spec. */
 export function needsNoChange({ upToDate, leftTo }: Operation): boolean {
   return upToDate === true || leftTo !== undefined;
 }
 
 /** Previews every request, and gives the plans to the host to show. Failures are for the caller to report. */
-export async function previewAll<Request extends ChangeRequest>(
-  client: ClientContext,
-  requests: Request[],
-  send: (api: ApiClient, request: Request) => Promise<Operation> = sendDryRun,
-): Promise<OperationResult[]> {
+export async function previewAll(client: ClientContext, requests: ChangeRequest[]): Promise<OperationResult[]> {
   client.io.notify({ type: "previewing" });
-  const results = await track(client, requests, (request) => send(client.api, request), {
-    activity: "planning",
-    interruptMessage: nothingChanged,
-  });
+  const results = await previewQuietly(client, requests, sendDryRun);
   client.io.notify({ type: "previewed", results });
   return results;
+}
+
+export function previewQuietly<Request extends ChangeRequest>(
+  client: ClientContext,
+  requests: Request[],
+  send: (api: ApiClient, request: Request) => Promise<Operation>,
+): Promise<OperationResult[]> {
+  const start = (request: Request) => send(client.api, request);
+  return track(client, requests, start, { activity: "planning", interruptMessage: nothingChanged });
 }
 
 /** Has the service look at each resource as it is stored, and change nothing. */

@@ -77,13 +77,13 @@ async function tour(connected: Connected, playground: Playground): Promise<ExitC
 
   heading("2. Apply it", `slipway apply -f ${EXAMPLE} --yes`);
   const specs = await loadSpecs(connected, [playground.file]);
-  const exitCode = await applySpecs(connected, specs, { yes: true });
+  const exitCode = await applySpecs(connected, { resources: specs }, { yes: true });
   if (exitCode !== EXIT.ok) return exitCode;
 
   heading("3. Apply resources that depend on each other", `slipway apply -f ${LINKED_EXAMPLES} --yes`);
   await api.call("setSecret", { name: "hetzner", body: { value: "a simulated token" } });
   const linked = await loadSpecs(connected, [installed(connected, LINKED_EXAMPLES)]);
-  const linkedExitCode = await applySpecs(connected, linked, { yes: true });
+  const linkedExitCode = await applySpecs(connected, { resources: linked }, { yes: true });
   if (linkedExitCode !== EXIT.ok) return linkedExitCode;
 
   heading("4. See the fleet", "slipway get");

@@ -1,17 +1,15 @@
-import { renderingsOf } from "../../client/addons/prepare.ts";
-import { plan } from "../../client/apply.ts";
 import { hasErrorCode, toFailure } from "../../client/errors.ts";
-import type { KeyOptions } from "../../client/files/logins.ts";
-import { prepareResources } from "../../client/files/prepare.ts";
+import { planFleet } from "../../client/fleet/plan.ts";
+import { toPlanFile } from "../../client/fleet/saved-plan.ts";
 import { actionsIn } from "../../client/previews.ts";
-import { planPruning, type SetOptions } from "../../client/prune.ts";
-import { toPlanEntry } from "../../client/saved-plan.ts";
 import { hasSucceeded } from "../../client/track.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
 import { EXIT } from "../errors.ts";
 import { writePlanFile } from "../files/plan-file.ts";
-import { loadSpecs } from "../files/specs.ts";
-import { CLAIM_OPTIONS, type ClaimFlags, FILES, KEY_OPTIONS, OUTPUT, SET_OPTIONS, toClaim } from "../options.ts";
+import { loadFleet } from "../files/specs.ts";
+import { FLEET_OPTIONS, type FleetFlags, toPlanOptions } from "../fleet-options.ts";
+import { FILES, OUTPUT } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { type PlanComment, renderFailureComment, renderPlanComment } from "../render/markdown.ts";
 import { shellWord } from "../render/text.ts";
@@ -19,7 +17,7 @@ import { report } from "../report.ts";
 import { connect } from "../service/connect.ts";
 import { FORMATS } from "../terminal/terminal.ts";
 
-interface PlanFlags extends KeyOptions, SetOptions, ClaimFlags {
+interface PlanFlags extends FleetFlags {
   file: string[];
   out?: string;
   detailedExitcode?: boolean;
@@ -32,9 +30,7 @@ export const planCommand: CommandSpec = {
     { ...FILES, isRequired: true },
     { flags: "--detailed-exitcode", description: "exit 2 if there are changes" },
     { flags: "--out <file>", description: "save the plan, for apply --plan" },
-    ...SET_OPTIONS,
-    ...KEY_OPTIONS,
-    ...CLAIM_OPTIONS,
+    ...FLEET_OPTIONS,
     { ...OUTPUT, choices: [...FORMATS, "markdown"] },
   ],
   examples: [
@@ -51,33 +47,30 @@ export const planCommand: CommandSpec = {
     });
     terminal.markdown(() => renderPlanComment(planned));
 
-    const { results } = planned;
+    const { results, rollout, skipped } = planned;
     const failed = results.filter((result) => !hasSucceeded(result));
     if (!results.every(hasSucceeded)) return report(terminal, failed);
-    terminal.data(results);
-    return flags.detailedExitcode && actionsIn(results).length > 0 ? EXIT.changes : EXIT.ok;
+    const waveOf = new Map(rollout?.waves.flatMap(({ members }, index) => members.map(({ ref }) => [ref, index + 1])));
+    terminal.data([
+      ...results.map((result) => ({ ...result, wave: waveOf.get(formatRef(result.resource)) })),
+      ...skipped,
+    ]);
+    return flags.detailedExitcode && (rollout || actionsIn(results).length > 0) ? EXIT.changes : EXIT.ok;
   },
 };
 
 async function planFiles(context: CommandContext, flags: PlanFlags): Promise<PlanComment> {
-  const { file: files, set, out, prune = false, serviceKey = false } = flags;
-  const claim = toClaim(flags);
-  const specs = await loadSpecs(context, files);
+  const options = toPlanOptions(flags);
+  const { file: files, set, out, claim, pace, selector, skipUnreachable, prune = false, serviceKey = false } = options;
+  const fleet = await loadFleet(context, files);
   const connected = await connect(context, { announce: true });
   const { service, terminal } = connected;
-  const { prunes, kept } = await planPruning(connected, specs, flags);
-  const prepared = await prepareResources(connected, specs, flags);
-  const results = await plan(connected, prepared, { ...flags, claim, prunes });
+  const plan = await planFleet(connected, fleet, options);
 
-  if (out !== undefined && results.every(hasSucceeded)) {
-    const inputs = { files, set, prune, claim, serviceKey };
-    await writePlanFile(out, {
-      service: service.id,
-      inputs,
-      resources: results.map(toPlanEntry),
-      renderings: renderingsOf(prepared),
-    });
+  if (out !== undefined && plan.results.every(hasSucceeded)) {
+    const inputs = { files, set, prune, claim, serviceKey, selector: selector?.text, skipUnreachable, pace };
+    await writePlanFile(out, toPlanFile(service, inputs, plan, plan.results));
     terminal.say(`To apply exactly this: ${hint(`apply --plan ${shellWord(out)}`)}`);
   }
-  return { service, set, results, kept };
+  return { ...plan, service, set, selector: selector?.text };
 }

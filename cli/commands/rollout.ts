@@ -1,4 +1,5 @@
 import type { ChangeOptions } from "../../client/changes.ts";
+import { promoteRollout } from "../../client/rollouts.ts";
 import { parseRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
 import type { CommandSpec } from "../command.ts";
@@ -58,6 +59,17 @@ const approve: CommandSpec = {
   },
 };
 
+const promote: CommandSpec = {
+  usage: "promote <rollout>",
+  description: "open the gate at which a rollout waits",
+  options: [NO_WAIT, OUTPUT],
+  examples: [["Let the next wave begin", "slipway rollout promote ID"]],
+  async run(context, id: string, { wait }: ChangeOptions) {
+    const connected = await connect(context, { announce: true });
+    return await reportRollout(connected, await promoteRollout(connected, id), wait);
+  },
+};
+
 const cancel: CommandSpec = {
   usage: "cancel <rollout>",
   description: "submit no more of its members",
@@ -83,6 +95,6 @@ const resume: CommandSpec = {
 
 export const rolloutCommand: CommandSpec = {
   usage: "rollout",
-  description: "follow and control what apply --waves has started",
-  subcommands: [list, watch, approve, cancel, resume],
+  description: "follow and control changes that go in waves",
+  subcommands: [list, watch, approve, promote, cancel, resume],
 };

@@ -4,8 +4,8 @@ import { PLAN_FILE, type PlanFile, planFileHeaderSchema, planFileSchema } from "
 import { parseJson } from "../../schemas/values/json.ts";
 import { CliError } from "../errors.ts";
 
-export async function writePlanFile(path: string, content: Omit<PlanFile, keyof typeof PLAN_FILE>): Promise<void> {
-  await writeFile(path, `${JSON.stringify({ ...PLAN_FILE, ...content }, null, 2)}\n`).catch((error: unknown) => {
+export async function writePlanFile(path: string, content: PlanFile): Promise<void> {
+  await writeFile(path, `${JSON.stringify(content, null, 2)}\n`).catch((error: unknown) => {
     throw unwritable("PlanNotSaved", path, error, "Give --out a file in a folder that you may write to.");
   });
 }

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import type { FleetPlan } from "../../client/fleet/plan.ts";
 import { planOf } from "../../client/previews.ts";
 import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
@@ -9,7 +10,8 @@ import { count } from "../../schemas/values/words.ts";
 import { renderChange } from "./diff.ts";
 import { renderFailure } from "./failure.ts";
 import { fillHints } from "./hints.ts";
-import { bytesIn, code, escapeHtml, fenced, names, paragraphs } from "./markup.ts";
+import { renderWavesTable } from "./markdown-waves.ts";
+import { bytesIn, code, escapeHtml, fenced, names, paragraphs, row } from "./markup.ts";
 import { costsOf, describeAction, describeCost, renderTotals, sumOf } from "./plan.ts";
 import { lines, oneLine, printable } from "./text.ts";
 
@@ -25,12 +27,10 @@ const LEAST_SECTION_BYTES = 1500;
 /** GitHub colours a line of a diff by its first character. */
 const ACTION_MARKS: Record<Risk, string> = { safe: " ", disruptive: "!", destructive: "-" };
 
-export interface PlanComment {
+export interface PlanComment extends Pick<FleetPlan, "results" | "kept" | "skipped" | "rollout"> {
   service: ServiceInfo;
   set: string | undefined;
-  results: OperationResult[];
-  /** Members of the set whose files are gone, and that are not pruned. */
-  kept: string[];
+  selector: string | undefined;
 }
 
 interface Row {
@@ -40,7 +40,7 @@ interface Row {
   failure: Failure | undefined;
 }
 
-export function renderPlanComment({ service, set, results, kept }: PlanComment): string {
+export function renderPlanComment({ service, set, selector, results, kept, skipped, rollout }: PlanComment): string {
   const items = results
     .filter((result) => !isUnremarkable(result))
     .map(toRow)
@@ -50,6 +50,10 @@ export function renderPlanComment({ service, set, results, kept }: PlanComment):
     heading(set),
     headline(items),
     ...alerts(service, items),
+    skipped.length > 0 &&
+      `> [!WARNING]\n> Left out, and not applied by this plan: ${names(skipped.map(({ resource }) => formatRef(resource)))}. The job's log says why.`,
+    selector !== undefined && `Only what matches ${code(oneLine(selector))} is planned.`,
+    rollout !== undefined && renderWavesTable(rollout),
     items.length > 0 && overview(items),
     kept.length > 0 && `In the set, but in no file: ${names(kept)}. They stay, unless \`--prune\` is given.`,
   );
@@ -114,7 +118,6 @@ function alerts({ mode, paused }: ServiceInfo, items: Row[]): (string | false)[]
 }
 
 function overview(items: Row[]): string {
-  const row = (...cells: string[]): string => `| ${cells.join(" | ")} |`;
   const table = lines(
     row("Resource", "Change", "Safe", "Disruptive", "Destructive", "Node cost"),
     row("---", "---", "--:", "--:", "--:", "---"),

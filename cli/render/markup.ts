@@ -30,8 +30,8 @@ export function code(text: string): string {
   return `\`${shortened(oneLine(printable(text)).replace(/[`|]/g, "?"))}\``;
 }
 
-export function names(refs: string[]): string {
-  return listSome(refs.map(code), MOST_NAMES);
+export function names(refs: string[], most = MOST_NAMES): string {
+  return listSome(refs.map(code), most);
 }
 
 export function escapeHtml(text: string): string {
@@ -44,4 +44,8 @@ export function paragraphs(...parts: (string | false)[]): string {
 
 export function bytesIn(text: string): number {
   return Buffer.byteLength(text);
+}
+
+export function row(...cells: string[]): string {
+  return `| ${cells.join(" | ")} |`;
 }

@@ -1,3 +1,4 @@
+import type { Skipped } from "../../client/fleet/unreachable.ts";
 import { type Action, actionsOf, type Cost, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { count, dollars, escaped, toCents } from "../../schemas/values/words.ts";
@@ -45,6 +46,14 @@ export function renderTotals(plans: Plan[]): string {
     return amount > 0 ? [RISK_COLORS[risk](`${amount} ${risk}`)] : [];
   });
   return `${bold("Plan:")} ${count(actions.length, "action")} (${byRisk.join(", ")}).`;
+}
+
+export function renderSkipped(skipped: Skipped[]): string {
+  const each = skipped.map(({ resource, message }) => `${formatRef(resource)}: ${oneLine(printable(message))}`);
+  return lines(
+    bold(yellow(`LEFT OUT: ${count(skipped.length, "resource")}, neither planned nor applied.`)),
+    indent(lines(...each)),
+  );
 }
 
 /** Only for several resources. For one, it would repeat that plan's own cost. */

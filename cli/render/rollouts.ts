@@ -1,21 +1,48 @@
-import type { Pace, Rollout } from "../../schemas/api/rollouts.ts";
-import type { Candidate, Wave } from "../../schemas/api/waves.ts";
-import { count } from "../../schemas/values/words.ts";
+import type { RolloutPlan } from "../../client/fleet/waves.ts";
+import { isPolicy, type Rollout, type WaveView } from "../../schemas/api/rollouts.ts";
+import { count, listSome } from "../../schemas/values/words.ts";
+import type { Candidate, Wave } from "../../schemas/waves/model.ts";
 import { renderFailure } from "./failure.ts";
 import { hint, withHints } from "./hints.ts";
 import { headings, table } from "./table.ts";
 import { bold, duration, indent, lines, MARKS, oneLine, outcome, printable, time } from "./text.ts";
 
-export function renderWaves(waves: Wave<Candidate>[], { soak, waves: selectors }: Pace): string {
-  const rows = waves.map(({ selector, members }, index) => [
-    `${index + 1}.`,
-    selector,
-    members.map(({ ref, upToDate }) => (upToDate ? `${ref} (only checked)` : ref)).join(", "),
-  ]);
-  const empty = selectors.filter((each) => !waves.some(({ selector }) => selector === each));
+const MOST_CHECKED = 2;
+
+export function renderWaves({ waves, pace, replaces }: RolloutPlan): string {
+  const replacing = printable(replaces).map((id) =>
+    waves.length > 0
+      ? `This takes the place of rollout ${id}.`
+      : `This cancels rollout ${id}, whose changes the files take back.`,
+  );
+  if (waves.length === 0) return lines(...replacing);
+  const terms = (wave: Wave<Candidate>): string[] => (waves.some(termsOf) ? [termsOf(wave)] : []);
+  const rows = waves.map((wave, index) => [`${index + 1}.`, titleOf(wave), ...terms(wave), membersOf(wave)]);
+  const empty = isPolicy(pace.waves)
+    ? []
+    : pace.waves.filter((each) => !waves.some(({ selector }) => selector === each));
   const dropped = empty.length > 0 ? `Left out, as they are empty: ${empty.join(", ")}` : "";
-  const terms = soak === "0s" ? "each has to be Ready" : `each has to stay Ready for ${soak}`;
-  return lines(`${bold("Waves:")} ${terms}.`, indent(table(rows)), indent(dropped));
+  return lines(
+    `${bold("Waves:")} each has to be Ready before the next.`,
+    indent(table(rows)),
+    indent(dropped),
+    ...replacing,
+  );
+}
+
+export function titleOf({ selector, step }: Pick<WaveView, "selector" | "step">): string {
+  return oneLine(printable(step ? `${selector}, up to ${step}` : selector));
+}
+
+export function termsOf({ gate, soak }: Pick<WaveView, "gate" | "soak">): string {
+  return [gate && "manual gate", soak !== "0s" && `soak ${soak}`].filter(Boolean).join(", ");
+}
+
+function membersOf({ members }: Wave<Candidate>): string {
+  const refs = (isChecked: boolean): string[] =>
+    members.flatMap(({ ref, upToDate }) => (upToDate === isChecked ? ref : []));
+  const checked = refs(true).length > 0 && `(only checked: ${listSome(refs(true), MOST_CHECKED)})`;
+  return [refs(false).join(", "), checked].filter(Boolean).join(" ");
 }
 
 export function renderRollouts(rollouts: Rollout[], now: number): string {
@@ -49,6 +76,8 @@ export function renderRolloutResult(rollout: Rollout): string {
       return say(MARKS.done, "Accepted.", `To follow it: ${hint(`rollout watch ${id}`)}`);
     case "AwaitingApproval":
       return say(MARKS.attention, `${message}.`, `To approve them by ${expiresAt}: ${hint(`rollout approve ${id}`)}`);
+    case "AwaitingPromotion":
+      return say(MARKS.attention, `Wave ${wave} waits at its gate.`, `To open it: ${hint(`rollout promote ${id}`)}`);
     case "Paused":
       return say(MARKS.attention, `${message}.`, `It goes on after ${hint("resume")}, or when the pause ends.`);
     case "Cancelled":
@@ -62,5 +91,6 @@ export function renderRolloutResult(rollout: Rollout): string {
 }
 
 function describeWave({ waves, wavesDone }: Rollout): string {
-  return `${wavesDone + 1} of ${waves.length} (${printable(waves[wavesDone]?.selector)})`;
+  const wave = waves[wavesDone];
+  return `${wavesDone + 1} of ${waves.length} (${wave && titleOf(wave)})`;
 }

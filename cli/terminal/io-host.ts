@@ -3,7 +3,7 @@ import { planOf } from "../../client/previews.ts";
 import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
-import { renderPlan, renderTotalCost, renderTotals } from "../render/plan.ts";
+import { renderPlan, renderSkipped, renderTotalCost, renderTotals } from "../render/plan.ts";
 import { renderRolloutProgress, renderWaves } from "../render/rollouts.ts";
 import { lines, MARKS, mebibytes, oneLine, printable, yellow } from "../render/text.ts";
 import { type ProgressDisplay, showProgress } from "./progress.ts";
@@ -49,6 +49,9 @@ export class TerminalIoHost implements IoHost {
         this.lastRolloutLine = line;
         break;
       }
+      case "skipped":
+        this.terminal.warn(renderSkipped(message.skipped));
+        break;
       default:
         for (const text of renderMessage(message)) (this.progress ?? this.terminal).say(text);
     }
@@ -70,7 +73,7 @@ function renderQuestion(request: IoRequest): string {
 
 type TextMessage = Exclude<
   IoMessage,
-  { type: "waitStarted" | "waitEnded" | "progress" | "finished" | "rolloutProgress" }
+  { type: "waitStarted" | "waitEnded" | "progress" | "finished" | "rolloutProgress" | "skipped" }
 >;
 
 function renderMessage(message: TextMessage): string[] {
@@ -99,10 +102,8 @@ function renderMessage(message: TextMessage): string[] {
     }
     case "warning":
       return [`${yellow("warning:")} ${printable(message.text)}`];
-    case "replacingRollout":
-      return [`This takes the place of rollout ${printable(message.id)}, which has halted.`];
     case "wavesAssigned":
-      return [renderWaves(message.waves, message.pace)];
+      return ["", renderWaves(message.rollout)];
     case "rolloutSubmitted":
       return [`The service carries ${message.rollout.id} out, also if you stop watching.`];
   }

@@ -168,7 +168,7 @@ export interface PhaseEvent extends Ref {
 /** A rollout has ended by itself, or waits for someone. */
 export interface RolloutEvent extends Partial<Pick<Failure, "code" | "message" | "remedy">> {
   rolloutId: string;
-  state: "Halted" | "Succeeded" | "AwaitingApproval" | "Expired";
+  state: "Halted" | "Succeeded" | "AwaitingApproval" | "AwaitingPromotion" | "Expired";
   wavesDone: number;
   waves: number;
   requestedBy: string;

@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { preparedSchema } from "../kinds/addon/spec.ts";
 import { nameSchema } from "../kinds/fields.ts";
+import { parseSelector } from "../values/selector.ts";
 import { CLAIMS, fingerprintSchema } from "./bodies.ts";
 import { planSchema } from "./plan.ts";
+import { paceShape, waveSchema } from "./rollouts.ts";
 
-export const PLAN_FILE = { kind: "SlipwayPlan", format: 1 } as const;
+export const PLAN_FILE = { kind: "SlipwayPlan", format: 2 } as const;
 
 /** What every format of the file begins with. */
 export const planFileHeaderSchema = z.object({ kind: z.literal(PLAN_FILE.kind), format: z.int() });
@@ -32,7 +34,24 @@ export const planFileSchema = planFileHeaderSchema.extend({
     prune: z.boolean(),
     claim: z.enum(CLAIMS).optional(),
     serviceKey: z.boolean(),
+    selector: z.string().refine(parseSelector).optional(),
+    skipUnreachable: z.boolean().optional(),
+    /** In place of the files' RolloutPolicy. */
+    pace: z.union([z.object(paceShape), z.literal(false)]).optional(),
   }),
+  /** The waves, each with the members that it changes, and the rollouts that they replace. */
+  rollout: z
+    .object({
+      waves: z.array(
+        waveSchema
+          .pick({ selector: true, step: true, soak: true, gate: true })
+          .extend({ resources: z.array(z.string()) }),
+      ),
+      replaces: z.array(z.string()),
+    })
+    .optional(),
+  /** What could not be reached. Nobody has reviewed a plan of it, so it stays out. */
+  skipped: z.array(z.string()).optional(),
   resources: z.array(entrySchema),
   /** By add-on, the rendering of its chart that was planned. The service holds the objects. */
   renderings: z.record(z.string(), preparedSchema).optional(),

@@ -11,7 +11,11 @@ export const soakSchema = spanSchema("0s", "7d");
 
 const stepSchema = z.union([
   z.int().min(1),
-  matching(/^(100|[1-9]\d?)%$/, "is neither a count nor a percentage", "Write the steps like [1, 25%, 100%]."),
+  matching(
+    /^([1-9]\d*|(100|[1-9]\d?)%)$/,
+    "is neither a count nor a percentage",
+    "Write the steps like [1, 25%, 100%].",
+  ),
 ]);
 
 export const waveRuleSchema = closed({

@@ -39,7 +39,13 @@ import {
 } from "./parameters.ts";
 import { QUERIES } from "./queries.ts";
 import { revisionDocumentSchema, revisionSchema } from "./revisions.ts";
-import { rolloutIdSchema, rolloutMemberSchema, rolloutRequestSchema, rolloutSchema } from "./rollouts.ts";
+import {
+  promotionSchema,
+  rolloutIdSchema,
+  rolloutMemberSchema,
+  rolloutRequestSchema,
+  rolloutSchema,
+} from "./rollouts.ts";
 import { type ApiRoute, type Permission, route } from "./route.ts";
 
 const returns = <Reply extends z.ZodType>(reply: Reply) => ({ status: 200, reply }) as const;
@@ -187,16 +193,19 @@ export const ROUTES = {
 
   listRollouts: route("GET", "/v1/rollouts", "viewer", {
     summary: "List rollouts.",
+    console: true,
     parameters: { cursor },
     ...returns(pageOf(rolloutSchema)),
   }),
   getRollout: route("GET", "/v1/rollouts/{id}", "viewer", {
     summary: "Get a rollout.",
+    console: true,
     parameters: { id: rolloutIdSchema },
     ...returns(rolloutSchema),
   }),
   listRolloutMembers: route("GET", "/v1/rollouts/{id}/members", "viewer", {
     summary: "List a rollout's members, with their waves and destructive actions.",
+    console: true,
     parameters: { id: rolloutIdSchema },
     ...returns(pageOf(rolloutMemberSchema)),
   }),
@@ -207,18 +216,28 @@ export const ROUTES = {
   }),
   cancelRollout: route("POST", "/v1/rollouts/{id}/cancellation", "operator", {
     summary: "Submit no more of a rollout's members.",
+    console: true,
     parameters: { id: rolloutIdSchema },
     ...changesRollout,
   }),
   resumeRollout: route("POST", "/v1/rollouts/{id}/resumption", "operator", {
     summary: "Carry on with a halted or cancelled rollout.",
+    console: true,
     parameters: { id: rolloutIdSchema },
     ...changesRollout,
   }),
   // Not below /v1/rollouts, where the operator's wildcard would match it.
   approveRollout: route("POST", "/v1/rollout-approvals/{id}", "approver", {
     summary: "Approve the destructive actions of a rollout's members.",
+    console: true,
     parameters: { id: rolloutIdSchema },
+    ...changesRollout,
+  }),
+  promoteRollout: route("POST", "/v1/rollout-promotions/{id}", "approver", {
+    summary: "Open the gate at which a rollout waits.",
+    console: true,
+    parameters: { id: rolloutIdSchema },
+    body: promotionSchema,
     ...changesRollout,
   }),
 

@@ -51,6 +51,7 @@ describe("the managed policies", () => {
     "post /v1/rollouts/{id}/cancellation": ["Operator"],
     "post /v1/rollouts/{id}/resumption": ["Operator"],
     "post /v1/rollout-approvals/{id}": ["Approver"],
+    "post /v1/rollout-promotions/{id}": ["Approver"],
     "post /v1/uploads": ["Operator"],
     "post /v1/ssh-key": ["Operator"],
     "post /v1/ssh-key/rotation": ["Operator"],

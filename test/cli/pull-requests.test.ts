@@ -94,7 +94,7 @@ describe("a pull request", () => {
 
     repo.write(secret("second-password"));
     expect((await repo.slipway("apply --plan plan.json")).stderr).toContain("is not as it was");
-    writeFileSync(join(repo.cwd, "plan.json"), JSON.stringify({ ...JSON.parse(saved), format: 2 }));
+    writeFileSync(join(repo.cwd, "plan.json"), JSON.stringify({ ...JSON.parse(saved), format: 3 }));
     expect((await repo.slipway("apply --plan plan.json")).stderr).toContain("newer than this CLI");
   });
 });

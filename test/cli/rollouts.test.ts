@@ -17,7 +17,7 @@ it("shows the waves before it asks, and rolls out once approved", async (context
   const unasked = await slipway(apply);
   expect(unasked).toMatchObject({
     code: 3,
-    stdout: expect.stringMatching(/env=staging +doks\/staging\n.*100% +doks\/prod/),
+    stdout: expect.stringMatching(/env=staging +soak 2m +doks\/staging\n.*100% +soak 2m +doks\/prod/),
   });
   const submitted = await slipway(`${apply} --yes -o json`);
   const { id, state } = JSON.parse(submitted.stdout);

@@ -1,6 +1,7 @@
 import { describe, expect, it, type TestContext } from "vitest";
 import { ApiClient } from "../../client/api.ts";
-import { apply } from "../../client/apply.ts";
+import { applyRequests } from "../../client/apply.ts";
+import { makeChanges } from "../../client/changes.ts";
 import type { ClientContext, IoMessage } from "../../client/io.ts";
 import { bearer, Transport } from "../../client/transport.ts";
 import type { Action } from "../../schemas/api/plan.ts";
@@ -8,6 +9,8 @@ import { anOperation, scriptedService } from "../cli/scripted-service.ts";
 import { aDoksCluster } from "../support/specs.ts";
 
 const RESOURCES = [{ resource: aDoksCluster({}, { name: "a" }) }];
+const apply = (client: ClientContext, resources, options = {}) =>
+  makeChanges(client, applyRequests(resources, {}), options);
 const [PREVIEW, SUBMIT] = [/^PUT .*dryRun=true$/, /^PUT [^?]*$/];
 const actions: Action[] = [{ key: "pool", summary: "Delete a pool", risk: "destructive", changes: [] }];
 

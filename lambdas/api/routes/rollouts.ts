@@ -1,6 +1,13 @@
-import { approveRollout, cancelRollout, existingRollout, resumeRollout } from "../../engine/rollouts/control.ts";
+import {
+  approveRollout,
+  cancelRollout,
+  existingRollout,
+  promoteRollout,
+  resumeRollout,
+} from "../../engine/rollouts/control.ts";
 import { submitRollout } from "../../engine/rollouts/submit.ts";
 import { viewMembers, viewRollout } from "../../engine/rollouts/views.ts";
+import { reasonOf } from "../reason.ts";
 import type { Handlers } from "../request.ts";
 
 export const rolloutHandlers = {
@@ -16,7 +23,7 @@ export const rolloutHandlers = {
   },
 
   async submitRollout({ ports, caller, http }, { body }) {
-    const rollout = await submitRollout(ports, body, caller);
+    const rollout = await submitRollout(ports, body, { requestedBy: caller, reason: reasonOf(http) });
     http.header("Location", `/v1/rollouts/${rollout.id}`);
     return viewRollout(ports, rollout);
   },
@@ -24,4 +31,6 @@ export const rolloutHandlers = {
   cancelRollout: async ({ ports, caller }, { id }) => viewRollout(ports, await cancelRollout(ports, id, caller)),
   resumeRollout: async ({ ports, caller }, { id }) => viewRollout(ports, await resumeRollout(ports, id, caller)),
   approveRollout: async ({ ports, caller }, { id }) => viewRollout(ports, await approveRollout(ports, id, caller)),
+  promoteRollout: async ({ ports, caller }, { id, body }) =>
+    viewRollout(ports, await promoteRollout(ports, id, body.wave, caller)),
 } satisfies Partial<Handlers>;

@@ -7,15 +7,15 @@ import { publishRollout } from "../events.ts";
 import type { Batch, Ports, RolloutRun } from "../ports.ts";
 import { launch, startRolloutRun } from "./launch.ts";
 import {
+  hasSettled,
   pauseOfWave,
   readWave,
-  readyMember,
   refuseIfChanged,
   refuseIfRepaired,
   submitMember,
   type WaveMember,
 } from "./members.ts";
-import { ended, type Progress, type RolloutRecord } from "./records.ts";
+import { ended, isDeletion, type Progress, type RolloutRecord, started } from "./records.ts";
 import { newSoak, nextInSoak } from "./soak.ts";
 
 /** What the machine does before the next step. */
@@ -121,20 +121,22 @@ async function submit(ports: Ports, rollout: RolloutRecord, wave: WaveMember[]):
 
 async function watch(ports: Ports, rollout: RolloutRecord, progress: Progress, wave: WaveMember[]): Promise<Move> {
   const now = ports.clock.now();
-  const ready = wave.flatMap((waveMember) => readyMember(rollout, waveMember) ?? []);
+  const settled = wave.filter((waveMember) => hasSettled(rollout, progress, waveMember));
   const record = (soak?: Progress["soak"]): Promise<unknown> =>
-    save(ports, rollout, { ...rollout, progress: { ...progress, ready: ready.length, soak } });
+    save(ports, rollout, { ...rollout, progress: { ...progress, ready: settled.length, soak } });
   // An embedded service may have no sweep to restart a member's abandoned operation.
   for (const { stored } of wave) if (stored) await dispatch(ports, stored);
 
-  if (ready.length < wave.length) {
-    if (ready.length !== progress.ready) await record();
+  if (settled.length < wave.length) {
+    if (settled.length !== progress.ready) await record();
     const waited = (now - progress.submittedAt) / SECOND;
     return { ...GO_ON, waitSeconds: Math.min(Math.ceil(waited / 4) || 1, LONGEST_POLL_SECONDS) };
   }
 
-  await refuseIfRepaired(ports, rollout, ready);
-  const move = nextInSoak(rollout.id, progress.soak ?? newSoak(now, secondsIn(rollout.soak)), ready, now);
+  const ready = wave.flatMap(({ member, stored }) => (isDeletion(member) ? [] : (stored ?? [])));
+  await refuseIfRepaired(ports, rollout, progress, ready);
+  const soak = rollout.waves[rollout.wavesDone]?.soak ?? rollout.soak;
+  const move = nextInSoak(rollout.id, progress.soak ?? newSoak(now, secondsIn(soak)), ready, now);
   if (move === "passed") return pass(ports, rollout);
   if ("waitSeconds" in move) return { ...GO_ON, ...move };
   await record(move.soak);
@@ -142,9 +144,12 @@ async function watch(ports: Ports, rollout: RolloutRecord, progress: Progress, w
 }
 
 async function pass(ports: Ports, rollout: RolloutRecord): Promise<Move> {
-  const next = { ...rollout, wavesDone: rollout.wavesDone + 1, progress: undefined };
+  const next = started({ ...rollout, wavesDone: rollout.wavesDone + 1, progress: undefined });
   const isLast = next.wavesDone === next.waves.length;
   await (isLast ? end(ports, next) : save(ports, rollout, next));
   ports.log.info("Wave passed", { rolloutId: rollout.id, wave: next.wavesDone, of: next.waves.length });
-  return isLast ? STOP : GO_ON;
+  if (isLast) return STOP;
+  if (next.state === "Running") return GO_ON;
+  await launch(ports, next);
+  return STOP;
 }

@@ -18,6 +18,17 @@ export function approveRollout(ports: Ports, id: string, by: string): Promise<Ro
   });
 }
 
+export function promoteRollout(ports: Ports, id: string, wave: number, by: string): Promise<RolloutRecord> {
+  return change(ports, id, { message: "Rollout promoted", by }, (rollout) => {
+    const gated = rollout.waves[wave - 1];
+    if (gated?.promotedBy !== undefined) return rollout;
+    if (!gated || rollout.state !== "AwaitingPromotion" || wave !== rollout.wavesDone + 1) {
+      throw refusal("NothingToPromote", rollout);
+    }
+    return started({ ...rollout, waves: rollout.waves.with(wave - 1, { ...gated, promotedBy: by }) });
+  });
+}
+
 /** What has been submitted runs on. The approval of the rest is withdrawn. */
 export function cancelRollout(ports: Ports, id: string, by: string): Promise<RolloutRecord> {
   return change(ports, id, { message: "Rollout cancelled", by }, (rollout) => {
@@ -32,9 +43,10 @@ export function cancelRollout(ports: Ports, id: string, by: string): Promise<Rol
 /** Submits the wave at which it stopped again, and soaks it afresh. */
 export function resumeRollout(ports: Ports, id: string, by: string): Promise<RolloutRecord> {
   return change(ports, id, { message: "Rollout resumed", by }, (rollout) => {
-    if (rollout.state === "Succeeded" || rollout.failure?.code === "Expired") throw refusal("NothingToResume", rollout);
+    const isFinal = rollout.state === "Succeeded" || ["Expired", "Replaced"].includes(rollout.failure?.code ?? "");
+    if (isFinal) throw refusal("NothingToResume", rollout);
     if (rollout.finishedAt === undefined) return rollout;
-    const anew = { attempt: rollout.attempt + 1, resumedAt: ports.clock.now(), isAnnounced: undefined };
+    const anew = { attempt: rollout.attempt + 1, resumedAt: ports.clock.now() };
     return started({ ...rollout, ...anew, failure: undefined, finishedAt: undefined });
   });
 }
@@ -54,8 +66,8 @@ async function change(
   return rollout;
 }
 
-function refusal(code: string, { id, state }: RolloutRecord): ConflictError {
-  return new ConflictError(code, `The rollout's state is ${state}.`, {
+function refusal(code: string, { id, state, wavesDone, waves }: RolloutRecord): ConflictError {
+  return new ConflictError(code, `The rollout's state is ${state}, after ${wavesDone} of ${waves.length} waves.`, {
     remedy: `See where it stands with: slipway rollout watch ${id}`,
   });
 }

@@ -3,7 +3,16 @@ import { ConflictError } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { fingerprintOf } from "../rules/review.ts";
-import { everyRollout, isAsPlanned, isOpen, type Member, membersOf, type RolloutRecord } from "./records.ts";
+import { stateOf } from "../state.ts";
+import {
+  everyRollout,
+  isAsPlanned,
+  isDeletion,
+  isOpen,
+  type Member,
+  membersOf,
+  type RolloutRecord,
+} from "./records.ts";
 
 // A rollout reserves the resources that it has yet to apply. Otherwise the next apply of the same files would skip its
 // waves.
@@ -29,11 +38,17 @@ export function holdOn(
   stored: ResourceRecord | undefined,
   revision: string,
 ): RolloutHold | undefined {
-  const own = pending.filter((each) => formatRef(each.member.resource) === formatRef(ref) && isAwaited(each, stored));
-  const same = own.find(({ member }) => member.desired.revision === revision);
+  const own = pending
+    .filter(({ member }) => formatRef(member.resource) === formatRef(ref))
+    .filter((each) => isAwaited(each, stored) || isBeingApplied(each, stored, revision));
+  const same = own.find(({ member }) => !isDeletion(member) && member.desired.revision === revision);
   // After a halt, reverting the files to the stored spec is allowed. A running rollout would undo the revert.
-  const holder = same ?? own.find(({ rollout }) => rollout.state !== "Halted" || revision !== stored?.desired.revision);
-  return holder && holdOf(holder, same !== undefined, `${same ? "this" : "another"} spec of ${formatRef(ref)}`);
+  const isRevert = ({ rollout, member }: PendingMember): boolean =>
+    rollout.state === "Halted" && !isDeletion(member) && revision === stored?.desired.revision;
+  const holder = same ?? own.find((each) => !isRevert(each));
+  if (holder === undefined) return undefined;
+  const what = isDeletion(holder.member) ? "the deletion" : `${same ? "this" : "another"} spec`;
+  return holdOf(holder, same !== undefined, `${what} of ${formatRef(ref)}`);
 }
 
 /** A pruning waits for the rollout's changes to its set, since one of them may replace the pruned resource. */
@@ -69,13 +84,13 @@ export async function leaveToRollout(
   return operation;
 }
 
-/** The members that change something, in the waves that open rollouts have not begun. */
+/** The members that change something, in the waves that open rollouts have not passed. */
 export async function pendingMembers({ store, clock }: Ports, overrides: string[] = []): Promise<PendingMember[]> {
   const pending: PendingMember[] = [];
   for await (const rollout of everyRollout(store)) {
     if (!isOpen(rollout, clock.now()) || overrides.includes(rollout.id)) continue;
     for (const [index, members] of (await membersOf(store, rollout)).entries()) {
-      if (index < rollout.wavesSubmitted) continue;
+      if (index < rollout.wavesDone) continue;
       pending.push(
         ...members.filter(({ upToDate }) => !upToDate).map((member) => ({ rollout, member, wave: index + 1 })),
       );
@@ -84,7 +99,19 @@ export async function pendingMembers({ store, clock }: Ports, overrides: string[
   return pending;
 }
 
-function isAwaited({ rollout, member }: PendingMember, stored: ResourceRecord | undefined): boolean {
+function isBeingApplied(
+  { rollout, member }: PendingMember,
+  stored: ResourceRecord | undefined,
+  revision: string,
+): boolean {
+  const isTheirs = stored?.rollout?.id === rollout.id && rollout.state === "Running" && stateOf(stored).isChanging;
+  return (
+    isTheirs && !isDeletion(member) && [stored.desired, member.desired].every((each) => each.revision === revision)
+  );
+}
+
+function isAwaited({ rollout, member, wave }: PendingMember, stored: ResourceRecord | undefined): boolean {
+  if (wave <= rollout.wavesSubmitted) return false;
   // A change that was withdrawn has moved the generation on, and nothing else.
   const hasSameSpec = stored?.uid === member.resource.uid && stored.desired.revision === member.replaces;
   return (isAsPlanned(member, stored) || hasSameSpec) && stored?.rollout?.id !== rollout.id;

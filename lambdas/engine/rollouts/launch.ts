@@ -3,16 +3,25 @@ import { publishRollout } from "../events.ts";
 import { randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
 import { pauseOfWave, readWave } from "./members.ts";
-import { APPROVAL_DAYS, ended, everyRollout, hasExpired, type RolloutRecord } from "./records.ts";
+import { APPROVAL_DAYS, ended, everyRollout, hasExpired, isOpen, type RolloutRecord } from "./records.ts";
 
 /** A second run of the same rollout is harmless: only one can hold its lease. */
 export function startRolloutRun({ workflows }: Ports, rolloutId: string, replaces?: string): Promise<void> {
   return workflows.startRollout({ rolloutId, runId: `${rolloutId}-${randomId(4)}`, replaces });
 }
 
-/** Starts a run for a rollout that should have one and has none. A failure is left for the sweep. */
+/** Does what follows from a rollout's state, such as starting a run if it has none. A failure is left for the sweep. */
 export async function launch(ports: Ports, rollout: RolloutRecord): Promise<void> {
   const { id, state, lease, pausedBy } = rollout;
+  await endReplaced(ports, rollout);
+  if (state === "AwaitingPromotion") {
+    const message = `Wave ${rollout.wavesDone + 1} (${rollout.waves[rollout.wavesDone]?.selector}) waits at its gate.`;
+    await announceOnce(
+      ports,
+      { ...rollout, state },
+      { message, remedy: `Open it with: slipway rollout promote ${id}` },
+    );
+  }
   if (state !== "Running" || (lease && lease.expiresAt > ports.clock.now())) return;
   try {
     if (pausedBy !== undefined && (await pauseOfWave(ports, await readWave(ports, rollout)))) return;
@@ -44,29 +53,58 @@ export async function takeOverRollouts(ports: Ports): Promise<void> {
   }
 }
 
-/** Sends one event for a rollout that awaits approval, and cancels it when the time for approval is over. */
-async function remindOrExpire(ports: Ports, seen: RolloutRecord): Promise<void> {
-  const { id, state, attempt, isAnnounced } = seen;
-  const { store, clock, log } = ports;
-  if (state !== "AwaitingApproval") return;
-  const change = (next: (current: RolloutRecord) => RolloutRecord): Promise<RolloutRecord | undefined> =>
-    store.rollouts.update(id, (current) =>
-      current?.state === state && current.attempt === attempt ? next(current) : current,
+/** They end after their successor is stored, so that no crash leaves their changes to nobody. */
+async function endReplaced({ store, clock }: Ports, rollout: RolloutRecord): Promise<void> {
+  const { id, replaces = [], wavesSubmitted } = rollout;
+  if (wavesSubmitted > 0 || !isOpen(rollout, clock.now())) return;
+  const failure = {
+    code: "Replaced",
+    message: `Replaced by rollout ${id}`,
+    remedy: `Follow that with: slipway rollout watch ${id}`,
+  };
+  for (const other of replaces) {
+    await store.rollouts.update(other, (current) =>
+      current && isOpen(current, clock.now()) ? ended(current, "Cancelled", clock.now(), failure) : current,
     );
-
-  if (hasExpired(seen, clock.now())) {
-    const stored = await change((current) => unlessExpired(current, clock.now()));
-    if (stored?.failure?.code !== "Expired") return;
-    log.error("Rollout expired", { rolloutId: id });
-    await publishRollout(ports, stored, "Expired", stored.failure);
-  } else if (!isAnnounced) {
-    log.info("Rollout awaits approval", { rolloutId: id });
-    const why = {
-      message: "Its destructive actions need approval.",
-      remedy: `Review them with: slipway rollout approve ${id}`,
-    };
-    if (await publishRollout(ports, seen, state, why)) await change((current) => ({ ...current, isAnnounced: true }));
   }
+}
+
+/** The sweep sends the event, since an approval often comes with the submission. It also ends the wait for one. */
+async function remindOrExpire(ports: Ports, seen: RolloutRecord): Promise<void> {
+  const { id, state } = seen;
+  const { clock, log } = ports;
+  if (state !== "AwaitingApproval") return;
+  if (!hasExpired(seen, clock.now())) {
+    const remedy = `Review them with: slipway rollout approve ${id}`;
+    return await announceOnce(ports, { ...seen, state }, { message: "Its destructive actions need approval.", remedy });
+  }
+  const stored = await ifStill(ports, seen, (current) => unlessExpired(current, clock.now()));
+  if (stored?.failure?.code !== "Expired") return;
+  log.error("Rollout expired", { rolloutId: id });
+  await publishRollout(ports, stored, "Expired", stored.failure);
+}
+
+async function announceOnce(
+  ports: Ports,
+  seen: RolloutRecord & { state: "AwaitingApproval" | "AwaitingPromotion" },
+  why: { message: string; remedy: string },
+): Promise<void> {
+  if (seen.isAnnounced) return;
+  ports.log.info("Rollout waits", { rolloutId: seen.id, state: seen.state });
+  if (await publishRollout(ports, seen, seen.state, why))
+    await ifStill(ports, seen, (current) => ({ ...current, isAnnounced: true }));
+}
+
+function ifStill(
+  { store }: Ports,
+  { id, state, attempt, wavesDone }: RolloutRecord,
+  change: (current: RolloutRecord) => RolloutRecord,
+): Promise<RolloutRecord | undefined> {
+  return store.rollouts.update(id, (current) =>
+    current?.state === state && current.attempt === attempt && current.wavesDone === wavesDone
+      ? change(current)
+      : current,
+  );
 }
 
 /** Applies the expiry to a record that the sweep has not updated yet. */
@@ -75,6 +113,6 @@ export function unlessExpired(rollout: RolloutRecord, now: number): RolloutRecor
   return ended(rollout, "Cancelled", now, {
     code: "Expired",
     message: `Nobody approved it within ${APPROVAL_DAYS} days`,
-    remedy: "Apply the files with --waves again, for a new plan.",
+    remedy: "Apply the files again, for a new plan.",
   });
 }

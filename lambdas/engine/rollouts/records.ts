@@ -1,5 +1,7 @@
 import type { Action } from "../../../schemas/api/plan.ts";
 import type { Failure } from "../../../schemas/api/problem.ts";
+import type { Reason } from "../../../schemas/api/reason.ts";
+import type { WaveView } from "../../../schemas/api/rollouts.ts";
 import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { DAY } from "../clock.ts";
 import { pagesOf } from "../listing.ts";
@@ -15,6 +17,12 @@ export interface Member {
   replaces?: string | undefined;
   /** It needs no change, so its wave only checks it. */
   upToDate?: boolean | undefined;
+  /** Of its preview, if it is held to those actions. */
+  fingerprint?: string | undefined;
+}
+
+export function isDeletion({ desired }: Member): boolean {
+  return desired.intent === "delete";
 }
 
 export function isAsPlanned({ resource }: Member, stored: ResourceRecord | undefined): boolean {
@@ -39,15 +47,19 @@ export interface Progress {
 /** The one item that decides everything about a rollout. */
 export interface RolloutRecord {
   id: string;
-  state: "AwaitingApproval" | "Running" | "Halted" | "Cancelled" | "Succeeded";
+  state: "AwaitingApproval" | "AwaitingPromotion" | "Running" | "Halted" | "Cancelled" | "Succeeded";
   /** The digest of the members, wave by wave. They never change, so an approval of the rollout is bound to them. */
   members: string;
-  waves: { selector: string; size: number; isDestructive: boolean }[];
+  waves: (Omit<WaveView, "soak"> & { soak?: string; isDestructive: boolean })[];
+  /** For a wave that has none of its own. */
   soak: string;
   requestedBy: string;
+  reason?: Reason | undefined;
+  /** The rollouts that it ends. */
+  replaces?: string[] | undefined;
   createdAt: number;
   approvedBy?: string | undefined;
-  /** When it was last resumed, and whether people have been told since then that it awaits approval. */
+  /** When it was last resumed, and whether people have been told what it now waits for. */
   resumedAt?: number | undefined;
   isAnnounced?: boolean | undefined;
   /** Unlike `progress`, it outlasts a halt. */
@@ -90,11 +102,14 @@ export function isOpen(rollout: RolloutRecord, now: number): boolean {
   return rollout.state !== "Succeeded" && rollout.state !== "Cancelled" && !hasExpired(rollout, now);
 }
 
-/** Nothing runs until all that is still to be destroyed has been approved. */
+/** Nothing runs until all that is still to be destroyed has been approved, nor a wave until its gate is open. */
 export function started(rollout: Omit<RolloutRecord, "state">): RolloutRecord {
   const { waves, wavesDone, approvedBy } = rollout;
   const needsApproval = approvedBy === undefined && waves.slice(wavesDone).some(({ isDestructive }) => isDestructive);
-  return { ...rollout, state: needsApproval ? "AwaitingApproval" : "Running" };
+  const { gate, promotedBy } = waves[wavesDone] ?? {};
+  if (!needsApproval && !(gate && promotedBy === undefined)) return { ...rollout, state: "Running" };
+  const state = needsApproval ? "AwaitingApproval" : "AwaitingPromotion";
+  return { ...rollout, state, lease: undefined, isAnnounced: undefined };
 }
 
 export function ended(

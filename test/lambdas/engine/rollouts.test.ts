@@ -207,6 +207,46 @@ describe("a rollout", () => {
     expect((await api.apply(aMember("prod"))).state).toBe("Succeeded");
   });
 
+  it("waits at each gate, says so once, and takes a repeated promotion for the same one", async () => {
+    const events: ServiceEvent[] = [];
+    const world = await startWorld({ telemetry: { count() {}, publish: async (event) => void events.push(event) } });
+    const { api } = world;
+    const waves = [{ where: "env=staging", gate: "manual" }, { gate: "manual" }];
+    const { id, state } = await rollOut(api, { ...(await planRollout(api, PAIR)), waves });
+    const promote = (wave: number) => rollOut(api, { wave }, `/v1/rollout-promotions/${id}`);
+    await world.sweepAfter(30 * DAY);
+    expect((await api.request("POST", `/v1/rollout-promotions/${id}`, { wave: 2 })).status).toBe(409);
+    expect([state, namesIn(world)]).toEqual(["AwaitingPromotion", []]);
+
+    await promote(1);
+    expect(await promote(1)).toMatchObject({ state, wavesDone: 1, waves: [{ promotedBy: "tester" }, {}] });
+    await api.ok("POST", `/v1/rollouts/${id}/cancellation`);
+    expect([(await resume(world, id)).state, namesIn(world)]).toEqual([state, ["staging"]]);
+    await promote(2);
+    await world.runtime.workflows.idle();
+    const told = events.flatMap((event) => ("rolloutId" in event ? `${event.state} ${event.wavesDone}` : []));
+    expect(told).toEqual([`${state} 0`, `${state} 1`, `${state} 1`, "Succeeded 2"]);
+  });
+
+  it("leaves a member that it only checks for others to change", async () => {
+    const { api } = await startWorld();
+    await api.apply(aMember("prod"));
+    const request = await planRollout(api, PAIR, "env=staging,env=prod");
+    await api.apply(aMember("prod", [pool("web", 2)]));
+    expect(await rollOut(api, request)).toMatchObject({ state: "Succeeded", wavesDone: 2 });
+    expect((await api.get("doks/prod")).metadata.generation).toBe(2);
+  });
+
+  it("is left a member that it is just applying", async () => {
+    const world = await startWorld();
+    const request = await planRollout(world.api, PAIR);
+    const creation = holdNext(world, "POST");
+    const { id } = await world.api.ok("POST", "/v1/rollouts", request);
+    await creation.reached;
+    expect((await world.api.preview(aMember("staging"))).leftTo).toBe(id);
+    creation.release();
+  });
+
   it("keeps what it has yet to apply from other submissions, during a soak and after a halt", async () => {
     const world = await startWorld();
     const { api, digitalOcean } = world;

@@ -1,12 +1,12 @@
-import type { ResourceSummary } from "../schemas/api/bodies.ts";
-import { DependencyGraph, type Relations, relationsOf } from "../schemas/kinds/dependencies.ts";
-import { nameSchema } from "../schemas/kinds/fields.ts";
-import { type Resource, refOf } from "../schemas/kinds/resource.ts";
-import { check } from "../schemas/values/check.ts";
-import { ClientError } from "./errors.ts";
-import type { ClientContext } from "./io.ts";
-import { refString } from "./refs.ts";
-import type { DeleteRequest } from "./requests.ts";
+import type { ResourceSummary } from "../../schemas/api/bodies.ts";
+import { DependencyGraph, type Relations, relationsOf } from "../../schemas/kinds/dependencies.ts";
+import { nameSchema } from "../../schemas/kinds/fields.ts";
+import { type Resource, refOf } from "../../schemas/kinds/resource.ts";
+import { check } from "../../schemas/values/check.ts";
+import { ClientError } from "../errors.ts";
+import type { ClientContext } from "../io.ts";
+import { refString } from "../refs.ts";
+import type { DeleteRequest } from "../requests.ts";
 
 export interface SetOptions {
   set?: string | undefined;
@@ -22,18 +22,24 @@ export interface Pruning {
 
 type Entry = readonly [ref: string, relations: Relations | undefined];
 
+interface Comparison {
+  /** All that the files have, whether it is selected or not. */
+  files: Resource[];
+  stored: ResourceSummary[];
+  isSelected(resource: ResourceSummary): boolean;
+}
+
 /** Compares the set with the resources that are about to be applied. Changes nothing. */
-export async function planPruning(
-  { api, io }: ClientContext,
-  specs: { resource: Resource }[],
+export function planPruning(
+  { io }: ClientContext,
+  { files, stored, isSelected }: Comparison,
   { set, prune, overrideRollout }: SetOptions,
-): Promise<Pruning> {
+): Pruning {
   checkSetOptions({ set, prune });
   if (set === undefined) return { prunes: [], kept: [] };
-  const wanted = new Map(specs.map(({ resource }): Entry => [refString(resource), relationsOf(resource)]));
-  const stored = await api.list("listResources");
+  const wanted = new Map(files.map((resource): Entry => [refString(resource), relationsOf(resource)]));
   const members = stored.filter(({ metadata }) => metadata.set === set);
-  const gone = members.filter((member) => !wanted.has(refString(member)));
+  const gone = members.filter((member) => !wanted.has(refString(member)) && isSelected(member));
   if (gone.length === 0) return { prunes: [], kept: [] };
 
   if (!prune) {
@@ -41,7 +47,7 @@ export async function planPruning(
     io.notify({ type: "notPruned", set, refs: kept });
     return { prunes: [], kept };
   }
-  if (gone.length === members.length) {
+  if (!members.some((member) => wanted.has(refString(member)))) {
     throw new ClientError(
       "WholeSetPruned",
       `No member of set ${set} is in these files, so --prune would delete them all.`,

@@ -1,10 +1,42 @@
-import type { Operation, ServiceInfo } from "../schemas/api/bodies.ts";
-import type { PlanFile, PlanFileEntry } from "../schemas/api/plan-file.ts";
-import { formatRef } from "../schemas/kinds/registry.ts";
-import { ClientError } from "./errors.ts";
-import { needsNoChange, planOf } from "./previews.ts";
+import type { Operation, ServiceInfo } from "../../schemas/api/bodies.ts";
+import { PLAN_FILE, type PlanFile, type PlanFileEntry } from "../../schemas/api/plan-file.ts";
+import { formatRef } from "../../schemas/kinds/registry.ts";
+import { renderingsOf } from "../addons/prepare.ts";
+import { ClientError } from "../errors.ts";
+import { needsNoChange, planOf } from "../previews.ts";
+import type { FleetPlan } from "./plan.ts";
+import type { RolloutPlan } from "./waves.ts";
 
-export function toPlanEntry(preview: Operation): PlanFileEntry {
+/** A plan that an earlier release would carry out the same way has that release's format. */
+export function toPlanFile(
+  service: ServiceInfo,
+  inputs: PlanFile["inputs"],
+  { prepared, rollout, skipped }: FleetPlan,
+  previews: Operation[],
+): PlanFile {
+  const isPlain = !rollout && inputs.selector === undefined && !inputs.skipUnreachable && inputs.pace === undefined;
+  return {
+    kind: PLAN_FILE.kind,
+    format: isPlain ? 1 : PLAN_FILE.format,
+    service: service.id,
+    inputs,
+    rollout: rollout && asReviewed(rollout),
+    skipped: skipped.length > 0 ? skipped.map(({ resource }) => formatRef(resource)) : undefined,
+    resources: previews.map(toPlanEntry),
+    renderings: renderingsOf(prepared),
+  };
+}
+
+/** What is only checked is left out, since other pull requests and rollouts change that. */
+function asReviewed({ waves, replaces }: RolloutPlan): PlanFile["rollout"] {
+  const changing = waves.map(({ selector, step, soak, gate, members }) => {
+    const resources = members.flatMap(({ ref, upToDate }) => (upToDate ? [] : ref));
+    return { selector, step, soak, gate, resources };
+  });
+  return { waves: changing, replaces };
+}
+
+function toPlanEntry(preview: Operation): PlanFileEntry {
   const { resource, type } = preview;
   return {
     resource: formatRef(resource),
@@ -29,13 +61,19 @@ export function requireSameService(service: ServiceInfo, file: PlanFile): void {
 }
 
 /** The service checks each resource as it is submitted. This checks them all first, so that a stale file applies none. */
-export function requireAsReviewed(file: PlanFile, previews: Operation[]): void {
+export function requireAsReviewed(file: PlanFile, previews: Operation[], rollout: RolloutPlan | undefined): void {
   const byResource = (entries: PlanFileEntry[]) => new Map(entries.map((entry) => [entry.resource, entry]));
   const [reviewed, fresh] = [byResource(file.resources), byResource(previews.map(toPlanEntry))];
   const differences = [...new Set([...reviewed.keys(), ...fresh.keys()])].flatMap((resource) => {
     const difference = describeDifference(reviewed.get(resource), fresh.get(resource));
     return difference ? [`${resource} ${difference}`] : [];
   });
+  const [before, now] = [file.rollout, rollout && asReviewed(rollout)];
+  if (JSON.stringify(before?.waves) !== JSON.stringify(now?.waves))
+    differences.push("The waves are not those that were reviewed.");
+  // One that has ended meanwhile needs no replacing.
+  for (const id of now?.replaces.filter((each) => !before?.replaces.includes(each)) ?? [])
+    differences.push(`It would now replace rollout ${id}.`);
   if (differences.length === 0) return;
   const message = ["This is no longer the plan that was reviewed, so nothing was applied.", ...differences].join("\n");
   throw new ClientError("PlanOutdated", message, "Make a new plan, review it, and apply that.");
