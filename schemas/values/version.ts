@@ -23,3 +23,13 @@ export function isBelow(version: string | undefined, other: string | undefined):
 export function minorNumber(version: string): number {
   return parse(version)?.minor ?? Number.NaN;
 }
+
+export function newestFirst(slugs: string[]): string[] {
+  return [...new Set(slugs)].sort((a, b) => compareVersions(b, a));
+}
+
+/** Newest first. A prefix is whole numbers, so 1.3 is no prefix of 1.33. */
+export function startingWith(prefix: string, slugs: string[]): string[] {
+  const rest = /\d$/.test(prefix) ? /^(\D|$)/ : /^/;
+  return newestFirst(slugs).filter((slug) => slug.startsWith(prefix) && rest.test(slug.slice(prefix.length)));
+}

@@ -1,4 +1,5 @@
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
+import { startingWith } from "../../../schemas/values/version.ts";
 import { NotFoundError } from "../../engine/errors.ts";
 import { sha256 } from "../../engine/ids.ts";
 import type { ActResult, ObserveContext, Provider } from "../../engine/provider.ts";
@@ -12,7 +13,6 @@ import { importClusters } from "./import.ts";
 import { type DoksFacts, type DoksInput, type DoksMemo, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
-import { startingWith } from "./versions.ts";
 
 type DoksProvider = Provider<DigitalOceanSpec, DoksMemo, DoksFacts, DoksInput>;
 

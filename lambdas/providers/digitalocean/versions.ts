@@ -1,18 +1,8 @@
-import { compareVersions, isBelow, minorNumber } from "../../../schemas/values/version.ts";
-
-export function newestFirst(slugs: string[]): string[] {
-  return [...new Set(slugs)].sort((a, b) => compareVersions(b, a));
-}
+import { isBelow, minorNumber, newestFirst, startingWith } from "../../../schemas/values/version.ts";
 
 /** "1.33" for 1.33.1-do.2. */
 export function minorVersion(version: string): string {
   return version.split(".", 2).join(".");
-}
-
-/** Newest first. A prefix is whole numbers, so 1.3 is no prefix of 1.33. */
-export function startingWith(prefix: string, slugs: string[]): string[] {
-  const rest = /\d$/.test(prefix) ? /^(\D|$)/ : /^/;
-  return newestFirst(slugs).filter((slug) => slug.startsWith(prefix) && rest.test(slug.slice(prefix.length)));
 }
 
 /** The slug that a slug, a minor or `latest` stands for. */

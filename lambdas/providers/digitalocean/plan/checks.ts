@@ -1,9 +1,10 @@
 import { closest } from "fastest-levenshtein";
 import type { Problem } from "../../../../schemas/api/problem.ts";
 import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
+import { newestFirst } from "../../../../schemas/values/version.ts";
 import type { Catalog } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { minorVersion, nearestVersion, newestFirst } from "../versions.ts";
+import { minorVersion, nearestVersion } from "../versions.ts";
 
 // What DigitalOcean would refuse, found before anything is made or destroyed.
 
