@@ -38,6 +38,7 @@ const APART = [
   "test/aws/**",
   "test/console/**",
   "test/crash/**",
+  "test/fleet/**",
   "test/lab/**",
   "test/package/**",
   "test/stress/**",

@@ -47,7 +47,8 @@ export async function reportRollout(
   if (rollout.state === "Halted") terminal.warn(renderRolloutResult(rollout));
   else terminal.say(renderRolloutResult(rollout));
   terminal.data({ ...rollout, ...more });
-  return ROLLOUT_EXIT_CODES[rollout.state];
+  // A gate is part of a rollout's course, which whoever does not wait has left to others.
+  return !wait && rollout.state === "AwaitingPromotion" ? EXIT.ok : ROLLOUT_EXIT_CODES[rollout.state];
 }
 
 export function renderUnhealthy(resource: ResourceSummary): string {

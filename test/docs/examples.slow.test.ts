@@ -9,9 +9,13 @@ import { EXAMPLE_FILES, EXAMPLES, switchedOn } from "../support/examples.ts";
 import { createWorld } from "../support/world.ts";
 import { startSandbox } from "./sandbox.ts";
 
-/** A file at the top is an example by itself, and the files of a folder are one together. */
+/** A file at the top is an example by itself, and the files of a folder are one together. The fleets are in test/fleet. */
 const EVERY_EXAMPLE = [
-  ...new Set(EXAMPLE_FILES.map((path) => (dirname(path) === "." ? path : dirname(path).replace("/manifests", "")))),
+  ...new Set(
+    EXAMPLE_FILES.filter((path) => !path.startsWith("fleet/")).map((path) =>
+      dirname(path) === "." ? path : dirname(path).replace("/manifests", ""),
+    ),
+  ),
 ];
 
 /** Fits every type of Control Plane secret. */
