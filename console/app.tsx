@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { FleetView } from "./fleet/view.tsx";
 import { ResourceView } from "./resource/view.tsx";
+import { RolloutsView } from "./rollouts/view.tsx";
 import { useRoute } from "./route.ts";
 import { type ConnectedService, loadFleet, loadSession } from "./service/calls.ts";
 import { usePolled } from "./service/use-polled.ts";
@@ -28,10 +29,11 @@ export function App(): VNode {
 }
 
 function Routed({ session }: { session: ConnectedService }): VNode {
-  const { ref, params, fleetLink } = useRoute();
+  const { ref, isRollouts, params, fleetLink } = useRoute();
   // The list is kept here so that it shows at once when the user comes back from a resource.
   // Every 100 resources cost one request, so a large fleet is polled less often.
-  const fleet = usePolled(ref ? undefined : loadFleet, ({ length }) => Math.max(3, length / 40));
+  const fleet = usePolled(ref || isRollouts ? undefined : loadFleet, ({ length }) => Math.max(3, length / 40));
+  if (isRollouts) return <RolloutsView fleetLink={fleetLink} />;
   return ref ? (
     <ResourceView
       kinds={session.kinds}

@@ -1,12 +1,15 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** The route is the URL's fragment: `#/?q=web` is the fleet, and `#/doks/staging?operation=ID` a resource. */
+/** The route is the URL's fragment: `#/?q=web` is the fleet, `#/doks/staging` a resource, and `#/rollouts`. */
 export interface Route {
   ref: string | undefined;
+  isRollouts: boolean;
   params: URLSearchParams;
   /** Leads back to the fleet, with the filters that it last had. */
   fleetLink: string;
 }
+
+export const ROLLOUTS_LINK = "#/rollouts";
 
 export function useRoute(): Route {
   const [hash, setHash] = useState(location.hash);
@@ -19,8 +22,9 @@ export function useRoute(): Route {
   const [path = "", query] = hash.split("?");
   const ref = /^#\/([\w-]+\/[\w-]+)$/.exec(path)?.[1];
   const fleetLink = useRef(linkTo());
-  if (ref === undefined && hash !== "") fleetLink.current = hash;
-  return { ref, params: new URLSearchParams(query), fleetLink: fleetLink.current };
+  const isRollouts = path === ROLLOUTS_LINK;
+  if (ref === undefined && !isRollouts && hash !== "") fleetLink.current = hash;
+  return { ref, isRollouts, params: new URLSearchParams(query), fleetLink: fleetLink.current };
 }
 
 /** Links to a resource, or to the fleet if there is no `ref`. */

@@ -1,5 +1,6 @@
 import type { OperationSummary, Phase, ResourceSummary } from "../schemas/api/bodies.ts";
 import type { Risk } from "../schemas/api/plan.ts";
+import type { Rollout } from "../schemas/api/rollouts.ts";
 
 // How the page names and colours what the API reports.
 
@@ -26,6 +27,16 @@ export const STATE_TONES: Record<OperationSummary["state"], Tone> = {
   Failed: "bad",
   Cancelled: "quiet",
   Superseded: "quiet",
+};
+
+export const ROLLOUT_TONES: Record<Rollout["state"], Tone> = {
+  AwaitingApproval: "warning",
+  AwaitingPromotion: "warning",
+  Running: "busy",
+  Paused: "warning",
+  Halted: "bad",
+  Cancelled: "quiet",
+  Succeeded: "good",
 };
 
 export const RISK_TONES: Record<Risk, Tone> = { safe: "good", disruptive: "warning", destructive: "bad" };

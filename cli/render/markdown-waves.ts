@@ -1,6 +1,6 @@
 import type { RolloutPlan } from "../../client/fleet/waves.ts";
+import { termsOfWave, titleOfWave } from "../../schemas/values/words.ts";
 import { code, names, paragraphs, row } from "./markup.ts";
-import { termsOf, titleOf } from "./rollouts.ts";
 import { lines } from "./text.ts";
 
 /** A policy's 20 waves may have 20 steps each, and the comment needs its room for the plans. */
@@ -13,8 +13,8 @@ export function renderWavesTable({ waves, replaces }: RolloutPlan): string {
     const checked = wave.members.length - changing.length;
     return row(
       String(index + 1),
-      code(titleOf(wave)),
-      termsOf(wave),
+      code(titleOfWave(wave)),
+      termsOfWave(wave),
       names(changing, MOST_IN_ROW),
       String(checked || ""),
     );

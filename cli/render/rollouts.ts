@@ -1,6 +1,6 @@
 import type { RolloutPlan } from "../../client/fleet/waves.ts";
-import { isPolicy, type Rollout, type WaveView } from "../../schemas/api/rollouts.ts";
-import { count, listSome } from "../../schemas/values/words.ts";
+import { isPolicy, type Rollout } from "../../schemas/api/rollouts.ts";
+import { count, listSome, termsOfWave, titleOfWave } from "../../schemas/values/words.ts";
 import type { Candidate, Wave } from "../../schemas/waves/model.ts";
 import { renderFailure } from "./failure.ts";
 import { hint, withHints } from "./hints.ts";
@@ -16,8 +16,8 @@ export function renderWaves({ waves, pace, replaces }: RolloutPlan): string {
       : `This cancels rollout ${id}, whose changes the files take back.`,
   );
   if (waves.length === 0) return lines(...replacing);
-  const terms = (wave: Wave<Candidate>): string[] => (waves.some(termsOf) ? [termsOf(wave)] : []);
-  const rows = waves.map((wave, index) => [`${index + 1}.`, titleOf(wave), ...terms(wave), membersOf(wave)]);
+  const terms = (wave: Wave<Candidate>): string[] => (waves.some(termsOfWave) ? [termsOfWave(wave)] : []);
+  const rows = waves.map((wave, index) => [`${index + 1}.`, titleOfWave(wave), ...terms(wave), membersOf(wave)]);
   const empty = isPolicy(pace.waves)
     ? []
     : pace.waves.filter((each) => !waves.some(({ selector }) => selector === each));
@@ -28,14 +28,6 @@ export function renderWaves({ waves, pace, replaces }: RolloutPlan): string {
     indent(dropped),
     ...replacing,
   );
-}
-
-export function titleOf({ selector, step }: Pick<WaveView, "selector" | "step">): string {
-  return oneLine(printable(step ? `${selector}, up to ${step}` : selector));
-}
-
-export function termsOf({ gate, soak }: Pick<WaveView, "gate" | "soak">): string {
-  return [gate && "manual gate", soak !== "0s" && `soak ${soak}`].filter(Boolean).join(", ");
 }
 
 function membersOf({ members }: Wave<Candidate>): string {
@@ -92,5 +84,5 @@ export function renderRolloutResult(rollout: Rollout): string {
 
 function describeWave({ waves, wavesDone }: Rollout): string {
   const wave = waves[wavesDone];
-  return `${wavesDone + 1} of ${waves.length} (${wave && titleOf(wave)})`;
+  return `${wavesDone + 1} of ${waves.length} (${wave && titleOfWave(wave)})`;
 }

@@ -9,6 +9,7 @@ import type {
 } from "../../schemas/api/bodies.ts";
 import type { ConsoleSession } from "../../schemas/api/console.ts";
 import type { CancelRequest, PauseRequest } from "../../schemas/api/control.ts";
+import type { Rollout, RolloutMember } from "../../schemas/api/rollouts.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import { call, failureOf, request } from "./request.ts";
 
@@ -56,6 +57,20 @@ export const reconcile = (ref: string) => call("POST /v1/checks/{kind}/{name}", 
 export const preview = (ref: string) => call("POST /v1/probes/{kind}/{name}", split(ref));
 export const pause = (ref: string, body: PauseRequest) => call("PUT /v1/pauses/{kind}/{name}", { ...split(ref), body });
 export const resume = (ref: string) => call("DELETE /v1/pauses/{kind}/{name}", split(ref));
+
+export async function loadRollouts(): Promise<Rollout[]> {
+  return (await readPages((cursor) => call("GET /v1/rollouts", { cursor }), Number.POSITIVE_INFINITY)).items;
+}
+
+export async function loadRolloutMembers(id: string): Promise<RolloutMember[]> {
+  return (await call("GET /v1/rollouts/{id}/members", { id })).items;
+}
+
+export const approveRollout = (id: string) => call("POST /v1/rollout-approvals/{id}", { id });
+export const promoteRollout = (id: string, wave: number) =>
+  call("POST /v1/rollout-promotions/{id}", { id, body: { wave } });
+export const resumeRollout = (id: string) => call("POST /v1/rollouts/{id}/resumption", { id });
+export const cancelRollout = (id: string) => call("POST /v1/rollouts/{id}/cancellation", { id });
 
 /** The service takes a kind's short name too. */
 function split(ref: string): Ref {

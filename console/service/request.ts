@@ -30,6 +30,8 @@ const REMEDIES: Record<string, string> = {
   ServiceUnreachable: "Nothing that it accepted is lost.",
   ApprovalOutdated: "Go back, and review what waits now.",
   NothingToApprove: "Go back to see where it stands.",
+  NothingToPromote: "Go back to see where it stands.",
+  NothingToResume: "Go back to see where it stands.",
   NothingToCancel: "Go back to see where it stands.",
 };
 

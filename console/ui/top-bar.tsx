@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
-import { linkTo } from "../route.ts";
+import { linkTo, ROLLOUTS_LINK } from "../route.ts";
 import type { ConnectedService } from "../service/calls.ts";
 import { Icon } from "./icon.tsx";
 
@@ -18,6 +18,7 @@ export function TopBar({ session }: { session: ConnectedService | undefined }): 
         <img src="/icon.svg" alt="" width={24} height={24} />
         Slipway
       </a>
+      {session && <a href={ROLLOUTS_LINK}>Rollouts</a>}
       {session && (
         <p class="service">
           <span class={`badge ${session.service.mode === "sandbox" ? "warning" : "quiet"}`}>

@@ -46,3 +46,13 @@ export function describeReason(reason: { message?: string; commit?: string; isDi
   const { message, commit, isDirty } = reason;
   return [message, commit && `(${commit.slice(0, 7)}${isDirty ? ", dirty" : ""})`].filter(Boolean).join(" ");
 }
+
+/** `env=prod, up to 25%` */
+export function titleOfWave({ selector, step }: { selector: string; step?: string | undefined }): string {
+  return escaped(step ? `${selector}, up to ${step}` : selector).replace(/\s+/g, " ");
+}
+
+/** `manual gate, soak 30m` */
+export function termsOfWave({ gate, soak }: { gate?: string | undefined; soak: string }): string {
+  return [gate && `${gate} gate`, soak !== "0s" && `soak ${soak}`].filter(Boolean).join(", ");
+}

@@ -4,7 +4,8 @@ import { editPool } from "../support/by-hand.ts";
 import { HOUR } from "../support/clock.ts";
 import { runConsole } from "../support/console.ts";
 import { holdNext, REF, withWeb } from "../support/digitalocean.ts";
-import { aDoksCluster, aK0sCluster } from "../support/specs.ts";
+import { aMember, planRollout, rollOut } from "../support/rollouts.ts";
+import { aDoksCluster, aK0sCluster, pool } from "../support/specs.ts";
 import { createWorld, type WorldOptions } from "../support/world.ts";
 import { button, cellsOf, listedIn, region, sharedBrowser, shows } from "./page.ts";
 
@@ -121,4 +122,27 @@ describe.concurrent("the page", () => {
     await shows(page.getByRole("dialog").getByRole("alert"), "approver managed policy");
     test.expect((await api.status("k0s/edge")).phase).toBe("AwaitingApproval");
   });
+});
+
+it("shows a rollout, approves it, opens one gate, and cancels it at the next", async (test) => {
+  const { world, api, visit } = await worldWithConsole(test);
+  await api.apply(aMember("staging", [pool("web", 1), pool("jobs", 1)]));
+  const waves = [{ where: "env=staging", gate: "manual", soak: "1m" }, { gate: "manual" }];
+  const { id } = await rollOut(api, { ...(await planRollout(api, [aMember("staging"), aMember("prod")])), waves });
+  const page = await visit();
+  await page.getByRole("link", { name: "Rollouts" }).click();
+  const [card, dialog] = [region(page, id), page.getByRole("dialog")];
+  await shows(card, "Awaiting approval", "manual gate, soak 1m", "doks/prod");
+  await button(card, "Review and approve").click();
+  await shows(dialog, "doks/staging", "Remove pool jobs");
+  await button(page, "Approve 1 action").click();
+
+  await button(card, "Promote").click();
+  await shows(dialog, "this changes doks/staging.");
+  await button(page, "Open the gate").click();
+  await shows(card, "Wave 2 waits at its gate", "promoted by tester");
+  await button(card, "Cancel").click();
+  await button(page, "Cancel the rollout").click();
+  await shows(card, "Cancelled by tester");
+  test.expect(world.digitalOcean.clusters()).toMatchObject([{ name: "staging", node_pools: [{ name: "web" }] }]);
 });

@@ -58,17 +58,19 @@ it("prints what the guide shows, when its commands are run in order in a sandbox
   const cwd = folderWith(test);
   const env = await startSandbox(test);
   const verbs = new Set<string>();
+  let rollout = "";
 
   for (const { language, text } of GUIDE.flatMap(fencesOf)) {
     if (language === "yaml") saveFile(cwd, text);
     if (language === "diff") editFile(cwd, text);
     if (language !== "console") continue;
     for (const { line, listing, code } of commandsIn(text)) {
-      const args = line.split(" ");
+      const args = line.replace(/\bro-\w+/, rollout).split(" ");
       const ran = await runCli(args, { cwd, env, shell: '"$@" 2>&1' });
       expect(withoutWhatVaries(ran.stdout), line).toMatch(patternFor(listing));
       expect(ran.code, line).toBe(code);
       verbs.add(args[0]!);
+      rollout = /\bro-\w+/.exec(ran.stdout)?.[0] ?? rollout;
     }
   }
 
