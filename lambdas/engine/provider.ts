@@ -44,6 +44,8 @@ export interface ObservedCondition extends Pick<Condition, "type" | "status" | "
   since?: number | undefined;
   /** Something is on its way, such as a node that joins. That is no fault, but an apply waits for it. */
   isSettling?: boolean | undefined;
+  /** It is Unknown only for now, and turns True or False in a bounded time. A soak waits to see which. */
+  isUndecided?: boolean | undefined;
 }
 
 /** A resource that exists, and has just been planned for. */
@@ -112,6 +114,8 @@ export interface ProviderPlan<Memo = unknown, Input = unknown> {
   conditions?: ObservedCondition[] | undefined;
   /** The spec asks that an apply not wait for health. */
   skipsWaiting?: boolean;
+  /** The spec asks for at least one node at all times. */
+  needsNodes?: boolean;
 }
 
 export interface ObserveContext {

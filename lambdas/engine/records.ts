@@ -83,6 +83,7 @@ export interface StoredCondition extends Omit<Condition, "since" | "generation">
   since: number;
   /** It is not True now, but has been. */
   hasHeld?: boolean | undefined;
+  isUndecided?: boolean | undefined;
 }
 
 export interface Status {

@@ -19,3 +19,15 @@ it("gives a k0s cluster that db480ab stored a token and an inventory at its next
   expect(await api.approve(awaiting)).toMatchObject({ state: "Succeeded" });
   expect(fleet.kubernetes("GET", "/api/v1/namespaces/shop")).toBeUndefined();
 });
+
+it("takes over the fields that db480ab applied with kubectl, even before any check", async () => {
+  const recording = readRecording("db480ab", "at-rest");
+  const { api, fleet } = await open(recording);
+  const metadata = { name: "shop", labels: { a: "1" } };
+  fleet.kubernetes("POST", "/api/v1/namespaces?fieldManager=kubectl-client-side-apply", { metadata });
+  const document = recording.submitted.find(({ kind }) => kind === "K0sCluster")!;
+  const manifests = [{ apiVersion: "v1", kind: "Namespace", metadata: { ...metadata, labels: { b: "2" } } }];
+  await api.apply({ ...document, spec: { ...document.spec, manifests } });
+  const { labels } = fleet.kubernetes("GET", "/api/v1/namespaces/shop").metadata;
+  expect([labels.a, labels.b]).toEqual([undefined, "2"]);
+});

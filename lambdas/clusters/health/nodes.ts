@@ -57,15 +57,20 @@ export function awaitsNetwork(nodes: NodeHealth[]): boolean {
   );
 }
 
-export function nodesReady(nodes: NodeHealth[]): ObservedCondition {
+/** `needsNodes` is false if the spec lets the cluster do without, or its first nodes have yet to come. */
+export function nodesReady(nodes: NodeHealth[], needsNodes: boolean): ObservedCondition {
   const type = "NodesReady";
   const being = (state: NodeHealth["state"]): NodeHealth[] => nodes.filter((node) => node.state === state);
-  const troubles = being("failing").flatMap(({ trouble }) => trouble ?? []);
+  // A node that leaves is excused only while another works or is on its way.
+  const hasNoneLeft = nodes.every(({ state, trouble }) => state !== "joining" && trouble);
+  const troubles = (hasNoneLeft ? nodes : being("failing")).flatMap(({ trouble }) => trouble ?? []);
   if (troubles.length > 0) return failure(type, "NodeNotReady", troubles);
-  if (nodes.length === 0) return { type, status: "Unknown", reason: "NoNodes", message: "It has no nodes" };
+  if (nodes.length === 0) {
+    return { type, status: needsNodes ? "False" : "Unknown", reason: "NoNodes", message: "It has no nodes" };
+  }
   if (awaitsNetwork(nodes)) {
     const message = "Its nodes wait for a network plugin. Install one, for example with an add-on.";
-    return { type, status: "Unknown", reason: "NoNetwork", message };
+    return { type, status: "Unknown", reason: "NoNetwork", message, isUndecided: true };
   }
 
   const named = (state: NodeHealth["state"], words: string): string[] => {
@@ -76,5 +81,6 @@ export function nodesReady(nodes: NodeHealth[]): ObservedCondition {
   const message = [`${count(ready, "node")} Ready`, ...named("joining", "joining"), ...named("leaving", "cordoned")];
   const verdict =
     ready > 0 ? ({ status: "True", reason: "Ready" } as const) : ({ status: "Unknown", reason: "NoneReady" } as const);
-  return { type, ...verdict, message: message.join("; "), isSettling: being("joining").length > 0 };
+  const isSettling = being("joining").length > 0;
+  return { type, ...verdict, message: message.join("; "), isSettling, isUndecided: isSettling && ready === 0 };
 }

@@ -28,7 +28,11 @@ export function withHealth(provider: Provider, { enter, ports }: ClusterKind): P
   return {
     ...provider,
     inspect: (inspection) =>
-      ask(inspection, readHealth, (error) => unreached(error, inspection.everTrue.includes(API))),
+      ask(
+        inspection,
+        (api, now) => readHealth(api, inspection, now),
+        (error) => unreached(error, inspection.everTrue.includes(API)),
+      ),
 
     async foresee(inspection) {
       const version = upgradeIn(inspection.plan);
@@ -50,10 +54,11 @@ export function withHealth(provider: Provider, { enter, ports }: ClusterKind): P
   };
 }
 
-async function readHealth(api: Kubernetes, now: number): Promise<ObservedCondition[]> {
+async function readHealth(api: Kubernetes, { plan, everTrue }: Inspection, now: number): Promise<ObservedCondition[]> {
   const nodes = await readNodes(api, now);
   const reachable = { type: API, status: "True", reason: "Reached", message: "It answers" } as const;
-  return [reachable, nodesReady(nodes), await systemPodsReady(api, nodes, now)];
+  const needsNodes = plan.needsNodes === true && everTrue.includes("NodesReady");
+  return [reachable, nodesReady(nodes, needsNodes), await systemPodsReady(api, nodes, now)];
 }
 
 /** A firewall may be meant to keep the service out, so only an API that it has reached before counts as lost. */

@@ -14,6 +14,10 @@ export async function systemPodsReady(api: Kubernetes, nodes: NodeHealth[], now:
   const type = "SystemPodsReady";
   const byName = new Map(nodes.map((node) => [node.name, node]));
   const isInFlux = nodes.some(({ state }) => state === "joining" || state === "leaving");
+  const hasWorkingNode = nodes.some(({ state }) => state === "ready");
+  // Pods often fail until their node's network is up. But where no node works, that failure may be the cause.
+  const isExcusedBy = (node: NodeHealth, pod: Pod): boolean =>
+    (node.state === "joining" && hasWorkingNode) || (node.isNew && hasNotFailed(pod));
   const [troubles, starting]: [Trouble[], string[]] = [[], []];
   let ready = 0;
 
@@ -23,7 +27,7 @@ export async function systemPodsReady(api: Kubernetes, nodes: NodeHealth[], now:
     if (pod.metadata.deletionTimestamp || (nodeName && (!node || node.state === "leaving"))) continue;
     const trouble = troubleOf(pod, now);
     const isYoung = now - Date.parse(pod.metadata.creationTimestamp) < JOINING_TIME;
-    const isStarting = node ? node.state === "joining" || (node.isNew && hasNotFailed(pod)) : isInFlux && isYoung;
+    const isStarting = node ? isExcusedBy(node, pod) : isInFlux && isYoung;
     if (trouble === undefined) ready++;
     else if (isStarting) starting.push(pod.metadata.name);
     else troubles.push(trouble);

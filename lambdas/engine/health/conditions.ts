@@ -85,7 +85,7 @@ function synced({ phase, message, failure }: Status): ObservedCondition {
 }
 
 function follow(observed: ObservedCondition, before: Status | undefined, now: number): StoredCondition {
-  const { type, status, reason, message } = observed;
+  const { type, status, reason, message, isUndecided } = observed;
   const last = before?.conditions?.find((condition) => condition.type === type);
   const began = Math.min(Math.max(observed.since ?? now, last?.since ?? 0), now);
   const hasHeld = status !== "True" && last !== undefined && wasEverTrue(last);
@@ -96,6 +96,7 @@ function follow(observed: ObservedCondition, before: Status | undefined, now: nu
     message,
     since: last?.status === status ? last.since : began,
     ...(hasHeld && { hasHeld }),
+    ...(isUndecided && { isUndecided }),
   };
 }
 

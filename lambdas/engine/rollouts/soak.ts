@@ -53,7 +53,8 @@ function checkOn({ endsAt, busyAt, round }: Soak, wave: ResourceRecord[], now: n
   return { soak: { endsAt, busyAt: isHeldUp ? now : busyAt, round: { ...round, reached } }, check };
 }
 
-/** Ill health within its grace is watched until it has passed or has made the member Degraded. */
+/** Health that is undecided, or ill within its grace, is watched until it is good or has made the member Degraded. */
 function isDue({ status }: ResourceRecord, endsAt: number): boolean {
-  return (status.checkedAt ?? 0) < endsAt || failing(healthOf(status)).length > 0;
+  const health = healthOf(status);
+  return (status.checkedAt ?? 0) < endsAt || failing(health).length > 0 || health.some((each) => each.isUndecided);
 }

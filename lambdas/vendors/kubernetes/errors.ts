@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { parseJson } from "../../../schemas/values/json.ts";
-import { shortened } from "../../../schemas/values/path.ts";
 import { messageOf, SlipwayError, TransientError } from "../../engine/errors.ts";
 
 const PATIENCE_SECONDS = 5 * 60;
-const LONGEST_QUOTE = 1000;
+const LONGEST = { message: 1000, value: 300 };
+/** Quoted values, words, and what is between them. */
+const PARTS = /"(?:\\.|[^"\\])*"|[^\s"]+|./gs;
 
 const statusSchema = z.object({ message: z.string() });
 
@@ -45,9 +46,19 @@ export function isSchemaFault(words: string): boolean {
 }
 
 export function errorFor(status: number, body: string, retryAfter: string | undefined): ApiRefusal | ApiBusy {
-  const words = shortened(statusSchema.safeParse(parseJson(body)).data?.message ?? body.trim(), LONGEST_QUOTE);
+  const words = abridged(statusSchema.safeParse(parseJson(body)).data?.message ?? body.trim());
   const mayPass = status === 429 || (status >= 500 && !isSchemaFault(words));
   return mayPass ? new ApiBusy(status, words, Number(retryAfter) || 0) : new ApiRefusal(status, words);
+}
+
+/** Keeps or drops each value whole, since the redactor would not know part of a secret. */
+function abridged(message: string): string {
+  let kept = "";
+  for (const [part] of message.matchAll(PARTS)) {
+    if (kept.length >= LONGEST.message) return `${kept}…`;
+    kept += part.length > LONGEST.value ? "…" : part;
+  }
+  return kept;
 }
 
 export function unreachable(server: string, cause: unknown): SlipwayError {

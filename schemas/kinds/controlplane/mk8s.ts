@@ -94,16 +94,24 @@ const MK8S_SIZES = [
   "flavor",
 ];
 
-function inventory({ provider }: Mk8sSpec): Inventory {
-  const rows = Object.entries(provider).flatMap(([name, settings]) =>
+function poolsIn(provider: Mk8sSpec["provider"]): [provider: string, pool: Mk8sPool][] {
+  return Object.entries(provider).flatMap(([name, settings]) =>
     Object.entries(settings ?? {})
       .flatMap(([field, pools]) => (/nodePools$/i.test(field) ? (pools as Mk8sPool[]) : []))
-      .map((pool): Inventory["rows"][number] => [
-        pool.name,
-        name,
-        MK8S_SIZES.flatMap((field) => pool[field] ?? []).join(", ") || undefined,
-        pool.maxSize === undefined ? pool.count?.toString() : range(pool.minSize, pool.maxSize),
-      ]),
+      .map((pool): [string, Mk8sPool] => [name, pool]),
   );
+}
+
+export function needsNodes({ provider = {} }: Partial<Mk8sSpec> = {}): boolean {
+  return poolsIn(provider).some(([, { minSize, count }]) => (minSize ?? count ?? 0) > 0);
+}
+
+function inventory({ provider }: Mk8sSpec): Inventory {
+  const rows = poolsIn(provider).map(([name, pool]): Inventory["rows"][number] => [
+    pool.name,
+    name,
+    MK8S_SIZES.flatMap((field) => pool[field] ?? []).join(", ") || undefined,
+    pool.maxSize === undefined ? pool.count?.toString() : range(pool.minSize, pool.maxSize),
+  ]);
   return { title: "Node pools", columns: ["Pool", "Provider", "Size", "In the spec"], rows };
 }

@@ -19,6 +19,16 @@ const idOf = ({ digitalOcean }: World, name: string) => digitalOcean.clusters().
 const adminOf = (world: World, name: string) =>
   adminOfSimulated(world.digitalOcean.kubernetes, idOf(world, name), world.clock.now);
 
+async function withoutNetwork(pods: "slow" | "crash") {
+  const { world, cluster } = await worldWithCluster();
+  const lastTransitionTime = new Date(world.clock.now()).toISOString();
+  const unready = { type: "Ready", status: "False", message: "NetworkPluginNotReady", lastTransitionTime };
+  for (const name of await cluster.nodeNames())
+    await cluster.patch(`/api/v1/nodes/${name}/status`, { status: { conditions: [unready] } });
+  await cluster.setPods("kube-system", "coredns", pods);
+  return { world, cluster };
+}
+
 describe("the conditions of a cluster", () => {
   it("stay True while its autoscaler and an upgrade replace its nodes", async () => {
     const nodePools = [pool("web", 3, { autoScale: true, minNodes: 1, maxNodes: 5 })];
@@ -57,17 +67,37 @@ describe("the conditions of a cluster", () => {
   });
 
   it("do not hold up an apply for a network plugin, but do not wait for one for ever", async () => {
-    const { world, cluster } = await worldWithCluster();
-    const lastTransitionTime = new Date(world.clock.now()).toISOString();
-    const unready = { type: "Ready", status: "False", message: "NetworkPluginNotReady", lastTransitionTime };
-    for (const name of await cluster.nodeNames())
-      await cluster.patch(`/api/v1/nodes/${name}/status`, { status: { conditions: [unready] } });
-    await cluster.setPods("kube-system", "coredns", "slow");
+    const { world, cluster } = await withoutNetwork("slow");
     expect(await world.api.apply(aDoksCluster({ tags: ["changed"] }))).toMatchObject({ phase: "Ready" });
     expect(cluster.apis.requests).toHaveLength(2);
     expect((await conditionsOf(world)).NodesReady).toMatchObject({ status: "Unknown", reason: "NoNetwork" });
     await world.sweepAfter(3 * TICK);
     expect((await world.api.status(REF)).phase).toBe("Degraded");
+  });
+
+  it.each([
+    ["crash", "CrashLoopBackOff"],
+    ["slow", "NetworkPluginNotReady"],
+  ] as const)("halt a rollout whose new nodes never get a network, with pods that are %s", async (pods, reason) => {
+    const { world } = await withoutNetwork(pods);
+    const rollout = await rollOut(world.api, await planRollout(world.api, [aDoksCluster({ tags: ["new"] })], "100%"));
+    expect(rollout).toMatchObject({ state: "Halted", message: expect.stringContaining(reason) });
+  });
+
+  it("are False once no node works, even if each is cordoned, or all are gone", async () => {
+    const { world, cluster } = await worldWithCluster();
+    const names = await cluster.nodeNames();
+    for (const name of names) {
+      await cluster.patch(`/api/v1/nodes/${name}`, { spec: { unschedulable: true } });
+      await cluster.setNodeReady(name, false);
+    }
+    await world.sweepAfter(HOUR);
+    expect((await world.api.status(REF)).phase).toBe("Degraded");
+    const { kubernetes } = world.digitalOcean;
+    kubernetes.intercept = ({ path }) =>
+      path.endsWith("/nodes") ? { status: 200, body: { items: [], metadata: {} } } : undefined;
+    await world.sweepAfter(TICK);
+    expect(await world.api.status(REF)).toMatchObject({ phase: "Degraded", message: "It has no nodes" });
   });
 
   it("need a service account for mk8s", async () => {

@@ -7,7 +7,7 @@ import type { InputOf } from "../model.ts";
 import type { AddOnSession } from "./session.ts";
 
 /** The managers whose fields become Slipway's, so that those which the spec drops are removed. */
-const PREDECESSORS = ["helm", "kubectl", "kubectl-client-side-apply", "kubectl-create"];
+const PREDECESSORS = ["helm", "kubectl", "kubectl-client-side-apply", "kubectl-create", "slipway-manifests"];
 
 export async function mark({ api, target }: AddOnSession, { entry, seen }: InputOf<"mark">): Promise<ActResult> {
   const live = await api.get(pathOf(entry), liveSchema);

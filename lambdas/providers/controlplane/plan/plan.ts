@@ -1,3 +1,4 @@
+import { needsNodes } from "../../../../schemas/kinds/controlplane/mk8s.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import type { ProviderPlan } from "../../../engine/provider.ts";
 import { inOrder, toPlan } from "../../../engine/toolkit/draft.ts";
@@ -40,7 +41,8 @@ export function plan(
   const context = { ...facts, kind, target, now, title: `${kind.noun} ${target.name}` };
   const askedAt = live === undefined && isCreatePending(target.memo?.askedAt, now) ? target.memo?.askedAt : undefined;
   const memo: CplnMemo = { format: 1, org, id: known?.id, askedAt, keyAccounts: target.memo?.keyAccounts };
-  return toPlan(draft(context, own, known !== undefined), memo, known ? toOutputs(known, org) : {});
+  const planned = toPlan(draft(context, own, known !== undefined), memo, known ? toOutputs(known, org) : {});
+  return { ...planned, needsNodes: kind.wire === "mk8s" && needsNodes(target.goal.spec) };
 }
 
 function draft(context: PlanContext, own: CplnObject | undefined, wasOurs: boolean): CplnDraft {

@@ -24,7 +24,8 @@ export function plan(target: DoksTarget, facts: DoksFacts, now: number): Provide
   const prices = pricesToKeep(target, facts);
   const memo: DoksMemo = { format: 1, accountId, ...pendingCreates(target, facts, now), latest, prices };
   const outputs = cluster ? { ...toOutputs(cluster), monthlyCost: runningCost(cluster, prices) } : {};
-  return toPlan(inOrder(draft(target, facts, now), removeDuplicates(target, facts)), memo, outputs);
+  const whole = inOrder(draft(target, facts, now), removeDuplicates(target, facts));
+  return { ...toPlan(whole, memo, outputs), needsNodes: true };
 }
 
 function draft(target: DoksTarget, facts: DoksFacts, now: number): DoksDraft {

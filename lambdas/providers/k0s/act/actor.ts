@@ -62,6 +62,7 @@ function sessionOf({ name, mark, memo, goal }: ClusterTarget, context: HostActCo
     context,
     remote,
     apis: new ControllerApis(remote, context, mark),
+    inventory: memo?.inventory ?? [],
     tokens: new JoinTokens(remote, context, memo?.tokens),
     clusterIds: new Map(),
     spec: goal.spec,

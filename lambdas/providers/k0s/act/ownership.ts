@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { KUBECTL, MANAGER } from "../manifests.ts";
+import type { InventoryEntry } from "../memo.ts";
 
 const ADD_ON_LABEL = "slipway-owner";
 
@@ -18,8 +19,15 @@ export const liveSchema = z.object({
 });
 export type Live = z.infer<typeof liveSchema>;
 
-export function isWrittenBy({ metadata }: Live, manager: typeof MANAGER | typeof KUBECTL): boolean {
+function isWrittenBy({ metadata }: Live, manager: typeof MANAGER | typeof KUBECTL): boolean {
   return metadata.managedFields.some((entry) => entry.manager === manager);
+}
+
+/** Undefined if the manifests have made it. The object itself remembers that it is shared, as the inventory may not. */
+export function originOf(live: Live | undefined, isFromKubectl: boolean): InventoryEntry["origin"] {
+  if (live === undefined) return undefined;
+  if (isWrittenBy(live, MANAGER)) return live.metadata.annotations[MANAGER] === "shared" ? "shared" : undefined;
+  return isFromKubectl && isWrittenBy(live, KUBECTL) ? "kubectl" : "shared";
 }
 
 export function isAddOns({ metadata }: Live): boolean {
@@ -34,8 +42,7 @@ export function hasOtherOwner(live: Live): boolean {
 }
 
 /** A patch that hands over the fields which kubectl has applied, so that one which leaves the manifest is removed. */
-export function takeOverFromKubectl(live: Live): object | undefined {
-  if (isWrittenBy(live, MANAGER) || !isWrittenBy(live, KUBECTL)) return undefined;
+export function takeOverFromKubectl(live: Live): object {
   const { resourceVersion, managedFields } = live.metadata;
   const first = managedFields.find(({ manager }) => manager === KUBECTL);
   const handedOver = managedFields.map((entry) =>

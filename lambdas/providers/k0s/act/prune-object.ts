@@ -4,9 +4,9 @@ import type { Kubernetes } from "../../../vendors/kubernetes/client.ts";
 import { Discovery } from "../../../vendors/kubernetes/discovery.ts";
 import { pathOf } from "../../../vendors/kubernetes/objects.ts";
 import type { InputOf } from "../input.ts";
-import { DEFAULT_NAMESPACE, KUBECTL, keyOf, MANAGER, namesIn } from "../manifests.ts";
+import { DEFAULT_NAMESPACE, keyOf, namesIn } from "../manifests.ts";
 import type { InventoryEntry, ObjectName } from "../memo.ts";
-import { hasOtherOwner, isWrittenBy, liveSchema } from "./ownership.ts";
+import { hasOtherOwner, liveSchema, originOf } from "./ownership.ts";
 import type { HostSession } from "./session.ts";
 
 export async function pruneObject(session: HostSession, { host, object }: InputOf<"prune-object">): Promise<ActResult> {
@@ -33,6 +33,5 @@ async function deleteIfOurs(api: Kubernetes, object: InventoryEntry, wanted: Obj
   const path = pathOf({ ...served, plural: resource.plural, namespace });
   const live = await api.get(path, liveSchema);
   if (!live || hasOtherOwner(live)) return;
-  const isOurs = isWrittenBy(live, MANAGER) || (object.origin === "kubectl" && isWrittenBy(live, KUBECTL));
-  if (isOurs) await api.delete(path, live.metadata.uid);
+  if (originOf(live, object.origin === "kubectl") !== "shared") await api.delete(path, live.metadata.uid);
 }

@@ -5,7 +5,7 @@ import type { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostActContext } from "../context.ts";
 import type { HostSettings } from "../host/facts.ts";
 import type { Host, Setup, Variables } from "../host/host.ts";
-import type { HostRecord } from "../memo.ts";
+import type { HostRecord, InventoryEntry } from "../memo.ts";
 import { revealChartValues, revealConfig, revealVariables, secretsDigest, withValuesAsText } from "../secrets.ts";
 import type { ControllerApis } from "./apis.ts";
 import type { JoinTokens } from "./tokens.ts";
@@ -15,6 +15,7 @@ export interface HostSession {
   name: string;
   remote: Remote;
   apis: ControllerApis;
+  inventory: InventoryEntry[];
   tokens: JoinTokens;
   /** The UID of kube-system, by the controller that has told it. */
   clusterIds: Map<string, string>;

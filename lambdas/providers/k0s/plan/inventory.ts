@@ -3,18 +3,17 @@ import { inTiers } from "../../../vendors/kubernetes/objects.ts";
 import { keyOf } from "../manifests.ts";
 import type { InventoryEntry, ObjectName } from "../memo.ts";
 import { action, type HostAction } from "./actions.ts";
-import { areManifestsApplied } from "./manifests.ts";
 import { remainingController, type Topology } from "./topology.ts";
 
 const SYSTEM_NAMESPACES = ["default", "kube-system", "kube-public", "kube-node-lease"];
 
-/** What the memo is to list. An earlier release kept no list, so the manifests that it applied become the first. */
+/** What the memo is to list. An earlier release kept no list, so the manifests become the first. */
 export function inventoryOf(topology: Topology): InventoryEntry[] | undefined {
   const { target, serving, manifests } = topology;
   if (serving.length === 0) return undefined;
   const stored = target.memo?.inventory;
   if (stored === undefined) {
-    const isApplied = manifests.objects.length > 0 && areManifestsApplied(topology);
+    const isApplied = manifests.objects.length > 0 && target.memo?.manifests !== undefined;
     return isApplied ? manifests.objects.map((object) => ({ ...object, origin: "kubectl" })) : undefined;
   }
   const wanted = new Set(manifests.objects.map(keyOf));
@@ -32,7 +31,7 @@ export function pruneActions(topology: Topology): HostAction[][] {
   );
   const host = remainingController(topology);
   const prune = (object: InventoryEntry): HostAction => {
-    const summary = `Delete ${titleOf(object.kind, object)}, which has left the manifests`;
+    const summary = `Delete ${titleOf(object.kind, object)}, which has left the manifests, unless it has another owner`;
     const changes = [{ field: object.kind, from: object.name }];
     const step = action(
       { do: "prune-object", host, object },

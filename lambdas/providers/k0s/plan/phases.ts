@@ -56,6 +56,7 @@ export function stagesOf(
     restoreBackup: together(restoreActions(topology)),
     changeCluster: changes,
     runAfterHooks: together(lastHooks),
+    pruneObjects: pruneActions(topology),
   };
   return { stages: Object.values(phases).flat(), isChanging: changesHosts || lastHooks.length > 0 };
 }
@@ -85,7 +86,6 @@ function changePhases(
     removeWorkers: oneByOne(departures.workers),
     removeControllers: oneByOne(departures.liveControllers),
     applyManifests: together(isConfigFirst ? [] : manifestActions(topology)),
-    pruneObjects: pruneActions(topology),
   };
 }
 

@@ -56,6 +56,11 @@ describe("an object that leaves the manifests", () => {
     kubernetes("DELETE", `${maps()}/remade`);
     kubernetes("POST", maps(), configMap("remade", { a: "1" }));
 
+    await world.converge(ONE, { manifests: [...manifests, configMap("later")] });
+    await world.converge(ONE);
+    expect(namesIn(world)).toEqual(["charted", "earlier", "remade"]);
+    // As after a rollback.
+    await world.converge(ONE, { manifests });
     await world.converge(ONE);
     expect(namesIn(world)).toEqual(["charted", "earlier", "remade"]);
     expect(kubernetes("GET", "/api/v1/namespaces/kube-public").status).toEqual({ phase: "Active" });
@@ -93,26 +98,32 @@ describe("an object that leaves the manifests", () => {
   });
 });
 
-it("takes the fields that kubectl has applied over, and so removes one that the manifest lacks", async () => {
+it("neither strips nor prunes an object that someone has applied with kubectl", async () => {
   const world = await worldWith(ONE);
-  world.fleet.kubernetes(
-    "POST",
-    `${maps()}?fieldManager=kubectl-client-side-apply`,
-    configMap("old", { a: "1", b: "2" }),
-  );
+  world.fleet.kubernetes("POST", `${maps()}?fieldManager=kubectl-client-side-apply`, configMap("old", { b: "2" }));
   await world.converge(ONE, { manifests: [configMap("old", { a: "1" })] });
-  expect(world.fleet.kubernetes("GET", `${maps()}/old`).data).toEqual({ a: "1" });
+  await world.converge(ONE);
+  expect(world.fleet.kubernetes("GET", `${maps()}/old`).data).toEqual({ a: "1", b: "2" });
+});
+
+it("prunes nothing if a hook fails after the apply", async () => {
+  const world = await worldWith(ONE, { manifests: [configMap("old")] });
+  const hosts = [{ role: "single", hooks: { apply: { after: ["false"] } } }];
+  expect(await world.apply(hosts, { manifests: [configMap("new")] })).toMatchObject({ state: "Failed" });
+  expect(namesIn(world)).toEqual(["new", "old"]);
 });
 
 it("neither writes nor prunes an object that an add-on has adopted", async () => {
-  const world = await worldWith(ONE, { manifests: [configMap("moved")] });
-  const spec = { cluster: REF, namespace: "default", manifests: [configMap("moved")] };
+  const world = await worldWith(ONE, { manifests: [configMap("moved", { b: "2" })] });
+  const spec = { cluster: REF, namespace: "default", manifests: [configMap("moved", { b: "2" })] };
   const addOn = { apiVersion: "slipway/v1", kind: "AddOn", metadata: { name: "site" }, spec };
   expect(await world.api.apply(addOn, "?claim=adopt")).toMatchObject({ state: "Succeeded" });
   const { failure } = await world.apply(ONE, { manifests: [configMap("moved", { a: "1" })] });
   expect(failure!.message).toContain("an add-on owns it");
   await world.converge(ONE);
   expect(namesIn(world)).toEqual(["moved"]);
+  await world.api.apply({ ...addOn, spec: { ...spec, manifests: [configMap("moved", { c: "3" })] } });
+  expect(world.fleet.kubernetes("GET", `${maps()}/moved`).data).toEqual({ c: "3" });
 });
 
 describe("a manifest that is text", () => {
