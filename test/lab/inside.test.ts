@@ -71,7 +71,8 @@ it("has health, an add-on and personal access in a cluster that only its bastion
   await expect.poll(() => answer(admin), { interval: 1000 }).toMatch(/Unauthorized|provide credentials/);
 
   await setFirewall(controller, "tcp dport 6443 reject with tcp reset");
-  await slipway("reconcile k0s/lab");
+  // Real k0s also tells the provider that its API is not ready, which has no grace.
+  await slipway("reconcile k0s/lab", lab.isReal ? 1 : 0);
   const lost = { status: "False", message: expect.stringContaining("Connection refused") };
   expect(await conditions("k0s/lab")).toMatchObject({ ApiReachable: lost });
 }, 600_000);
