@@ -40,7 +40,7 @@ export const cancelCommand: CommandSpec = {
 };
 
 function whatIsNext({ type, resource }: Operation): string {
-  if (type === "backup") return "";
+  if (type === "backup" || type === "scale") return "";
   if (type === "check")
     return `A later check will try again. To keep that off: ${hint(`pause ${formatRef(resource)}`)}`;
   return "Nothing had been changed, so it keeps the spec that it was last applied with.";

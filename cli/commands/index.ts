@@ -25,6 +25,7 @@ export const VERBS: Record<string, Record<string, () => Promise<CommandSpec>>> =
     import: async () => (await import("./import.ts")).importCommand,
   },
   "Take control in an incident:": {
+    scale: async () => (await import("./scale.ts")).scaleCommand,
     pause: async () => (await import("./pause.ts")).pauseCommand,
     resume: async () => (await import("./resume.ts")).resumeCommand,
     cancel: async () => (await import("./cancel.ts")).cancelCommand,

@@ -6,6 +6,7 @@ import { renderConditions } from "./conditions.ts";
 import { renderFailure } from "./failure.ts";
 import { ago, describeOutlook, renderPhase } from "./fleet.ts";
 import { hint } from "./hints.ts";
+import { describeHolds } from "./holds.ts";
 import { renderActions } from "./plan.ts";
 import { renderStepList } from "./progress.ts";
 import { table } from "./table.ts";
@@ -24,7 +25,7 @@ export function renderDescription(description: Description, now: number): string
   const ref = refString(resource);
   const behind = status.generation === metadata.generation ? "" : ` (the phase describes ${status.generation})`;
   const labels = Object.entries(metadata.labels).map(([key, value]) => `${key}=${value}`);
-  const outlook = describeOutlook(status, now).join("; ");
+  const outlook = describeOutlook({ ...status, holds: undefined }, now).join("; ");
 
   const overview = fields({
     Kind: resource.kind,
@@ -46,6 +47,7 @@ export function renderDescription(description: Description, now: number): string
   return sections({
     [ref]: overview,
     Conditions: status.conditions && renderConditions(status.conditions, now),
+    Holds: lines(...describeHolds(status.holds, now, { inFull: true })),
     Failure: status.failure && renderFailure(status.failure),
     "Awaiting approval": awaiting.length > 0 && lines(renderActions(awaiting), `To approve: ${hint(`approve ${ref}`)}`),
     Steps: current && current.state !== "Succeeded" && renderStepList(current.steps),

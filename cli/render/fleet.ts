@@ -4,6 +4,7 @@ import { PHASES, type Phase, type ResourceSummary } from "../../schemas/api/bodi
 import type { PauseView } from "../../schemas/api/control.ts";
 import { count, dollars } from "../../schemas/values/words.ts";
 import { renderHealth, unspokenTroubles } from "./conditions.ts";
+import { describeHolds } from "./holds.ts";
 import { headings, table } from "./table.ts";
 import { cyan, dim, duration, green, oneLine, printable, red, yellow } from "./text.ts";
 
@@ -88,9 +89,13 @@ export function renderPhase(phase: Phase): string {
 }
 
 /** What is going to happen without anyone asking. */
-export function describeOutlook({ paused, retryAt, expiresAt }: ResourceSummary["status"], now: number): string[] {
+export function describeOutlook(
+  { paused, holds, retryAt, expiresAt }: ResourceSummary["status"],
+  now: number,
+): string[] {
   return [
     ...(paused ? [describePause(paused, now)] : []),
+    ...describeHolds(holds, now),
     ...(retryAt ? [`next try ${fromNow(retryAt, now)}`] : []),
     ...(expiresAt ? [`expires ${fromNow(expiresAt, now)}`] : []),
   ];

@@ -48,6 +48,14 @@ export function Header({ target, kindTitle, operation, isStale }: HeaderProps): 
       </header>
       <ActionError failure={action.failure} />
       {status.paused?.scope === "resource" && <PauseNotice pause={status.paused} />}
+      {status.holds?.map(({ pool, count, by, reason, until }) => (
+        <Notice key={pool} tone={PHASE_TONES.Drifted} title={`Pool ${pool} is held at ${count}`}>
+          {reason && <p class="prose">{reason}</p>}
+          <p class="muted">
+            Scaled by {by}. The hold ends <Time at={until} />.
+          </p>
+        </Notice>
+      ))}
       {status.isCancelling && (
         <Notice tone="busy" title="It is being cancelled">
           <p class="muted">Actions that have begun are finished first, unless you cancel again and give them up.</p>

@@ -185,6 +185,8 @@ export interface Provider<Spec = unknown, Memo = unknown, Facts = unknown, Input
 export interface Task<Spec = unknown, Memo = unknown, Facts = unknown, Input = unknown> {
   /** The message on success. A task without one, such as a restore, is a change: it ends as an apply does. */
   done?: string;
+  /** What it does shows in the outputs, so those of its last plan are stored. */
+  refreshesOutputs?: boolean;
   /** What takes the place of the provider's own functions. `request` is as it was stored, so it has to be parsed. */
   prepare(request: unknown): Pick<Provider<Spec, Memo, Facts, Input>, "observe" | "plan" | "actor">;
 }

@@ -13,11 +13,11 @@ import type { TaskRequest } from "./provider.ts";
 // What is stored. Times are milliseconds since the epoch, and a digest names a blob by its SHA-256.
 
 export type OperationType = (typeof OPERATION_TYPES)[number];
-export type Intent = Exclude<OperationType, "check" | "backup">;
+export type Intent = Exclude<OperationType, "check" | "backup" | "scale">;
 
 /** True for an apply, a delete and an orphan, which each carry out a submitted generation. */
 export function isSubmission(type: OperationType): type is Intent {
-  return type !== "check" && type !== "backup";
+  return type !== "check" && type !== "backup" && type !== "scale";
 }
 
 export interface Approval {
@@ -46,6 +46,8 @@ export interface Desired {
   approval?: Approval | undefined;
   /** Kept until the generation is applied, so that its approval and its retries carry it too. */
   reason?: Reason | undefined;
+  /** When it was last planned or submitted, which decides the holds on pools that it goes by. */
+  plannedAt?: number | undefined;
   /** The generation that it replaced. Kept until the generation is applied. */
   previous?:
     | (Pick<Desired, "intent" | "revision" | "set"> & { isProtected: boolean; isRestoring?: boolean | undefined })
@@ -135,6 +137,23 @@ export interface Expiry {
   announcedAt?: number | undefined;
 }
 
+/** A pool that was scaled apart from its spec. It stays on record after `until`, until an apply has gone past it. */
+export interface PoolHold {
+  pool: string;
+  count: number;
+  /** What the applied spec had at the time. */
+  specCount: number;
+  by: string;
+  reason?: string | undefined;
+  until: number;
+}
+
+/** One pool's part of a request to scale. The hold's time runs from when that has been done. */
+export interface PoolScaling extends Omit<PoolHold, "until"> {
+  seconds: number;
+  mayShrink: boolean;
+}
+
 /** A run of failures, and when the sweep may try again. */
 export interface Backoff {
   since: number;
@@ -161,6 +180,9 @@ export interface ResourceRecord extends Ref {
   active?: (QueueEntry & { lease: Lease }) | undefined;
   /** The operation to run next. A newer submission replaces it. */
   queued?: QueueEntry | undefined;
+  /** A scaling that comes after `queued`, so that neither it nor an apply takes the other's place. */
+  deferred?: QueueEntry | undefined;
+  holds?: PoolHold[] | undefined;
   pause?: Pause | undefined;
   /** The rollout that last submitted it, which after a crash must not do so again. */
   rollout?: { id: string; attempt: number } | undefined;
@@ -239,6 +261,8 @@ export interface OperationRecord {
   overrides?: string[] | undefined;
   /** Makes a check leave drift alone, while repairs back off. */
   upkeepOnly?: boolean | undefined;
+  /** What an operation of the type `scale` is to do. */
+  scale?: PoolScaling[] | undefined;
   resource: Ref & { uid: string; generation: number };
   /** The operation's authority, fixed when it was accepted. */
   desired: Desired;
@@ -253,8 +277,9 @@ export interface OperationRecord {
 }
 
 /** The task that an operation runs, if any. Each has a field of its own in the stored format. */
-export function taskOf({ type, createdAt, keyTrial, desired }: OperationRecord): TaskRequest | undefined {
+export function taskOf({ type, createdAt, keyTrial, scale, desired }: OperationRecord): TaskRequest | undefined {
   if (keyTrial) return { name: "keyTrial", request: keyTrial };
+  if (scale) return { name: "scale", request: scale };
   if (type === "backup") return { name: "backup", request: { requestedAt: createdAt } };
   return type === "apply" && desired.restore ? { name: "restore", request: desired.restore } : undefined;
 }
@@ -267,4 +292,9 @@ export function appliedCredential({ applied, desired }: ResourceRecord): Credent
 export function newResource({ kind, name }: Ref, desired: Desired, now: number): ResourceRecord {
   const status = { phase: "Pending", generation: 0, message: "Accepted" } as const;
   return { kind, name, uid: randomId(), createdAt: now, generation: 1, desired, status, outputs: {} };
+}
+
+/** An operation's place in the queue, as long as it runs or is yet to. */
+export function entryOf(resource: ResourceRecord | undefined, id: string): QueueEntry | undefined {
+  return [resource?.active, resource?.queued, resource?.deferred].find((entry) => entry?.id === id);
 }

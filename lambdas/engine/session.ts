@@ -8,10 +8,12 @@ import type { Ports } from "./ports.ts";
 import type { Goal, Observation, ObserveContext, Provider, Providers, Target, Task, TaskRequest } from "./provider.ts";
 import type { Desired, ResourceRecord } from "./records.ts";
 import { Redactor } from "./redactor.ts";
+import { fieldsHeldBy, holdsOn } from "./scaling/holds.ts";
 import { readCredential, readSecret } from "./secrets.ts";
 
-type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig"> & Partial<Pick<ResourceRecord, "desired">>;
-type GoalSource = Pick<Desired, "intent" | "revision" | "claim"> & Partial<Pick<Desired, "policy">>;
+type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig"> &
+  Partial<Pick<ResourceRecord, "desired" | "holds">>;
+type GoalSource = Pick<Desired, "intent" | "revision" | "claim"> & Partial<Pick<Desired, "policy" | "plannedAt">>;
 
 /** A step can sit out a per-minute rate limit. Someone who waits for a request or a preview has to hear sooner. */
 const MOST_SLEEP_SECONDS = { step: 65, preview: 5, request: 5 };
@@ -74,11 +76,13 @@ export class ProviderSession {
     const ignored = [resource?.policy, source.policy ?? subject.desired?.policy].flatMap(
       (policy) => policy?.ignore ?? [],
     );
+    const plannedAt = source.plannedAt ?? this.#ports.clock.now();
+    const held = resource ? fieldsHeldBy(resource, holdsOn(resource, subject.holds, plannedAt)) : [];
     return {
       name: subject.name,
       mark: { serviceId: await this.#ports.store.serviceId(), resourceId: subject.uid },
       goal,
-      ignored: [...new Set(ignored)].map(parseIgnored),
+      ignored: [...[...new Set(ignored)].map(parseIgnored), ...held],
       inputs: await this.#inputs(goal),
       memo: subject.memo === undefined ? undefined : this.provider.memoSchema.parse(subject.memo),
       kubeconfig: subject.kubeconfig,

@@ -11,6 +11,7 @@ import { LIMITS } from "./limits.ts";
 import { actionSchema, planSchema } from "./plan.ts";
 import { failureSchema, problemSchema } from "./problem.ts";
 import { reasonSchema } from "./reason.ts";
+import { poolHoldSchema } from "./scaling.ts";
 
 // Replies are read leniently, so that a client keeps working against a newer service. Requests are closed.
 
@@ -105,6 +106,8 @@ export const resourceSummarySchema = z.object({
     /** The destructive actions that wait for approval. */
     awaiting: z.array(actionSchema).optional(),
     paused: pauseSchema.optional(),
+    /** The pools that have been scaled apart from the spec. */
+    holds: z.array(poolHoldSchema).optional(),
     /** When the sweep will try what failed again. */
     retryAt: z.string().optional(),
     /** When `policy.ttl` will have it deleted. */
@@ -126,7 +129,7 @@ const stepSchema = z.object({
 });
 export type Step = z.infer<typeof stepSchema>;
 
-export const OPERATION_TYPES = ["apply", "delete", "orphan", "check", "backup"] as const;
+export const OPERATION_TYPES = ["apply", "delete", "orphan", "check", "backup", "scale"] as const;
 export const OUTCOMES = ["Succeeded", "Failed", "AwaitingApproval", "Cancelled"] as const;
 
 export const operationSummarySchema = z.object({

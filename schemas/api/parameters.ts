@@ -37,6 +37,7 @@ export const orphan = flag.describe("`true` forgets the resource, and only takes
 export const fingerprint = fingerprintSchema
   .optional()
   .describe("A preview's. The change then does what that showed, or fails.");
+export const heldPools = commaList(z.string()).describe("Only these pools, with commas between.");
 const overrideRollout = commaList(rolloutIdSchema).describe("The rollouts to go ahead of, with commas between.");
 
 export const applyQuery = {

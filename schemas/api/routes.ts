@@ -32,6 +32,7 @@ import {
   deletionQuery,
   dryRun,
   fingerprint,
+  heldPools,
   kind,
   kindFilter,
   orphan,
@@ -47,6 +48,7 @@ import {
   rolloutSchema,
 } from "./rollouts.ts";
 import { type ApiRoute, type Permission, route } from "./route.ts";
+import { scaleRequestSchema } from "./scaling.ts";
 
 const returns = <Reply extends z.ZodType>(reply: Reply) => ({ status: 200, reply }) as const;
 const returnsKubeconfig = { ...returns(z.string()), replyType: "application/yaml" } as const;
@@ -184,6 +186,17 @@ export const ROUTES = {
     parameters: ref,
     body: cancelRequestSchema,
     ...startsOperation,
+  }),
+  scalePools: route("POST", "/v1/tasks/scale/{kind}/{name}", "operator", {
+    summary: "Set the counts of pools now, and hold them against applies and repairs for a while.",
+    parameters: ref,
+    body: scaleRequestSchema,
+    ...startsOperation,
+  }),
+  releaseHolds: route("DELETE", "/v1/holds/{kind}/{name}", "operator", {
+    summary: "End the holds on a cluster's pools. That takes no node away.",
+    parameters: { ...ref, pools: heldPools },
+    status: 204,
   }),
   requestSweep: route("POST", "/v1/sweeps", "operator", {
     summary: "Have the sweep check idle resources now. Each one's checkedAt or operationId then changes.",

@@ -23,6 +23,18 @@ export interface Inventory {
   rows: [string, ...(string | undefined)[]][];
 }
 
+/** The fewest and the most nodes that a spec gives a pool. */
+export interface PoolBounds {
+  name: string;
+  least: number;
+  most: number;
+  isAutoscaled: boolean;
+  /** How many it has, by the outputs. */
+  nodes: number | undefined;
+  /** The fields that decide its count. */
+  fields: IgnoredPath[];
+}
+
 /** A field that names a file on the author's machine. Only the CLI can read it; the API refuses what is left. */
 export type LocalFile =
   /** The path at `field` is replaced by the digest of the uploaded file. */
@@ -92,6 +104,8 @@ export interface KindDefinition<Spec = unknown> {
   handlingFields?: string[];
   /** Why `policy.ignore` cannot have that path. The spec has yet to be checked. */
   whyNotIgnore?(path: IgnoredPath, spec: unknown): Objection | undefined;
+  /** For `slipway scale`. `instead` says how to change a count that is not a fixed pool's. */
+  scaling?: { pools?(spec: Spec, outputs?: Record<string, unknown>): PoolBounds[]; instead: string };
   /** Whether it can be backed up and restored. */
   hasBackups?: boolean;
   /** Reasons why `next` cannot be meant as an update of `stored`. */

@@ -30,6 +30,8 @@ describe("the managed policies", () => {
     "put /v1/resources/{kind}/{name}": ["Operator"],
     "delete /v1/resources/{kind}/{name}": ["Operator"],
     "post /v1/checks/{kind}/{name}": ["Operator"],
+    "post /v1/tasks/scale/{kind}/{name}": ["Operator"],
+    "delete /v1/holds/{kind}/{name}": ["Operator"],
     "post /v1/sweeps": ["Operator"],
     "post /v1/cancellations/{kind}/{name}": ["Operator"],
     "put /v1/pauses/{kind}/{name}": ["Operator"],

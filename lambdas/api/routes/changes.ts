@@ -7,6 +7,7 @@ import { requestCheck, requestSweep } from "../../engine/requests/check.ts";
 import { approve, cancel, pause, resume } from "../../engine/requests/control.ts";
 import { submitDeletion, submitProbe, submitResource } from "../../engine/requests/submit.ts";
 import { refuseNewSecretRecipients } from "../../engine/requests/validate.ts";
+import { releaseHolds, requestScale } from "../../engine/scaling/requests.ts";
 import { reasonOf } from "../reason.ts";
 import { bodyBytes, type Handlers, jsonBody, type RequestContext } from "../request.ts";
 import { accepted, normalRefs, parseResource, toSubmission } from "../submissions.ts";
@@ -33,6 +34,10 @@ export const changeHandlers = {
     accepted(context, (await approve(context.ports, ref, body, context.caller, reasonOf(context.http))).id),
   cancelOperation: async (context, { body, ...ref }) =>
     accepted(context, await cancel(context.ports, ref, body, context.caller)),
+
+  scalePools: async (context, { body, ...ref }) =>
+    accepted(context, (await requestScale(context.ports, ref, body, context.caller, reasonOf(context.http))).id),
+  releaseHolds: ({ ports, caller }, { pools, ...ref }) => releaseHolds(ports, ref, pools, caller),
 
   pauseResource: ({ ports, caller }, { body, ...ref }) => pause(ports, ref, body, caller),
   resumeResource: ({ ports, caller }, ref) => resume(ports, ref, caller),

@@ -41,7 +41,10 @@ export const readHandlers = {
       async read(cursor) {
         const { items, next } = await ports.store.resources.list({ kind, cursor, onUnreadable });
         const pauses = await readPauses(ports);
-        return { items: [...items.map((resource) => summarizeResource(resource, pauses)), ...unreadable], next };
+        return {
+          items: [...items.map((resource) => summarizeResource(resource, pauses, ports.clock.now())), ...unreadable],
+          next,
+        };
       },
       keyOf: ({ kind, metadata }) => `${kind}/${metadata.name}`,
       order: "ascending",
@@ -51,7 +54,7 @@ export const readHandlers = {
   async getResource({ ports, http }, ref) {
     const resource = existing(await ports.store.resources.get(ref), ref);
     const { spec } = await shownResource(ports, resource.desired.revision);
-    const { status, ...envelope } = summarizeResource(resource, await readPauses(ports));
+    const { status, ...envelope } = summarizeResource(resource, await readPauses(ports), ports.clock.now());
     http.header("ETag", etag(resource));
     return { ...envelope, spec, status };
   },

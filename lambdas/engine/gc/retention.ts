@@ -42,11 +42,11 @@ function surplusOf(
  * ended.
  */
 function neededBy(resource: ResourceRecord, operations: OperationRecord[]): (string | undefined)[] {
-  const { active, queued, status } = resource;
+  const { active, queued, deferred, status } = resource;
   const generations = submissionsByGeneration(resource, operations);
   const applied = appliedAmong(generations, resource);
   const ofRevisions = [...generations]
     .filter(([generation], index) => index < KEPT_REVISIONS || generation === applied)
     .flatMap(([, tries]) => [tries[0], tries.at(-1), tries.find(hasSucceeded)]);
-  return [active?.id, queued?.id, status.operationId, ...ofRevisions.map((operation) => operation?.id)];
+  return [active?.id, queued?.id, deferred?.id, status.operationId, ...ofRevisions.map((operation) => operation?.id)];
 }

@@ -46,10 +46,12 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
 }
 
 function withLeaseTaken(resource: ResourceRecord, { operationId, runId }: RunInput, now: number): ResourceRecord {
-  const { active, queued } = resource;
+  const { active, queued, deferred } = resource;
   const lease = newLease(runId, now);
   if (active === undefined) {
-    return queued?.id === operationId ? { ...resource, queued: undefined, active: { ...queued, lease } } : resource;
+    return queued?.id === operationId
+      ? { ...resource, queued: deferred, deferred: undefined, active: { ...queued, lease } }
+      : resource;
   }
   return active.id === operationId && active.lease.expiresAt <= now ? withLease(resource, lease) : resource;
 }

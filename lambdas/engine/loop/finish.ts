@@ -7,7 +7,9 @@ import type { Ports } from "../ports.ts";
 import type { Desired, Status } from "../records.ts";
 import { checkIfWithdrawn } from "../requests/check.ts";
 import { cancelled } from "../rules/decisions.ts";
+import { withHoldsSettled } from "../scaling/holds.ts";
 import { vaultName } from "../secrets.ts";
+import { stateOf } from "../state.ts";
 import { announceExpiry } from "../sweep/expiry.ts";
 import { checkDependents, removeContents } from "./dependents.ts";
 import { type OperationLease, withLeaseVoided } from "./lease.ts";
@@ -28,7 +30,8 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
   const fallback = outcome && outcome.state !== "Succeeded" ? await lastApplied(ports, lease) : undefined;
 
   let before: Status | undefined;
-  const resource = await lease.release((stored) => {
+  const resource = await lease.release(async (held) => {
+    const stored = await withHoldsSettled(ports.store, held, operation);
     before = stored.status;
     if (outcome === undefined) return withLeaseVoided(stored);
     if (isRemoval) return afterRemoval(stored, outcome.finishedAt);
@@ -53,7 +56,7 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
   const shouldAnnounce =
     operation.type === "check" || outcome?.state === "Cancelled"
       ? hasStatusChanged(resource.status, before)
-      : !(outcome?.awaiting && resource.queued);
+      : !(outcome?.awaiting && stateOf(resource).isChanging);
   if (shouldAnnounce && resource.status.operationId === operation.id) await announce(ports, resource);
   // An embedded service may have no sweep to do this.
   if (operation.type === "check") await announceExpiry(ports, resource);

@@ -56,7 +56,9 @@ export class OperationLease {
   }
 
   /** The run's last write: `change` must give up the lease, and may delete the resource. */
-  release(change: (resource: ResourceRecord) => ResourceRecord | undefined): Promise<ResourceRecord | undefined> {
+  release(
+    change: (resource: ResourceRecord) => Promise<ResourceRecord | undefined>,
+  ): Promise<ResourceRecord | undefined> {
     return this.ports.store.resources.update(this.operation.resource, (current) => change(this.#held(current)));
   }
 

@@ -47,12 +47,13 @@ export function afterOutcome(
   };
   const status = news && { ...news, conditions: conditionsFor(news, outcome.conditions, stored.status, finishedAt) };
 
-  if (operation.type === "backup") return resource;
   // A check must not overwrite the status that says why the newest change has not been applied.
   if (operation.type === "check") {
     const isCurrent = status && stateOf(resource).isConverged;
     return { ...resource, status: isCurrent ? status : withNewHealth(stored.status, outcome.conditions) };
   }
+
+  if (!isSubmission(operation.type)) return resource;
 
   const isNewest = generation === resource.generation;
   if (outcome.state === "Succeeded") {

@@ -7,7 +7,7 @@ import { finishedSteps } from "../loop/step-log.ts";
 import type { ResourceRecord } from "../records.ts";
 import { failed, refusal } from "../rules/decisions.ts";
 
-/** A provider's task that leaves the resource's record as it is. It has succeeded once its plan is empty. */
+/** A provider's task that changes no spec and no status. It has succeeded once its plan is empty. */
 export async function planTask(scope: StepScope, stored: ResourceRecord | undefined): Promise<ExecutionState> {
   const { desired, preview, steps } = scope.lease.operation;
   const found = await observeAndPlan(scope, stored);
@@ -16,6 +16,8 @@ export async function planTask(scope: StepScope, stored: ResourceRecord | undefi
   const { plan } = found;
   const refused = refusal(plan, desired);
   if (!refused && actionsOf(plan).length > 0) return proceed(scope, { run: plan.stages }, () => planForDisplay(plan));
+  if (!refused && scope.session.task?.refreshesOutputs)
+    await scope.lease.updateResource((resource) => ({ ...resource, outputs: plan.outputs }));
   const done = { state: "Succeeded", message: scope.session.task?.done ?? "Done" } as const;
   return conclude(scope, refused ? failed(refused) : done, { steps: finishedSteps(steps) });
 }

@@ -7,6 +7,7 @@ import type { Ports, Store } from "../ports.ts";
 import type { Observed, ProviderPlan } from "../provider.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
 import { type Blocker, contentsOf, usersBlocking } from "../rules/dependencies.ts";
+import { holdWarnings } from "../scaling/holds.ts";
 
 export interface WarningContext {
   operation: OperationRecord;
@@ -26,8 +27,9 @@ export async function warningsAbout(ports: Ports, context: WarningContext): Prom
     aboutAdoption(context),
     aboutWaiting(context),
     aboutPause(ports, context),
+    holdWarnings(ports.store, context.operation, context.stored),
   ]);
-  return warnings.filter((warning) => warning !== undefined);
+  return warnings.flat().filter((warning) => warning !== undefined);
 }
 
 async function aboutPast(store: Store, { operation, stored, presence }: WarningContext): Promise<string | undefined> {

@@ -6,6 +6,7 @@ import { newOperationId } from "../ids.ts";
 import type { Ports, Store } from "../ports.ts";
 import {
   appliedCredential,
+  entryOf,
   isSubmission,
   type OperationRecord,
   type OperationType,
@@ -21,6 +22,7 @@ export interface Acceptance {
   /** Without one, another try at a generation has the reason that the generation was submitted with. */
   reason?: Reason | undefined;
   upkeepOnly?: boolean | undefined;
+  scale?: OperationRecord["scale"];
   cancel?: QueueEntry["cancel"];
 }
 
@@ -29,7 +31,7 @@ type Decide<Result> = (current: ResourceRecord | undefined) => Result | Promise<
 export function newOperation(
   id: string,
   now: number,
-  { resource, type, requestedBy, reason, upkeepOnly }: Acceptance,
+  { resource, type, requestedBy, reason, upkeepOnly, scale }: Acceptance,
 ): OperationRecord {
   const { kind, name, uid, generation } = resource;
   const desired =
@@ -40,6 +42,7 @@ export function newOperation(
     type,
     preview: false,
     upkeepOnly,
+    scale,
     resource: subject,
     desired,
     requestedBy,
@@ -86,7 +89,7 @@ export async function accept(
     acceptance = withReason(current, acceptance);
     const next = newOperation(id, clock.now(), acceptance);
     operation = await store.operations.update(id, () => next);
-    return { ...acceptance.resource, queued: { id, type: acceptance.type, cancel: acceptance.cancel } };
+    return withQueued(acceptance.resource, { id, type: acceptance.type, cancel: acceptance.cancel });
   });
 
   if (resource) await dispatch(ports, resource);
@@ -103,6 +106,16 @@ export async function accept(
   return operation;
 }
 
+/** The newest request takes the one place in the queue, but a scaling and an apply both have to run. */
+function withQueued(resource: ResourceRecord, entry: QueueEntry): ResourceRecord {
+  if (entry.type === "scale" && resource.queued?.type === "apply") return { ...resource, deferred: entry };
+  return { ...resource, queued: entry, deferred: entry.type === "apply" ? waitingScale(resource) : undefined };
+}
+
+export function waitingScale({ queued, deferred }: ResourceRecord): QueueEntry | undefined {
+  return queued?.type === "scale" ? queued : deferred;
+}
+
 function withReason(current: ResourceRecord | undefined, acceptance: Acceptance): Acceptance {
   const { resource, type, reason } = acceptance;
   if (!isSubmission(type)) return acceptance;
@@ -115,7 +128,7 @@ function withReason(current: ResourceRecord | undefined, acceptance: Acceptance)
  * even have ended. One that was replaced in the queue has done nothing, so it may as well be accepted anew.
  */
 async function hasLanded(store: Store, resource: ResourceRecord | undefined, id: string): Promise<boolean> {
-  if (resource?.queued?.id === id || resource?.active?.id === id) return true;
+  if (entryOf(resource, id)) return true;
   return (await store.operations.get(id))?.run !== undefined;
 }
 

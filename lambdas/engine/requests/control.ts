@@ -71,11 +71,12 @@ export async function cancel(ports: Ports, ref: Ref, request: CancelRequest, by:
   };
 
   const withMarks = (resource: ResourceRecord): ResourceRecord => {
-    const { active, queued } = resource;
+    const { active, queued, deferred } = resource;
     return {
       ...resource,
       active: active && { ...active, cancel: mark },
       queued: queued && { ...queued, cancel: mark },
+      deferred: deferred && { ...deferred, cancel: mark },
     };
   };
 

@@ -140,7 +140,7 @@ async function decide(
   wanted: Desired,
   { requestedBy, reason, fingerprint, set }: Submission,
 ): Promise<Acceptance> {
-  const desired = { ...wanted, set: set ?? stored?.desired.set, fingerprint };
+  const desired = { ...wanted, set: set ?? stored?.desired.set, fingerprint, plannedAt: clock.now() };
   // A request that is sent again finds the generation that it made itself.
   if (fingerprint !== undefined && !(stored && isSameRequest(stored.desired, desired))) {
     refuseIfPlanOutdated(await store.serviceId(), subjectOf(ref, stored), desired, fingerprint);
@@ -178,7 +178,7 @@ export function withDesired(stored: ResourceRecord, desired: Desired): ResourceR
   const isRestoring = (stored.desired.restore && !stateOf(stored).isConverged) || undefined;
   const previous = { intent, revision, set, isRestoring, isProtected: isProtected(stored.desired) };
   const next = isSameRequest(stored.desired, desired)
-    ? { ...stored, desired: { ...stored.desired, after: desired.after } }
+    ? { ...stored, desired: { ...stored.desired, after: desired.after, plannedAt: desired.plannedAt } }
     : withoutStaleAnnouncement({ ...stored, desired: { ...desired, previous }, generation: stored.generation + 1 });
   return { ...next, setbacks: undefined };
 }

@@ -9,6 +9,7 @@ import { viewCondition, viewConditions } from "../health/conditions.ts";
 import { type PauseInForce, type Pauses, readPauses } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import {
+  entryOf,
   isProtected,
   isSubmission,
   type OperationRecord,
@@ -17,6 +18,7 @@ import {
 } from "../records.ts";
 import { retryTimeOf } from "../rules/backoff.ts";
 import { summarize } from "../rules/decisions.ts";
+import { viewHolds } from "../scaling/holds.ts";
 import { stateOf } from "../state.ts";
 import { expiryTimeOf } from "../sweep/expiry.ts";
 import { shownPlan } from "./masking.ts";
@@ -24,7 +26,7 @@ import { shownPlan } from "./masking.ts";
 /** Nothing resumes a preview, so one that is this old without an outcome was lost. */
 const PREVIEW_LIFETIME = 20 * MINUTE;
 
-export function summarizeResource(resource: ResourceRecord, pauses: Pauses): ResourceSummary {
+export function summarizeResource(resource: ResourceRecord, pauses: Pauses, now: number): ResourceSummary {
   const { kind, name, uid, generation, desired, outputs, active, queued } = resource;
   const { blockedBy: _internal, ...status } = resource.status;
   const createdAt = iso(resource.createdAt);
@@ -46,6 +48,7 @@ export function summarizeResource(resource: ResourceRecord, pauses: Pauses): Res
       isCancelling: (queued ?? active)?.cancel && true,
       checkedAt: iso(status.checkedAt),
       paused: viewPause(paused),
+      holds: viewHolds(resource, now),
       retryAt: inFlight ? undefined : iso(retryTimeOf(resource)),
       expiresAt: iso(expiryTimeOf(resource)),
     },
@@ -118,7 +121,7 @@ export function summarizeOperation(
     createdAt,
   };
 
-  const entry = [resource?.active, resource?.queued].find((each) => each?.id === id);
+  const entry = entryOf(resource, id);
   const pause = entry && !entry.cancel ? pauses(resource) : undefined;
   // While a run has the lease, it may still be in a call to the provider, so it is not Paused yet.
   if (pause && (resource?.active?.lease.expiresAt ?? 0) <= now) {
@@ -126,7 +129,7 @@ export function summarizeOperation(
   }
   const stopping = entry?.cancel && `Being cancelled by ${entry.cancel.by}`;
   if (resource?.active?.id === id) return { ...base, state: "Running", message: stopping ?? "Running" };
-  if (resource?.queued?.id === id) return { ...base, state: "Queued", message: stopping ?? "Waiting for its turn" };
+  if (entry) return { ...base, state: "Queued", message: stopping ?? "Waiting for its turn" };
   if (outcome) {
     const { state, phase } = outcome;
     const finishedAt = iso(outcome.finishedAt);
@@ -170,7 +173,9 @@ function supersededReason({ resource }: OperationRecord, later: OperationRecord 
 }
 
 /** Every successful check ends as "Up to date", so its message also lists what it did. */
-function messageOf({ type, steps }: OperationRecord, { state, phase, message }: StoredOutcome): string {
+function messageOf({ type, steps, scale }: OperationRecord, { state, phase, message }: StoredOutcome): string {
+  if (scale && state === "Succeeded")
+    return `${message} ${scale.map(({ pool, count }) => `${pool} to ${count}`).join(", ")}`;
   if (type !== "check" || state !== "Succeeded" || steps.length === 0) return message;
   const work = `${steps.some(({ isRepair }) => isRepair) ? "Repaired" : "Done"}: ${summarize(steps)}`;
   return phase === "Ready" ? work : `${work}. ${message}`;
@@ -184,7 +189,7 @@ export async function viewOperation(ports: Ports, id: string): Promise<Operation
   }
   const resource = first.preview ? undefined : await store.resources.get(first.resource);
   // It may have finished between the two reads, and would then pass for superseded.
-  const isLive = first.preview || resource?.active?.id === id || resource?.queued?.id === id;
+  const isLive = first.preview || entryOf(resource, id);
   const operation = first.outcome || isLive ? first : ((await store.operations.get(id)) ?? first);
   const summary = summarizeOperation(operation, resource, await readPauses(ports), clock.now());
   const stopped = summary.finishedAt && ({ state: "failed", note: "Stopped before it had finished" } as const);

@@ -32,7 +32,7 @@ export function backoffsAfter(
     return { ...setbacks, change: isRetried ? next : undefined };
   }
   // The next sweep reads again anyway, and only then starts another operation.
-  if (operation.type === "backup" || outcome.failure?.step === "observe") return setbacks;
+  if (operation.type !== "check" || outcome.failure?.step === "observe") return setbacks;
   const work = operation.upkeepOnly ? "upkeep" : "repair";
   return { ...setbacks, [work]: state === "Succeeded" ? undefined : nextBackoff(setbacks, work, finishedAt) };
 }

@@ -1,6 +1,6 @@
 import type { Change } from "../../../schemas/api/plan.ts";
 import type { DigitalOceanSpec } from "../../../schemas/kinds/digitalocean/cluster.ts";
-import { LONGEST_POOL_NAME, type PoolSpec } from "../../../schemas/kinds/digitalocean/pool.ts";
+import { LONGEST_POOL_NAME, nodeBounds, type PoolSpec } from "../../../schemas/kinds/digitalocean/pool.ts";
 import { canonicalJson, sha256 } from "../../engine/ids.ts";
 import type { Cluster, NodePool } from "../../vendors/digitalocean/wire.ts";
 import type { DoksTarget } from "./model.ts";
@@ -95,14 +95,6 @@ export function disrupts(pool: PoolSpec, live: NodePool): boolean {
 /** As kubectl writes them. */
 function taintTexts(taints: NodePool["taints"]): string[] {
   return taints.map(({ key, value, effect }) => `${key}${value ? `=${value}` : ""}:${effect}`).sort();
-}
-
-/** The fewest and the most nodes that a pool can come to have. */
-export function nodeBounds({ autoScale, nodeCount = 0, minNodes = 0, maxNodes = 0 }: PoolSpec): {
-  least: number;
-  most: number;
-} {
-  return autoScale ? { least: minNodes, most: maxNodes } : { least: nodeCount, most: nodeCount };
 }
 
 export function describePool(pool: PoolSpec): string {

@@ -14,6 +14,10 @@ import { type DoksFacts, type DoksInput, type DoksMemo, memoSchema } from "./mod
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
 
+
+import { scaleTask } from "./scale.ts";
+
+
 type DoksProvider = Provider<DigitalOceanSpec, DoksMemo, DoksFacts, DoksInput>;
 
 export function digitalOceanProvider(settings: { apiUrl: string }): DoksProvider {
@@ -24,8 +28,7 @@ export function digitalOceanProvider(settings: { apiUrl: string }): DoksProvider
     limiters.set(sha256(token), limiter);
     return new DigitalOcean({ ...settings, token, limiter, clock, mostSleepSeconds, answerBy });
   };
-  return {
-    memoSchema,
+  const converging: Pick<DoksProvider, "observe" | "plan" | "actor"> = {
     observe: async (targets, context) => observe(await connect(context), targets, context),
     plan,
     actor(target, context) {
@@ -35,6 +38,11 @@ export function digitalOceanProvider(settings: { apiUrl: string }): DoksProvider
           perform(new DoksSession(await connect(context), context, shared, attempt), input),
       };
     },
+  };
+  return {
+    memoSchema,
+    ...converging,
+    tasks: { scale: scaleTask(converging) },
     access: {
       async vendorToken({ name, memo }, context, seconds) {
         if (!memo?.clusterId) throw new NotFoundError(`Cluster ${name} is being made.`, "Ask again once it is Ready.");

@@ -64,6 +64,9 @@ export const mk8sCluster = controlPlaneKind("mk8s", specSchema, {
   title: "mk8s cluster",
   starter,
   inventory,
+  scaling: {
+    instead: "Change the pool's minSize and maxSize in its file and apply that, or add a machine with: slipway join",
+  },
   versionField: ["version"],
   serves(spec) {
     const location = spec.addOns?.byok?.location;

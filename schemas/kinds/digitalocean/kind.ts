@@ -1,7 +1,8 @@
 import { range } from "../../values/words.ts";
-import type { Inventory, KindDefinition, Starter, Vendor } from "../definition.ts";
+import type { Inventory, KindDefinition, PoolBounds, Starter, Vendor } from "../definition.ts";
 import { type DigitalOceanSpec, specSchema } from "./cluster.ts";
 import { whyNotIgnore } from "./ignore.ts";
+import { nodeBounds } from "./pool.ts";
 
 export const DIGITALOCEAN = {
   name: "digitalocean",
@@ -41,6 +42,7 @@ export const digitalOceanCluster = {
   starter,
   inventory,
   whyNotIgnore,
+  scaling: { pools, instead: "Change the pool's minNodes and maxNodes in its file, and apply that." },
   versionField: ["version"],
   handlingFields: ["destroyAllAssociatedResources"],
 } satisfies KindDefinition<DigitalOceanSpec>;
@@ -72,4 +74,14 @@ function inventory({ nodePools: wanted }: DigitalOceanSpec, outputs: Record<stri
 function describeNodes({ actualNodeCount, nodes }: LivePool): string {
   if (nodes === undefined || actualNodeCount === 0) return String(actualNodeCount);
   return `${nodes.filter(({ status }) => status === "running").length} of ${actualNodeCount} running`;
+}
+
+function pools({ nodePools }: DigitalOceanSpec, outputs: Record<string, unknown> = {}): PoolBounds[] {
+  return nodePools.map((pool) => ({
+    name: pool.name,
+    ...nodeBounds(pool),
+    isAutoscaled: pool.autoScale === true,
+    nodes: ((outputs.nodePools ?? []) as LivePool[]).find(({ name }) => name === pool.name)?.actualNodeCount,
+    fields: ["nodeCount", "autoScale"].map((field) => ["nodePools", pool.name, field]),
+  }));
 }

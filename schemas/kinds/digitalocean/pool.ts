@@ -30,7 +30,7 @@ const taintSchema = closed({
   effect: taintEffectSchema.describe("What happens to pods that do not tolerate it. NoExecute evicts those that run."),
 });
 
-const countSchema = z.int().min(0).max(1000).optional();
+export const countSchema = z.int().min(0).max(1000).optional();
 
 export const poolSchema = closed({
   name: poolNameSchema.describe("The pool's name. Changing it adds a pool, then removes the old one."),
@@ -78,4 +78,12 @@ function checkTaints(taints: unknown): FieldProblem[] {
     (taint) => (isRecord(taint) ? `${taint.key}:${taint.effect}` : undefined),
     (_key, index, first) => problemAt([index], `has the key and effect of taints[${first}]`, "Keep one."),
   );
+}
+
+/** The fewest and the most nodes that a pool can come to have. */
+export function nodeBounds({ autoScale, nodeCount = 0, minNodes = 0, maxNodes = 0 }: PoolSpec): {
+  least: number;
+  most: number;
+} {
+  return autoScale ? { least: minNodes, most: maxNodes } : { least: nodeCount, most: nodeCount };
 }

@@ -49,6 +49,7 @@ export const k0sCluster = {
   hasBackups: true,
   whyNotIgnore: (path) =>
     path.join(".") === "k0s.version" ? undefined : cannotIgnore("of a k0s cluster, only spec.k0s.version can be"),
+  scaling: { instead: "Add hosts to spec.hosts, or remove some, and apply that." },
   handlingFields: ["options", "backups"],
 
   secretFields: (spec) => [

@@ -1,18 +1,11 @@
+import { nodeBounds } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActResult, DONE } from "../../../engine/provider.ts";
 import type { NodePool } from "../../../vendors/digitalocean/wire.ts";
 import { isCreatePending, notShownYet, sendRecordedCreate } from "../../../vendors/pending-creates.ts";
 import { poolFor } from "../ignored.ts";
 import type { DoksInputFor } from "../model.ts";
-import {
-  createPoolRequest,
-  disrupts,
-  nodeBounds,
-  poolChanges,
-  shapeChanges,
-  toPoolSpec,
-  updatePoolRequest,
-} from "../pools.ts";
+import { createPoolRequest, disrupts, poolChanges, shapeChanges, toPoolSpec, updatePoolRequest } from "../pools.ts";
 import { describeNodes, isPoolReady } from "../status.ts";
 import { DELETION_START_SECONDS } from "./cluster.ts";
 import type { DoksSession } from "./session.ts";

@@ -1,8 +1,8 @@
 import type { Cost } from "../../../../schemas/api/plan.ts";
 import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
+import { nodeBounds } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import type { Catalog, DoksFacts, DoksMemo, DoksTarget } from "../model.ts";
-import { nodeBounds } from "../pools.ts";
 import type { DoksDraft } from "./draft.ts";
 
 export function costChange(before: PoolSpec[], after: PoolSpec[], { prices }: Catalog): DoksDraft {

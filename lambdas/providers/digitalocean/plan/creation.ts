@@ -1,9 +1,10 @@
+import { nodeBounds } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import { isIgnored } from "../../../../schemas/kinds/ignore.ts";
 import { inOrder } from "../../../engine/toolkit/draft.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { isCreatePending } from "../../../vendors/pending-creates.ts";
 import type { DoksFacts, DoksMemo, DoksTarget } from "../model.ts";
-import { describePool, nodeBounds, toPoolSpec } from "../pools.ts";
+import { describePool, toPoolSpec } from "../pools.ts";
 import { declaredSettings, type NamedSpec } from "../settings.ts";
 import { resolve } from "../versions.ts";
 import { limitProblems, regionProblems, sizeProblems, versionProblem } from "./checks.ts";

@@ -114,7 +114,7 @@ function planOwned(target: DoksTarget, spec: NamedSpec, cluster: Cluster, facts:
 }
 
 /** An upgrade that DigitalOcean has begun by itself is waited for only if something has to be changed. */
-function waitUntilSettled({ memo }: DoksTarget, cluster: Cluster, work: DoksDraft): DoksDraft {
+export function waitUntilSettled({ memo }: DoksTarget, cluster: Cluster, work: DoksDraft): DoksDraft {
   const { state } = cluster.status;
   const waiting = action(`await:${cluster.id}`, `Wait for cluster ${cluster.name}`, { do: "await" });
   if (state === "provisioning" || !cluster.endpoint) return { stages: [[waiting]] };

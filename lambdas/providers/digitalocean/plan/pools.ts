@@ -1,10 +1,11 @@
 import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
+import { nodeBounds } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import { digestOf } from "../../../engine/ids.ts";
 import { inOrder } from "../../../engine/toolkit/draft.ts";
 import type { NodePool } from "../../../vendors/digitalocean/wire.ts";
 import type { Differences } from "../differences.ts";
 import type { DoksFacts, DoksTarget } from "../model.ts";
-import { describePool, disrupts, nodeBounds, type PoolMatch, poolChanges, shapeChanges, toPoolSpec } from "../pools.ts";
+import { describePool, disrupts, type PoolMatch, poolChanges, shapeChanges, toPoolSpec } from "../pools.ts";
 import type { NamedSpec } from "../settings.ts";
 import { isPoolReady } from "../status.ts";
 import { isKeptTag } from "../tags.ts";
@@ -58,9 +59,11 @@ function firstStep(match: PoolMatch, isAwaited: boolean): DoksAction[] {
   if (keeper === undefined) return [predecessors[0] ? succession(match, predecessors[0]) : addition(pool)];
   if (keeper.name !== pool.name) return [];
   if (poolChanges(pool, keeper).length > 0) return [update(pool, keeper)];
-  return isAwaited
-    ? [action(`await-pool:${keeper.id}`, `Wait for pool ${pool.name}`, { do: "await-pool", poolId: keeper.id })]
-    : [];
+  return isAwaited ? [awaiting(keeper)] : [];
+}
+
+export function awaiting({ id, name }: NodePool): DoksAction {
+  return action(`await-pool:${id}`, `Wait for pool ${name}`, { do: "await-pool", poolId: id });
 }
 
 function addition(pool: PoolSpec): DoksAction {
@@ -132,7 +135,7 @@ function rename(match: PoolMatch): DoksAction[] {
   return [action(`rename-pool:${name}:${risk}:${digestOf(pool)}`, summary, input, risk, changes)];
 }
 
-function update(pool: PoolSpec, live: NodePool): DoksAction {
+export function update(pool: PoolSpec, live: NodePool): DoksAction {
   const changes = poolChanges(pool, live);
   const onlyScales = changes.length === 1 && changes[0]?.field.endsWith(".nodeCount");
   const mayDisrupt = disrupts(pool, live);
