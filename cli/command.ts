@@ -8,7 +8,7 @@ export interface CommandSpec {
   usage: string;
   description: string;
   /** In place of those in `usage`, for arguments that need explaining. */
-  arguments?: { name: string; description: string; choices?: readonly string[] }[];
+  arguments?: { name: string; description: string; choices?: readonly string[]; parse?(text: string): unknown }[];
   options?: OptionSpec[];
   examples?: Example[];
   subcommands?: CommandSpec[];

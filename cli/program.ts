@@ -57,8 +57,9 @@ function rootCommand(): Command {
 function addCommand(parent: Command, spec: CommandSpec, dispatch: Dispatch): void {
   const { usage, description, options = [], subcommands = [], isDefault, isHidden, run } = spec;
   const command = parent.command(usage, { isDefault, hidden: isHidden }).description(description);
-  for (const { name, description, choices } of spec.arguments ?? []) {
+  for (const { name, description, choices, parse } of spec.arguments ?? []) {
     const argument = new Argument(name, description);
+    if (parse) argument.argParser(parse);
     command.addArgument(choices ? argument.choices(choices) : argument);
   }
   for (const option of options) command.addOption(toOption(option));

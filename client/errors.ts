@@ -25,6 +25,7 @@ export type ClientErrorCode =
   | "NoSuchStack"
   | "NotChecked"
   | "NotFound"
+  | "NothingToCompare"
   | "NothingToRollBackTo"
   | "PlanOutdated"
   | "ServiceUnreachable"

@@ -88,7 +88,7 @@ async function withKeptVersion(
   return preview?.failure?.code === "Refused" ? withVersion(ref, document, newest) : body;
 }
 
-function findRevision(ref: Ref, revisions: Revision[], number: number): Revision {
+export function findRevision(ref: Ref, revisions: Revision[], number: number): Revision {
   const revision = revisions.find((each) => each.number === number);
   if (revision?.operation.type === "apply") return revision;
   const message = revision

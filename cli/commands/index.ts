@@ -32,6 +32,7 @@ export const VERBS: Record<string, Record<string, () => Promise<CommandSpec>>> =
   },
   "Look back, and go back:": {
     history: async () => (await import("./history.ts")).historyCommand,
+    diff: async () => (await import("./diff.ts")).diffCommand,
     rollback: async () => (await import("./rollback.ts")).rollbackCommand,
   },
   "Back clusters up:": {

@@ -1,13 +1,16 @@
+import type { RevisionDiff } from "../../client/diff.ts";
 import type { Operation, OperationSummary } from "../../schemas/api/bodies.ts";
+import type { AccessEvent, HistoryItem } from "../../schemas/api/history.ts";
 import type { Revision } from "../../schemas/api/revisions.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { describeReason } from "../../schemas/values/words.ts";
+import { renderChange } from "./diff.ts";
 import { renderFailure } from "./failure.ts";
 import { hint } from "./hints.ts";
 import { renderPlanBody } from "./plan.ts";
 import { describeStep } from "./progress.ts";
 import { headings, table } from "./table.ts";
-import { cyan, dim, duration, green, oneLine, printable, red, sections, time, yellow } from "./text.ts";
+import { cyan, dim, duration, green, lines, oneLine, printable, red, sections, time, yellow } from "./text.ts";
 
 const STATE_COLORS: Record<OperationSummary["state"], (state: string) => string> = {
   Queued: cyan,
@@ -20,22 +23,66 @@ const STATE_COLORS: Record<OperationSummary["state"], (state: string) => string>
   Failed: red,
 };
 
-export function renderHistory(ref: Ref, operations: OperationSummary[]): string {
-  const list = table([
-    headings("operation", "time", "revision", "type", "by", "approved by", "state", "message", "reason"),
-    ...printable(operations).map((operation) => [
-      operation.id,
-      time(operation.createdAt),
-      String(operation.resource.generation),
-      operation.isRepair ? "repair" : operation.type,
-      oneLine(operation.requestedBy),
-      oneLine(operation.approvedBy ?? "-"),
-      stateOf(operation),
-      oneLine(operation.message),
-      oneLine(describeReason(operation.reason)),
+interface Scope {
+  /** Without one, it is the fleet's. */
+  ref?: Ref;
+  since: string | undefined;
+  accessSince?: string;
+}
+
+export function renderHistory(items: HistoryItem[], { ref, since, accessSince }: Scope): string {
+  const start = since ? `Since ${time(since)}.` : `Access is listed since ${time(accessSince ?? "")}.`;
+  const further = `${start} To go further back, add --since 90d`;
+  if (items.length === 0) return `Nothing has happened. ${further}`;
+  const rows = [
+    headings("resource", "operation", "time", "revision", "type", "by", "approved by", "state", "message", "reason"),
+    ...printable(items).map((item) => [
+      formatRef(item.resource),
+      ...("person" in item ? accessRow(item) : operationRow(item)),
     ]),
+  ];
+  const list = table(ref ? rows.map((row) => row.slice(1)) : rows);
+  return `${list}\n\n${dim(further)}\nTo see a plan and its steps: ${hint(`history ${ref ? formatRef(ref) : "RESOURCE"} OPERATION`)}`;
+}
+
+function operationRow(operation: OperationSummary): string[] {
+  return [
+    operation.id,
+    time(operation.createdAt),
+    String(operation.resource.generation),
+    operation.isRepair ? "repair" : operation.type,
+    oneLine(operation.requestedBy),
+    oneLine(operation.approvedBy ?? "-"),
+    stateOf(operation),
+    oneLine(operation.message),
+    oneLine(describeReason(operation.reason)),
+  ];
+}
+
+function accessRow({ createdAt, type, requestedBy, message }: AccessEvent): string[] {
+  return [
+    "-",
+    time(createdAt),
+    "-",
+    type === "break-glass" ? red(type) : type,
+    oneLine(requestedBy),
+    "-",
+    "-",
+    oneLine(message),
+  ];
+}
+
+export function renderRevisionDiff(ref: Ref, { from, to, changes }: RevisionDiff): string {
+  const ends = printable([from, to]).map(({ number, submittedAt, submittedBy, reason }, index) => [
+    dim(index === 0 ? "From" : "To"),
+    `revision ${number}`,
+    time(submittedAt),
+    oneLine(submittedBy),
+    oneLine(describeReason(reason)),
   ]);
-  return `${list}\n\nTo see a plan and its steps: ${hint(`history ${formatRef(ref)} OPERATION`)}`;
+  return sections({
+    [formatRef(ref)]: `${table(ends)}\n\n${lines(...changes.flatMap(renderChange)) || "They are the same."}`,
+  });
 }
 
 export function renderRevisions(newestFirst: Revision[]): string {

@@ -3,6 +3,9 @@ import type { Page } from "../../schemas/api/bodies.ts";
 /** Lambda's replies stop at 6 MB, and hold the body escaped. One failure may list 1,000 hosts. */
 const PAGE_BYTES = 2 * 1024 * 1024;
 
+/** A cursor by which a client asks again from the start. */
+export const FIRST_PAGE = "~";
+
 interface Listing<T> {
   /** Reads a page of the store's, which is bounded only by count. */
   read(cursor: string | undefined): Promise<Page<T>>;

@@ -8,6 +8,11 @@ export function everyOperation(store: Store, ref: Ref): Promise<OperationRecord[
   return readAll((cursor) => store.operations.listFor(ref, cursor));
 }
 
+/** Gives an entry in the fleet's history to those that an earlier release has stored. */
+export async function addToJournal(store: Store, operations: OperationRecord[]): Promise<void> {
+  for (const { id, isInJournal } of operations) if (!isInJournal) await store.operations.update(id, (stored) => stored);
+}
+
 /**
  * The operations that tried to apply each of a resource's generations, oldest first. The newest generation comes first.
  */

@@ -10,6 +10,7 @@ import type { Answer, Question } from "./access/questions.ts";
 import type { Collectable, GcStore, GcTask } from "./gc/ports.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
+import type { Journal } from "./store/journal.ts";
 
 export interface Clock {
   now(): number;
@@ -69,6 +70,7 @@ export interface Store {
     /** Newest first, without previews. It may lag behind the latest writes. */
     listFor(ref: Ref, cursor?: string): Promise<Page<OperationRecord>>;
   };
+  journal: Journal;
   gc: GcStore;
   rollouts: Records<string, RolloutRecord> & {
     /** Without damaged records, whose rollouts cannot go on and must not hold up everything else. */

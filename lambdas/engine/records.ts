@@ -274,6 +274,8 @@ export interface OperationRecord {
   steps: StepRecord[];
   run?: Run | undefined;
   outcome?: StoredOutcome | undefined;
+  /** The store sets it, once the fleet's history has an entry for it. */
+  isInJournal?: boolean | undefined;
 }
 
 /** The task that an operation runs, if any. Each has a field of its own in the stored format. */

@@ -3,6 +3,8 @@ import { nameSchema } from "../kinds/fields.ts";
 import { findKind, KIND_NAMES } from "../kinds/registry.ts";
 import { refSchema } from "../kinds/resource.ts";
 import { VENDOR_NAMES } from "../kinds/vendors.ts";
+import { saying } from "../values/check.ts";
+import { parseSelector } from "../values/selector.ts";
 import { CLAIMS, fingerprintSchema } from "./bodies.ts";
 import { rolloutIdSchema } from "./rollouts.ts";
 
@@ -37,6 +39,20 @@ export const orphan = flag.describe("`true` forgets the resource, and only takes
 export const fingerprint = fingerprintSchema
   .optional()
   .describe("A preview's. The change then does what that showed, or fails.");
+export const since = z.iso
+  .datetime({ offset: true, error: "is not a time like 2026-03-01T14:30:00Z" })
+  .optional()
+  .describe("Only what happened from this time on.");
+export const historyQuery = {
+  since,
+  selector: z
+    .string()
+    .max(2000)
+    .refine(parseSelector, saying("is not a label selector", "Write it like env=prod,tier!=edge."))
+    .optional()
+    .describe("Only resources whose labels matched this at the time."),
+  onlyAccess: flag.describe("`true` leaves operations out."),
+};
 export const heldPools = commaList(z.string()).describe("Only these pools, with commas between.");
 const overrideRollout = commaList(rolloutIdSchema).describe("The rollouts to go ahead of, with commas between.");
 

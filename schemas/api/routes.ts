@@ -23,6 +23,7 @@ import {
   uploadRequestSchema,
 } from "./bodies.ts";
 import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "./control.ts";
+import { accessEventSchema, historyItemSchema } from "./history.ts";
 import { hostKeyChangeSchema } from "./host-keys.ts";
 import { LIMITS } from "./limits.ts";
 import {
@@ -33,10 +34,12 @@ import {
   dryRun,
   fingerprint,
   heldPools,
+  historyQuery,
   kind,
   kindFilter,
   orphan,
   ref,
+  since,
 } from "./parameters.ts";
 import { QUERIES } from "./queries.ts";
 import { revisionDocumentSchema, revisionSchema } from "./revisions.ts";
@@ -95,6 +98,16 @@ export const ROUTES = {
     console: true,
     parameters: { ...ref, cursor },
     ...returns(pageOf(operationSummarySchema)),
+  }),
+  listHistory: route("GET", "/v1/history", "viewer", {
+    summary: "List the whole fleet's operations and access, newest first. A page may be empty, and still have a next.",
+    parameters: { ...historyQuery, cursor },
+    ...returns(pageOf(historyItemSchema)),
+  }),
+  listAccessHistory: route("GET", "/v1/resources/{kind}/{name}/access", "viewer", {
+    summary: "List the credentials that a cluster's users have got, and their revocations, newest first.",
+    parameters: { ...ref, since, cursor },
+    ...returns(pageOf(accessEventSchema)),
   }),
   getOperation: route("GET", "/v1/operations/{id}", "viewer", {
     summary: "Read an operation, with its plan and progress.",

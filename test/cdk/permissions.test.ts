@@ -18,6 +18,8 @@ describe("the managed policies", () => {
     "get /v1/resources/{kind}/{name}/operations": EVERYONE,
     "get /v1/resources/{kind}/{name}/revisions": EVERYONE,
     "get /v1/resources/{kind}/{name}/revisions/{number}": EVERYONE,
+    "get /v1/resources/{kind}/{name}/access": EVERYONE,
+    "get /v1/history": EVERYONE,
     "get /v1/operations/{id}": EVERYONE,
     "get /v1/backups/{kind}/{name}": EVERYONE,
     "get /v1/secrets": EVERYONE,

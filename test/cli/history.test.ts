@@ -13,6 +13,37 @@ async function start({ onTestFinished }: TestContext) {
 }
 
 describe.concurrent("history and rollback", () => {
+  it("cover the fleet, compare revisions without their secrets, and show a scaling with its hold", async (context) => {
+    const { world, api, slipway } = await start(context);
+    const { expect } = context;
+    await api.apply(aDoksCluster({}, { labels: { env: "prod" } }));
+    for (const payload of ["first-value", "second-value"])
+      await api.apply(aSecret({ data: { payload }, description: payload[0] }));
+    await api.kubeconfig(REF);
+    const scaled = await slipway("scale staging web=4 --hold 12h --reason Launch");
+    expect([scaled.code, scaled.stdout, webCount(world)]).toEqual([
+      0,
+      expect.stringMatching(/held at 4 .* tester: Launch/),
+      4,
+    ]);
+
+    const lines = [
+      "history -l env=prod --since 2020-01-01",
+      "history staging -o json",
+      "diff token",
+      "get",
+      "scale staging web=1 --hold 1h",
+    ];
+    const [fleet, json, diff, get, shrunk] = await Promise.all(lines.map(slipway));
+    expect(fleet!.stdout).toMatch(
+      /^doks.* scale .*Scaled web to 4 +Launch\ndoks.* break-glass +tester.*\ndoks.* apply .*\n\n/m,
+    );
+    expect(JSON.parse(json!.stdout)).toMatchObject([{ type: "scale" }, { type: "apply" }]);
+    expect(diff!.stdout).toMatch(/From +revision 1.*To +revision 2.*~ spec.data.payload.*~ spec.description: f → s/s);
+    expect(diff!.stdout).not.toContain("-value");
+    expect([get!.stdout, shrunk!.code, webCount(world)]).toEqual([expect.stringContaining("web held at 4"), 3, 4]);
+  });
+
   it("keep the reason of a change through its approval, and give it to no other", async (context) => {
     const { api, slipway } = await start(context);
     const { expect } = context;

@@ -1,8 +1,10 @@
 import type { ResourceSummary } from "../../../schemas/api/bodies.ts";
 import { parseRef } from "../../../schemas/kinds/registry.ts";
+import { parseSelector } from "../../../schemas/values/selector.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readPauses } from "../../engine/pause.ts";
 import { existing } from "../../engine/requests/accept.ts";
+import { completeJournal, listHistory } from "../../engine/requests/history.ts";
 import { shownResource } from "../../engine/requests/masking.ts";
 import { answerQuery } from "../../engine/requests/query.ts";
 import { listRevisions, readRevision } from "../../engine/requests/revisions.ts";
@@ -15,12 +17,14 @@ import {
   viewPause,
 } from "../../engine/requests/views.ts";
 import { openApiDocument } from "../openapi.ts";
-import { boundedPage } from "../pages.ts";
+import { boundedPage, FIRST_PAGE } from "../pages.ts";
 import type { Handlers } from "../request.ts";
 import { etag } from "../submissions.ts";
 
 /** Whoever gets this far has the permission: see `permissionCheck` in the table. */
 const allowed = async (): Promise<void> => {};
+
+const timeOf = (text: string | undefined): number | undefined => (text ? Date.parse(text) : undefined);
 
 export const readHandlers = {
   async getService({ ports }) {
@@ -69,6 +73,21 @@ export const readHandlers = {
       keyOf: ({ id }) => id,
       order: "descending",
     });
+  },
+
+  async listHistory({ ports }, { cursor, since, selector = "", onlyAccess }) {
+    if (!(await completeJournal(ports))) return { items: [], next: FIRST_PAGE };
+    const filter = { since: timeOf(since), selector: parseSelector(selector), onlyAccess };
+    return boundedPage(cursor, {
+      read: (cursor) => listHistory(ports, filter, cursor),
+      keyOf: ({ id }) => id.replace(/^\w+-/, ""),
+      order: "descending",
+    });
+  },
+
+  async listAccessHistory({ ports }, { cursor, since, ...ref }) {
+    const { items, next } = await listHistory(ports, { since: timeOf(since) }, cursor, ref);
+    return { items: items.filter((item) => "person" in item), next };
   },
 
   getOperation: ({ ports }, { id }) => viewOperation(ports, id),

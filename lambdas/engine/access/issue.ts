@@ -6,6 +6,7 @@ import type { Ports } from "../ports.ts";
 import type { Providers } from "../provider.ts";
 import type { ResourceRecord } from "../records.ts";
 import { existing } from "../requests/accept.ts";
+import { recordAccess } from "./history.ts";
 import { newIdentityName } from "./names.ts";
 import type { AccessRequest } from "./ports.ts";
 import { type Grant, grantsIn, keyOf, LAPSE_MARGIN, prefixOf, readGrants, updateGrant } from "./records.ts";
@@ -67,11 +68,12 @@ export async function issueToken(ports: Ports, providers: Providers, request: Ac
 
 /** Records a grant, has `make` give its credential, and hands that out unless the grant has been revoked meanwhile. */
 export async function onRecord(
-  { store, log }: Ports,
+  ports: Ports,
   request: AccessRequest & { cluster: ResourceRecord },
   { via, end }: { via: Grant["via"]; end: number },
   make: (grant: Grant) => Promise<string>,
 ): Promise<string> {
+  const { store, log } = ports;
   const { person, role, namespace } = request;
   const { kind, name, uid } = request.cluster;
   const cluster = { kind, name, uid };
@@ -111,6 +113,7 @@ export async function onRecord(
     throw error;
   });
   await confirm((stored) => ({ ...stored, expiresAt: Math.max(stored.expiresAt ?? 0, end) }));
+  await recordAccess(ports, [grant]);
   const identity = via === "token" ? grant.name : undefined;
   log.info("Kubeconfig read", { resource, reader: person, role, namespace, via, identity });
   return credential;

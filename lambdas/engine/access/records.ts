@@ -39,6 +39,10 @@ export function prefixOf(cluster?: Ref, person?: string): string {
 
 export const keyOf = ({ cluster, person, name }: Grant): string => prefixOf(cluster, person) + name;
 
+export function usernameOf({ via, name }: Pick<Grant, "via" | "name">): string | undefined {
+  return via === "token" ? `system:serviceaccount:${ACCESS_NAMESPACE}:${name}` : undefined;
+}
+
 export function readGrants(store: Store, prefix = ""): Promise<Grant[]> {
   return readAll((cursor) => grantsIn(store).list(prefix, cursor));
 }
@@ -74,7 +78,7 @@ export async function viewGrants(store: Store, grants: Grant[], now: number): Pr
       role,
       namespace,
       via,
-      username: via === "token" ? `system:serviceaccount:${ACCESS_NAMESPACE}:${name}` : undefined,
+      username: usernameOf({ via, name }),
       expiresAt: iso(expiresAt),
       state: !ended ? "Active" : removedIn === undefined ? "Revoking" : "Revoked",
       problem,

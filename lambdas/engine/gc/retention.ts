@@ -1,6 +1,6 @@
 import type { Ref } from "../../../schemas/kinds/registry.ts";
 import { DAY, HOUR } from "../clock.ts";
-import { appliedAmong, everyOperation, hasSucceeded, submissionsByGeneration } from "../history.ts";
+import { addToJournal, appliedAmong, everyOperation, hasSucceeded, submissionsByGeneration } from "../history.ts";
 import type { Ports } from "../ports.ts";
 import { isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
 
@@ -18,6 +18,10 @@ export async function pruneHistory({ store, clock }: Ports, ref: Ref): Promise<n
   const operations = await everyOperation(store, ref);
   const surplus = surplusOf(operations, await store.resources.get(ref), clock.now());
   for (const { id } of surplus) await store.operations.update(id, () => undefined);
+  await addToJournal(
+    store,
+    operations.filter((operation) => !surplus.includes(operation)),
+  );
   return surplus.length;
 }
 

@@ -1,6 +1,7 @@
 import type { Access, Revocation } from "../../../schemas/api/access.ts";
 import type { Page } from "../../../schemas/api/bodies.ts";
 import { parseRef } from "../../../schemas/kinds/registry.ts";
+import { recordAccess } from "../access/history.ts";
 import { isNamedBy } from "../access/names.ts";
 import { ask } from "../access/questions.ts";
 import { grantsIn, keyOf, markRevoked, prefixOf, readGrants, viewGrants } from "../access/records.ts";
@@ -35,7 +36,7 @@ export async function revokeAccess(ports: Ports, { person, cluster }: Revocation
 
   const workers = [...new Set(revocable.map(workerFor))];
   const urgent = { prefix, seconds: REVOCATION_SECONDS };
-  await Promise.all(
+  const removal = Promise.all(
     workers.map((worker) =>
       ask(ports, worker, { topic: "removal", input: { worker, urgent } }, signal).catch(async (error: unknown) => {
         log.error("Identities not removed", { worker, error: messageOf(error) });
@@ -44,6 +45,8 @@ export async function revokeAccess(ports: Ports, { person, cluster }: Revocation
       }),
     ),
   );
+  // Beside the removal, which must neither wait for the record nor be cut off by its failure.
+  await recordAccess(ports, revocable, by).finally(() => removal);
 
   const keys = new Set(named.map(keyOf));
   const grants = (await readGrants(store, prefix)).filter((grant) => keys.has(keyOf(grant)));

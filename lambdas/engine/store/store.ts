@@ -8,6 +8,7 @@ import type { Clock, NamedRecords, Store } from "../ports.ts";
 import type { OperationRecord } from "../records.ts";
 import type { RolloutRecord } from "../rollouts/records.ts";
 import { type Blobs, documentsIn } from "./documents.ts";
+import { journalIn } from "./journal.ts";
 import { recordsIn, unlessDamaged } from "./records.ts";
 import { resourcesIn } from "./resources.ts";
 import type { Table } from "./table.ts";
@@ -31,11 +32,13 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
     attributesOf: ({ preview, resource, createdAt }) =>
       preview ? { ttl: Math.floor(createdAt / 1000) + PREVIEW_RETENTION_SECONDS } : { history: nameOf(resource) },
   });
+  const { journal, updateOperation } = journalIn(table, documents, operations);
   let identity: { id: string } | undefined;
 
   return {
     documents,
     gc,
+    journal,
     sweeps: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "sweeps", sk }) }),
     pause: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "pause", sk }) }),
     recordsNamed: (partition) => namedRecordsIn(table, documents, partition),
@@ -48,7 +51,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
     resources: resourcesIn(table, documents),
     operations: {
       get: operations.get,
-      update: operations.update,
+      update: updateOperation,
       listFor: async (ref, cursor) => operations.decodePage(await table.listHistory(nameOf(ref), cursor)),
     },
   };

@@ -14,9 +14,7 @@ import { type DoksFacts, type DoksInput, type DoksMemo, memoSchema } from "./mod
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
 
-
 import { scaleTask } from "./scale.ts";
-
 
 type DoksProvider = Provider<DigitalOceanSpec, DoksMemo, DoksFacts, DoksInput>;
 

@@ -4,6 +4,7 @@ import { editPool } from "../../support/by-hand.ts";
 import { HOUR } from "../../support/clock.ts";
 import { anMk8s } from "../../support/controlplane.ts";
 import { holdNext, livePool, REF, webCount, withWeb, worldWith, writesTo } from "../../support/digitalocean.ts";
+import { followRollout, planRollout } from "../../support/rollouts.ts";
 import { aDoksCluster, pool } from "../../support/specs.ts";
 import type { World } from "../../support/world.ts";
 
@@ -82,6 +83,14 @@ describe("a scaled pool", () => {
     world.clock.advance(13 * HOUR);
     const late = await world.api.apply(withWeb(2), `?fingerprint=${saved.fingerprint}`);
     expect([late.failure?.code, webCount(world)]).toEqual(["PlanChanged", 5]);
+  });
+
+  it("stays as it is through a rollout that was planned before", async () => {
+    const world = await worldWith(WEB);
+    const body = await planRollout(world.api, [labelled(3)], "100%");
+    await scale(world, { web: 5 });
+    const rollout = await followRollout(world.api, await world.api.ok("POST", "/v1/rollouts", body));
+    expect([rollout.state, livePool(world, "web")]).toMatchObject(["Succeeded", { count: 5, labels: { a: "b" } }]);
   });
 
   it("neither loses its turn to an apply, nor takes one's, nor another scaling's", async () => {
