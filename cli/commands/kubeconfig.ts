@@ -1,9 +1,9 @@
 import { resolveRef } from "../../client/refs.ts";
 import { namespaceSchema, ROLES, type Role, type Scope } from "../../schemas/api/access.ts";
-import { formatRef } from "../../schemas/kinds/registry.ts";
 import { check } from "../../schemas/values/check.ts";
+import type { Selector } from "../../schemas/values/selector.ts";
 import type { CommandContext, CommandSpec } from "../command.ts";
-import { CliError, invalidArguments } from "../errors.ts";
+import { CliError, EXIT, invalidArguments } from "../errors.ts";
 import { TokenCache } from "../kubeconfig/cache.ts";
 import {
   asksForAnotherCluster,
@@ -12,15 +12,17 @@ import {
   KEEP_FOR_MS,
   parseClusterAccess,
 } from "../kubeconfig/credential.ts";
-import { editKubeconfigs, mergeInto } from "../kubeconfig/edit.ts";
-import { pinService, pluginFor, scopeWords } from "../kubeconfig/plugin.ts";
-import { bold, cyan, MARKS, printable, shellWord } from "../render/text.ts";
+import { mergeOne, mergeSelected } from "../kubeconfig/merge.ts";
+import { scopeWords } from "../kubeconfig/plugin.ts";
+import { SELECTOR } from "../options.ts";
+import { MARKS, printable } from "../render/text.ts";
 import { connect, connectTo } from "../service/connect.ts";
 
 interface KubeconfigOptions {
   role: Role;
   namespace?: string;
   merge?: boolean;
+  selector?: Selector;
   name?: string;
   use?: boolean;
   breakGlass?: boolean;
@@ -29,10 +31,11 @@ interface KubeconfigOptions {
 }
 
 export const kubeconfigCommand: CommandSpec = {
-  usage: "kubeconfig <resource>",
+  usage: "kubeconfig [resource]",
   description: "print a kubeconfig of your own for an hour, or add the cluster to yours",
   options: [
     { flags: "--role <role>", description: "what you may do in the cluster", choices: ROLES, default: "admin" },
+    { ...SELECTOR, description: "with --merge, every cluster whose labels match", conflicts: ["name", "use"] },
     { flags: "--namespace <namespace>", description: "have the role only in this namespace" },
     { flags: "--merge", description: "add a context that fetches a new token whenever it needs one" },
     { flags: "--name <name>", description: "the context's name (default: slipway-KIND-NAME[-ROLE[-NAMESPACE]])" },
@@ -46,16 +49,23 @@ export const kubeconfigCommand: CommandSpec = {
   ],
   examples: [
     ["Point kubectl at a cluster", "slipway kubeconfig staging --merge --use"],
+    ["A context for each production cluster", "slipway kubeconfig --merge -l env=prod --role view"],
     ["Edit one namespace for an hour", "slipway kubeconfig staging --role edit --namespace web > web.kubeconfig"],
   ],
-  run(context, name: string, options: KubeconfigOptions) {
+  async run(context, name: string | undefined, options: KubeconfigOptions) {
     const scope = scopeIn(options);
-    if (options.execCredential !== undefined) return answerKubectl(context, name, scope, options.execCredential);
-    if (options.merge) return merge(context, name, scope, options);
+    const { selector, merge, execCredential } = options;
+    if (selector && merge && name === undefined) return await mergeSelected(context, selector, scope);
+    if (selector || name === undefined) {
+      throw invalidArguments("Say which cluster is meant.", "Name one, or else give --merge with a selector.");
+    }
+    if (merge) return await mergeOne(context, name, scope, options);
     if (options.name !== undefined || options.use) {
       throw invalidArguments("--name and --use are about a merged context.", "Add --merge.");
     }
-    return options.breakGlass ? breakGlass(context, name) : print(context, name, scope);
+    if (execCredential !== undefined) await answerKubectl(context, name, scope, execCredential);
+    else await (options.breakGlass ? breakGlass(context, name) : print(context, name, scope));
+    return EXIT.ok;
   },
 };
 
@@ -75,31 +85,6 @@ async function breakGlass(context: CommandContext, name: string): Promise<void> 
   const { api, terminal, ref } = await connectTo(context, name);
   terminal.say(printable(await api.call("breakGlass", ref)).trimEnd());
   terminal.warn(`${MARKS.attention} This is the stored admin credential. It is on record that you have it.`);
-}
-
-async function merge(
-  context: CommandContext,
-  resource: string,
-  scope: Scope,
-  options: KubeconfigOptions,
-): Promise<void> {
-  const pin = await pinService(context);
-  // Asks as the plugin will, so that what would not work for kubectl fails now.
-  const connected = await connectTo({ ...context, flags: pin.flags }, resource);
-  const { service, terminal, env, ref } = connected;
-  const { cluster } = parseClusterAccess(await fetchKubeconfig(connected, ref, scope));
-  const { role, namespace } = scope;
-  // A name for each scope, so that merging one never changes the rights of another's context.
-  const suffix = namespace ? `-${role}-${namespace}` : role === "admin" ? "" : `-${role}`;
-  const name = options.name || `slipway-${formatRef(ref).replace("/", "-")}${suffix}`;
-  const exec = await pluginFor(context, pin, formatRef(ref), scope, service.id);
-  const newContext = { name, cluster, exec, namespace, use: options.use === true };
-  const { path, isCurrent } = await editKubeconfigs(env, (files) => mergeInto(files, newContext));
-  await TokenCache.clear(env);
-
-  terminal.say(`${MARKS.done} ${bold(formatRef(ref))} is the context ${bold(printable(name))} in ${printable(path)}.`);
-  const switchTo = cyan(printable(`kubectl config use-context ${shellWord(name)}`));
-  terminal.say(isCurrent ? "  It is the current context." : `  To switch to it: ${switchTo}`);
 }
 
 async function answerKubectl(context: CommandContext, name: string, scope: Scope, serviceId: string): Promise<void> {

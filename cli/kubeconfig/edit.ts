@@ -90,7 +90,7 @@ export interface Merged {
 }
 
 /** Follows kubectl: the first file that sets something wins, and what is new goes to the first that exists. */
-export function mergeInto(files: KubeconfigFile[], newContext: NewContext): Merged {
+export function mergeInto(files: KubeconfigFile[], newContext: NewContext, { mayChoose = true } = {}): Merged {
   const { name, cluster, exec, namespace, use } = newContext;
   const holderOf = (section: Section): KubeconfigFile | undefined => files.find((file) => file.get(section, name));
   const earlierUser = holderOf("users")?.get("users", name);
@@ -106,6 +106,6 @@ export function mergeInto(files: KubeconfigFile[], newContext: NewContext): Merg
   home.set("users", name, { exec });
 
   const chooser = files.find(({ currentContext }) => currentContext);
-  if (use || !chooser) (chooser ?? home).use(name);
+  if (use || (mayChoose && !chooser)) (chooser ?? home).use(name);
   return { path: home.path, isCurrent: (chooser ?? home).currentContext === name };
 }

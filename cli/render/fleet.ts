@@ -1,7 +1,9 @@
 import { refString } from "../../client/refs.ts";
+import type { Outdated } from "../../client/upgrades.ts";
 import type { WatchEvent } from "../../client/watch.ts";
 import { PHASES, type Phase, type ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { PauseView } from "../../schemas/api/control.ts";
+import { minorNumber } from "../../schemas/values/version.ts";
 import { count, dollars } from "../../schemas/values/words.ts";
 import { renderHealth, unspokenTroubles } from "./conditions.ts";
 import { describeHolds } from "./holds.ts";
@@ -23,6 +25,20 @@ export function renderResourceTable(resources: ResourceSummary[], now: number): 
         ),
       ),
     ]),
+  ]);
+}
+
+/** A cluster moves one minor version at a time, so the next one is shown beside the newest. */
+export function renderUpgradeTable(clusters: Outdated[]): string {
+  return table([
+    headings("resource", "version", "newest patch", "next minor", "newest"),
+    ...printable(clusters).map((cluster) => {
+      const { upgrades, status } = cluster;
+      const { version = NONE } = status.outputs;
+      const ahead = (minors: number): string | undefined =>
+        upgrades.find((each) => minorNumber(each) === minorNumber(version) + minors);
+      return [refString(cluster), version, ahead(0), ahead(1), upgrades[0]].map((cell) => oneLine(cell ?? NONE));
+    }),
   ]);
 }
 

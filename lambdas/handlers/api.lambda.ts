@@ -2,14 +2,14 @@ import type { APIGatewayProxyEventV2WithIAMAuthorizer } from "aws-lambda";
 import { type APIGatewayProxyResult, handle, type LambdaEvent } from "hono/aws-lambda";
 import { createApi } from "../api/app.ts";
 import { awsService } from "../aws/ports.ts";
-import { cloudProviders } from "./cloud-providers.ts";
+import { apiProviders } from "./api-providers.ts";
 
 type Event = APIGatewayProxyEventV2WithIAMAuthorizer;
 
 const api = handle(
   createApi(
     awsService(process.env).ports,
-    cloudProviders(process.env),
+    apiProviders(process.env),
     ({ env }) => (env.event as Event).requestContext.authorizer.iam.userArn,
   ),
 );

@@ -16,6 +16,7 @@ import type { Clock, Log, Ports, Store, Telemetry } from "../../lambdas/engine/p
 import { takeOverRollouts } from "../../lambdas/engine/rollouts/launch.ts";
 import { createStore } from "../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../lambdas/engine/worker.ts";
+import { apiProviders } from "../../lambdas/handlers/api-providers.ts";
 import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
 import { withClusterApis } from "../../lambdas/handlers/clusters.ts";
 import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
@@ -115,7 +116,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     clients.ever++;
     return () => clients.present--;
   };
-  const gateway = createGateway({ api: createApi(ports, cloudProviders(env), () => user), uploads, token, onAttach });
+  const asked = mode === "sandbox" ? cloudProviders(env) : apiProviders(env);
+  const gateway = createGateway({ api: createApi(ports, asked, () => user), uploads, token, onAttach });
   server.on("request", getRequestListener(gateway.fetch, { overrideGlobalObjects: false }));
 
   return {

@@ -4,10 +4,11 @@ import { closed } from "../values/check.ts";
 
 const credential = nameSchema.optional();
 
-const versionsInput = closed({ credential, prefix: z.string().max(64).optional() });
+const versionsInput = closed({ credential, prefix: z.string().max(64).optional(), org: nameSchema.optional() });
 const versionsOutput = z.object({
   /** Newest first. */
   versions: z.array(z.string()),
+  /** The newest that is no pre-release. */
   latest: z.string().optional(),
 });
 

@@ -14,7 +14,7 @@ import { type CplnKind, GVC, LOCATION, MK8S, SECRET } from "./kinds.ts";
 import { type CplnFacts, type CplnInput, type CplnMemo, type CplnSpec, type CplnTarget, memoSchema } from "./model.ts";
 import { observe } from "./observe.ts";
 import { plan } from "./plan/plan.ts";
-import { importObjects, joinScript } from "./queries.ts";
+import { importObjects, joinScript, mk8sVersions } from "./queries.ts";
 import { CplnResource } from "./resource.ts";
 
 export function controlPlaneProviders(settings: CplnSettings): ProvidersFor<CplnKind["kind"]> {
@@ -35,6 +35,8 @@ function providerFor(kind: CplnKind, settings: CplnSettings): Provider<CplnSpec,
     if (target === undefined) throw new Error("The query was given no resource.");
     return await joinScript(await connectTo(target, context), input);
   };
+  const versions: Queries["versions"] = async (input, context) =>
+    mk8sVersions(await connect(settings, context, input.org), input);
   return {
     memoSchema,
     observe: (targets, context) => observe(settings, kind, targets, context),
@@ -55,7 +57,7 @@ function providerFor(kind: CplnKind, settings: CplnSettings): Provider<CplnSpec,
     },
     queries: {
       import: async (input, context) => importObjects(await connect(settings, context, input.org), kind, input),
-      ...(kind.wire === "mk8s" && { join }),
+      ...(kind.wire === "mk8s" && { join, versions }),
     },
   };
 }

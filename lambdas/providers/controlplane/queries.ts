@@ -4,9 +4,11 @@ import { fieldsIn } from "../../../schemas/kinds/controlplane/traits.ts";
 import { API_VERSION } from "../../../schemas/kinds/resource.ts";
 import { isRecord, valueAt, withValueAt } from "../../../schemas/values/path.ts";
 import { suggestOneOf } from "../../../schemas/values/suggest.ts";
-import { NotFoundError } from "../../engine/errors.ts";
+import { startingWith } from "../../../schemas/values/version.ts";
+import { NotFoundError, SlipwayError } from "../../engine/errors.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/ownership.ts";
 import type { ControlPlane, CplnObject } from "../../vendors/controlplane/client.ts";
+import { RefusedError } from "../../vendors/http.ts";
 import { normalize } from "./compare.ts";
 import { type CplnKind, specSchemaFor, toOutputs } from "./kinds.ts";
 import { withNamesForLinks } from "./links.ts";
@@ -61,6 +63,29 @@ function bodyOf(kind: CplnKind, live: CplnObject): { body: Body; leftOut: string
     body: holders.reduce((rest, { path }) => withValueAt(rest, path, undefined), whole),
     leftOut: kind.wire === "secret" ? ["data"] : holders.map(({ path }) => path.join(".")),
   };
+}
+
+/** Control Plane has no list of its versions, but names them when it refuses another. No cluster can come of this body. */
+export async function mk8sVersions(
+  api: ControlPlane,
+  { prefix = "" }: QueryInput<"versions">,
+): Promise<QueryOutput<"versions">> {
+  const trial = { kind: "mk8s", name: "slipway-trial-versions", spec: { version: "0.0.0" } };
+  const details = await api.dryRun("mk8s", trial).then(
+    () => [],
+    (error: unknown) => (error instanceof RefusedError && error.status === 400 ? error.details : Promise.reject(error)),
+  );
+  const listed = details
+    .find(({ path }) => path.at(-1) === "version")
+    ?.message.match(/\[.*\]/)?.[0]
+    .match(/\d+\.\d+\.\d+/g);
+  if (!listed) {
+    throw new SlipwayError("UnexpectedReply", "Control Plane did not name the versions that it offers.", {
+      remedy: "Look them up in Control Plane's console.",
+    });
+  }
+  const versions = startingWith(prefix, listed);
+  return { versions, latest: versions[0] };
 }
 
 export async function joinScript(

@@ -1,8 +1,8 @@
 import type { QueryInput, QueryOutput } from "../../../schemas/api/queries.ts";
 import { API_VERSION } from "../../../schemas/kinds/resource.ts";
 import { toDnsLabel } from "../../../schemas/values/dns-label.ts";
-import { InvalidInputError } from "../../engine/errors.ts";
 import { importWarnings, noSuchThing } from "../../engine/toolkit/ownership.ts";
+import { refuseFields } from "../../engine/toolkit/queries.ts";
 import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import { toPoolSpec } from "./pools.ts";
@@ -15,8 +15,7 @@ export async function importClusters(
   api: DigitalOcean,
   { name, credential, org }: QueryInput<"import">,
 ): Promise<QueryOutput<"import">> {
-  if (org)
-    throw new InvalidInputError([{ field: "org", message: "means nothing to DigitalOcean", remedy: "Remove it." }]);
+  refuseFields({ org }, "DigitalOcean");
   const all = await api.listClusters();
   const chosen = all.filter((cluster) => name === undefined || cluster.name === name || cluster.id === name);
   if (name !== undefined && chosen.length === 0) throw noSuchThing("DigitalOceanCluster", name, all);

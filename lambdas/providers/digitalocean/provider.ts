@@ -3,6 +3,7 @@ import { startingWith } from "../../../schemas/values/version.ts";
 import { NotFoundError } from "../../engine/errors.ts";
 import { sha256 } from "../../engine/ids.ts";
 import type { ActResult, ObserveContext, Provider } from "../../engine/provider.ts";
+import { refuseFields } from "../../engine/toolkit/queries.ts";
 import { DigitalOcean } from "../../vendors/digitalocean/client.ts";
 import { RateLimiter } from "../../vendors/digitalocean/http.ts";
 import { awaitAnswer, awaitDeletion, awaitSettled, create, remove, storeKubeconfig, upgrade } from "./act/cluster.ts";
@@ -51,7 +52,8 @@ export function digitalOceanProvider(settings: { apiUrl: string }): DoksProvider
     },
     queries: {
       import: async (input, context) => importClusters(await connect(context), input),
-      async versions({ prefix = "" }, context) {
+      async versions({ prefix = "", org }, context) {
+        refuseFields({ org }, "DigitalOcean");
         const versions = startingWith(prefix, (await (await connect(context)).options()).versions);
         return { versions, latest: versions[0] };
       },

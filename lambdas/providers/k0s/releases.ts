@@ -67,8 +67,11 @@ export function findChecksum(sums: string, name: string): string | undefined {
   return entries.find((entry) => entry?.[2] === name)?.[1];
 }
 
-export async function resolveChannel({ channelsUrl }: ReleaseSettings, channel: string): Promise<string> {
-  const remedy = "Set spec.k0s.version, so that no channel is needed.";
+export async function resolveChannel(
+  { channelsUrl }: Pick<ReleaseSettings, "channelsUrl">,
+  channel: string,
+  remedy = "Set spec.k0s.version, so that no channel is needed.",
+): Promise<string> {
   const version = (await downloadText(`${channelsUrl}/${channel}.txt`, 10, remedy)).trim();
   if (K0S_VERSION.test(version)) return releaseOf(version);
   throw new SlipwayError("ChannelUnusable", `The ${channel} channel does not name a k0s version.`, { remedy });

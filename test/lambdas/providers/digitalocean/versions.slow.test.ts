@@ -78,5 +78,5 @@ it("lists versions by number, and takes a prefix as whole numbers", async () => 
   expect(await lookUp("1.33.")).toMatchObject({ versions });
   expect(await lookUp("1.33.1")).toMatchObject({ versions: ["1.33.1-do.2"] });
   expect(await lookUp("1.3")).toEqual({ versions: [] });
-  expect(await api.request("POST", "/v1/queries/versions/k0s", {})).toMatchObject({ status: 404 });
+  expect(await api.request("POST", "/v1/queries/versions/gvc", {})).toMatchObject({ status: 404 });
 });
