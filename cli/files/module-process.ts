@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, extname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import { type CallSite, callSitesIn, define, definedAt } from "../../client/define.ts";
@@ -33,7 +33,7 @@ class UserModule {
     // jiti's cache is in a temporary folder that every user can read and write.
     const jiti = createJiti(this.path, { fsCache: false, virtualModules: { "slipway/client": { define } } });
     // Without forceTranspile, JavaScript that throws is run a second time.
-    const options = { filename: this.path, async: true, forceTranspile: true };
+    const options = { filename: this.path, ext: extname(this.path).toLowerCase(), async: true, forceTranspile: true };
     const exports = Object(await jiti.evalModule(this.source, options));
     const line = this.lineOf(/^[ \t]*export\s+(default\b|\{[^}]*\bdefault\b)/m);
     // Where the default export is undefined, jiti's proxy would give the whole module.

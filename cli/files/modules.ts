@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { access, constants } from "node:fs/promises";
 import type { ModuleReading } from "./module-process.ts";
 
-export const isModule = (path: string): boolean => /\.m?[jt]s$/i.test(path);
+export const isModule = (path: string): boolean => /\.[cm]?[jt]s$/i.test(path);
 
 /** In a process of its own, a module can neither write to our standard output, nor end or outlast the command. */
 export async function runModule(file: string, env: NodeJS.ProcessEnv): Promise<ModuleReading> {

@@ -22,7 +22,7 @@ async function validate(test: TestContext, files: Record<string, string>, ...pat
 }
 
 describe.concurrent("a module", () => {
-  it.for(["ts", "mts", "js", "mjs"])(
+  it.for(["ts", "MTS", "js", "mjs"])(
     "in a .%s file gives nested lists, with no Slipway installed",
     async (type, test) => {
       const module = `${HEAD}const names = await Promise.resolve(["b", "c"]);
