@@ -1,7 +1,6 @@
 import type { FieldProblem } from "../api/problem.ts";
 import { remedyForUnknown } from "../values/check.ts";
 import { isRecord, valueAt, withValueAt } from "../values/path.ts";
-import { suggestOneOf } from "../values/suggest.ts";
 import { type FieldSchema, inspectField } from "./controlplane/traits.ts";
 
 // The paths of `policy.ignore`. They start at the spec, and give a list's item by its name, as plans do.
@@ -106,6 +105,6 @@ export function whyNoField(
   const names = values.flatMap((value) => valuesAt(value, [ANY, "name"])).map(String);
   return {
     message: `names "${head}", which is not the name of an item of that list`,
-    remedy: suggestOneOf(head, [...names, ANY]),
+    remedy: `Use one of: ${[...names, ANY].join(", ")}.`,
   };
 }

@@ -20,7 +20,7 @@ it.each([
   ["doks", "nodePools[*].labels['example.com/a']", ""],
   ["doks", "spec.maintenancePolicy.day", ""],
   ["doks", "spec.verison", '"spec.verison" is not a field Did you mean "version"?'],
-  ["doks", "spec.nodePools.wbe.nodeCount", 'Did you mean "web"?'],
+  ["doks", "spec.nodePools.wbe.nodeCount", "Use one of: web, jobs, *."],
   ["doks", "spec.nodePools[0].nodeCount", "not the name of an item"],
   ["doks", "spec.nodePools.web", "externalNodePools"],
   ["doks", "spec.nodePools.*.size", "only a new pool"],
