@@ -48,3 +48,5 @@ for (const { name } of cases.filter(({ times }) => median(times) > LONGEST_MEDIA
 const ratio = median(cases[1]!.times) / median(cases[0]!.times);
 console.log(`The exec plugin takes ${ratio.toFixed(2)} times as long as Node alone, and may take ${SLOWEST_PLUGIN}.`);
 if (ratio > SLOWEST_PLUGIN) process.exitCode = 1;
+
+await import("./files.ts");

@@ -1,4 +1,4 @@
-/** How the time to validate grows with a fleet that is written with `extends`, or as a module: `npm run bench:files`. */
+/** How the time to validate grows with a fleet that is written with `extends`, or as a module. `npm run bench:cli` ends with it. */
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";

@@ -35,3 +35,12 @@ it("reads a linked folder, and each file once however links lead to it", async (
   const { stdout } = await runCli(["validate", "-f", "fleet", "-o", "json"], { cwd });
   expect(JSON.parse(stdout).map(({ metadata }) => metadata.name)).toEqual(["a", "b"]);
 });
+
+it("knows a base that is reached through a link", async (context) => {
+  const { metadata, ...base } = JSON.parse(doks("a"));
+  const heir = JSON.stringify({ extends: "linked/base.json", metadata });
+  const cwd = folderWith(context, { "bases/base.json": JSON.stringify(base), "a.json": heir });
+  symlinkSync("bases", join(cwd, "linked"));
+  const { stdout } = await runCli(["validate", "-f", ".", "-o", "json"], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject([{ metadata, spec: base.spec }]);
+});
