@@ -63,6 +63,7 @@ export default defineConfig(({ mode }) => ({
           // The chaos test replaces Node's timers.
           ...(mode === "stress" && { isolate: true }),
           include: [mode === "providers" ? "test/**/*.slow.test.ts" : `test/${mode}/**/*.test.ts`],
-          testTimeout: 15 * MINUTE,
+          // A sandbox runs on the real clock.
+          testTimeout: (mode === "fleet" ? 25 : 15) * MINUTE,
         },
 }));

@@ -8,7 +8,7 @@ import { FORMATS } from "./terminal/terminal.ts";
 
 export const FILES: OptionSpec = {
   flags: "-f, --file <paths...>",
-  description: "files, folders, or - for standard input",
+  description: "files, folders, modules (.ts, .js), or - for standard input",
 };
 export const OUTPUT: OptionSpec = {
   flags: "-o, --output <format>",
