@@ -5,7 +5,7 @@ const MAY_IMPORT = {
   "state-machines": ["schemas"],
   client: ["schemas", "local"],
   cli: ["client", "schemas", "local"],
-  cdk: ["state-machines", "schemas"],
+  cdk: ["client", "state-machines", "schemas"],
   local: ["lambdas", "state-machines", "schemas"],
 };
 

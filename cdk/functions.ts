@@ -23,7 +23,7 @@ const API: Pick<WorkerDefinition, "id" | "joinsVpc" | "readsSecrets" | "urls"> =
 };
 
 /** This code runs from dist/cdk, and from its source in tests. */
-const BUNDLES = new URL(import.meta.url.endsWith(".ts") ? "../dist/lambdas/" : "../lambdas/", import.meta.url);
+export const DIST = new URL(import.meta.url.endsWith(".ts") ? "../dist/" : "../", import.meta.url);
 
 interface FunctionContext {
   deployment: string;
@@ -41,7 +41,7 @@ export function bundledFunction(
   const lambda = new LambdaFunction(scope, id, {
     runtime: Runtime.NODEJS_24_X,
     architecture: Architecture.ARM_64,
-    code: Code.fromAsset(fileURLToPath(new URL(bundle, BUNDLES))),
+    code: Code.fromAsset(fileURLToPath(new URL(`lambdas/${bundle}`, DIST))),
     handler: "index.handler",
     memorySize: 512,
     ...props,

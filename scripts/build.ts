@@ -16,10 +16,13 @@ const common: BuildOptions = {
 
 const lambdas: BuildOptions = {
   ...common,
-  entryPoints: ["api", "guard", ...WORKER_NAMES].map((name) => ({
-    in: `lambdas/handlers/${name}.lambda.ts`,
-    out: `${name}/index`,
-  })),
+  entryPoints: [
+    ...["api", "guard", ...WORKER_NAMES].map((name) => ({
+      in: `lambdas/handlers/${name}.lambda.ts`,
+      out: `${name}/index`,
+    })),
+    { in: "cdk/resources/handler/resources.lambda.ts", out: "resources/index" },
+  ],
   outdir: "dist/lambdas",
   target: "node24",
   // ssh2 needs __dirname, and does without its optional native parts.
@@ -73,6 +76,13 @@ const cdk: BuildOptions = {
   external: ["aws-cdk-lib", "constructs"],
 };
 
+const addOnRenderer: BuildOptions = {
+  ...client,
+  entryPoints: ["cdk/resources/render.ts"],
+  outdir: "dist/cdk",
+  splitting: false,
+};
+
 const page: BuildOptions = {
   ...common,
   entryPoints: ["console/main.tsx", "console/index.html", "console/icon.svg"],
@@ -97,6 +107,6 @@ async function buildChanges(options: BuildOptions): Promise<void> {
 
 // A running service may still need the chunks of an earlier build, so they stay unless this one is to be packed.
 if (process.argv.includes("--clean")) await rm("dist", { recursive: true, force: true });
-await Promise.all([lambdas, cli, cliEntry, client, page, cdk].map(buildChanges));
+await Promise.all([lambdas, cli, cliEntry, client, page, cdk, addOnRenderer].map(buildChanges));
 await chmod("dist/cli/main.js", 0o755);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "cdk/tsconfig.json"], { stdio: "inherit" });

@@ -10,8 +10,11 @@ it("has ssh2 only in the SSH worker, and the DigitalOcean client not there", () 
   expect(bundlesWith("/v2/kubernetes")).toEqual(["api", "cloud"]);
 });
 
-it("publishes the construct with types that need no package but the CDK's", () => {
-  const files = new Set(["dist/types/cdk/index.d.ts"]);
+it.each([
+  ["cdk", ["aws-cdk-lib", "constructs", "zod"]],
+  ["client", ["zod"]],
+])("publishes %s with types that need only %s", (folder, needed) => {
+  const files = new Set([`dist/types/${folder}/index.d.ts`]);
   const packages = new Set<string>();
   for (const file of files) {
     for (const [, name = ""] of readFileSync(file, "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)) {
@@ -19,5 +22,5 @@ it("publishes the construct with types that need no package but the CDK's", () =
       else packages.add(name.replace(/\/.*/, ""));
     }
   }
-  expect([...packages].sort()).toEqual(["aws-cdk-lib", "constructs"]);
+  expect([...packages].sort()).toEqual(needed);
 });

@@ -59,10 +59,13 @@ export async function startAccount({ hosts }: { hosts: number }) {
     lambda,
     /** Every call that a function made, or presigned. */
     calls: proxy.calls,
+    rewriteReplies: proxy.rewriteReplies,
+    folder,
+    urls,
     bootstrap: cdk.bootstrap,
 
-    async deploy({ region = REGION, context }: StackOptions = {}) {
-      const outputs = await cdk.deploy({ region, context: { ...urls, ...context } });
+    async deploy({ region = REGION, context, assembly }: StackOptions = {}) {
+      const outputs = await cdk.deploy({ region, assembly, context: { ...urls, ...context } });
       return deployedStack(moto, { name: context?.name ?? "Slipway", region, outputs });
     },
 

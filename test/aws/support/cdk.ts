@@ -10,6 +10,8 @@ const inRepository = (path: string) => fileURLToPath(new URL(`../../../${path}`,
 export interface StackOptions {
   region?: string;
   context?: Record<string, string>;
+  /** The folder of another app that has been synthesized. All of its stacks are deployed. */
+  assembly?: string;
 }
 
 /** The real CDK CLI, pointed at `endpoint`. Each command gets a folder of its own, so that several can run at once. */
@@ -51,6 +53,7 @@ export function cdkCli(folder: string, endpoint: string) {
       const args = ["deploy", "--method=direct", "--require-approval=never", "--outputs-file=outputs.json"];
       // moto forgets a parameter that took its default, and so could not reuse it in an update.
       args.push("--no-previous-parameters");
+      if (options.assembly) args.push("--all", "--app", options.assembly);
       return JSON.parse(readFileSync(join(await run(args, options), "outputs.json"), "utf8"))[nameOf(options)];
     },
   };

@@ -32,7 +32,7 @@ class HttpApi(CloudFormationModel):
         return attr == "ApiEndpoint"
 
     def get_cfn_attribute(self, _attribute_name):
-        return f"https://{self.physical_resource_id}.slipway.invalid"
+        return f"https://{self.physical_resource_id}.execute-api.us-east-1.invalid"
 
 
 def install():

@@ -79,6 +79,11 @@ export async function startMoto(runtimeUrl?: string) {
       });
     },
 
+    async stackIdOf(StackName: string) {
+      const query = new URLSearchParams({ Action: "DescribeStacks", StackName });
+      return /<StackId>([^<]*)/.exec(await (await post("cloudformation", REGION, "/", query)).text())![1]!;
+    },
+
     async stop() {
       child.stdin.end();
       await exit;

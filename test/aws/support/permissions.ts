@@ -31,6 +31,11 @@ export function needsOf({ service, operation, region, path, body, status }: AwsC
   const [, invoked] = /\/functions\/(.+)\/invocations$/.exec(path) ?? [];
   if (service === "lambda" && invoked) return [{ action: "lambda:InvokeFunction", resource: invoked }];
 
+  if (service === "cloudformation") {
+    const query = new URLSearchParams(body);
+    return [{ action: `cloudformation:${query.get("Action")}`, resource: query.get("StackName")! }];
+  }
+
   const action = `${service}:${operation}`;
   const arn = (resource: string) => `arn:aws:${service}:${region}:${ACCOUNT}:${resource}`;
   const input = JSON.parse(body);

@@ -22,6 +22,7 @@ export async function startProxy(motoUrl: string) {
   const calls: AwsCall[] = [];
   const losses = new Map<string, () => unknown>();
   const refusals = new Map<string, string>();
+  let rewrite = (_call: AwsCall, content: Buffer) => content;
 
   const server = createServer(async (incoming, outgoing) => {
     try {
@@ -34,9 +35,11 @@ export async function startProxy(motoUrl: string) {
       const { expect: _answered, ...headers } = incoming.headers;
       const forwarded = request(motoUrl + incoming.url, { method: incoming.method, headers, agent: false }).end(body);
       const [reply] = (await once(forwarded, "response")) as [IncomingMessage];
-      const content = await buffer(reply);
+      const original = await buffer(reply);
       const call = { ...identify(incoming), body: body.toString(), status: reply.statusCode! };
       calls.push(call);
+      const content = rewrite(call, original);
+      if (content !== original) reply.headers["content-length"] = String(content.length);
 
       const meanwhile = losses.get(call.operation);
       if (meanwhile === undefined) return void outgoing.writeHead(call.status, reply.headers).end(content);
@@ -55,6 +58,10 @@ export async function startProxy(motoUrl: string) {
     loseNextReply: (operation: string, meanwhile: () => unknown = () => {}) => void losses.set(operation, meanwhile),
     /** The next such call gets this error, and has no effect. */
     refuseNext: (operation: string, error: string) => void refusals.set(operation, error),
+    /** For a state that moto never reaches. */
+    rewriteReplies(change: typeof rewrite) {
+      rewrite = change;
+    },
     stop: () => closeNow(server),
   };
 }

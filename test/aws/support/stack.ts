@@ -89,6 +89,8 @@ export async function deployedStack(moto: Moto, { name, region, outputs }: Deplo
   return {
     outputs,
     api: new Api(send, () => setTimeout(250)),
+    send,
+    moto,
     replies,
     functionOf,
     executions,
