@@ -1,2 +1,12 @@
-export { define } from "./define.ts";
+export type { Access } from "../schemas/api/access.ts";
+export type { Operation } from "../schemas/api/bodies.ts";
+export type { Action } from "../schemas/api/plan.ts";
+export type { PlanFile as SavedPlan } from "../schemas/api/plan-file.ts";
+export type { Failure, Problem } from "../schemas/api/problem.ts";
+export type { Rollout } from "../schemas/api/rollouts.ts";
+export { type Definitions, define } from "./define.ts";
+export { ApiError, ClientError } from "./errors.ts";
 export type * from "./kinds.ts";
+export { connect } from "./library/connect.ts";
+export { OperationError } from "./library/outcome.ts";
+export type * from "./library/types.ts";

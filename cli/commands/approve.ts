@@ -1,5 +1,5 @@
+import { findAwaiting, submitApproval } from "../../client/approvals.ts";
 import type { ChangeOptions } from "../../client/changes.ts";
-import { track } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
 import type { CommandSpec } from "../command.ts";
@@ -23,13 +23,9 @@ export const approveCommand: CommandSpec = {
   async run(context, name: string, { yes, wait, only }: ChangeOptions & { only?: string }) {
     const connected = await connectTo(context, name, { announce: true });
     const { api, terminal, ref } = connected;
-    const { metadata, status } = await api.call("getResource", ref);
-    const actions = status.awaiting ?? [];
-    if (actions.length === 0) {
-      const message = `${formatRef(ref)} is ${status.phase}, and nothing awaits approval.`;
-      throw new CliError("NothingToApprove", message, `Run "slipway describe ${formatRef(ref)}" to see its status.`);
-    }
-    const waiting = `${metadata.uid}:${status.generation}`;
+    const awaiting = await findAwaiting(api, ref);
+    const { uid, generation, actions } = awaiting;
+    const waiting = `${uid}:${generation}`;
     if (only !== undefined && only !== waiting) {
       const message = `The change of ${formatRef(ref)} that waits is ${waiting}, not ${only}.`;
       throw new CliError("ApprovalOutdated", message, `Look at that one with: slipway approve ${formatRef(ref)}`);
@@ -37,9 +33,6 @@ export const approveCommand: CommandSpec = {
 
     terminal.say(`\n${renderPlan(ref, { stages: [{ actions }], warnings: [] })}\n`);
     if (!yes) await requireYes(terminal, `Approve ${count(actions.length, "destructive action")}?`);
-    // Bound to the generation that these actions were planned for, in case a newer one has arrived since.
-    const body = { uid: metadata.uid, generation: status.generation, actions: actions.map(({ key }) => key) };
-    const start = () => api.call("approveChange", { ...ref, body });
-    return report(terminal, await track(connected, [ref], start, { activity: "starting", wait }));
+    return report(terminal, await submitApproval(connected, ref, awaiting, { wait }));
   },
 };

@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import * as z from "zod";
-import type { ApiClient } from "../../client/api.ts";
-import { NOTICE, type Scope, TOKEN_SECONDS } from "../../schemas/api/access.ts";
+import { requestKubeconfig } from "../../client/kubeconfig.ts";
+import { type Scope, TOKEN_SECONDS } from "../../schemas/api/access.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import { parseJson } from "../../schemas/values/json.ts";
 import { valueAt } from "../../schemas/values/path.ts";
@@ -41,15 +41,9 @@ export type ClusterAccess = Kubeconfig["clusters"][0] & Kubeconfig["users"][0];
 
 /** Passes on what the service has to say about the credential. */
 export async function fetchKubeconfig({ api, terminal }: Connected, ref: Ref, scope: Scope): Promise<string> {
-  const text = await request(api, ref, scope);
-  const [firstLine = ""] = text.split("\n", 1);
-  if (firstLine.startsWith(NOTICE)) terminal.warn(`${MARKS.attention} ${printable(firstLine.slice(NOTICE.length))}`);
+  const { text, notice } = await requestKubeconfig(api, ref, scope);
+  if (notice) terminal.warn(`${MARKS.attention} ${printable(notice)}`);
   return text;
-}
-
-function request(api: ApiClient, ref: Ref, { role, namespace }: Scope): Promise<string> {
-  if (namespace !== undefined) return api.call("getNamespaceKubeconfig", { ...ref, role, namespace });
-  return role === "admin" ? api.call("getKubeconfig", ref) : api.call("getRoleKubeconfig", { ...ref, role });
 }
 
 export function parseClusterAccess(text: string): ClusterAccess {

@@ -1,8 +1,8 @@
 import { ApiClient } from "../../client/api.ts";
 import { resolveRef } from "../../client/refs.ts";
 import type { Connection, KeyOwner } from "../../client/service/connection.ts";
-import { type Link, openLink } from "../../client/service/link.ts";
-import type { Transport } from "../../client/transport.ts";
+import { openLink } from "../../client/service/link.ts";
+import { Transport } from "../../client/transport.ts";
 import type { Ref } from "../../schemas/kinds/registry.ts";
 import type { CommandContext } from "../command.ts";
 import { bold, dim, MARKS, printable, yellow } from "../render/text.ts";
@@ -14,6 +14,11 @@ import type { Terminal } from "../terminal/terminal.ts";
 export interface Connected extends CommandContext, Connection {
   /** Looks for the service again, which after a restart may have another port and token. It starts none. */
   reconnect(): Promise<Transport>;
+}
+
+interface Link {
+  transport: Transport;
+  place: string;
 }
 
 export const SIMULATED = `${bold(yellow("Sandbox:"))} the providers are simulated, so no real cluster is made or changed.`;
@@ -62,13 +67,11 @@ export async function connectOver(context: CommandContext, { transport, place }:
   return { ...context, api, io, signal: io.signal, service, place, keyOwner, reconnect: async () => transport };
 }
 
-function linkFor({ env, flags, entry, terminal }: CommandContext, start: boolean): Promise<Link> {
-  return openLink({
-    env,
-    flags,
-    cli: start ? [process.execPath, ...process.execArgv, entry] : undefined,
-    onThrottled: () => terminal.warn(dim("The service is busy. Trying again for up to a minute.")),
-  });
+async function linkFor({ env, flags, entry, terminal }: CommandContext, start: boolean): Promise<Link> {
+  const cli = start ? [process.execPath, ...process.execArgv, entry] : undefined;
+  const { endpoint, signer, place } = await openLink({ env, flags, cli });
+  const onThrottled = (): void => terminal.warn(dim("The service is busy. Trying again for up to a minute."));
+  return { transport: new Transport(endpoint, signer, onThrottled), place };
 }
 
 function keyOwnerAt(terminal: Terminal): KeyOwner {

@@ -13,6 +13,7 @@ const SILENT = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 export interface AwsChoice {
   region?: string | undefined;
   profile?: string | undefined;
+  onWarning?: ((text: string) => void) | undefined;
 }
 
 export type AwsCredentials = Awaited<ReturnType<ReturnType<typeof defaultProvider>>>;
@@ -37,7 +38,7 @@ export function noRegion(purpose: string): ClientError {
 /** The SDK's default credential chain, which caches and renews what it finds, with a remedy for each failure. */
 export function credentialsOf(choice: AwsChoice): () => Promise<AwsCredentials> {
   // A chosen profile wins over keys in the environment. The SDK's warning about that names AWS_PROFILE, which misleads.
-  const logger = choice.profile === undefined ? undefined : SILENT;
+  const logger = choice.profile === undefined ? choice.onWarning && { ...SILENT, warn: choice.onWarning } : SILENT;
   const chain = defaultProvider({ profile: choice.profile, logger, clientConfig: { region: choice.region } });
   return async () => {
     const credentials = await chain().catch((error: unknown) => {

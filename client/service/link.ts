@@ -1,9 +1,10 @@
 import { ClientError } from "../errors.ts";
-import { bearer, isLoopback, type Signer, Transport } from "../transport.ts";
+import { bearer, isLoopback, type Signer } from "../transport.ts";
 import { chooseTarget, placeOf, regionInHost, type ServiceChoice, type ServiceTarget } from "./target.ts";
 
 export interface Link {
-  transport: Transport;
+  endpoint: URL;
+  signer: Signer;
   /** How people know the service: its URL, or the folder of an embedded one. */
   place: string;
   /** Lets an embedded service end before this process does. */
@@ -13,17 +14,13 @@ export interface Link {
 interface LinkOptions extends ServiceChoice {
   /** The command that runs the CLI, which starts the embedded service. Without it, none is started. */
   cli: string[] | undefined;
-  onThrottled(): void;
 }
 
 /** Finds the chosen service, and how to sign in to it. */
 export async function openLink(options: LinkOptions): Promise<Link> {
-  const { env, cli, onThrottled } = options;
+  const { env, cli } = options;
   const target = await chooseTarget(options);
-  if (target) {
-    const transport = new Transport(target.endpoint, await signerFor(target, env), onThrottled);
-    return { transport, place: placeOf(target) };
-  }
+  if (target) return { endpoint: target.endpoint, signer: await signerFor(target, options), place: placeOf(target) };
   requireChosenHomeInCi(env);
   const { attach, runningAt } = await import("../../local/embedded/attach.ts");
   const { defaultHome } = await import("../../local/embedded/home.ts");
@@ -31,7 +28,7 @@ export async function openLink(options: LinkOptions): Promise<Link> {
   const attachment = cli && (await attach({ home, launch: [...cli, "serve", "--until-idle"] }));
   const found = attachment ?? (await runningAt(home));
   if (!found) throw new ClientError("NoService", `No service is running for ${home}.`, "Start it with: slipway serve");
-  return { transport: new Transport(new URL(found.url), bearer(found.token)), place: home, detach: attachment?.detach };
+  return { endpoint: new URL(found.url), signer: bearer(found.token), place: home, detach: attachment?.detach };
 }
 
 /** A runner's home folder is thrown away, and with it the only record of the clusters that it made. */
@@ -44,12 +41,16 @@ export function requireChosenHomeInCi(env: NodeJS.ProcessEnv): void {
   );
 }
 
-async function signerFor(target: ServiceTarget, env: NodeJS.ProcessEnv): Promise<Signer> {
+async function signerFor(target: ServiceTarget, { env, onAwsWarning }: ServiceChoice): Promise<Signer> {
   const { endpoint, profile } = target;
   const token = await tokenOf(target, env);
   if (token) return bearer(token);
   const { awsSigner } = await import("../aws/sigv4.ts");
-  const signer = await awsSigner(endpoint, { region: regionInHost(endpoint) ?? target.region, profile });
+  const signer = await awsSigner(endpoint, {
+    region: regionInHost(endpoint) ?? target.region,
+    profile,
+    onWarning: onAwsWarning,
+  });
   return signer ?? (async () => ({}));
 }
 

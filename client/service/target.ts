@@ -1,3 +1,4 @@
+import type { AwsChoice } from "../aws/settings.ts";
 import { ClientError } from "../errors.ts";
 import { isLoopback } from "../transport.ts";
 import { contextNamed, EMBEDDED, readContexts } from "./contexts.ts";
@@ -14,6 +15,8 @@ export interface TargetFlags {
 export interface ServiceChoice {
   env: NodeJS.ProcessEnv;
   flags: TargetFlags;
+  /** Takes the AWS SDK's warnings, which it would otherwise print. */
+  onAwsWarning?: (text: string) => void;
 }
 
 /** A service that has a URL, and what to sign requests to it with. */
@@ -22,12 +25,12 @@ export interface ServiceTarget extends Omit<TargetFlags, "endpoint"> {
 }
 
 /** Decides which service a command talks to. Gives nothing for the embedded one. */
-export async function chooseTarget({ env, flags }: ServiceChoice): Promise<ServiceTarget | undefined> {
+export async function chooseTarget({ env, flags, onAwsWarning }: ServiceChoice): Promise<ServiceTarget | undefined> {
   const { region, profile } = flags;
   const chosen = flags.endpoint !== undefined || flags.stack !== undefined || flags.context !== undefined;
   const { endpoint, stack, context } = chosen ? flags : settingsOf(env);
   if (endpoint !== undefined) return { endpoint: parseEndpoint(endpoint), region, profile };
-  if (stack !== undefined) return await targetOfStack(stack, flags);
+  if (stack !== undefined) return await targetOfStack(stack, { region, profile, onWarning: onAwsWarning });
   if (context === EMBEDDED) return undefined;
 
   const contexts = await readContexts(env);
@@ -51,9 +54,9 @@ function settingsOf(env: NodeJS.ProcessEnv): TargetFlags {
   };
 }
 
-async function targetOfStack(stack: string, { region, profile }: TargetFlags): Promise<ServiceTarget> {
-  const found = await (await import("../aws/stack.ts")).findEndpoint(stack, { region, profile });
-  return { endpoint: parseEndpoint(found.endpoint), stack, region: found.region, profile };
+async function targetOfStack(stack: string, choice: AwsChoice): Promise<ServiceTarget> {
+  const found = await (await import("../aws/stack.ts")).findEndpoint(stack, choice);
+  return { endpoint: parseEndpoint(found.endpoint), stack, region: found.region, profile: choice.profile };
 }
 
 /** The region in one of API Gateway's own host names. A custom domain has none. */

@@ -5,17 +5,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, it, onTestFinished } from "vitest";
+import { SIMULATOR_TOKEN, startDigitalOceanSimulator } from "../../local/simulators/digitalocean/index.ts";
+import { APP, MISSPELLINGS, PROGRAM } from "./sources.ts";
 
 // These tests install from the npm registry, and see what is committed, not the working tree.
-
-const USER_APP = `
-import { App, Stack } from "aws-cdk-lib";
-import { Slipway } from "slipway";
-
-const app = new App({ outdir: "out" });
-const endpoint: string = new Slipway(new Stack(app, "Platform"), "Clusters").endpoint;
-app.synth();
-`;
 
 /** Without what npm tells its own scripts, which would point a nested npm at this checkout. */
 const env = {
@@ -39,12 +32,43 @@ async function expectUsable(source: string) {
   await run(project, "npm", "install", source, "aws-cdk-lib", "constructs");
   expect(await run(project, "npx", "--no", "slipway", "demo")).toContain("Ready");
 
-  writeFileSync(join(project, "app.ts"), USER_APP);
-  const tsc = join(process.cwd(), "node_modules/.bin/tsc");
-  await run(project, tsc, "--strict", "--skipLibCheck", "--module", "nodenext", "app.ts");
+  const compile = (files: Record<string, string>, ...flags: string[]) => {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
+    const tsc = join(process.cwd(), "node_modules/.bin/tsc");
+    return run(project, tsc, "--strict", "--module", "nodenext", ...flags, ...Object.keys(files));
+  };
+  // Slipway's own declarations are checked too, with none of its development packages at hand.
+  await compile({ "program.ts": PROGRAM }, "--exactOptionalPropertyTypes");
+  await compile({ "app.ts": APP }, "--skipLibCheck");
+  for (const [source, right, wrong] of MISSPELLINGS) {
+    const compiling = compile({ "misspelt.ts": source.replace(right, wrong) }, "--skipLibCheck", "--noEmit");
+    await expect(compiling).rejects.toMatchObject({ stdout: expect.stringContaining(/\w+/.exec(wrong)![0]) });
+  }
+
+  writeFileSync(join(project, "site.yaml"), "{ apiVersion: v1, kind: ConfigMap, metadata: { name: site } }");
   await run(project, "node", "app.js");
   const { Resources } = JSON.parse(readFileSync(join(project, "out/Platform.template.json"), "utf8"));
-  expect(Object.values(Resources).filter(({ Type }) => Type === "AWS::StepFunctions::StateMachine")).toHaveLength(3);
+  expect(Object.values(Resources).flatMap(({ Type }) => (/^Custom::|StateMachine$/.test(Type) ? Type : []))).toEqual([
+    ...Array(3).fill("AWS::StepFunctions::StateMachine"),
+    "Custom::SlipwayDigitalOceanCluster",
+    "Custom::SlipwayAddOn",
+    "AWS::StepFunctions::StateMachine",
+  ]);
+
+  const simulator = await startDigitalOceanSimulator({
+    durations: { createCluster: 0, deleteCluster: 0, staleReads: 0 },
+  });
+  onTestFinished(simulator.stop);
+  const settings = {
+    SLIPWAY_HOME: newFolder(),
+    DIGITALOCEAN_API_URL: simulator.url,
+    DIGITALOCEAN_TOKEN: SIMULATOR_TOKEN,
+  };
+  const options = { cwd: project, env: { PATH: process.env.PATH, HOME: project, ...settings } };
+  expect(await promisify(execFile)("node", ["program.js"], options)).toEqual({
+    stdout: "true Succeeded 1 web NotFound\n",
+    stderr: "",
+  });
 }
 
 it("runs the demo from a fresh clone with npm start, and works when linked or packed from there", async () => {

@@ -1,3 +1,4 @@
+import type { Outputs } from "../../../schemas/kinds/outputs.ts";
 import { isRecord } from "../../../schemas/values/path.ts";
 import type { Cluster, NodePool } from "../../vendors/digitalocean/wire.ts";
 
@@ -33,7 +34,7 @@ export function toOutputs(cluster: Cluster): Record<string, unknown> {
       actualNodeCount: count,
       nodes: listsNodes ? nodes.map(nodeOutputs) : undefined,
     })),
-  };
+  } satisfies Record<Exclude<keyof Outputs<"DigitalOceanCluster">, "monthlyCost">, unknown>;
 }
 
 function maintenanceWindow({ maintenance_policy: window }: Cluster): object | undefined {
