@@ -15,7 +15,8 @@ const SHORT_LIVED = { kubeconfigExpireSeconds: KUBECONFIG_LIFE / 1000 };
 async function inventoryOf({ storage, controlPlane }: World) {
   let items = 0;
   for (let page = await storage.table.scan(undefined); ; page = await storage.table.scan(page.next)) {
-    items += page.items.length;
+    // The history of access is kept for longer than this month.
+    items += page.items.filter(({ pk, ttl }) => !(pk.startsWith("journal") && ttl)).length;
     if (page.next === undefined) break;
   }
   return {

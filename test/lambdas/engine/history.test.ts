@@ -86,5 +86,7 @@ describe("the fleet's history", () => {
     expect(JSON.stringify(await storedGrants(world))).not.toContain(ALICE);
     world.clock.advance(90 * DAY);
     expect(await ofCluster()).toEqual([]);
+    await world.sweep();
+    expect(JSON.stringify((await world.storage.table.scan(undefined)).items)).not.toContain(ALICE);
   });
 });
