@@ -90,7 +90,14 @@ export abstract class SlipwayResource extends Construct {
     const visit = (node: Construct): void => {
       if (node !== this) return;
       const graph = new DependencyGraph([...peers].map(([ref, peer]) => [ref, relationsOf(peer.resource)]));
-      this.node.addDependency(...graph.prerequisitesOf(this.ref).flatMap((ref) => peers.get(ref)?.construct ?? []));
+      // The graph cannot read a ref whose name is a token.
+      const text = JSON.stringify(resource);
+      const byToken = [...peers.keys()].filter(
+        (ref) => Token.isUnresolved(ref) && ref !== this.ref && text.includes(ref),
+      );
+      this.node.addDependency(
+        ...[...graph.prerequisitesOf(this.ref), ...byToken].flatMap((ref) => peers.get(ref)?.construct ?? []),
+      );
     };
     Aspects.of(this).add({ visit });
     return peers;

@@ -148,6 +148,13 @@ describe("a resource's construct", () => {
     expect(() => add(stack, kind, props) && resourcesOf(stack)).toThrow(message);
   });
 
+  it("follows a cluster whose name is a token", () => {
+    const stack = aStack();
+    const { ref } = add(stack, "DigitalOceanCluster", { name: Aws.STACK_NAME });
+    add(stack, "AddOn", { spec: { ...SPECS.AddOn, cluster: ref } });
+    expect(find(stack, "AddOn").DependsOn).toContainEqual(expect.stringMatching(/^DigitalOceanCluster/));
+  });
+
   it("refuses a name twice, and an output that is not waited for", () => {
     const stack = aStack();
     expect(() => add(stack, "DigitalOceanCluster", { wait: false }).endpoint).toThrow("wait: false");
