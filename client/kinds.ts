@@ -10,7 +10,11 @@ export type Spec<K extends Kind> = z.input<(typeof DEFINITIONS)[K]["spec"]>;
 
 /** A resource as people write it. */
 export type ResourceOf<K extends Kind = Kind> = {
-  [Each in K]: Omit<EnvelopeInput, "kind" | "spec"> & { kind: Each; spec: Spec<Each> };
+  [Each in K]: Omit<EnvelopeInput, "kind" | "metadata" | "spec"> & {
+    kind: Each;
+    metadata: Omit<EnvelopeInput["metadata"], "name"> & { name: string };
+    spec: Spec<Each>;
+  };
 }[K];
 
 export type RolloutPolicy = z.input<typeof rolloutPolicySchema>;
