@@ -8,6 +8,7 @@ export type ClientErrorCode =
   | "AwsCredentialsExpired"
   | "ConsentNeeded"
   | "Declined"
+  | "HeldByRollout"
   | "Interrupted"
   | "InUse"
   | "InvalidArguments"

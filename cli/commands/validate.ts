@@ -4,7 +4,7 @@ import { refString } from "../../client/refs.ts";
 import { Diagnostics, inReadingOrder } from "../../schemas/formats/diagnostics.ts";
 import { hideSecrets } from "../../schemas/kinds/resource.ts";
 import type { CommandSpec } from "../command.ts";
-import { loadSpecs } from "../files/specs.ts";
+import { loadFleet } from "../files/specs.ts";
 import { FILES, OUTPUT } from "../options.ts";
 import { bold, dim, lines, MARKS, printable } from "../render/text.ts";
 
@@ -17,15 +17,23 @@ export const validateCommand: CommandSpec = {
     ["See a k0sctl file in Slipway's own form", "slipway validate -f k0sctl.yaml -o yaml"],
   ],
   async run(context, options: { file: string[] }) {
-    const specs = await loadSpecs(context, options.file);
+    const { resources: specs, policy } = await loadFleet(context, options.file);
     const diagnostics = new Diagnostics();
     for (const spec of specs) if (spec.resource.kind === "AddOn") await new AddOnFiles(spec, diagnostics).check();
     if (diagnostics.problems.length > 0) throw invalidFiles(inReadingOrder(diagnostics.problems));
-    const resources = specs.map(({ resource }) => hideSecrets(resource));
-    const verdicts = specs.map(({ resource, locate }) => {
+    const documents = [
+      ...specs.map(({ resource, locate }) => ({ document: hideSecrets(resource), title: refString(resource), locate })),
+      ...(policy
+        ? [{ ...policy, document: policy.policy, title: `${policy.policy.kind} ${policy.policy.metadata.name}` }]
+        : []),
+    ];
+    const verdicts = documents.map(({ title, locate }) => {
       const { file, line } = printable(locate([]));
-      return `${MARKS.done} ${bold(refString(resource))} is valid ${dim(`(${file}:${line})`)}`;
+      return `${MARKS.done} ${bold(title)} is valid ${dim(`(${file}:${line})`)}`;
     });
-    context.terminal.result(resources, () => lines(...verdicts));
+    context.terminal.result(
+      documents.map(({ document }) => document),
+      () => lines(...verdicts),
+    );
   },
 };

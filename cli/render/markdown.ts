@@ -80,6 +80,7 @@ function toRow(result: OperationResult): Row {
   }
   const plan = planOf(result);
   const item = (change: string): Row => ({ ref, change, plan, failure: undefined });
+  if (result.leftTo && result.type === "delete") return item(`not pruned while rollout ${code(result.leftTo)} is open`);
   if (result.leftTo) return item(`left to rollout ${code(result.leftTo)}`);
   if (result.type === "delete") return item("**delete** (its file is gone)");
   if (result.resource.generation === 0) return item("new");

@@ -14,7 +14,7 @@ import { type ApplyRequest, type DeleteRequest, sendAsPlanner } from "../request
 import type { Connection } from "../service/connection.ts";
 import { hasSucceeded, type OperationResult } from "../track.ts";
 import { planPruning, type SetOptions } from "./prune.ts";
-import { isReplaced, replaceableRollouts } from "./replacement.ts";
+import { findReplaced, refuseIfSkipped } from "./replacement.ts";
 import { labelReader } from "./selection.ts";
 import { type Skipped, skip, unreachableIn, withDependents } from "./unreachable.ts";
 import { paceOf, planRollout, type RolloutPlan } from "./waves.ts";
@@ -77,8 +77,9 @@ export async function planFleet(
     return previewQuietly(client, wanted, (_, request) => send(api, { ...request, overrideRollout }));
   };
   const first = await preview([]);
+  const prunedSet = options.prune && !selector ? set : undefined;
   const replaced = pace
-    ? (await replaceableRollouts(api, all)).filter((open) => isReplaced(open, pace, wanted, first))
+    ? await findReplaced(api, { pace, requests: wanted, results: first, unreviewed, stored, prunedSet })
     : [];
   const previews = replaced.length > 0 ? await preview(replaced.map(({ id }) => id)) : first;
 
@@ -93,6 +94,7 @@ export async function planFleet(
     ...unreviewed.map((request) => skip(request, "The saved plan has left it out.")),
     ...(left.size > 0 ? unreachable : []),
   ];
+  refuseIfSkipped(replaced, skipped);
   io.notify({ type: "previewed", results });
   if (skipped.length > 0) io.notify({ type: "skipped", skipped });
 

@@ -33,7 +33,7 @@ function asReviewed({ waves, replaces }: RolloutPlan): PlanFile["rollout"] {
     const resources = members.flatMap(({ ref, upToDate }) => (upToDate ? [] : ref));
     return { selector, step, soak, gate, resources };
   });
-  return { waves: changing, replaces };
+  return { waves: changing.filter(({ resources }) => resources.length > 0), replaces };
 }
 
 function toPlanEntry(preview: Operation): PlanFileEntry {
@@ -69,7 +69,7 @@ export function requireAsReviewed(file: PlanFile, previews: Operation[], rollout
     return difference ? [`${resource} ${difference}`] : [];
   });
   const [before, now] = [file.rollout, rollout && asReviewed(rollout)];
-  if (JSON.stringify(before?.waves) !== JSON.stringify(now?.waves))
+  if (JSON.stringify(before?.waves ?? []) !== JSON.stringify(now?.waves ?? []))
     differences.push("The waves are not those that were reviewed.");
   // One that has ended meanwhile needs no replacing.
   for (const id of now?.replaces.filter((each) => !before?.replaces.includes(each)) ?? [])

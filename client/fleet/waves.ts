@@ -11,7 +11,7 @@ import type { PreparedResource } from "../apply.ts";
 import { ClientError } from "../errors.ts";
 import { hasActions } from "../previews.ts";
 import { refString } from "../refs.ts";
-import { type OpenRollout, unprovenIn } from "./replacement.ts";
+import type { OpenRollout } from "./replacement.ts";
 import { labelReader } from "./selection.ts";
 
 export interface RolloutPlan {
@@ -53,26 +53,37 @@ interface Previewed {
 export function planRollout(previewed: Previewed): RolloutPlan | undefined {
   const { fleet, pace, replaced } = previewed;
   const candidates = candidatesOf(previewed);
-  const assigned = assignWaves(pace, candidates);
-  if (!assigned.ok) throw refusal(assigned.problems, isPolicy(pace.waves) ? fleet.policy : undefined);
-  const waves = candidates.some(({ upToDate, isUnproven }) => !upToDate || isUnproven) ? assigned.value : [];
-  if (waves.length + replaced.length === 0) return undefined;
+  const assign = (some: Candidate[]): Wave<Candidate>[] => {
+    const assigned = assignWaves(pace, some);
+    if (!assigned.ok) throw refusal(assigned.problems, isPolicy(pace.waves) ? fleet.policy : undefined);
+    return some.some(({ upToDate, isUnproven }) => !upToDate || isUnproven) ? assigned.value : [];
+  };
+  const members = new Set(assign(candidates).flatMap((wave) => wave.members));
+  if (members.size + replaced.length === 0) return undefined;
 
-  // Only typed waves are checked against what they do not take.
-  const members = new Set(waves.flatMap((wave) => wave.members));
+  // The waves that are shown come from just what the service is sent. Only typed ones need what they do not take.
   const needed = candidates.filter((each) => !isPolicy(pace.waves) || members.has(each) || each.leftTo);
   if (needed.length > ROLLOUT_LIMITS.members) {
     const message = `A rollout takes up to ${ROLLOUT_LIMITS.members} resources, and these are ${needed.length}.`;
     throw new ClientError("InvalidArguments", message, "Split them into several rollouts, with -l.");
   }
-  return { pace, waves, previews: needed.map(({ preview }) => preview), replaces: replaced.map(({ id }) => id) };
+  return {
+    pace,
+    waves: assign(needed),
+    previews: needed.map(({ preview }) => preview),
+    replaces: replaced.map(({ id }) => id),
+  };
 }
 
 function candidatesOf({ previews, replaced, prepared, stored }: Previewed): (Candidate & { preview: string })[] {
   const files = new Map(prepared.map(({ resource }) => [refString(resource), resource]));
   const storedRelations = new Map(stored.map((each) => [refString(each), each.relations]));
   const labelsOf = labelReader([...files.values()], stored);
-  const unproven = new Set(replaced.flatMap(unprovenIn));
+  const unproven = new Set(
+    replaced
+      .flatMap(({ unfinished }) => unfinished)
+      .flatMap(({ resource, isUnproven }) => (isUnproven ? resource : [])),
+  );
   return previews.map((preview) => {
     const ref = formatRef(preview.resource);
     const file = files.get(ref);

@@ -90,6 +90,9 @@ export const rolloutMemberSchema = z.object({
   wave: z.number(),
   /** A member that is up to date is only checked. */
   intent: z.enum(["apply", "delete", "check"]),
+  set: z.string().optional(),
+  /** This rollout, or one that it replaced, has applied it, and no soak has passed since. */
+  isUnproven: z.boolean().optional(),
   /** What an approval of the rollout covers. */
   destructive: z.array(actionSchema),
 });

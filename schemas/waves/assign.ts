@@ -38,12 +38,13 @@ function byRules<C extends Candidate>(rules: WaveRule[], candidates: C[], usualS
     candidates.map((each) => [each, selectors.findIndex((one) => one?.matches(each.labels) ?? true)]),
   );
   return rules.flatMap(({ where = "the rest", steps, soak = usualSoak, gate }, index) => {
-    const units = unitsToRoll(candidates.filter((each) => ruleOf.get(each) === index));
+    const { changing, unproven } = unitsOf(candidates.filter((each) => ruleOf.get(each) === index));
     const ends = [...(steps ?? []).map(String), "100%"];
-    return inSteps(units, ends)
+    const waves = inSteps(changing, ends)
       .map((members, step): Wave<C> => ({ selector: where, step: steps && ends[step], soak, members }))
       .filter(({ members }) => members.length > 0)
       .map((wave, step) => (gate && step === 0 ? { ...wave, gate } : wave));
+    return [{ selector: where, soak, members: unproven }, ...waves];
   });
 }
 
@@ -54,7 +55,8 @@ function byRules<C extends Candidate>(rules: WaveRule[], candidates: C[], usualS
 function bySelectors<C extends Candidate>(selectors: string[], candidates: C[], soak: string): Wave<C>[] {
   const labelOf = (candidate: C): string | undefined => selectors.find((selector) => hasLabel(candidate, selector));
   const shares = selectors.filter(isShare);
-  const steps = inSteps(unitsToRoll(candidates.filter((each) => labelOf(each) === undefined)), shares);
+  const { changing, unproven } = unitsOf(candidates.filter((each) => labelOf(each) === undefined));
+  const steps = inSteps(changing, shares).map((members, step) => (step === 0 ? [...unproven, ...members] : members));
   return selectors.map((selector) => ({
     selector,
     soak,
@@ -62,7 +64,8 @@ function bySelectors<C extends Candidate>(selectors: string[], candidates: C[], 
   }));
 }
 
-function unitsToRoll<C extends Candidate>(candidates: C[]): Unit<C>[] {
+/** The units that change, and the members of those that only have a soak to make up. Those count for no step. */
+function unitsOf<C extends Candidate>(candidates: C[]): { changing: Unit<C>[]; unproven: C[] } {
   const units = new Map<string, Unit<C>>();
   for (const candidate of candidates) {
     const key = candidate.relations?.within ?? candidate.ref;
@@ -71,7 +74,9 @@ function unitsToRoll<C extends Candidate>(candidates: C[]): Unit<C>[] {
     units.delete(key);
     units.set(key, [...unit, candidate]);
   }
-  return [...units.values()].filter((unit) => unit.some(({ upToDate, isUnproven }) => !upToDate || isUnproven));
+  const changes = (unit: Unit<C>): boolean => unit.some(({ upToDate }) => !upToDate);
+  const unproven = [...units.values()].filter((unit) => !changes(unit) && unit.some(({ isUnproven }) => isUnproven));
+  return { changing: [...units.values()].filter(changes), unproven: unproven.flat() };
 }
 
 /** Each end is a count or a percentage. They are cumulative, and are rounded up. */

@@ -10,7 +10,7 @@ describe.concurrent("with no service", () => {
   it("validates the examples", async ({ expect }) => {
     const { code, stdout } = await runCli(["validate", "-f", EXAMPLES, "-o", "json"], { env: { CI: "true" } });
     expect(code).toBe(0);
-    expect(new Set(JSON.parse(stdout).map(({ kind }) => kind))).toEqual(new Set(KIND_NAMES));
+    expect(new Set(JSON.parse(stdout).map(({ kind }) => kind))).toEqual(new Set([...KIND_NAMES, "RolloutPolicy"]));
   });
 
   it("prints its own form with secrets hidden, and opens no key", async ({ expect }) => {

@@ -3,7 +3,7 @@ import { anAddOn } from "../kubernetes/addons/support.ts";
 import { clusterOn } from "../support/k0s.ts";
 import { aConfigMap } from "../support/kubernetes/manifests.ts";
 import { startWorld } from "../support/world.ts";
-import { cluster, fleetRepository } from "./fleet-repository.ts";
+import { cluster, fleetRepository, policy } from "./fleet-repository.ts";
 
 const site = (ref: string, name: string, data = {}) =>
   anAddOn([{ ...aConfigMap("site"), data }], { cluster: ref }, { name });
@@ -42,4 +42,16 @@ it("--skip-unreachable applies the rest, prunes nothing, and leaves out what nob
     ["dev Succeeded", "edge Skipped", "old Skipped", "site Skipped", "user Skipped"],
   ]);
   expect([repo.nodes(), (await world.api.get("k0s/edge")).metadata.generation]).toEqual([{ dev: 2, old: 1 }, 1]);
+});
+
+it("--skip-unreachable does not get round a rollout that has yet to see the skipped cluster through", async (test) => {
+  const world = await startWorld({ hosts: 1 });
+  const edge = clusterOn(world, ["single"]);
+  const repo = await fleetRepository(test, [policy({ gate: "manual" }), edge, cluster("prod")], world);
+  repo.write({ ...edge, metadata: { name: "edge", labels: { a: "1" } } }, cluster("prod", 2));
+  await repo.plan();
+  const { id } = await repo.merge();
+  await world.hosts[0]!.powerOff();
+  repo.write(cluster("prod", 3));
+  expect((await repo.plan("--skip-unreachable")).stderr).toContain(`replace rollout ${id}, but leaves out k0s/edge`);
 });

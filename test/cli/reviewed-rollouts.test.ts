@@ -115,8 +115,31 @@ describe("a second merge", () => {
     expect(repo.nodes()).toEqual({ "prod-a": 2, "prod-b": 1 });
   });
 
-  it("does not get past a wave that the first has not seen through", async (test) => {
-    const repo = await fleetRepository(test, [policy({ where: "env=dev" }, {}), cluster("dev"), cluster("prod-a")]);
+  it("cancels the rollout if it removes the file that the first has added", async (test) => {
+    const repo = await fleetRepository(test, [USUAL, cluster("dev")]);
+    repo.write(cluster("prod-new"));
+    await repo.plan();
+    const { id } = await repo.merge();
+    repo.remove("prod-new");
+    await repo.plan();
+    await repo.merge();
+    expect((await repo.rollout(id)).state).toBe("Cancelled");
+  });
+
+  it("adds its pruning to what the rollout has left", async (test) => {
+    const repo = await atTheGate(test);
+    repo.remove("prod-b");
+    await repo.plan();
+    await repo.slipway(`rollout promote ${(await repo.merge("--allow-destructive")).id}`);
+    expect(repo.nodes()).toEqual({ dev: 2, "prod-a": 2 });
+  });
+});
+
+describe("a merge after a halt", () => {
+  /** The change breaks dev, and has yet to reach prod-a. */
+  async function halted(test: TestContext) {
+    const members = ["dev", "prod-a", "prod-b"].map((name) => cluster(name));
+    const repo = await fleetRepository(test, [policy({ where: "env=dev" }, {}), ...members]);
     const { digitalOcean } = repo.world;
     repo.write(cluster("dev", 2), cluster("prod-a", 2));
     await repo.plan();
@@ -124,15 +147,41 @@ describe("a second merge", () => {
       if (method === "PUT" && when === "after") digitalOcean.setClusterState("dev", "degraded");
       return undefined;
     };
-    expect((await repo.merge()).state).toBe("Halted");
+    const { id, state } = await repo.merge();
+    digitalOcean.intercept = undefined;
+    expect(state).toBe("Halted");
+    return { ...repo, id };
+  }
+
+  it("does not get past the wave that failed, even by way of a replacement that never began", async (test) => {
+    const repo = await halted(test);
+    repo.remove("prod-b");
+    await repo.plan();
+    expect((await repo.merge()).state).toBe("AwaitingApproval");
     repo.write(cluster("prod-a", 3));
     await repo.plan();
-    expect(await repo.merge()).toMatchObject({
-      state: "Halted",
-      message: expect.stringContaining("doks/dev is Degraded"),
-    });
-    expect(repo.nodes()["prod-a"]).toBe(1);
+    const message = expect.stringContaining("doks/dev is Degraded");
+    expect(await repo.merge("--allow-destructive")).toMatchObject({ state: "Halted", message });
+    expect(repo.nodes()).toEqual({ dev: 2, "prod-a": 1, "prod-b": 1 });
   });
+
+  it("leaves nothing to resume of a change that it takes back", async (test) => {
+    const repo = await halted(test);
+    repo.write(cluster("prod-a"));
+    repo.world.digitalOcean.clearClusterState("dev");
+    await repo.plan();
+    await repo.merge();
+    expect([(await repo.slipway(`rollout resume ${repo.id}`)).code, repo.nodes()["prod-a"]]).toEqual([1, 1]);
+  });
+});
+
+it("takes the canary that the plan has shown, whatever else depends on it", async (test) => {
+  const user = { ...cluster("prod-a"), dependsOn: ["doks/prod-z"] };
+  const repo = await fleetRepository(test, [USUAL, cluster("prod-z"), cluster("prod-b"), user]);
+  repo.write(cluster("prod-b", 2), cluster("prod-z", 2));
+  const { stdout } = await repo.plan();
+  const [first] = (await repo.world.api.ok("GET", `/v1/rollouts/${(await repo.merge()).id}/members`)).items;
+  expect(stdout).toContain(`| manual gate | \`${first.resource}\` |`);
 });
 
 it("names the policy's file when its waves leave a change out, and adopts nothing in waves", async (test) => {

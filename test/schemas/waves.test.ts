@@ -48,6 +48,12 @@ it.each([
     PROD,
     "manual 5m a | 5m b c | 5m d e",
   ],
+  [
+    "counts no cluster as a step that is only checked again",
+    [{ gate: "manual", steps: [1] }],
+    [{ ...A, ...SAME, isUnproven: true }, ...PROD.slice(1)],
+    "a | manual b | c d e",
+  ],
   ["passes over steps that add nothing", [{ steps: [2, "25%", 1, 9] }], PROD, "a b | c d e"],
   ["takes no canary that does not change", [{ steps: [1] }], [{ ...A, ...SAME }, ...PROD.slice(1)], "b | c d e"],
   ["keeps a cluster with its add-ons", [{ steps: [1] }], [addOn("z", A, SAME), addOn("y", B), A, B], "a z | b y"],

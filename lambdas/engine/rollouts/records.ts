@@ -17,6 +17,8 @@ export interface Member {
   replaces?: string | undefined;
   /** It needs no change, so its wave only checks it. */
   upToDate?: boolean | undefined;
+  /** A rollout that this one replaced has applied it, and has not seen it through a soak. */
+  isUnproven?: boolean | undefined;
   /** Of its preview, if it is held to those actions. */
   fingerprint?: string | undefined;
 }
@@ -73,6 +75,11 @@ export interface RolloutRecord {
   pausedBy?: string | undefined;
   failure?: Failure | undefined;
   finishedAt?: number | undefined;
+}
+
+/** `index` is its wave's. */
+export function isUnproven({ wavesDone, wavesSubmitted }: RolloutRecord, member: Member, index: number): boolean {
+  return index >= wavesDone && (index < wavesSubmitted || member.isUnproven === true);
 }
 
 export function membersOf({ documents }: Store, rollout: RolloutRecord): Promise<Member[][]> {

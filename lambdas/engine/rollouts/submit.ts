@@ -15,7 +15,8 @@ import { existingRollout } from "./control.ts";
 import { holdOn, type PendingMember, pendingMembers } from "./holds.ts";
 import { launch } from "./launch.ts";
 import { READS_AT_ONCE } from "./members.ts";
-import { type Member, membersOf, type RolloutRecord, started } from "./records.ts";
+import { type Member, type RolloutRecord, started } from "./records.ts";
+import { viewMembers } from "./views.ts";
 
 /**
  * Accepts a rollout with one conditional write. Its previews have stored the specs and their secrets already, a request
@@ -42,7 +43,7 @@ export async function submitRollout(
     ...each,
     labels: { ...labelsOf.get(each.relations?.within), ...each.labels },
     isUnproven: unproven.has(each.ref),
-    member: exactly ? each.member : { ...each.member, fingerprint: undefined },
+    member: { ...each.member, isUnproven: unproven.has(each.ref), ...(!exactly && { fingerprint: undefined }) },
   }));
   const twice = candidates.find(({ ref }, index) => candidates.findIndex((other) => other.ref === ref) !== index);
   if (twice) throw invalid([], `has ${twice.ref} twice`, "Give one preview for each resource.");
@@ -76,13 +77,11 @@ export async function submitRollout(
   return stored;
 }
 
-/** The members that these rollouts have applied and have yet to see through a soak. */
-async function unprovenIn({ store }: Ports, ids: string[]): Promise<Set<string>> {
-  const refs = await pLimit(READS_AT_ONCE).map(ids, async (id) => {
-    const rollout = existingRollout(await store.rollouts.get(id));
-    return (await membersOf(store, rollout)).slice(rollout.wavesDone, rollout.wavesSubmitted).flat();
-  });
-  return new Set(refs.flat().map(({ resource }) => formatRef(resource)));
+async function unprovenIn(ports: Ports, ids: string[]): Promise<Set<string>> {
+  const members = await pLimit(READS_AT_ONCE).map(ids, async (id) =>
+    viewMembers(ports, existingRollout(await ports.store.rollouts.get(id))),
+  );
+  return new Set(members.flat().flatMap(({ resource, isUnproven }) => (isUnproven ? resource : [])));
 }
 
 /** Of the clusters that the candidates are in: as they are to be, or else as they are stored. */

@@ -4,7 +4,7 @@ import { iso } from "../clock.ts";
 import type { Ports } from "../ports.ts";
 import { unlessExpired } from "./launch.ts";
 import { pauseOfWave, readWave } from "./members.ts";
-import { expiryOf, isDeletion, membersOf, type RolloutRecord } from "./records.ts";
+import { expiryOf, isDeletion, isUnproven, membersOf, type RolloutRecord } from "./records.ts";
 
 export async function viewRollout(ports: Ports, stored: RolloutRecord): Promise<Rollout> {
   const rollout = unlessExpired(stored, ports.clock.now());
@@ -37,6 +37,8 @@ export async function viewMembers({ store }: Ports, rollout: RolloutRecord): Pro
         resource: formatRef(member.resource),
         wave: index + 1,
         intent: member.upToDate ? "check" : isDeletion(member) ? "delete" : "apply",
+        set: member.desired.set,
+        isUnproven: isUnproven(rollout, member, index) || undefined,
         destructive: member.destructive,
       }),
     ),
