@@ -115,7 +115,11 @@ paths:
                           required: [ name, labels, uid, generation, createdAt ]
                         policy:
                           type: object
-                          properties: { drift: { type: string }, protect: { type: boolean }, ttl: { type: string } }
+                          properties:
+                            drift: { type: string }
+                            protect: { type: boolean }
+                            ttl: { type: string }
+                            ignore: { type: array, items: { type: string } }
                           required: [ drift, protect ]
                         relations:
                           type: object
@@ -196,6 +200,17 @@ paths:
                                 until: { type: string }
                                 reason: { type: string }
                               required: [ scope, by, since ]
+                            holds:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  pool: { type: string }
+                                  count: { type: number }
+                                  by: { type: string }
+                                  reason: { type: string }
+                                  until: { type: string }
+                                required: [ pool, count, by, until ]
                             retryAt: { type: string }
                             expiresAt: { type: string }
                           required: [ phase, generation, message, outputs ]
@@ -236,7 +251,11 @@ paths:
                   metadata: *metadata
                   policy:
                     type: object
-                    properties: { drift: { type: string }, protect: { type: boolean }, ttl: { type: string } }
+                    properties:
+                      drift: { type: string }
+                      protect: { type: boolean }
+                      ttl: { type: string }
+                      ignore: { type: array, items: { type: string } }
                     required: [ drift, protect ]
                   relations:
                     type: object
@@ -328,6 +347,11 @@ paths:
                           description: "Deletes the resource this long after the value was approved: 10m to 365d."
                           type: string
                           pattern: ^(\d{1,6}[dhms]){1,4}$
+                        ignore:
+                          description: Fields that something else manages, such as spec.nodePools.*.nodeCount. They count only at creation.
+                          maxItems: 100
+                          type: array
+                          items: { type: string, maxLength: 400 }
                       additionalProperties: false
                     dependsOn:
                       description: Resources that must be applied first and deleted last, such as doks/staging.
@@ -3965,7 +3989,7 @@ paths:
                 type: object
                 properties: &properties3
                   id: { type: string }
-                  type: { type: string, enum: [ apply, delete, orphan, check, backup ] }
+                  type: { type: string, enum: [ apply, delete, orphan, check, backup, scale ] }
                   preview: { type: boolean }
                   resource:
                     type: object
@@ -3989,6 +4013,9 @@ paths:
                     enum: [ Queued, Running, Paused, Superseded, Succeeded, Failed, AwaitingApproval, Cancelled ]
                   message: { type: string }
                   requestedBy: { type: string }
+                  reason:
+                    type: object
+                    properties: { message: { type: string }, commit: { type: string }, isDirty: { type: boolean } }
                   approvedBy: { type: string }
                   isRepair: { type: boolean }
                   phase:
@@ -4112,7 +4139,7 @@ paths:
                       type: object
                       properties:
                         id: { type: string }
-                        type: { type: string, enum: [ apply, delete, orphan, check, backup ] }
+                        type: { type: string, enum: [ apply, delete, orphan, check, backup, scale ] }
                         preview: { type: boolean }
                         resource:
                           type: object
@@ -4136,6 +4163,9 @@ paths:
                           enum: [ Queued, Running, Paused, Superseded, Succeeded, Failed, AwaitingApproval, Cancelled ]
                         message: { type: string }
                         requestedBy: { type: string }
+                        reason:
+                          type: object
+                          properties: { message: { type: string }, commit: { type: string }, isDirty: { type: boolean } }
                         approvedBy: { type: string }
                         isRepair: { type: boolean }
                         phase:
@@ -4145,6 +4175,107 @@ paths:
                         finishedAt: { type: string }
                         failure: *failure
                       required: [ id, type, preview, resource, state, message, requestedBy, createdAt ]
+                  next: { type: string }
+                required: [ items ]
+        default: *default
+  /v1/history:
+    get:
+      operationId: listHistory
+      summary: List the whole fleet's operations and access, newest first. A page may be empty, and still have a next.
+      parameters:
+        - &item1
+          name: since
+          in: query
+          description: Only what happened from this time on.
+          schema:
+            type: string
+            format: date-time
+            pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d)))$
+        - name: selector
+          in: query
+          description: Only resources whose labels matched this at the time.
+          schema: { type: string, maxLength: 2000 }
+        - name: onlyAccess
+          in: query
+          description: "`true` leaves operations out."
+          schema: { type: string, enum: [ "true", "false" ] }
+        - name: cursor
+          in: query
+          description: The `next` of the previous page.
+          schema: { type: string }
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      anyOf:
+                        - *items1
+                        - &item2
+                          type: object
+                          properties:
+                            id: { type: string }
+                            type: { type: string, enum: [ credential, break-glass, revocation ] }
+                            resource:
+                              type: object
+                              properties:
+                                kind:
+                                  type: string
+                                  enum:
+                                    - DigitalOceanCluster
+                                    - K0sCluster
+                                    - Mk8sCluster
+                                    - Gvc
+                                    - ControlPlaneLocation
+                                    - ControlPlaneSecret
+                                    - AddOn
+                                name: { type: string }
+                              required: [ kind, name ]
+                            requestedBy: { type: string }
+                            createdAt: { type: string }
+                            message: { type: string }
+                            person: { type: string }
+                            role: { type: string, enum: [ view, edit, admin ] }
+                            namespace: { type: string }
+                            via: { type: string, enum: [ token, vendor, break-glass ] }
+                            username: { type: string }
+                          required: [ id, type, resource, requestedBy, createdAt, message, person, role, via ]
+                  next: { type: string }
+                required: [ items ]
+        default: *default
+  /v1/resources/{kind}/{name}/access:
+    get:
+      operationId: listAccessHistory
+      summary: List the credentials that a cluster's users have got, and their revocations, newest first.
+      parameters:
+        - { name: kind, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+        - *item1
+        - name: cursor
+          in: query
+          description: The `next` of the previous page.
+          schema: { type: string }
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items: *item2
                   next: { type: string }
                 required: [ items ]
         default: *default
@@ -4184,6 +4315,9 @@ paths:
                         digest: { type: string }
                         submittedBy: { type: string }
                         submittedAt: { type: string }
+                        reason:
+                          type: object
+                          properties: { message: { type: string }, commit: { type: string }, isDirty: { type: boolean } }
                         approvedBy: { type: string }
                         hasSucceeded: { type: boolean }
                         isApplied: { type: boolean }
@@ -4402,6 +4536,55 @@ paths:
               properties: { now: { default: false, type: boolean }, operationId: { type: string, maxLength: 64 } }
               additionalProperties: false
       responses: *responses
+  /v1/tasks/scale/{kind}/{name}:
+    post:
+      operationId: scalePools
+      summary: Set the counts of pools now, and hold them against applies and repairs for a while.
+      parameters:
+        - { name: kind, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $schema: https://json-schema.org/draft/2020-12/schema
+              type: object
+              properties:
+                pools:
+                  type: object
+                  propertyNames: { type: string }
+                  additionalProperties: { type: integer, minimum: 0, maximum: 1000 }
+                  description: The number of nodes, by the name of the pool.
+                hold:
+                  type: string
+                  pattern: ^(\d{1,6}[dhms]){1,4}$
+                  description: How long applies and repairs then leave the pools' counts alone.
+                mayShrink:
+                  default: false
+                  description: Without it, a pool that has more nodes is refused.
+                  type: boolean
+              required: [ pools, hold ]
+              additionalProperties: false
+      responses: *responses
+  /v1/holds/{kind}/{name}:
+    delete:
+      operationId: releaseHolds
+      summary: End the holds on a cluster's pools. That takes no node away.
+      parameters:
+        - { name: kind, in: path, required: true, schema: { type: string } }
+        - name: name
+          in: path
+          required: true
+          schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+        - name: pools
+          in: query
+          description: Only these pools, with commas between.
+          schema: { type: string }
+      responses: *responses1
   /v1/sweeps:
     post:
       operationId: requestSweep
@@ -4442,24 +4625,36 @@ paths:
                       type: object
                       properties: &properties2
                         id: { type: string }
-                        state: { type: string, enum: [ AwaitingApproval, Running, Paused, Halted, Cancelled, Succeeded ] }
+                        state:
+                          type: string
+                          enum: [ AwaitingApproval, AwaitingPromotion, Running, Paused, Halted, Cancelled, Succeeded ]
                         message: { type: string }
                         waves:
                           type: array
                           items:
                             type: object
-                            properties: { selector: { type: string }, size: { type: number } }
-                            required: [ selector, size ]
+                            properties:
+                              selector: { type: string }
+                              step: { type: string }
+                              soak: { type: string }
+                              gate: { type: string, const: manual }
+                              size: { type: number }
+                              promotedBy: { type: string }
+                            required: [ selector, soak, size ]
                         wavesDone: { type: number }
+                        wavesSubmitted: { type: number }
                         soak: { type: string }
                         soakEndsAt: { type: string }
                         expiresAt: { type: string }
                         requestedBy: { type: string }
+                        reason:
+                          type: object
+                          properties: { message: { type: string }, commit: { type: string }, isDirty: { type: boolean } }
                         approvedBy: { type: string }
                         createdAt: { type: string }
                         finishedAt: { type: string }
                         failure: *failure
-                      required: [ id, state, message, waves, wavesDone, soak, requestedBy, createdAt ]
+                      required: [ id, state, message, waves, wavesDone, wavesSubmitted, soak, requestedBy, createdAt ]
                   next: { type: string }
                 required: [ items ]
         default: *default
@@ -4476,12 +4671,40 @@ paths:
               type: object
               properties:
                 waves:
-                  minItems: 1
-                  maxItems: 20
-                  type: array
-                  items: { type: string, pattern: "^((100|[1-9]\\d?)%|\\w[\\w./-]{0,62}=[\\w./-]{0,63})$" }
+                  anyOf:
+                    - minItems: 1
+                      maxItems: 20
+                      type: array
+                      items: { type: string, pattern: "^((100|[1-9]\\d?)%|\\w[\\w./-]{0,62}=[\\w./-]{0,63})$" }
+                    - minItems: 1
+                      maxItems: 20
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          where:
+                            description: A label selector. The wave takes what matches and is in no earlier wave. Without it, all the rest.
+                            type: string
+                            maxLength: 1000
+                          steps:
+                            description: Cumulative counts or percentages of the wave's changes, such as [1, 25%, 100%]. The rest comes last.
+                            minItems: 1
+                            maxItems: 20
+                            type: array
+                            items:
+                              anyOf:
+                                - { type: integer, minimum: 1, maximum: 9007199254740991 }
+                                - { type: string, pattern: "^([1-9]\\d*|(100|[1-9]\\d?)%)$" }
+                          soak:
+                            description: "How long the wave, and each of its steps, has to stay Ready: up to 7d."
+                            type: string
+                            pattern: ^(\d{1,6}[dhms]){1,4}$
+                          gate: { description: "The wave waits for: slipway rollout promote ID", type: string, const: manual }
+                        additionalProperties: false
                 soak: { default: 0s, type: string, pattern: "^(\\d{1,6}[dhms]){1,4}$" }
                 previews: { minItems: 1, maxItems: 500, type: array, items: { type: string, pattern: "^op-\\w{1,40}$" } }
+                exactly: { type: boolean }
+                replaces: { maxItems: 500, type: array, items: { type: string, pattern: "^ro-\\w{1,40}$" } }
               required: [ waves, previews ]
               additionalProperties: false
       responses: &responses2
@@ -4493,7 +4716,7 @@ paths:
                 $schema: https://json-schema.org/draft/2020-12/schema
                 type: object
                 properties: *properties2
-                required: [ id, state, message, waves, wavesDone, soak, requestedBy, createdAt ]
+                required: [ id, state, message, waves, wavesDone, wavesSubmitted, soak, requestedBy, createdAt ]
         default: *default
   /v1/rollouts/{id}:
     get:
@@ -4524,8 +4747,11 @@ paths:
                       properties:
                         resource: { type: string }
                         wave: { type: number }
+                        intent: { type: string, enum: [ apply, delete, check ] }
+                        set: { type: string }
+                        isUnproven: { type: boolean }
                         destructive: *awaiting
-                      required: [ resource, wave, destructive ]
+                      required: [ resource, wave, intent, destructive ]
                   next: { type: string }
                 required: [ items ]
         default: *default
@@ -4546,6 +4772,22 @@ paths:
       operationId: approveRollout
       summary: Approve the destructive actions of a rollout's members.
       parameters: [ { name: id, in: path, required: true, schema: { type: string, pattern: "^ro-\\w{1,40}$" } } ]
+      responses: *responses2
+  /v1/rollout-promotions/{id}:
+    post:
+      operationId: promoteRollout
+      summary: Open the gate at which a rollout waits.
+      parameters: [ { name: id, in: path, required: true, schema: { type: string, pattern: "^ro-\\w{1,40}$" } } ]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $schema: https://json-schema.org/draft/2020-12/schema
+              type: object
+              properties: { wave: { type: integer, minimum: 1, maximum: 9007199254740991 } }
+              required: [ wave ]
+              additionalProperties: false
       responses: *responses2
   /v1/tasks/backup/{kind}/{name}:
     post:
@@ -5015,6 +5257,7 @@ paths:
               properties:
                 credential: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
                 prefix: { type: string, maxLength: 64 }
+                org: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
               additionalProperties: false
       responses:
         "200":
