@@ -4,7 +4,7 @@ import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { Architecture, Code, type FunctionProps, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
 import { VENDORS } from "../schemas/kinds/vendors.ts";
-import { WORKERS, type WorkerDefinition } from "../schemas/workers.ts";
+import { K0S_CHANNELS, WORKERS, type WorkerDefinition } from "../schemas/workers.ts";
 import { WORKER_TIMEOUT_SECONDS } from "../state-machines/asl.ts";
 import { acknowledge } from "./nag.ts";
 import { type FunctionName, functionPermissions, type MachineArns, networkPermission } from "./permissions.ts";
@@ -19,7 +19,7 @@ const API: Pick<WorkerDefinition, "id" | "joinsVpc" | "readsSecrets" | "urls"> =
   id: "Api",
   joinsVpc: false,
   readsSecrets: ["credentials"],
-  urls: [],
+  urls: [K0S_CHANNELS],
 };
 
 /** This code runs from dist/cdk, and from its source in tests. */

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { readFile, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 import { promisify } from "node:util";
 import { LIMITS } from "../schemas/api/limits.ts";
 import { COMMIT_HASH, type Reason } from "../schemas/api/reason.ts";
@@ -26,19 +26,28 @@ export async function withReason<Client extends { api: ApiClient; env?: NodeJS.P
   return { ...client, api: client.api.withReason(await findReason(options, client.env ?? process.env)) };
 }
 
-/** A change that comes from no file, such as a rollback, has nothing to do with the checkout that it is typed in. */
+/** A change that comes from no file, such as a rollback, has nothing to do with the last commit's subject. */
 export async function findReason({ message, file = [] }: ReasonOptions, env: NodeJS.ProcessEnv): Promise<Reason> {
-  // Without git, a repository or a commit there is nothing to record, and that must not stop a change.
-  const found = (await fromCheckout(file, env).catch(() => undefined)) ?? (await fromCi(env));
-  return { ...found, message: shortened(message ?? found?.message ?? "") || undefined };
+  const found = (await fromCheckouts(file, env).catch(() => undefined)) ?? (await fromCi(env));
+  const subject = file.length > 0 ? found?.message : undefined;
+  return { ...found, message: shortened(message ?? subject ?? "") || undefined };
 }
 
 /** Only a repository that tracks one of the files counts: any folder may lie inside another, such as a home folder's. */
-async function fromCheckout(given: string[], env: NodeJS.ProcessEnv): Promise<Reason | undefined> {
+async function fromCheckouts(given: string[], env: NodeJS.ProcessEnv): Promise<Reason | undefined> {
   const files = await Promise.all(given.filter((path) => path !== "-").map((path) => realpath(path)));
-  const [first = "."] = files;
-  if (given.length === 0) return undefined;
-  const cwd = (await stat(first)).isDirectory() ? first : dirname(first);
+  const folders = await Promise.all(
+    files.map(async (path) => ((await stat(path)).isDirectory() ? path : dirname(path))),
+  );
+  for (const cwd of new Set(given.includes("-") && files.length === 0 ? ["."] : folders)) {
+    // Without git, a repository or a commit there is nothing to record, and that must not stop a change.
+    const found = await fromCheckout(cwd, files, env).catch(() => undefined);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+async function fromCheckout(cwd: string, all: string[], env: NodeJS.ProcessEnv): Promise<Reason | undefined> {
   const git = async (...args: string[]): Promise<string> => {
     // No lock is taken from the user's own git, and no monitor that the repository names is started.
     const quietly = ["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"];
@@ -46,9 +55,10 @@ async function fromCheckout(given: string[], env: NodeJS.ProcessEnv): Promise<Re
     return (await promisify(execFile)("git", [...quietly, ...args], options)).stdout.trim();
   };
 
+  const top = await realpath(await git("rev-parse", "--show-toplevel"));
+  const files = all.filter((path) => path === top || path.startsWith(top + sep));
   if (!(await git("ls-files", "--", ...files))) return undefined;
-  if (files.length === 0 && (await git("rev-parse", "--show-toplevel")) === (await realpath(homedir())))
-    return undefined;
+  if (all.length === 0 && top === (await realpath(homedir()))) return undefined;
   const [head, changed, untracked] = await Promise.all([
     git("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%s"),
     git("status", "--porcelain", "--untracked-files=no"),
@@ -56,7 +66,7 @@ async function fromCheckout(given: string[], env: NodeJS.ProcessEnv): Promise<Re
     files.length > 0 && git("ls-files", "--others", "--exclude-standard", "--", ...files),
   ]);
   const [commit, message] = head.split("\n");
-  return { message, commit, isDirty: Boolean(changed || untracked) };
+  return { message, commit, isDirty: Boolean(changed || untracked) || files.length < all.length };
 }
 
 async function fromCi(env: NodeJS.ProcessEnv): Promise<Reason | undefined> {

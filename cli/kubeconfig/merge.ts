@@ -63,13 +63,24 @@ export async function mergeSelected(context: CommandContext, selector: Selector,
     ),
   );
   const contexts = found.flat();
-  const said = await editKubeconfigs(env, (files) =>
-    contexts.map((each) => renderMerged(each.ref, each.name, mergeInto(files, each, { mayChoose: false }).path)),
+  const taken = new Set<string>();
+  const merged = await editKubeconfigs(env, (files) =>
+    contexts.flatMap((each) => {
+      try {
+        return { ...each, path: mergeInto(files, each, { mayChoose: false }).path };
+      } catch (error) {
+        if (!(error instanceof CliError) || error.code !== "NameTaken") throw error;
+        const remedy = `Merge it under another name: slipway kubeconfig ${formatRef(each.ref)} --merge --name NAME`;
+        taken.add(renderFailure({ ...toFailure(error), remedy }, formatRef(each.ref)));
+        return [];
+      }
+    }),
   );
   await TokenCache.clear(env);
-  for (const line of said) terminal.say(line);
-  if (contexts[0]) terminal.say(`  To switch to one: ${switchTo(contexts[0].name)}`);
-  return contexts.length === refs.length ? EXIT.ok : EXIT.failed;
+  for (const text of taken) terminal.warn(text);
+  for (const { ref, name, path } of merged) terminal.say(renderMerged(ref, name, path));
+  if (merged[0]) terminal.say(`  To switch to one: ${switchTo(merged[0].name)}`);
+  return merged.length === refs.length ? EXIT.ok : EXIT.failed;
 }
 
 async function contextFor(pinned: Pinned, ref: Ref, scope: Scope): Promise<NewContext> {

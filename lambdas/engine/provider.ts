@@ -33,6 +33,8 @@ export interface Target<Spec = unknown, Memo = unknown> {
   kubeconfig: KubeconfigInfo | undefined;
   /** The fields that keep their live values, once what holds them exists. */
   ignored?: IgnoredPath[] | undefined;
+  /** Those among them that the goal's own revision lists. */
+  ignoredBySpec?: IgnoredPath[] | undefined;
   /** The outputs of the resources that the spec takes some from. One that has yet to be applied is left out. */
   inputs?: Record<string, Record<string, unknown>> | undefined;
   /** In a preview, what it depends on and is about to be applied first. */

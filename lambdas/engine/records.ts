@@ -141,8 +141,9 @@ export interface Expiry {
 export interface PoolHold {
   pool: string;
   count: number;
-  /** What the applied spec had at the time. */
+  /** What the newest spec, and the applied one, had at the time. */
   specCount: number;
+  appliedCount: number;
   by: string;
   reason?: string | undefined;
   until: number;

@@ -83,6 +83,7 @@ export class ProviderSession {
       mark: { serviceId: await this.#ports.store.serviceId(), resourceId: subject.uid },
       goal,
       ignored: [...[...new Set(ignored)].map(parseIgnored), ...held],
+      ignoredBySpec: resource?.policy.ignore?.map(parseIgnored),
       inputs: await this.#inputs(goal),
       memo: subject.memo === undefined ? undefined : this.provider.memoSchema.parse(subject.memo),
       kubeconfig: subject.kubeconfig,

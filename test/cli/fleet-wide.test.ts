@@ -84,6 +84,12 @@ it("merges a context for each selected cluster that can be entered, and chooses 
   expect(merged).not.toHaveProperty("current-context");
 
   expect((await slipway("kubeconfig --merge -l env=dev")).code).toBe(0);
+  await slipway("kubeconfig c --merge --name slipway-doks-a");
+  const clash = await slipway("kubeconfig --merge -l env=prod");
+  expect(clash).toMatchObject({
+    stdout: expect.stringContaining("slipway-doks-b"),
+    stderr: expect.stringContaining("doks/a --merge --name"),
+  });
   for (const wrong of [
     "-l env=dev",
     "a --merge -l env=dev",

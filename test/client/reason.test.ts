@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { findReason } from "../../client/reason.ts";
 
 const env = { PATH: process.env.PATH };
+const FILES = { file: [tmpdir()] };
 const SHA = "a".repeat(40);
 
 function checkout() {
@@ -39,6 +40,7 @@ describe("the reason for a change", () => {
     write("clusters/new.yaml");
     expect(await findReason({ file: [file] }, env)).toEqual(clean);
     expect(await findReason({ file: [folder] }, env)).toMatchObject({ isDirty: true });
+    expect(await findReason({ file: [process.execPath, file] }, env)).toEqual({ ...clean, isDirty: true });
     write("base.yaml", "changed");
     expect(await findReason({ file: [file], message: "Why\nnot" }, env)).toEqual({
       message: "Why not",
@@ -56,14 +58,15 @@ describe("the reason for a change", () => {
 
   it("comes from the variables of GitHub and GitLab otherwise", async () => {
     const event = checkout().write("event.json", JSON.stringify({ head_commit: { message: "Pushed\n\nBody" } }));
-    expect(await findReason({}, { GITHUB_SHA: SHA, GITHUB_EVENT_PATH: event })).toEqual({
+    expect(await findReason(FILES, { GITHUB_SHA: SHA, GITHUB_EVENT_PATH: event })).toEqual({
       commit: SHA,
       message: "Pushed",
     });
-    expect(await findReason({}, { CI_COMMIT_SHA: SHA, CI_COMMIT_TITLE: "Merged" })).toEqual({
+    expect(await findReason(FILES, { CI_COMMIT_SHA: SHA, CI_COMMIT_TITLE: "Merged" })).toEqual({
       commit: SHA,
       message: "Merged",
     });
+    expect(await findReason({}, { CI_COMMIT_SHA: SHA, CI_COMMIT_TITLE: "Fix a typo" })).toEqual({ commit: SHA });
     expect(await findReason({}, { GITHUB_SHA: "main" })).toEqual({});
   });
 

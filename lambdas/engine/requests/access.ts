@@ -46,7 +46,11 @@ export async function revokeAccess(ports: Ports, { person, cluster }: Revocation
     ),
   );
   // Beside the removal, which must neither wait for the record nor be cut off by its failure.
-  await recordAccess(ports, revocable, by).finally(() => removal);
+  await recordAccess(
+    ports,
+    revocable.filter(({ ended }) => ended !== "revoked"),
+    by,
+  ).finally(() => removal);
 
   const keys = new Set(named.map(keyOf));
   const grants = (await readGrants(store, prefix)).filter((grant) => keys.has(keyOf(grant)));

@@ -18,10 +18,11 @@ export function holdsOn(resource: Resource, holds: PoolHold[] = [], plannedAt: n
 }
 
 /** Whether the spec has moved to the held count or past it, or has dropped the pool. */
-function hasCaughtUp({ kind, spec }: Resource, { pool, count, specCount }: PoolHold): boolean {
+function hasCaughtUp({ kind, spec }: Resource, { pool, count, specCount, appliedCount }: PoolHold): boolean {
   const bounds = KINDS[kind].scaling?.pools?.(spec).find(({ name }) => name === pool);
   if (bounds === undefined) return true;
   const nearest = Math.min(Math.max(count, bounds.least), bounds.most);
+  if (nearest === appliedCount && nearest !== count) return false;
   return count > specCount ? nearest >= count : count < specCount && nearest <= count;
 }
 

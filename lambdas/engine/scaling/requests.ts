@@ -24,7 +24,7 @@ export function requestScale(
     const specCountOf = await specCounts(ports, resource);
     const terms = { seconds: secondsIn(hold), mayShrink, by, reason: reason?.message };
     const asked = Object.entries(pools).map(
-      ([pool, count]): PoolScaling => ({ ...terms, pool, count, specCount: specCountOf(pool) }),
+      ([pool, count]): PoolScaling => ({ ...terms, pool, count, ...specCountOf(pool) }),
     );
     // It takes the place of a scaling that waits, and so does that one's other pools too.
     const waiting = waitingScale(resource);
@@ -34,9 +34,11 @@ export function requestScale(
   });
 }
 
-/** Gives the count that the applied spec has for a pool, and throws for one that cannot be scaled. */
-async function specCounts({ store }: Ports, resource: ResourceRecord): Promise<(pool: string) => number> {
-  const { kind, applied, desired } = resource;
+type SpecCounts = Pick<PoolHold, "specCount" | "appliedCount">;
+
+/** Gives the counts that the specs have for a pool, and throws for one that cannot be scaled. */
+async function specCounts({ store, clock }: Ports, resource: ResourceRecord): Promise<(pool: string) => SpecCounts> {
+  const { kind, applied, desired, holds } = resource;
   const ref = formatRef(resource);
   const { pools: poolsIn, instead = "Name a cluster." } = KINDS[kind].scaling ?? {};
   if (poolsIn === undefined) throw notScalable(`${ref} has no pool with a fixed number of nodes.`, instead);
@@ -46,11 +48,14 @@ async function specCounts({ store }: Ports, resource: ResourceRecord): Promise<(
   if (applied === undefined) {
     throw notScalable(`${ref} has not been applied to the end yet.`, "Put the count in its file, and apply that.");
   }
-  const pools = poolsIn((await store.documents.get<Resource>(applied.revision)).spec);
+  const poolsOf = async (revision: string) => poolsIn((await store.documents.get<Resource>(revision)).spec);
+  const [pools, newest] = [await poolsOf(applied.revision), await poolsOf(desired.revision)];
   return (name) => {
     const pool = pools.find((each) => each.name === name);
-    if (pool?.isAutoscaled) throw notScalable(`The autoscaler sizes pool ${name} of ${ref}.`, instead);
-    if (pool) return pool.most;
+    // A hold keeps the autoscaler off.
+    const isHeld = holds?.some((hold) => hold.pool === name && hold.until > clock.now());
+    if (pool?.isAutoscaled && !isHeld) throw notScalable(`The autoscaler sizes pool ${name} of ${ref}.`, instead);
+    if (pool) return { specCount: (newest.find((each) => each.name === name) ?? pool).most, appliedCount: pool.most };
     throw new NotFoundError(
       `The applied spec of ${ref} has no pool ${name}.`,
       suggestOneOf(

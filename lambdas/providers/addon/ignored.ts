@@ -17,12 +17,12 @@ export function withIgnoredKept(
 }
 
 /** Only the objects can tell whether a path is misspelt. */
-export function unknownIgnored({ ignored = [] }: AddOnTarget, objects: Written[]): Problem[] {
+export function unknownIgnored({ ignoredBySpec = [] }: AddOnTarget, objects: Written[]): Problem[] {
   const isSetIn = ({ object, hook }: Written, path: IgnoredPath): boolean => {
     const forms = isSecret(object) ? [object, { data: object.stringData }] : [object];
     return !hook && ignoredIn(object, [path]).some((field) => forms.some((form) => valuesAt(form, field).length > 0));
   };
-  return ignored.flatMap((path, index) =>
+  return ignoredBySpec.flatMap((path, index) =>
     objects.some((written) => isSetIn(written, path))
       ? []
       : {

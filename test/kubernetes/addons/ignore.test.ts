@@ -36,3 +36,14 @@ it("leaves an add-on's ignored fields to others, and still repairs the rest", as
     { field: "policy.ignore[0]", message: expect.stringContaining("data.color") },
   ]);
 });
+
+it("goes on repairing while a revision that ignores a field of a new object awaits approval", async () => {
+  const { world, cluster } = await worldWithCluster();
+  const site = aConfigMap("site", { size: "s" });
+  await converge(world, anAddOn([site], {}, { policy: { protect: true } }));
+  const next = anAddOn([site, aConfigMap("new", { a: "1" })], {}, { policy: { ignore: ["ConfigMap.new.data.a"] } });
+  expect((await world.api.apply(next)).state).toBe("AwaitingApproval");
+  await cluster.patch(pathOf(site), { data: { size: "xl" } });
+  await world.sweep();
+  expect((await cluster.get(pathOf(site))).data).toEqual({ size: "s" });
+});

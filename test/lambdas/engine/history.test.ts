@@ -73,6 +73,7 @@ describe("the fleet's history", () => {
     const alice = await personIn(world, ALICE);
     await kubeconfigFor(alice.api, "edit/doks/staging/default");
     await revoke(world.api, { person: ALICE });
+    await revoke(world.api, { person: ALICE });
     await world.api.kubeconfig("doks/staging");
     await world.sweepAfter(DAY);
 

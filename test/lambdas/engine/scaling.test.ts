@@ -49,6 +49,26 @@ describe("a scaled pool", () => {
     expect(webCount(world)).toBe(2);
   });
 
+  it("holds against the very apply that it was meant to undo", async () => {
+    const world = await worldWith({ nodePools: [pool("web", 6)] });
+    const shrinking = holdNext(world, "PUT");
+    await world.api.submit(withWeb(2));
+    await shrinking.reached;
+    const { body } = await ask(world, { web: 5 }, { mayShrink: true });
+    shrinking.release();
+    await world.api.follow(body);
+    await world.api.apply(labelled(2));
+    expect([webCount(world), (await holds(world))?.length]).toEqual([5, 1]);
+  });
+
+  it("can be scaled again while its hold keeps the autoscaler off", async () => {
+    const world = await worldWith(WEB);
+    await scale(world, { web: 5 });
+    await world.api.apply(aDoksCluster({ nodePools: [pool("web", 2, { autoScale: true, minNodes: 1, maxNodes: 4 })] }));
+    await scale(world, { web: 7 });
+    expect(webCount(world)).toBe(7);
+  });
+
   it("shrinks only if that is meant, and is repaired once it is released", async () => {
     const world = await worldWith(WEB);
     expect([(await scale(world, { web: 1 })).failure?.remedy, await holds(world)]).toEqual([
