@@ -48,11 +48,11 @@ async function expectUsable(source: string) {
   writeFileSync(join(project, "site.yaml"), "{ apiVersion: v1, kind: ConfigMap, metadata: { name: site } }");
   await run(project, "node", "app.js");
   const { Resources } = JSON.parse(readFileSync(join(project, "out/Platform.template.json"), "utf8"));
-  expect(Object.values(Resources).flatMap(({ Type }) => (/^Custom::|StateMachine$/.test(Type) ? Type : []))).toEqual([
-    ...Array(3).fill("AWS::StepFunctions::StateMachine"),
-    "Custom::SlipwayDigitalOceanCluster",
+  const types = Object.values(Resources).flatMap(({ Type }) => (/^Custom::|StateMachine$/.test(Type) ? Type : []));
+  expect(types.sort()).toEqual([
+    ...Array(4).fill("AWS::StepFunctions::StateMachine"),
     "Custom::SlipwayAddOn",
-    "AWS::StepFunctions::StateMachine",
+    "Custom::SlipwayDigitalOceanCluster",
   ]);
 
   const simulator = await startDigitalOceanSimulator({
