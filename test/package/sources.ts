@@ -11,6 +11,11 @@ const cluster = (name: string): DigitalOceanCluster => ({
 });
 const resources = define(["staging"].map(cluster));
 
+define([
+  { apiVersion: "slipway/v1", kind: "Gvc", metadata: { name: "shop" }, spec: { staticPlacement: { locationLinks: ["home"] } } },
+  { apiVersion: "slipway/v1", kind: "K0sCluster", metadata: { name: "lab" }, spec: { hosts: [{ role: "single", ssh: { address: "lab", serviceKey: true } }] } },
+]);
+
 const slipway = await connect({ signal: new AbortController().signal });
 const { hasChanges, saved } = await slipway.plan(resources);
 const { state } = await slipway.apply(resources, { savedPlan: saved, message: "A first cluster" });
@@ -47,6 +52,8 @@ export const MISSPELLINGS = [
   [PROGRAM, "actualNodeCount", "actualNodes"],
   [PROGRAM, "clusterUrn", "controllers"],
   [PROGRAM, "orphan", "orfan"],
+  [PROGRAM, "locationLinks", "locations"],
+  [PROGRAM, "serviceKey", "servicKey"],
   [APP, "nodeCount", "nodeCont"],
   [APP, "endpoint", "endPoint"],
 ] as const;

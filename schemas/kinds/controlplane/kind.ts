@@ -26,11 +26,15 @@ export function linkedRefs(schema: z.ZodType, spec: unknown): string[] {
   return [...fieldsIn(schema, spec)].flatMap(({ link, value }) => (link && refOfLink(link, value)) ?? []);
 }
 
-export function controlPlaneKind<Spec>(
+export function controlPlaneKind<Spec, Input>(
   shortName: string,
-  schema: () => z.ZodType<Spec>,
+  schema: () => z.ZodType<Spec, Input>,
   own: Omit<KindDefinition<Spec>, "shortName" | "worker" | "vendor" | "spec">,
-): Omit<KindDefinition<Spec>, "vendor"> & { worker: "cloud"; vendor: typeof CONTROL_PLANE } {
+): Omit<KindDefinition<Spec>, "vendor" | "spec"> & {
+  worker: "cloud";
+  vendor: typeof CONTROL_PLANE;
+  spec: z.ZodType<Spec, Input>;
+} {
   return {
     shortName,
     worker: "cloud",

@@ -55,6 +55,13 @@ export interface SshSpec {
   bastion?: SshSpec | undefined;
 }
 
+/** Before its defaults are filled in. */
+export interface WrittenSsh extends Omit<SshSpec, "port" | "user" | "bastion"> {
+  port?: number | undefined;
+  user?: string | undefined;
+  bastion?: WrittenSsh | undefined;
+}
+
 export const address = z
   .string()
   .refine(
@@ -70,9 +77,9 @@ const options = sshOptionsSchema
 const tooDeep = z
   .unknown()
   .refine(() => false, saying(`is more than ${MOST_BASTIONS} bastions deep`, "Use a shorter way."))
-  .pipe(z.never());
+  .pipe(z.never()) as z.ZodType<never, WrittenSsh>;
 
-export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec> {
+export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec, WrittenSsh> {
   const isBastion = bastionsLeft < MOST_BASTIONS;
   return closed({
     address: address.describe(
