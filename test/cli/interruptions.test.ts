@@ -14,8 +14,9 @@ const rollout = {
   requestedBy: "test",
   createdAt: "2026-01-01T00:00:00Z",
   soak: "0s",
-  waves: [{ selector: "100%", size: 1 }],
+  waves: [{ selector: "100%", size: 1, soak: "0s" }],
   wavesDone: 0,
+  wavesSubmitted: 1,
 };
 
 describe.concurrent("Ctrl-C", () => {

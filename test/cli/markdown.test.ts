@@ -21,7 +21,7 @@ function preview(name: string, text: string, actions = 1, risk: Risk = "safe"): 
 }
 
 const comment = (results: Operation[]) =>
-  renderPlanComment({ service: { id: "abc", mode: "aws" }, set: "fleet", results, kept: [] });
+  renderPlanComment({ service: { id: "abc", mode: "aws" }, set: "fleet", results, kept: [], skipped: [] });
 
 /** In CommonMark, a block ends at the first line that is only backticks, and a carriage return ends a line. */
 const outsideCode = (markdown: string) =>

@@ -29,7 +29,7 @@ describe.concurrent("a module", () => {
       const policy = { apiVersion: "slipway/v1", kind: "RolloutPolicy", metadata: { name: "p" }, spec: { waves: [{ steps: [1, "50%"] }] } };
       export default [define(cluster("a", { policy: undefined })), [names.map((name) => cluster(name)), policy]];`;
       const { names, cwd } = await validate(test, { [`fleet.${type}`]: module });
-      test.expect(names).toEqual(["a", "b", "c"]);
+      test.expect(names).toEqual(["a", "b", "c", "p"]);
       test.expect(readdirSync(cwd, { recursive: true }).sort()).toEqual([`fleet.${type}`, "tmp", "tmp/.keep"]);
     },
   );

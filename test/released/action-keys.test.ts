@@ -84,7 +84,8 @@ it("keeps the keys of DigitalOcean's actions", async () => {
 
 it("keeps the keys of the waits that are left of half-done work", async () => {
   const { of, note, text, api, controlPlane, runtime } = await planner({ store: "mid-rollout" });
-  await of("DigitalOceanCluster/prod-a").change("wait for a pool");
+  const [rollout] = (await api.ok("GET", "/v1/rollouts")).items;
+  await of("DigitalOceanCluster/prod-a").change("wait for a pool", {}, `&overrideRollout=${rollout.id}`);
 
   const ref = "Mk8sCluster/edge";
   controlPlane.intercept = async ({ isWrite }, when) => void (isWrite && when === "after" && (await api.pause(ref)));

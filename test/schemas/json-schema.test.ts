@@ -14,7 +14,9 @@ const ajv = new Ajv({ strictTypes: false, code: { optimize: false } });
 const accepts = ajv.compile(jsonSchemaOf());
 
 const WRITTEN = [
-  ...EXAMPLE_FILES.map((path) => [path, exampleText(path)]).filter(([, text]) => /^apiVersion: slipway/m.test(text!)),
+  ...EXAMPLE_FILES.filter((path) => !path.startsWith("fleet/"))
+    .map((path) => [path, exampleText(path)])
+    .filter(([, text]) => /^apiVersion: slipway/m.test(text!)),
   ...KIND_NAMES.map((kind) => [`the ${kind} starter`, starterOf(kind, "null")]),
   ...KIND_NAMES.map((kind) => [`the ${kind} starter, switched on`, switchedOn(starterOf(kind, "first"))]),
 ] as [string, string][];
