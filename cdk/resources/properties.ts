@@ -15,6 +15,8 @@ export interface Properties {
   Outputs?: string[];
   /** A nested stack that its root rolls back is merely deleted. */
   RootStack: string;
+  /** The digest of the construct's path, which tells it from its like in another nested stack. */
+  Address: string;
 }
 
 /** CloudFormation does not escape what it joins, so a token cannot go inside the JSON. */

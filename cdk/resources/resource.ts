@@ -47,6 +47,7 @@ export abstract class SlipwayResource extends Construct {
       Bundles: addOn?.bundles ?? [],
       Outputs: Lazy.uncachedList({ produce: () => [...this.#outputs].sort() }, { omitEmpty: true }),
       RootStack: rootOf(stack).stackId,
+      Address: this.node.addr,
     };
     this.node.addValidation({ validate: () => faultsOf(JSON.stringify(stack.resolve(properties))) });
 

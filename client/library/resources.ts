@@ -13,6 +13,7 @@ import { withReason } from "../reason.ts";
 import { checkedKind, refString, selectResources, uniqueRefs } from "../refs.ts";
 import { followRollout } from "../rollouts.ts";
 import type { Connection } from "../service/connection.ts";
+import { hasSucceeded } from "../track.ts";
 import { watch } from "../watch.ts";
 import { readResources, toFleetOptions, toRef, toSelector } from "./arguments.ts";
 import { outcomeOf, requireSuccess } from "./outcome.ts";
@@ -57,8 +58,10 @@ export function resourcesOver(open: Open): Omit<Client, "service" | "rollouts" |
       const saved = options.savedPlan?.inputs;
       const inputs = saved && { ...saved, selector: toSelector(saved.selector) };
       const applied = await applyFleet(client, fleet, { ...toFleetOptions(options), ...inputs, yes: true });
-      const rollout =
-        applied.rollout && options.wait !== false ? await followRollout(client, applied.rollout) : applied.rollout;
+      // The same call, made again, finds its changes left to the rollout that it has started.
+      const [id] = applied.results.flatMap((result) => (hasSucceeded(result) && result.leftTo) || []);
+      const started = applied.rollout ?? (id === undefined ? id : await client.api.call("getRollout", { id }));
+      const rollout = started && options.wait !== false ? await followRollout(client, started) : started;
       return outcomeOf(applied.results, applied.skipped.map(toSkipped), rollout);
     },
 

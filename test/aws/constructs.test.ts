@@ -194,10 +194,7 @@ describe("the constructs' deployed handler", () => {
     await send("Update", withJobs(), { id });
     const allowing = cluster("shop", { allowDestructive: true });
     expect(await send("Update", allowing, { id, ...UPDATE_ROLLBACK })).toMatchObject(SUCCESS);
-    expect([live("shop")!.node_pools.length, (await service.api.status("doks/shop")).phase]).toEqual([
-      2,
-      "AwaitingApproval",
-    ]);
+    expect([live("shop")!.node_pools.length, (await service.api.status("doks/shop")).phase]).toEqual([2, "Ready"]);
   });
 
   it("leaves alone what is another's, and succeeds for an ID that is not its own", async () => {
@@ -215,7 +212,7 @@ describe("the constructs' deployed handler", () => {
     expect([live("shop"), await isManaged("shop")]).toEqual([undefined, false]);
   });
 
-  it("never deletes an adopted cluster for a create that timed out or was rolled back, and orphans by default", async () => {
+  it("never deletes an adopted cluster for a create that timed out or was rolled back, nor while it has its claim", async () => {
     await createByHand(account, "legacy", { version: "1.33.1-do.2" });
     const unclaimed = await send("Create", cluster("legacy", DESTROY));
     expect(unclaimed).toMatchObject({ Status: "FAILED", Reason: expect.stringContaining('claim: "adopt"') });
@@ -237,7 +234,7 @@ describe("the constructs' deployed handler", () => {
     expect(await send("Delete", legacy, { id: adopted, ...ROLLBACK })).toMatchObject(SUCCESS);
     expect([changes(), await isManaged("legacy")]).toEqual([[], true]);
 
-    expect(await send("Delete", cluster("legacy"), { id: adopted })).toMatchObject(SUCCESS);
+    expect(await send("Delete", legacy, { id: adopted })).toMatchObject(SUCCESS);
     expect([live("legacy")!.tags.join(), await isManaged("legacy")]).toEqual([
       expect.not.stringContaining("slipway"),
       false,
@@ -254,7 +251,9 @@ describe("the constructs' deployed handler", () => {
     expect(late).toMatchObject({ Status: "FAILED", Reason: expect.stringContaining("TimedOut") });
     const rollback = { id: late.PhysicalResourceId, ...ROLLBACK };
     expect(await send("Delete", cluster("slow"), rollback)).toMatchObject(SUCCESS);
-    expect(await isManaged("slow")).toBe(true);
+    const cleanUp = { ...rollback, status: "UPDATE_COMPLETE_CLEANUP_IN_PROGRESS" };
+    expect(await send("Delete", cluster("slow", DESTROY), cleanUp)).toMatchObject(SUCCESS);
+    expect([changes(), await isManaged("slow")]).toEqual([[], true]);
     expect(await send("Delete", cluster("slow", DESTROY), rollback)).toMatchObject(SUCCESS);
     expect([live("slow"), await isManaged("slow")]).toEqual([undefined, false]);
   });

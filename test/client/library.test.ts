@@ -90,6 +90,7 @@ describe("slipway/client", () => {
 
     const { state, rollout } = await slipway.apply([fleet("web"), policy]);
     const { id } = rollout!;
+    expect(await slipway.apply([fleet("web"), policy])).toMatchObject({ state, rollout: { id } });
     const { rollouts } = slipway;
     const states = [state, await rollouts.approve(id), await rollouts.cancel(id), await rollouts.watch(id)];
     expect(states).toMatchObject([

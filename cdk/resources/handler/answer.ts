@@ -49,7 +49,7 @@ export async function answer(job: Job, { Data, error }: { Data?: Data; error?: u
 function physicalIdOf({ request, identity, isRollback }: Job, hasFailed: boolean): string {
   const before = request.PhysicalResourceId;
   if (before !== undefined && (hasFailed || isRollback || !identity)) return before;
-  return identity && (identity.isNew || !hasFailed) ? formatIdentity(identity) : "not-created";
+  return identity && (identity.isNew || !hasFailed) ? formatIdentity(identity, hasFailed) : "not-created";
 }
 
 function reasonFor({ request, identity }: Job, error: unknown): string {

@@ -53,12 +53,15 @@ export async function advanceApply(api: ApiClient, job: Job): Promise<boolean> {
 
 export async function advanceRemoval(api: ApiClient, job: Job): Promise<boolean> {
   const identity = parseIdentity(job.request.PhysicalResourceId);
-  const { onRemoval, onRollback } = optionsOf(job);
+  const { onRemoval, onRollback, claim } = optionsOf(job);
   // What a rollback leaves stays managed, where people can see it and the next deploy finds it.
   if (!identity || (job.isRollback && !(identity.isNew && onRollback === "delete"))) return true;
+  // Outside a rollback, this Delete may be the clean-up after another try, which has delivered the same resource.
+  if (identity.isUnfinished && !job.isRollback) return true;
   const { kind, name, owner } = identity;
   const stored = await api.findResource({ kind, name });
-  const orphan = !job.isRollback && onRemoval === "orphan";
+  // A stack whose creation has failed may be deleted with no rollback, so what has just been adopted is never deleted.
+  const orphan = !job.isRollback && (onRemoval === "orphan" || claim !== undefined);
   // The service does not forget what is protected, and that must not block the stack.
   if (stored?.metadata.set !== owner || (orphan && stored.policy.protect)) return true;
   const request = { type: "delete", kind, name, orphan, set: owner } as const;
@@ -90,7 +93,8 @@ async function advance(api: ApiClient, job: Job, change: Change): Promise<boolea
   if (preview ? needsNoChange(operation) : state === "Succeeded") return true;
 
   const destructive = destructiveActionsOf(planOf(operation));
-  if (destructive.length > 0 && !change.mayApprove && change.waits && !(preview && job.isRollback)) {
+  // A rollback that waited for approval would block those of the resource's add-ons, and every later deploy of them.
+  if (destructive.length > 0 && !change.mayApprove && (change.waits || job.isRollback)) {
     const message = `This needs approval: ${destructive.map(({ summary }) => summary).join("; ")}`;
     const remedy = "Set allowDestructive to true, or set wait to false and have someone run: slipway approve";
     throw failure({ code: "ApprovalNeeded", message, remedy });

@@ -40,22 +40,22 @@ export interface Identity {
 
 export const optionsOf = ({ request }: Job): Options => JSON.parse(request.ResourceProperties.Options);
 
-export function formatIdentity({ ref, owner, isNew }: Identity): string {
-  return `${ref}:${owner}:${isNew ? "made" : "found"}`;
+export function formatIdentity({ ref, owner, isNew }: Identity, hasFailed: boolean): string {
+  return `${ref}:${owner}:${hasFailed ? "unfinished" : isNew ? "made" : "found"}`;
 }
 
 /** Gives nothing for an ID that is not ours, such as one that CloudFormation has invented. */
-export function parseIdentity(id = ""): (Identity & Ref) | undefined {
-  const [, ref = "", owner = "", origin] = /^([^:]+):(cdk-[^:]+):(made|found)$/.exec(id) ?? [];
+export function parseIdentity(id = ""): (Identity & Ref & { isUnfinished: boolean }) | undefined {
+  const [, ref = "", owner = "", origin] = /^([^:]+):(cdk-[^:]+):(made|unfinished|found)$/.exec(id) ?? [];
   const parsed = parseRef(ref);
-  return parsed && { ...parsed, ref, owner, isNew: origin === "made" };
+  return parsed && { ...parsed, ref, owner, isNew: origin !== "found", isUnfinished: origin === "unfinished" };
 }
 
-export const stackNameOf = ({ StackId }: Request): string => StackId.split("/")[1] ?? "";
+export const stackNameOf = (stackId: string): string => stackId.split("/")[1] ?? "";
 
-/** Without the stack's own ID, so that a stack which is made again after a rollback finds what the last try left. */
-export function ownerOf(request: Request): string {
-  const place = `${request.StackId.replace(/\/[^/]*$/, "")}/${request.LogicalResourceId}`;
+/** Without any stack's ID or a nested one's random name, so that the try after a rollback finds what the last one left. */
+export function ownerOf({ LogicalResourceId, ResourceProperties: { RootStack, Address } }: Request): string {
+  const place = [RootStack.replace(/\/[^/]*$/, ""), Address, LogicalResourceId].join("/");
   const hash = createHash("sha256").update(place).digest("hex").slice(0, 12);
-  return `cdk-${stackNameOf(request).toLowerCase().slice(0, 40)}-${hash}`;
+  return `cdk-${stackNameOf(RootStack).toLowerCase().slice(0, 40)}-${hash}`;
 }

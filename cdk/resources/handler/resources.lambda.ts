@@ -98,6 +98,6 @@ async function apiFor({ request }: Job): Promise<ApiClient> {
   const giveWay = (): never => {
     throw new ApiError({ status: 429, code: "Throttled", detail: "The service is throttled.", remedy: "" });
   };
-  const message = `${request.RequestType} in CloudFormation stack ${stackNameOf(request)}`;
+  const message = `${request.RequestType} in CloudFormation stack ${stackNameOf(request.StackId)}`;
   return new ApiClient(new Transport(endpoint, signer, giveWay), { message });
 }
