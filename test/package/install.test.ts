@@ -26,12 +26,15 @@ function newFolder() {
   return folder;
 }
 
-async function expectUsable(source: string) {
+async function projectWith(source: string) {
   const project = newFolder();
   writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module" }));
   await run(project, "npm", "install", source, "aws-cdk-lib", "constructs");
   expect(await run(project, "npx", "--no", "slipway", "demo")).toContain("Ready");
+  return project;
+}
 
+async function expectTypedAndRunning(project: string) {
   const compile = (files: Record<string, string>, ...flags: string[]) => {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
     const tsc = join(process.cwd(), "node_modules/.bin/tsc");
@@ -81,9 +84,11 @@ it("runs the demo from a fresh clone with npm start, and works when linked or pa
   expect(await run(prefix, join(prefix, "bin/slipway"), "--help")).toContain("Usage: slipway");
 
   const tarball = (await run(clone, "npm", "pack", "--silent")).trim().split("\n").at(-1)!;
-  await expectUsable(join(clone, tarball));
+  await expectTypedAndRunning(await projectWith(join(clone, tarball)));
 });
 
 it("works when installed from a git URL", async () => {
-  await expectUsable(`git+${pathToFileURL(process.cwd())}`);
+  const project = await projectWith(`git+${pathToFileURL(process.cwd())}`);
+  const script = 'console.log((await import("slipway")).Slipway.name, (await import("slipway/client")).connect.name)';
+  expect(await run(project, "node", "--input-type=module", "--eval", script)).toMatch(/Slipway\w* connect/);
 });

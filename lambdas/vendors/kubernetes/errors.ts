@@ -51,14 +51,19 @@ export function errorFor(status: number, body: string, retryAfter: string | unde
   return mayPass ? new ApiBusy(status, words, Number(retryAfter) || 0) : new ApiRefusal(status, words);
 }
 
-/** Keeps or drops each value whole, since the redactor would not know part of a secret. */
+/** Keeps or drops each value whole, since the redactor would not know part of a secret. The reason is at the end. */
 function abridged(message: string): string {
-  let kept = "";
-  for (const [part] of message.matchAll(PARTS)) {
-    if (kept.length >= LONGEST.message) return `${kept}…`;
-    kept += part.length > LONGEST.value ? "…" : part;
-  }
-  return kept;
+  const parts = (message.match(PARTS) ?? []).map((part) => (part.length > LONGEST.value ? "…" : part));
+  const whole = parts.join("");
+  if (whole.length <= LONGEST.message) return whole;
+  const half = (from: string[]): string[] => {
+    let length = 0;
+    return from.filter((part) => {
+      length += part.length;
+      return length <= LONGEST.message / 2;
+    });
+  };
+  return [...half(parts), "…", ...half(parts.toReversed()).reverse()].join("");
 }
 
 export function unreachable(server: string, cause: unknown): SlipwayError {
