@@ -78,6 +78,8 @@ export function renderResult(result: OperationResult): string {
         result.plan && renderActions(destructiveActionsOf(result.plan)),
         `To approve them: ${hint(`approve ${ref}`)}`,
       );
+    case "AwaitingWindow":
+      return notice(`${message}.`, "To go ahead at once, run the command again with --now and --reason.");
     case "Superseded":
       return notice("A newer submission replaced this one.", `To see what it asks for: ${hint(`describe ${ref}`)}`);
     case "Paused":

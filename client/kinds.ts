@@ -28,6 +28,7 @@ export type Gvc = ResourceOf<"Gvc">;
 export type ControlPlaneLocation = ResourceOf<"ControlPlaneLocation">;
 export type ControlPlaneSecret = ResourceOf<"ControlPlaneSecret">;
 export type AddOn = ResourceOf<"AddOn">;
+export type Settings = ResourceOf<"Settings">;
 
 /** A stored resource, without its spec. Its `kind` tells the compiler which outputs it has. */
 export type Summary<K extends Kind = Kind> = {
@@ -48,6 +49,7 @@ interface ShortNames {
   location: "ControlPlaneLocation";
   "cpln-secret": "ControlPlaneSecret";
   addon: "AddOn";
+  settings: "Settings";
 }
 
 /** Names a resource: as `doks/staging`, by its kind and name, or by its definition. */

@@ -12,6 +12,7 @@ export const PHASE_TONES: Record<Phase, Tone> = {
   AwaitingApproval: "warning",
   Degraded: "warning",
   Drifted: "warning",
+  AwaitingWindow: "busy",
   Deleting: "busy",
   Applying: "busy",
   Pending: "busy",
@@ -20,6 +21,7 @@ export const PHASE_TONES: Record<Phase, Tone> = {
 
 export const STATE_TONES: Record<OperationSummary["state"], Tone> = {
   Queued: "busy",
+  AwaitingWindow: "busy",
   Running: "busy",
   Succeeded: "good",
   Paused: "warning",

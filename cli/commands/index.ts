@@ -50,6 +50,7 @@ export const VERBS: Record<string, Record<string, () => Promise<CommandSpec>>> =
   "Connect to a service:": {
     context: async () => (await import("./context.ts")).contextCommand,
     doctor: async () => (await import("./doctor.ts")).doctorCommand,
+    notify: async () => (await import("./notify.ts")).notifyCommand,
   },
   "Run on this machine:": {
     serve: async () => (await import("./serve.ts")).serveCommand,

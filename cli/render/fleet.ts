@@ -97,6 +97,7 @@ const PHASE_COLORS: Record<Phase, (phase: string) => string> = {
   Degraded: yellow,
   Drifted: yellow,
   AwaitingApproval: yellow,
+  AwaitingWindow: yellow,
   Failed: red,
 };
 

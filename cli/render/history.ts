@@ -19,6 +19,7 @@ const STATE_COLORS: Record<OperationSummary["state"], (state: string) => string>
   Superseded: dim,
   Paused: yellow,
   AwaitingApproval: yellow,
+  AwaitingWindow: yellow,
   Cancelled: yellow,
   Failed: red,
 };

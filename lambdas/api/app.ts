@@ -11,6 +11,7 @@ import { accessHandlers } from "./routes/access.ts";
 import { changeHandlers } from "./routes/changes.ts";
 import { inputHandlers } from "./routes/inputs.ts";
 import { k0sHandlers } from "./routes/k0s.ts";
+import { notifyHandlers } from "./routes/notify.ts";
 import { readHandlers } from "./routes/reads.ts";
 import { rolloutHandlers } from "./routes/rollouts.ts";
 
@@ -22,6 +23,7 @@ const HANDLERS: Handlers = {
   ...inputHandlers,
   ...k0sHandlers,
   ...accessHandlers,
+  ...notifyHandlers,
 };
 
 /** The API, for Lambda and embedded alike. Whoever mounts it has authenticated the caller. */

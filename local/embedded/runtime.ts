@@ -20,6 +20,7 @@ import { apiProviders } from "../../lambdas/handlers/api-providers.ts";
 import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
 import { withClusterApis } from "../../lambdas/handlers/clusters.ts";
 import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
+import { settingsProvider } from "../../lambdas/providers/settings/provider.ts";
 import { DEFAULT_CREDENTIAL, VENDORS } from "../../schemas/kinds/vendors.ts";
 import { closeNow, listenOnLoopback } from "../listen.ts";
 import { folderUploads } from "./adapters/uploads.ts";
@@ -92,7 +93,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   });
   // There are no simulated hosts, and a sandbox must not touch real ones.
   const providers = { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env, ports)) };
-  const worker = workerHandler(ports, withClusterApis(ports, providers));
+  const worker = workerHandler(ports, { ...withClusterApis(ports, providers), Settings: settingsProvider(ports) });
 
   const resumeAbandonedWork = async (): Promise<void> => {
     for await (const listed of readableResources(ports)) {

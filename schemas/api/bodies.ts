@@ -22,6 +22,7 @@ export const PHASES = [
   "Degraded",
   "Drifted",
   "AwaitingApproval",
+  "AwaitingWindow",
   "Failed",
   "Deleting",
 ] as const;
@@ -130,7 +131,7 @@ const stepSchema = z.object({
 export type Step = z.infer<typeof stepSchema>;
 
 export const OPERATION_TYPES = ["apply", "delete", "orphan", "check", "backup", "scale"] as const;
-export const OUTCOMES = ["Succeeded", "Failed", "AwaitingApproval", "Cancelled"] as const;
+export const OUTCOMES = ["Succeeded", "Failed", "AwaitingApproval", "AwaitingWindow", "Cancelled"] as const;
 
 export const operationSummarySchema = z.object({
   id: z.string(),

@@ -56,7 +56,10 @@ export const historyQuery = {
 export const heldPools = commaList(z.string()).describe("Only these pools, with commas between.");
 const overrideRollout = commaList(rolloutIdSchema).describe("The rollouts to go ahead of, with commas between.");
 
+export const now = flag.describe("`true` does not wait for a window. It needs a reason, and is recorded.");
+
 export const applyQuery = {
+  now,
   claim: z
     .enum(CLAIMS)
     .optional()
@@ -72,6 +75,7 @@ export const applyQuery = {
 export const IN_BODY = "body";
 
 export const deletionQuery = {
+  now,
   overrideRollout,
   with: commaList(z.union([refSchema, z.literal(IN_BODY)])).describe(
     "Resources that use it and are about to be deleted too, or to stop, with commas between. It waits for them. `body` says that they are in the body, as a JSON list.",

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { matching, nameSchema } from "../kinds/fields.ts";
 import { API_VERSION } from "../kinds/resource.ts";
-import { closed, saying } from "../values/check.ts";
+import { selectorSchema } from "../kinds/settings/fields.ts";
+import { closed } from "../values/check.ts";
 import { spanSchema } from "../values/duration.ts";
-import { parseSelector } from "../values/selector.ts";
 
 export const MOST_WAVES = 20;
 
@@ -19,13 +19,7 @@ const stepSchema = z.union([
 ]);
 
 export const waveRuleSchema = closed({
-  where: z
-    .string()
-    .max(1000)
-    .refine(
-      (text) => parseSelector(text) !== undefined,
-      saying("is not a label selector", "Write it like env=prod, or env=prod,region in (fra1,ams3)."),
-    )
+  where: selectorSchema
     .optional()
     .describe("A label selector. The wave takes what matches and is in no earlier wave. Without it, all the rest."),
   steps: z

@@ -26,6 +26,7 @@ import { cancelRequestSchema, pauseRequestSchema, sweepRequestSchema } from "./c
 import { accessEventSchema, historyItemSchema } from "./history.ts";
 import { hostKeyChangeSchema } from "./host-keys.ts";
 import { LIMITS } from "./limits.ts";
+import { NOTIFY_ROUTES } from "./notify-routes.ts";
 import {
   applyQuery,
   credential,
@@ -42,6 +43,7 @@ import {
   since,
 } from "./parameters.ts";
 import { QUERIES } from "./queries.ts";
+import { RECOVERY_ROUTES } from "./recovery-routes.ts";
 import { revisionDocumentSchema, revisionSchema } from "./revisions.ts";
 import {
   promotionSchema,
@@ -400,6 +402,9 @@ export const ROUTES = {
     body: QUERIES.join.input,
     ...returns(QUERIES.join.output),
   }),
+
+  ...NOTIFY_ROUTES,
+  ...RECOVERY_ROUTES,
 
   getOpenApi: route("GET", "/v1/openapi.json", "viewer", {
     summary: "This document.",

@@ -64,7 +64,7 @@ export interface KindDefinition<Spec = unknown> {
   shortName: string;
   /** What people call it, as in "k0s cluster". */
   title: string;
-  /** A kind that lives `within` a cluster has none, and runs on the cluster's. */
+  /** A kind without one runs on the worker of the cluster that it is `within`, or else on the main one. */
   worker: Worker | undefined;
   spec: z.ZodType<Spec>;
   /** Describes `specFrom`, if the kind may take its spec from another tool's file. */

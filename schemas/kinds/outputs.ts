@@ -45,6 +45,7 @@ interface OutputsByKind {
   ControlPlaneLocation: ControlPlaneOutputs;
   ControlPlaneSecret: ControlPlaneOutputs;
   AddOn: { cluster: string; objects: number };
+  Settings: Record<never, never>;
 }
 
 /** A resource's `status.outputs`. Each is missing until the provider has reported it. */

@@ -9,6 +9,7 @@ import type { KindDefinition } from "./definition.ts";
 import { digitalOceanCluster } from "./digitalocean/kind.ts";
 import { nameSchema } from "./fields.ts";
 import { k0sCluster } from "./k0s/kind.ts";
+import { settingsKind } from "./settings/kind.ts";
 
 /** Each kind with its own types. Code that serves any kind uses `KINDS`. */
 export const DEFINITIONS = {
@@ -19,6 +20,7 @@ export const DEFINITIONS = {
   ControlPlaneLocation: controlPlaneLocation,
   ControlPlaneSecret: controlPlaneSecret,
   AddOn: addOnKind(normalCluster),
+  Settings: settingsKind,
 };
 
 export type Kind = keyof typeof DEFINITIONS;

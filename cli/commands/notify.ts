@@ -1,0 +1,1 @@
+export { doctorCommand as notifyCommand } from "./doctor.ts";

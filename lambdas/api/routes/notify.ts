@@ -1,0 +1,3 @@
+import type { Handlers } from "../request.ts";
+
+export const notifyHandlers = {} satisfies Partial<Handlers>;

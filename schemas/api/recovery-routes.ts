@@ -1,0 +1,1 @@
+export const RECOVERY_ROUTES = {} as const;
