@@ -23,5 +23,7 @@ export function withoutPendingFields(desired: Desired): Desired {
     previous: undefined,
     after: undefined,
     reason: undefined,
+    submittedBy: undefined,
+    skipsWindow: undefined,
   };
 }

@@ -46,6 +46,10 @@ export interface Desired {
   approval?: Approval | undefined;
   /** Kept until the generation is applied, so that its approval and its retries carry it too. */
   reason?: Reason | undefined;
+  /** Who has submitted it, which decides who may be its second person. Kept until the generation is applied. */
+  submittedBy?: string[] | undefined;
+  /** It was submitted with `--now`. Kept until the generation is applied. */
+  skipsWindow?: boolean | undefined;
   /** When it was last planned or submitted, which decides the holds on pools that it goes by. */
   plannedAt?: number | undefined;
   /** The generation that it replaced. Kept until the generation is applied. */
