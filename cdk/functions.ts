@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { Duration } from "aws-cdk-lib";
+import { Duration, Stack } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { Architecture, Code, type FunctionProps, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
@@ -7,7 +7,7 @@ import { VENDORS } from "../schemas/kinds/vendors.ts";
 import { K0S_CHANNELS, WORKERS, type WorkerDefinition } from "../schemas/workers.ts";
 import { WORKER_TIMEOUT_SECONDS } from "../state-machines/asl.ts";
 import { acknowledge } from "./nag.ts";
-import { type FunctionName, functionPermissions, type MachineArns, networkPermission } from "./permissions.ts";
+import { allow, type FunctionName, functionPermissions, type MachineArns, networkPermission } from "./permissions.ts";
 import type { SlipwayProps, SlipwayUrls } from "./props.ts";
 import type { Storage } from "./storage.ts";
 
@@ -60,6 +60,8 @@ export function addFunction(
   const { vpc, vpcSubnets, ipv6, giveUp }: SlipwayProps = joinsVpc ? props : {};
   const role = new Role(scope, `${id}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
   for (const statement of functionPermissions(name, storage, machines)) role.addToPolicy(statement);
+  // To tell a restored table from the one that it was restored from.
+  role.addToPolicy(allow("dynamodb", ["DescribeTable"], [storage.table.tableArn]));
   // Lambda deletes its interfaces for up to 20 minutes after a function has left a VPC.
   if (vpc || giveUp?.some((id) => id.startsWith("vpc-"))) role.addToPolicy(networkPermission());
   acknowledge(
@@ -71,6 +73,8 @@ export function addFunction(
   const settings = [...urls, ...(readsSecrets.includes("credentials") ? VENDORS.map(({ api }) => api) : [])];
   const optional = [
     ["SLIPWAY_KMS_KEY", storage.key?.keyArn],
+    ["SLIPWAY_GIVEN_TABLE", props.table],
+    ["SLIPWAY_GIVEN_BUCKET", props.bucket],
     ...settings.map(({ variable, prop }) => [variable, props[prop as keyof SlipwayUrls]]),
   ];
   const lambda = bundledFunction(scope, id, name, {
@@ -83,6 +87,7 @@ export function addFunction(
     ...(ipv6 && { ipv6AllowedForDualStack: true, allowAllIpv6Outbound: true }),
     environment: {
       SLIPWAY_DEPLOYMENT: deployment,
+      SLIPWAY_STACK: Stack.of(scope).stackId,
       SLIPWAY_TABLE: storage.table.tableName,
       SLIPWAY_BUCKET: storage.bucket.bucketName,
       SLIPWAY_LOG_GROUP: storage.logs.logGroupName,

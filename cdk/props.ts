@@ -41,8 +41,22 @@ export interface SlipwayProps extends SlipwayUrls {
   readonly vpcSubnets?: SubnetSelection;
 
   /**
+   * The name of a restored or retained table to take up. The service starts paused on it. A later deploy that drops
+   * this is refused.
+   * @default the stack makes a table
+   */
+  readonly table?: string;
+
+  /**
+   * The name of the bucket that an earlier stack has left behind with `table`. The secrets come with it. Only for a new
+   * stack: a later deploy that adds, drops or swaps this is refused.
+   * @default the stack makes a bucket
+   */
+  readonly bucket?: string;
+
+  /**
    * The ID of the deployed VPC, or the ARN of the deployed key, that this deploy may drop or swap. What a key has
-   * encrypted is lost to the service with it.
+   * encrypted is lost to the service with it. Or the ARN of a stack that still exists, and no longer uses `bucket`.
    */
   readonly giveUp?: string[];
 

@@ -12,6 +12,7 @@ import { allow, keyPermission } from "./permissions.ts";
 import { addPolicies, type SlipwayPolicies } from "./policies.ts";
 import type { SlipwayProps } from "./props.ts";
 import { Storage } from "./storage.ts";
+import { TakeUp } from "./take-up.ts";
 import { machineArns, StateMachines } from "./workflows.ts";
 
 /** The alarm on a silent sweep watches three intervals, and must see them inside a day. */
@@ -35,6 +36,7 @@ export class Slipway extends Construct {
     }
     if (props.vpcSubnets && !props.vpc) throw new Error("Slipway's vpcSubnets needs a vpc.");
     if (props.ipv6 && !props.vpc) throw new Error("Slipway's ipv6 needs a vpc.");
+    if (props.bucket && !props.table) throw new Error("Slipway's bucket needs the table that was used with it.");
 
     const deployment = Names.uniqueResourceName(this, { maxLength: 70, separator: "-", allowedSpecialCharacters: "-" });
     const storage = new Storage(this, "Storage", props);
@@ -62,6 +64,14 @@ export class Slipway extends Construct {
       const policy = new Policy(this, "KeyPolicy", { roles: all.map(({ role }) => role), statements });
       policy.node.addDependency(guard);
       storage.changeOnlyAfter(policy);
+    }
+    if (props.table) {
+      const takeUp = new TakeUp(this, "TakeUp", storage, props);
+      takeUp.node.addDependency(guard);
+      // Not the roles themselves, which the bucket's policy names.
+      for (const { lambda, role } of all) {
+        for (const part of [lambda, role.node.findChild("DefaultPolicy")]) part.node.addDependency(takeUp);
+      }
     }
 
     this.endpoint = api.apiEndpoint;

@@ -6,12 +6,12 @@ import { SFNClient } from "@aws-sdk/client-sfn";
 import { arnVariable } from "../../schemas/workers.ts";
 import { systemClock } from "../engine/clock.ts";
 import { withUseMarks } from "../engine/gc/markers.ts";
-import type { Ports } from "../engine/ports.ts";
+import type { Log, Ports } from "../engine/ports.ts";
 import { createStore } from "../engine/store/store.ts";
 import type { Table } from "../engine/store/table.ts";
 import { askOnLambda } from "./ask.ts";
-import { dynamoTable } from "./dynamodb.ts";
 import { withRecentWrites } from "./recent-secrets.ts";
+import { pausingIfRestored } from "./restored-table.ts";
 import { s3Backups, s3Blobs, s3Uploads } from "./s3.ts";
 import { secretsManagerVault } from "./secrets-manager.ts";
 import { stepFunctionsWorkflows } from "./step-functions.ts";
@@ -30,8 +30,19 @@ export function awsService(env: NodeJS.ProcessEnv): { ports: Ports; table: Table
   const logger = new Logger({ serviceName: "slipway" });
   const s3 = new S3Client(CLIENT);
   const bucket = required("SLIPWAY_BUCKET");
-  const table = dynamoTable(new DynamoDBClient(CLIENT), required("SLIPWAY_TABLE"));
   const blobs = s3Blobs(s3, bucket);
+  const log: Log = {
+    info: (message, fields = {}) => logger.info(message, fields),
+    error: (message, fields = {}) => logger.error(message, fields),
+  };
+  const table = pausingIfRestored(new DynamoDBClient(CLIENT), {
+    tableName: required("SLIPWAY_TABLE"),
+    stack: required("SLIPWAY_STACK"),
+    isGiven: env.SLIPWAY_GIVEN_TABLE !== undefined,
+    blobs,
+    clock: systemClock,
+    log,
+  });
   const secrets = secretsManagerVault(new SecretsManagerClient(CLIENT), {
     prefix: required("SLIPWAY_SECRET_PREFIX"),
     kmsKeyId: env.SLIPWAY_KMS_KEY,
@@ -39,10 +50,7 @@ export function awsService(env: NodeJS.ProcessEnv): { ports: Ports; table: Table
   const ports = withUseMarks({
     mode: "aws",
     clock: systemClock,
-    log: {
-      info: (message, fields = {}) => logger.info(message, fields),
-      error: (message, fields = {}) => logger.error(message, fields),
-    },
+    log,
     store: createStore(table, blobs, systemClock),
     uploads: s3Uploads(s3, bucket),
     backups: s3Backups(s3, bucket),

@@ -9,12 +9,15 @@ import {
   RestoreSecretCommand,
   type SecretsManagerClient,
 } from "@aws-sdk/client-secrets-manager";
+import { FOLDERS } from "../engine/gc/markers.ts";
 import type { Vault } from "../engine/ports.ts";
 import { isNamed, unlessNamed } from "./errors.ts";
 
 /** A name that ends in a hyphen and six characters is mistaken for an ARN's suffix, so none ends in the user's text. */
 const SUFFIX = "/value";
 const RECOVERY_DAYS = 7;
+/** A restored table may name an inline secret again. With the 7 days before its removal, this outlasts any restore. */
+const INLINE_RECOVERY_DAYS = 30;
 /** With 6 seconds of waits between them. */
 const MOST_TRIES = 6;
 
@@ -79,8 +82,9 @@ export function secretsManagerVault(client: SecretsManagerClient, { prefix, kmsK
 
     async delete(name) {
       if ((await stateOf(name)) !== "live") return;
+      const RecoveryWindowInDays = name.startsWith(FOLDERS.inlineSecrets) ? INLINE_RECOVERY_DAYS : RECOVERY_DAYS;
       try {
-        await client.send(new DeleteSecretCommand({ SecretId: idOf(name), RecoveryWindowInDays: RECOVERY_DAYS }));
+        await client.send(new DeleteSecretCommand({ SecretId: idOf(name), RecoveryWindowInDays }));
       } catch (error) {
         // A delete has no request token, so the repeat of one whose reply was lost finds the secret deleted.
         if (!isNamed(error, "InvalidRequestException") || (await stateOf(name)) === "live") throw error;

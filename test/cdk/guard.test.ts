@@ -10,6 +10,7 @@ import { EVERY_OPTION, resolved, statementsOf, synth } from "./synth.ts";
 const { kmsKey } = EVERY_OPTION;
 const OTHER_KEY = kmsKey.replace("1234abcd", "5678abcd");
 const PRIVATE = { vpc: "vpc-0000000a", subnets: "subnet-0000000a" };
+const GIVEN = { table: "Restored", bucket: "old-bucket" };
 const CHECK = "AWS::CloudFormation::CustomResource";
 
 /** As Lambda describes the SSH worker of a stack with these options. */
@@ -61,7 +62,9 @@ async function deploy(before: object | undefined, after: object, circumstances: 
   const url = await listenOnLoopback(server);
   onTestFinished(() => closeNow(server));
 
-  const ResourceProperties = resolved(Object.values(template.findResources(CHECK))[0]!.Properties);
+  const ResourceProperties = resolved(
+    Object.values(template.findResources(CHECK)).find(({ Properties }) => Properties.sshWorker)!.Properties,
+  );
   const event = { RequestType: request, StackId: "<StackId>", ResponseURL: `${url}/answer`, ResourceProperties };
   const script = `require("./dist/lambdas/guard/index.cjs").handler(${JSON.stringify(event)})`;
   await promisify(execFile)(process.execPath, ["-e", script], { env: { ...process.env, AWS_ENDPOINT_URL: url } });
@@ -79,6 +82,10 @@ describe("a deploy", () => {
     ["swaps the fixed address", { vpc: "new", sshAddress: "eipalloc-1" }, { vpc: "new" }, "sshAddress"],
     ["leaves a VPC", PRIVATE, { vpc: "new" }, "giveUp=vpc-0000000a"],
     ["gives up only one of two", { ...PRIVATE, kmsKey }, { giveUp: PRIVATE.vpc }, `kmsKey=${kmsKey}`],
+    ["forgets a given table", { table: "Restored" }, {}, "table=Restored"],
+    ["forgets a given bucket", GIVEN, { table: "Restored" }, "bucket=old-bucket"],
+    ["names a bucket though the stack has its own", {}, GIVEN, "leave bucket out"],
+    ["is the first, and has a table without its bucket", undefined, { table: "Restored" }, "Add bucket=NAME"],
   ] as const)("is refused if it %s", async ([, before, after, remedy]) => {
     expect(await deploy(before, after)).toMatchObject({ Status: "FAILED", Reason: expect.stringContaining(remedy) });
   });
@@ -97,6 +104,7 @@ describe("a deploy", () => {
     ["adds a key and an address", {}, EVERY_OPTION, {}],
     ["keeps them", EVERY_OPTION, EVERY_OPTION, {}],
     ["names what it gives up", { ...PRIVATE, kmsKey }, { giveUp: `${PRIVATE.vpc},${kmsKey}` }, {}],
+    ["goes on to another table", GIVEN, { ...GIVEN, table: "Again" }, {}],
     ["is rolled back", EVERY_OPTION, {}, { status: "UPDATE_ROLLBACK_IN_PROGRESS" }],
     ["removes Slipway from a stack", EVERY_OPTION, {}, { request: "Delete" }],
   ] as const)("goes ahead if it %s", async ([, before, after, circumstances]) => {

@@ -11,6 +11,8 @@ import { Slipway } from "../../cdk/slipway.ts";
 import { addStack } from "../../cdk/stack.ts";
 import { EVERY_OPTION, newApp, resolved, statementsOf, synth } from "./synth.ts";
 
+const GIVEN = { table: "Restored", bucket: "old-bucket" };
+
 const plain = synth();
 const full = synth(EVERY_OPTION);
 const propertiesOf = (template: typeof plain, type: string) =>
@@ -43,6 +45,12 @@ describe("with no options", () => {
     ]);
     expect(propertiesOf(plain, "DynamoDB::Table")).toMatchObject([
       { PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true } },
+    ]);
+    expect(propertiesOf(plain, "S3::Bucket")).toMatchObject([
+      {
+        VersioningConfiguration: { Status: "Enabled" },
+        LifecycleConfiguration: { Rules: [{ NoncurrentVersionExpiration: { NoncurrentDays: 35 } }] },
+      },
     ]);
   });
 
@@ -77,6 +85,7 @@ describe.each([plain, full])("across redeploys (%#)", (template) => {
     expect(Object.fromEntries(retained.map(([id, { DeletionPolicy }]) => [id, DeletionPolicy]))).toEqual({
       SlipwayStorageTable6F4DDBFE: "Retain",
       SlipwayStorageBucket9956AE41: "RetainExceptOnCreate",
+      SlipwayStorageBucketPolicy43B19A45: "RetainExceptOnCreate",
       SlipwayStorageLogsF36C7B8B: "RetainExceptOnCreate",
       SlipwayStorageAccessLogs9C682765: "RetainExceptOnCreate",
     });
@@ -203,7 +212,47 @@ describe("options", () => {
     { subnets: "subnet-a" },
     { sshAddress: "eipalloc-1" },
     { vpc: "new", ipv6: "true" },
-  ])("refuse %o at synthesis", (context) => expect(() => synth(context)).toThrow(/must be|go together/));
+    { table: "arn:aws:dynamodb:us-east-1:123456789012:table/Restored" },
+    { table: "Restored", bucket: "s3://old" },
+    { bucket: "old" },
+  ])("refuse %o at synthesis", (context) =>
+    expect(() => synth(context)).toThrow(/must be|go together|needs the table/),
+  );
+});
+
+describe("taking up data", () => {
+  const idsOf = (template: typeof plain) => Object.keys(template.toJSON().Resources);
+  const given = synth(GIVEN);
+
+  it("changes only the table in a stack that exists, and only once that has been checked", () => {
+    const template = synth({ table: "Restored" });
+    expect(idsOf(plain).filter((id) => !idsOf(template).includes(id))).toEqual(["SlipwayStorageTable6F4DDBFE"]);
+    const Variables = { SLIPWAY_TABLE: "Restored" };
+    const DependsOn = Match.arrayWith([Match.stringLikeRegexp("TakeUpData")]);
+    const waiting = template.findResources("AWS::Lambda::Function", {
+      DependsOn,
+      Properties: { Environment: { Variables } },
+    });
+    expect(Object.keys(waiting)).toHaveLength(3);
+  });
+
+  it("closes a given bucket as it does its own", () => {
+    const [own] = propertiesOf(plain, "S3::BucketPolicy");
+    const { bucketPolicy } = propertiesOf(given, "CloudFormation::CustomResource").find(
+      ({ inlineSecrets }) => inlineSecrets,
+    )!;
+    const asOwn = String(bucketPolicy).replaceAll("arn:<Partition>:s3:::old-bucket", "<StorageBucket>");
+    expect(JSON.parse(asOwn)).toEqual(own!.PolicyDocument);
+  });
+
+  it("uses the earlier stack's secrets, and not the name of its log group", () => {
+    given.resourcePropertiesCountIs(
+      "AWS::Lambda::Function",
+      { Environment: { Variables: { SLIPWAY_SECRET_PREFIX: "slipway/old-bucket/" } } },
+      3,
+    );
+    expect(JSON.stringify(given.findResources("AWS::Logs::LogGroup"))).toMatch(/slipway\/old-bucket\/.*AWS::StackId/);
+  });
 });
 
 describe("cdk-nag", () => {
@@ -215,7 +264,7 @@ describe("cdk-nag", () => {
   }
 
   it("finds nothing that has no reason given", () => {
-    expect([findings({}), findings(EVERY_OPTION)]).toEqual([[], []]);
+    expect([findings({}), findings({ ...EVERY_OPTION, ...GIVEN })]).toEqual([[], []]);
   });
 
   it("would find something", () => {
