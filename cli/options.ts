@@ -20,7 +20,7 @@ export const YES: OptionSpec = { flags: "-y, --yes", description: "do not ask" }
 export const NO_WAIT: OptionSpec = { flags: "--no-wait", description: "return once the service has accepted it" };
 export const ALLOW_DESTRUCTIVE: OptionSpec = {
   flags: "--allow-destructive",
-  description: "approve the destructive actions that the plan shows",
+  description: "approve the actions that the plan shows to need it",
 };
 export const CREDENTIAL: OptionSpec = {
   flags: "--credential <name>",

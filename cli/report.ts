@@ -1,8 +1,9 @@
+import { planOf } from "../client/previews.ts";
 import { refString } from "../client/refs.ts";
 import { followRollout } from "../client/rollouts.ts";
 import { isUnsuccessful, type OperationResult } from "../client/track.ts";
 import type { ResourceSummary } from "../schemas/api/bodies.ts";
-import { destructiveActionsOf } from "../schemas/api/plan.ts";
+import { actionsToApprove, needsSecondPerson } from "../schemas/api/plan.ts";
 import type { Rollout } from "../schemas/api/rollouts.ts";
 import { formatRef } from "../schemas/kinds/registry.ts";
 import { EXIT, type ExitCode } from "./errors.ts";
@@ -32,7 +33,9 @@ export function report(terminal: Terminal, results: readonly OperationResult[], 
   }
   terminal.data(data);
   if (results.some(isUnsuccessful)) return EXIT.failed;
-  return results.some(({ state }) => state === "AwaitingApproval") ? EXIT.approvalNeeded : EXIT.ok;
+  return results.some(({ state }) => state === "AwaitingApproval" || state === "AwaitingWindow")
+    ? EXIT.approvalNeeded
+    : EXIT.ok;
 }
 
 /** Says how a rollout stands: with `wait`, once it has ended or needs someone. Programs also get `more`. */
@@ -72,14 +75,19 @@ export function renderResult(result: OperationResult): string {
     case "Queued":
     case "Running":
       return done("Accepted.", `To follow it: ${hint(`reconcile ${ref}`)}`);
-    case "AwaitingApproval":
+    case "AwaitingApproval": {
+      const awaiting = actionsToApprove(planOf(result));
       return notice(
-        "These actions need approval:",
-        result.plan && renderActions(destructiveActionsOf(result.plan)),
+        `These actions need ${needsSecondPerson(awaiting) ? "a second person's " : ""}approval:`,
+        renderActions(awaiting),
         `To approve them: ${hint(`approve ${ref}`)}`,
       );
+    }
     case "AwaitingWindow":
-      return notice(`${message}.`, "To go ahead at once, run the command again with --now and --reason.");
+      return notice(
+        `${message}.`,
+        "It then goes ahead by itself. To go ahead at once, repeat the command with --now -m REASON.",
+      );
     case "Superseded":
       return notice("A newer submission replaced this one.", `To see what it asks for: ${hint(`describe ${ref}`)}`);
     case "Paused":

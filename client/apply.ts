@@ -31,7 +31,7 @@ export function applyRequests(
   });
 }
 
-export interface DeleteOptions extends Pick<ChangeOptions, "yes" | "wait"> {
+export interface DeleteOptions extends Pick<ChangeOptions, "yes" | "wait" | "now"> {
   /** Forgets the resources, and leaves them running. */
   orphan?: boolean | undefined;
   selector?: Selector | undefined;

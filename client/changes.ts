@@ -1,11 +1,11 @@
 import type { Operation } from "../schemas/api/bodies.ts";
-import { destructiveActionsOf, type Plan } from "../schemas/api/plan.ts";
+import { type Action, actionsToApprove, needsSecondPerson, type Plan } from "../schemas/api/plan.ts";
 import type { PlanFile } from "../schemas/api/plan-file.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { declined, hasStatus, unlessForbidden } from "./errors.ts";
 import { follow } from "./follow.ts";
 import type { ClientContext, IoHost, IoRequest } from "./io.ts";
-import { actionsIn, needsNoChange, planOf, previewAll } from "./previews.ts";
+import { actionsIn, isUnchangedSettings, needsNoChange, planOf, previewAll } from "./previews.ts";
 import { type ChangeRequest, sendChange, sendDryRun } from "./requests.ts";
 import { failedRequest, hasSucceeded, isUnsuccessful, type OperationResult, track } from "./track.ts";
 import { Uploader } from "./upload.ts";
@@ -14,6 +14,8 @@ export interface ChangeOptions {
   /** Asks nothing. The answer was given before any plan, so it also covers one that has to be made again. */
   yes?: boolean | undefined;
   allowDestructive?: boolean | undefined;
+  /** Waits for no window. The client has to have a reason. */
+  now?: boolean | undefined;
   /** `false` returns once the service has accepted the changes. */
   wait?: boolean | undefined;
 }
@@ -38,9 +40,10 @@ const MOST_PLANS = 5;
 /** The workflow of every change: preview, consent, submit, approve, follow, and then prune. */
 export async function makeChanges(
   client: ClientContext,
-  requests: ChangeRequest[],
+  changes: ChangeRequest[],
   options: WorkflowOptions,
 ): Promise<OperationResult[]> {
+  const requests = changes.map((request) => ({ ...request, now: options.now }));
   const previews = await previewAll(client, requests);
   if (!previews.every(hasSucceeded)) return previews.filter((result) => !hasSucceeded(result));
   return await submitPreviewed(client, requests, previews, options);
@@ -60,7 +63,10 @@ export async function submitPreviewed(
   const allowDestructive = await askForConsent(client.io, previews, options);
 
   // Holding an unchanged resource to a saved plan would give it a new generation, and outdate other saved plans.
-  const skipped: Operation[] = previews.filter(({ leftTo, upToDate }) => leftTo || (savedPlan && upToDate));
+  // Submitting unchanged settings would need an administrator.
+  const skipped: Operation[] = previews.filter(
+    (preview) => preview.leftTo || (savedPlan && preview.upToDate) || isUnchangedSettings(preview),
+  );
   const pending = requests.flatMap((request, index): PreviewedRequest[] => {
     const preview = previews[index];
     return preview && !skipped.includes(preview) ? [{ ...request, preview }] : [];
@@ -90,7 +96,7 @@ export async function askForConsent(
   { yes, allowDestructive = false, question }: WorkflowOptions,
 ): Promise<boolean> {
   const actions = actionsIn(previews);
-  const destructive = actions.filter(({ risk }) => risk === "destructive");
+  const destructive = previews.flatMap((preview) => approvableBySubmitter(planOf(preview)));
   let isApproved = allowDestructive;
   if (!yes && (question || actions.length > 0)) {
     if (!(await io.requestResponse(question ?? { type: "apply", previews }))) throw declined();
@@ -128,7 +134,7 @@ async function submit(
   }
 }
 
-/** Approves only the destructive actions that `plan` showed. */
+/** Approves only the actions that `plan` showed. */
 async function approve(
   { api, io }: ClientContext,
   ref: Ref,
@@ -136,14 +142,21 @@ async function approve(
   plan: Plan,
   { wait = true }: ChangeOptions,
 ): Promise<Operation> {
-  const actions = destructiveActionsOf(plan).map(({ key }) => key);
-  if (actions.length === 0) return submitted;
-  const { uid, generation } = submitted.resource;
-  const approved = await unlessForbidden(api.call("approveChange", { ...ref, body: { uid, generation, actions } }));
-  if (approved) return approved;
-  io.notify({ type: "approverNeeded", ref });
+  if (actionsToApprove(plan).length === 0) return submitted;
+  const actions = approvableBySubmitter(plan).map(({ key }) => key);
+  if (actions.length > 0) {
+    const { uid, generation } = submitted.resource;
+    const approved = await unlessForbidden(api.call("approveChange", { ...ref, body: { uid, generation, actions } }));
+    if (approved) return approved;
+    io.notify({ type: "approverNeeded", ref });
+  }
   // Without waiting, its preview already shows where it will stop.
   return wait ? submitted : { ...submitted, state: "AwaitingApproval", plan };
+}
+
+function approvableBySubmitter(plan: Plan): Action[] {
+  const actions = actionsToApprove(plan);
+  return needsSecondPerson(actions) ? [] : actions;
 }
 
 function heldBack(ref: Ref): OperationResult {

@@ -1,6 +1,7 @@
 import type { Operation } from "../schemas/api/bodies.ts";
 import { type Action, actionsOf, type Plan } from "../schemas/api/plan.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
+import { SETTINGS } from "../schemas/kinds/settings/kind.ts";
 import type { ApiClient } from "./api.ts";
 import { nothingChanged } from "./interruption.ts";
 import type { ClientContext } from "./io.ts";
@@ -22,6 +23,10 @@ export function hasActions(preview: Operation): boolean {
 /** The resource is up to date, or a rollout is about to apply the same spec. */
 export function needsNoChange({ upToDate, leftTo }: Operation): boolean {
   return upToDate === true || leftTo !== undefined;
+}
+
+export function isUnchangedSettings(preview: Operation): boolean {
+  return preview.resource.kind === SETTINGS.kind && preview.type === "apply" && !hasActions(preview);
 }
 
 /** Previews every request, and gives the plans to the host to show. Failures are for the caller to report. */

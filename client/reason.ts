@@ -8,12 +8,15 @@ import { COMMIT_HASH, type Reason } from "../schemas/api/reason.ts";
 import { parseJson } from "../schemas/values/json.ts";
 import { valueAt } from "../schemas/values/path.ts";
 import type { ApiClient } from "./api.ts";
+import { ClientError } from "./errors.ts";
 
 export interface ReasonOptions {
   /** In place of the commit's subject. */
   message?: string | undefined;
   /** The files and folders that the change comes from. `-` stands for whatever the current folder has generated. */
   file?: string[] | undefined;
+  /** Going ahead of a window needs a message of its own. */
+  now?: boolean | undefined;
 }
 
 const GIT_TIMEOUT_MS = 5000;
@@ -23,6 +26,13 @@ export async function withReason<Client extends { api: ApiClient; env?: NodeJS.P
   client: Client,
   options: ReasonOptions,
 ): Promise<Client> {
+  if (options.now && !options.message?.trim()) {
+    throw new ClientError(
+      "InvalidArguments",
+      "Going ahead of a window needs a reason.",
+      'Give one, as in: --now -m "Patch for the outage"',
+    );
+  }
   return { ...client, api: client.api.withReason(await findReason(options, client.env ?? process.env)) };
 }
 

@@ -18,6 +18,8 @@ interface CommonRequest extends Tracked {
   with?: string[] | undefined;
   set?: string | undefined;
   overrideRollout?: string[] | undefined;
+  /** Waits for no window. */
+  now?: boolean | undefined;
 }
 
 export interface ApplyRequest extends CommonRequest {

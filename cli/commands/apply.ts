@@ -10,7 +10,7 @@ import { readPlanFile } from "../files/plan-file.ts";
 import { loadFleet } from "../files/specs.ts";
 import { FLEET_OPTIONS, type FleetFlags, toPlanOptions } from "../fleet-options.ts";
 import { ALLOW_DESTRUCTIVE, FILES, NO_WAIT, OUTPUT, YES } from "../options.ts";
-import { MESSAGE } from "../reason.ts";
+import { MESSAGE, NOW } from "../reason.ts";
 import { renderSkipped } from "../render/plan.ts";
 import { report, reportRollout } from "../report.ts";
 import { type Connected, connect } from "../service/connect.ts";
@@ -31,6 +31,7 @@ export const applyCommand: CommandSpec = {
     },
     ...FLEET_OPTIONS,
     MESSAGE,
+    NOW,
     YES,
     ALLOW_DESTRUCTIVE,
     NO_WAIT,

@@ -1,7 +1,7 @@
 import { findAwaiting, submitApproval } from "../../client/approvals.ts";
 import type { ChangeOptions } from "../../client/changes.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import { count } from "../../schemas/values/words.ts";
+import { countToApprove } from "../../schemas/values/words.ts";
 import type { CommandSpec } from "../command.ts";
 import { CliError } from "../errors.ts";
 import { NO_WAIT, OUTPUT, YES } from "../options.ts";
@@ -12,7 +12,7 @@ import { requireYes } from "../terminal/prompts.ts";
 
 export const approveCommand: CommandSpec = {
   usage: "approve <resource>",
-  description: "approve the destructive actions that a change waits on",
+  description: "approve the actions that a change waits on",
   options: [
     { flags: "--only <uid:generation>", description: "refuse unless this is the change that waits" },
     YES,
@@ -32,7 +32,7 @@ export const approveCommand: CommandSpec = {
     }
 
     terminal.say(`\n${renderPlan(ref, { stages: [{ actions }], warnings: [] })}\n`);
-    if (!yes) await requireYes(terminal, `Approve ${count(actions.length, "destructive action")}?`);
+    if (!yes) await requireYes(terminal, `Approve ${countToApprove(actions)}?`);
     return report(terminal, await submitApproval(connected, ref, awaiting, { wait }));
   },
 };

@@ -7,7 +7,7 @@ import type { CommandSpec } from "../command.ts";
 import { EXIT, invalidArguments } from "../errors.ts";
 import { loadSpecs } from "../files/specs.ts";
 import { FILES, NO_WAIT, OUTPUT, SELECTOR, YES } from "../options.ts";
-import { MESSAGE } from "../reason.ts";
+import { MESSAGE, NOW } from "../reason.ts";
 import { report } from "../report.ts";
 import { connect } from "../service/connect.ts";
 
@@ -19,6 +19,7 @@ export const deleteCommand: CommandSpec = {
     { ...SELECTOR, conflicts: ["file"] },
     { flags: "--orphan", description: "forget them, but leave them running" },
     MESSAGE,
+    NOW,
     YES,
     NO_WAIT,
     OUTPUT,

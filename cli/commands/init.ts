@@ -18,7 +18,7 @@ export const initCommand: CommandSpec = {
   usage: "init",
   description: "write a commented starter, and its schema for editors",
   arguments: [
-    { name: "<kind>", description: "doks, k0s, mk8s, gvc, location, cpln-secret or addon" },
+    { name: "<kind>", description: "doks, k0s, mk8s, gvc, location, cpln-secret, addon or settings" },
     { name: "[file]", description: "where to write it, or - for standard output (default: NAME.yaml)" },
   ],
   options: [{ flags: "--name <name>", description: "the resource's name (default: my-KIND)" }],
@@ -28,8 +28,8 @@ export const initCommand: CommandSpec = {
   ],
   async run({ terminal }, word: string, path: string | undefined, options: { name?: string }) {
     const kind = checkedKind(word);
-    const name = requireValidName(kind, options.name ?? `my-${KINDS[kind].shortName}`);
-    const file = path ?? `${name}.yaml`;
+    const name = requireValidName(kind, options.name ?? KINDS[kind].starter.name ?? `my-${KINDS[kind].shortName}`);
+    const file = path ?? `${KINDS[kind].starter.name ? KINDS[kind].shortName : name}.yaml`;
     const starter = starterOf(kind, name);
     if (file === "-") {
       terminal.say(starter.trimEnd());

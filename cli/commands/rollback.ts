@@ -2,7 +2,7 @@ import { type ReasonOptions, withReason } from "../../client/reason.ts";
 import { type RollbackOptions, rollBack } from "../../client/rollback.ts";
 import type { CommandSpec } from "../command.ts";
 import { ALLOW_DESTRUCTIVE, NO_WAIT, OUTPUT, parseRevision, YES } from "../options.ts";
-import { MESSAGE } from "../reason.ts";
+import { MESSAGE, NOW } from "../reason.ts";
 import { withHints } from "../render/hints.ts";
 import { report } from "../report.ts";
 import { connectTo } from "../service/connect.ts";
@@ -18,6 +18,7 @@ export const rollbackCommand: CommandSpec = {
     },
     { flags: "--keep-version", description: "stay on the present Kubernetes version, and roll back the rest" },
     MESSAGE,
+    NOW,
     YES,
     ALLOW_DESTRUCTIVE,
     NO_WAIT,

@@ -2,7 +2,7 @@ import type { IoHost, IoMessage, IoRequest } from "../../client/io.ts";
 import { planOf } from "../../client/previews.ts";
 import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import { count } from "../../schemas/values/words.ts";
+import { countToApprove } from "../../schemas/values/words.ts";
 import { renderPlan, renderSkipped, renderTotalCost, renderTotals } from "../render/plan.ts";
 import { renderRolloutProgress, renderWaves } from "../render/rollouts.ts";
 import { lines, MARKS, mebibytes, oneLine, printable, yellow } from "../render/text.ts";
@@ -63,7 +63,7 @@ function renderQuestion(request: IoRequest): string {
     case "apply":
       return "Apply this plan?";
     case "approveDestructive":
-      return `Approve its ${count(request.actions.length, "destructive action")} too?`;
+      return `Approve its ${countToApprove(request.actions)} too?`;
     case "delete":
       return `Destroy ${request.refs.map(formatRef).join(", ")} for good?`;
     case "orphan":

@@ -1,8 +1,10 @@
+import { needsSecondPerson } from "../../schemas/api/plan.ts";
 import type { Rollout } from "../../schemas/api/rollouts.ts";
 import type { Fleet } from "../../schemas/formats/index.ts";
 import { askForConsent, type ChangeOptions, submitPreviewed } from "../changes.ts";
 import { unlessForbidden } from "../errors.ts";
 import type { ClientContext } from "../io.ts";
+import { actionsIn } from "../previews.ts";
 import { sendDryRun } from "../requests.ts";
 import type { Connection } from "../service/connection.ts";
 import { hasSucceeded, type OperationResult } from "../track.ts";
@@ -40,7 +42,8 @@ export async function applyFleet(client: Connection, fleet: Fleet, options: Appl
     return { results, cancelled: rollout.replaces, skipped };
   }
   await new Uploader(client).ensure(requests.flatMap(({ uploads = [] }) => uploads));
-  return { results, rollout: await startRollout(client, rollout, { ...options, allowDestructive }), skipped };
+  const approves = allowDestructive && !needsSecondPerson(actionsIn(results));
+  return { results, rollout: await startRollout(client, rollout, { ...options, allowDestructive: approves }), skipped };
 }
 
 async function startRollout(

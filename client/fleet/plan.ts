@@ -21,6 +21,8 @@ import { paceOf, planRollout, type RolloutPlan } from "./waves.ts";
 
 export interface PlanOptions extends SetOptions, KeyOptions {
   claim?: Claim | undefined;
+  /** Waits for no window. */
+  now?: boolean | undefined;
   /** Takes only the resources whose labels match, and prunes only such. */
   selector?: Selector | undefined;
   /** Leaves out what cannot be reached, where it would otherwise stop the rest. */
@@ -67,7 +69,7 @@ export async function planFleet(
     throw new ClientError("NotFound", `No resource matches ${selector?.text}.`, "Check it against metadata.labels.");
   }
   const prepared = await prepareResources(client, selected, options);
-  const all = [...applyRequests(prepared, options), ...prunes];
+  const all = [...applyRequests(prepared, options), ...prunes].map((request) => ({ ...request, now: options.now }));
   const unreviewed = all.filter((request) => savedPlan?.skipped?.includes(formatRef(request)));
   const wanted = all.filter((request) => !unreviewed.includes(request));
 

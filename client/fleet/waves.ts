@@ -4,12 +4,13 @@ import { isPolicy, type Pace, paceShape, ROLLOUT_LIMITS } from "../../schemas/ap
 import type { Fleet } from "../../schemas/formats/index.ts";
 import { relationsOf } from "../../schemas/kinds/dependencies.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
+import { SETTINGS } from "../../schemas/kinds/settings/kind.ts";
 import { check, closed } from "../../schemas/values/check.ts";
 import { assignWaves } from "../../schemas/waves/assign.ts";
 import type { Candidate, Wave } from "../../schemas/waves/model.ts";
 import type { PreparedResource } from "../apply.ts";
 import { ClientError } from "../errors.ts";
-import { hasActions } from "../previews.ts";
+import { hasActions, isUnchangedSettings } from "../previews.ts";
 import { refString } from "../refs.ts";
 import type { OpenRollout } from "./replacement.ts";
 import { labelReader } from "./selection.ts";
@@ -52,7 +53,10 @@ interface Previewed {
 /** Gives nothing if there is nothing to roll out. */
 export function planRollout(previewed: Previewed): RolloutPlan | undefined {
   const { fleet, pace, replaced } = previewed;
-  const candidates = candidatesOf(previewed);
+  const previews = previewed.previews.filter((preview) => !isUnchangedSettings(preview));
+  if (previews.some(({ resource }) => resource.kind === SETTINGS.kind))
+    return refuseSettingsInWaves(previews, replaced);
+  const candidates = candidatesOf({ ...previewed, previews });
   const assign = (some: Candidate[]): Wave<Candidate>[] => {
     const assigned = assignWaves(pace, some);
     if (!assigned.ok) throw refusal(assigned.problems, isPolicy(pace.waves) ? fleet.policy : undefined);
@@ -73,6 +77,18 @@ export function planRollout(previewed: Previewed): RolloutPlan | undefined {
     previews: needed.map(({ preview }) => preview),
     replaces: replaced.map(({ id }) => id),
   };
+}
+
+/** The settings bind every wave, so a change to them goes alone. */
+function refuseSettingsInWaves(previews: Operation[], replaced: OpenRollout[]): undefined {
+  if (replaced.length === 0 && previews.every((each) => each.resource.kind === SETTINGS.kind || !hasActions(each)))
+    return;
+  const remedy = "Apply the settings first, with -f and their file alone, and then the rest.";
+  throw new ClientError(
+    "InvalidArguments",
+    "The settings cannot change in the same rollout as other resources.",
+    remedy,
+  );
 }
 
 function candidatesOf({ previews, replaced, prepared, stored }: Previewed): (Candidate & { preview: string })[] {

@@ -42,11 +42,8 @@ export function outcomeOf(all: Result[], skipped: Skipped[] = [], rollout?: Roll
   const results = requireSuccess(all);
   const awaiting = results.filter(({ state }) => state === "AwaitingApproval");
   if (rollout) return { state: requireOnCourse(rollout, results).state, results, awaiting, rollout, skipped };
+  const has = (wanted: Operation["state"]): boolean => results.some(({ state }) => state === wanted);
   const isDone = results.every(({ state }) => state === "Succeeded");
-  return {
-    state: awaiting.length > 0 ? "AwaitingApproval" : isDone ? "Succeeded" : "Running",
-    results,
-    awaiting,
-    skipped,
-  };
+  const state = (["AwaitingApproval", "AwaitingWindow"] as const).find(has) ?? (isDone ? "Succeeded" : "Running");
+  return { state, results, awaiting, skipped };
 }

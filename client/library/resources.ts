@@ -1,4 +1,4 @@
-import { destructiveActionsOf } from "../../schemas/api/plan.ts";
+import { actionsToApprove } from "../../schemas/api/plan.ts";
 import { formatRef, type Kind } from "../../schemas/kinds/registry.ts";
 import { deleteResources } from "../apply.ts";
 import { findAwaiting, submitApproval } from "../approvals.ts";
@@ -54,7 +54,7 @@ export function resourcesOver(open: Open): Omit<Client, "service" | "rollouts" |
     async apply(resources, options = {}) {
       const opened = open(options);
       const { fleet, files } = readResources(resources, opened.io);
-      const client = await withReason(opened, { message: options.message, file: files });
+      const client = await withReason(opened, { message: options.message, now: options.now, file: files });
       const saved = options.savedPlan?.inputs;
       const inputs = saved && { ...saved, selector: toSelector(saved.selector) };
       const applied = await applyFleet(client, fleet, { ...toFleetOptions(options), ...inputs, yes: true });
@@ -72,7 +72,7 @@ export function resourcesOver(open: Open): Omit<Client, "service" | "rollouts" |
         return outcomeOf(await submitApproval(client, ref, await findAwaiting(client.api, ref), options));
       }
       const { kind, name, uid, generation } = change.resource;
-      const actions = destructiveActionsOf(planOf(change));
+      const actions = actionsToApprove(planOf(change));
       if (change.preview || actions.length === 0) {
         const message = `That operation of ${formatRef({ kind, name })} awaits no approval.`;
         throw new ClientError("NothingToApprove", message, "Give one of those in an apply's awaiting.");
@@ -87,8 +87,8 @@ export function resourcesOver(open: Open): Omit<Client, "service" | "rollouts" |
       const stored = await client.api.list("listResources");
       const existing = new Set(stored.map(refString));
       const refs = uniqueRefs(named).filter((ref) => existing.has(formatRef(ref)));
-      const { orphan, wait } = options;
-      return outcomeOf(await deleteResources(client, refs, stored, { orphan, wait, yes: true }));
+      const { orphan, wait, now } = options;
+      return outcomeOf(await deleteResources(client, refs, stored, { orphan, wait, now, yes: true }));
     },
 
     async get(resource, options) {

@@ -70,14 +70,19 @@ export interface ChangeOptions extends WaitOptions {
   message?: string | undefined;
 }
 
-export interface ApplyOptions extends PlanOptions, ChangeOptions {
+export interface SubmitOptions extends ChangeOptions {
+  /** Waits for no window. It needs a `message`. */
+  now?: boolean | undefined;
+}
+
+export interface ApplyOptions extends PlanOptions, SubmitOptions {
   /** Approves the plan's destructive actions. */
   allowDestructive?: boolean | undefined;
   /** A plan's `saved`. Applies exactly that, with the options that it was made with, or nothing. */
   savedPlan?: PlanFile | undefined;
 }
 
-export interface DeleteOptions extends ChangeOptions {
+export interface DeleteOptions extends SubmitOptions {
   /** Forgets the resources, and leaves them running. */
   orphan?: boolean | undefined;
 }
@@ -100,7 +105,7 @@ export interface Plan {
 
 /** Of work that has not failed. A failure is thrown, as an `OperationError`. */
 export interface Outcome {
-  state: "Succeeded" | "AwaitingApproval" | "AwaitingPromotion" | "Running";
+  state: "Succeeded" | "AwaitingApproval" | "AwaitingPromotion" | "AwaitingWindow" | "Running";
   /** An operation for each resource. With a rollout, the previews. */
   results: Operation[];
   /** The operations that have stopped for `approve`. */

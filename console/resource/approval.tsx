@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Action, Plan } from "../../schemas/api/plan.ts";
-import { count } from "../../schemas/values/words.ts";
+import { count, countToApprove } from "../../schemas/values/words.ts";
 import { approve } from "../service/calls.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Button } from "../ui/inline.tsx";
@@ -32,11 +32,7 @@ export function Approval({ target, plan }: { target: ControlTarget; plan: Plan |
   return (
     <>
       {actions.length > 0 && (
-        <Notice
-          tone="warning"
-          title={`Waiting for approval of ${count(actions.length, "destructive action")}`}
-          action={open}
-        >
+        <Notice tone="warning" title={`Waiting for approval of ${countToApprove(actions)}`} action={open}>
           <p class="muted">Nothing more of this change runs until someone approves it.</p>
         </Notice>
       )}
@@ -58,7 +54,7 @@ function ReviewDialog({ target, review, onClose }: { target: ControlTarget; revi
       onClose={onClose}
     >
       <p class="muted">
-        This cannot be undone. It lets revision {generation} go ahead, with these destructive actions and no others.
+        This cannot be undone. It lets revision {generation} go ahead, with these actions and no others.
       </p>
       <div class="card">
         <ActionList actions={actions} />

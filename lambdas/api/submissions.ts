@@ -1,4 +1,5 @@
 import type { Operation } from "../../schemas/api/bodies.ts";
+import { REASON_HEADERS } from "../../schemas/api/reason.ts";
 import type { CheckedInput } from "../../schemas/api/route.ts";
 import type { Routes } from "../../schemas/api/routes.ts";
 import { readRequestBody } from "../../schemas/formats/index.ts";
@@ -31,9 +32,15 @@ export function toSubmission(
   const [ifMatch, ifNoneMatch] = [http.req.header("If-Match"), http.req.header("If-None-Match")];
   const expects: Submission["expects"] = (stored) =>
     (ifMatch === undefined || matches(ifMatch, stored)) && (ifNoneMatch === undefined || !matches(ifNoneMatch, stored));
+  const reason = reasonOf(http);
+  if (query.now && !reason?.message?.trim()) {
+    const remedy = `Say why in the header ${REASON_HEADERS.message}.`;
+    throw new InvalidInputError([{ field: "now", message: "needs a reason", remedy }]);
+  }
   return {
     requestedBy: caller,
-    reason: reasonOf(http),
+    reason,
+    skipsWindow: query.now || undefined,
     preview,
     claim,
     set,

@@ -104,7 +104,10 @@ export interface ProviderPlan<Memo = unknown, Input = unknown> {
   memo: Memo;
   outputs: Record<string, unknown>;
   warnings?: string[];
+  /** Only if it changes. */
   monthlyCost?: Cost | undefined;
+  /** It may change, and the prices are not known. */
+  isCostUnknown?: boolean;
   /** Differences that cannot be acted on. They fail a submission, and show as drift in a check. */
   refusals?: Problem[];
   /** The plan is refused because the object at the provider has another owner, or none. */

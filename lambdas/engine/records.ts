@@ -102,6 +102,7 @@ export interface Status {
   awaiting?: Action[] | undefined;
   /** The resources that a failed change had waited for. The sweep tries it again once they are out of its way. */
   blockedBy?: string[] | undefined;
+  windowOpensAt?: number | undefined;
   conditions?: StoredCondition[] | undefined;
 }
 
@@ -230,6 +231,7 @@ export interface StoredOutcome {
   failure?: Failure | undefined;
   awaiting?: Action[] | undefined;
   blockedBy?: string[] | undefined;
+  windowOpensAt?: number | undefined;
   /** Its health, if that was looked at. */
   conditions?: StoredCondition[] | undefined;
   upToDate?: boolean | undefined;
@@ -277,6 +279,8 @@ export interface OperationRecord {
   /** The digest of the plan that people are shown. */
   plan?: string | undefined;
   steps: StepRecord[];
+  /** Its disruptive work has had its approval and its window, and now runs to the end. */
+  hasPassedGuards?: boolean | undefined;
   run?: Run | undefined;
   outcome?: StoredOutcome | undefined;
   /** The store sets it, once the fleet's history has an entry for it. */

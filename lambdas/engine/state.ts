@@ -39,3 +39,8 @@ export function stateOf(resource: ResourceRecord): State {
     mayRepair: desired.policy.drift === "repair" && !midChange && !adopted,
   };
 }
+
+/** Its change waits for its own window, or for that of a resource which has to go first. */
+export function awaitsWindow(resource: ResourceRecord): boolean {
+  return resource.status.phase === "AwaitingWindow" && stateOf(resource).change === "waiting";
+}

@@ -59,7 +59,7 @@ export const fingerprintSchema = matching(
 export const approvalRequestSchema = closed({
   uid: z.string(),
   generation: z.int(),
-  /** The keys of the destructive actions. */
+  /** The keys of the actions. */
   actions: z.array(z.string()).min(1),
 });
 export type ApprovalRequest = z.infer<typeof approvalRequestSchema>;
@@ -104,8 +104,10 @@ export const resourceSummarySchema = z.object({
     failure: failureSchema.optional(),
     /** Someone has asked for the running work to stop. */
     isCancelling: z.boolean().optional(),
-    /** The destructive actions that wait for approval. */
+    /** The actions that wait for approval. */
     awaiting: z.array(actionSchema).optional(),
+    /** When the window that its change waits for opens. */
+    windowOpensAt: z.string().optional(),
     paused: pauseSchema.optional(),
     /** The pools that have been scaled apart from the spec. */
     holds: z.array(poolHoldSchema).optional(),
@@ -145,6 +147,8 @@ export const operationSummarySchema = z.object({
   requestedBy: z.string(),
   reason: reasonSchema.optional(),
   approvedBy: z.string().optional(),
+  /** It was submitted with `now`, and so waits for no window. */
+  skipsWindow: z.boolean().optional(),
   /** A check that has undone drift, or has tried to. */
   isRepair: z.boolean().optional(),
   /** The phase that it left its resource in. */

@@ -14,6 +14,8 @@ export const actionSchema = z.object({
   risk: z.enum(RISKS),
   changes: z.array(changeSchema),
   host: z.string().optional(),
+  /** Whose approval the service's settings demand for it. */
+  approval: z.enum(["anyone", "secondPerson"]).optional(),
 });
 export type Action = z.infer<typeof actionSchema>;
 
@@ -28,6 +30,8 @@ export const planSchema = z.object({
   stages: z.array(z.object({ actions: z.array(actionSchema) })),
   warnings: z.array(z.string()),
   monthlyCost: costSchema.optional(),
+  /** It has to wait for a window, which opens then. */
+  windowOpensAt: z.string().optional(),
 });
 export type Plan = z.infer<typeof planSchema>;
 
@@ -35,6 +39,10 @@ export function actionsOf<A>(plan: { stages: { actions: A[] }[] }): A[] {
   return plan.stages.flatMap((stage) => stage.actions);
 }
 
-export function destructiveActionsOf<A extends Action>(plan: { stages: { actions: A[] }[] }): A[] {
-  return actionsOf(plan).filter((action) => action.risk === "destructive");
+export function needsSecondPerson(actions: Action[]): boolean {
+  return actions.some(({ approval }) => approval === "secondPerson");
+}
+
+export function actionsToApprove<A extends Action>(plan: { stages: { actions: A[] }[] }): A[] {
+  return actionsOf(plan).filter((action) => action.risk === "destructive" || action.approval !== undefined);
 }

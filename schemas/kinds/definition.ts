@@ -4,6 +4,7 @@ import type { FieldProblem } from "../api/problem.ts";
 import type { Path } from "../values/path.ts";
 import type { UrlSetting, Worker } from "../workers.ts";
 import type { IgnoredPath, Objection } from "./ignore.ts";
+import type { Schedule } from "./settings/windows.ts";
 
 /** A company whose API takes a token. */
 export interface Vendor {
@@ -53,6 +54,8 @@ export type LocalFile =
 /** What `slipway init` writes. */
 export interface Starter {
   summary: string;
+  /** For a kind that has only one resource. */
+  name?: string;
   /** The YAML below `spec:`. A comment that starts in lower case is a field to switch on. */
   spec(name: string, yamlName: string): string;
   /** Commands to run before it can be applied, besides storing the vendor's token. */
@@ -105,7 +108,14 @@ export interface KindDefinition<Spec = unknown> {
   /** Why `policy.ignore` cannot have that path. The spec has yet to be checked. */
   whyNotIgnore?(path: IgnoredPath, spec: unknown): Objection | undefined;
   /** For `slipway scale`. `instead` says how to change a count that is not a fixed pool's. */
-  scaling?: { pools?(spec: Spec, outputs?: Record<string, unknown>): PoolBounds[]; instead: string };
+  scaling?: {
+    pools?(spec: Spec, outputs?: Record<string, unknown>): PoolBounds[];
+    /** The spec as it would be with that count, for the rules to judge. */
+    withCount?(spec: Spec, pool: string, count: number): Spec;
+    instead: string;
+  };
+  /** The maintenance window that it has at its provider. */
+  ownWindow?(outputs: Record<string, unknown>): Schedule | undefined;
   /** Whether it can be backed up and restored. */
   hasBackups?: boolean;
   /** Reasons why `next` cannot be meant as an update of `stored`. */

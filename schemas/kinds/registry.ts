@@ -20,7 +20,7 @@ export const DEFINITIONS = {
   ControlPlaneLocation: controlPlaneLocation,
   ControlPlaneSecret: controlPlaneSecret,
   AddOn: addOnKind(normalCluster),
-  Settings: settingsKind,
+  Settings: settingsKind(isBoundByRules),
 };
 
 export type Kind = keyof typeof DEFINITIONS;
@@ -59,4 +59,8 @@ export function parseRef(text: string): Ref | undefined {
 function normalCluster(text: string): string | undefined {
   const ref = parseRef(text);
   return ref && KINDS[ref.kind].isCluster ? formatRef(ref) : undefined;
+}
+
+function isBoundByRules(word: string): boolean {
+  return (findKind(word) ?? "Settings") !== "Settings";
 }

@@ -56,3 +56,8 @@ export function titleOfWave({ selector, step }: { selector: string; step?: strin
 export function termsOfWave({ gate, soak }: { gate?: string | undefined; soak: string }): string {
   return [gate && `${gate} gate`, soak !== "0s" && `soak ${soak}`].filter(Boolean).join(", ");
 }
+
+/** `2 destructive actions`, or `2 actions` if the settings ask for the approval of others. */
+export function countToApprove(actions: { risk: string }[]): string {
+  return count(actions.length, actions.every(({ risk }) => risk === "destructive") ? "destructive action" : "action");
+}

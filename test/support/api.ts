@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { isFinished, type Operation, type ResourceView } from "../../schemas/api/bodies.ts";
-import { actionsOf, destructiveActionsOf } from "../../schemas/api/plan.ts";
+import { actionsOf, actionsToApprove } from "../../schemas/api/plan.ts";
 
 export interface Document {
   kind: string;
@@ -64,7 +64,7 @@ export class Api {
 
   /** Approves what an operation's plan holds, and returns the new operation without following it. */
   submitApproval({ resource: { kind, name, uid, generation }, plan }: Operation): Promise<Operation> {
-    const actions = destructiveActionsOf(plan!).map(({ key }) => key);
+    const actions = actionsToApprove(plan!).map(({ key }) => key);
     return this.ok("POST", `/v1/approvals/${kind}/${name}`, { uid, generation, actions });
   }
 

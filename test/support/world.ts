@@ -108,8 +108,9 @@ export async function createWorld(options: WorldOptions = {}) {
   };
   const record = (message: string, fields?: object) => void logs.push({ message, ...fields });
   const log = { info: record, error: record };
+  let user = "tester";
   const start = (on: LocalStorage) =>
-    startRuntime({ storage: on, mode: "embedded", env, log, user: "tester", clock, telemetry: options.telemetry });
+    startRuntime({ storage: on, mode: "embedded", env, log, user, clock, telemetry: options.telemetry });
   let runtime: Runtime = await start(storage);
 
   const api = new Api(
@@ -137,6 +138,14 @@ export async function createWorld(options: WorldOptions = {}) {
     async restart(on: LocalStorage = storage) {
       await runtime.stop();
       runtime = await start(on);
+    },
+
+    /** Requests come from this caller from now on. */
+    async signIn(caller: string) {
+      await runtime.workflows.idle();
+      await runtime.stop();
+      user = caller;
+      runtime = await start(storage);
     },
 
     /** One tick of the schedule, and all the work that it starts. */

@@ -5,7 +5,7 @@ import { refString } from "../../../client/refs.ts";
 import { type ChangeRequest, sendChange, sendDryRun } from "../../../client/requests.ts";
 import { isUnsuccessful } from "../../../client/track.ts";
 import { isFinished, type Operation, type ResourceView } from "../../../schemas/api/bodies.ts";
-import { destructiveActionsOf } from "../../../schemas/api/plan.ts";
+import { actionsToApprove } from "../../../schemas/api/plan.ts";
 import type { Failure } from "../../../schemas/api/problem.ts";
 import { relationsOf } from "../../../schemas/kinds/dependencies.ts";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
@@ -92,7 +92,7 @@ async function advance(api: ApiClient, job: Job, change: Change): Promise<boolea
   }
   if (preview ? needsNoChange(operation) : state === "Succeeded") return true;
 
-  const destructive = destructiveActionsOf(planOf(operation));
+  const destructive = actionsToApprove(planOf(operation));
   // A rollback that waited for approval would block those of the resource's add-ons, and every later deploy of them.
   if (destructive.length > 0 && !change.mayApprove && (change.waits || job.isRollback)) {
     const message = `This needs approval: ${destructive.map(({ summary }) => summary).join("; ")}`;

@@ -62,7 +62,9 @@ export class OperationLease {
     return this.ports.store.resources.update(this.operation.resource, (current) => change(this.#held(current)));
   }
 
-  async updateOperation(change: Partial<Pick<OperationRecord, "plan" | "steps" | "run" | "outcome">>): Promise<void> {
+  async updateOperation(
+    change: Partial<Pick<OperationRecord, "plan" | "steps" | "run" | "outcome" | "hasPassedGuards">>,
+  ): Promise<void> {
     await this.ports.store.operations.update(this.operation.id, (current) => {
       if (current?.run?.id !== this.runId) throw new LeaseLostError();
       this.operation = { ...current, ...change };

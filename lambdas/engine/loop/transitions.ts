@@ -27,7 +27,7 @@ export function afterOutcome(
   operation: OperationRecord,
   outcome: StoredOutcome,
 ): ResourceRecord {
-  const { phase, message, failure, awaiting, blockedBy, finishedAt } = outcome;
+  const { phase, message, failure, awaiting, blockedBy, windowOpensAt, finishedAt } = outcome;
   const { generation } = operation.resource;
   const resource = {
     ...stored,
@@ -42,6 +42,7 @@ export function afterOutcome(
     failure,
     awaiting,
     blockedBy,
+    windowOpensAt,
     operationId: operation.id,
     checkedAt: finishedAt,
   };

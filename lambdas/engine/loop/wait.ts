@@ -1,7 +1,7 @@
 import { SECOND } from "../clock.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord, ResourceRecord } from "../records.ts";
-import { failed } from "../rules/decisions.ts";
+import { awaitingWindow, failed } from "../rules/decisions.ts";
 import { applyBlockers, type Blocker, deleteBlockers, refuseIfDeadlocked } from "../rules/dependencies.ts";
 import { advance, type ExecutionState } from "./execution.ts";
 import type { StepScope } from "./observe.ts";
@@ -45,6 +45,13 @@ export async function waitFor(
   const note = describeBlockers(blockers);
   const done = startedSteps(steps);
 
+  const blockedBy = blockers.map(({ ref }) => ref);
+  if (blockers.every(({ awaitsWindow }) => awaitsWindow)) {
+    const outcome = awaitingWindow(`the window of ${[...new Set(blockedBy)].join(", ")}`);
+    await lease.conclude({ ...outcome, blockedBy }, { steps: done });
+    return advance(execution, "finish");
+  }
+
   // A newer request must not be held up by one that has done nothing yet.
   const isOutdated = resource.generation !== lease.operation.resource.generation;
   if (run && !isOutdated && now - waiting.lastProgress < GRACE_SECONDS * SECOND) {
@@ -59,7 +66,6 @@ export async function waitFor(
     message: `It cannot be ${type === "apply" ? "applied" : "deleted"} yet: ${note}.`,
     remedy: "See to that. The next sweep then carries on, or at once: slipway reconcile",
   };
-  const blockedBy = blockers.map(({ ref }) => ref);
   await lease.conclude({ ...failed(failure), blockedBy }, { steps: done });
   return advance(execution, "finish");
 }

@@ -22,12 +22,18 @@ export async function planChange(scope: StepScope, resource: ResourceRecord): Pr
 
   const found = await observeAndPlan(scope, resource);
   if (found.presence === "unreadable") return retryOrFail(scope, found, resource);
-  const { whole, plan, adopts, blockers, redacted, describe } = propose(scope, resource, found, dependencies);
-  const decided = (adopts ? decideAdoption : decideSubmission)(whole, desired);
+  const { whole, plan, adopts, blockers, verdict, redacted, describe } = await propose(
+    scope,
+    resource,
+    found,
+    dependencies,
+  );
+  const decided = adopts ? decideAdoption(whole, verdict) : decideSubmission(whole, desired, verdict);
   if (mayProceed(decided) && blockers.length > 0) return waitFor(scope, resource, blockers);
 
   const { decision, reviewed } = enforceReview(decided, redacted, desired.fingerprint, resource.reviewed);
   if (mayProceed(decision)) {
+    if (verdict.isGuarded && !lease.operation.hasPassedGuards) await lease.updateOperation({ hasPassedGuards: true });
     const progress = {
       adopted: adopts ? desired.revision : undefined,
       ...("run" in decision && { midChange: true, reviewed }),

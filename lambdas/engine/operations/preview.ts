@@ -7,7 +7,7 @@ import { conclude, storePlan, withMemoAndOutputs } from "../loop/proceed.ts";
 import { retryOrFail } from "../loop/retry.ts";
 import { findBlockers } from "../loop/wait.ts";
 import type { ResourceRecord } from "../records.ts";
-import { previewOutcome, probeFailure } from "../rules/decisions.ts";
+import { failed, previewOutcome, probeFailure } from "../rules/decisions.ts";
 import { fingerprintOf } from "../rules/review.ts";
 import { propose } from "./proposal.ts";
 
@@ -19,7 +19,7 @@ export async function planPreview(scope: StepScope, stored: ResourceRecord | und
   const found = await observeAndPlan(scope, stored);
   if (found.presence === "unreadable") return retryOrFail(scope, found);
 
-  const { plan, redacted, describe } = propose(scope, stored, found, dependencies);
+  const { plan, verdict, redacted, describe } = await propose(scope, stored, found, dependencies);
   const hasNothingNew = stored !== undefined && withMemoAndOutputs(stored, plan) === stored;
 
   // Someone waits for a plan, so it does not knock where there has never been an answer.
@@ -28,7 +28,9 @@ export async function planPreview(scope: StepScope, stored: ResourceRecord | und
   const observed = stored && looks ? await inspect(scope, stored, found) : [];
   const troubles = describeAll(failing(observed)) || undefined;
   const judged = { ...plan, degraded: plan.degraded ?? troubles };
-  const problem = operation.isProbe ? probeFailure(judged, found.presence, stored) : undefined;
+  const problem = operation.isProbe
+    ? probeFailure(judged, found.presence, stored)
+    : verdict.failure && failed(verdict.failure);
   const decided = problem ?? previewOutcome(judged, operation.desired, hasNothingNew ? stored : undefined);
   const outcome = withHealth(decided, observed, stored?.status, ports.clock.now());
   const fingerprint = outcome.failure ? undefined : fingerprintOf(await ports.store.serviceId(), operation, redacted);

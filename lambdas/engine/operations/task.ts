@@ -1,4 +1,5 @@
 import { actionsOf } from "../../../schemas/api/plan.ts";
+import { refusalOfScaling } from "../guards/scaling.ts";
 import type { ExecutionState } from "../loop/execution.ts";
 import { observeAndPlan, type StepScope } from "../loop/observe.ts";
 import { conclude, planForDisplay, proceed } from "../loop/proceed.ts";
@@ -14,7 +15,7 @@ export async function planTask(scope: StepScope, stored: ResourceRecord | undefi
   if (found.presence === "unreadable") return retryOrFail(scope, found, preview ? undefined : stored);
 
   const { plan } = found;
-  const refused = refusal(plan, desired);
+  const refused = refusal(plan, desired) ?? (await refusalOfScaling(scope.ports, scope.lease.operation, stored, plan));
   if (!refused && actionsOf(plan).length > 0) return proceed(scope, { run: plan.stages }, () => planForDisplay(plan));
   if (!refused && scope.session.task?.refreshesOutputs)
     await scope.lease.updateResource((resource) => ({ ...resource, outputs: plan.outputs }));

@@ -6,6 +6,7 @@ import { secondsIn } from "../../../schemas/values/duration.ts";
 import { SECOND } from "../clock.ts";
 import { dispatch } from "../dispatch.ts";
 import { ConflictError } from "../errors.ts";
+import { requireSecondPerson } from "../guards/approvals.ts";
 import { readableResources } from "../listing.ts";
 import type { Ports } from "../ports.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "../records.ts";
@@ -25,7 +26,7 @@ export function approve(
   approver: string,
   reason?: Reason,
 ): Promise<OperationRecord> {
-  return accept(ports, ref, (current) => {
+  return accept(ports, ref, async (current) => {
     const stored = existing(current, ref);
     if (stored.uid !== request.uid || stored.generation !== request.generation) {
       throw new ConflictError("ApprovalOutdated", `${formatRef(ref)} has changed since that plan was made.`, {
@@ -39,7 +40,10 @@ export function approve(
         remedy: "Submit the change first, with slipway apply or slipway delete.",
       });
     }
-    const { desired } = stored;
+    const { desired, status } = stored;
+    // An approval that comes before the plan is judged when that is made.
+    const awaiting = status.generation === stored.generation ? status.awaiting : undefined;
+    await requireSecondPerson(ports, awaiting ?? [], approver, desired.submittedBy);
     const approval = { actions: request.actions, by: approver };
     return {
       resource: { ...stored, desired: { ...desired, approval } },

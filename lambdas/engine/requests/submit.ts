@@ -6,6 +6,7 @@ import { type Resource, refOf } from "../../../schemas/kinds/resource.ts";
 import { desiredOf, withoutOneTimeFields } from "../desired.ts";
 import { startRun } from "../dispatch.ts";
 import { ConflictError, PreconditionFailedError } from "../errors.ts";
+import { refuseLockOut } from "../guards/approvals.ts";
 import { newOperationId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
 import {
@@ -31,6 +32,7 @@ export interface Submission {
   preview: boolean;
   claim?: Claim | undefined;
   isProbe?: boolean;
+  skipsWindow?: boolean | undefined;
   restore?: Desired["restore"];
   /** The set that a resource joins, or that it must be in to be deleted. Without one, it stays where it is. */
   set?: string | undefined;
@@ -53,6 +55,7 @@ export async function submitResource(
   const { claim, restore, overrides } = submission;
   const ref = refOf(resource);
   const stored = await store.resources.get(ref);
+  if (!submission.preview) refuseLockOut(resource, submission.requestedBy);
   await checkReferences(ports, resource, submission);
   await checkReplaces(ports, stored, resource, submission);
   await refuseIfCyclic(store, ref, relationsOf(resource), stored);
@@ -138,9 +141,10 @@ async function decide(
   ref: Ref,
   stored: ResourceRecord | undefined,
   wanted: Desired,
-  { requestedBy, reason, fingerprint, set }: Submission,
+  { requestedBy, reason, fingerprint, set, skipsWindow }: Submission,
 ): Promise<Acceptance> {
-  const desired = { ...wanted, set: set ?? stored?.desired.set, fingerprint, plannedAt: clock.now() };
+  const terms = { fingerprint, skipsWindow, submittedBy: [requestedBy], plannedAt: clock.now() };
+  const desired = { ...wanted, ...terms, set: set ?? stored?.desired.set };
   // A request that is sent again finds the generation that it made itself.
   if (fingerprint !== undefined && !(stored && isSameRequest(stored.desired, desired))) {
     refuseIfPlanOutdated(await store.serviceId(), subjectOf(ref, stored), desired, fingerprint);
@@ -172,13 +176,19 @@ function subjectOf(ref: Ref, stored: ResourceRecord | undefined): OperationRecor
   return { ...ref, uid: stored?.uid ?? "", generation: stored?.generation ?? 0 };
 }
 
+/** A pipeline may send the same request many times, each under another name. */
+const MOST_SUBMITTERS = 50;
+
 /** Asking for the same again is no new generation, and so keeps any approval that it has. */
 export function withDesired(stored: ResourceRecord, desired: Desired): ResourceRecord {
   const { intent, revision, set } = stored.desired;
   const isRestoring = (stored.desired.restore && !stateOf(stored).isConverged) || undefined;
   const previous = { intent, revision, set, isRestoring, isProtected: isProtected(stored.desired) };
+  const { after, plannedAt, skipsWindow } = desired;
+  const submitters = new Set([stored.desired, desired].flatMap(({ submittedBy = [] }) => submittedBy));
+  const submittedBy = [...submitters].slice(0, MOST_SUBMITTERS);
   const next = isSameRequest(stored.desired, desired)
-    ? { ...stored, desired: { ...stored.desired, after: desired.after, plannedAt: desired.plannedAt } }
+    ? { ...stored, desired: { ...stored.desired, after, plannedAt, skipsWindow, submittedBy } }
     : withoutStaleAnnouncement({ ...stored, desired: { ...desired, previous }, generation: stored.generation + 1 });
   return { ...next, setbacks: undefined };
 }

@@ -28,7 +28,7 @@ const PREVIEW_LIFETIME = 20 * MINUTE;
 
 export function summarizeResource(resource: ResourceRecord, pauses: Pauses, now: number): ResourceSummary {
   const { kind, name, uid, generation, desired, outputs, active, queued } = resource;
-  const { blockedBy: _internal, ...status } = resource.status;
+  const { blockedBy: _internal, windowOpensAt, ...status } = resource.status;
   const createdAt = iso(resource.createdAt);
   const operationId = (queued ?? active)?.id ?? status.operationId;
   const paused = pauses(resource);
@@ -47,6 +47,7 @@ export function summarizeResource(resource: ResourceRecord, pauses: Pauses, now:
       isBusy: !stateOf(resource).isIdle,
       isCancelling: (queued ?? active)?.cancel && true,
       checkedAt: iso(status.checkedAt),
+      windowOpensAt: inFlight ? undefined : iso(windowOpensAt),
       paused: viewPause(paused),
       holds: viewHolds(resource, now),
       retryAt: inFlight ? undefined : iso(retryTimeOf(resource)),
@@ -117,6 +118,7 @@ export function summarizeOperation(
     requestedBy,
     reason,
     approvedBy,
+    skipsWindow: isSubmission(type) ? operation.desired.skipsWindow : undefined,
     isRepair,
     createdAt,
   };
@@ -141,6 +143,13 @@ export function summarizeOperation(
         finishedAt,
       };
     }
+    if (state === "AwaitingWindow" && (resource?.status.operationId !== id || stateOf(resource).isChanging))
+      return {
+        ...base,
+        state: "Superseded",
+        message: "It waited for a window, and a later operation took over",
+        finishedAt,
+      };
     const failure = viewFailure(outcome.failure, operation.resource);
     const left = preview || state === "Cancelled" ? undefined : phase;
     return { ...base, state, phase: left, message: messageOf(operation, outcome), failure, finishedAt };

@@ -5,6 +5,8 @@ import { dispatch } from "../dispatch.ts";
 import { LeaseLostError, SlipwayError, TransientError, toFailure } from "../errors.ts";
 import { publishRollout } from "../events.ts";
 import type { Batch, Ports, RolloutRun } from "../ports.ts";
+import { awaitsWindow } from "../state.ts";
+import { startDueWork } from "../sweep/due-work.ts";
 import { launch, startRolloutRun } from "./launch.ts";
 import {
   hasSettled,
@@ -31,6 +33,7 @@ export type RolloutExecutionState = RolloutRun & Move & { events: number };
 /** Outlasts a step. */
 const LEASE = 20 * MINUTE;
 const LONGEST_POLL_SECONDS = 30;
+const WINDOW_POLL_SECONDS = 300;
 /** With every retry of a crash. An execution may have 25,000. */
 const EVENTS = { perStep: 40, perBatch: 50, perExecution: 20_000 };
 
@@ -124,13 +127,16 @@ async function watch(ports: Ports, rollout: RolloutRecord, progress: Progress, w
   const settled = wave.filter((waveMember) => hasSettled(rollout, progress, waveMember));
   const record = (soak?: Progress["soak"]): Promise<unknown> =>
     save(ports, rollout, { ...rollout, progress: { ...progress, ready: settled.length, soak } });
-  // An embedded service may have no sweep to restart a member's abandoned operation.
+  const windowed = wave.flatMap(({ stored }) => (stored && awaitsWindow(stored) ? stored : []));
+  // An embedded service may have no sweep to restart a member's abandoned operation, or to see its window open.
   for (const { stored } of wave) if (stored) await dispatch(ports, stored);
+  for (const member of windowed) await startDueWork(ports, member);
 
   if (settled.length < wave.length) {
     if (settled.length !== progress.ready) await record();
     const waited = (now - progress.submittedAt) / SECOND;
-    return { ...GO_ON, waitSeconds: Math.min(Math.ceil(waited / 4) || 1, LONGEST_POLL_SECONDS) };
+    const longest = settled.length + windowed.length < wave.length ? LONGEST_POLL_SECONDS : WINDOW_POLL_SECONDS;
+    return { ...GO_ON, waitSeconds: Math.min(Math.ceil(waited / 4) || 1, longest) };
   }
 
   const ready = wave.flatMap(({ member, stored }) => (isDeletion(member) ? [] : (stored ?? [])));

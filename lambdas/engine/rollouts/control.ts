@@ -1,7 +1,8 @@
 import { ConflictError, NotFoundError } from "../errors.ts";
+import { requireSecondPerson } from "../guards/approvals.ts";
 import type { Ports } from "../ports.ts";
 import { launch, unlessExpired } from "./launch.ts";
-import { ended, type RolloutRecord, started } from "./records.ts";
+import { ended, membersOf, type RolloutRecord, started } from "./records.ts";
 
 // What people may do to a rollout. Each request can be repeated.
 
@@ -10,8 +11,11 @@ export function existingRollout(rollout: RolloutRecord | undefined): RolloutReco
   throw new NotFoundError("There is no such rollout.", "See what there is with: slipway rollout list");
 }
 
-export function approveRollout(ports: Ports, id: string, by: string): Promise<RolloutRecord> {
-  return change(ports, id, { message: "Rollout approved", by }, (rollout) => {
+export async function approveRollout(ports: Ports, id: string, by: string): Promise<RolloutRecord> {
+  const seen = existingRollout(await ports.store.rollouts.get(id));
+  const actions = (await membersOf(ports.store, seen)).flat().flatMap(({ destructive }) => destructive);
+  await requireSecondPerson(ports, actions, by, [seen.requestedBy]);
+  return await change(ports, id, { message: "Rollout approved", by }, (rollout) => {
     if (rollout.state === "AwaitingApproval") return started({ ...rollout, approvedBy: by });
     if (rollout.approvedBy !== undefined) return rollout;
     throw refusal("NothingToApprove", rollout);

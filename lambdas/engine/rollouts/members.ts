@@ -10,7 +10,7 @@ import { isSameRequest, newResource, type ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
 import { withDesired } from "../requests/submit.ts";
 import { checkUpdate } from "../requests/validate.ts";
-import { stateOf } from "../state.ts";
+import { awaitsWindow, stateOf } from "../state.ts";
 import { isAsPlanned, isDeletion, type Member, membersOf, type Progress, type RolloutRecord } from "./records.ts";
 
 // The checks and the submission of each member of a wave. An error from here halts the rollout.
@@ -71,7 +71,7 @@ export async function submitMember(ports: Ports, rollout: RolloutRecord, member:
     if (hasNothingToSubmit({ member, stored }) || (earlier && earlier.attempt >= attempt)) return undefined;
     refuseIfChanged(rollout, { member, stored });
     const isRepeat = !isAsPlanned(member, stored) && isRequested(member, stored);
-    const desired = isRepeat ? stored.desired : { ...member.desired, fingerprint };
+    const desired = isRepeat ? stored.desired : { ...member.desired, fingerprint, submittedBy: [requestedBy] };
     if (!isDeletion(member))
       await checkUpdate(ports, stored, await ports.store.documents.get<Resource>(desired.revision));
 
@@ -86,14 +86,14 @@ export async function submitMember(ports: Ports, rollout: RolloutRecord, member:
   });
 }
 
-/** True if a submitted member is Ready or deleted, and false while it is being changed. */
+/** True if a submitted member is Ready or deleted, and false while it is being changed or waits for a window. */
 export function hasSettled(rollout: RolloutRecord, { submittedAt }: Progress, waveMember: WaveMember): boolean {
   const { member, stored } = waveMember;
   if (hasNothingToSubmit(waveMember) && (stored === undefined || isDeletion(member))) return true;
   if (stored === undefined || !(member.upToDate || isRequested(member, stored))) throw changed(member);
   const { status } = stored;
   const { isChanging, isConverged } = stateOf(stored);
-  if (isChanging) return false;
+  if (isChanging || awaitsWindow(stored)) return false;
   // The soak checks a member whose status is from before the wave.
   const isStale = member.upToDate && (status.checkedAt ?? 0) < submittedAt;
   if (isConverged && (status.phase === "Ready" || isStale)) return true;

@@ -12,6 +12,7 @@ export interface Member {
   /** As its preview found it: "" and 0 if it did not exist. */
   resource: Ref & { uid: string; generation: number };
   desired: Desired;
+  /** The actions that need approval, which the settings may demand of disruptive ones too. */
   destructive: Action[];
   /** The revision that was stored, if it was another. */
   replaces?: string | undefined;

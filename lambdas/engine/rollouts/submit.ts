@@ -1,8 +1,9 @@
 import pLimit from "p-limit";
-import { actionsOf, destructiveActionsOf, type Plan } from "../../../schemas/api/plan.ts";
+import { actionsOf, actionsToApprove, type Plan } from "../../../schemas/api/plan.ts";
 import { ROLLOUT_LIMITS, type RolloutRequest } from "../../../schemas/api/rollouts.ts";
 import { formatRef, KINDS } from "../../../schemas/kinds/registry.ts";
 import type { Resource } from "../../../schemas/kinds/resource.ts";
+import { SETTINGS } from "../../../schemas/kinds/settings/kind.ts";
 import { assignWaves } from "../../../schemas/waves/assign.ts";
 import type { Candidate } from "../../../schemas/waves/model.ts";
 import { withoutOneTimeFields } from "../desired.ts";
@@ -35,7 +36,7 @@ export async function submitRollout(
   const { replaces = [], exactly } = request;
   const pending = await pendingMembers(ports, [id]);
   const previewed = await pLimit(READS_AT_ONCE).map(request.previews, (preview, index) =>
-    candidateOf(ports, preview, index, pending),
+    candidateOf(ports, preview, index, pending, submitter),
   );
   const unproven = await unprovenIn(ports, replaces);
   const labelsOf = await clusterLabels(ports, previewed);
@@ -100,6 +101,7 @@ async function candidateOf(
   id: string,
   index: number,
   pending: PendingMember[],
+  submitter: Pick<RolloutRecord, "reason">,
 ): Promise<Candidate & { member: Member }> {
   const { operations, documents } = ports.store;
   const preview = await operations.get(id);
@@ -113,6 +115,9 @@ async function candidateOf(
   }
   const { resource, desired, outcome } = preview;
   const [ref, isDeletion] = [formatRef(resource), preview.type === "delete"];
+  if (resource.kind === SETTINGS.kind) throw invalid([index], `is of ${ref}`, "Apply the settings on their own.");
+  if (desired.skipsWindow && !submitter.reason?.message)
+    throw invalid([index], "goes ahead of a window", "Give the rollout a reason.");
   if (desired.claim) throw invalid([index], `adopts ${ref}`, "Adopt it with an apply of its own first.");
   // Another rollout may have been accepted since the preview.
   const others = pending.filter(({ rollout }) => !preview.overrides?.includes(rollout.id));
@@ -130,8 +135,8 @@ async function candidateOf(
   const replaces = desired.previous?.revision === desired.revision ? undefined : desired.previous?.revision;
   const member = {
     resource,
-    desired: withoutOneTimeFields(desired),
-    destructive: destructiveActionsOf(plan),
+    desired: { ...withoutOneTimeFields(desired), skipsWindow: desired.skipsWindow },
+    destructive: actionsToApprove(plan),
     replaces,
     upToDate,
     fingerprint: outcome.fingerprint,

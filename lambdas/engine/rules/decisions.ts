@@ -1,7 +1,9 @@
-import { type Action, actionsOf, destructiveActionsOf } from "../../../schemas/api/plan.ts";
+import { type Action, actionsOf, actionsToApprove, needsSecondPerson } from "../../../schemas/api/plan.ts";
 import type { Failure } from "../../../schemas/api/problem.ts";
+import { iso } from "../clock.ts";
 import type { Observed, PlannedAction, ProviderPlan, Stage } from "../provider.ts";
 import {
+  type Approval,
   type Desired,
   isBoundByProtection,
   isSameRequest,
@@ -9,12 +11,25 @@ import {
   type StoredOutcome,
 } from "../records.ts";
 import { stateOf } from "../state.ts";
-import { isRepeatedAdoption, unprotectActions } from "./record-changes.ts";
+import { isRepeatedAdoption } from "./record-changes.ts";
 
-// The rules on what may run. They are pure, and the only place where risk, approval and policy are weighed.
+// The rules on what may run. They are pure. What the settings demand comes to them as a verdict.
 
 export type Outcome = Omit<StoredOutcome, "finishedAt">;
 export type Decision = { run: Stage[] } | { outcome: Outcome };
+
+/** What protection and the service's settings make of a submission's plan. */
+export interface Verdict {
+  /** The plan's stages, and then the lifting of guards, with the approvals that are demanded. */
+  stages: { actions: Action[] }[];
+  /** The submission's, unless it lacks its second person. */
+  approval: Approval | undefined;
+  failure?: Failure | undefined;
+  windowOpensAt?: number | undefined;
+  warnings: string[];
+  /** It has disruptive work that the settings could hold up. */
+  isGuarded?: boolean;
+}
 
 type Presence = Observed["presence"];
 
@@ -105,20 +120,19 @@ export function adoptionPart(plan: ProviderPlan): ProviderPlan {
 }
 
 /** An adoption has succeeded once the mark is on, whatever else differs. */
-export function decideAdoption(plan: ProviderPlan, desired: Desired): Decision {
+export function decideAdoption(plan: ProviderPlan, verdict: Verdict): Decision {
   const { stages } = adoptionPart(plan);
-  const waiting = awaitingApproval([], desired);
-  if (waiting) return { outcome: waiting };
+  const stop = stoppedBy(verdict);
+  if (stop) return { outcome: stop };
   return actionsOf({ stages }).length > 0 ? { run: stages } : { outcome: reportDrift(plan) };
 }
 
 /** A submission runs whole or not at all. */
-export function decideSubmission(plan: ProviderPlan, desired: Desired): Decision {
+export function decideSubmission(plan: ProviderPlan, desired: Desired, verdict: Verdict): Decision {
   const { intent } = desired;
   const refused = refusal(plan, desired);
-  if (refused) return { outcome: failed(refused) };
-  const waiting = awaitingApproval(destructiveActionsOf(plan), desired);
-  if (waiting) return { outcome: waiting };
+  const stop = refused ? failed(refused) : stoppedBy(verdict);
+  if (stop) return { outcome: stop };
   if (actionsOf(plan).length > 0) return { run: plan.stages };
   if (intent === "apply") return { outcome: converged(plan) };
   return {
@@ -126,12 +140,24 @@ export function decideSubmission(plan: ProviderPlan, desired: Desired): Decision
   };
 }
 
-function awaitingApproval(planned: Action[], desired: Desired): Outcome | undefined {
-  const destructive = [...planned, ...unprotectActions(desired)];
-  const { actions: approved = [] } = desired.approval ?? {};
-  if (approved === "all" || destructive.every(({ key }) => approved.includes(key))) return undefined;
-  const message = `Needs approval: ${summarize(destructive)}`;
-  return { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting: destructive.map(actionForDisplay) };
+/** Approval comes before the window, so that nobody has to be awake when that opens. */
+function stoppedBy({ failure, stages, approval, windowOpensAt }: Verdict): Outcome | undefined {
+  if (failure) return failed(failure);
+  const awaiting = actionsToApprove({ stages }).map(actionForDisplay);
+  const { actions: approved = [] } = approval ?? {};
+  if (approved !== "all" && !awaiting.every(({ key }) => approved.includes(key))) {
+    const message = `Needs ${needsSecondPerson(awaiting) ? "a second person's " : ""}approval: ${summarize(awaiting)}`;
+    return { state: "AwaitingApproval", phase: "AwaitingApproval", message, awaiting };
+  }
+  return windowOpensAt ? { ...awaitingWindow(describeOpening(windowOpensAt)), windowOpensAt } : undefined;
+}
+
+export function awaitingWindow(what: string): Outcome {
+  return { state: "AwaitingWindow", phase: "AwaitingWindow", message: `Waits for ${what}` };
+}
+
+export function describeOpening(opensAt: number): string {
+  return `its window, which opens at ${iso(opensAt).replace(":00.000Z", "Z")}`;
 }
 
 /** How much of its work a check may run. The rest is backing off after a failure. */
@@ -190,8 +216,8 @@ function drifted(message: string): Outcome {
 }
 
 /** An action without what only the provider needs. */
-export function actionForDisplay({ key, summary, risk, changes, host }: Action): Action {
-  return { key, summary, risk, changes, ...(host && { host }) };
+export function actionForDisplay({ key, summary, risk, changes, host, approval }: Action): Action {
+  return { key, summary, risk, changes, ...(host && { host }), ...(approval && { approval }) };
 }
 
 function converged({ degraded }: ProviderPlan): Outcome {

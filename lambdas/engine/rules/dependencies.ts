@@ -5,7 +5,7 @@ import { ConflictError, InvalidInputError } from "../errors.ts";
 import { canonicalJson } from "../ids.ts";
 import type { OnUnreadable, Store } from "../ports.ts";
 import { type Desired, isProtected, type ResourceRecord } from "../records.ts";
-import { stateOf } from "../state.ts";
+import { awaitsWindow, stateOf } from "../state.ts";
 
 // Each question here reads only a resource's neighbours, through the store's index, and never the fleet.
 
@@ -16,6 +16,8 @@ export interface Blocker {
   why: string;
   /** Work is under way that will clear it, or fail. */
   isClearing: boolean;
+  /** Nothing is wrong with it, though it may take days. */
+  awaitsWindow?: boolean;
 }
 
 /** By their names. */
@@ -132,6 +134,7 @@ function readinessBlockers(ref: string, resource: ResourceRecord | undefined): B
   if (resource === undefined) return [missingBlocker(ref)];
   const { isChanging, isConverged } = stateOf(resource);
   if (!isStaying(resource)) return [{ ref, why: "is to be deleted", isClearing: false }];
+  if (awaitsWindow(resource)) return [{ ref, why: "waits for a window", isClearing: false, awaitsWindow: true }];
   if (isChanging && resource.pause) return [{ ref, why: "is paused", isClearing: false }];
   if (isChanging) return [{ ref, why: "is being applied", isClearing: true }];
   return isConverged ? [] : [{ ref, why: `is ${resource.status.phase}`, isClearing: false }];
@@ -188,7 +191,10 @@ async function usersOf(store: Store, subject: Ref): Promise<User[]> {
     const user = users.get(other);
     if (user === undefined || cycle.includes(other)) return [];
     const stillWants = isStaying(user) && wanting.includes(other);
-    return [{ ref: other, why: "still uses it", stillWants, isClearing: !stillWants && stateOf(user).isChanging }];
+    const isClearing = !stillWants && stateOf(user).isChanging;
+    return [
+      { ref: other, why: "still uses it", stillWants, isClearing, awaitsWindow: !stillWants && awaitsWindow(user) },
+    ];
   });
 }
 

@@ -1,5 +1,6 @@
 import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { dispatch } from "../dispatch.ts";
+import { resumeIfWindowOpen } from "../guards/windows.ts";
 import { isOver, isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
@@ -16,6 +17,7 @@ export async function startDueWork(ports: Ports, resource: ResourceRecord): Prom
   await announceExpiry(ports, resource);
   await deleteIfExpired(ports, resource);
   await retryIfDue(ports, resource);
+  await resumeIfWindowOpen(ports, resource);
   await resumeIfUnblocked(ports, resource);
 }
 

@@ -3,30 +3,37 @@ import type { Settings } from "../../../schemas/kinds/settings/kind.ts";
 import { isSame } from "../../../schemas/values/diff.ts";
 import { accessTasks } from "../../engine/access/remove.ts";
 import type { Ports } from "../../engine/ports.ts";
-import { DONE, type Provider } from "../../engine/provider.ts";
+import { DONE, observeEach, type Provider } from "../../engine/provider.ts";
 import { IN_FORCE, settingsIn } from "../../engine/settings.ts";
-import { actionsWithin } from "../../engine/toolkit/draft.ts";
+import { type Breaches, findBreaches } from "./breaches.ts";
+import { planSettings, type SettingsInput } from "./plan.ts";
 
 const memoSchema = z.object({ format: z.literal(1) });
-const action = actionsWithin<{ spec: Settings | undefined }>(60);
+
+interface Facts extends Breaches {
+  inForce: Settings | undefined;
+}
 
 /** What it manages is the service's own record of the settings in force. */
-export function settingsProvider(
-  ports: Ports,
-): Provider<Settings, z.infer<typeof memoSchema>, Settings | undefined, { spec: Settings | undefined }> {
+export function settingsProvider(ports: Ports): Provider<Settings, z.infer<typeof memoSchema>, Facts, SettingsInput> {
   return {
     memoSchema,
-    async observe(targets) {
-      const facts = (await settingsIn(ports).get(IN_FORCE))?.spec;
-      return targets.map(() => ({ presence: facts ? "present" : "absent", facts }));
-    },
-    plan({ goal: { spec } }, inForce) {
-      const stages = isSame(spec, inForce) ? [] : [{ actions: [action("settings", "Put it in force", { spec })] }];
-      return { stages, memo: { format: 1 }, outputs: {} };
-    },
+    observe: (targets) =>
+      observeEach(targets, async ({ goal }) => {
+        const inForce = (await settingsIn(ports).get(IN_FORCE))?.spec;
+        const newRules = goal.spec?.rules?.filter((rule) => !inForce?.rules?.some((old) => isSame(old, rule)));
+        const facts = { inForce, ...(await findBreaches(ports, newRules ?? [])) };
+        return { presence: inForce ? "present" : "absent", facts };
+      }),
+    plan: ({ goal }, { inForce, ...breaches }) => ({
+      ...breaches,
+      stages: [{ actions: planSettings(inForce, goal.spec), concurrency: 1 }],
+      memo: { format: 1 },
+      outputs: {},
+    }),
     actor: () => ({
       async act({ spec }) {
-        await settingsIn(ports).update(IN_FORCE, () => spec && { spec });
+        await settingsIn(ports).update(IN_FORCE, (stored) => (isSame(stored?.spec, spec) ? stored : spec && { spec }));
         // Access whose grant has gone need not wait for the next sweep.
         for (const rest of await accessTasks(ports)) await ports.workflows.startSweep({ rest });
         return DONE;

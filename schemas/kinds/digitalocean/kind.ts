@@ -1,5 +1,7 @@
 import { range } from "../../values/words.ts";
 import type { Inventory, KindDefinition, PoolBounds, Starter, Vendor } from "../definition.ts";
+import type { Outputs } from "../outputs.ts";
+import type { Schedule } from "../settings/windows.ts";
 import { type DigitalOceanSpec, specSchema } from "./cluster.ts";
 import { whyNotIgnore } from "./ignore.ts";
 import { nodeBounds } from "./pool.ts";
@@ -42,7 +44,8 @@ export const digitalOceanCluster = {
   starter,
   inventory,
   whyNotIgnore,
-  scaling: { pools, instead: "Change the pool's minNodes and maxNodes in its file, and apply that." },
+  ownWindow,
+  scaling: { pools, withCount, instead: "Change the pool's minNodes and maxNodes in its file, and apply that." },
   versionField: ["version"],
   handlingFields: ["destroyAllAssociatedResources"],
 } satisfies KindDefinition<DigitalOceanSpec>;
@@ -84,4 +87,16 @@ function pools({ nodePools }: DigitalOceanSpec, outputs: Record<string, unknown>
     nodes: ((outputs.nodePools ?? []) as LivePool[]).find(({ name }) => name === pool.name)?.actualNodeCount,
     fields: ["nodeCount", "autoScale"].map((field) => ["nodePools", pool.name, field]),
   }));
+}
+
+function withCount(spec: DigitalOceanSpec, name: string, nodeCount: number): DigitalOceanSpec {
+  return { ...spec, nodePools: spec.nodePools.map((pool) => (pool.name === name ? { ...pool, nodeCount } : pool)) };
+}
+
+function ownWindow(outputs: Record<string, unknown>): Schedule | undefined {
+  const { maintenancePolicy } = outputs as Outputs<"DigitalOceanCluster">;
+  if (maintenancePolicy === undefined) return undefined;
+  const { day, startTime, duration } = maintenancePolicy;
+  const [hour, minute] = startTime.split(":");
+  return { opens: `${minute} ${hour} * * ${day === "any" ? "*" : day.slice(0, 3)}`, for: duration };
 }

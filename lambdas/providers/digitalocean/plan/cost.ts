@@ -6,12 +6,14 @@ import type { Catalog, DoksFacts, DoksMemo, DoksTarget } from "../model.ts";
 import type { DoksDraft } from "./draft.ts";
 
 export function costChange(before: PoolSpec[], after: PoolSpec[], { prices }: Catalog): DoksDraft {
-  if (prices === undefined)
-    return { warnings: ["The cost is not shown, because the token lacks the sizes:read scope."] };
+  const unknown = (why: string): DoksDraft => ({
+    warnings: [`The cost is not shown, because ${why}.`],
+    isCostUnknown: true,
+  });
+  if (prices === undefined) return unknown("the token lacks the sizes:read scope");
   const priceOf = new Map(prices.map(({ slug, price_monthly }) => [slug, price_monthly]));
   const unpriced = [...before, ...after].find(({ size }) => !priceOf.has(size));
-  if (unpriced)
-    return { warnings: [`The cost is not shown, because DigitalOcean lists no price for ${unpriced.size}.`] };
+  if (unpriced) return unknown(`DigitalOcean lists no price for ${unpriced.size}`);
 
   const total = (pools: PoolSpec[], end: "least" | "most"): number =>
     sumToCents(pools.map((pool) => nodeBounds(pool)[end] * (priceOf.get(pool.size) ?? 0)));

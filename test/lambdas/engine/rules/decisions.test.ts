@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
+import type { ProviderPlan } from "../../../../lambdas/engine/provider.ts";
 import {
+  adoptionPart,
   type Decision,
   decideAdoption,
   decideCheck,
@@ -8,6 +10,7 @@ import {
   previewOutcome,
   probeFailure,
 } from "../../../../lambdas/engine/rules/decisions.ts";
+import { unprotectActions } from "../../../../lambdas/engine/rules/record-changes.ts";
 import { action, desired, destructive, disruptive, plan, resource, safe, upkeep } from "./records.ts";
 
 /** The keys that run, or else the error code, the phase or the message. */
@@ -15,6 +18,13 @@ function shown(decision: Decision) {
   if ("run" in decision) return decision.run.flatMap(({ actions }) => actions.map(({ key }) => key));
   return decision.outcome.failure?.code ?? decision.outcome.phase ?? decision.outcome.message;
 }
+
+/** As without any settings. */
+const verdict = ({ stages }: ProviderPlan, asked: object) => ({
+  stages: [...stages, { actions: unprotectActions(desired(asked)) }],
+  approval: desired(asked).approval,
+  warnings: [],
+});
 
 const approving = (actions: string[] | "all") => ({ approval: { actions, by: "someone" } });
 const PROTECTED = { policy: { drift: "repair", protect: true } } as const;
@@ -42,7 +52,7 @@ describe("a submission", () => {
     ["lifts protection, approved", plan([]), { ...LIFTING, ...approving(["unprotect"]) }, "Ready"],
     ["lifts protection and replaces", plan([[replacement]]), { ...LIFTING, ...approving("all") }, "Protected"],
   ])("that %s", (_, planned, asked, expected) => {
-    expect(shown(decideSubmission(planned, desired(asked)))).toEqual(expected);
+    expect(shown(decideSubmission(planned, desired(asked), verdict(planned, asked)))).toEqual(expected);
   });
 });
 
@@ -55,7 +65,7 @@ describe("an adoption", () => {
     ["ends Ready if nothing differs", plan([]), {}, "Ready"],
     ["does not lift protection unapproved", plan([[mark]]), LIFTING, "AwaitingApproval"],
   ])("%s", (_, planned, asked, expected) => {
-    expect(shown(decideAdoption(planned, desired(asked)))).toEqual(expected);
+    expect(shown(decideAdoption(planned, verdict(adoptionPart(planned), asked)))).toEqual(expected);
   });
 });
 

@@ -1,0 +1,42 @@
+import { actionsOf, actionsToApprove } from "../../../schemas/api/plan.ts";
+import type { Failure } from "../../../schemas/api/problem.ts";
+import { KINDS } from "../../../schemas/kinds/registry.ts";
+import { startedSteps } from "../loop/step-log.ts";
+import type { Ports } from "../ports.ts";
+import type { ProviderPlan } from "../provider.ts";
+import type { OperationRecord, ResourceRecord } from "../records.ts";
+import { describeOpening } from "../rules/decisions.ts";
+import { readSettings } from "../settings.ts";
+import { withDemands } from "./approvals.ts";
+import { checkRules, costOf } from "./rules.ts";
+import { guardsOn, hasGuards, readSubject } from "./select.ts";
+import { nextOpening } from "./windows.ts";
+
+/** A scaling is for now, and cannot wait for a window or an approval. So it is refused where an apply would wait. */
+export async function refusalOfScaling(
+  ports: Ports,
+  { scale, desired, steps }: OperationRecord,
+  stored: ResourceRecord | undefined,
+  plan: ProviderPlan,
+): Promise<Failure | undefined> {
+  if (scale === undefined || stored === undefined || startedSteps(steps).length > 0) return undefined;
+  const settings = await readSettings(ports);
+  const subject = hasGuards(settings) && (await readSubject(ports.store, stored.kind, desired, stored));
+  if (!subject || subject.applied === undefined) return undefined;
+
+  const { applied, clusterLabels } = subject;
+  const { rules, approvals } = guardsOn(settings, subject, applied.metadata.labels);
+  const { withCount } = KINDS[stored.kind].scaling ?? {};
+  const spec = scale.reduce((scaled, { pool, count }) => withCount?.(scaled, pool, count) ?? scaled, applied.spec);
+  const actions = actionsOf(plan).map((action) => withDemands(action, approvals));
+  const facts = { resource: { ...applied, spec }, clusterLabels, actions, cost: costOf(stored, plan) };
+  const { failure } = checkRules(rules, facts, applied, rules);
+  if (failure || actions.every(({ risk }) => risk === "safe")) return failure;
+
+  const opensAt = nextOpening(settings, subject, desired, ports.clock.now());
+  const wait =
+    actionsToApprove({ stages: [{ actions }] }).length > 0 ? "approval" : opensAt && describeOpening(opensAt);
+  if (!wait) return undefined;
+  const message = `Taking nodes away is disruptive, and has to wait for ${wait}.`;
+  return { code: "Guarded", step: "plan", message, remedy: "Put the count in its file, and apply that." };
+}
