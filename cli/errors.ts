@@ -1,6 +1,6 @@
 import { ClientError, hasErrorCode } from "../client/errors.ts";
 
-export const EXIT = { ok: 0, failed: 1, changes: 2, approvalNeeded: 3, interrupted: 130 } as const;
+export const EXIT = { ok: 0, failed: 1, changes: 2, approvalNeeded: 3, awaitsWindow: 4, interrupted: 130 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
 export class CliError extends ClientError<string> {}

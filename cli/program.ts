@@ -29,7 +29,7 @@ The service is chosen by an option, else by the first of these that is set, else
   SLIPWAY_CONTEXT   a context's name
   SLIPWAY_HOME      the folder of an embedded service, which runs on this machine (default: ~/.slipway)
 
-Exit codes: 0 done, 1 failed, 2 changes (plan --detailed-exitcode), 3 approval needed.
+Exit codes: 0 done, 1 failed, 2 changes (plan --detailed-exitcode), 3 approval needed, 4 waits for a window.
 "slipway COMMAND --help" has examples. New here? Run "slipway demo".`;
 
 /** The parser of the command line `args`. */

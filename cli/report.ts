@@ -33,9 +33,8 @@ export function report(terminal: Terminal, results: readonly OperationResult[], 
   }
   terminal.data(data);
   if (results.some(isUnsuccessful)) return EXIT.failed;
-  return results.some(({ state }) => state === "AwaitingApproval" || state === "AwaitingWindow")
-    ? EXIT.approvalNeeded
-    : EXIT.ok;
+  if (results.some(({ state }) => state === "AwaitingApproval")) return EXIT.approvalNeeded;
+  return results.some(({ state }) => state === "AwaitingWindow") ? EXIT.awaitsWindow : EXIT.ok;
 }
 
 /** Says how a rollout stands: with `wait`, once it has ended or needs someone. Programs also get `more`. */

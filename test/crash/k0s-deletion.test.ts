@@ -9,6 +9,7 @@ const world = { hosts: ROLES.length };
 it("wipes every host and forgets the cluster, wherever the service is cut", async () => {
   const cuts = await cutAtEveryWrite({
     world,
+    isLong: true,
     async arrange({ api, fleet }) {
       await api.apply(aK0sCluster(fleet, ROLES));
       return api.requestDeletion(REF);

@@ -9,6 +9,7 @@ const world = { hosts: ROLES.length };
 it("builds exactly one cluster of all its hosts, wherever the service is cut", async () => {
   const cuts = await cutAtEveryWrite({
     world,
+    isLong: true,
     request: ({ api, fleet }) => api.submit(aK0sCluster(fleet, ROLES)),
     async verify({ api, fleet, hosts, storage, everythingButSecrets }, cut) {
       // A token whose ID was never stored is known to nobody, and can only run out.

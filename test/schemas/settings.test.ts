@@ -20,7 +20,10 @@ it.each([
     { rules: [rule("spec.ha &&\n  spce.ha")] },
     "rules[0].require is not valid CEL at its line 2, column 3: Unknown variable",
   ],
-  [{ rules: [rule("size(plan.action) == 0")] }, "rules[0].require is not valid CEL at its line 1, column 11: No such key"],
+  [
+    { rules: [rule("size(plan.action) == 0")] },
+    "rules[0].require is not valid CEL at its line 1, column 11: No such key",
+  ],
   [{ rules: [rule("1 + 1")] }, "rules[0].require gives int, not true or false"],
   [{ rules: [rule("true", { kind: "dkos" })] }, "rules[0].kind is no kind"],
   [{ rules: [rule("true", { kind: "settings" })] }, "rules[0].kind is no kind"],
