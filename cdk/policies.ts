@@ -2,13 +2,13 @@ import { RemovalPolicy, Stack } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import { type IManagedPolicy, ManagedPolicy } from "aws-cdk-lib/aws-iam";
 import type { Construct } from "constructs";
-import type { Permission } from "../schemas/api/route.ts";
+import { mountedAt, type Permission, PREFIXES } from "../schemas/api/route.ts";
 import { ROUTE_LIST } from "../schemas/api/routes.ts";
 import { STAGE } from "./gateway.ts";
 import { acknowledge } from "./nag.ts";
 import { allow } from "./permissions.ts";
 
-/** What people and pipelines may be given. Each includes the viewer's rights, and they add up. */
+/** What people and pipelines may be given. They add up, and each but `teamMember` includes the viewer's rights. */
 export interface SlipwayPolicies {
   /** Reads resources, operations and the names of secrets. */
   readonly viewer: IManagedPolicy;
@@ -22,19 +22,28 @@ export interface SlipwayPolicies {
   readonly kubeconfigReader: IManagedPolicy;
   /** Reads the stored admin credentials, which `slipway access revoke` does not end. */
   readonly breakGlass: IManagedPolicy;
+  /** Previews, and submits, approves and deletes the Settings. */
+  readonly administrator: IManagedPolicy;
+  /** Calls the API, and may do only what the Settings grant to the role's teams. */
+  readonly teamMember: IManagedPolicy;
 }
 
 /** The resources in an IAM policy, such as `GET/v1/resources/*`, that allow the routes with these permissions. */
-function routePatterns(permissions: Permission[]): string[] {
-  const routes = ROUTE_LIST.filter(({ permission }) => permissions.includes(permission));
-  return [...new Set(routes.map(({ method, path }) => method + path.replace(/\{.*/, "*")))];
+function routePatterns(...permissions: Permission[]): string[] {
+  const routes = ROUTE_LIST.filter(({ permission }) => permission === "viewer" || permissions.includes(permission));
+  return routes.map(({ method, path }) => method + path.replace(/\{.*/, "*"));
 }
+
+const ADMIN_PATTERNS = ROUTE_LIST.filter(({ guardsSettings }) => guardsSettings).map(
+  ({ method, path }) => method + mountedAt("admin", path).replace(/\{.*/, "*"),
+);
+const TEAM_PATTERNS = ROUTE_LIST.filter(({ teams }) => teams).map(({ method }) => `${method}${PREFIXES.team}/*`);
 
 export function addPolicies(scope: Construct, api: HttpApi): SlipwayPolicies {
   const stack = Stack.of(scope);
-  const policy = (id: string, ...permissions: Permission[]): IManagedPolicy => {
+  const policy = (id: string, patterns: string[]): IManagedPolicy => {
     // The stage is named: a wildcard there would also match a method and a path.
-    const resources = routePatterns(["viewer", ...permissions]).map((route) =>
+    const resources = [...new Set(patterns)].map((route) =>
       stack.formatArn({ service: "execute-api", resource: api.apiId, resourceName: `${STAGE}/${route}` }),
     );
     const managed = new ManagedPolicy(scope, `${id}Policy`, {
@@ -51,11 +60,13 @@ export function addPolicies(scope: Construct, api: HttpApi): SlipwayPolicies {
     return managed;
   };
   return {
-    viewer: policy("Viewer"),
-    planner: policy("Planner", "planner"),
-    operator: policy("Operator", "planner", "operator"),
-    approver: policy("Approver", "approver"),
-    kubeconfigReader: policy("KubeconfigReader", "kubeconfig reader"),
-    breakGlass: policy("BreakGlass", "break-glass"),
+    viewer: policy("Viewer", routePatterns()),
+    planner: policy("Planner", routePatterns("planner")),
+    operator: policy("Operator", routePatterns("planner", "operator")),
+    approver: policy("Approver", routePatterns("approver")),
+    kubeconfigReader: policy("KubeconfigReader", routePatterns("kubeconfig reader")),
+    breakGlass: policy("BreakGlass", routePatterns("break-glass")),
+    administrator: policy("Administrator", [...routePatterns("planner", "administrator"), ...ADMIN_PATTERNS]),
+    teamMember: policy("TeamMember", TEAM_PATTERNS),
   };
 }

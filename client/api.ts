@@ -3,6 +3,7 @@ import { DIRTY, REASON_HEADERS, type Reason } from "../schemas/api/reason.ts";
 import {
   type ApiRoute,
   isInPath,
+  mountedAt,
   PATH_PARAMETER,
   type Permission,
   type RouteInput,
@@ -12,7 +13,7 @@ import { ROUTES, type RouteId, type Routes } from "../schemas/api/routes.ts";
 import type { Ref } from "../schemas/kinds/registry.ts";
 import { parseJson } from "../schemas/values/json.ts";
 import { ClientError, hasStatus, unlessForbidden } from "./errors.ts";
-import { isLoopback, type RequestOptions, type Transport } from "./transport.ts";
+import { isLoopback, type RequestLine, type RequestOptions, type Transport } from "./transport.ts";
 
 type Input<Id extends RouteId> = RouteInput<Routes[Id]> & { headers?: Record<string, string> | undefined };
 /** The input may be left out if nothing in it is required. */
@@ -27,6 +28,7 @@ const PERMISSION_ROUTES = {
   approver: "mayApprove",
   "kubeconfig reader": "mayReadKubeconfigs",
   "break-glass": "mayBreakGlass",
+  administrator: "mayAdminister",
 } as const satisfies Record<Permission, RouteId>;
 
 /** The service's HTTP API, typed by the table of routes: `api.call("getResource", { kind, name })`. */
@@ -71,8 +73,19 @@ export class ApiClient {
     }
   }
 
-  async allows(permission: Permission): Promise<boolean> {
-    return (await unlessForbidden(this.call(PERMISSION_ROUTES[permission]).then(() => true))) ?? false;
+  /** Whether a policy gives the permission, or a team's grant does for some resources. */
+  allows(permission: Permission): Promise<boolean> {
+    return this.isLetIn(ROUTES[PERMISSION_ROUTES[permission]]);
+  }
+
+  hasPolicy(policy: Permission | "team member"): Promise<boolean> {
+    const route = ROUTES[policy === "team member" ? "getIdentity" : PERMISSION_ROUTES[policy]];
+    const path = mountedAt(policy === "team member" ? "team" : "plain", route.path);
+    return this.isLetIn({ ...route, path, teams: undefined });
+  }
+
+  private async isLetIn(line: RequestLine): Promise<boolean> {
+    return (await unlessForbidden(this.transport.send(line))) !== undefined;
   }
 
   /** Of `input`, only what the route declares is sent. */
@@ -81,7 +94,7 @@ export class ApiClient {
     input: RequestOptions & Record<string, unknown>,
     cursor?: string,
   ): Promise<unknown> {
-    const { method, permission, parameters = {}, reply, replyType } = route;
+    const { method, parameters = {}, reply, replyType } = route;
     const path = route.path.replace(PATH_PARAMETER, (_match, name: string) => encodeURIComponent(String(input[name])));
     const names = Object.keys(parameters).filter((name) => !isInPath(route, name));
     // A list is joined with commas. An empty one, like a flag that is off, is left out.
@@ -91,7 +104,7 @@ export class ApiClient {
       headers: { ...(route.status === 202 && headersOf(this.reason)), ...input.headers },
       body: route.body && input.body,
     };
-    const text = await this.transport.send({ method, path, permission }, options);
+    const text = await this.transport.send({ ...route, path }, options);
     if (reply === undefined) return undefined;
 
     const parsed = reply.safeParse(replyType === undefined ? parseJson(text) : text);

@@ -20,9 +20,13 @@ export function wasThrottled(response: Response, body: unknown, tookMs: number):
   return tookMs < TIMED_OUT_MS && (saysSo || (response.status === 500 && isFromGateway(response)));
 }
 
+export function isGatewayRefusal({ status }: Response, body: unknown): boolean {
+  return status === 403 && !problemDetailsSchema.safeParse(body).success;
+}
+
 /** An HTTP API says only "Forbidden", whatever the cause. This gives the words that AWS's other APIs would use. */
 export async function explainForbidden(response: Response, sign: Signer): Promise<string | undefined> {
-  if (response.status !== 403 || !isFromGateway(response)) return undefined;
+  if (!isFromGateway(response)) return undefined;
   if (sign.checkCredentials === undefined) return "Missing Authentication Token";
   const skew = Math.abs(Date.parse(response.headers.get("date") ?? "") - Date.now());
   return skew > MOST_SKEW_MS ? "Signature expired" : sign.checkCredentials();
@@ -61,7 +65,7 @@ export function toApiError(
   route: RequestLine,
   status: number,
   body: unknown,
-  { throttled, cause }: { throttled: boolean; cause: string | undefined },
+  { throttled, cause }: { throttled: boolean; cause?: string | undefined },
 ): ApiError {
   const problem = problemDetailsSchema.safeParse(body);
   if (problem.success) return new ApiError({ ...problem.data, status });

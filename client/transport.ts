@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ApiRoute, Method } from "../schemas/api/route.ts";
+import { type ApiRoute, type Method, type Mount, mountedAt, type Permission } from "../schemas/api/route.ts";
 import { parseJson } from "../schemas/values/json.ts";
 import { valueAt } from "../schemas/values/path.ts";
 import { RetryDelays, retryAfterMs } from "./backoff.ts";
 import { ClientError, isTransient } from "./errors.ts";
-import { explainForbidden, toApiError, wasThrottled } from "./http-errors.ts";
+import { explainForbidden, isGatewayRefusal, toApiError, wasThrottled } from "./http-errors.ts";
 
 export interface HttpRequest {
   method: Method;
@@ -21,7 +21,7 @@ export interface Signer {
 }
 
 /** A route with its parameters filled in. The permission is named if the gateway refuses the request. */
-export type RequestLine = Pick<ApiRoute, "method" | "path" | "permission">;
+export type RequestLine = Pick<ApiRoute, "method" | "path" | "permission" | "teams" | "guardsSettings">;
 
 export interface RequestOptions {
   query?: Record<string, string | undefined>;
@@ -47,6 +47,9 @@ export function bearer(token: string): Signer {
 
 /** Sends signed requests, retries what is safe to retry, and turns refusals into errors. */
 export class Transport {
+  /** The permissions that the caller has turned out to have by a team's grants, and not by a policy. */
+  private readonly byGrant = new Set<Permission>();
+
   constructor(
     readonly endpoint: URL,
     private readonly sign: Signer,
@@ -54,13 +57,31 @@ export class Transport {
     private onThrottled?: () => void,
   ) {}
 
-  /** Gives the body of a successful reply. */
+  /** Gives the body of a successful reply. What the gateway refuses is tried below the route's other prefixes. */
   async send(line: RequestLine, options: RequestOptions = {}): Promise<string> {
+    const { permission, teams, guardsSettings, path } = line;
+    const isSettings = guardsSettings && /\/settings\/[^/]+$/i.test(path);
+    const others: Mount[] = !teams ? ["plain"] : this.byGrant.has(permission) ? ["team", "plain"] : ["plain", "team"];
+    const refusals: Refusal[] = [];
+    for (const mount of isSettings ? ["admin" as const, ...others] : others) {
+      const result = await this.sendWithRetries({ ...line, path: mountedAt(mount, path) }, options);
+      if (typeof result !== "string") refusals.push(result);
+      else {
+        if (mount === "team") this.byGrant.add(permission);
+        return result;
+      }
+    }
+    const cause = refusals[0] && (await explainForbidden(refusals[0].response, this.sign));
+    const refused = isSettings ? { ...line, permission: "administrator" as const } : line;
+    throw toApiError(refused, 403, refusals[0]?.said, { throttled: false, cause });
+  }
+
+  private async sendWithRetries(line: RequestLine, options: RequestOptions): Promise<string | Refusal> {
     const request = this.buildRequest(line, options);
     const [throttled, failing] = [new RetryDelays(WHEN_THROTTLED), new RetryDelays(WHEN_FAILING)];
     for (;;) {
       const result = await this.attempt(request, line);
-      if (typeof result === "string") return result;
+      if (typeof result === "string" || "response" in result) return result;
       const { error, retryInMs } = result;
 
       let delay: number | undefined;
@@ -88,7 +109,7 @@ export class Transport {
     return { method, url, body, headers: { ...(body && { "content-type": "application/json" }), ...options.headers } };
   }
 
-  private async attempt(request: HttpRequest, line: RequestLine): Promise<string | FailedAttempt> {
+  private async attempt(request: HttpRequest, line: RequestLine): Promise<string | Refusal | FailedAttempt> {
     const { method, url, body } = request;
     const headers = { ...request.headers, ...(await this.sign(request)) };
     const sentAt = performance.now();
@@ -104,13 +125,19 @@ export class Transport {
     if (response.ok) return text;
 
     const said = parseJson(text);
+    if (isGatewayRefusal(response, said)) return { response, said };
     const throttled = wasThrottled(response, said, performance.now() - sentAt);
-    const cause = await explainForbidden(response, this.sign);
     return {
-      error: toApiError(line, response.status, said, { throttled, cause }),
+      error: toApiError(line, response.status, said, { throttled }),
       retryInMs: throttled ? retryAfterMs(response.headers.get("retry-after"), Date.now()) : undefined,
     };
   }
+}
+
+/** The gateway has kept the request from the service. */
+interface Refusal {
+  response: Response;
+  said: unknown;
 }
 
 interface FailedAttempt {

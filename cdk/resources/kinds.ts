@@ -104,3 +104,10 @@ export class AddOn extends SlipwayResource {
     super(scope, id, "AddOn", props, props.kubeVersion);
   }
 }
+
+/** The service's own settings. Whoever may deploy its stack is an administrator of the service. */
+export class Settings extends SlipwayResource {
+  constructor(scope: Construct, id: string, props: Omit<ResourceProps<"Settings">, "name">) {
+    super(scope, id, "Settings", { ...props, name: "default" });
+  }
+}

@@ -4,6 +4,7 @@ import { Policy, type PolicyStatement, Role, ServicePrincipal } from "aws-cdk-li
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
+import { type ApiRoute, mountedAt } from "../../schemas/api/route.ts";
 import { ROUTES, type RouteId } from "../../schemas/api/routes.ts";
 import type { Kind } from "../../schemas/kinds/registry.ts";
 import { customResourceDefinition } from "../../state-machines/custom-resource.ts";
@@ -78,7 +79,9 @@ export class ResourceProvider extends Construct {
   allowRoutes(service: SlipwayService, kind: Kind, purpose: keyof typeof ROUTES_TO): Policy {
     const [apiId, region] = apiAt(service.endpoint);
     const resources = ROUTES_TO[purpose].map((id) => {
-      const route = ROUTES[id].method + ROUTES[id].path.replace("{kind}", kind).replace(/\{.*/, "*");
+      const { method, path, guardsSettings }: ApiRoute = ROUTES[id];
+      const mounted = mountedAt(kind === "Settings" && guardsSettings ? "admin" : "plain", path);
+      const route = method + mounted.replace("{kind}", kind).replace(/\{.*/, "*");
       const resourceName = `${STAGE}/${route}`;
       return Stack.of(this).formatArn({ service: "execute-api", region, resource: apiId, resourceName });
     });

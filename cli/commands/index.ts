@@ -49,6 +49,7 @@ export const VERBS: Record<string, Record<string, () => Promise<CommandSpec>>> =
   },
   "Connect to a service:": {
     context: async () => (await import("./context.ts")).contextCommand,
+    whoami: async () => (await import("./whoami.ts")).whoamiCommand,
     doctor: async () => (await import("./doctor.ts")).doctorCommand,
     notify: async () => (await import("./notify.ts")).notifyCommand,
   },

@@ -83,14 +83,9 @@ async function createApp(connected: Connected, token: string): Promise<Hono<{ Bi
 }
 
 /** None of the browser's headers go along, and of its query only the cursor. */
-async function forward(
-  send: Send,
-  flags: TargetFlags,
-  { method, permission }: ApiRoute,
-  request: HonoRequest,
-): Promise<Response> {
+async function forward(send: Send, flags: TargetFlags, route: ApiRoute, request: HonoRequest): Promise<Response> {
   const options = { query: { cursor: request.query("cursor") }, body: await bodyOf(request) };
-  const text = await send({ method, path: request.path, permission }, options);
+  const text = await send({ ...route, path: request.path }, options);
   return text === ""
     ? new Response(null, { status: 204 })
     : reply(200, "application/json", toJson(withInventory(JSON.parse(text)), flags));

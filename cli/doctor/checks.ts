@@ -17,6 +17,7 @@ const PURPOSES: Record<Permission, string> = {
   approver: "approve destructive actions",
   "kubeconfig reader": "get kubeconfigs of your own",
   "break-glass": "read the stored admin credentials",
+  administrator: "change the settings",
 };
 
 const UNKNOWN_PERMISSIONS: Finding = {

@@ -5,11 +5,19 @@ import {
   ConflictError,
   NotFoundError,
   PreconditionFailedError,
-  type SlipwayError,
+  SlipwayError,
   TransientError,
 } from "../engine/errors.ts";
 
+/** Its code is the one that clients give to the gateway's refusals. */
+export class ForbiddenError extends SlipwayError {
+  constructor(message: string, remedy: string) {
+    super("Forbidden", message, { remedy });
+  }
+}
+
 export function statusOf(error: SlipwayError): number {
+  if (error instanceof ForbiddenError) return 403;
   if (error.name === DISK_UNWRITABLE) return 507;
   if (error instanceof NotFoundError) return 404;
   if (error instanceof ConflictError) return 409;

@@ -15,6 +15,8 @@ export interface RequestContext {
   providers: Providers;
   /** Who is asking: an IAM principal, or the local user. */
   caller: string;
+  /** A team's grant has let the request in, and not a policy. */
+  isByGrant?: true;
   http: Context;
 }
 
@@ -47,10 +49,14 @@ export async function readInput(route: ApiRoute, http: Context): Promise<Record<
   return body && !rawBody ? { ...input, body: await jsonBody(http, body) } : input;
 }
 
+/** A team's request is read twice: by the check, and by its handler. */
+const bodies = new WeakMap<Request, Uint8Array>();
+
 /** A body need not state its length. Cancelling the rest of one would close the connection before the reply. */
 export async function bodyBytes(http: Context): Promise<Uint8Array> {
-  const { body } = http.req.raw;
-  return body ? await readUpToLimit(body.values({ preventCancel: true })) : new Uint8Array();
+  const { raw } = http.req;
+  if (raw.body && !bodies.has(raw)) bodies.set(raw, await readUpToLimit(raw.body.values({ preventCancel: true })));
+  return bodies.get(raw) ?? new Uint8Array();
 }
 
 export async function jsonBody<T>(http: Context, schema: z.ZodType<T>): Promise<T> {

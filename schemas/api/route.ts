@@ -1,7 +1,16 @@
 import type * as z from "zod";
+import type { TeamRule } from "./teams.ts";
 
 /** Each is a managed policy of a deployed service. */
-export const PERMISSIONS = ["viewer", "planner", "operator", "approver", "kubeconfig reader", "break-glass"] as const;
+export const PERMISSIONS = [
+  "viewer",
+  "planner",
+  "operator",
+  "approver",
+  "kubeconfig reader",
+  "break-glass",
+  "administrator",
+] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
 export type Method = "GET" | "PUT" | "POST" | "DELETE";
@@ -19,6 +28,10 @@ export interface ApiRoute {
   permission: Permission;
   /** Whether the console's page may call it. Never for what gives out a secret or submits a spec. */
   console?: true;
+  /** What a team needs for it. Without this, it is closed to teams. */
+  teams?: TeamRule;
+  /** It changes the resource that it names, so for the Settings it needs an administrator. */
+  guardsSettings?: true;
   /** Each schema reads its parameter from text. Those that `path` does not name are in the query. */
   parameters?: Record<string, z.ZodType>;
   body?: z.ZodType;
@@ -40,6 +53,21 @@ export function route<M extends Method, P extends string, const D extends Detail
   details: D,
 ) {
   return { method, path, permission, ...details };
+}
+
+/**
+ * The service cannot see a caller's policies, so the path has to say which one let a request in. Teams and
+ * administrators reach their routes below a prefix, which no other policy allows.
+ */
+export const PREFIXES = { plain: "/v1", team: "/v1/team", admin: "/v1/admin" } as const;
+export type Mount = keyof typeof PREFIXES;
+
+export function mountedAt(mount: Mount, path: string): string {
+  return PREFIXES[mount] + path.slice(PREFIXES.plain.length);
+}
+
+export function mountsOf({ teams, guardsSettings }: Pick<ApiRoute, "teams" | "guardsSettings">): Mount[] {
+  return ["plain", ...(teams ? (["team"] as const) : []), ...(guardsSettings ? (["admin"] as const) : [])];
 }
 
 export const PATH_PARAMETER = /\{(\w+)\}/g;

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { mountedAt, mountsOf } from "../../schemas/api/route.ts";
 import { ROUTE_LIST } from "../../schemas/api/routes.ts";
 import { isAllowed, type Statement } from "../support/iam.ts";
 import { EVERY_OPTION, resolved, statementsOf, synth } from "./synth.ts";
@@ -8,11 +9,13 @@ const template = synth();
 const arn = (service: string, rest: string) => `arn:<Partition>:${service}:<Region>:<AccountId>:${rest}`;
 
 describe("the managed policies", () => {
-  const EVERYONE = ["Viewer", "Planner", "Operator", "Approver", "KubeconfigReader", "BreakGlass"];
+  const EVERYONE = ["Viewer", "Planner", "Operator", "Approver", "KubeconfigReader", "BreakGlass", "Administrator"];
   const EXPECTED: Record<string, string[]> = {
     "get /v1/service": EVERYONE,
     "get /v1/health": EVERYONE,
     "get /v1/openapi.json": EVERYONE,
+    "get /v1/whoami": EVERYONE,
+    "get /v1/permissions/administrator": ["Administrator"],
     "get /v1/resources": EVERYONE,
     "get /v1/resources/{kind}/{name}": EVERYONE,
     "get /v1/resources/{kind}/{name}/operations": EVERYONE,
@@ -24,11 +27,11 @@ describe("the managed policies", () => {
     "get /v1/backups/{kind}/{name}": EVERYONE,
     "get /v1/secrets": EVERYONE,
     "get /v1/credentials": EVERYONE,
-    "post /v1/previews/{kind}/{name}": ["Planner", "Operator"],
-    "post /v1/previews/{kind}/{name}/deletion": ["Planner", "Operator"],
-    "post /v1/probes/{kind}/{name}": ["Planner", "Operator"],
-    "post /v1/queries/versions/{kind}": ["Planner", "Operator"],
-    "post /v1/queries/import/{kind}": ["Planner", "Operator"],
+    "post /v1/previews/{kind}/{name}": ["Planner", "Operator", "Administrator"],
+    "post /v1/previews/{kind}/{name}/deletion": ["Planner", "Operator", "Administrator"],
+    "post /v1/probes/{kind}/{name}": ["Planner", "Operator", "Administrator"],
+    "post /v1/queries/versions/{kind}": ["Planner", "Operator", "Administrator"],
+    "post /v1/queries/import/{kind}": ["Planner", "Operator", "Administrator"],
     "put /v1/resources/{kind}/{name}": ["Operator"],
     "delete /v1/resources/{kind}/{name}": ["Operator"],
     "post /v1/checks/{kind}/{name}": ["Operator"],
@@ -68,28 +71,54 @@ describe("the managed policies", () => {
     "post /v1/break-glass/{kind}/{name}": ["BreakGlass"],
     "get /v1/access": EVERYONE,
     "post /v1/revocations": ["Operator"],
-    "post /v1/manifests": ["Planner", "Operator"],
+    "post /v1/manifests": ["Planner", "Operator", "Administrator"],
     "get /v1/permissions/break-glass": ["BreakGlass"],
     "get /v1/permissions/viewer": EVERYONE,
-    "get /v1/permissions/planner": ["Planner", "Operator"],
+    "get /v1/permissions/planner": ["Planner", "Operator", "Administrator"],
     "get /v1/permissions/operator": ["Operator"],
     "get /v1/permissions/approver": ["Approver"],
     "get /v1/permissions/kubeconfig-reader": ["KubeconfigReader"],
   };
 
+  const allowedOn = (method: string, path: string, name: string) => {
+    const resource = arn("execute-api", `<HttpApi>/$default/${method}${path.replace(/\{\w+\}/g, name)}`);
+    return [...EVERYONE, "TeamMember"].filter((id) =>
+      isAllowed(statementsOf(template, "ManagedPolicy", id), { action: "execute-api:Invoke", resource }),
+    );
+  };
+
   // Names that are also the words of other routes must open none of them.
-  it.each(["staging", "resources", "previews"])(
+  it.each(["staging", "resources", "previews", "team", "admin"])(
     "let exactly the right people use each route, for a name of %s",
     (name) => {
-      const actual = ROUTE_LIST.map(({ method, path }) => {
-        const resource = arn("execute-api", `<HttpApi>/$default/${method}${path.replace(/\{\w+\}/g, name)}`);
-        const allows = (id: string) =>
-          isAllowed(statementsOf(template, "ManagedPolicy", id), { action: "execute-api:Invoke", resource });
-        return [`${method.toLowerCase()} ${path}`, EVERYONE.filter(allows)];
-      });
+      const actual = ROUTE_LIST.map(({ method, path }) => [
+        `${method.toLowerCase()} ${path}`,
+        allowedOn(method, path, name),
+      ]);
       expect(Object.fromEntries(actual)).toEqual(EXPECTED);
     },
   );
+
+  it.each([
+    ["team", "TeamMember"],
+    ["admin", "Administrator"],
+  ] as const)("open the routes below /v1/%s to the %s alone", (mount, policy) => {
+    const routes = ROUTE_LIST.filter((route) => mountsOf(route).includes(mount));
+    const allowed = routes.map(({ method, path }) => allowedOn(method, mountedAt(mount, path), "staging").join());
+    expect([...new Set(allowed)]).toEqual([policy]);
+  });
+
+  it("fit IAM's 6,144 characters, with the longest names of a partition and a region", () => {
+    for (const id of [...EVERYONE, "TeamMember"]) {
+      const text = JSON.stringify(statementsOf(template, "ManagedPolicy", id))
+        .replaceAll("<Partition>", "aws-us-gov")
+        .replaceAll("<Region>", "ap-southeast-1")
+        .replaceAll("<AccountId>", "111122223333")
+        .replaceAll("<HttpApi>", "a1b2c3d4e5");
+      // The rest is the stack's ARN, and the document around the statements.
+      expect(text.length + 300, id).toBeLessThan(6144);
+    }
+  });
 });
 
 it("can tell roles, clusters and namespaces apart, with the patterns in the docs", () => {

@@ -147,6 +147,7 @@ describe.concurrent("behind a gateway that checks signatures", () => {
         { check: "endpoint", status: "ok" },
         ...["viewer", "planner", "operator"].map((subject) => ({ subject, status: "ok" })),
         ...["approver", "kubeconfig reader", "break-glass"].map((subject) => ({ subject, status: "info" })),
+        { subject: "administrator", status: "ok" },
         { check: "schedule", status: "ok" },
         { check: "credentials", status: "ok" },
         { subject: "doks/base", status: "ok" },

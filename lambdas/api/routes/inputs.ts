@@ -1,10 +1,12 @@
 import type { UploadGrant, UploadRequest } from "../../../schemas/api/bodies.ts";
 import type { CredentialRef } from "../../../schemas/kinds/vendors.ts";
+import { Reach } from "../../engine/access/reach.ts";
 import { InvalidInputError, NotFoundError } from "../../engine/errors.ts";
 import type { Ports } from "../../engine/ports.ts";
 import { setCredential } from "../../engine/requests/credentials.ts";
 import { INLINE_PREFIX, VAULT_FOLDERS, vaultName } from "../../engine/secrets.ts";
-import type { Handlers } from "../request.ts";
+import type { Handlers, RequestContext } from "../request.ts";
+import { noteSupplied } from "../teams/inputs.ts";
 
 /** What specs and providers draw on. Values go in, and no route gives one back. */
 export const inputHandlers = {
@@ -25,12 +27,15 @@ export const inputHandlers = {
     setCredential(ports, providers, credential, body.value.trim()),
   deleteCredential: ({ ports }, credential) => remove(ports, vaultName.credential(credential), "credential"),
 
-  requestUpload: ({ ports }, { body }) => grantUpload(ports, body),
-  requestManifestUpload: ({ ports }, { body }) => grantUpload(ports, body),
+  requestUpload: (context, { body }) => grantUpload(context, body),
+  requestManifestUpload: (context, { body }) => grantUpload(context, body),
 } satisfies Partial<Handlers>;
 
-async function grantUpload({ uploads }: Ports, request: UploadRequest): Promise<UploadGrant> {
-  return (await uploads.has(request.sha256)) ? {} : { target: await uploads.grant(request) };
+async function grantUpload({ ports, caller }: RequestContext, request: UploadRequest): Promise<UploadGrant> {
+  if (await ports.uploads.has(request.sha256)) return {};
+  // Here and not in the teams' check, since a team's role may have the planner's policy too.
+  await noteSupplied(await Reach.of(ports, caller), [request.sha256]);
+  return { target: await ports.uploads.grant(request) };
 }
 
 function secretPath(name: string): string {

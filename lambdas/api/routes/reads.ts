@@ -1,5 +1,6 @@
 import type { ResourceSummary } from "../../../schemas/api/bodies.ts";
 import { parseRef } from "../../../schemas/kinds/registry.ts";
+import { teamsOf } from "../../../schemas/kinds/settings/teams.ts";
 import { parseSelector } from "../../../schemas/values/selector.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readPauses } from "../../engine/pause.ts";
@@ -16,6 +17,7 @@ import {
   viewOperation,
   viewPause,
 } from "../../engine/requests/views.ts";
+import { readSettings } from "../../engine/settings.ts";
 import { openApiDocument } from "../openapi.ts";
 import { boundedPage, FIRST_PAGE } from "../pages.ts";
 import type { Handlers } from "../request.ts";
@@ -101,6 +103,11 @@ export const readHandlers = {
   queryJoin: ({ ports, providers, caller }, { kind, body }) =>
     answerQuery(ports, providers, { kind, name: "join", caller, input: body }),
 
+  async getIdentity({ ports, caller }) {
+    const teams = teamsOf(caller, (await readSettings(ports)).teams);
+    return { caller, teams: teams.map(({ roles: _, ...team }) => team) };
+  },
+
   getOpenApi: async () => openApiDocument(),
   mayView: allowed,
   mayPlan: allowed,
@@ -108,4 +115,5 @@ export const readHandlers = {
   mayApprove: allowed,
   mayReadKubeconfigs: allowed,
   mayBreakGlass: allowed,
+  mayAdminister: allowed,
 } satisfies Partial<Handlers>;

@@ -11,6 +11,7 @@ import { newIdentityName } from "./names.ts";
 import type { AccessRequest } from "./ports.ts";
 import { type Grant, grantsIn, keyOf, LAPSE_MARGIN, prefixOf, readGrants, updateGrant } from "./records.ts";
 import { AccessSession } from "./session.ts";
+import { revokeUngranted } from "./ungranted.ts";
 
 export interface Issued {
   token: string;
@@ -52,7 +53,9 @@ export async function issueToken(ports: Ports, providers: Providers, request: Ac
         },
       );
     }
-    const mayFallBack = error.name === "ClusterUnreachable" && session.provider.access?.vendorToken !== undefined;
+    // A vendor's token would outlast the grant that gave it.
+    const mayFallBack =
+      !request.isByGrant && error.name === "ClusterUnreachable" && session.provider.access?.vendorToken !== undefined;
     if (mayFallBack && request.role === "admin" && request.namespace === undefined) {
       return await issue("vendor", () => session.vendorToken(TOKEN_SECONDS));
     }
@@ -74,7 +77,7 @@ export async function onRecord(
   make: (grant: Grant) => Promise<string>,
 ): Promise<string> {
   const { store, log } = ports;
-  const { person, role, namespace } = request;
+  const { person, role, namespace, isByGrant } = request;
   const { kind, name, uid } = request.cluster;
   const cluster = { kind, name, uid };
   const lapsesAt = end + LAPSE_MARGIN;
@@ -85,6 +88,7 @@ export async function onRecord(
       grant.person === person &&
       grant.cluster.uid === uid &&
       grant.via === via &&
+      grant.isByGrant === isByGrant &&
       grant.role === role &&
       grant.namespace === namespace,
   );
@@ -93,7 +97,7 @@ export async function onRecord(
     (await updateGrant(store, earlier, (stored) =>
       stored.ended ? stored : { ...stored, lapsesAt: Math.max(stored.lapsesAt, lapsesAt) },
     ));
-  const fresh = { cluster, person, role, namespace, via, lapsesAt, name: newIdentityName(person, role) };
+  const fresh = { cluster, person, role, namespace, via, isByGrant, lapsesAt, name: newIdentityName(person, role) };
   const grant = extended && !extended.ended ? extended : fresh;
   if (grant === fresh) await grantsIn(store).update(keyOf(grant), () => grant);
 
@@ -112,6 +116,8 @@ export async function onRecord(
     await confirm((stored) => stored);
     throw error;
   });
+  // The team's grant may have gone between the API's check and this record.
+  await revokeUngranted(ports, [grant]);
   await confirm((stored) => ({ ...stored, expiresAt: Math.max(stored.expiresAt ?? 0, end) }));
   await recordAccess(ports, [grant]);
   const identity = via === "token" ? grant.name : undefined;

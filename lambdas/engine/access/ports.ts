@@ -31,6 +31,8 @@ export interface ClusterAccess<Spec = unknown, Memo = unknown> {
 export interface AccessRequest extends Scope {
   cluster: Ref;
   person: string;
+  /** The person may enter by a team's grant, and not by a policy. */
+  isByGrant?: true | undefined;
 }
 
 /** The removal of revoked and lapsed identities, as an entry among a sweep's batches. */

@@ -14,6 +14,8 @@ import type { Identity } from "./ports.ts";
 export interface Grant extends Identity {
   cluster: Ref & { uid: string };
   via: Access["via"];
+  /** It ends once no team's grant covers it. */
+  isByGrant?: true | undefined;
   /** When nothing that was or is being issued for it can work any longer. */
   lapsesAt: number;
   /** The end of the last credential that was handed out. */

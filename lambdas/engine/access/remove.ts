@@ -10,6 +10,7 @@ import type { Providers } from "../provider.ts";
 import type { AccessTask } from "./ports.ts";
 import { type Grant, readGrants, updateGrant } from "./records.ts";
 import { AccessSession } from "./session.ts";
+import { revokeUngranted } from "./ungranted.ts";
 
 const CLUSTERS_AT_ONCE = 32;
 const IDENTITIES_AT_ONCE = 8;
@@ -20,9 +21,15 @@ export const workerFor = ({ cluster }: Grant): Worker => workerOf(cluster.kind, 
 
 const mayBeDue = ({ ended, lapsesAt }: Grant, now: number): boolean => ended !== undefined || lapsesAt <= now;
 
-/** One for each worker that may have identities to remove. */
-export async function accessTasks({ store, clock }: Ports): Promise<AccessTask[]> {
-  const workers = (await readGrants(store)).filter((grant) => mayBeDue(grant, clock.now())).map(workerFor);
+/** Revokes what teams may no longer have, and gives a task for each worker that may have identities to remove. */
+export async function accessTasks(ports: Ports): Promise<AccessTask[]> {
+  const grants = await readGrants(ports.store);
+  // Settings that cannot be read must not hold up the revocations that people have asked for.
+  const revoked = await revokeUngranted(ports, grants).catch((error: unknown) => {
+    ports.log.error("Teams' access not checked", { error: messageOf(error) });
+    return [];
+  });
+  const workers = [...revoked, ...grants.filter((grant) => mayBeDue(grant, ports.clock.now()))].map(workerFor);
   return WORKER_NAMES.filter((worker) => workers.includes(worker)).map((worker) => ({ worker, chore: "access" }));
 }
 
