@@ -5,6 +5,15 @@ import { editPool } from "../support/by-hand.ts";
 import { anMk8s, aSecret } from "../support/controlplane.ts";
 import { planRollout, rollOut } from "../support/rollouts.ts";
 import { aDoksCluster } from "../support/specs.ts";
+import {
+  aSettings,
+  expectOnlyStaging,
+  expectRefused,
+  makeStagingAndProd,
+  sessionOf,
+  WIDENINGS,
+} from "../support/teams.ts";
+import { apiAs } from "./roles.ts";
 import { type Account, startAccount } from "./support/account.ts";
 import { auditOf } from "./support/audit.ts";
 import { CALLER } from "./support/gateway.ts";
@@ -243,6 +252,43 @@ describe("a deployed stack", () => {
     expect(await api.ok("POST", "/v1/uploads", { sha256, size: abandoned.length })).toHaveProperty("target");
     expect((await api.ok("GET", `/v1/backups/${K0S}`)).items).toHaveLength(1);
     expect(await api.follow((await api.history(K0S)).at(-1)!)).toHaveProperty("plan");
+  });
+
+  it("takes its settings only from an administrator, and holds each team to its grants", async () => {
+    const { api } = stack;
+    const [administrator, as] = [
+      apiAs(stack, CALLER, "admin"),
+      (role: string) => apiAs(stack, sessionOf(role), "team"),
+    ];
+    const settle = async (settings: ReturnType<typeof aSettings>) => {
+      let operation = await api.follow(await administrator.submit(settings));
+      if (operation.state === "AwaitingApproval")
+        operation = await api.follow(await administrator.submitApproval(operation));
+      expect(operation).toMatchObject(SUCCEEDED);
+    };
+    await expect(as("Developers").list()).rejects.toThrow("is in no team");
+    const [prod] = await Promise.all([makeStagingAndProd(api, MARKERS.nextToken), settle(aSettings())]);
+
+    expect(await api.preview(aSettings())).toMatchObject({ upToDate: true });
+    for (const byOperator of [
+      () => api.submit(aSettings([])),
+      () => api.requestDeletion("settings/default", "?orphan=true"),
+      () => api.ok("POST", "/v1/approvals/settings/default", { uid: "any", generation: 1, actions: ["any"] }),
+      () => api.pause("settings/default"),
+      () => api.resume("settings/default"),
+      () => api.cancel("settings/default"),
+      () => api.reconcile("settings/default"),
+    ]) {
+      await expect(byOperator()).rejects.toThrow("Only an administrator");
+    }
+    await expect(administrator.submit(aDoksCluster())).rejects.toThrow("Only the settings");
+
+    const kubeconfig = await expectOnlyStaging(as("Developers"), prod);
+    minted.push(tokenIn(kubeconfig));
+    for (const widening of Object.values(WIDENINGS)) await expectRefused(as, widening(prod));
+    await settle(aSettings([]));
+    await stack.idle();
+    expect(await statusFor(kubeconfig, "/api/v1/pods")).toBe(401);
   });
 
   it("can stand twice in a region and again in another, each with data of its own", async () => {

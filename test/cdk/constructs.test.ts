@@ -40,6 +40,7 @@ const SPECS = {
   ControlPlaneLocation: aLocation().spec,
   ControlPlaneSecret: aSecret({ data: { payload: { secretRef: Aws.STACK_NAME } } }).spec,
   AddOn: { cluster: "doks/one", manifests: [anObject("Secret", { stringData: { a: { secretRef: "a" } } })] },
+  Settings: { teams: [{ name: "web", roles: [Fn.importValue("Role")], grants: [] }] },
 };
 
 function add(stack: Stack, kind: string, props: object = {}, id = kind) {
@@ -107,6 +108,15 @@ describe("a resource's construct", () => {
       "PUT/v1/resources/Gvc/*",
     ];
     expect(routes.sort()).toEqual([...own, ...more].sort());
+  });
+
+  it("gives the handler the administrator's routes for the settings", () => {
+    const stack = aStack();
+    add(stack, "Settings");
+    expect(JSON.stringify(resolved(resourcesOf(stack))).match(/(?<=\$default\/)(PUT|DELETE)[^"]+/g)).toEqual([
+      "PUT/v1/admin/resources/Settings/*",
+      "DELETE/v1/admin/resources/Settings/*",
+    ]);
   });
 
   const doks = (spec: object) => ({ spec: aDoksCluster({ region: Aws.REGION, ...spec }).spec });

@@ -94,7 +94,16 @@ describe.each([plain, full])("across redeploys (%#)", (template) => {
   // A new description replaces a policy, and IAM refuses to delete one that is attached.
   it("neither replaces nor deletes the policies that people are attached to", () => {
     expect(Object.values(template.findResources("AWS::IAM::ManagedPolicy"))).toMatchObject(
-      ["Viewer", "Planner", "Operator", "Approver", "KubeconfigReader", "BreakGlass"].map((id) => ({
+      [
+        "Viewer",
+        "Planner",
+        "Operator",
+        "Approver",
+        "KubeconfigReader",
+        "BreakGlass",
+        "Administrator",
+        "TeamMember",
+      ].map((id) => ({
         DeletionPolicy: "RetainExceptOnCreate",
         Properties: { Description: `Slipway: ${id}` },
       })),
