@@ -33,7 +33,9 @@ export const whoamiCommand: CommandSpec = {
 function describeTeams(teams: Identity["teams"], hasPolicy: boolean): string[] {
   if (teams.length === 0) return hasPolicy ? ["Your role is in no team. An administrator can add it to one."] : [];
   const grants = teams.flatMap(({ name, grants }) =>
-    grants.map(({ may, where = "every resource" }) => [name, may.join(", "), where].map((cell) => printable(cell))),
+    grants.map(({ may, where = "every resource", namespaces }) =>
+      [name, may.join(", ") + (namespaces ? ` in ${namespaces.join(", ")}` : ""), where].map((cell) => printable(cell)),
+    ),
   );
   const usable = (field: "credentials" | "secrets"): string =>
     printable([...new Set(teams.flatMap((team) => team[field] ?? []))].join(", ")) || "none";

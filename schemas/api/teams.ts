@@ -35,7 +35,13 @@ export const identitySchema = z.object({
   teams: z.array(
     z.object({
       name: z.string(),
-      grants: z.array(z.object({ may: z.array(z.string()), where: z.string().optional() })),
+      grants: z.array(
+        z.object({
+          may: z.array(z.string()),
+          where: z.string().optional(),
+          namespaces: z.array(z.string()).optional(),
+        }),
+      ),
       credentials: z.array(z.string()).optional(),
       secrets: z.array(z.string()).optional(),
     }),

@@ -20,7 +20,12 @@ const aTeam = (role: string, ...grants: object[]) => ({
 const where = "env=staging";
 export const TEAMS = [
   { ...aTeam("Developers", { may: ["view", "enter:view"], where }), credentials: [], secrets: [] },
-  aTeam("Builders", { may: ["operate"], where }, { may: ["enter:admin"], where: "tier=open" }),
+  aTeam(
+    "Builders",
+    { may: ["operate"], where },
+    { may: ["enter:admin"], where, namespaces: ["default"] },
+    { may: ["enter:admin"], where: "tier=open" },
+  ),
   aTeam("Owners", { may: ["operate", "approve", "enter:admin"], where }),
 ];
 
@@ -164,7 +169,7 @@ export const WIDENINGS: Record<string, (prod: Prod) => [role: string, request: R
   "relabelling to enter": () => [
     "Builders",
     put(aCluster("stage", { env: "staging", tier: "open" })),
-    "would give you enter:view, enter:edit, enter:admin",
+    "would give you enter:admin, enter:view, enter:edit",
   ],
   "prod's credential": () => ["Owners", put(aCluster("mine", undefined, { credential: "prod" })), "digitalocean/prod"],
   "prod's credential in a query": () => [

@@ -7,7 +7,7 @@ import type { RouteId, Routes } from "../../../schemas/api/routes.ts";
 import type { Subject, TeamRule } from "../../../schemas/api/teams.ts";
 import { formatRef, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { credentialOf, type Resource, refOf } from "../../../schemas/kinds/resource.ts";
-import type { Right } from "../../../schemas/kinds/settings/teams.ts";
+import { type Right, rightToEnter } from "../../../schemas/kinds/settings/teams.ts";
 import { Reach } from "../../engine/access/reach.ts";
 import { NotFoundError } from "../../engine/errors.ts";
 import { readAll } from "../../engine/listing.ts";
@@ -23,10 +23,10 @@ import {
   mayAtRollout,
   notGranted,
   READS_AT_ONCE,
+  requireAnywhere,
   requireAt,
   requireAtAll,
   requireAtRollouts,
-  SEE_GRANTS,
 } from "./rights.ts";
 import { requirePreviews, requireSpec, standingIfTheirs } from "./submission.ts";
 
@@ -79,9 +79,7 @@ async function only<T>({ items, next }: Page<T>, keep: (item: T) => boolean | Pr
 }
 
 const CHECKS: Record<Subject, (asked: never) => Promise<unknown>> = {
-  anything: after(async ({ reach, right }) => {
-    if (!reach.mayAnywhere(right)) throw new ForbiddenError(`You have no grant of ${right}.`, SEE_GRANTS);
-  }),
+  anything: after(async ({ reach, right }) => requireAnywhere(reach, right)),
 
   resource: after<"deleteResource">(async ({ reach, right, input }) => {
     await requireAt(reach, right, input);
@@ -108,8 +106,8 @@ const CHECKS: Record<Subject, (asked: never) => Promise<unknown>> = {
 
   backup: after<"deleteBackup">(({ reach, right, input }) => requireBackup(reach, right, input, input.id)),
 
-  kubeconfig: after<"getRoleKubeconfig">(({ reach, input }) =>
-    requireAt(reach, `enter:${input.role ?? "admin"}`, input),
+  kubeconfig: after<"getNamespaceKubeconfig">(({ reach, input }) =>
+    requireAt(reach, rightToEnter(input.role ?? "admin", input.namespace), input),
   ),
 
   revocation: after<"revokeAccess">(async ({ reach, right, input: { body } }) => {
@@ -125,7 +123,7 @@ const CHECKS: Record<Subject, (asked: never) => Promise<unknown>> = {
   }),
 
   credential: after<"queryVersions">(async ({ reach, right, input: { kind, body } }) => {
-    if (!reach.mayAnywhere(right)) throw new ForbiddenError(`You have no grant of ${right}.`, SEE_GRANTS);
+    requireAnywhere(reach, right);
     requireCredential(reach.teams, credentialOf(kind, body));
   }),
 

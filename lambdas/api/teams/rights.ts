@@ -16,6 +16,10 @@ export function notGranted(right: Right, what: string): ForbiddenError {
   return new ForbiddenError(`You have no grant of ${right} on ${what}, or it does not exist.`, SEE_GRANTS);
 }
 
+export function requireAnywhere(reach: Reach, right: Right): void {
+  if (!reach.mayAnywhere(right)) throw new ForbiddenError(`You have no grant of ${right}.`, SEE_GRANTS);
+}
+
 export async function requireAt(reach: Reach, right: Right, { kind, name }: Ref): Promise<void> {
   const ref = { kind, name };
   if (await reach.mayAt(right, ref)) return;

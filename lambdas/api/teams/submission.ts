@@ -4,7 +4,7 @@ import type { RolloutRequest } from "../../../schemas/api/rollouts.ts";
 import { relationsOf } from "../../../schemas/kinds/dependencies.ts";
 import { formatRef, KINDS, parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { type Resource, refOf } from "../../../schemas/kinds/resource.ts";
-import { RIGHTS, type Right } from "../../../schemas/kinds/settings/teams.ts";
+import { type Right, rightsOf } from "../../../schemas/kinds/settings/teams.ts";
 import { isSame } from "../../../schemas/values/diff.ts";
 import { valueAt } from "../../../schemas/values/path.ts";
 import type { Reach, Standing } from "../../engine/access/reach.ts";
@@ -83,7 +83,8 @@ async function requireUnclaimed(reach: Reach, right: Right, ref: Ref): Promise<v
 }
 
 function refuseGain(reach: Reach, ref: Ref, before: Standing, after: Standing): void {
-  const gained = RIGHTS.filter((right) => reach.may(right, after) && !reach.may(right, before));
+  const granted = new Set(reach.teams.flatMap(({ grants }) => grants.flatMap(rightsOf)));
+  const gained = [...granted].filter((right) => reach.may(right, after) && !reach.may(right, before));
   if (gained.length === 0) return;
   const message = `These labels would give you ${gained.join(", ")} on ${formatRef(ref)}.`;
   throw new ForbiddenError(message, "Keep its labels, or have an operator change them.");

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
+import { rightToEnter } from "../../../schemas/kinds/settings/teams.ts";
 import type { Ports } from "../ports.ts";
 import { readSettings } from "../settings.ts";
 import { recordAccess } from "./history.ts";
@@ -13,8 +14,8 @@ export async function revokeUngranted(ports: Ports, grants: Grant[]): Promise<Gr
   const held = grants.filter(({ isByGrant, ended }) => isByGrant && !ended);
   if (held.length === 0) return [];
   const { teams } = await readSettings(ports);
-  const covered = await pLimit(READS_AT_ONCE).map(held, ({ person, role, cluster }) =>
-    new Reach(ports, person, teams).mayAt(`enter:${role}`, cluster),
+  const covered = await pLimit(READS_AT_ONCE).map(held, ({ person, role, namespace, cluster }) =>
+    new Reach(ports, person, teams).mayAt(rightToEnter(role, namespace), cluster),
   );
   const ungranted = held.filter((_grant, index) => !covered[index]);
   await markRevoked(ports.store, ungranted);

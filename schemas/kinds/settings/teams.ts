@@ -3,8 +3,9 @@ import { closed, saying } from "../../values/check.ts";
 import { matching, nameSchema } from "../fields.ts";
 import { entries, MOST_ENTRIES, selects, where } from "./fields.ts";
 
-export const RIGHTS = ["view", "plan", "operate", "approve", "enter:view", "enter:edit", "enter:admin"] as const;
-export type Right = (typeof RIGHTS)[number];
+const RIGHTS = ["view", "plan", "operate", "approve", "enter:view", "enter:edit", "enter:admin"] as const;
+/** One to enter may be for a single namespace. */
+export type Right = (typeof RIGHTS)[number] | `enter:${string} in ${string}`;
 
 /** Besides `view`, which every right includes. */
 const INCLUDED: Partial<Record<Right, Right[]>> = {
@@ -25,8 +26,20 @@ const roleSchema = matching(
 const grantSchema = closed({
   may: z.array(z.enum(RIGHTS)).min(1).describe("What the team may do. Each right includes view."),
   where,
-});
-export type TeamGrant = z.infer<typeof grantSchema>;
+  namespaces: z
+    .array(nameSchema)
+    .min(1)
+    .max(MOST_ENTRIES)
+    .optional()
+    .describe("Limits the rights to enter to these namespaces."),
+}).refine(
+  ({ may, namespaces }) => !namespaces || may.every((right) => right === "view" || right.startsWith("enter:")),
+  {
+    ...saying("limits only the rights to enter", "Move plan, operate and approve to a grant of their own."),
+    path: ["namespaces"],
+  },
+);
+type TeamGrant = z.infer<typeof grantSchema>;
 
 const credentialSchema = matching(
   /^[a-z]+\/[a-z0-9-]{1,63}$/,
@@ -62,8 +75,18 @@ export function teamsOf(caller: string, teams: Team[] = []): Team[] {
   return teams.filter(({ roles }) => roles.some(isCallers));
 }
 
-export function includes({ may }: TeamGrant, right: Right): boolean {
-  return right === "view" || may.some((held) => held === right || INCLUDED[held]?.includes(right));
+export function rightToEnter(role: "view" | "edit" | "admin", namespace: string | undefined): Right {
+  return namespace === undefined ? `enter:${role}` : `enter:${role} in ${namespace}`;
+}
+
+/** All that a grant gives, with what that includes. */
+export function rightsOf({ may, namespaces }: TeamGrant): Right[] {
+  const rights = may.flatMap((right) => [right, ...(INCLUDED[right] ?? [])]).filter((right) => right !== "view");
+  return ["view", ...(namespaces?.flatMap((name) => rights.map((right) => `${right} in ${name}` as Right)) ?? rights)];
+}
+
+export function includes(grant: TeamGrant, right: Right): boolean {
+  return rightsOf(grant).some((held) => right === held || right.startsWith(`${held} in `));
 }
 
 export function gives({ grants }: Team, right: Right, labels: Record<string, string>): boolean {

@@ -58,6 +58,12 @@ describe("a team", () => {
 
   it.each(Object.keys(WIDENINGS))("cannot widen its reach by %s", (way) => expectRefused(as, WIDENINGS[way]!(prod)));
 
+  it("enters only the namespaces that its grant names", async () => {
+    const paths = ["edit/doks/stage/default", "edit/doks/stage/kube-system", "view/doks/stage", "doks/stage"];
+    const replies = await Promise.all(paths.map((path) => as("Builders").request("GET", `/v1/kubeconfigs/${path}`)));
+    expect(replies.map(({ status }) => status)).toEqual([200, 403, 403, 403]);
+  });
+
   it("gives nothing to a role that is not in it", async () => {
     expect(await refusalOf(as("Strangers").list())).toContain("is in no team");
     expect(await as("Strangers").ok("GET", "/v1/whoami")).toEqual({ caller: sessionOf("Strangers"), teams: [] });
