@@ -53,7 +53,7 @@ export function functionPermissions(name: FunctionName, storage: Storage, machin
     secrets(["DescribeSecret", "CreateSecret", "DeleteSecret"], "ssh-keys"),
     // It cannot be narrowed, and shows names, never values.
     allow("secretsmanager", ["ListSecrets"], ["*"]),
-    allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
+    allow("states", ["StartExecution"], [machines.rollout]),
   ];
   const worker = ({ readsSecrets, bucket: folders }: WorkerDefinition): PolicyStatement[] => [
     secrets(READ, ...readsSecrets),
@@ -69,7 +69,8 @@ export function functionPermissions(name: FunctionName, storage: Storage, machin
     allow("s3", ["DeleteObject"], [documents, uploads]),
     allow("secretsmanager", ["ListSecrets"], ["*"]),
     allow("secretsmanager", ["DeleteSecret"], [storage.secretsIn("secrets", "inline-")]),
-    allow("states", ["StartExecution"], [machines.sweep, machines.rollout]),
+    allow("states", ["StartExecution"], [machines.rollout]),
+    allow("secretsmanager", [...READ, "CreateSecret"], [storage.secretsIn("service", "webhook-key")]),
     // For the concurrency quota. It has no resource.
     allow("lambda", ["GetAccountSettings"], ["*"]),
   ];
@@ -78,7 +79,8 @@ export function functionPermissions(name: FunctionName, storage: Storage, machin
     allow("logs", ["CreateLogStream", "PutLogEvents"], [logs.logGroupArn]),
     allow("dynamodb", ["GetItem", "PutItem", "DeleteItem", "Query"], [table.tableArn]),
     allow("s3", ["GetObject", "PutObject"], [documents]),
-    allow("states", ["StartExecution"], [machines.reconcile]),
+    // Whichever function finds a trouble starts the notifier, which is a branch of the sweep's machine.
+    allow("states", ["StartExecution"], [machines.reconcile, machines.sweep]),
     allow("dynamodb", ["Query"], [history]),
     // For listings, and because without it S3 answers 403 rather than 404 for an object that is not there.
     allow("s3", ["ListBucket"], [bucket.bucketArn]),

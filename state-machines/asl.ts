@@ -26,6 +26,7 @@ export type Condition =
   | { Variable: string; StringEquals: string }
   | { Variable: string; NumericGreaterThan: number }
   | { Variable: string; BooleanEquals: boolean }
+  | { Variable: string; IsPresent: boolean }
   | { And: Condition[] };
 
 export interface Flow {

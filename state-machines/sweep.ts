@@ -15,9 +15,23 @@ const CHECKS_AT_ONCE = 4;
 
 export function sweepDefinition(workers: WorkerArns): Definition {
   return {
-    Comment: "Restarts abandoned operations, and checks every idle resource for drift and upkeep.",
-    StartAt: "Scan",
+    Comment:
+      "Restarts abandoned operations, and checks every idle resource for drift and upkeep. Or sends notifications.",
+    StartAt: "Only notify?",
     States: {
+      "Only notify?": {
+        Type: "Choice",
+        Choices: [{ Variable: "$.notifyAt", IsPresent: true, Next: "Notify" }],
+        Default: "Scan",
+      },
+      // What it fails to send stays on record, and the next sweep starts another run.
+      Notify: task(workers[MAIN_WORKER], "notify", { next: "Too early?", onError: "Done" }),
+      "Too early?": {
+        Type: "Choice",
+        Choices: [{ Variable: "$.waitSeconds", NumericGreaterThan: 0, Next: "Wait" }],
+        Default: "Done",
+      },
+      Wait: { Type: "Wait", SecondsPath: "$.waitSeconds", Next: "Notify" },
       Scan: task(workers[MAIN_WORKER], "scan", { next: "Check batches" }),
       "Check batches": checkBatches(workers, "More?"),
       "More?": {

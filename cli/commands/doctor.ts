@@ -7,7 +7,7 @@ import { connect } from "../service/connect.ts";
 
 export const doctorCommand: CommandSpec = {
   usage: "doctor [resource]",
-  description: "check the endpoint, permissions, schedule, credentials and hosts",
+  description: "check the endpoint, permissions, schedule, credentials, receivers and hosts",
   options: [OUTPUT],
   examples: [
     ["Check everything", "slipway doctor"],

@@ -9,6 +9,7 @@ import { refOf } from "../../schemas/kinds/resource.ts";
 import { duration } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
 import { type Finding, toFault } from "./findings.ts";
+import { checkReceivers } from "./receivers.ts";
 
 const PURPOSES: Record<Permission, string> = {
   viewer: "read resources and operations",
@@ -62,6 +63,7 @@ export async function runChecks(connected: Connected, name: string | undefined):
   const findings = await Promise.all([
     schedule().catch((error) => toFault("schedule", error)),
     checkCredentials(api).catch((error) => toFault("credentials", error)),
+    checkReceivers(api).catch((error) => toFault("notifications", error)),
     resources().catch((error) => toFault("resource", error)),
   ]);
   return [...permissions, ...findings.flat()];

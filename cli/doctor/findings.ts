@@ -7,8 +7,8 @@ import { cyan, dim, lines, MARKS, outcome, printable } from "../render/text.ts";
 
 /** One thing that `doctor` looked at. Only a fault fails the command. */
 export interface Finding extends Partial<Failure> {
-  check: "endpoint" | "permission" | "schedule" | "credentials" | "resource";
-  /** The permission or the resource. */
+  check: "endpoint" | "permission" | "schedule" | "credentials" | "notifications" | "resource";
+  /** The permission, the receiver or the resource. */
   subject?: string;
   status: "ok" | "info" | "fault";
   message: string;

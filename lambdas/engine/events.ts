@@ -2,6 +2,7 @@ import type { Failure } from "../../schemas/api/problem.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { messageOf } from "./errors.ts";
 import { failing, healthOf, viewConditions } from "./health/conditions.ts";
+import { wakeNotifier } from "./notifications/wake.ts";
 import type { LogFields, Ports, RolloutEvent, ServiceEvent } from "./ports.ts";
 import type { ResourceRecord, Status } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
@@ -23,13 +24,14 @@ export function announce(ports: Ports, resource: ResourceRecord, expiresAt?: str
   return publish(ports, { kind, name, labels: desired.labels, ...news, conditions: viewConditions(resource) }, fields);
 }
 
-export function publishRollout(
+export async function publishRollout(
   ports: Ports,
   { id: rolloutId, wavesDone, waves, requestedBy }: RolloutRecord,
   state: RolloutEvent["state"],
   { code, message, remedy }: Partial<Failure> = {},
 ): Promise<boolean> {
   const event = { rolloutId, state, wavesDone, waves: waves.length, requestedBy, code, message, remedy };
+  await wakeNotifier(ports);
   return publish(ports, event, { rolloutId });
 }
 

@@ -8,6 +8,7 @@ import type { Worker } from "../../schemas/workers.ts";
 import type { AccessTask } from "./access/ports.ts";
 import type { Answer, Question } from "./access/questions.ts";
 import type { Collectable, GcStore, GcTask } from "./gc/ports.ts";
+import type { TestQuestion } from "./notifications/requests.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
 import type { Journal } from "./store/journal.ts";
@@ -129,10 +130,11 @@ export interface Batch {
 
 /**
  * A sweep starts at the first resource, at `cursor`, or with given batches: the rest of a long check, or those that
- * someone asked for.
+ * someone asked for. With `notifyAt`, the execution only runs the notifier, at that time.
  */
 export interface SweepStart {
   cursor?: string;
+  notifyAt?: number;
   rest?: Batch | GcTask | AccessTask | Batch[];
 }
 
@@ -209,11 +211,13 @@ export interface Ports {
   vault: Vault;
   workflows: Workflows;
   /** Calls a worker, and waits for it. Only the API may. */
-  askWorker(worker: Worker, question: Question, signal: AbortSignal): Promise<Answer>;
+  askWorker(worker: Worker, question: Question | TestQuestion, signal: AbortSignal): Promise<Answer>;
   /** Only a deployed service has it. */
   telemetry?: Telemetry;
   /** Only an embedded service has it. */
   machine?: LocalMachine | undefined;
+  /** An embedded service that a command started: it has no sweep, and ends once it is idle. */
+  isShortLived?: boolean | undefined;
   /** A credential from the service's own settings, which wins over a stored one. */
   presetCredential?(credential: CredentialRef): string | undefined;
 }

@@ -26,7 +26,7 @@ export const vaultName = {
 /** One after another, the secrets of 1,000 hosts would outlast a request. */
 export const VAULT_CALLS_AT_ONCE = 10;
 
-const NAMING_KEY = "service/naming-key";
+export const SERVICE_KEYS = { naming: "service/naming-key", webhook: "service/webhook-key" } as const;
 
 /** Starts the name of a secret that arrived inside a spec. */
 export const INLINE_PREFIX = "inline-";
@@ -49,7 +49,7 @@ export async function nameSecrets(
   const inline = secretsOf(resource).flatMap(({ path, value }) => (typeof value === "string" ? [{ path, value }] : []));
   if (inline.length === 0) return { named: resource, values: new Map() };
 
-  const key = await namingKey(vault);
+  const key = await serviceKey(vault, SERVICE_KEYS.naming);
   const nameOf = (value: string): string =>
     INLINE_PREFIX + createHmac("sha256", key).update(value).digest("hex").slice(0, 32);
   return {
@@ -58,13 +58,14 @@ export async function nameSecrets(
   };
 }
 
-async function namingKey(vault: Vault): Promise<string> {
-  const stored = await vault.get(NAMING_KEY);
+/** 32 random bytes in hex, which are made on first use. */
+export async function serviceKey(vault: Vault, name: string): Promise<string> {
+  const stored = await vault.get(name);
   if (stored !== undefined) return stored;
-  await vault.create(NAMING_KEY, randomId(32));
+  await vault.create(name, randomId(32));
   // Read back, since another request may have created it first.
-  const key = await vault.get(NAMING_KEY);
-  if (key === undefined) throw new Error("The secret store does not show the naming key yet.");
+  const key = await vault.get(name);
+  if (key === undefined) throw new Error(`The secret store does not show ${name} yet.`);
   return key;
 }
 
@@ -80,7 +81,11 @@ export async function readCredential(ports: Ports, credential: CredentialRef): P
 export async function readSecret(vault: Vault, name: string): Promise<string> {
   const value = await vault.get(vaultName.secret(name));
   if (value !== undefined) return value;
-  throw new SlipwayError("SecretMissing", `The service has no secret named "${name}".`, {
+  throw missingSecret(name);
+}
+
+export function missingSecret(name: string): SlipwayError {
+  return new SlipwayError("SecretMissing", `The service has no secret named "${name}".`, {
     remedy: name.startsWith(INLINE_PREFIX) ? "Apply the file again." : `Store it with: slipway secret set ${name}`,
   });
 }

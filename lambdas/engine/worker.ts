@@ -6,6 +6,9 @@ import { messageOf } from "./errors.ts";
 import { collectGarbage, reportFailedGc } from "./gc/gc.ts";
 import type { GcTask } from "./gc/ports.ts";
 import { type ReconcileSteps, reconcileSteps } from "./loop/steps.ts";
+import { noteOverride } from "./notifications/notices.ts";
+import { type NotifierRun, runNotifier } from "./notifications/notifier.ts";
+import { type TestQuestion, testReceivers } from "./notifications/requests.ts";
 import type { Batch, LogFields, Ports } from "./ports.ts";
 import type { Providers } from "./provider.ts";
 import { advanceRollout } from "./rollouts/advance.ts";
@@ -20,8 +23,9 @@ interface Steps extends ReconcileSteps {
   advanceRollout(input: Parameters<typeof advanceRollout>[1]): ReturnType<typeof advanceRollout>;
   check(entry: Batch | Chore): Promise<null>;
   checkFailed(entry: FailedBatch | (Chore & Pick<FailedBatch, "error">)): Promise<null>;
+  notify(input: NotifierRun): Promise<NotifierRun>;
   /** From the API, and not a state machine. */
-  answer(question: Question): Promise<Answer>;
+  answer(question: Question | TestQuestion): Promise<Answer>;
 }
 
 /** What a Task state sends: the step's name and the state's input. */
@@ -31,11 +35,20 @@ export type StepHandler = (event: StepEvent) => Promise<unknown>;
 
 /** The handler of a worker. Workers differ only in their providers. */
 export function workerHandler(ports: Ports, providers: Providers): StepHandler {
+  const reconcile = reconcileSteps(ports, providers);
   const steps: Steps = {
-    ...reconcileSteps(ports, providers),
+    ...reconcile,
+    async claim(input) {
+      await noteOverride(ports, input.operationId);
+      return reconcile.claim(input);
+    },
+    notify: (input) => runNotifier(ports, input),
     scan: (input) => scan(ports, input),
     advanceRollout: (input) => advanceRollout(ports, input),
-    answer: (question) => answer(ports, providers, question),
+    answer: async (question) =>
+      question.topic === "notifyTest"
+        ? { output: await testReceivers(ports, question.input) }
+        : answer(ports, providers, question),
     async check(entry) {
       if (!("chore" in entry)) await checkBatch(ports, providers, entry);
       else if (entry.chore === "access") await removeIdentities(ports, providers, entry);

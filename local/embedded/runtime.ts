@@ -12,6 +12,7 @@ import { GC_TASK } from "../../lambdas/engine/gc/ports.ts";
 import { randomId } from "../../lambdas/engine/ids.ts";
 import { readableResources } from "../../lambdas/engine/listing.ts";
 import { withLeaseVoided } from "../../lambdas/engine/loop/lease.ts";
+import { takeOverNotifications } from "../../lambdas/engine/notifications/notifier.ts";
 import type { Clock, Log, Ports, Store, Telemetry } from "../../lambdas/engine/ports.ts";
 import { takeOverRollouts } from "../../lambdas/engine/rollouts/launch.ts";
 import { createStore } from "../../lambdas/engine/store/store.ts";
@@ -39,6 +40,7 @@ export interface RuntimeOptions {
   port?: number | undefined;
   clock?: Clock;
   telemetry?: Telemetry | undefined;
+  isShortLived?: boolean | undefined;
 }
 
 export interface Runtime {
@@ -58,7 +60,7 @@ export interface Runtime {
 
 /** The API handler, state machines and step handlers that AWS would run, behind a loopback port. */
 export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { storage, mode, env, log, user, port, clock, telemetry } = options;
+  const { storage, mode, env, log, user, port, clock, telemetry, isShortLived } = options;
   const server = createServer({ requestTimeout: 0 });
   const url = await listenOnLoopback(server, port);
   const token = randomId(32);
@@ -80,6 +82,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     uploads,
     workflows,
     telemetry,
+    isShortLived,
     askWorker: (_worker, input) => worker({ step: "answer", input }) as Promise<Answer>,
     clock: clock ?? systemClock,
     store: createStore(storage.table, storage.blobs, clock ?? systemClock),
@@ -96,6 +99,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const worker = workerHandler(ports, { ...withClusterApis(ports, providers), Settings: settingsProvider(ports) });
 
   const resumeAbandonedWork = async (): Promise<void> => {
+    await takeOverNotifications(ports);
     for await (const listed of readableResources(ports)) {
       const resource = await ports.store.resources.update(listed, (current) => current && withLeaseVoided(current));
       if (resource === undefined) continue;

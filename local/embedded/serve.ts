@@ -72,7 +72,15 @@ export async function serve(options: ServeOptions): Promise<Service> {
     cleanups.push(storage.close);
 
     const log = fileLog(logFile(home));
-    const runtime = await startRuntime({ storage, mode, env: simulated?.env ?? env, log, user: localUser(env), port });
+    const runtime = await startRuntime({
+      storage,
+      mode,
+      env: simulated?.env ?? env,
+      log,
+      user: localUser(env),
+      port,
+      isShortLived: untilIdle,
+    });
     cleanups.push(runtime.stop);
     // A sandbox's clusters are inside it, and are copied with it.
     if (!simulated) await pauseIfCopy(home, runtime, tell);

@@ -2,6 +2,7 @@ import { formatRef, KINDS, type Ref } from "../../../schemas/kinds/registry.ts";
 import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { NotFoundError } from "../errors.ts";
 import { publish } from "../events.ts";
+import { noteBreakGlass } from "../notifications/notices.ts";
 import type { Ports } from "../ports.ts";
 import type { KubeconfigInfo, ResourceRecord } from "../records.ts";
 import { existing } from "../requests/accept.ts";
@@ -26,6 +27,7 @@ export async function breakGlass(ports: Ports, request: Pick<AccessRequest, "clu
   const { kind, name, desired } = cluster;
   const resource = formatRef(cluster);
   const message = `${person} has read the stored admin credential of ${resource}.`;
+  await noteBreakGlass(ports, cluster, person, message);
   await publish(ports, { kind, name, labels: desired.labels, person, message }, { resource });
   return kubeconfig;
 }

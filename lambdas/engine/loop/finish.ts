@@ -3,6 +3,7 @@ import type { Resource } from "../../../schemas/kinds/resource.ts";
 import { desiredOf } from "../desired.ts";
 import { dispatch } from "../dispatch.ts";
 import { announce, hasStatusChanged } from "../events.ts";
+import { wakeNotifier } from "../notifications/wake.ts";
 import type { Ports } from "../ports.ts";
 import type { Desired, Status } from "../records.ts";
 import { checkIfWithdrawn } from "../requests/check.ts";
@@ -47,6 +48,8 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
     if (outcome.state === "Succeeded" || outcome.state === "Failed")
       ports.telemetry?.count(`Operations${outcome.state}`);
   }
+  if (operation.type !== "check" || !resource || hasStatusChanged(resource.status, before))
+    await wakeNotifier(ports, { routesChanged: operation.resource.kind === "Settings" });
   if (resource === undefined) return;
   await dispatch(ports, resource);
   await checkIfWithdrawn(ports, resource);

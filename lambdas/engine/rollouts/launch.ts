@@ -1,6 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { publishRollout } from "../events.ts";
 import { randomId } from "../ids.ts";
+import { wakeNotifier } from "../notifications/wake.ts";
 import type { Ports } from "../ports.ts";
 import { pauseOfWave, readWave } from "./members.ts";
 import { APPROVAL_DAYS, ended, everyRollout, hasExpired, isOpen, type RolloutRecord } from "./records.ts";
@@ -10,8 +11,14 @@ export function startRolloutRun({ workflows }: Ports, rolloutId: string, replace
   return workflows.startRollout({ rolloutId, runId: `${rolloutId}-${randomId(4)}`, replaces });
 }
 
-/** Does what follows from a rollout's state, such as starting a run if it has none. A failure is left for the sweep. */
+/** Follows a change of a rollout's state. */
 export async function launch(ports: Ports, rollout: RolloutRecord): Promise<void> {
+  await carryOn(ports, rollout);
+  await wakeNotifier(ports);
+}
+
+/** Does what follows from a rollout's state, such as starting a run if it has none. A failure is left for the sweep. */
+async function carryOn(ports: Ports, rollout: RolloutRecord): Promise<void> {
   const { id, state, lease, pausedBy } = rollout;
   await endReplaced(ports, rollout);
   if (state === "AwaitingPromotion") {
@@ -33,13 +40,13 @@ export async function launch(ports: Ports, rollout: RolloutRecord): Promise<void
 }
 
 export async function launchRollouts(ports: Ports): Promise<void> {
-  for await (const rollout of everyRollout(ports.store)) await launch(ports, rollout);
+  for await (const rollout of everyRollout(ports.store)) await carryOn(ports, rollout);
 }
 
 /** The sweep's part: the backstop for those that run, and a reminder of those that wait. */
 export async function sweepRollouts(ports: Ports): Promise<void> {
   for await (const rollout of everyRollout(ports.store)) {
-    await launch(ports, rollout);
+    await carryOn(ports, rollout);
     await remindOrExpire(ports, rollout);
   }
 }
@@ -49,7 +56,7 @@ export async function takeOverRollouts(ports: Ports): Promise<void> {
   for await (const { id, state } of everyRollout(ports.store)) {
     if (state !== "Running") continue;
     const rollout = await ports.store.rollouts.update(id, (current) => current && { ...current, lease: undefined });
-    if (rollout) await launch(ports, rollout);
+    if (rollout) await carryOn(ports, rollout);
   }
 }
 

@@ -6,6 +6,9 @@ import { conditionsFor, withHealth, withNewHealth } from "../health/conditions.t
 import { inspect } from "../health/inspect.ts";
 import { canonicalJson } from "../ids.ts";
 import type { PlanResult } from "../loop/observe.ts";
+import { readRoutes } from "../notifications/routes.ts";
+import type { LastingCondition } from "../notifications/subjects.ts";
+import { wakeNotifier } from "../notifications/wake.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
@@ -53,8 +56,13 @@ export async function applyCheckResult(
 
   const { isConverged } = stateOf(seen);
   const decided = session.redactor.redact(decision.outcome);
-  const { phase, message, failure, conditions } =
+  const { phase, message, failure, ...checked } =
     "plan" in found ? withHealth(decided, await inspect({ ports, session }, seen, found), seen.status, now) : decided;
+  // The phase will not show that a fault has outlasted its grace, so for notifications its condition does.
+  const isLasting = !isConverged && phase === "Degraded" && (await readRoutes(ports)).length > 0;
+  const conditions = checked.conditions?.map(
+    (each): LastingCondition => (isLasting && each.status === "False" ? { ...each, isLasting } : each),
+  );
   // The status goes on saying why the newest change has not been applied, so only its health can be news.
   if (!isConverged && canonicalJson(withNewHealth(seen.status, conditions)) === canonicalJson(seen.status)) return;
   const stored = await update((current) => {
@@ -69,5 +77,7 @@ export async function applyCheckResult(
       setbacks: decided.phase === "Ready" ? undefined : current.setbacks,
     };
   });
-  if (isAsSeen(stored) && hasStatusChanged(stored.status, seen.status)) await announce(ports, stored);
+  const hasChanged = isAsSeen(stored) && hasStatusChanged(stored.status, seen.status);
+  if (hasChanged) await announce(ports, stored);
+  if (hasChanged || isLasting) await limit(() => wakeNotifier(ports));
 }

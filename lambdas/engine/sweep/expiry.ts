@@ -2,6 +2,7 @@ import { secondsIn } from "../../../schemas/values/duration.ts";
 import { DAY, iso, MINUTE, SECOND } from "../clock.ts";
 import { withoutOneTimeFields } from "../desired.ts";
 import { announce } from "../events.ts";
+import { wakeNotifier } from "../notifications/wake.ts";
 import { isPaused } from "../pause.ts";
 import type { Ports } from "../ports.ts";
 import { type Expiry, isBoundByProtection, type OperationRecord, type ResourceRecord } from "../records.ts";
@@ -45,6 +46,7 @@ export async function announceExpiry(ports: Ports, seen: ResourceRecord): Promis
   await ports.store.resources.update(seen, (current) =>
     current && countdownOf(current)?.at === expiry.at ? { ...current, expiry: announced } : current,
   );
+  await wakeNotifier(ports);
 }
 
 /** Submits the deletion, under the approval that the countdown was started with. One that is in use waits. */

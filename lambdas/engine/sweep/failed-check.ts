@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { announce } from "../events.ts";
 import { conditionsFor } from "../health/conditions.ts";
+import { wakeNotifier } from "../notifications/wake.ts";
 import type { Batch, LogFields, Ports } from "../ports.ts";
 import { stateOf } from "../state.ts";
 import { namesIn } from "./batches.ts";
@@ -28,6 +29,7 @@ export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promis
     });
     if (stored && wasReady) await announce(ports, stored);
   });
+  await wakeNotifier(ports);
 }
 
 export type FailedBatch = Batch & { error: { Error: string } };

@@ -5,6 +5,7 @@ import { MINUTE } from "../clock.ts";
 import { messageOf } from "../errors.ts";
 import { isGcDue } from "../gc/gc.ts";
 import { GC_TASK, type GcTask } from "../gc/ports.ts";
+import { sweepNotifications } from "../notifications/notifier.ts";
 import type { Batch, Ports, SweepStart } from "../ports.ts";
 import { sweepRollouts } from "../rollouts/launch.ts";
 import { stateOf } from "../state.ts";
@@ -41,6 +42,7 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
     ports.log.error("Check failed", { resource, error: messageOf(error) });
     ports.telemetry?.count("ChecksFailed");
   };
+  if (!start.cursor) await sweepNotifications(ports).catch((error: unknown) => report("notifications", error));
   const batcher = new Batcher();
   const deadline = clock.now() + STEP_BUDGET;
   let cursor = start.cursor || undefined;

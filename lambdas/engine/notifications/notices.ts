@@ -1,0 +1,48 @@
+import { formatRef } from "../../../schemas/kinds/registry.ts";
+import { digestOf, randomId } from "../ids.ts";
+import type { Ports } from "../ports.ts";
+import { isSubmission, type ResourceRecord } from "../records.ts";
+import { noticesIn, type Report } from "./records.ts";
+import { isRouted, readRoutes } from "./routes.ts";
+import { wakeNotifier } from "./wake.ts";
+
+// A notice is stored before the deed that it reports, so that no crash leaves the deed untold.
+
+export function noteBreakGlass(ports: Ports, cluster: ResourceRecord, person: string, message: string): Promise<void> {
+  const subject = formatRef(cluster);
+  return note(ports, randomId(), {
+    event: "BreakGlass",
+    cause: person,
+    subject,
+    labels: cluster.desired.labels,
+    message,
+    remedy: "Check that this was meant. Slipway cannot revoke that credential.",
+    command: `slipway access list ${subject}`,
+  });
+}
+
+/** The operations that carry on one submission, after an approval or a fault, share its notice. */
+export async function noteOverride(ports: Ports, operationId: string): Promise<void> {
+  const operation = await ports.store.operations.get(operationId);
+  if (!operation?.desired.skipsWindow || operation.preview || !isSubmission(operation.type)) return;
+  const { resource, requestedBy, reason, desired } = operation;
+  if (requestedBy === "schedule") return;
+  const subject = formatRef(resource);
+  await note(ports, digestOf([resource, reason?.message]), {
+    event: "WindowOverridden",
+    cause: requestedBy,
+    subject,
+    labels: desired.labels,
+    message: `${requestedBy} has let a change run outside its window: ${reason?.message ?? "no reason was given"}`,
+    remedy: `If that was not meant, stop it with: slipway cancel ${subject}`,
+    command: `slipway history ${subject} ${operationId}`,
+  });
+}
+
+async function note(ports: Ports, id: string, report: Report): Promise<void> {
+  const routed = (await readRoutes(ports)).filter((each) => isRouted(each, report.event, [report.labels ?? {}]));
+  if (routed.length === 0) return;
+  const notice = { id, at: ports.clock.now(), report, receivers: routed.map(({ receiver }) => receiver.id) };
+  await noticesIn(ports.store).update(id, (stored) => stored ?? notice);
+  await wakeNotifier(ports);
+}
