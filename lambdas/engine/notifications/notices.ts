@@ -27,13 +27,16 @@ export async function noteOverride(ports: Ports, operationId: string): Promise<v
   if (!operation?.desired.skipsWindow || operation.preview || !isSubmission(operation.type)) return;
   const { resource, requestedBy, reason, desired } = operation;
   if (requestedBy === "schedule") return;
+  // An approver's operation is still the submitter's override.
+  const { submittedBy = [] } = desired;
+  const person = submittedBy.includes(requestedBy) ? requestedBy : (submittedBy.at(-1) ?? requestedBy);
   const subject = formatRef(resource);
-  await note(ports, digestOf([resource, reason?.message]), {
+  await note(ports, digestOf([resource, desired.plannedAt]), {
     event: "WindowOverridden",
-    cause: requestedBy,
+    cause: person,
     subject,
     labels: desired.labels,
-    message: `${requestedBy} has let a change run outside its window: ${reason?.message ?? "no reason was given"}`,
+    message: `${person} has let a change run outside its window: ${reason?.message ?? "no reason was given"}`,
     remedy: `If that was not meant, stop it with: slipway cancel ${subject}`,
     command: `slipway history ${subject} ${operationId}`,
   });

@@ -22,7 +22,7 @@ export interface Subject {
   receivers?: string[];
 }
 
-/** A check has found it False past its grace, while the phase is that of a change which has not been applied. */
+/** A check has found it False past its grace, while the phase says something else, such as Drifted. */
 export interface LastingCondition extends StoredCondition {
   isLasting?: boolean;
 }

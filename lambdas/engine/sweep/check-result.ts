@@ -56,10 +56,12 @@ export async function applyCheckResult(
 
   const { isConverged } = stateOf(seen);
   const decided = session.redactor.redact(decision.outcome);
-  const { phase, message, failure, ...checked } =
-    "plan" in found ? withHealth(decided, await inspect({ ports, session }, seen, found), seen.status, now) : decided;
-  // The phase will not show that a fault has outlasted its grace, so for notifications its condition does.
-  const isLasting = !isConverged && phase === "Degraded" && (await readRoutes(ports)).length > 0;
+  const observed = "plan" in found && (await inspect({ ports, session }, seen, found));
+  const { phase, message, failure, ...checked } = observed ? withHealth(decided, observed, seen.status, now) : decided;
+  // Ill health that the phase will not show, as that of a drifted cluster, is marked for notifications.
+  const isUnhealthy =
+    observed && withHealth({ ...decided, phase: "Ready" }, observed, seen.status, now).phase !== "Ready";
+  const isLasting = isUnhealthy && !(isConverged && phase === "Degraded") && (await readRoutes(ports)).length > 0;
   const conditions = checked.conditions?.map(
     (each): LastingCondition => (isLasting && each.status === "False" ? { ...each, isLasting } : each),
   );
@@ -79,5 +81,6 @@ export async function applyCheckResult(
   });
   const hasChanged = isAsSeen(stored) && hasStatusChanged(stored.status, seen.status);
   if (hasChanged) await announce(ports, stored);
-  if (hasChanged || isLasting) await limit(() => wakeNotifier(ports));
+  const wasLasting = seen.status.conditions?.some((each: LastingCondition) => each.isLasting);
+  if (hasChanged || (isLasting && !wasLasting)) await limit(() => wakeNotifier(ports));
 }
