@@ -56,10 +56,14 @@ it("tells of an overridden window and of a wait for approval, wherever the servi
     arrange: arrangeFor(hook, async () => undefined),
     async request({ api }) {
       const reason = { "slipway-message": "A fire" };
-      expect((await api.request("PUT", `/v1/resources/${REF}?now=true`, withWeb(1, { ttl: "8h" }), reason)).status).toBe(202);
+      expect(
+        (await api.request("PUT", `/v1/resources/${REF}?now=true`, withWeb(1, { ttl: "8h" }), reason)).status,
+      ).toBe(202);
     },
     verify: async () =>
-      expect(new Set(distinctTitles(hook).map((title) => title.split(":")[0]))).toEqual(new Set(["Window overridden", "Awaiting approval"])),
+      expect(new Set(distinctTitles(hook).map((title) => title.split(":")[0]))).toEqual(
+        new Set(["Window overridden", "Awaiting approval"]),
+      ),
   });
   expect(sortsOf(cuts)).toContain("table");
 });

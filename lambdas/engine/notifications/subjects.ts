@@ -55,8 +55,11 @@ export function resourceSubject(resource: ResourceRecord): Subject {
     const remedy = "To keep it, apply it with another policy.ttl, or with none.";
     add("Expiring", { message: `Its policy.ttl has it deleted at ${expiresAt}.`, remedy });
   }
+  const unsettled = unsettledBy(status);
+  // Submitting it again is no answer.
+  if (phase === "AwaitingApproval" && desired.approval === undefined) unsettled.push(phase);
   const state = { ...about, message: `It is now ${stateOf(resource).isChanging ? "being changed" : phase}.` };
-  return { labels: [desired.labels], reports, unsettled: unsettledBy(status), state };
+  return { labels: [desired.labels], reports, unsettled, state };
 }
 
 /** Those that were there when a change failed are part of that failure. */
