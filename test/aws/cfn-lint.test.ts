@@ -15,6 +15,7 @@ const IGNORED = {
 it.each([
   ["the default options", {}],
   ["every option", EVERY_OPTION],
+  ["a given table and bucket", { table: "Restored", bucket: "old-bucket" }],
 ])("passes cfn-lint with %s", async (_title, context) => {
   const folder = mkdtempSync(join(tmpdir(), "slipway-lint-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));

@@ -5,8 +5,10 @@ import hashlib
 import threading
 
 from moto.events.models import Rule
+from moto.iam.access_control import PermissionResult
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication
 from moto.s3.exceptions import S3ClientError
+from moto.s3.models import FakeBucket
 from moto.s3.responses import S3Response
 from moto.secretsmanager.exceptions import InvalidRequestException
 from moto.secretsmanager.models import SecretsManagerBackend
@@ -89,4 +91,6 @@ def install():
     secrets = SecretsManagerBackend
     secrets.create_secret = refusing_deleted_names(secrets.create_secret, "name")
     secrets.put_secret_value = refusing_deleted_names(secrets.put_secret_value, "secret_id")
+    # moto takes every statement with a condition for a denial. test/cdk/permissions.test.ts judges the bucket's policy.
+    FakeBucket.get_permission = lambda *_args: PermissionResult.NEUTRAL
     S3Response.put_object = checking_uploads(S3Response.put_object)

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { CloudFormationClient, DeleteStackCommand, GetTemplateCommand } from "@aws-sdk/client-cloudformation";
 
 export const ACCOUNT = "123456789012";
 export const REGION = "us-east-1";
@@ -47,6 +48,7 @@ export async function startMoto(runtimeUrl?: string) {
     exit.then(() => Promise.reject(new Error("moto did not start."))),
   ]);
   const url = `http://127.0.0.1:${port}`;
+  const stacks = new CloudFormationClient(clientConfig(url));
 
   // For services whose SDK clients are not dependencies. moto checks no signature, but routes by its scope.
   function post(service: string, region: string, path: string, body: string | URLSearchParams, headers = {}) {
@@ -83,6 +85,13 @@ export async function startMoto(runtimeUrl?: string) {
       const query = new URLSearchParams({ Action: "DescribeStacks", StackName });
       return /<StackId>([^<]*)/.exec(await (await post("cloudformation", REGION, "/", query)).text())![1]!;
     },
+
+    async templateOf(StackName: string) {
+      const { TemplateBody } = await stacks.send(new GetTemplateCommand({ StackName }));
+      return JSON.parse(TemplateBody!);
+    },
+
+    deleteStack: (StackName: string) => stacks.send(new DeleteStackCommand({ StackName })),
 
     async stop() {
       child.stdin.end();

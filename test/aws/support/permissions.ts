@@ -14,8 +14,26 @@ const S3_ACTIONS: Record<string, string> = {
   DELETE: "s3:DeleteObject",
 };
 
+const BUCKET_ACTIONS: Record<string, string> = {
+  "GET versions": "s3:ListBucketVersions",
+  "GET encryption": "s3:GetEncryptionConfiguration",
+  "GET tagging": "s3:GetBucketTagging",
+  "GET lifecycle": "s3:GetLifecycleConfiguration",
+  "PUT lifecycle": "s3:PutLifecycleConfiguration",
+  "PUT policy": "s3:PutBucketPolicy",
+  "PUT versioning": "s3:PutBucketVersioning",
+};
+
 /** What IAM is asked about a call, after AWS's Service Authorization Reference. An unknown call is an error. */
-export function needsOf({ service, operation, region, path, body, status }: AwsCall): Need[] {
+export function needsOf({ service, operation, region, path, query, body, status }: AwsCall): Need[] {
+  const setting = query.map((name) => BUCKET_ACTIONS[`${operation} ${name}`]).find(Boolean);
+  if (service === "s3" && setting) return [{ action: setting, resource: `arn:aws:s3:::${path.split("/")[1]}` }];
+  if (service === "s3" && query.includes("delete")) {
+    return [...body.matchAll(/<Key>([^<]+)<\/Key>(<VersionId>)?/g)].map(([, key, version]) => ({
+      action: version ? "s3:DeleteObjectVersion" : "s3:DeleteObject",
+      resource: `arn:aws:s3:::${path.split("/")[1]}/${key}`,
+    }));
+  }
   if (service === "s3" && operation in S3_ACTIONS) {
     const object = { action: S3_ACTIONS[operation]!, resource: `arn:aws:s3:::${path.slice(1)}` };
     // S3 admits that a key is missing only to those who may list the bucket. Others get a 403.
@@ -32,8 +50,8 @@ export function needsOf({ service, operation, region, path, body, status }: AwsC
   if (service === "lambda" && invoked) return [{ action: "lambda:InvokeFunction", resource: invoked }];
 
   if (service === "cloudformation") {
-    const query = new URLSearchParams(body);
-    return [{ action: `cloudformation:${query.get("Action")}`, resource: query.get("StackName")! }];
+    const form = new URLSearchParams(body);
+    return [{ action: `cloudformation:${form.get("Action")}`, resource: form.get("StackName")! }];
   }
 
   const action = `${service}:${operation}`;

@@ -11,6 +11,8 @@ export interface AwsCall {
   /** The API's name for it, or for S3 the HTTP method. */
   operation: string;
   path: string;
+  /** The names of its parameters. */
+  query: string[];
   body: string;
   status: number;
 }
@@ -71,5 +73,5 @@ function identify({ url, method, headers }: IncomingMessage) {
   const scope = searchParams.get("X-Amz-Credential") ?? /Credential=([^,]+)/.exec(headers.authorization ?? "")?.[1];
   const [accessKey = "", , region = "", service = ""] = scope?.split("/") ?? [];
   const operation = headers["x-amz-target"]?.toString().split(".").at(-1) ?? method!;
-  return { accessKey, region, service, operation, path: decodeURIComponent(pathname) };
+  return { accessKey, region, service, operation, path: decodeURIComponent(pathname), query: [...searchParams.keys()] };
 }

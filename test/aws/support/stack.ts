@@ -88,6 +88,9 @@ export async function deployedStack(moto: Moto, { name, region, outputs }: Deplo
 
   return {
     outputs,
+    /** Those that it has made. */
+    table: all("AWS::DynamoDB::Table")[0]?.id,
+    bucket: all("AWS::S3::Bucket")[0]?.id,
     api: new Api(send, () => setTimeout(250)),
     send,
     moto,
