@@ -263,6 +263,22 @@ it("lets other incidents pass a message that the receiver rejects", async () => 
   expect([hook.news(), await receiversIn(world)]).toMatchObject([["Failed: doks/shop"], [{ waitingMessages: 1 }]]);
 });
 
+it("adds nothing to a full queue, and catches up once the receiver is back", async () => {
+  const { world } = await worldWithCluster();
+  const hook = await startReceiver();
+  hook.answer = () => 503;
+  await route(world, [{ to: "webhook", url: hook.url }]);
+  for (let reads = 0; reads < 52; reads++) {
+    await world.api.kubeconfig(REF);
+    await settled(world);
+    world.clock.advance(HOUR);
+  }
+  expect(await receiversIn(world)).toMatchObject([{ waitingMessages: 50 }]);
+  hook.answer = () => 200;
+  await world.sweepAfter(48 * HOUR);
+  expect(hook.taken.flatMap(({ body }) => body.data.details)).toHaveLength(52);
+});
+
 it("stores nothing without a route", async () => {
   const world = await startWorld();
   await route(world, []);
