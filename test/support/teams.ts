@@ -81,12 +81,13 @@ export async function makeStagingAndProd(api: Api, token: string) {
 }
 
 /** Sends a well-formed request to every route, about the cluster of that name. */
-async function tryEveryRoute(api: Api, name: string, ids: { operation: string; rollout: string }) {
+export async function tryEveryRoute(api: Api, name: string, ids: { operation: string; rollout: string }) {
   const backup = "20260101T000000.000Z-v1.34.3-manual";
   const file = { sha256: "0".repeat(64), size: 1 };
+  const cluster = aCluster(name, { env: name === "stage" ? "staging" : "prod" });
   const bodies: Record<string, object> = {
-    submitResource: aCluster(name),
-    previewResource: aCluster(name),
+    submitResource: cluster,
+    previewResource: cluster,
     approveChange: { uid: "any", generation: 1, actions: ["delete"] },
     scalePools: { pools: { web: 2 }, hold: "1h" },
     requestSweep: { resources: [`doks/${name}`] },
@@ -131,10 +132,9 @@ const ABOUT_STAGING = [
 export async function expectOnlyStaging(api: Api, prod: Prod) {
   const [{ id: own }] = await api.history("doks/stage");
   const ids = { operation: prod.operation.id, rollout: prod.rollout.id };
-  const [onStaging, onProd, onNothing] = await Promise.all([
+  const [onStaging, onProd] = await Promise.all([
     tryEveryRoute(api, "stage", { operation: own, rollout: "ro-0" }),
     tryEveryRoute(api, "prod", ids),
-    tryEveryRoute(api, "nothing", { operation: "op-0", rollout: "ro-0" }),
   ]);
   const allowed = (replies: typeof onProd) => replies.flatMap(({ id, status }) => (status < 300 ? id : [])).sort();
   expect(allowed(onStaging)).toEqual([...ABOUT_NOTHING, ...ABOUT_STAGING].sort());
@@ -142,9 +142,6 @@ export async function expectOnlyStaging(api: Api, prod: Prod) {
   // Any other refusal would be of a malformed request, and prove nothing.
   expect([...onStaging, ...onProd].filter(({ status }) => status >= 300 && ![403, 404].includes(status))).toEqual([]);
   expect([...onStaging, ...onProd].filter(({ status, text }) => status < 300 && /\bprod\b/.test(text))).toEqual([]);
-  const refusals = (replies: typeof onProd) =>
-    replies.flatMap(({ id, status, text }) => (status < 300 ? [] : id + text.replace(/prod|nothing|(op|ro)-\w+/g, "")));
-  expect(refusals(onProd)).toEqual(refusals(onNothing));
 
   expect((await api.list()).map(refOf)).toEqual(["DigitalOceanCluster/stage"]);
   expect((await api.ok("GET", "/v1/history")).items.map(({ id }) => id)).toContain(own);

@@ -21,6 +21,7 @@ import {
   type Prod,
   sessionOf,
   TEAMS,
+  tryEveryRoute,
   WIDENINGS,
 } from "../../support/teams.ts";
 import { createWorld, type World } from "../../support/world.ts";
@@ -54,6 +55,16 @@ beforeAll(async () => {
 describe("a team", () => {
   it("that may view and enter staging sees and does exactly that", async () => {
     await expectOnlyStaging(as("Developers"), prod);
+  });
+
+  it.each(["Developers", "Owners"])("such as the %s cannot tell prod from what does not exist", async (role) => {
+    const refusals = async (name: string, operation: string, rollout: string) =>
+      (await tryEveryRoute(as(role), name, { operation, rollout }))
+        .filter(({ status }) => status >= 300)
+        .map(({ id, text }) => id + text.replace(/prod|nothing|(op|ro)-\w+/g, ""));
+    expect(await refusals("prod", prod.operation.id, prod.rollout.id)).toEqual(
+      await refusals("nothing", "op-0", "ro-0"),
+    );
   });
 
   it.each(Object.keys(WIDENINGS))("cannot widen its reach by %s", (way) => expectRefused(as, WIDENINGS[way]!(prod)));
@@ -171,6 +182,17 @@ describe("a team", () => {
     const { items } = await world.api.ok("GET", "/v1/resources/doks/reused/access");
     expect(items[0]).toMatchObject({ type: "revocation", requestedBy: "settings" });
   });
+});
+
+it("the CLI changes the settings below the administrator's prefix, and names that policy when it is refused", async (test) => {
+  const apply = async (deny: RegExp) => {
+    const { env } = await gatewayTo(test, world.runtime, { deny });
+    return runCli(["apply", "-f", "-", "--yes"], { env, stdin: JSON.stringify(aSettings()) });
+  };
+  const refused = await apply(/^PUT /);
+  expect(refused.stdout + refused.stderr).toContain("administrator managed policy");
+  expect(await apply(/^PUT (?!\/v1\/admin\/)/)).toMatchObject({ code: 0 });
+  expect(await as("Developers").list()).toHaveLength(1);
 });
 
 describe("a team's role", () => {
