@@ -11,8 +11,11 @@ export function guardSettings({ ports }: RequestContext, mount: Mount, input: Re
   }
   // An embedded service's one user is its administrator.
   const isAdministrator = mount === "admin" || (mount === "plain" && ports.mode !== "aws");
-  if (!isSettings || isAdministrator || input.dryRun) return;
-  throw new ForbiddenError(
+  if (isSettings && !isAdministrator && !input.dryRun) throw notAdministrator();
+}
+
+export function notAdministrator(): ForbiddenError {
+  return new ForbiddenError(
     "Only an administrator may change the settings.",
     `Ask for the service's administrator managed policy. Without the CLI, send the request below ${PREFIXES.admin}.`,
   );

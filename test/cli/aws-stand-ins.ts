@@ -67,7 +67,7 @@ export async function gatewayTo(
     const headers = { ...Object.fromEntries(passed), authorization: `Bearer ${service.token}` };
     const reply = await fetch(service.url + path, { method, headers, body: body || undefined });
     const content = await reply.text();
-    const isAboutItself = path === "/v1/service";
+    const isAboutItself = /^\/v1(\/team)?\/service$/.test(path);
     response.writeHead(reply.status).end(isAboutItself ? content.replace('"embedded"', '"aws"') : content);
   });
   const AWS_ENDPOINT_URL = await cloudFormationWith(test, {});

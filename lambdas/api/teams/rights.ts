@@ -23,7 +23,10 @@ export function requireAnywhere(reach: Reach, right: Right): void {
 export async function requireAt(reach: Reach, right: Right, { kind, name }: Ref): Promise<void> {
   const ref = { kind, name };
   if (await reach.mayAt(right, ref)) return;
-  throw right === "view" ? noSuchResource(ref) : notGranted(right, formatRef(ref));
+  if (right === "view") throw noSuchResource(ref);
+  if (!(await reach.mayAt("view", ref))) throw notGranted(right, formatRef(ref));
+  const remedy = right.startsWith("enter:") ? `Ask for less with --role or --namespace. ${SEE_GRANTS}` : SEE_GRANTS;
+  throw new ForbiddenError(`You have no grant of ${right} on ${formatRef(ref)}.`, remedy);
 }
 
 export async function requireAtAll(reach: Reach, right: Right, refs: string[]): Promise<void> {

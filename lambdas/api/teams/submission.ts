@@ -9,6 +9,7 @@ import { isSame } from "../../../schemas/values/diff.ts";
 import { valueAt } from "../../../schemas/values/path.ts";
 import type { Reach, Standing } from "../../engine/access/reach.ts";
 import type { ResourceRecord } from "../../engine/records.ts";
+import { notAdministrator } from "../administration.ts";
 import { ForbiddenError } from "../problems.ts";
 import { requireInputs } from "./inputs.ts";
 import { notGranted, READS_AT_ONCE, requireAt, requireAtRollouts, SEE_GRANTS } from "./rights.ts";
@@ -38,6 +39,7 @@ export async function requireSpec(reach: Reach, resource: Resource, terms: Terms
   const own = await reach.standingOf({ ...ref, desired: { labels: resource.metadata.labels, relations } });
   const toBe = own.length > 0 ? own : (coming.get(within ?? "") ?? []);
   if (!reach.may(right, toBe)) {
+    if (toBe === "settings") throw notAdministrator();
     if (within) throw notGranted(right, within);
     const message = `You have no grant of ${right} on ${formatRef(ref)} with these labels.`;
     throw new ForbiddenError(message, `Give it labels that a grant matches. ${SEE_GRANTS}`);

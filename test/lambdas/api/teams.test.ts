@@ -158,10 +158,10 @@ describe("a team", () => {
     const stdin = JSON.stringify(aCluster("stage", { env: "staging", by: "cli" }));
     const [applied, whoami] = await Promise.all([
       runCli(["apply", "-f", "-", "--yes"], { env, stdin }),
-      runCli(["whoami", "-o", "json"], { env }),
+      runCli(["whoami"], { env }),
     ]);
     expect(applied).toMatchObject({ code: 0, stderr: "" });
-    expect(JSON.parse(whoami.stdout)).toMatchObject({ policies: ["team member"], teams: [{ name: "owners" }] });
+    expect(whoami.stdout).toMatch(/Policies: team member\n[\s\S]*owners +operate, approve, enter:admin +env=staging/);
     expect(verified.filter((line) => line.startsWith("PUT /v1/resources"))).toHaveLength(1);
   });
 
