@@ -104,6 +104,8 @@ function probeFinding(result: OperationResult): Finding {
   const finding = { check: "resource", subject: formatRef(resource) } as const;
   const unknown = hasSucceeded(result) && result.conditions?.find(({ status }) => status === "Unknown");
   if (unknown) return { ...finding, status: "info", message: `Its health is unknown. ${unknown.message}` };
+  // A team may see more than it may plan.
+  if (failure?.code === "Forbidden") return { ...finding, status: "info", message: "You may not try it." };
   if (state === "Succeeded") return { ...finding, status: "ok", message: "The service can reach it." };
   return { ...finding, status: "fault", message, remedy: `See "slipway describe ${finding.subject}".`, ...failure };
 }

@@ -1,4 +1,5 @@
 import type { PauseView } from "../../schemas/api/control.ts";
+import { SETTINGS } from "../../schemas/kinds/settings/kind.ts";
 import type { Ports } from "./ports.ts";
 import type { Pause, ResourceRecord } from "./records.ts";
 
@@ -13,8 +14,10 @@ export function isOver({ until = Number.POSITIVE_INFINITY }: Pause, now: number)
 
 /** Reads the service's pause once, for any number of resources. Of two pauses, the one that lasts longer is named. */
 export async function readPauses({ store, clock }: Pick<Ports, "store" | "clock">): Promise<Pauses> {
-  const service = await store.pause.get("service");
+  const ofAll = await store.pause.get("service");
   return (resource) => {
+    // An operator's pause must not keep an administrator from taking a grant away.
+    const service = resource?.kind === SETTINGS.kind ? undefined : ofAll;
     const own = resource?.pause;
     const ownLastsLonger = own && !(service && isOver(own, service.until ?? Number.POSITIVE_INFINITY));
     const pause = ownLastsLonger

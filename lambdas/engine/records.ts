@@ -90,6 +90,8 @@ export interface StoredCondition extends Omit<Condition, "since" | "generation">
   /** It is not True now, but has been. */
   hasHeld?: boolean | undefined;
   isUndecided?: boolean | undefined;
+  /** A check has found it False past its grace, while the phase says something else, such as Drifted. */
+  isLasting?: boolean | undefined;
 }
 
 export interface Status {

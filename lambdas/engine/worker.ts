@@ -6,7 +6,6 @@ import { messageOf } from "./errors.ts";
 import { collectGarbage, reportFailedGc } from "./gc/gc.ts";
 import type { GcTask } from "./gc/ports.ts";
 import { type ReconcileSteps, reconcileSteps } from "./loop/steps.ts";
-import { noteOverride } from "./notifications/notices.ts";
 import { type NotifierRun, runNotifier } from "./notifications/notifier.ts";
 import { type TestQuestion, testReceivers } from "./notifications/requests.ts";
 import type { Batch, LogFields, Ports } from "./ports.ts";
@@ -35,13 +34,8 @@ export type StepHandler = (event: StepEvent) => Promise<unknown>;
 
 /** The handler of a worker. Workers differ only in their providers. */
 export function workerHandler(ports: Ports, providers: Providers): StepHandler {
-  const reconcile = reconcileSteps(ports, providers);
   const steps: Steps = {
-    ...reconcile,
-    async claim(input) {
-      await noteOverride(ports, input.operationId);
-      return reconcile.claim(input);
-    },
+    ...reconcileSteps(ports, providers),
     notify: (input) => runNotifier(ports, input),
     scan: (input) => scan(ports, input),
     advanceRollout: (input) => advanceRollout(ports, input),

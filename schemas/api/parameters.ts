@@ -56,7 +56,7 @@ export const historyQuery = {
 export const heldPools = commaList(z.string()).describe("Only these pools, with commas between.");
 const overrideRollout = commaList(rolloutIdSchema).describe("The rollouts to go ahead of, with commas between.");
 
-export const now = flag.describe("`true` does not wait for a window. It needs a reason, and is recorded.");
+const now = flag.describe("`true` does not wait for a window. It needs a reason, and is recorded.");
 
 export const applyQuery = {
   now,

@@ -5,7 +5,7 @@ import { refString } from "../../../client/refs.ts";
 import { type ChangeRequest, sendChange, sendDryRun } from "../../../client/requests.ts";
 import { isUnsuccessful } from "../../../client/track.ts";
 import { isFinished, type Operation, type ResourceView } from "../../../schemas/api/bodies.ts";
-import { actionsToApprove } from "../../../schemas/api/plan.ts";
+import { actionsToApprove, needsSecondPerson } from "../../../schemas/api/plan.ts";
 import type { Failure } from "../../../schemas/api/problem.ts";
 import { relationsOf } from "../../../schemas/kinds/dependencies.ts";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
@@ -92,16 +92,26 @@ async function advance(api: ApiClient, job: Job, change: Change): Promise<boolea
   }
   if (preview ? needsNoChange(operation) : state === "Succeeded") return true;
 
+  const { windowOpensAt } = planOf(operation);
+  // CloudFormation waits an hour at most.
+  if (change.waits && (windowOpensAt || state === "AwaitingWindow")) {
+    const message = `This has to wait for a window${windowOpensAt ? `, which opens at ${windowOpensAt}` : ""}.`;
+    throw failure({ code: "WindowClosed", message, remedy: "Deploy it then, or set wait to false." });
+  }
   const destructive = actionsToApprove(planOf(operation));
+  // Nor does it forget unasked what the settings guard, and that must not block the stack either.
+  if (operation.type === "orphan" && destructive.length > 0) return true;
+  const mayApprove = change.mayApprove && !needsSecondPerson(destructive);
   // A rollback that waited for approval would block those of the resource's add-ons, and every later deploy of them.
-  if (destructive.length > 0 && !change.mayApprove && (change.waits || job.isRollback)) {
+  if (destructive.length > 0 && !mayApprove && (change.waits || job.isRollback)) {
     const message = `This needs approval: ${destructive.map(({ summary }) => summary).join("; ")}`;
-    const remedy = "Set allowDestructive to true, or set wait to false and have someone run: slipway approve";
+    const first = change.mayApprove ? "It takes a second person, so" : "Set allowDestructive to true, or";
+    const remedy = `${first} set wait to false and have someone run: slipway approve`;
     throw failure({ code: "ApprovalNeeded", message, remedy });
   }
   try {
     let started = preview ? await sendChange(api, change.request, operation, false) : operation;
-    if (change.mayApprove && destructive.length > 0) {
+    if (mayApprove && destructive.length > 0) {
       const { kind, name, uid, generation } = started.resource;
       const body = { uid, generation, actions: destructive.map(({ key }) => key) };
       started = await api.call("approveChange", { kind, name, body });

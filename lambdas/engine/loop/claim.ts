@@ -1,6 +1,7 @@
 import { workerOf } from "../../../schemas/kinds/dependencies.ts";
 import { MAIN_WORKER } from "../../../schemas/workers.ts";
 import { dispatch } from "../dispatch.ts";
+import { noteOverride } from "../notifications/notices.ts";
 import type { Ports, RunInput } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import type { ExecutionState } from "./execution.ts";
@@ -20,6 +21,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
   if (operation === undefined) return { ...start, next: "stop" };
 
   if (!operation.preview) {
+    await noteOverride(ports, operation);
     const resource = await store.resources.update(
       operation.resource,
       (current) => current && withLeaseTaken(current, input, clock.now()),

@@ -1,7 +1,7 @@
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { digestOf, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { isSubmission, type ResourceRecord } from "../records.ts";
+import { isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
 import { noticesIn, type Report } from "./records.ts";
 import { isRouted, readRoutes } from "./routes.ts";
 import { wakeNotifier } from "./wake.ts";
@@ -22,10 +22,9 @@ export function noteBreakGlass(ports: Ports, cluster: ResourceRecord, person: st
 }
 
 /** The operations that carry on one submission, after an approval or a fault, share its notice. */
-export async function noteOverride(ports: Ports, operationId: string): Promise<void> {
-  const operation = await ports.store.operations.get(operationId);
-  if (!operation?.desired.skipsWindow || operation.preview || !isSubmission(operation.type)) return;
-  const { resource, requestedBy, reason, desired } = operation;
+export async function noteOverride(ports: Ports, operation: OperationRecord): Promise<void> {
+  if (!operation.desired.skipsWindow || !isSubmission(operation.type)) return;
+  const { id: operationId, resource, requestedBy, reason, desired } = operation;
   if (requestedBy === "schedule") return;
   // An approver's operation is still the submitter's override.
   const { submittedBy = [] } = desired;

@@ -2,7 +2,7 @@ import { formatRef } from "../../../schemas/kinds/registry.ts";
 import type { NotifyEvent } from "../../../schemas/kinds/settings/notify.ts";
 import { iso } from "../clock.ts";
 import { describe, failing, healthOf } from "../health/conditions.ts";
-import type { ResourceRecord, Status, StoredCondition } from "../records.ts";
+import type { ResourceRecord, Status } from "../records.ts";
 import type { Member, RolloutRecord } from "../rollouts/records.ts";
 import { stateOf } from "../state.ts";
 import { expiryTimeOf } from "../sweep/expiry.ts";
@@ -20,11 +20,6 @@ export interface Subject {
   state: Detail;
   /** For a notice: the only receivers that get it. */
   receivers?: string[];
-}
-
-/** A check has found it False past its grace, while the phase says something else, such as Drifted. */
-export interface LastingCondition extends StoredCondition {
-  isLasting?: boolean;
 }
 
 const UNHEALTHY = "Look into it in the cluster or at its provider. Slipway checks it again at each sweep.";
@@ -65,7 +60,7 @@ export function resourceSubject(resource: ResourceRecord): Subject {
 /** Those that were there when a change failed are part of that failure. */
 function lastingFaults(status: Status): StoredCondition[] {
   const failedAt = (status.phase === "Failed" && status.checkedAt) || 0;
-  return failing<LastingCondition>(healthOf(status)).filter(({ isLasting, since }) => isLasting && since > failedAt);
+  return failing(healthOf(status)).filter(({ isLasting, since }) => isLasting && since > failedAt);
 }
 
 function unsettledBy(status: Status): NotifyEvent[] {

@@ -7,7 +7,6 @@ import { inspect } from "../health/inspect.ts";
 import { canonicalJson } from "../ids.ts";
 import type { PlanResult } from "../loop/observe.ts";
 import { readRoutes } from "../notifications/routes.ts";
-import type { LastingCondition } from "../notifications/subjects.ts";
 import { wakeNotifier } from "../notifications/wake.ts";
 import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
@@ -62,8 +61,8 @@ export async function applyCheckResult(
   const isUnhealthy =
     observed && withHealth({ ...decided, phase: "Ready" }, observed, seen.status, now).phase !== "Ready";
   const isLasting = isUnhealthy && !(isConverged && phase === "Degraded") && (await readRoutes(ports)).length > 0;
-  const conditions = checked.conditions?.map(
-    (each): LastingCondition => (isLasting && each.status === "False" ? { ...each, isLasting } : each),
+  const conditions = checked.conditions?.map((each) =>
+    isLasting && each.status === "False" ? { ...each, isLasting } : each,
   );
   // The status goes on saying why the newest change has not been applied, so only its health can be news.
   if (!isConverged && canonicalJson(withNewHealth(seen.status, conditions)) === canonicalJson(seen.status)) return;
@@ -81,6 +80,6 @@ export async function applyCheckResult(
   });
   const hasChanged = isAsSeen(stored) && hasStatusChanged(stored.status, seen.status);
   if (hasChanged) await announce(ports, stored);
-  const wasLasting = seen.status.conditions?.some((each: LastingCondition) => each.isLasting);
+  const wasLasting = seen.status.conditions?.some((each) => each.isLasting);
   if (hasChanged || (isLasting && !wasLasting)) await limit(() => wakeNotifier(ports));
 }

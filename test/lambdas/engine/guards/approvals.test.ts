@@ -67,6 +67,7 @@ it("refuses settings that would lock every administrator out", async () => {
   await world.signIn(ANN);
   await expect(api.approve(await api.apply(strict))).rejects.toThrow("SecondPersonNeeded");
   const rules = [{ name: "nothing", require: "false", message: "No." }];
+  await api.pause("all");
   await putInForce(world, { rules, windows: [{ opens: "0 0 29 2 *", for: "15m" }] });
   const waiting = await api.apply(strict);
   await world.signIn(BO);
