@@ -2,7 +2,7 @@ import { formatRef } from "../../../schemas/kinds/registry.ts";
 import type { NotifyEvent } from "../../../schemas/kinds/settings/notify.ts";
 import { iso } from "../clock.ts";
 import { describe, failing, healthOf } from "../health/conditions.ts";
-import type { ResourceRecord, Status } from "../records.ts";
+import type { ResourceRecord, Status, StoredCondition } from "../records.ts";
 import type { Member, RolloutRecord } from "../rollouts/records.ts";
 import { stateOf } from "../state.ts";
 import { expiryTimeOf } from "../sweep/expiry.ts";
