@@ -28,12 +28,14 @@ export async function requireSecondPerson(
  * Settings that demand a second person for their own changes need one before they come into force, which shows that two
  * administrators exist. This refuses those for which there could never be a first.
  */
-export function refuseLockOut({ kind, spec }: Resource, submitter: string): void {
+export async function refuseLockOut(ports: Ports, { kind, spec }: Resource, submitter: string): Promise<void> {
   if (kind !== SETTINGS.kind) return;
   const settings = spec as Settings;
   if (!demandsOnSettings(settings).some(({ secondPerson }) => secondPerson)) return;
-  if (personOf(submitter, settings) || hasRoleIn(settings.pipelineRoles, submitter)) return;
+  const isKnown = (roles: Settings): boolean =>
+    personOf(submitter, roles) !== undefined || hasRoleIn(roles.pipelineRoles, submitter);
+  if (isKnown(settings) && isKnown(await readSettings(ports))) return;
   const message = `These settings could lock every administrator out: a change to them would need two people, and ${submitter} does not say which person you are.`;
-  const remedy = `Give each approval with secondPerson a where, or apply them as a person. ${WHO_COUNTS}`;
+  const remedy = `Give each approval with secondPerson a where, or apply them as a person. ${WHO_COUNTS} A role counts once it has been applied.`;
   throw new ConflictError("LockOut", message, { remedy });
 }

@@ -42,13 +42,14 @@ export function whyNoSecondPerson(
   if (second === undefined) {
     return { message: `${approver} does not say which person is approving.`, remedy: WHO_COUNTS };
   }
-  const people = submitters.flatMap((submitter) => personOf(submitter, roles) ?? []);
-  const comparable = people.filter(({ directory }) => directory === second.directory);
-  if (comparable.some(({ name }) => name !== second.name)) return undefined;
-  if (comparable.length > 0)
-    return { message: `${approver} has submitted it.`, remedy: "Have someone else approve it." };
-  if (submitters.length > 0 && submitters.every((submitter) => hasRoleIn(roles.pipelineRoles, submitter)))
-    return undefined;
+  // The change is that of the first who can be told from the approver. Sending it again makes it nobody else's.
+  const first = submitters.find(
+    (each) => hasRoleIn(roles.pipelineRoles, each) || personOf(each, roles)?.directory === second.directory,
+  );
+  if (first !== undefined) {
+    const isSame = personOf(first, roles)?.name === second.name;
+    return isSame ? { message: `${approver} has submitted it.`, remedy: "Have someone else approve it." } : undefined;
+  }
   return {
     message: `It cannot be told that ${approver} is someone other than ${submitters.join(", ") || "its submitter"}.`,
     remedy: `Have it submitted again by a person who signs in the same way as the approver. ${WHO_COUNTS}`,

@@ -27,10 +27,17 @@ export async function refusalOfScaling(
   const { applied, clusterLabels } = subject;
   const { rules, approvals } = guardsOn(settings, subject, applied.metadata.labels);
   const { withCount } = KINDS[stored.kind].scaling ?? {};
-  const spec = scale.reduce((scaled, { pool, count }) => withCount?.(scaled, pool, count) ?? scaled, applied.spec);
+  const scaled = (from: unknown, counts: { pool: string; count: number }[]): unknown =>
+    counts.reduce((spec, { pool, count }) => withCount?.(spec, pool, count) ?? spec, from);
+  const held = { ...applied, spec: scaled(applied.spec, stored.holds ?? []) };
   const actions = actionsOf(plan).map((action) => withDemands(action, approvals));
-  const facts = { resource: { ...applied, spec }, clusterLabels, actions, cost: costOf(stored, plan) };
-  const { failure } = checkRules(rules, facts, applied, rules);
+  const facts = {
+    resource: { ...held, spec: scaled(held.spec, scale) },
+    clusterLabels,
+    actions,
+    cost: costOf(stored, plan),
+  };
+  const { failure } = checkRules(rules, facts, held, rules);
   if (failure || actions.every(({ risk }) => risk === "safe")) return failure;
 
   const opensAt = nextOpening(settings, subject, desired, ports.clock.now());

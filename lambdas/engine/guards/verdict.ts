@@ -16,6 +16,13 @@ import { checkRules, costOf } from "./rules.ts";
 import { guardsOn, hasGuards, readSubject } from "./select.ts";
 import { nextOpening } from "./windows.ts";
 
+const KEEP_TTL: Action = {
+  key: "keep-ttl",
+  summary: "Keep the countdown to its deletion",
+  risk: "destructive",
+  changes: [],
+};
+
 export async function verdictOn(
   ports: Ports,
   operation: OperationRecord,
@@ -34,12 +41,19 @@ export async function verdictOn(
   const resource = await store.documents.get<Resource>(desired.revision);
   const after = guardsOn(settings, subject, desired.labels);
   const before = guardsOn(settings, subject, subject.applied?.metadata.labels ?? desired.labels);
-  const incoming = isSettings ? demandsOnSettings(resource.spec as Settings) : [];
-  const demands = [...before.approvals, ...after.approvals, ...incoming];
+  const incoming = isSettings && type === "apply" ? (resource.spec as Settings) : {};
+  const demands = [...before.approvals, ...after.approvals, ...demandsOnSettings(incoming)];
+  // A countdown that was approved under other labels has not had what these demand.
+  const isCounting = type === "apply" && stored?.expiry !== undefined && stored.expiry.ttl === desired.policy.ttl;
+  const gainsDemand = after.approvals.some((demand) => demand.secondPerson && !before.approvals.includes(demand));
+  const consequences = [
+    ...liftingActions(settings, subject, desired),
+    ...(isCounting && gainsDemand ? [KEEP_TTL] : []),
+  ];
   // What is left of work that has begun may have other keys than those that were approved.
   const mark = (action: Action): Action =>
     hasPassedGuards && action.risk !== "destructive" ? action : withDemands(action, demands);
-  const stages = [...unguarded, { actions: liftingActions(settings, subject, desired) }].map(({ actions }) => ({
+  const stages = [...unguarded, { actions: consequences }].map(({ actions }) => ({
     actions: actions.map(mark),
   }));
 
@@ -60,9 +74,14 @@ export async function verdictOn(
   else if (actionsToApprove({ stages }).some(({ risk }) => risk !== "destructive"))
     warnings.push("Its disruptive actions need approval.");
   const { approval, submittedBy } = desired;
-  // A time to live had its second person when it was approved.
-  const isLacking =
-    needsTwo && approval?.actions !== "all" && approval && whyNoSecondPerson(approval.by, submittedBy, settings);
+  // Whoever approves new settings has to count as a person under them too, or could not undo them.
+  const judges = demandsOnSettings(incoming).some(({ secondPerson }) => secondPerson)
+    ? [settings, incoming]
+    : [settings];
+  // The deletion at the end of a countdown is approved whole, and was judged when that began.
+  const isJudging = needsTwo && approval !== undefined && approval.actions !== "all";
+  const [lack] = isJudging ? judges.flatMap((roles) => whyNoSecondPerson(approval.by, submittedBy, roles) ?? []) : [];
+  if (lack) warnings.push(`Its approval does not count. ${lack.message} ${lack.remedy}`);
   const windowOpensAt = desired.skipsWindow ? undefined : opensAt;
-  return { stages, failure, warnings, approval: isLacking ? undefined : approval, windowOpensAt, isGuarded };
+  return { stages, failure, warnings, approval: lack ? undefined : approval, windowOpensAt, isGuarded };
 }

@@ -13,11 +13,11 @@ const LONGEST_POLL_SECONDS = 30;
 
 /** An operation waits for other resources only before its first action. */
 export async function findBlockers(
-  { store }: Ports,
+  { store, clock }: Ports,
   { type, resource, desired, run }: OperationRecord,
 ): Promise<Blocker[]> {
   if (run?.rounds) return [];
-  if (type === "apply") return await applyBlockers(store, resource, desired.relations);
+  if (type === "apply") return await applyBlockers(store, resource, desired.relations, clock.now());
   return type === "delete" ? await deleteBlockers(store, resource, desired) : [];
 }
 

@@ -38,7 +38,8 @@ export async function propose(
   const plan = adopts ? adoptionPart(whole) : whole;
   const hasWork = operation.type === "delete" || actionsOf(plan).some(({ upkeep }) => !upkeep);
   const blockers = hasWork ? [...dependencies, ...(plan.missing ?? []).map(missingBlocker)] : [];
-  const verdict = await verdictOn(ports, operation, stored, plan);
+  // An adoption changes nothing, but the rules judge what its spec would cost.
+  const verdict = await verdictOn(ports, operation, stored, { ...whole, stages: plan.stages });
 
   const describe = async (): Promise<Plan> => {
     const warnings = await warningsAbout(ports, { operation, stored, plan, presence, adopts, blockers });

@@ -55,7 +55,7 @@ export async function submitResource(
   const { claim, restore, overrides } = submission;
   const ref = refOf(resource);
   const stored = await store.resources.get(ref);
-  if (!submission.preview) refuseLockOut(resource, submission.requestedBy);
+  if (!submission.preview) await refuseLockOut(ports, resource, submission.requestedBy);
   await checkReferences(ports, resource, submission);
   await checkReplaces(ports, stored, resource, submission);
   await refuseIfCyclic(store, ref, relationsOf(resource), stored);

@@ -115,7 +115,12 @@ export async function refuseIfDeadlocked(store: Store, subject: Ref, relations: 
 }
 
 /** What has to converge before a resource may be changed. */
-export async function applyBlockers(store: Store, subject: Ref, relations: Relations | undefined): Promise<Blocker[]> {
+export async function applyBlockers(
+  store: Store,
+  subject: Ref,
+  relations: Relations | undefined,
+  now: number,
+): Promise<Blocker[]> {
   if (relations === undefined) return [];
   const ref = formatRef(subject);
   const unreadable: string[] = [];
@@ -126,8 +131,16 @@ export async function applyBlockers(store: Store, subject: Ref, relations: Relat
   return [...new Set([...prerequisites, ...relations.dependsOn, ...unreadable])].flatMap((other) =>
     unreadable.includes(other)
       ? { ref: other, why: "cannot be read", isClearing: false }
-      : readinessBlockers(other, near.get(other)),
+      : prerequisiteBlockers(other, near.get(other), now),
   );
+}
+
+/** One whose change waits for a window is as it was applied, and may be so for days. Once that opens, it goes first. */
+function prerequisiteBlockers(ref: string, resource: ResourceRecord | undefined, now: number): Blocker[] {
+  if (!resource?.applied || resource.midChange || !isStaying(resource) || !awaitsWindow(resource))
+    return readinessBlockers(ref, resource);
+  const isDue = (resource.status.windowOpensAt ?? Number.POSITIVE_INFINITY) <= now;
+  return isDue ? [{ ref, why: "is about to be applied", isClearing: false }] : [];
 }
 
 function readinessBlockers(ref: string, resource: ResourceRecord | undefined): Blocker[] {

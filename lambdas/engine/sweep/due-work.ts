@@ -6,7 +6,7 @@ import type { Ports } from "../ports.ts";
 import type { ResourceRecord } from "../records.ts";
 import { accept } from "../requests/accept.ts";
 import { deleteBlockers } from "../rules/dependencies.ts";
-import { stateOf } from "../state.ts";
+import { awaitsWindow, stateOf } from "../state.ts";
 import { announceExpiry, deleteIfExpired } from "./expiry.ts";
 
 /** Does what a resource's record alone shows to be due. For one at rest without relations, that is no call. */
@@ -55,6 +55,8 @@ async function resumeIfUnblocked(ports: Ports, seen: ResourceRecord): Promise<vo
 
 async function areBlockersGone(ports: Ports, blocked: ResourceRecord): Promise<boolean> {
   const { desired, status } = blocked;
+  // It waited with others for their window. Whatever has become of them, it has to look again.
+  if (awaitsWindow(blocked)) return !(await ports.store.resources.getAll(status.blockedBy ?? [])).some(awaitsWindow);
   if (desired.intent !== "apply") return (await deleteBlockers(ports.store, blocked, desired)).length === 0;
   const refs = (status.blockedBy ?? []).map(parseRef);
   const others = await Promise.all(refs.map((ref) => ref && ports.store.resources.get(ref)));

@@ -23,7 +23,8 @@ export function plan(target: DoksTarget, facts: DoksFacts, now: number): Provide
   const latest = target.goal.spec?.version === "latest" ? target.memo?.latest : undefined;
   const prices = pricesToKeep(target, facts);
   const memo: DoksMemo = { format: 1, accountId, ...pendingCreates(target, facts, now), latest, prices };
-  const outputs = cluster ? { ...toOutputs(cluster), monthlyCost: runningCost(cluster, prices) } : {};
+  const priced = cluster ?? (target.goal.intent === "apply" && target.goal.claim ? facts.namesake : undefined);
+  const outputs = { ...(cluster && toOutputs(cluster)), ...(priced && { monthlyCost: runningCost(priced, prices) }) };
   const whole = inOrder(draft(target, facts, now), removeDuplicates(target, facts));
   return { ...toPlan(whole, memo, outputs), needsNodes: true };
 }

@@ -77,3 +77,31 @@ it("refuses settings that would lock every administrator out", async () => {
     "SecondPersonNeeded",
   );
 });
+
+it("asks anew for a time to live that was approved under other labels", async () => {
+  const { api } = await worldWith({ where: "env=prod", secondPerson: true });
+  const expiring = (env: string) => aDoksCluster({}, { name: "review", labels: { env }, policy: { ttl: "4h" } });
+  await api.approve(await api.apply(expiring("dev")));
+  expect((await api.apply(expiring("prod"))).message).toBe(
+    "Needs a second person's approval: Keep the countdown to its deletion",
+  );
+});
+
+it("lets no settings come into force that their approver could not undo", async () => {
+  const world = await startWorld();
+  const { api } = world;
+  const [personalRoles, pipelineRoles] = [["People"], ["Deploy"]].map(([name]) => [
+    `arn:aws:iam::111122223333:role/${name}`,
+  ]);
+  const session = (role: string, name: string) =>
+    world.signIn(`arn:aws:sts::111122223333:assumed-role/${role}/${name}`);
+  const approvals = [{ secondPerson: true }];
+  await session("People", "ann");
+  await expect(api.apply(aSettings({ approvals, personalRoles }))).rejects.toThrow("LockOut");
+  await putInForce(world, { personalRoles, pipelineRoles });
+  await session("Deploy", "run");
+  const waiting = await api.apply(aSettings({ approvals, pipelineRoles }));
+  await session("People", "bo");
+  const { state, plan } = await api.approve(waiting);
+  expect([state, plan!.warnings.at(-1)]).toEqual(["AwaitingApproval", expect.stringContaining("does not count")]);
+});

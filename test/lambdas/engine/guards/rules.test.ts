@@ -106,3 +106,16 @@ it("needs approval for whatever lifts a rule", async () => {
   await api.delete("settings/default");
   expect((await api.preview(aDoksCluster({}, { name: "new", labels: { env: "prod" } }))).state).toBe("Succeeded");
 });
+
+it("judges a scaling with the pools that are held already, and an adoption by its cost", async () => {
+  const world = await startWorld();
+  const { api } = world;
+  const cluster = aDoksCluster({ nodePools: [pool("web", 1), pool("db", 1)] });
+  await api.apply(cluster);
+  await api.requestDeletion(REF, "?orphan=true");
+  await putInForce(world, rule("cost.after <= 200 && spec.nodePools[0].nodeCount + spec.nodePools[1].nodeCount <= 6"));
+  expect((await api.apply(cluster, "?claim=adopt")).message).toBe("Up to date");
+  const scale = async (pools: object) =>
+    (await api.follow(await api.ok("POST", `/v1/tasks/scale/${REF}`, { pools, hold: "1h" }))).state;
+  expect([await scale({ web: 4 }), await scale({ db: 3 })]).toEqual(["Succeeded", "Failed"]);
+});

@@ -97,17 +97,27 @@ it("can be a cluster's own", async () => {
   expect(webCount(world)).toBe(2);
 });
 
-it("holds what depends on the change, and a rollout's wave, without failing them", async () => {
-  const { world, api, after } = await worldWith({ windows: [{ ...SATURDAY, opens: "0 14 * * *" }] });
+it("holds up no dependent, and then goes before those that wait for it too", async () => {
+  const { world, api, after } = await worldWith({ windows: [SATURDAY] });
+  const dependent = (count: number) => ({ ...aMember("a-dependent", [pool("web", count)]), dependsOn: [REF] });
   await api.apply(prod(2));
-  const dependent = { ...aMember("next"), dependsOn: [REF] };
-  expect(await api.apply(dependent)).toMatchObject({
-    state: "AwaitingWindow",
-    message: `Waits for the window of ${REF}`,
-  });
+  expect(await api.apply(dependent(2))).toMatchObject({ state: "Succeeded" });
+  expect(await api.apply(dependent(1))).toMatchObject({ state: "AwaitingWindow" });
+  world.digitalOcean.requests.length = 0;
+  await sweepAt(world, after(4, 2));
+  await world.sweep();
+  expect(world.digitalOcean.writes().flatMap(({ requestBody }) => requestBody?.count ?? [])).toEqual([2, 1]);
+});
+
+it("holds a pruning and a rollout's wave, without failing them", async () => {
+  const { world, api, after } = await worldWith({ windows: [{ ...SATURDAY, opens: "0 14 * * *" }] });
+  await api.apply(aDoksCluster({}, { name: "old" }), "?set=fleet");
+  await api.apply(prod(2), "?set=fleet");
+  const pruning = await api.approve(await api.requestDeletion("doks/old", "?set=fleet"));
+  expect(pruning).toMatchObject({ state: "AwaitingWindow", message: `Waits for the window of ${REF}` });
   await sweepAt(world, after(0, 14));
   await sweepAt(world, after(0, 19));
-  expect((await api.list()).map(({ status }) => status.phase)).toEqual(["Ready", "Ready", "Ready"]);
+  expect((await api.list()).map(({ status }) => status.phase)).toEqual(["Ready", "Ready"]);
 
   expect(await rollOut(api, await planRollout(api, [prod(1)], "100%"))).toMatchObject({ state: "Succeeded" });
   expect(Date.parse((await api.history(REF))[0]!.createdAt)).toBeGreaterThanOrEqual(Date.parse(after(1, 14)));
