@@ -12,16 +12,21 @@ const IGNORED = {
   W3005: "The CDK makes a function depend on its role, which the function already refers to.",
 };
 
-it.each([
-  ["the default options", {}],
-  ["every option", EVERY_OPTION],
-  ["a given table and bucket", { table: "Restored", bucket: "old-bucket" }],
-])("passes cfn-lint with %s", async (_title, context) => {
+const OPTIONS = [{}, { ...EVERY_OPTION, name: "Every" }, { table: "Restored", bucket: "old-bucket", name: "Given" }];
+
+// In one run, since cfn-lint takes longer to load than to check.
+it("passes cfn-lint with the default options, with every option, and on a given table and bucket", async () => {
   const folder = mkdtempSync(join(tmpdir(), "slipway-lint-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  const template = await cdkCli(folder, NOWHERE).synth({ context });
+  const templates = await Promise.all(OPTIONS.map((context) => cdkCli(folder, NOWHERE).synth({ context })));
 
-  const args = ["-c", "from cfnlint.runner import main; main()", template, "--ignore-checks", ...Object.keys(IGNORED)];
+  const args = [
+    "-c",
+    "from cfnlint.runner import main; main()",
+    ...templates,
+    "--ignore-checks",
+    ...Object.keys(IGNORED),
+  ];
   const findings = await new Promise((resolve) => {
     execFile(python(), args, { env: isolatedEnv(NOWHERE) }, (error, stdout) => resolve(stdout || error?.message));
   });

@@ -5,12 +5,14 @@ calls and their waits. Without, an execution only exists.
 """
 
 import base64
+import functools
 import json
 import logging
 import os
 import sys
 import urllib.request
 
+from moto import backends
 from moto.awslambda.models import LambdaFunction
 from moto.core.config import default_user_config
 from moto.iam.models import iam_backends
@@ -22,6 +24,7 @@ import missing_rules
 
 def run_state_machines(runtime_url):
     from moto.stepfunctions import models
+    from moto.stepfunctions.parser.asl.component.state.exec.state_task import lambda_eval_utils
     from moto.stepfunctions.parser.asl.component.state.wait.wait_function.wait_function import WaitFunction
     from moto.stepfunctions.parser.models import stepfunctions_parser_backends
 
@@ -43,6 +46,9 @@ def run_state_machines(runtime_url):
     models.stepfunctions_backends = stepfunctions_parser_backends
     # moto's own needs Docker.
     LambdaFunction._invoke_lambda = invoke
+    # moto would make a client, and load the system's certificates, for each state.
+    client_for = functools.cache(lambda_eval_utils.boto_client_for)
+    lambda_eval_utils.boto_client_for = lambda region, service, **_credentials: client_for(region, service)
     WaitFunction._wait_interval = lambda _self, env, wait_seconds: ask("/wait", {"seconds": wait_seconds})
 
 
@@ -61,6 +67,9 @@ def describe(function):
 
 
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
+# moto would list its own folder for each request, which takes longer than to answer it.
+modules = set(backends.list_of_moto_modules())
+backends.list_of_moto_modules = lambda: modules
 missing_resources.install()
 missing_rules.install()
 if len(sys.argv) > 1:

@@ -54,10 +54,10 @@ export async function deployedStack(moto: Moto, { name, region, outputs }: Deplo
     return reply;
   });
 
-  async function executions() {
+  async function executions(statusFilter?: "RUNNING") {
     const found = [];
     for (const stateMachineArn of machines) {
-      for await (const page of paginateListExecutions({ client: sfn }, { stateMachineArn }))
+      for await (const page of paginateListExecutions({ client: sfn }, { stateMachineArn, statusFilter }))
         found.push(...page.executions!);
     }
     return found;
@@ -65,7 +65,7 @@ export async function deployedStack(moto: Moto, { name, region, outputs }: Deplo
 
   /** Waits for the executions that are running, and for those that they start. */
   async function idle() {
-    const running = async () => (await executions()).filter(({ status }) => status === "RUNNING");
+    const running = () => executions("RUNNING");
     // Twice, because one machine can start another between the two listings.
     await expect
       .poll(async () => [...(await running()), ...(await running())], { timeout: 60_000, interval: 200 })
