@@ -60,6 +60,8 @@ export default defineConfig(({ mode }) => ({
             globalSetup: [shared.globalSetup, "test/support/kubernetes/setup.ts"],
             maxWorkers: 1,
           }),
+          // The CDK's check of a template takes most of a synthesis. test/cdk runs it, and so does CI's `cdk synth`.
+          ...(mode === "aws" && { env: { ...shared.env, CDK_VALIDATION: "false" } }),
           // The chaos test replaces Node's timers.
           ...(mode === "stress" && { isolate: true }),
           include: [mode === "providers" ? "test/**/*.slow.test.ts" : `test/${mode}/**/*.test.ts`],

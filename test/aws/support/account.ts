@@ -31,7 +31,8 @@ export async function startAccount({ hosts }: { hosts: number }) {
     async wait(seconds) {
       const interruption = onNextWait;
       onNextWait = undefined;
-      await (interruption?.() ?? setTimeout(100));
+      // Any shorter, and polling takes the processor from the work that it waits for.
+      await (interruption?.() ?? setTimeout(250));
       clock.advance(seconds * SECOND);
     },
   });

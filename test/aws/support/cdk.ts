@@ -32,8 +32,7 @@ export function cdkCli(folder: string, endpoint: string) {
         ...isolatedEnv(endpoint.replace("127.0.0.1", "localhost"), region),
         HOME: cwd,
         CDK_S3_FORCE_PATH_STYLE: "true",
-        // The CDK's check of the template takes most of a synthesis. test/cdk runs it, and so does CI's `cdk synth`.
-        CDK_VALIDATION: "false",
+        CDK_VALIDATION: process.env.CDK_VALIDATION,
         CDK_DISABLE_CLI_TELEMETRY: "true",
         CDK_DISABLE_VERSION_CHECK: "true",
       },
