@@ -1,8 +1,9 @@
+import { downloadBackup } from "../../client/download.ts";
 import { hasSucceeded, track } from "../../client/track.ts";
 import type { Backup } from "../../schemas/api/backups.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import type { CommandSpec } from "../command.ts";
-import { EXIT } from "../errors.ts";
+import { CliError, EXIT } from "../errors.ts";
 import { OUTPUT, YES } from "../options.ts";
 import { hint } from "../render/hints.ts";
 import { headings, table } from "../render/table.ts";
@@ -43,6 +44,26 @@ const list: CommandSpec = {
   },
 };
 
+const download: CommandSpec = {
+  usage: "download <resource> [id]",
+  description: "save a backup to a file, which is logged and sends an event",
+  options: [{ flags: "--out <file>", description: "a new file (default: NAME-ID.tar.gz)" }, OUTPUT],
+  examples: [["Save the newest", "slipway backup download k0s/lab"]],
+  async run(context, name: string, wanted: string | undefined, { out }: { out?: string }) {
+    const connected = await connectTo(context, name, { announce: true });
+    const { api, terminal, ref } = connected;
+    const backup = (await api.list("listBackups", ref)).find(({ id }) => id === (wanted ?? id));
+    if (backup === undefined) {
+      const message = `${formatRef(ref)} has no ${wanted === undefined ? "backups" : `backup ${wanted}`}.`;
+      throw new CliError("NotFound", message, `List them with: slipway backup list ${formatRef(ref)}`);
+    }
+    const file = out || `${ref.name}-${backup.id}.tar.gz`;
+    await downloadBackup(connected, ref, backup.id, file);
+    terminal.result({ ...backup, file }, () => `${MARKS.done} Saved ${printable(file)} (${mebibytes(backup.size)})`);
+    terminal.warn(`${MARKS.attention} It holds the cluster's keys and Secrets. It is on record that you have it.`);
+  },
+};
+
 const remove: CommandSpec = {
   usage: "delete <resource> <id>",
   description: "delete a backup",
@@ -58,8 +79,8 @@ const remove: CommandSpec = {
 
 export const backupCommand: CommandSpec = {
   usage: "backup",
-  description: "back a k0s cluster up, or list or delete its backups",
-  subcommands: [create, list, remove],
+  description: "back a k0s cluster up, or list, download or delete its backups",
+  subcommands: [create, list, download, remove],
 };
 
 function renderBackups(backups: Backup[], now: number): string {

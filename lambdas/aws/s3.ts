@@ -17,6 +17,8 @@ import type { Blobs } from "../engine/store/documents.ts";
 import { unlessNamed } from "./errors.ts";
 
 const GRANT_SECONDS = 15 * 60;
+/** A download that has begun by then goes on. */
+const LINK_SECONDS = 5 * 60;
 const CHECKSUM_HEADER = "x-amz-checksum-sha256";
 
 function collectableUnder(client: S3Client, Bucket: string, Prefix: string): Collectable {
@@ -95,6 +97,8 @@ export function s3Backups(client: S3Client, Bucket: string): Backups {
     },
 
     open: async (ref, id) => (await client.send(new GetObjectCommand(at(ref, id)))).Body as Readable,
+
+    link: (ref, id) => getSignedUrl(client, new GetObjectCommand(at(ref, id)), { expiresIn: LINK_SECONDS }),
 
     async delete(ref, id) {
       await client.send(new DeleteObjectCommand(at(ref, id)));

@@ -98,6 +98,8 @@ export interface Backups {
   /** Stores it whole, or not at all if `bytes` fails. */
   put(ref: Ref, id: string, bytes: Readable): Promise<void>;
   open(ref: Ref, id: string): Promise<Readable>;
+  /** A URL from which a person can download it, for a short while. */
+  link(ref: Ref, id: string): Promise<string>;
   delete(ref: Ref, id: string): Promise<void>;
 }
 

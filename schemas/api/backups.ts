@@ -18,6 +18,13 @@ export const backupSchema = z.object({
 });
 export type Backup = z.infer<typeof backupSchema>;
 
+export const backupLinkSchema = z.object({
+  /** Presigned for five minutes. An embedded service gives a `file:` URL. */
+  url: z.string(),
+  size: z.number(),
+});
+export type BackupLink = z.infer<typeof backupLinkSchema>;
+
 /** An ID says all that is known of a backup, so that the archive alone is enough, and IDs sort by time. */
 export function backupId({ takenAt, version, origin }: Omit<Backup, "id" | "size">): string {
   return [takenAt.replace(/[-:]/g, ""), version.replace(/\+.*/, ""), origin].join("-");

@@ -18,6 +18,8 @@ export const accessEventSchema = z.object({
   via: accessSchema.shape.via,
   /** The user in the cluster's audit log. */
   username: z.string().optional(),
+  /** The backup that a break-glass has downloaded. */
+  backup: z.string().optional(),
 });
 export type AccessEvent = z.infer<typeof accessEventSchema>;
 

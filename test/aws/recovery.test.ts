@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
+import { join } from "node:path";
+import { buffer, text } from "node:stream/consumers";
 import {
   DescribeContinuousBackupsCommand,
   DescribeTableCommand,
@@ -10,7 +12,7 @@ import {
 import { GetBucketLifecycleConfigurationCommand, GetBucketPolicyCommand, S3Client } from "@aws-sdk/client-s3";
 import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { beforeAll, describe, expect, it } from "vitest";
-import { s3Blobs, s3Uploads } from "../../lambdas/aws/s3.ts";
+import { s3Backups, s3Blobs, s3Uploads } from "../../lambdas/aws/s3.ts";
 import { secretsManagerVault } from "../../lambdas/aws/secrets-manager.ts";
 import { closeNow, listenOnLoopback } from "../../local/listen.ts";
 import { SIMULATOR_TOKEN } from "../../local/simulators/digitalocean/index.ts";
@@ -65,6 +67,7 @@ describe("a fleet", () => {
     const k0sBinaryPath = await api.upload(Buffer.from(standInBinary()));
     const clusters = [aDoksCluster(), aK0sCluster(account.fleet, [{ role: "single", k0sBinaryPath }])];
     expect(await Promise.all(clusters.map((each) => api.apply(each)))).toMatchObject([SUCCEEDED, SUCCEEDED]);
+    expect(await api.follow(await api.ok("POST", "/v1/tasks/backup/k0s/edge"))).toMatchObject(SUCCEEDED);
     await stack.idle();
 
     const { id: service, paused } = await api.ok("GET", "/v1/service");
@@ -133,6 +136,13 @@ describe("a fleet", () => {
     expect(account.digitalOcean.writes()).toHaveLength(writes);
     expect(await stack.api.kubeconfig("k0s/edge")).toContain("token:");
     expect((await stack.executions()).filter(({ status }) => status !== "SUCCEEDED")).toEqual([]);
+  });
+
+  it("has its backup from before downloaded, and all with the rights that were deployed", async () => {
+    const { id, file } = JSON.parse((await slipway("backup download k0s/edge -o json")).stdout);
+    const stored = await s3Backups(s3, Bucket).open({ kind: "K0sCluster", name: "edge" }, id);
+    expect(readFileSync(join(account.folder, file))).toEqual(await buffer(stored));
+    expect((await stack.events()).map((event) => event["detail-type"]).join()).toContain("BreakGlass");
     expect(auditOf(account).denied).toEqual([]);
   });
 

@@ -72,6 +72,7 @@ describe("the managed policies", () => {
     "get /v1/kubeconfigs/{role}/{kind}/{name}": ["KubeconfigReader"],
     "get /v1/kubeconfigs/{role}/{kind}/{name}/{namespace}": ["KubeconfigReader"],
     "post /v1/break-glass/{kind}/{name}": ["BreakGlass"],
+    "post /v1/break-glass/{kind}/{name}/backups/{id}": ["BreakGlass"],
     "get /v1/access": EVERYONE,
     "post /v1/revocations": ["Operator"],
     "post /v1/manifests": ["Planner", "Operator", "Administrator"],

@@ -1,12 +1,18 @@
 import { listHeldWork } from "../../engine/recovery/held-work.ts";
 import { viewOperation } from "../../engine/requests/views.ts";
-import { deleteBackup, listBackups, requestBackup, submitRestore } from "../../providers/k0s/service/backups.ts";
+import {
+  deleteBackup,
+  downloadBackup,
+  listBackups,
+  requestBackup,
+  submitRestore,
+} from "../../providers/k0s/service/backups.ts";
 import { retireServiceKey, rotateServiceKey, serviceKey } from "../../providers/k0s/service/service-key.ts";
 import { acceptHostKey } from "../../providers/k0s/service/ssh-access.ts";
 import type { Handlers } from "../request.ts";
 import { accepted, parseResource, toSubmission } from "../submissions.ts";
 
-/** Backups, recovery and SSH keys. No route gives out a private key. */
+/** Backups, recovery and SSH keys. No route gives out an SSH private key. */
 export const k0sHandlers = {
   createBackup: async (context, ref) => accepted(context, (await requestBackup(context.ports, ref, context.caller)).id),
 
@@ -18,6 +24,7 @@ export const k0sHandlers = {
 
   listBackups: async ({ ports }, ref) => ({ items: await listBackups(ports, ref) }),
   deleteBackup: ({ ports, caller }, { id, ...ref }) => deleteBackup(ports, ref, id, caller),
+  downloadBackup: ({ ports, caller }, { id, ...ref }) => downloadBackup(ports, ref, id, caller),
   listHeldWork: ({ ports }, { cursor }) => listHeldWork(ports, cursor),
 
   getServiceKey: ({ ports }) => serviceKey(ports),

@@ -5,6 +5,7 @@ import type { Worker } from "../../../schemas/workers.ts";
 import { ConflictError, NotFoundError, SlipwayError, TransientError, toFailure } from "../errors.ts";
 import type { Ports } from "../ports.ts";
 import type { Providers } from "../provider.ts";
+import { type BackupRequest, linkToBackup } from "./backup.ts";
 import { issueToken } from "./issue.ts";
 import type { AccessRequest } from "./ports.ts";
 import { removeIdentities } from "./remove.ts";
@@ -17,6 +18,7 @@ const ANSWERS = {
   address: (ports: Ports, _: Providers, ref: Ref) => readAddress(ports, ref),
   breakGlass: (ports: Ports, _: Providers, request: Pick<AccessRequest, "cluster" | "person">) =>
     breakGlass(ports, request),
+  backup: (ports: Ports, _: Providers, request: BackupRequest) => linkToBackup(ports, request),
   token: issueToken,
   removal: removeIdentities,
 };

@@ -1,14 +1,19 @@
-import { formatRef } from "../../../schemas/kinds/registry.ts";
+import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { digestOf, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
+import { type Desired, isSubmission, type OperationRecord } from "../records.ts";
 import { noticesIn, type Report } from "./records.ts";
 import { isRouted, readRoutes } from "./routes.ts";
 import { wakeNotifier } from "./wake.ts";
 
 // A notice is stored before the deed that it reports, so that no crash leaves the deed untold.
 
-export function noteBreakGlass(ports: Ports, cluster: ResourceRecord, person: string, message: string): Promise<void> {
+export function noteBreakGlass(
+  ports: Ports,
+  cluster: Ref & { desired: Pick<Desired, "labels"> },
+  person: string,
+  message: string,
+): Promise<void> {
   const subject = formatRef(cluster);
   return note(ports, randomId(), {
     event: "BreakGlass",

@@ -68,11 +68,11 @@ async function viewOperations(ports: Ports, entries: JournalEntry[]): Promise<Hi
 
 function viewAccess({ id, at, resource, access }: JournalEntry): AccessEvent[] {
   if (access === undefined) return [];
-  const { type, person, role, namespace, via } = access;
+  const { type, person, role, namespace, via, backup } = access;
   const scope = namespace ? `${role} in ${namespace}` : role;
   const message = {
     credential: via === "vendor" ? "Got the provider's admin credential" : `Got a token for ${scope}`,
-    "break-glass": "Read the stored admin credential",
+    "break-glass": backup ? `Downloaded the backup ${backup}` : "Read the stored admin credential",
     revocation: `Revoked the token of ${person} for ${scope}`,
   }[type];
   return [{ id, resource, createdAt: iso(at), message, ...access }];

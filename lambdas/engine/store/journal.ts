@@ -20,7 +20,9 @@ export interface JournalEntry {
   /** The resource's, at that time. */
   labels: Record<string, string>;
   /** Without it, the entry points to the operation with that ID. */
-  access?: Pick<AccessEvent, "type" | "requestedBy" | "person" | "role" | "namespace" | "via" | "username"> | undefined;
+  access?:
+    | Pick<AccessEvent, "type" | "requestedBy" | "person" | "role" | "namespace" | "via" | "username" | "backup">
+    | undefined;
 }
 
 export interface Journal {

@@ -1,5 +1,6 @@
 import { link, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Backups, Vault } from "../../../lambdas/engine/ports.ts";
 import type { Blobs } from "../../../lambdas/engine/store/documents.ts";
 import type { Ref } from "../../../schemas/kinds/registry.ts";
@@ -52,6 +53,7 @@ export function folderBackups(folder: string): Backups {
     },
     put: (ref, id, bytes) => writeWhole(at(ref, id), bytes),
     open: async (ref, id) => (await open(at(ref, id))).createReadStream(),
+    link: async (ref, id) => pathToFileURL(at(ref, id)).href,
     delete: (ref, id) => rm(at(ref, id), { force: true }),
   };
 }

@@ -1,6 +1,8 @@
-import { type Archive, type Backup, readBackupId } from "../../../../schemas/api/backups.ts";
+import { type Archive, type Backup, type BackupLink, readBackupId } from "../../../../schemas/api/backups.ts";
 import { formatRef, KINDS, type Ref } from "../../../../schemas/kinds/registry.ts";
 import type { Resource } from "../../../../schemas/kinds/resource.ts";
+import { ask } from "../../../engine/access/questions.ts";
+import { SECOND } from "../../../engine/clock.ts";
 import { ConflictError, NotFoundError } from "../../../engine/errors.ts";
 import { randomId } from "../../../engine/ids.ts";
 import type { Ports } from "../../../engine/ports.ts";
@@ -9,6 +11,9 @@ import { accept, existing } from "../../../engine/requests/accept.ts";
 import { type Submission, submitResource } from "../../../engine/requests/submit.ts";
 import { stateOf } from "../../../engine/state.ts";
 import { restoreSchema } from "../memo.ts";
+
+/** Inside API Gateway's 29 seconds. */
+const PATIENCE = 26 * SECOND;
 
 /** Newest first. */
 export async function listBackups({ backups }: Ports, ref: Ref): Promise<Backup[]> {
@@ -85,14 +90,22 @@ export async function deleteBackup(ports: Ports, ref: Ref, id: string, caller: s
   ports.log.info("Backup deleted", { resource: formatRef(ref), backup: id, caller });
 }
 
+/** The API may not read a backup, so the link is the worker's. */
+export async function downloadBackup(ports: Ports, cluster: Ref, backup: string, person: string): Promise<BackupLink> {
+  const { size } = await requireBackup(ports, cluster, backup);
+  const question = { topic: "backup", input: { cluster, backup, person } } as const;
+  return { size, url: await ask(ports, "ssh", question, AbortSignal.timeout(PATIENCE)) };
+}
+
 function requireBackups({ kind }: Ref): void {
   if (KINDS[kind].hasBackups) return;
   const kinds = Object.entries(KINDS).flatMap(([other, { hasBackups }]) => (hasBackups ? other : []));
   throw new NotFoundError(`A ${kind} has no backups.`, `Only these kinds have: ${kinds.join(", ")}.`);
 }
 
-async function requireBackup(ports: Ports, ref: Ref, id: string): Promise<void> {
-  if ((await listBackups(ports, ref)).some((backup) => backup.id === id)) return;
+async function requireBackup(ports: Ports, ref: Ref, id: string): Promise<Backup> {
+  const found = (await listBackups(ports, ref)).find((backup) => backup.id === id);
+  if (found) return found;
   throw new NotFoundError(
     `${formatRef(ref)} has no backup ${id}.`,
     `List them with: slipway backup list ${formatRef(ref)}`,
