@@ -71,7 +71,8 @@ export interface ReceiverRecord {
   /** While one sender has it, no other sends. */
   leaseUntil?: number | undefined;
   deliveredAt?: number | undefined;
-  backoff?: { failure: Failure; since: number; attempts: number; retryAt: number } | undefined;
+  /** `rejected` has the incidents whose messages it has objected to, since it last answered otherwise. */
+  backoff?: { failure: Failure; since: number; attempts: number; retryAt: number; rejected?: string[] } | undefined;
   /** When it was first found without a route. */
   removedAt?: number | undefined;
 }

@@ -53,9 +53,10 @@ export async function requestTest(ports: Ports, caller: string): Promise<TestRes
 export async function testReceivers(ports: Ports, { caller }: TestQuestion["input"]): Promise<TestResult[]> {
   const { store, clock } = ports;
   const tests = (await readRoutes(ports)).map(async ({ receiver, routes }) => {
-    const fault = await send(ports, receiver, testMessage(caller, clock.now()));
+    const message = testMessage(caller, clock.now());
+    const fault = await send(ports, receiver, message);
     const record = await receiversIn(store).update(receiver.id, (stored = newRecord(receiver)) =>
-      withResult(stored, fault, clock.now()),
+      withResult(stored, message, fault, clock.now()),
     );
     if (!fault && record?.outbox.length) await wakeNotifier(ports);
     return { to: receiver.to, routes: routes.map(({ index }) => index), failure: fault?.failure };

@@ -2,6 +2,8 @@ import { randomBytes } from "node:crypto";
 import { Webhook, WebhookAsymmetric } from "standardwebhooks";
 import { expect, it } from "vitest";
 import * as z from "zod";
+import { readRecords, receiversIn as records } from "../../../../lambdas/engine/notifications/records.ts";
+import { createStore } from "../../../../lambdas/engine/store/store.ts";
 import { editPool } from "../../../support/by-hand.ts";
 import { NOWHERE, runCli } from "../../../support/cli.ts";
 import { HOUR, MINUTE } from "../../../support/clock.ts";
@@ -259,8 +261,20 @@ it("lets other incidents pass a message that the receiver rejects", async () => 
   await settled(world);
   refuse(world, "POST", 422);
   await world.api.apply(aMember("shop"));
-  for (let tick = 0; tick < 2; tick++) await world.sweepAfter(2 * TICK);
+  await settled(world);
   expect([hook.news(), await receiversIn(world)]).toMatchObject([["Failed: doks/shop"], [{ waitingMessages: 1 }]]);
+
+  // Nor do such messages keep the queue full for good.
+  const store = createStore(world.storage.table, world.storage.blobs, world.clock);
+  const [first] = await readRecords(store);
+  await records(store).update(first!.receiver.id, (record) => {
+    const outbox = Array.from({ length: 50 }, (_, at) => ({ ...record!.outbox[0]!, id: `msg_${at}` }));
+    return { ...record!, outbox };
+  });
+  refuse(world, "POST");
+  await world.api.apply(aMember("shop"));
+  for (let tick = 0; tick < 2; tick++) await world.sweepAfter(2 * TICK);
+  expect(hook.news()).toEqual(["Resolved: Failed: doks/shop"]);
 });
 
 it("adds nothing to a full queue, and catches up once the receiver is back", async () => {
