@@ -6,7 +6,7 @@ import type { Pause, ResourceRecord } from "./records.ts";
 export type PauseInForce = Pause & Pick<PauseView, "scope">;
 
 /** Returns the pause in force for a resource or, without one, for the service. */
-export type Pauses = (resource?: ResourceRecord) => PauseInForce | undefined;
+export type Pauses = (resource?: Pick<ResourceRecord, "kind" | "pause">) => PauseInForce | undefined;
 
 export function isOver({ until = Number.POSITIVE_INFINITY }: Pause, now: number): boolean {
   return until <= now;

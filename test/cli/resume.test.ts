@@ -6,6 +6,7 @@ import { runCli } from "../support/cli.ts";
 import { MINUTE, SkippingClock } from "../support/clock.ts";
 import { memoryBlobs, memoryTable } from "../support/memory-stores.ts";
 import { aMember, planRollout } from "../support/rollouts.ts";
+import { aSettings } from "../support/settings.ts";
 import { aDoksCluster, pool } from "../support/specs.ts";
 import { startWorld } from "../support/world.ts";
 
@@ -81,6 +82,10 @@ it("shows what restored data would do, and then does that and no more", async ()
   await store.resources.update(held, (stored) => ({ ...stored!, queued: undefined, active }));
   await store.pause.update("service", () => undefined);
   await pauseIfRestored({ store, clock, log }, HERE, true);
+
+  // Pausing it again does not hide why it is paused.
+  await api.pause("all");
+  expect(JSON.stringify(await api.preview(aSettings({})))).not.toContain("nothing is changed");
 
   const writes = digitalOcean.writes().length;
   await world.sweep();

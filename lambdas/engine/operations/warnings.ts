@@ -75,7 +75,7 @@ function aboutWaiting({ operation, blockers }: WarningContext): string | undefin
 }
 
 async function aboutPause(ports: Ports, { operation, stored }: WarningContext): Promise<string | undefined> {
-  const pause = operation.preview ? (await readPauses(ports))(stored) : undefined;
+  const pause = operation.preview ? (await readPauses(ports))(stored ?? operation.resource) : undefined;
   if (pause === undefined) return undefined;
   const end = pause.until ? iso(pause.until).replace(/\.\d+/, "") : "it is resumed";
   const subject = pause.scope === "service" ? "The whole service" : "It";

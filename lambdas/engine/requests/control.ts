@@ -111,7 +111,7 @@ function withoutApproval(resource: ResourceRecord): ResourceRecord {
   return { ...resource, desired: { ...resource.desired, approval: undefined } };
 }
 
-/** Without `ref`, pauses the whole service. A second pause replaces the first. */
+/** Without `ref`, pauses the whole service. A second pause replaces one that a person has asked for. */
 export async function pause(ports: Ports, ref: Ref | undefined, request: PauseRequest, by: string): Promise<void> {
   const since = ports.clock.now();
   await setPause(ports, ref, { by, since, until: request.for ? since + secondsIn(request.for) * SECOND : undefined });
@@ -132,6 +132,7 @@ export async function resume(ports: Ports, ref: Ref | undefined, by: string): Pr
 }
 
 function setPause({ store }: Ports, ref: Ref | undefined, value: Pause | undefined): Promise<unknown> {
-  if (ref === undefined) return store.pause.update("service", () => value);
+  // A pause on restored or copied data keeps its warning, and gets no end, until someone resumes.
+  if (ref === undefined) return store.pause.update("service", (old) => (value && old?.reason ? old : value));
   return store.resources.update(ref, (current) => ({ ...existing(current, ref), pause: value }));
 }
