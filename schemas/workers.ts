@@ -24,6 +24,9 @@ export const K0S_CHANNELS = {
   default: "https://docs.k0sproject.io",
 } as const;
 
+/** The setting with the addresses or ranges from which the service logs in, if they are fixed. Commas separate them. */
+export const SSH_SOURCES = "SLIPWAY_SSH_SOURCES";
+
 /** Each is also the name of a bundle, and of its entry point in `lambdas/handlers/`. */
 export const WORKER_NAMES = ["cloud", "ssh"] as const;
 export type Worker = (typeof WORKER_NAMES)[number];

@@ -79,8 +79,11 @@ export function costsOf(plans: Plan[]): Cost[] {
 }
 
 export function sumOf(costs: Cost[]): Cost {
-  const total = (when: keyof Cost, end: "least" | "most"): number =>
+  const total = (when: "before" | "after", end: "least" | "most"): number =>
     costs.reduce((sum, cost) => sum + cost[when][end], 0);
-  const range = (when: keyof Cost): Cost["before"] => ({ least: total(when, "least"), most: total(when, "most") });
+  const range = (when: "before" | "after"): Cost["before"] => ({
+    least: total(when, "least"),
+    most: total(when, "most"),
+  });
   return { before: range("before"), after: range("after") };
 }

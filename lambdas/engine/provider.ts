@@ -96,6 +96,8 @@ export interface PlannedAction<Input = unknown> extends Action {
 export interface Stage<Input = unknown> {
   actions: PlannedAction<Input>[];
   concurrency?: number;
+  /** It can be planned in full only once the stages before it have run. Until then it is shown and approved, and no more. */
+  isForecast?: boolean;
 }
 
 export interface ProviderPlan<Memo = unknown, Input = unknown> {

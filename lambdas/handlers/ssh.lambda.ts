@@ -1,8 +1,9 @@
+import { callOnLambda } from "../aws/machines.ts";
 import { deployedWorker } from "../aws/worker.ts";
 import type { StepHandler } from "../engine/worker.ts";
 import { withClusterApis } from "./clusters.ts";
 import { sshProviders } from "./ssh-providers.ts";
 
 export const handler: StepHandler = deployedWorker(process.env, (env, ports) =>
-  withClusterApis(ports, sshProviders(env, ports)),
+  withClusterApis(ports, sshProviders(env, ports, callOnLambda())),
 );

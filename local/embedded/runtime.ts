@@ -20,8 +20,10 @@ import { workerHandler } from "../../lambdas/engine/worker.ts";
 import { apiProviders } from "../../lambdas/handlers/api-providers.ts";
 import { cloudProviders } from "../../lambdas/handlers/cloud-providers.ts";
 import { withClusterApis } from "../../lambdas/handlers/clusters.ts";
+import { machineDrivers } from "../../lambdas/handlers/machine-drivers.ts";
 import { sshProviders } from "../../lambdas/handlers/ssh-providers.ts";
 import { settingsProvider } from "../../lambdas/providers/settings/provider.ts";
+import { answerCalls } from "../../lambdas/vendors/machines/calls.ts";
 import { DEFAULT_CREDENTIAL, VENDORS } from "../../schemas/kinds/vendors.ts";
 import { closeNow, listenOnLoopback } from "../listen.ts";
 import { folderUploads } from "./adapters/uploads.ts";
@@ -95,7 +97,10 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     },
   });
   // There are no simulated hosts, and a sandbox must not touch real ones.
-  const providers = { ...cloudProviders(env), ...(mode !== "sandbox" && sshProviders(env, ports)) };
+  const providers = {
+    ...cloudProviders(env),
+    ...(mode !== "sandbox" && sshProviders(env, ports, answerCalls(ports, machineDrivers(env)))),
+  };
   const worker = workerHandler(ports, { ...withClusterApis(ports, providers), Settings: settingsProvider(ports) });
 
   const resumeAbandonedWork = async (): Promise<void> => {

@@ -7,6 +7,7 @@ import type { Server, VendorSandbox } from "./server.ts";
 const SANDBOXES: Record<VendorName, VendorSandbox> = {
   digitalocean: digitalOceanSandbox,
   controlplane: controlPlaneSandbox,
+  hetzner: controlPlaneSandbox,
 };
 
 /** Starts a simulator of each vendor. `env` points a service at them, in place of the user's own settings. */

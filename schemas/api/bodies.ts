@@ -90,11 +90,12 @@ export const resourceSummarySchema = z.object({
     message: z.string(),
     /** `Synced`, and then those of its health. An older service has none. */
     conditions: z.array(conditionSchema).optional(),
-    /** The provider's, as last observed. These two mean the same for every kind that has them. */
+    /** The provider's, as last observed. These mean the same for every kind that has them. */
     outputs: z.looseObject({
       version: z.string().optional(),
-      /** US dollars, at list prices, for the nodes that exist. */
+      /** At list prices, for the nodes that exist. Without a currency, it is in US dollars. */
       monthlyCost: z.number().optional(),
+      currency: z.string().optional(),
     }),
     checkedAt: z.string().optional(),
     /** The operation that is running or queued, else the one that set the phase. */

@@ -1,5 +1,7 @@
 export const LIMITS = {
   resourceBytes: 1024 * 1024,
+  /** Workers that Slipway makes for one cluster. A Hetzner network takes about 100 servers. */
+  machines: 90,
   hosts: 1000,
   dependencies: 100,
   ignoredFields: 100,

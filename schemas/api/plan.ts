@@ -14,15 +14,15 @@ export const actionSchema = z.object({
   risk: z.enum(RISKS),
   changes: z.array(changeSchema),
   host: z.string().optional(),
-  /** Whose approval the service's settings demand for it. */
-  approval: z.enum(["anyone", "secondPerson"]).optional(),
+  /** Whose approval the service's settings demand for it, or that a `standing` one covers it. */
+  approval: z.enum(["anyone", "secondPerson", "standing"]).optional(),
 });
 export type Action = z.infer<typeof actionSchema>;
 
 const rangeSchema = z.object({ least: z.number(), most: z.number() });
 
-/** US dollars a month, for nodes alone. Autoscaling makes it a range. */
-const costSchema = z.object({ before: rangeSchema, after: rangeSchema });
+/** A month, for nodes alone, and in US dollars unless it has a currency. Autoscaling makes it a range. */
+const costSchema = z.object({ before: rangeSchema, after: rangeSchema, currency: z.string().optional() });
 export type Cost = z.infer<typeof costSchema>;
 
 /** Stages run in order, and the actions of one stage together. */
@@ -44,5 +44,5 @@ export function needsSecondPerson(actions: Action[]): boolean {
 }
 
 export function actionsToApprove<A extends Action>(plan: { stages: { actions: A[] }[] }): A[] {
-  return actionsOf(plan).filter((action) => action.risk === "destructive" || action.approval !== undefined);
+  return actionsOf(plan).filter(({ risk, approval }) => (approval ? approval !== "standing" : risk === "destructive"));
 }

@@ -79,6 +79,8 @@ export interface KindDefinition<Spec = unknown> {
   name?: z.ZodType<string>;
   /** Whose token it needs. Its spec then has a `credential` field, which names one. */
   vendor?: Vendor;
+  /** For a kind that needs a token only with this section of its spec, which has a `provider` and a `credential`. */
+  vendorChoice?: { vendors: readonly Vendor[]; section: string };
   inventory?(spec: Spec, outputs: Record<string, unknown>): Inventory;
   /** Where secrets may be. A field that is not set is passed over, and `true` stands for a key of the service's. */
   secretFields?(spec: Spec): Path[];

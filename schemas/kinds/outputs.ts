@@ -1,6 +1,6 @@
 import type { Kind } from "./registry.ts";
 
-/** US dollars, at list prices, for the nodes that exist. */
+/** At list prices, for the nodes that exist. */
 type Cost = { monthlyCost: number };
 
 type DigitalOceanOutputs = Cost & {
@@ -30,11 +30,34 @@ type DigitalOceanOutputs = Cost & {
   }[];
 };
 
+type K0sOutputs = Cost & {
+  version: string;
+  endpoint: string;
+  controllers: number;
+  workers: number;
+  certificatesExpireAt: string;
+  /** This and the rest, the cost too, are there only with `machines`. */
+  networkId: string;
+  /** Left out for US dollars. */
+  currency: string;
+  networkRange: string;
+  balancerAddress: string;
+  machines: {
+    name: string;
+    pool: string;
+    id: string;
+    size: string;
+    state: string;
+    publicAddress?: string;
+    privateAddress?: string;
+  }[];
+};
+
 type ControlPlaneOutputs = { id: string; org: string; selfLink: string };
 
 interface OutputsByKind {
   DigitalOceanCluster: DigitalOceanOutputs;
-  K0sCluster: { version: string; endpoint: string; controllers: number; workers: number; certificatesExpireAt: string };
+  K0sCluster: K0sOutputs;
   Mk8sCluster: ControlPlaneOutputs & {
     alias: string;
     version: string;

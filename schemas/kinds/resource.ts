@@ -154,7 +154,9 @@ function isDeeperThan(value: unknown, depth: number): boolean {
 
 /** The credential that a spec or a query of that kind uses, if the kind has a vendor. */
 export function credentialOf(kind: Kind, holder: unknown): CredentialRef | undefined {
-  const provider = VENDOR_NAMES.find((name) => name === KINDS[kind].vendor?.name);
-  const name = valueAt(holder, ["credential"]);
+  const { vendor, vendorChoice } = KINDS[kind];
+  const section = vendorChoice ? valueAt(holder, [vendorChoice.section]) : holder;
+  const provider = VENDOR_NAMES.find((name) => name === (vendorChoice ? valueAt(section, ["provider"]) : vendor?.name));
+  const name = valueAt(section, ["credential"]);
   return provider && { provider, name: typeof name === "string" ? name : DEFAULT_CREDENTIAL };
 }

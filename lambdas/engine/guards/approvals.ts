@@ -10,7 +10,7 @@ import { hasRoleIn, personOf, WHO_COUNTS, whyNoSecondPerson } from "./people.ts"
 /** Marks the action with whose approval is demanded for it, if anyone's is. */
 export function withDemands<A extends Action>(action: A, demands: ApprovalDemand[]): A {
   const met = demands.filter(({ from }) => RISKS.indexOf(action.risk) >= RISKS.indexOf(from));
-  if (met.length === 0) return action;
+  if (met.length === 0 || action.approval === "standing") return action;
   return { ...action, approval: met.some(({ secondPerson }) => secondPerson) ? "secondPerson" : "anyone" };
 }
 

@@ -16,6 +16,8 @@ const SETTLING_SECONDS = 60;
 const SETTLING_POLL_SECONDS = 5;
 /** Stops a provider whose plans never repeat and never end. */
 const MOST_ROUNDS = 50;
+/** Replacing a machine takes several. */
+const ROUNDS_PER_HOST = 4;
 
 /** `describe` is called only if the operation has no plan to show yet, or has to show what awaits approval. */
 export async function proceed(
@@ -43,7 +45,8 @@ export function storePlan({ ports, session }: StepScope, plan: Plan): Promise<st
   return ports.store.documents.put(session.redactor.redact(plan));
 }
 
-async function begin(scope: StepScope, stages: Stage[], shownPlan: string): Promise<ExecutionState> {
+async function begin(scope: StepScope, planned: Stage[], shownPlan: string): Promise<ExecutionState> {
+  const stages = planned.filter(({ isForecast }) => !isForecast);
   const { ports, lease, execution } = scope;
   const { steps, run, type } = lease.operation;
   const actions = actionsOf({ stages });
@@ -54,7 +57,9 @@ async function begin(scope: StepScope, stages: Stage[], shownPlan: string): Prom
   if (returned && ports.clock.now() - (finishedAt.get(returned.key) ?? 0) < SETTLING_SECONDS * SECOND) {
     return advance(execution, "plan", SETTLING_POLL_SECONDS);
   }
-  const stuck = returned ?? (rounds > MOST_ROUNDS ? actions[0] : undefined);
+  const stuck =
+    returned ??
+    (rounds > MOST_ROUNDS + ROUNDS_PER_HOST * new Set(steps.map(({ host }) => host)).size ? actions[0] : undefined);
   if (stuck) return conclude(scope, failed(notConverging(stuck)));
 
   const pending = ({ key, summary, host, upkeep }: PlannedAction): StepRecord => ({

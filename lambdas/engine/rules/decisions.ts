@@ -196,7 +196,9 @@ function unattendedPart(plan: ProviderPlan, resource: ResourceRecord): Stage[] {
   const firstUnsafe = plan.stages.findIndex(({ actions }) => actions.some(({ risk }) => risk !== "safe"));
   return plan.stages.map((stage, index) => {
     const repairs = mayRepair && (firstUnsafe === -1 || index <= firstUnsafe);
-    return { ...stage, actions: stage.actions.filter(({ risk, upkeep }) => risk === "safe" && (upkeep || repairs)) };
+    const mayRun = ({ risk, upkeep, approval }: PlannedAction): boolean =>
+      !stage.isForecast && (risk === "safe" || approval === "standing") && (upkeep || repairs);
+    return { ...stage, actions: stage.actions.filter(mayRun) };
   });
 }
 

@@ -8,6 +8,7 @@ import { namedSystem, SYSTEMS, type System } from "../../../schemas/kinds/k0s/ho
 import type { Mark, Target } from "../../engine/provider.ts";
 import { loginOf, loginSchema } from "../../vendors/ssh/login.ts";
 import { pathsOf } from "./host/paths.ts";
+import { machinesMemoSchema } from "./machines/memo.ts";
 
 const commandsSchema = z.array(z.string()).optional();
 
@@ -88,6 +89,7 @@ export const memoSchema = z.object({
    * The parts of the config that kubelets were started with, on hosts that do not record it, while that is changing.
    */
   formerWorkerConfig: z.unknown().optional(),
+  machines: machinesMemoSchema.optional(),
 });
 export type Memo = z.infer<typeof memoSchema>;
 
@@ -98,6 +100,8 @@ export type Restore = z.infer<typeof restoreSchema>;
 export interface ClusterTarget extends Target<K0sSpec, Memo> {
   restore?: Restore;
   isBackingUp?: boolean;
+  /** Why a host is known to be down. It is not dialled, since its address may be a stranger's by now. */
+  down?: Map<string, string>;
 }
 
 export const isController = ({ role }: HostRecord): boolean => role !== "worker";

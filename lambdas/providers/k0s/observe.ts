@@ -11,6 +11,7 @@ import { sha256 } from "../../engine/ids.ts";
 import type { Observation, Unreadable } from "../../engine/provider.ts";
 import { mayClaim } from "../../engine/toolkit/ownership.ts";
 import type { Kubernetes } from "../../vendors/kubernetes/client.ts";
+import { unreachable as unreachableError } from "../../vendors/ssh/errors.ts";
 import { NoShellError, Remote } from "../../vendors/ssh/remote.ts";
 import { SignInRejectedError } from "../../vendors/winrm/errors.ts";
 import { accountIn } from "./break-glass.ts";
@@ -176,6 +177,8 @@ async function readHosts(
       const listed = { ...entry, known: ofSameSystem(knownHosts.get(entry.record.id), entry.record) };
       const wanted = await wantedOn(listed, target.goal.spec, context);
       try {
+        const whyDown = target.down?.get(entry.record.id);
+        if (whyDown) throw unreachableError(entry.record.id, whyDown);
         const host = { ...wanted, ...(await readAnySystem(remote, target, listed, wanted.files)) };
         if (host.spec && host.facts.isApiReady && isMember(host.facts))
           entered ??= { id: host.record.id, reading: readAccount(remote, context, target, host) };

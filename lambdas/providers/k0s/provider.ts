@@ -1,12 +1,20 @@
 import * as z from "zod";
 import type { K0sSpec } from "../../../schemas/kinds/k0s/cluster.ts";
 import type { Ports } from "../../engine/ports.ts";
-import type { Observation, ObserveContext, Provider, ProviderPlan, Task } from "../../engine/provider.ts";
+import type { Observation, ObserveContext, Provider, ProviderPlan } from "../../engine/provider.ts";
 import type { OwnEntrance } from "../../vendors/kubernetes/entrance.ts";
 import { actor } from "./act/actor.ts";
 import { hostActContext, hostContext } from "./context.ts";
 import { enterCluster } from "./entrance.ts";
 import type { Input } from "./input.ts";
+import type { AnyInput } from "./machines/plan/actions.ts";
+import {
+  type AnyFacts,
+  type HostFunctions,
+  type MachineSettings,
+  seeingMachines,
+  withMachines,
+} from "./machines/provider.ts";
 import { type ClusterTarget, type Memo, memoSchema, restoreSchema } from "./memo.ts";
 import { type Facts, observe } from "./observe.ts";
 import { planApply } from "./plan/apply.ts";
@@ -16,7 +24,6 @@ import { planRestore } from "./plan/restore.ts";
 import type { ReleaseSettings } from "./releases.ts";
 import type { KeyTrial } from "./service/ssh-access.ts";
 
-type Functions = ReturnType<Task<K0sSpec, Memo, Facts, Input>["prepare"]>;
 type Planner = (target: ClusterTarget, spec: K0sSpec, facts: Facts, now: number) => ProviderPlan<Memo, Input>;
 
 const backupRequestSchema = z.object({ requestedAt: z.number() });
@@ -24,11 +31,12 @@ const backupRequestSchema = z.object({ requestedAt: z.number() });
 export function k0sProvider(
   ports: Ports,
   releases: ReleaseSettings,
-): Provider<K0sSpec, Memo, Facts, Input> & OwnEntrance {
+  machines: MachineSettings,
+): Provider<K0sSpec, Memo, AnyFacts, AnyInput> & OwnEntrance {
   const observeOne = (target: ClusterTarget, context: ObserveContext, trial?: KeyTrial): Promise<Observation<Facts>> =>
     observe(target, hostContext(ports, target.name, context, trial), releases);
 
-  const plannedBy = (planner: Planner, task: Pick<ClusterTarget, "restore" | "isBackingUp"> = {}): Functions => ({
+  const plannedBy = (planner: Planner, task: Pick<ClusterTarget, "restore" | "isBackingUp"> = {}): HostFunctions => ({
     observe: (targets, context) => Promise.all(targets.map((target) => observeOne({ ...target, ...task }, context))),
     plan: (target, facts, now) =>
       target.goal.spec ? planner({ ...target, ...task }, target.goal.spec, facts, now) : planRemoval(target, facts),
@@ -47,15 +55,18 @@ export function k0sProvider(
     memoSchema,
     enter: ({ name, mark, memo }, context) =>
       enterCluster(hostContext(ports, name, context), mark, memoSchema.optional().parse(memo)),
-    ...plannedBy((target, spec, facts, now) => planApply(target, spec, facts, releases, now)),
+    ...withMachines(
+      ports,
+      machines,
+      plannedBy((target, spec, facts, now) => planApply(target, spec, facts, releases, now)),
+    ),
     tasks: {
       backup: {
         done: "Backed up",
         prepare(request) {
           const { requestedAt } = backupRequestSchema.parse(request);
-          return plannedBy((target, spec, facts) => planBackup(target, spec, facts, requestedAt), {
-            isBackingUp: true,
-          });
+          const planner: Planner = (target, spec, facts) => planBackup(target, spec, facts, requestedAt);
+          return seeingMachines(plannedBy(planner, { isBackingUp: true }));
         },
       },
       restore: {
@@ -63,16 +74,17 @@ export function k0sProvider(
           const restore = restoreSchema.parse(request);
           const planner: Planner = (target, spec, facts, now) =>
             planRestore(target, spec, facts, releases, { ...restore, now });
-          return plannedBy(planner, { restore });
+          return withMachines(ports, machines, plannedBy(planner, { restore }), { restore });
         },
       },
       keyTrial: {
         done: "Every host accepts the new key",
-        prepare: (request) => ({
-          ...plannedBy(({ memo }) => ({ stages: [], memo: memo ?? { format: 1, hosts: [] }, outputs: {} })),
-          observe: (targets, context) =>
-            Promise.all(targets.map((each) => tryKey(each, context, z.string().parse(request)))),
-        }),
+        prepare: (request) =>
+          seeingMachines({
+            ...plannedBy(({ memo }) => ({ stages: [], memo: memo ?? { format: 1, hosts: [] }, outputs: {} })),
+            observe: (targets, context) =>
+              Promise.all(targets.map((each) => tryKey(each, context, z.string().parse(request)))),
+          }),
       },
     },
   };

@@ -11,9 +11,16 @@ export class Identities {
 
   constructor(private readonly context: SshContext) {}
 
-  async of(id: string, { user: username, key, passphrase, serviceKey, agent }: Login): Promise<AnyAuthMethod[]> {
+  async of(
+    id: string,
+    { user: username, key, passphrase, serviceKey, clusterKey, agent }: Login,
+  ): Promise<AnyAuthMethod[]> {
     const { reveal, ssh } = this.context;
-    const texts = [...(key ? [await reveal(key)] : []), ...(serviceKey ? await ssh.serviceKeys() : [])];
+    const texts = [
+      ...(key ? [await reveal(key)] : []),
+      ...(serviceKey ? await ssh.serviceKeys() : []),
+      ...(clusterKey ? [await ssh.clusterKey(clusterKey)] : []),
+    ];
     const secret = passphrase && (await reveal(passphrase));
     const methods = texts.map(
       (text): AnyAuthMethod => ({ type: "publickey", username, key: this.#parse(id, text, secret) }),

@@ -27,6 +27,7 @@ export interface Login {
   key?: SecretRef | undefined;
   passphrase?: SecretRef | undefined;
   serviceKey?: boolean | undefined;
+  clusterKey?: string | undefined;
   agent?: boolean | undefined;
   /** "type base64". Without one, any key is accepted and reported. */
   hostKey?: string | undefined;
@@ -44,6 +45,7 @@ export const loginSchema: z.ZodType<Login> = z.object({
   key: secretRefSchema.optional(),
   passphrase: secretRefSchema.optional(),
   serviceKey: z.boolean().optional(),
+  clusterKey: z.string().optional(),
   agent: z.boolean().optional(),
   hostKey: z.string().optional(),
   bastion: z.lazy(() => loginSchema).optional(),
@@ -74,6 +76,7 @@ export function loginOf(host: ConnectionSpec, known: Login | undefined): Login {
     key: secretRefSchema.optional().parse(ssh.key),
     passphrase: secretRefSchema.optional().parse(ssh.passphrase),
     serviceKey: ssh.serviceKey,
+    clusterKey: ssh.clusterKey,
     agent: ssh.agent,
     hostKey: ssh.hostKey?.split(" ", 2).join(" ") ?? pinned?.hostKey,
     bastion: toBastion(bastion),
@@ -97,6 +100,8 @@ export interface SshAccess {
   machine: LocalMachine | undefined;
   /** The private halves of the service's key: two during a rotation. */
   serviceKeys(): Promise<string[]>;
+  /** The private half of the key that Slipway has made for a cluster's machines. */
+  clusterKey(id: string): Promise<string>;
   /** Called when a login with the service's key fails. */
   serviceKeyFailed(error: SlipwayError): void;
   /** The fingerprint that someone has accepted in place of the pinned one, or else that. */

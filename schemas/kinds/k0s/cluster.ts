@@ -1,14 +1,15 @@
 import * as z from "zod";
 import { LIMITS } from "../../api/limits.ts";
 import type { FieldProblem } from "../../api/problem.ts";
-import { closed, duplicatesIn, rule, saying } from "../../values/check.ts";
+import { closed, duplicatesIn, problemAt, rule, saying } from "../../values/check.ts";
 import { secondsIn } from "../../values/duration.ts";
-import { valueAt } from "../../values/path.ts";
+import { isRecord, listAt, valueAt } from "../../values/path.ts";
 import { flag, matching, secretTextSchema, section, settings } from "../fields.ts";
 import { configSchema } from "./config.ts";
 import { addressFieldOf, idOf } from "./connection.ts";
 import { effectiveRole, parseInstallFlags } from "./flags.ts";
 import { hostOutlineSchema, hostSchema } from "./host.ts";
+import { machinesSchema } from "./machines.ts";
 import { durationSchema, optionsSchema } from "./options.ts";
 
 export const K0S_VERSION = /^v?\d+\.\d+\.\d+(-[\w.]+)?(\+k0s\.\d+)?$/;
@@ -31,9 +32,6 @@ function checkHosts(input: unknown): FieldProblem[] {
     ...repeated(({ hostname }) => hostname?.toLowerCase(), "hostname"),
     ...repeated(({ privateAddress }) => privateAddress, "privateAddress"),
   ];
-  if (roles.every((role, index) => role === "worker" || hosts[index]?.reset)) {
-    problems.push({ path: [], message: "has no controller", remedy: "Give at least one host a controller role." });
-  }
   if (roles.includes("single") && hosts.length > 1) {
     problems.push({
       path: [roles.indexOf("single"), "role"],
@@ -42,6 +40,31 @@ function checkHosts(input: unknown): FieldProblem[] {
     });
   }
   return problems;
+}
+
+/** The controllers are either all hosts or all machines, since a balancer takes only machines. */
+function checkControllers(spec: unknown): FieldProblem[] {
+  if (!isRecord(spec) || !Array.isArray(spec.hosts ?? [])) return [];
+  const hosts = listAt(spec, ["hosts"]).map((host) => hostOutlineSchema.parse(host));
+  const hasOwn = hosts.some(({ role, reset }) => role !== "worker" && !reset);
+  if (spec.machines === undefined) {
+    if (hosts.length === 0)
+      return [problemAt(["hosts"], "is required", "List the hosts, or have Slipway make machines.")];
+    return hasOwn ? [] : [problemAt(["hosts"], "has no controller", "Give at least one host a controller role.")];
+  }
+  const path = ["machines", "controllers"];
+  const provider = ["k0s", "config", "spec", "network", "provider"];
+  return [
+    !hasOwn && !valueAt(spec, path) && problemAt(path, "is required", "Add it, or give a host a controller role."),
+    hasOwn &&
+      Boolean(valueAt(spec, path)) &&
+      problemAt(path, "cannot be used beside hosts that are controllers", "Keep only one of the two."),
+    hosts.some(({ role }) => role === "single") &&
+      problemAt(["machines"], "cannot join a single host", "Use controller+worker."),
+    !hasOwn &&
+      valueAt(spec, provider) === "kuberouter" &&
+      problemAt(provider, "needs routes that the vendors' networks do not carry", "Remove it, for Calico."),
+  ].filter((problem) => problem !== false);
 }
 
 /** Whether a Kubernetes object is a Secret, a chart with values or a password, or a list with one of those. */
@@ -63,7 +86,7 @@ const objectSchema = z
     saying("holds secrets, which every viewer could read", 'Give it as text, after "- |".'),
   );
 
-const hostsSchema = z.array(hostSchema).min(1).max(LIMITS.hosts).check(rule(checkHosts));
+const hostsSchema = z.array(hostSchema).max(LIMITS.hosts).check(rule(checkHosts));
 const version = matching(K0S_VERSION, "is not a k0s version", "Use a release such as v1.34.3+k0s.0.");
 const channel = z.enum(["stable", "latest"]).default("stable");
 const interval = durationSchema.refine(
@@ -72,7 +95,8 @@ const interval = durationSchema.refine(
 );
 
 export const specSchema = closed({
-  hosts: hostsSchema.describe("The cluster's machines. Removing one wipes it, after approval."),
+  hosts: hostsSchema.default([]).describe("Machines of your own. Removing one wipes it, after approval."),
+  machines: machinesSchema.optional().describe("Machines that Slipway makes, in place of hosts or beside them."),
   k0s: settings("The release and its configuration.", {
     version: version.optional().describe("A release, such as v1.34.3+k0s.0. Default: the channel's, resolved once."),
     versionChannel: channel.describe("Where the version comes from, if none is given."),
@@ -96,5 +120,5 @@ export const specSchema = closed({
     cluster: z.string().min(1).optional().describe("The cluster's name. Default: metadata.name."),
     user: z.string().min(1).default("admin").describe("The user's name."),
   }),
-});
+}).check(rule(checkControllers));
 export type K0sSpec = z.infer<typeof specSchema>;

@@ -37,6 +37,8 @@ export function idOf(host: ConnectionSpec): string;
 export function idOf(host: unknown): string | undefined;
 export function idOf(host: unknown): string | undefined {
   if (isLocalhost(host)) return LOCALHOST;
+  const machine = valueAt(host, ["machine"]);
+  if (typeof machine === "string") return machine;
   const winRM = valueAt(host, ["winRM"]);
   const other = isRecord(winRM) ? { ...winRM, ...listenerOf(winRM) } : undefined;
   const block = valueAt(host, ["ssh"]) ?? valueAt(host, ["openSSH"]) ?? other;

@@ -66,7 +66,8 @@ export const hostSchema = closed({
   k0sDownloadURL: url.optional().describe("Where the host downloads k0s. %v is the version and %p the architecture."),
   k0sSha256: sha256Schema.optional().describe("The binary's checksum, for a mirror that has no sha256sums.txt."),
 }).check(rule(checkHost), rule(checkConnection));
-export type HostSpec = z.infer<typeof hostSchema>;
+/** `machine` names one that Slipway has made, and is then its identity. No file has it. */
+export type HostSpec = z.infer<typeof hostSchema> & { machine?: string };
 
 /** The fields that rules across fields need, read from a host that may be wrong in other ways. */
 export const hostOutlineSchema = z
@@ -81,7 +82,7 @@ export const hostOutlineSchema = z
 
 const CONTROLLER_FLAGS = ["--single", "--enable-worker", "--config"];
 
-function checkHost(host: unknown): FieldProblem[] {
+export function checkHost(host: unknown): FieldProblem[] {
   if (!isRecord(host)) return [];
   const { role, hostname, installFlags } = hostOutlineSchema.parse(host);
   const { flags, malformed } = parseInstallFlags(installFlags);

@@ -6,6 +6,8 @@ import { holdsSecret, type K0sSpec, specSchema } from "./cluster.ts";
 import { chartValuesIn, configSecretFields, hideChartValues } from "./config.ts";
 import { connectionFiles, connectionRecipient, connectionSecrets, idOf } from "./connection.ts";
 import { isUrl } from "./host-extras.ts";
+import { MACHINE_VENDORS } from "./machine-vendors.ts";
+import { hostTemplatesOf } from "./templates.ts";
 
 const starter: Starter = {
   summary: "A k0s cluster on Linux hosts that SSH reaches.",
@@ -47,19 +49,20 @@ export const k0sCluster = {
   inventory,
   versionField: ["k0s", "version"],
   hasBackups: true,
+  vendorChoice: { vendors: MACHINE_VENDORS, section: "machines" },
   whyNotIgnore: (path) =>
     path.join(".") === "k0s.version" ? undefined : cannotIgnore("of a k0s cluster, only spec.k0s.version can be"),
-  scaling: { instead: "Add hosts to spec.hosts, or remove some, and apply that." },
+  scaling: { instead: "Change a pool's count or spec.hosts in its file, and apply that." },
   handlingFields: ["options", "backups"],
 
   secretFields: (spec) => [
-    ...spec.hosts.flatMap((host, index) => [
-      ...connectionSecrets(host, ["hosts", index]),
+    ...hostTemplatesOf(spec).flatMap(([field, host]) => [
+      ...connectionSecrets(host, field),
       // Variables and inline files are secret only where they name a secret.
       ...[
-        ...Object.keys(host.environment ?? {}).map((name) => ["hosts", index, "environment", name]),
-        ...(host.files ?? []).map((_file, at) => ["hosts", index, "files", at, "data"]),
-      ].filter((field) => typeof valueAt(spec, field) === "object"),
+        ...Object.keys(host.environment ?? {}).map((name) => [...field, "environment", name]),
+        ...(host.files ?? []).map((_file, at) => [...field, "files", at, "data"]),
+      ].filter((each) => typeof valueAt(spec, each) === "object"),
     ]),
     ...[...configSecretFields(spec.k0s.config), ...chartValuesIn(spec.k0s.config).map(({ field }) => field)].map(
       (field) => ["k0s", "config", ...field],
@@ -80,20 +83,20 @@ export const k0sCluster = {
     return host && connectionRecipient(host, field);
   },
 
-  uploadFields: ({ hosts }) =>
-    hosts.flatMap(({ files = [] }, index) => [
-      ["hosts", index, "k0sBinaryPath"],
-      ...files.map((_file, at) => ["hosts", index, "files", at, "src"]),
+  uploadFields: (spec) =>
+    hostTemplatesOf(spec).flatMap(([field, { files = [] }]) => [
+      [...field, "k0sBinaryPath"],
+      ...files.map((_file, at) => [...field, "files", at, "src"]),
     ]),
 
-  localFiles: ({ hosts }) =>
-    hosts.flatMap((host, index) => {
+  localFiles: (spec) =>
+    hostTemplatesOf(spec).flatMap(([field, host]) => {
       const { k0sBinaryPath: path, files = [] } = host;
-      const local = connectionFiles(host, ["hosts", index]);
-      if (typeof path === "string") local.push({ use: "upload", field: ["hosts", index, "k0sBinaryPath"], path });
+      const local = connectionFiles(host, field);
+      if (typeof path === "string") local.push({ use: "upload", field: [...field, "k0sBinaryPath"], path });
       for (const [at, { src }] of files.entries()) {
         if (typeof src === "string" && !isUrl(src))
-          local.push({ use: "upload", field: ["hosts", index, "files", at, "src"], path: src });
+          local.push({ use: "upload", field: [...field, "files", at, "src"], path: src });
       }
       return local;
     }),
@@ -101,7 +104,7 @@ export const k0sCluster = {
   // Many files keep k0sctl's default name, so two unrelated clusters can easily arrive under one.
   checkUpdate(stored, next) {
     const storedHosts = new Set(stored.hosts.map((host) => idOf(host)));
-    if (next.hosts.some((host) => storedHosts.has(idOf(host)))) return [];
+    if ((stored.machines && next.machines) || next.hosts.some((host) => storedHosts.has(idOf(host)))) return [];
     const message = "shares no host with the stored cluster of this name, so it looks like another cluster";
     const remedy = "Give this one a name of its own in metadata.name, or delete the stored cluster first.";
     return [{ path: ["hosts"], message, remedy }];

@@ -49,6 +49,8 @@ export interface SshSpec {
   key?: Secret | undefined;
   passphrase?: Secret | undefined;
   serviceKey?: boolean | undefined;
+  /** The ID of the key that Slipway has made for a cluster's machines. No file has it. */
+  clusterKey?: string | undefined;
   agent?: boolean | undefined;
   hostKey?: string | undefined;
   options?: SshOptions | undefined;
@@ -56,7 +58,7 @@ export interface SshSpec {
 }
 
 /** Before its defaults are filled in. */
-export interface WrittenSsh extends Omit<SshSpec, "port" | "user" | "bastion"> {
+export interface WrittenSsh extends Omit<SshSpec, "port" | "user" | "bastion" | "clusterKey"> {
   port?: number | undefined;
   user?: string | undefined;
   bastion?: WrittenSsh | undefined;

@@ -16,8 +16,20 @@ export function sshAccess(
   trial?: KeyTrial,
 ): SshAccess {
   const accepted = once(() => hostKeysIn(store).get("accepted"));
+  const clusterKeys = new Map<string, Promise<string | undefined>>();
   return {
     machine,
+    async clusterKey(id) {
+      if (!clusterKeys.has(id)) clusterKeys.set(id, vault.get(vaultName.sshKey(id)));
+      const key = await clusterKeys.get(id);
+      if (key === undefined) {
+        throw new SlipwayError("ClusterKeyMissing", "The secret store lacks the key that logs in to the machines.", {
+          remedy: `Bring the secret ${vaultName.sshKey(id)} back, or delete the cluster and restore it from a backup.`,
+        });
+      }
+      conceal(key);
+      return key;
+    },
     serviceKeyFailed: (error) => void trial?.failures.push(error),
     serviceKeys: once(async () => {
       const stored = await serviceKeyIn(store).get("service");
