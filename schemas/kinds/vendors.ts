@@ -1,12 +1,10 @@
 import { DEFINITIONS } from "./registry.ts";
 
-const ALL = Object.values(DEFINITIONS);
-
 /** Its type is left to inference, so that the construct's published types get the literals and need no zod. */
 export const VENDORS = [
   ...new Set([
-    ...ALL.flatMap((kind) => ("vendor" in kind ? [kind.vendor] : [])),
-    ...ALL.flatMap((kind) => ("vendorChoice" in kind ? kind.vendorChoice.vendors : [])),
+    ...Object.values(DEFINITIONS).flatMap((kind) => ("vendor" in kind ? [kind.vendor] : [])),
+    ...DEFINITIONS.K0sCluster.vendorChoice.vendors,
   ]),
 ];
 

@@ -28,6 +28,7 @@ export function spawnCli(args: string[], { env, stdin, cwd, shell }: Options = {
       HOME: env?.SLIPWAY_HOME ?? "/nonexistent",
       DIGITALOCEAN_API_URL: NOWHERE,
       CPLN_ENDPOINT: NOWHERE,
+      HETZNER_API_URL: NOWHERE,
       K0S_RELEASES_URL: NOWHERE,
       K0S_CHANNELS_URL: NOWHERE,
       ...env,

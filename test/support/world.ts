@@ -102,6 +102,7 @@ export async function createWorld(options: WorldOptions = {}) {
     DIGITALOCEAN_TOKEN: SIMULATOR_TOKEN,
     CPLN_ENDPOINT: controlPlane.url,
     CPLN_TOKEN,
+    HETZNER_API_URL: NOWHERE,
     K0S_RELEASES_URL: options.hosts ? releases.url : NOWHERE,
     K0S_CHANNELS_URL: options.hosts ? releases.url : NOWHERE,
     ...options.env,

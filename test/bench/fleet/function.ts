@@ -6,7 +6,9 @@ import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../../lambdas/handlers/cloud-providers.ts";
 import { withClusterApis } from "../../../lambdas/handlers/clusters.ts";
+import { machineDrivers } from "../../../lambdas/handlers/machine-drivers.ts";
 import { sshProviders } from "../../../lambdas/handlers/ssh-providers.ts";
+import { answerCalls } from "../../../lambdas/vendors/machines/calls.ts";
 import { connect } from "./channel.ts";
 
 let skipped = 0;
@@ -51,5 +53,8 @@ const ports = withUseMarks({
   },
   clock,
 });
-const providers = { ...cloudProviders(process.env), ...sshProviders(process.env, ports) };
+const providers = {
+  ...cloudProviders(process.env),
+  ...sshProviders(process.env, ports, answerCalls(ports, machineDrivers(process.env))),
+};
 const handler = workerHandler(ports, withClusterApis(ports, providers));

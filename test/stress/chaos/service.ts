@@ -10,7 +10,9 @@ import type { SweepRound } from "../../../lambdas/engine/sweep/scan.ts";
 import { type StepEvent, workerHandler } from "../../../lambdas/engine/worker.ts";
 import { cloudProviders } from "../../../lambdas/handlers/cloud-providers.ts";
 import { withClusterApis } from "../../../lambdas/handlers/clusters.ts";
+import { machineDrivers } from "../../../lambdas/handlers/machine-drivers.ts";
 import { sshProviders } from "../../../lambdas/handlers/ssh-providers.ts";
+import { answerCalls } from "../../../lambdas/vendors/machines/calls.ts";
 import { CPLN_TOKEN } from "../../../local/simulators/controlplane/index.ts";
 import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
 import { Api } from "../../support/api.ts";
@@ -68,7 +70,14 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
     },
   } as Ports);
   const providers = cloudProviders({ DIGITALOCEAN_API_URL: digitalOcean.url, CPLN_ENDPOINT: controlPlane.url });
-  const overSsh = sshProviders({ K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl }, ports);
+  const overSsh = sshProviders(
+    { K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl },
+    ports,
+    answerCalls(
+      ports,
+      machineDrivers({ DIGITALOCEAN_API_URL: digitalOcean.url, HETZNER_API_URL: "http://127.0.0.1:1" }),
+    ),
+  );
   const worker = workerHandler(ports, withCallsNamed(withClusterApis(ports, { ...providers, ...overSsh }), scheduler));
   const app = createApi(ports, providers, () => "operator");
 

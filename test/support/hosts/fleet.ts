@@ -31,6 +31,8 @@ export interface Fleet {
   hosts: LoopbackHost[];
   /** Logs in to every host as root, deploy (who may sudo) or nobody (who may not). */
   privateKey: string;
+  /** Adds a host, whose SSH port is closed. */
+  addHost(identity: Partial<HostIdentity>): LoopbackHost;
   /** Starts the fleet's one Windows host, which needs PWSH. */
   startWindows(options?: WindowsOptions): Promise<WindowsHost>;
   clusters(): Cluster[];
@@ -81,7 +83,7 @@ export async function startHosts(count: number, options: FleetOptions = {}): Pro
     authorizedKey: publicKey,
     readyAfter: options.readyAfter ?? { polls: 1 },
     async catchUp() {
-      network.stockSpareClusters(Math.min(count, SPARE_CLUSTERS));
+      network.stockSpareClusters(Math.min(hosts.length, SPARE_CLUSTERS));
       await Promise.all(hosts.map((host) => host.retryCrashedServices()));
     },
   };
@@ -95,6 +97,10 @@ export async function startHosts(count: number, options: FleetOptions = {}): Pro
   return {
     hosts,
     privateKey,
+    addHost(identity) {
+      hosts.push(new LoopbackHost({ ...defaultIdentity(hosts.length), ...identity }, surroundings));
+      return hosts.at(-1)!;
+    },
     async startWindows(settings) {
       windows = new WindowsHost(surroundings, settings);
       await windows.start();

@@ -7,6 +7,7 @@ import type { Network } from "../stand-in/network.ts";
 import { type Owner, ownedFiles } from "../stand-in/owned-files.ts";
 import { type Readiness, standInSettings } from "../stand-in/settings.ts";
 import { type FileStates, FileSystem } from "./file-system.ts";
+import { generateKeyPair } from "./keys.ts";
 import { Services } from "./services.ts";
 import { type Outcome, Shell, type User } from "./shell.ts";
 import { type Listeners, LOOPBACK, SshServer } from "./ssh-server.ts";
@@ -179,6 +180,16 @@ export class LoopbackHost {
   /** Also ends open connections, as reinstalling the machine would. */
   changeHostKey(): void {
     this.#server.changeHostKey();
+  }
+
+  /** As cloud-init does. From then on, sshd takes its key from that file whenever it is reloaded. */
+  seed(hostKey: string, authorizedKeys: string[]): void {
+    const spare = generateKeyPair();
+    this.write("/run/spare-key", spare.privateKey);
+    this.write("/run/spare-key.pub", `${spare.publicKey} root@${this.hostname}\n`);
+    for (const path of ["/etc/ssh/ssh_host_ed25519_key", "/run/sshd-key"]) this.write(path, hostKey);
+    this.#server.authorize(...authorizedKeys);
+    this.#server.readHostKey = () => this.read("/run/sshd-key");
   }
 
   /** Closes or reopens the SSH port. k0s goes on running. */

@@ -17,6 +17,8 @@ export type Listeners = (target: string) => ((socket: Duplex) => void) | undefin
 export class SshServer {
   port = 0;
   hostKey = generateKeyPair();
+  /** Gives a private key in place of that. */
+  readHostKey?: () => string;
   /** Private keys of other types, which it offers as well. */
   otherHostKeys: string[] = [];
   /** How many logins it has let in. */
@@ -65,7 +67,7 @@ export class SshServer {
   private accept(socket: Socket): void {
     this.sockets.add(socket);
     socket.on("close", () => this.sockets.delete(socket));
-    const hostKeys = [this.hostKey.privateKey, ...this.otherHostKeys];
+    const hostKeys = [this.readHostKey?.() ?? this.hostKey.privateKey, ...this.otherHostKeys];
     new ssh2.Server({ hostKeys }, (client) => this.serve(client, socket)).injectSocket(socket);
   }
 

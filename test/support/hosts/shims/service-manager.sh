@@ -117,6 +117,7 @@ for unit in ${units:--}; do
     restart) require_unit "$unit" "not found" && stop "$unit" && start "$unit" ;;
     retry-crashed) if [ "$state" = activating ] && require_unit "$unit" "not found"; then launch "$unit"; fi ;;
     reset-failed) [ "$unit" = - ] || require_unit "$unit" "not loaded" 1 ;;
+    try-reload-or-restart) [ "$unit" = ssh ] && cp "$HOST_ROOT/etc/ssh/ssh_host_ed25519_key" "$HOST_ROOT/run/sshd-key" ;;
     daemon-reload | disable | enable) ;;
     *) echo "systemctl: $verb is not simulated" >&2 && exit 1 ;;
   esac

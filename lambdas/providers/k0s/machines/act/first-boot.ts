@@ -12,7 +12,7 @@ const NEXT_KEY = "/etc/ssh/slipway_next_key";
 /** Since 23.4, cloud-init exits with 2 after errors that it has recovered from. */
 const prepare = (privateAddress: string): Script => sh`
   cloud-init status --wait >&2 || [ $? = 2 ]
-  ip -o address | grep -qF ${` ${privateAddress}/`} || { echo ${`It does not have the address ${privateAddress} yet.`} >&2; exit ${TRY_AGAIN}; }
+  ip -o addr show scope global | grep -qF ${` ${privateAddress}/`} || { echo ${`It does not have the address ${privateAddress} yet.`} >&2; exit ${TRY_AGAIN}; }
   [ -s ${`${NEXT_KEY}.pub`} ] || { rm -f ${NEXT_KEY}; ssh-keygen -q -t ed25519 -N '' -f ${NEXT_KEY} </dev/null; }
   ${section("key")}; cat ${`${NEXT_KEY}.pub`}`;
 
