@@ -22,7 +22,7 @@ import { topicKeyPermission } from "./permissions.ts";
 import type { StateMachines } from "./workflows.ts";
 
 const NEWS_FOR_PEOPLE = [
-  ...["Failed", "Drifted", "Degraded", "AwaitingApproval", "Expiring"].map((news) => `Resource ${news}`),
+  ...["Failed", "Drifted", "Degraded", "AwaitingApproval", "Expiring", "Healing"].map((news) => `Resource ${news}`),
   ...["Halted", "AwaitingApproval", "AwaitingPromotion", "Expired"].map((news) => `Rollout ${news}`),
   "Access BreakGlass",
 ];

@@ -33,5 +33,6 @@ export function awsTelemetry(deployment: string, config: EventBridgeClientConfig
 function typeOf(event: ServiceEvent): string {
   if ("rolloutId" in event) return `Rollout ${event.state}`;
   if ("person" in event) return "Access BreakGlass";
+  if ("machine" in event) return "Resource Healing";
   return `Resource ${event.expiresAt ? "Expiring" : event.phase}`;
 }

@@ -1,10 +1,12 @@
+import type { Action } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { messageOf } from "./errors.ts";
 import { failing, healthOf, viewConditions } from "./health/conditions.ts";
+import { noteHealing } from "./notifications/notices.ts";
 import { wakeNotifier } from "./notifications/wake.ts";
 import type { LogFields, Ports, RolloutEvent, ServiceEvent } from "./ports.ts";
-import type { ResourceRecord, Status } from "./records.ts";
+import type { OperationRecord, ResourceRecord, Status } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
 
 /** Even if the phase is the same, a new error code is a change, and so is a loss of health or its return. */
@@ -22,6 +24,21 @@ export function announce(ports: Ports, resource: ResourceRecord, expiresAt?: str
   ports.log.info(expiresAt ? "Resource expiring" : "Phase reached", { ...fields, expiresAt });
   const news = { phase, generation, message, operationId, code: failure?.code, remedy: failure?.remedy, expiresAt };
   return publish(ports, { kind, name, labels: desired.labels, ...news, conditions: viewConditions(resource) }, fields);
+}
+
+export async function announceHealing(ports: Ports, operation: OperationRecord, action: Action): Promise<void> {
+  const { id: operationId, resource, desired } = operation;
+  const { kind, name } = resource;
+  await noteHealing(ports, operation, action);
+  const event = {
+    kind,
+    name,
+    labels: desired.labels,
+    operationId,
+    machine: action.host ?? "",
+    message: action.summary,
+  };
+  await publish(ports, event, { resource: formatRef(resource), operationId });
 }
 
 export async function publishRollout(

@@ -187,7 +187,15 @@ export interface BreakGlassEvent extends Ref {
   labels: Record<string, string>;
 }
 
-export type ServiceEvent = PhaseEvent | RolloutEvent | BreakGlassEvent;
+/** A dead machine is about to be replaced, under a standing approval. */
+export interface HealingEvent extends Ref {
+  machine: string;
+  message: string;
+  labels: Record<string, string>;
+  operationId: string;
+}
+
+export type ServiceEvent = PhaseEvent | RolloutEvent | BreakGlassEvent | HealingEvent;
 
 export type Metric = "OperationsSucceeded" | "OperationsFailed" | "SweepsCompleted" | "ChecksFailed";
 

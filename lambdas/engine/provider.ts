@@ -89,6 +89,8 @@ export interface PlannedAction<Input = unknown> extends Action {
   adopts?: boolean;
   /** Destroys the resource in order to make it anew, which `protect` forbids. */
   replaces?: boolean;
+  /** Begins to replace its `host`, of which people are told first. */
+  heals?: boolean;
   /** If set, the engine runs the action itself, to start or stop the countdown of `policy.ttl`. */
   countdown?: { ttl: string | undefined };
 }

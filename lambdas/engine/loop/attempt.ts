@@ -1,6 +1,7 @@
 import { formatRef } from "../../../schemas/kinds/registry.ts";
 import { SECOND } from "../clock.ts";
 import { SlipwayError, TransientError, toFailure } from "../errors.ts";
+import { announceHealing } from "../events.ts";
 import type { Actor, PlannedAction } from "../provider.ts";
 import type { StepRecord } from "../records.ts";
 import { setCountdown } from "./countdown.ts";
@@ -31,6 +32,7 @@ export async function attempt(runner: ActionRunner, action: PlannedAction): Prom
     runner.cancelled.add(action.key);
     return;
   }
+  if (state === "pending" && action.heals) await announceHealing(ports, lease.operation, action);
   if (state === "pending") record({ state: "running", startedAt });
   const elapsedSeconds = (clock.now() - startedAt) / SECOND;
 

@@ -18,11 +18,12 @@ const HEADINGS: Record<NotifyEvent, string> = {
   AwaitingPromotion: "Awaiting promotion",
   BreakGlass: "Admin credential read",
   WindowOverridden: "Window overridden",
+  Healing: "Replacing a dead machine",
 };
 
 /** A notice reports a deed, so no recovery follows it. */
 export function isNotice(event: NotifyEvent): boolean {
-  return event === "BreakGlass" || event === "WindowOverridden";
+  return ["BreakGlass", "WindowOverridden", "Healing"].includes(event);
 }
 
 /** A title has only Slipway's words and validated names, so it needs no escaping anywhere. */

@@ -1,7 +1,8 @@
+import type { Action } from "../../../schemas/api/plan.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { digestOf, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { type Desired, isSubmission, type OperationRecord } from "../records.ts";
+import { type Desired, isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
 import { noticesIn, type Report } from "./records.ts";
 import { isRouted, readRoutes } from "./routes.ts";
 import { wakeNotifier } from "./wake.ts";
@@ -43,6 +44,24 @@ export async function noteOverride(ports: Ports, operation: OperationRecord): Pr
     message: `${person} has let a change run outside its window: ${reason?.message ?? "no reason was given"}`,
     remedy: `If that was not meant, stop it with: slipway cancel ${subject}`,
     command: `slipway history ${subject} ${operationId}`,
+  });
+}
+
+/** An action that is tried again makes no second notice. */
+export function noteHealing(
+  ports: Ports,
+  { id, resource, desired }: OperationRecord,
+  { key, summary }: Action,
+): Promise<void> {
+  const subject = formatRef(resource);
+  return note(ports, digestOf([resource.uid, key]), {
+    event: "Healing",
+    cause: key,
+    subject,
+    labels: desired.labels,
+    message: summary,
+    remedy: `Nothing needs doing. To stop it: slipway pause ${subject}`,
+    command: `slipway history ${subject} ${id}`,
   });
 }
 

@@ -18,6 +18,7 @@ export const EVENTS = [
   "AwaitingPromotion",
   "BreakGlass",
   "WindowOverridden",
+  "Healing",
 ] as const;
 export type NotifyEvent = (typeof EVENTS)[number];
 

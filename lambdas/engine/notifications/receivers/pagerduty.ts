@@ -16,6 +16,7 @@ const SEVERITIES: Record<NotifyEvent, "error" | "warning" | "info"> = {
   Expiring: "warning",
   BreakGlass: "warning",
   WindowOverridden: "warning",
+  Healing: "info",
   AwaitingApproval: "info",
   AwaitingPromotion: "info",
 };

@@ -120,5 +120,5 @@ export function healingOf(scene: Scene): Healing {
   if (dead === undefined) return result([], due.length > 0 ? "the vendor says that the machine runs" : undefined);
   if (memo.healedAt.filter((at) => now - at < HOUR).length >= perHour)
     return result([], `${count(perHour, "machine")} had to be in the last hour`);
-  return result([releasing(dead, "which has died", true)]);
+  return result([{ ...releasing(dead, "which has died, and replace it", true), heals: true }]);
 }

@@ -74,7 +74,7 @@ export function planMachines(target: ClusterTarget, unpriced: Scene, k0s: Provid
   const rest = install.map((stage) => ({ ...stage, actions: stage.actions.filter((each) => !each.upkeep) }));
   const restarts = movesApi(scene, balancer !== undefined, replacements.later) ? restartsOf(memo) : [];
   const teardown = !spec.machines && memo.machines.length === 0 ? teardownOf(scene, scope, scene.now) : undefined;
-  const isHealed = healing.actions.some(({ input }) => "machines" in input && input.machines === "release");
+  const isHealed = healing.actions.some(({ heals }) => heals);
   const stages = [
     now([...agreement(scene), ...healing.actions, ...(spec.machines ? firewallRepair(scene) : []), ...twins]),
     now(free.map(deleting)),
