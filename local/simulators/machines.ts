@@ -11,6 +11,8 @@ export interface MachineOrder {
 }
 
 export interface Hardware {
+  /** Its calls take a moment, so a request waits for those under way. A clock that skips would run far ahead of them. */
+  isQuick?: boolean;
   /** The simulator shows the machine as running only once this has settled. */
   boot(order: MachineOrder): Promise<{ publicAddress: string; privateAddress: string }>;
   setPower(id: string, isOn: boolean): Promise<void>;

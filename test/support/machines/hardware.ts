@@ -51,6 +51,7 @@ export function loopbackHardware(fleet: Fleet): LoopbackHardware {
     host.write("/etc/firewall", [...down].map(({ privateAddress }) => `${privateAddress} * drop\n`).join(""));
 
   const hardware: LoopbackHardware = {
+    isQuick: true,
     made: [],
     strangers: [],
     host: (name) => [...hosts.values()].find(({ hostname }) => hostname.endsWith(name))!,
