@@ -28,6 +28,8 @@ export interface SimulatedApi<Route extends SimulatedRoute> {
   answer(route: Route | undefined, request: ApiRequest): SimulatedReply;
   errorBody(status: number, message?: string): unknown;
   late: LateRequests;
+  /** Is awaited before each answer, for work that the simulator's clock knows nothing of. */
+  settle?(): Promise<void>;
 }
 
 export interface LoggedRequest {
@@ -90,6 +92,7 @@ async function exchange<Route extends SimulatedRoute>(
     if (typeof outcome === "object" && outcome.landsAfterSeconds !== undefined)
       api.late.add(outcome.landsAfterSeconds, () => Object.assign(entry, { committed: commits(answer()) }));
   } else {
+    if (api.settle) await api.settle();
     const reply = answer();
     traffic(api.vendor).publish({ kind: "reply", method, path: logged.path, body: reply.body, status: reply.status });
     // Logged before the second hook, which may hold the reply back for as long as it likes.

@@ -2,6 +2,7 @@ import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import formats from "ajv-formats";
 import * as z from "zod";
 import type { TrafficMessage } from "../../../local/simulators/http.ts";
+import { parseJson } from "../../../schemas/values/json.ts";
 import { type Body, type Document, type Operation, type Parameter, resolve, type Schema } from "./openapi.ts";
 import { type Direction, strictSchema } from "./strict-schema.ts";
 
@@ -16,7 +17,7 @@ export class Contract {
     strict: false,
     unicodeRegExp: false,
     validateSchema: false,
-    formats: { cidr: (text: string) => z.cidrv4().safeParse(text).success },
+    formats: { cidr: (text: string) => z.cidrv4().safeParse(text).success, decimal: /^\d+(\.\d+)?$/ },
   });
   private readonly validators = {
     request: new Map<Schema, ValidateFunction>(),
@@ -69,15 +70,19 @@ export class Contract {
       ...given.flatMap(([name, text]) => {
         const schema = declared.find((parameter) => parameter.name === name)?.schema;
         if (!schema) return `${place}/${name} is unknown`;
-        const value = schema.type === "integer" && /^-?\d+$/.test(text) ? Number(text) : text;
-        return this.validate(schema, value, "request", `${place}/${name}`);
+        // A list's parameter is repeated, once for each item.
+        const item = schema.items ?? schema;
+        const value = ["integer", "boolean"].includes(String(item.type)) ? (parseJson(text) ?? text) : text;
+        return this.validate(item, value, "request", `${place}/${name}`);
       }),
     ];
   }
 
   private checkReply({ responses }: Operation, status: number, body: unknown): string[] {
     // The default reply describes failures only.
-    const declared = responses[status] ?? (status >= 400 ? responses.default : undefined);
+    const declared =
+      responses[status] ??
+      (status >= 400 ? (responses[`${Math.floor(status / 100)}xx`] ?? responses.default) : undefined);
     if (!declared) return ["the status is not declared"];
     const { content } = resolve<Body>(this.document, declared);
     return this.checkBody({ content, required: content !== undefined }, body, "reply");

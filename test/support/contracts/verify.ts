@@ -11,13 +11,14 @@ interface Checker {
 const MODULES = {
   digitalocean: () => import("./digitalocean.ts"),
   controlplane: () => import("./controlplane.ts"),
+  hetzner: () => import("./hetzner.ts"),
 };
 
 type Vendor = keyof typeof MODULES;
 export const VENDORS = Object.keys(MODULES) as Vendor[];
 
 const checkers: Partial<Record<Vendor, Promise<Checker>>> = {};
-const unchecked: Record<Vendor, TrafficMessage[]> = { digitalocean: [], controlplane: [] };
+const unchecked: Record<Vendor, TrafficMessage[]> = { digitalocean: [], controlplane: [], hetzner: [] };
 const expected: RegExp[] = [];
 
 export function record(vendor: Vendor, message: TrafficMessage): void {
