@@ -7,6 +7,8 @@ export interface Scenario<Arranged> {
   world?: WorldOptions;
   /** Lets `CUT_STRIDE` thin its cuts out, which keeps CI inside its time. */
   isLong?: boolean;
+  /** Multiplies that stride. */
+  thinning?: number;
   /** Runs before the service can be cut. */
   arrange?(world: World): Promise<Arranged>;
   /** The one request whose work is cut. Like any client, the harness sends it again if it got no answer. */
@@ -25,7 +27,7 @@ const OUTAGE = 25 * MINUTE;
  * an uncut run makes.
  */
 export async function cutAtEveryWrite<Arranged>(scenario: Scenario<Arranged>): Promise<string[]> {
-  const stride = Number((scenario.isLong && process.env.CUT_STRIDE) || 1);
+  const stride = (scenario.isLong && Number(process.env.CUT_STRIDE) * (scenario.thinning ?? 1)) || 1;
   for (let position = firstCut(stride, process.env.CUT_SEED); ; position += stride) {
     const { blownAt: cut, moments } = await runWithCut(scenario, position, afterOutage);
     if (cut === undefined) return moments;
@@ -130,17 +132,15 @@ class Fuse {
 }
 
 /** What changes a host takes its lock, and what changes its cluster is a token command or a request. */
-export const HOST_WRITE = /\bflock\b|\btoken (create|invalidate)\b|^(POST|PATCH|DELETE) \S+$/;
+export const HOST_WRITE = /\bflock\b|slipway_next_key|\btoken (create|invalidate)\b|^(POST|PATCH|DELETE) \S+$/;
 
-function wireOutside({ digitalOcean, controlPlane, hosts }: World, fuse: Fuse | undefined) {
+function wireOutside({ digitalOcean, controlPlane, hetzner, hardware, hosts }: World, fuse: Fuse | undefined) {
   const verdict = (moment: string, isWrite: boolean) => (!fuse || fuse.passes(moment, isWrite) ? undefined : "drop");
-  for (const provider of [digitalOcean, controlPlane]) {
-    provider.kubernetes.intercept = ({ method, path, isWrite }, when) =>
-      verdict(`${when} cluster ${method} ${path}`, isWrite);
+  for (const { kubernetes } of [digitalOcean, controlPlane])
+    kubernetes.intercept = ({ method, path, isWrite }, when) => verdict(`${when} cluster ${method} ${path}`, isWrite);
+  for (const provider of [digitalOcean, controlPlane, hetzner].filter(Boolean))
     provider.intercept = ({ method, path, isWrite }, when) => verdict(`${when} provider ${method} ${path}`, isWrite);
-  }
-  for (const host of hosts) {
-    host.intercept = (command, when) =>
-      verdict(`${when} host ${host.hostname} ${HOST_WRITE.exec(command)?.[0]}`, HOST_WRITE.test(command));
-  }
+  hardware.intercept = (host) => (command, when) =>
+    verdict(`${when} host ${host.hostname} ${HOST_WRITE.exec(command)?.[0]}`, HOST_WRITE.test(command));
+  for (const host of hosts) host.intercept = hardware.intercept(host);
 }

@@ -18,6 +18,7 @@ import {
   SIMULATOR_TOKEN,
   startDigitalOceanSimulator,
 } from "../../local/simulators/digitalocean/index.ts";
+import { HETZNER_TOKEN, startHetznerSimulator } from "../../local/simulators/hetzner/index.ts";
 import { Api } from "./api.ts";
 import { NOWHERE } from "./cli.ts";
 import { SkippingClock } from "./clock.ts";
@@ -28,12 +29,15 @@ import {
   startHosts,
   startReleaseServer,
 } from "./hosts/index.ts";
+import { loopbackHardware } from "./machines/hardware.ts";
 import { memoryTable } from "./memory-stores.ts";
 
 export interface WorldOptions {
   digitalOcean?: DoSimulatorOptions;
   controlPlane?: CplnSimulatorOptions;
   hosts?: number;
+  /** Both vendors make machines, which are loopback hosts. */
+  machines?: boolean;
   clock?: SkippingClock;
   fleet?: FleetOptions;
   telemetry?: Telemetry;
@@ -74,11 +78,13 @@ export async function startWorld(options: WorldOptions = {}) {
 export async function createWorld(options: WorldOptions = {}) {
   const folder = mkdtempSync(join(tmpdir(), "slipway-world-"));
   const clock = options.clock ?? new SkippingClock();
-  const [dynamo, digitalOcean, controlPlane, fleet, releases] = await Promise.all([
+  const fleet = await startHosts(options.hosts ?? 0, { now: clock.now, ...options.fleet });
+  const hardware = loopbackHardware(fleet);
+  const [dynamo, digitalOcean, controlPlane, hetzner, releases] = await Promise.all([
     process.env.TABLE === "memory" ? startMemoryTable() : startDynamo(undefined),
-    startDigitalOceanSimulator({ now: clock.now, durations: DURATIONS, ...options.digitalOcean }),
+    startDigitalOceanSimulator({ now: clock.now, durations: DURATIONS, hardware, ...options.digitalOcean }),
     startControlPlaneSimulator({ now: clock.now, durations: CPLN_DURATIONS, ...options.controlPlane }),
-    startHosts(options.hosts ?? 0, { now: clock.now, ...options.fleet }),
+    options.machines ? startHetznerSimulator({ now: clock.now, hardware }) : undefined,
     startReleaseServer([STAND_IN_VERSION, ...STAND_IN_VERSIONS.filter((version) => version !== STAND_IN_VERSION)]),
   ]);
 
@@ -102,9 +108,10 @@ export async function createWorld(options: WorldOptions = {}) {
     DIGITALOCEAN_TOKEN: SIMULATOR_TOKEN,
     CPLN_ENDPOINT: controlPlane.url,
     CPLN_TOKEN,
-    HETZNER_API_URL: NOWHERE,
-    K0S_RELEASES_URL: options.hosts ? releases.url : NOWHERE,
-    K0S_CHANNELS_URL: options.hosts ? releases.url : NOWHERE,
+    HETZNER_API_URL: hetzner?.apiUrl ?? NOWHERE,
+    HCLOUD_TOKEN: hetzner && HETZNER_TOKEN,
+    K0S_RELEASES_URL: options.hosts || options.machines ? releases.url : NOWHERE,
+    K0S_CHANNELS_URL: options.hosts || options.machines ? releases.url : NOWHERE,
     ...options.env,
   };
   const record = (message: string, fields?: object) => void logs.push({ message, ...fields });
@@ -125,6 +132,8 @@ export async function createWorld(options: WorldOptions = {}) {
     clock,
     digitalOcean,
     controlPlane,
+    hetzner: hetzner!,
+    hardware,
     fleet,
     hosts: fleet.hosts,
     releases,
@@ -172,7 +181,14 @@ export async function createWorld(options: WorldOptions = {}) {
 
     async stop() {
       await runtime.stop();
-      await Promise.all([digitalOcean.stop(), controlPlane.stop(), fleet.stop(), releases.stop(), dynamo.stop()]);
+      await Promise.all([
+        digitalOcean.stop(),
+        controlPlane.stop(),
+        hetzner?.stop(),
+        fleet.stop(),
+        releases.stop(),
+        dynamo.stop(),
+      ]);
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     },
   };

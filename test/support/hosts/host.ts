@@ -192,6 +192,16 @@ export class LoopbackHost {
     this.#server.readHostKey = () => this.read("/run/sshd-key");
   }
 
+  /** Replaces authorized_keys. */
+  authorize(...publicKeys: string[]): void {
+    this.#server.authorize(...publicKeys);
+  }
+
+  /** How many keys sshd has turned away. */
+  get refusals(): number {
+    return this.#server.refusals;
+  }
+
   /** Closes or reopens the SSH port. k0s goes on running. */
   setReachable(reachable: boolean): Promise<void> {
     return reachable ? this.#server.open() : this.#server.close();

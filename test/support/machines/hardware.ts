@@ -26,6 +26,8 @@ export interface LoopbackHardware extends Hardware {
   strangers: string[];
   /** Is called with each new host before its SSH port opens. If it returns false, the port never does. */
   onBoot?: (host: LoopbackHost) => boolean | undefined;
+  /** Gives each new host its `intercept`. */
+  intercept?: (host: LoopbackHost) => LoopbackHost["intercept"];
   /** Is called before a machine goes. */
   onDestroy?: (host: LoopbackHost) => void;
   /** Hangs a machine that the vendor still shows as running, until it is restarted. */
@@ -60,6 +62,7 @@ export function loopbackHardware(fleet: Fleet): LoopbackHardware {
       const host = fleet.addHost({ hostname: order.name });
       hosts.set(order.id, host);
       hardware.made.push(order.name);
+      host.intercept = hardware.intercept?.(host);
       blockDown(host);
       host.seed(parse(order.userData).ssh_keys.ed25519_private, order.sshKeys);
       if (hardware.onBoot?.(host) !== false) await host.setReachable(true);
