@@ -62,7 +62,7 @@ use_local_controller() {
 # reach HOST selects the cluster whose controller answers there, and sets $reached to that controller.
 reach() {
   # Hosts share a loopback address here, but a real one would only reach itself.
-  case $1 in 127.* | localhost) return 1 ;; esac
+  case $1 in 127.0.* | localhost) return 1 ;; esac
   for peer in "$network"/running/*; do
     reached=${peer##*/}
     if peer_at "$reached" && [ "$peer_role" = controller ] && has_word "$reached $peer_api $peer_external" "$1"; then

@@ -29,7 +29,8 @@ describe.each(["hetzner", "digitalocean"] as const)("on %s", (provider) => {
 
     const guarded: unknown[] = [];
     hardware.onBoot = () => void guarded.push(controls.inventory().some((thing) => thing.startsWith("firewall")));
-    expect(await api.approve(waiting)).toMatchObject({ state: "Succeeded", phase: "Ready" });
+    const created = await api.approve(waiting);
+    expect(created, created.message).toMatchObject({ state: "Succeeded", phase: "Ready" });
     expect(guarded).toEqual([true, true, true, true]);
     expect(membersOf(world)).toEqual(["controller-1", "controller-2", "controller-3", "web-4"]);
     expect(controls.balanced().map(short).sort()).toEqual(["controller-1", "controller-2", "controller-3"]);
