@@ -1,13 +1,14 @@
 import { SlipwayError } from "../../engine/errors.ts";
 import { type Observation, type ObserveContext, observeEach } from "../../engine/provider.ts";
 import type { DigitalOcean } from "../../vendors/digitalocean/client.ts";
+import { markTag } from "../../vendors/digitalocean/mark.ts";
+import { routedRanges } from "../../vendors/digitalocean/ranges.ts";
 import type { Account, Cluster } from "../../vendors/digitalocean/wire.ts";
 import { unless } from "../../vendors/http.ts";
 import { compareCluster, named } from "./differences.ts";
 import type { Catalog, DoksFacts, DoksTarget, Network, TakenRange } from "./model.ts";
-import { routedRanges } from "./ranges.ts";
 import type { NamedSpec } from "./settings.ts";
-import { markOn, markTag, withVisibleTags } from "./tags.ts";
+import { markOn, withVisibleTags } from "./tags.ts";
 
 export async function observe(
   api: DigitalOcean,

@@ -5,6 +5,7 @@ import { ANY } from "../../../schemas/kinds/ignore.ts";
 import type { Task } from "../../engine/provider.ts";
 import { inOrder, toPlan } from "../../engine/toolkit/draft.ts";
 import { notOurs } from "../../engine/toolkit/ownership.ts";
+import { markTag } from "../../vendors/digitalocean/mark.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
 import type { DoksFacts, DoksInput, DoksMemo, DoksTarget } from "./model.ts";
 import { limitProblems } from "./plan/checks.ts";
@@ -14,7 +15,7 @@ import { waitUntilSettled } from "./plan/plan.ts";
 import { awaiting, update } from "./plan/pools.ts";
 import { toPoolSpec } from "./pools.ts";
 import { isPoolReady, toOutputs } from "./status.ts";
-import { markOn, markTag } from "./tags.ts";
+import { markOn } from "./tags.ts";
 
 type ScaleTask = Task<DigitalOceanSpec, DoksMemo, DoksFacts, DoksInput>;
 

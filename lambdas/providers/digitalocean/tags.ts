@@ -1,11 +1,6 @@
-import { isMarkTag, isSystemTag, MARK_PREFIX } from "../../../schemas/kinds/digitalocean/fields.ts";
+import { isMarkTag, isSystemTag } from "../../../schemas/kinds/digitalocean/fields.ts";
 import { SlipwayError } from "../../engine/errors.ts";
-import type { Mark } from "../../engine/provider.ts";
 import type { Cluster } from "../../vendors/digitalocean/wire.ts";
-
-export function markTag({ serviceId, resourceId }: Mark): string {
-  return `${MARK_PREFIX}${serviceId}:${resourceId}`;
-}
 
 /** Several marks are joined into one string, which then matches no resource. */
 export function markOn({ tags }: Cluster): string | undefined {

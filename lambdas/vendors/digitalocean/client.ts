@@ -2,12 +2,11 @@ import * as z from "zod";
 import { asTransient } from "../../engine/errors.ts";
 import { isRefusal, unless } from "../http.ts";
 import { listedButNotFound } from "../pending-creates.ts";
-import { type LimitedConnection, send } from "./http.ts";
+import { type LimitedConnection, listAll, pages, send } from "./http.ts";
 import * as wire from "./wire.ts";
 
 const KUBERNETES = "/v2/kubernetes";
 const CLUSTERS = `${KUBERNETES}/clusters`;
-const PAGE_SIZE = 200;
 
 const clusterPath = (id: string): string => `${CLUSTERS}/${encodeURIComponent(id)}`;
 const poolPath = (clusterId: string, id: string): string =>
@@ -73,7 +72,7 @@ export class DigitalOcean {
 
   /** A cluster may come twice: one that is created between two pages pushes another onto both. */
   async *eachCluster(): AsyncIterable<wire.Cluster> {
-    for await (const page of this.#pages(CLUSTERS, "kubernetes_clusters", wire.clusterSchema))
+    for await (const page of pages(this.connection, CLUSTERS, "kubernetes_clusters", wire.clusterSchema))
       yield* page.filter(exists);
   }
 
@@ -156,20 +155,8 @@ export class DigitalOcean {
     });
   }
 
-  async #list<T>(path: string, key: string, item: z.ZodType<T>): Promise<T[]> {
-    const all: T[] = [];
-    for await (const page of this.#pages(path, key, item)) all.push(...page);
-    return all;
-  }
-
-  /** Pages are counted, not followed by their links, so that the token goes to no other host. */
-  async *#pages<T>(path: string, key: string, item: z.ZodType<T>): AsyncIterable<T[]> {
-    const schema = wire.pageSchema(key, item);
-    for (let page = 1; ; page++) {
-      const { items, hasMore } = await this.#get(`${path}?per_page=${PAGE_SIZE}&page=${page}`, schema);
-      yield items;
-      if (!hasMore || items.length === 0) return;
-    }
+  #list<T>(path: string, key: string, item: z.ZodType<T>): Promise<T[]> {
+    return listAll(this.connection, path, key, item);
   }
 }
 

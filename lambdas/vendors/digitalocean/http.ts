@@ -10,12 +10,17 @@ import {
   type VendorConnection,
   type VendorRequest,
 } from "../http.ts";
+import { pageSchema } from "./wire.ts";
+
+const PAGE_SIZE = 200;
 
 /** Outlasts the hourly rate limit. */
 const RATE_LIMIT_PATIENCE_SECONDS = 3900;
 
 export interface LimitedConnection extends VendorConnection, Pick<ObserveContext, "mostSleepSeconds"> {
   limiter: RateLimiter;
+  /** In place of those for clusters. */
+  remedies?: VendorApi["remedies"];
 }
 
 const errorSchema = z.object({ id: z.string().optional(), message: z.string() });
@@ -35,15 +40,43 @@ const API: VendorApi = {
   },
 };
 
+/** Pages are counted, not followed by their links, so that the token goes to no other host. */
+export async function* pages<T>(
+  connection: LimitedConnection,
+  path: string,
+  key: string,
+  item: z.ZodType<T>,
+): AsyncIterable<T[]> {
+  const schema = pageSchema(key, item);
+  const first = `${path}${path.includes("?") ? "&" : "?"}per_page=${PAGE_SIZE}`;
+  for (let page = 1; ; page++) {
+    const { items, hasMore } = await send(connection, { method: "GET", path: `${first}&page=${page}` }, schema);
+    yield items;
+    if (!hasMore || items.length === 0) return;
+  }
+}
+
+export async function listAll<T>(
+  connection: LimitedConnection,
+  path: string,
+  key: string,
+  item: z.ZodType<T>,
+): Promise<T[]> {
+  const all: T[] = [];
+  for await (const page of pages(connection, path, key, item)) all.push(...page);
+  return all;
+}
+
 /** One request, repeated only if the rate limit turned it away. */
 export async function send<T>(connection: LimitedConnection, request: VendorRequest, schema: z.ZodType<T>): Promise<T> {
   const { limiter, clock } = connection;
   const deadline = clock.now() + secondsLeft(connection.mostSleepSeconds, connection) * SECOND;
+  const api = { ...API, remedies: { ...API.remedies, ...connection.remedies } };
   for (;;) {
     await awaitTurn(connection, deadline);
-    const reply = await exchange(API, connection, request);
+    const reply = await exchange(api, connection, request);
     limiter.learn(reply.response, clock.now());
-    if (reply.response.status !== 429 || !limiter.isClosed(clock.now())) return readReply(API, reply, schema);
+    if (reply.response.status !== 429 || !limiter.isClosed(clock.now())) return readReply(api, reply, schema);
   }
 }
 

@@ -3,7 +3,7 @@ import { valueAt } from "../../../schemas/values/path.ts";
 
 // Replies are read leniently: DigitalOcean adds states and fields, and sends null for an empty list.
 
-const optionalList = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+export const optionalList = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z
     .array(item)
     .nullish()
@@ -106,6 +106,8 @@ export const upgradesReplySchema = z.object({ available_upgrade_versions: slugsS
 export const sizeSchema = z.object({
   slug: z.string(),
   price_monthly: z.number(),
+  available: z.boolean().nullish(),
+  disk: z.number().nullish(),
   regions: optionalList(z.string()),
   gpu_info: z.object({ model: text }).nullish(),
 });

@@ -1,4 +1,6 @@
 import { ApiRefusal } from "../reply.ts";
+import { noInfrastructure } from "./machines/state.ts";
+import { defaultVpc, freeRange } from "./network.ts";
 import type { AccountOptions, RateLimit } from "./options.ts";
 import type { DoState, DoWorld, Grant, Team } from "./state.ts";
 
@@ -23,9 +25,17 @@ export function openTeam(state: DoState, uuid = DEFAULT_TEAM_UUID): Team {
     registries: [],
     tags: [],
     vpcs: [],
+    ...noInfrastructure(),
   };
+  defaultVpc(team, 0, "fra1");
   state.teams.push(team);
   return team;
+}
+
+/** Adds what a stored team may lack. */
+export function completeTeam(team: Team): void {
+  Object.assign(team, { ...noInfrastructure(), ...team });
+  for (const vpc of team.vpcs) vpc.ipRange ??= freeRange(team);
 }
 
 export function openAccount(state: DoState, account: AccountOptions): Grant {

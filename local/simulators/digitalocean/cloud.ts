@@ -1,11 +1,13 @@
 import { LateRequests } from "../faults.ts";
 import type { ApiRequest } from "../http.ts";
 import { ClusterApis } from "../kubernetes/index.ts";
+import { noHardware } from "../machines.ts";
 import { ApiRefusal, type SimulatedReply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
-import { type Caller, openAccount, openTeam, requireScope, SlidingWindows } from "./accounts.ts";
+import { type Caller, completeTeam, openAccount, openTeam, requireScope, SlidingWindows } from "./accounts.ts";
 import { errorBody } from "./errors.ts";
 import { kubernetesHost } from "./kubernetes.ts";
+import { HardwareCalls } from "./machines/hardware.ts";
 import {
   type AccountOptions,
   type DoSettings,
@@ -22,14 +24,18 @@ export class DoCloud {
   readonly late = new LateRequests(() => this.settings.now());
   readonly settings: DoSettings;
   readonly kubernetes: ClusterApis;
+  readonly hardware: HardwareCalls;
   private readonly store: StateStore<DoState>;
   private readonly rateLimiter: SlidingWindows;
+  private readonly keyListLimiter = new SlidingWindows({ perMinute: 10, perHour: 600 });
   /** Not part of the saved state, so that a token that is dropped from the options stops working. */
   readonly grants = new Map<string, Grant>();
 
   constructor(options: DoSimulatorOptions) {
     this.settings = settingsFrom(options);
     this.store = new StateStore("DigitalOcean", options.stateFile, emptyState());
+    for (const team of this.store.state.teams) completeTeam(team);
+    this.hardware = new HardwareCalls(options.hardware ?? noHardware());
     this.kubernetes = new ClusterApis(
       kubernetesHost(() => this.present()),
       options.stateFile,
@@ -49,7 +55,8 @@ export class DoCloud {
   }
 
   private present(): DoWorld {
-    return { state: this.store.state, settings: this.settings, kubernetes: this.kubernetes, now: this.settings.now() };
+    const { settings, kubernetes, hardware } = this;
+    return { state: this.store.state, settings, kubernetes, hardware, now: settings.now() };
   }
 
   addToken(account: AccountOptions): void {
@@ -61,7 +68,8 @@ export class DoCloud {
     const grant = this.grants.get(request.token ?? "");
     if (!grant) return { status: 401, body: errorBody(401) };
     return this.visit((world) => {
-      const { admitted, headers } = this.rateLimiter.admit(grant.token, world.now);
+      const listsKeys = route?.method === "GET" && route.path === "/v2/account/keys";
+      const { admitted, headers } = (listsKeys ? this.keyListLimiter : this.rateLimiter).admit(grant.token, world.now);
       const caller = { ...world, grant, team: openTeam(world.state, grant.teamUuid) };
       const reply = admitted ? dispatch(caller, route, request) : { status: 429, body: errorBody(429) };
       return { ...reply, headers: { ...headers, ...reply.headers } };

@@ -19,6 +19,8 @@ export function addVpc(team: Team, now: number, vpc: NewVpc): VpcRecord {
     id: vpc.id ?? randomUUID(),
     name: vpc.name ?? `vpc-${team.vpcs.length + 1}`,
     region: vpc.region,
+    description: vpc.description,
+    ipRange: vpc.ipRange ?? freeRange(team),
     isDefault: vpc.isDefault ?? false,
     defaultSubnetId: randomUUID(),
     subnetIds: vpc.subnetIds,
@@ -33,8 +35,25 @@ export function subnetsOf({ defaultSubnetId, subnetIds = [] }: VpcRecord): strin
   return [defaultSubnetId, ...subnetIds];
 }
 
-export function ipRangeOf(team: Team, vpc: VpcRecord): string {
-  return `10.100.${team.vpcs.indexOf(vpc) % 256}.0/24`;
+export function freeRange(team: Team): string {
+  for (let number = 0; ; number++) {
+    const range = `10.${100 + (number >> 8)}.${number % 256}.0/24`;
+    if (!clashWith(team, range)) return range;
+  }
+}
+
+/** A range that is routed across the account, and that one of these overlaps. */
+export function clashWith(team: Team, ...ranges: string[]): string | undefined {
+  return team.clusters
+    .filter((cluster) => cluster.vpcNative)
+    .flatMap(({ network }) => [network.cluster_subnet, network.service_subnet])
+    .concat(team.vpcs.flatMap(({ ipRange }) => ipRange ?? []))
+    .find((taken) => ranges.some((range) => overlap(taken, range)));
+}
+
+export function defaultVpc(team: Team, now: number, region: string): VpcRecord {
+  const existing = team.vpcs.find((vpc) => vpc.region === region && vpc.isDefault);
+  return existing ?? addVpc(team, now, { region, name: `default-${region}`, isDefault: true });
 }
 
 export function networkFor(caller: Caller, request: ClusterCreate): ClusterNetwork {
@@ -58,12 +77,8 @@ export function networkFor(caller: Caller, request: ClusterCreate): ClusterNetwo
 }
 
 function vpcFor({ team, settings, now }: Caller, { region, vpc_uuid: id }: ClusterCreate): VpcRecord {
-  const inRegion = team.vpcs.filter((vpc) => vpc.region === region);
-  if (!id) {
-    const regionDefault = inRegion.find((vpc) => vpc.isDefault);
-    return regionDefault ?? addVpc(team, now, { region, name: `default-${region}`, isDefault: true });
-  }
-  const named = inRegion.find((vpc) => vpc.id === id);
+  if (!id) return defaultVpc(team, now, region);
+  const named = team.vpcs.find((vpc) => vpc.region === region && vpc.id === id);
   if (named) return named;
   if (settings.assumePrerequisites) return addVpc(team, now, { region, id });
   throw unprocessable(`VPC ${id} was not found in region ${region}`);
@@ -75,11 +90,7 @@ function checkSubnets(team: Team, { cluster_subnet: pods, service_subnet: servic
   if (!pods || !services) throw unprocessable("cluster_subnet and service_subnet must be given together");
   if ([pods, services].some(isPublic)) throw unprocessable("the subnets must be in a private range");
   if (overlap(pods, services)) throw unprocessable("cluster_subnet overlaps with service_subnet");
-  const clash = team.clusters
-    .filter((cluster) => cluster.vpcNative)
-    .flatMap(({ network }) => [network.cluster_subnet, network.service_subnet])
-    .concat(team.vpcs.map((vpc) => ipRangeOf(team, vpc)))
-    .find((taken) => overlap(taken, pods) || overlap(taken, services));
+  const clash = clashWith(team, pods, services);
   if (clash) throw unprocessable(`the requested subnets overlap with ${clash}, which is in use in this account`);
 }
 
@@ -88,7 +99,7 @@ function overlap(cidr: string, other: string): boolean {
   return a.first <= b.last && b.first <= a.last;
 }
 
-function rangeOf(addressOrCidr: string): { first: number; last: number } {
+export function rangeOf(addressOrCidr: string): { first: number; last: number } {
   const [address = "", prefixLength = "32"] = addressOrCidr.split("/");
   const value = address.split(".").reduce((sum, octet) => sum * 256 + Number(octet), 0);
   const size = 2 ** (32 - Number(prefixLength));

@@ -1,3 +1,4 @@
+import type { Hardware } from "../machines.ts";
 import { type SimulatorOptions, withDefaults } from "../options.ts";
 
 export const SIMULATOR_TOKEN = "simulated-digitalocean-token";
@@ -13,6 +14,10 @@ const DEFAULT_DURATIONS = {
   leaveVpc: 120,
   /** How long reads still show the old state after a 202. */
   staleReads: 2,
+  createDroplet: 40,
+  /** Any other action of a Droplet, its deletion too. */
+  dropletAction: 5,
+  createBalancer: 60,
 };
 export type DoDurations = typeof DEFAULT_DURATIONS;
 
@@ -53,6 +58,7 @@ export interface AccountOptions {
 export interface DoSimulatorOptions extends SimulatorOptions<DoDurations, DoQuirks> {
   accounts?: AccountOptions[];
   rateLimit?: Partial<RateLimit>;
+  hardware?: Hardware;
 }
 
 const DEFAULT_QUIRKS: DoQuirks = {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { REGIONS } from "./catalog.ts";
 import { unprocessable } from "./errors.ts";
 import { ASSOCIATED_KINDS } from "./state.ts";
 import { forEachAddOn } from "./wire.ts";
@@ -10,10 +11,11 @@ function anyOf<Shape extends Record<string, z.ZodType>>(shape: Shape) {
   return z.object(fields as { [Key in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Key]>> });
 }
 
-const tagName = z
+export const tagName = z
   .string()
   .max(255)
   .regex(/^[\w:-]+$/, "tags may contain only letters, numbers, colons, dashes and underscores");
+export const regionSlug = z.enum(REGIONS.map(({ slug }) => slug));
 const nodeCount = z.int().min(0).max(1000);
 const poolName = z.string().min(1).max(55);
 const clusterName = z.string().min(1);

@@ -1,5 +1,7 @@
 import type { ClusterApis } from "../kubernetes/index.ts";
 import { INITIAL_VERSIONS } from "./catalog.ts";
+import type { HardwareCalls } from "./machines/hardware.ts";
+import type { Infrastructure } from "./machines/state.ts";
 import type { DoSettings } from "./options.ts";
 import type { ClusterNetwork, ClusterSettings, ClusterStatus, PoolSettings, WireAddOn, WireCluster } from "./wire.ts";
 
@@ -61,6 +63,8 @@ export interface VpcRecord {
   id: string;
   name: string;
   region: string;
+  description?: string;
+  ipRange: string;
   isDefault: boolean;
   defaultSubnetId: string;
   /** Beside the default one. */
@@ -71,7 +75,7 @@ export interface VpcRecord {
   leaving?: (VpcMember & { until: number })[];
 }
 
-export interface Team {
+export interface Team extends Infrastructure {
   uuid: string;
   dropletLimit: number;
   clusters: ClusterRecord[];
@@ -104,6 +108,7 @@ export interface DoWorld {
   state: DoState;
   settings: DoSettings;
   kubernetes: ClusterApis;
+  hardware: HardwareCalls;
   now: number;
 }
 

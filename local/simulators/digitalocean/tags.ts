@@ -2,7 +2,7 @@ import { type Caller, requireScope } from "./accounts.ts";
 import type { DoQuirks } from "./options.ts";
 
 /** A tag is created by its first use in the account, and keeps the case that it had then. */
-function registerTag({ team, grant }: Caller, name: string): string {
+export function registerTag({ team, grant }: Caller, name: string): string {
   const known = team.tags.find((tag) => tag.toLowerCase() === name.toLowerCase());
   if (known) return known;
   requireScope(grant, "tag:create");

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isGone } from "./machines/state.ts";
 import type { DoDurations } from "./options.ts";
 import type { ClusterRecord, DoWorld, NodeRecord, PoolRecord, Team, VpcMember, VpcRecord } from "./state.ts";
 
@@ -31,6 +32,7 @@ export function catchUp(world: DoWorld): void {
     for (const vpc of team.vpcs) catchUpVpc(world, team, vpc);
     team.clusters = team.clusters.filter((cluster) => !isDue(world, cluster.goneAt));
     for (const cluster of team.clusters) catchUpCluster(world, cluster);
+    team.droplets = team.droplets.filter((droplet) => !isGone(droplet, world.now));
   }
 }
 

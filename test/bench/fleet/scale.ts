@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { randomId } from "../../../lambdas/engine/ids.ts";
 import { vaultName } from "../../../lambdas/engine/secrets.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
-import { markTag } from "../../../lambdas/providers/digitalocean/tags.ts";
+import { markTag } from "../../../lambdas/vendors/digitalocean/mark.ts";
 import { MINUTE } from "../../support/clock.ts";
 import { aDoksCluster } from "../../support/specs.ts";
 import { createWorld, type World } from "../../support/world.ts";

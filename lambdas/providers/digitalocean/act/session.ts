@@ -3,12 +3,13 @@ import { SlipwayError } from "../../../engine/errors.ts";
 import { type ActContext, type ActResult, type Attempt, DONE } from "../../../engine/provider.ts";
 import { ownerChanged } from "../../../engine/toolkit/ownership.ts";
 import type { DigitalOcean } from "../../../vendors/digitalocean/client.ts";
+import { markTag } from "../../../vendors/digitalocean/mark.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import { isCreatePending, notShownYet, sendRecordedCreate } from "../../../vendors/pending-creates.ts";
 import { named } from "../differences.ts";
 import type { DoksMemo, DoksTarget } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { markOn, markTag, withVisibleTags } from "../tags.ts";
+import { markOn, withVisibleTags } from "../tags.ts";
 
 /** After this, a write that still does not show is left to the next plan, which names the field. */
 const SHOWING_SECONDS = 30;

@@ -1,7 +1,7 @@
 import type { Problem } from "../../../../schemas/api/problem.ts";
+import { isPrivate, overlap, routedRanges } from "../../../vendors/digitalocean/ranges.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import type { Network, TakenRange } from "../model.ts";
-import { isPrivate, overlap, routedRanges } from "../ranges.ts";
 import type { NamedSpec } from "../settings.ts";
 
 // What DigitalOcean would refuse of a new cluster's network, found before anything is made or destroyed.

@@ -1,21 +1,8 @@
 import * as z from "zod";
-import { ok, orNotFound, type SimulatedReply } from "../../reply.ts";
-import { hasScope } from "../accounts.ts";
-import {
-  describeRegion,
-  describeSize,
-  describeVersion,
-  NODE_SIZES,
-  newestFirst,
-  nodeSize,
-  REGIONS,
-  SIZES,
-} from "../catalog.ts";
+import { ok, type SimulatedReply } from "../../reply.ts";
+import { describeRegion, describeSize, describeVersion, NODE_SIZES, newestFirst, REGIONS, SIZES } from "../catalog.ts";
 import { unprocessable } from "../errors.ts";
 import { parse } from "../requests.ts";
-import type { ClusterRecord, NodeRecord, PoolRecord, Team } from "../state.ts";
-import { describePool, nodeName } from "../views.ts";
-import { timestamp } from "../wire.ts";
 import { type DoCall, type DoRoute, findCluster, paged, route } from "./route.ts";
 
 /** What an account may have, and how much of it is in use. */
@@ -26,15 +13,7 @@ export const accountRoutes: DoRoute[] = [
   route("GET", "/v2/regions", ["regions:read"], (call) =>
     paged(call, "regions", REGIONS, ({ slug }) => describeRegion(slug)),
   ),
-  route("GET", "/v2/droplets", ["droplet:read"], listDroplets),
 ];
-
-interface Droplet {
-  cluster: ClusterRecord;
-  pool: PoolRecord;
-  node: NodeRecord;
-  tags: string[];
-}
 
 function account({ team }: DoCall): SimulatedReply {
   return ok({
@@ -60,61 +39,6 @@ function options({ state }: DoCall): SimulatedReply {
       sizes: NODE_SIZES.map(({ slug }) => ({ name: slug, slug })),
     },
   });
-}
-
-/** The only Droplets here are nodes. Those with GPUs are listed apart. */
-function listDroplets(call: DoCall): SimulatedReply {
-  const droplets = call.team.clusters.flatMap((cluster) =>
-    cluster.pools.flatMap((pool) => {
-      const { tags } = describePool(call, cluster, pool);
-      return pool.nodes.map((node): Droplet => ({ cluster, pool, node, tags }));
-    }),
-  );
-  const { tag_name: tag, type } = call.query;
-  const matching = droplets
-    .filter(({ tags }) => !tag || tags.includes(tag))
-    .filter(({ pool }) => Boolean(nodeSize(pool.settings.size)?.gpu) === (type === "gpus"));
-  return paged(call, "droplets", matching, (droplet) => describeDroplet(call, droplet));
-}
-
-function describeDroplet({ now, grant }: DoCall, { cluster, pool, node, tags }: Droplet): object {
-  const size = orNotFound(nodeSize(pool.settings.size));
-  return {
-    id: node.dropletId,
-    name: nodeName(pool, node),
-    status: node.readyAt <= now ? "active" : "new",
-    created_at: timestamp(node.createdAt),
-    region: describeRegion(cluster.region),
-    vpc_uuid: cluster.network.vpc_uuid,
-    tags: hasScope(grant, "tag:read") ? tags : [],
-    size_slug: size.slug,
-    size: describeSize(size),
-    vcpus: size.vcpus,
-    memory: size.memoryGiB * 1024,
-    disk: size.diskGiB,
-    image: { name: `do-kube-${cluster.version}` },
-    networks: { v4: [], v6: [] },
-    locked: false,
-    features: [],
-    backup_ids: [],
-    snapshot_ids: [],
-    volume_ids: [],
-    next_backup_window: null,
-  };
-}
-
-export const tagRoutes: DoRoute[] = [
-  route("GET", "/v2/tags", ["tag:read"], (call) =>
-    paged(call, "tags", call.team.tags, (name) => describeTag(call.team, name)),
-  ),
-];
-
-function describeTag(team: Team, name: string): object {
-  const taggable = team.clusters.flatMap((cluster) => [
-    cluster.settings,
-    ...cluster.pools.map((pool) => pool.settings),
-  ]);
-  return { name, resources: { count: taggable.filter(({ tags }) => tags.includes(name)).length } };
 }
 
 const registryRequest = z.object({

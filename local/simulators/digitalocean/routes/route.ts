@@ -58,13 +58,27 @@ export function paged<T>(call: DoCall, key: string, items: T[], describe: (item:
   });
 }
 
+/** Those that a list shows by now. */
+export function listed<T extends { createdAt: number }>({ settings, now }: DoCall, items: T[]): T[] {
+  return items.filter(({ createdAt }) => showsIn(settings.lag, "lists", createdAt, now));
+}
+
+/** Another team's gets a 404, like one that does not exist or does not show yet. */
+export function found<T extends { id: string | number; createdAt: number }>(
+  call: DoCall,
+  items: T[],
+  id = call.params.id,
+): T {
+  return orNotFound(
+    items.find((item) => String(item.id) === id && showsIn(call.settings.lag, "reads", item.createdAt, call.now)),
+  );
+}
+
 export const CLUSTERS = "/v2/kubernetes/clusters";
 export const CLUSTER = `${CLUSTERS}/:cluster`;
 
-/** Another team's cluster gets a 404, like one that does not exist. */
 export function findCluster(call: DoCall, id = call.params.cluster): ClusterRecord {
-  const found = call.team.clusters.find((cluster) => cluster.id === id);
-  return orNotFound(found && showsIn(call.settings.lag, "reads", found.createdAt, call.now) ? found : undefined);
+  return found(call, call.team.clusters, id);
 }
 
 /** What a GET shows, which may lag behind the truth. */

@@ -1,5 +1,5 @@
 import { BlockList } from "node:net";
-import type { Cluster } from "../../vendors/digitalocean/wire.ts";
+import type { Cluster } from "./wire.ts";
 
 // A range is an IPv4 address, with or without a prefix length.
 
