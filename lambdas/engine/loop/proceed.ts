@@ -59,7 +59,9 @@ async function begin(scope: StepScope, planned: Stage[], shownPlan: string): Pro
   }
   const stuck =
     returned ??
-    (rounds > MOST_ROUNDS + ROUNDS_PER_HOST * new Set(steps.map(({ host }) => host)).size ? actions[0] : undefined);
+    (rounds > MOST_ROUNDS + ROUNDS_PER_HOST * new Set(steps.map(({ host }) => host)).size
+      ? actionsOf({ stages: planned })[0]
+      : undefined);
   if (stuck) return conclude(scope, failed(notConverging(stuck)));
 
   const pending = ({ key, summary, host, upkeep }: PlannedAction): StepRecord => ({

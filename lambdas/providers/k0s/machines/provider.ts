@@ -93,7 +93,12 @@ export function withMachines(
     const { spec, intent } = target.goal;
     const scope = scopeOf(target.name, target.mark, facts.memo);
     const k0s = facts.k0s && hosts.plan(withMachinesAsHosts(target, facts.memo), facts.k0s, now);
-    if (spec) return planMachines(target, { ...facts, spec, scope, serviceRanges, now }, k0s);
+    if (spec)
+      return planMachines(
+        target,
+        { ...facts, spec, scope, serviceRanges, isRestoring: task.restore !== undefined, now },
+        k0s,
+      );
 
     const { stages = [], warnings = [] } = k0s ?? {};
     const kept = { memo: target.memo ?? { format: 1, hosts: [] }, outputs: {} } satisfies Partial<ProviderPlan<Memo>>;

@@ -30,7 +30,7 @@ export async function actOnMachines(
       return done(driver.setTargets(input.id, input.targets));
     case "await-health": {
       const trouble = await session.around.findTrouble();
-      return trouble ? waiting(trouble, 10) : DONE;
+      return trouble ? waiting(trouble, attempt.elapsedSeconds < 60 ? 10 : 60) : DONE;
     }
     case "release":
       return done(session.remember((memo) => released(memo, input, now)));

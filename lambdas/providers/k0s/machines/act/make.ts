@@ -13,6 +13,7 @@ import { type MachineSession, waiting } from "./session.ts";
 
 /** As long as Cluster API gives a Node to appear. */
 const BOOT_DEADLINE = 10 * MINUTE;
+const USUAL_BOOT = 1.5 * MINUTE;
 /** sshd and fail2ban shut out a source whose logins keep failing. */
 const SECONDS_AFTER = { KeyRejected: 40, HostKeyChanged: 10 } as Record<string, number>;
 const NOT_SHOWN = "waiting to see whether an unanswered request has made it";
@@ -75,7 +76,8 @@ export async function makeMachine(
   // The time counts from this run's first look, so that a pause or an outage of the service condemns no machine.
   const now = session.around.context.clock.now();
   const since = Number(attempt.checkpoint ?? now);
-  if (now - since < BOOT_DEADLINE) return waiting(delay.why, delay.seconds, String(since));
+  if (now - since < BOOT_DEADLINE)
+    return waiting(delay.why, delay.seconds ?? (now - since < USUAL_BOOT ? 3 : 20), String(since));
   if (ordered.isSecondTry) {
     throw new SlipwayError(
       "MachineSilent",

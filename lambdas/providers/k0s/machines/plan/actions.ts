@@ -15,6 +15,7 @@ export interface Scene extends MachineFacts {
   spec: K0sSpec;
   scope: Scope;
   serviceRanges: string[];
+  isRestoring: boolean;
   now: number;
 }
 

@@ -24,7 +24,9 @@ export function refusalsOf({ goal }: ClusterTarget, scene: Scene, isReplacing: b
   const unfit = (offer?.problems ?? []).flatMap(({ path: [what, value], ...problem }) => {
     if (what === "location") return { ...problem, field: "spec.machines.location" };
     const field = what === "sizes" ? "size" : "image";
-    const groups = groupsOf(spec.machines).filter((group) => (group[field] ?? value) === value);
+    const naming = (name: unknown): Group[] => groupsOf(spec.machines).filter((group) => group[field] === name);
+    // An image that no group names is the default one.
+    const groups = naming(value).length > 0 ? naming(value) : naming(undefined);
     return groups.map((group) => ({ ...problem, field: `spec.machines.${fieldOf(group)}.${field}` }));
   });
   const needed =

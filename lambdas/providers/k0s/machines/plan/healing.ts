@@ -3,10 +3,11 @@ import { secondsIn } from "../../../../../schemas/values/duration.ts";
 import { count } from "../../../../../schemas/values/words.ts";
 import { HOUR, SECOND } from "../../../../engine/clock.ts";
 import { digestOf } from "../../../../engine/ids.ts";
+import type { Stage } from "../../../../engine/provider.ts";
 import { partOf, thingOf } from "../estate.ts";
-import { fullName, isController, type Machine } from "../memo.ts";
+import { fullName, isController, type Machine, type MachinesMemo } from "../memo.ts";
 import { readyControllers } from "../observe.ts";
-import { action, type MachineAction, releasing, type Scene } from "./actions.ts";
+import { type AnyInput, action, type MachineAction, releasing, type Scene } from "./actions.ts";
 import { needsBalancer } from "./firewall.ts";
 
 /** Cluster API's example. One machine may always be healed, or a small cluster never would be. */
@@ -30,7 +31,7 @@ export function isStanding({ spec, memo }: Scene): boolean {
   return memo.healing !== undefined && memo.healing === termsOf(spec.machines) && memo.spec === digestOf(spec);
 }
 
-export const underStandingApproval = (each: MachineAction): MachineAction => ({
+const underStandingApproval = (each: MachineAction): MachineAction => ({
   ...each,
   upkeep: true,
   ...(each.risk !== "safe" && { approval: "standing" }),
@@ -69,14 +70,15 @@ function brakeOn(scene: Scene, ready: Machine[]): string | undefined {
 
 export interface Healing {
   actions: MachineAction[];
-  /** For the status. */
-  notes: string[];
+  /** It is approved, and nothing hinders it. */
+  isAtWork: boolean;
+  hindrance?: string | undefined;
 }
 
 /** A machine that is down is noted, then restarted, and then replaced if the vendor too says that it is dead. */
 export function healingOf(scene: Scene): Healing {
   const { spec, memo, estate, now } = scene;
-  if (!isStanding(scene) || !spec.machines || !scene.isInstalled) return { actions: [], notes: [] };
+  if (!isStanding(scene) || !spec.machines || !scene.isInstalled) return { actions: [], isAtWork: false };
   const { after, perHour } = spec.machines.healing;
   const ready = memo.machines.filter(({ state }) => state === "ready");
   const down = ready.filter((machine) => isDown(scene, machine));
@@ -97,7 +99,9 @@ export function healingOf(scene: Scene): Healing {
   ];
   const result = (actions: MachineAction[], why?: string): Healing => ({
     actions: [...notes, ...actions].map(underStandingApproval),
-    notes: why && down.length > 0 ? [`nothing is replaced, because ${why}`] : [],
+    isAtWork: why === undefined,
+    hindrance:
+      why && ready.some((machine) => isUnreachable(scene, machine)) ? `nothing is replaced, because ${why}` : undefined,
   });
   if (brake) return result([], brake);
   if (memo.machines.some(({ state }) => state !== "ready")) return result([]);
@@ -121,4 +125,15 @@ export function healingOf(scene: Scene): Healing {
   if (memo.healedAt.filter((at) => now - at < HOUR).length >= perHour)
     return result([], `${count(perHour, "machine")} had to be in the last hour`);
   return result([{ ...releasing(dead, "which has died, and replace it", true), heals: true }]);
+}
+
+/** While a machine is being healed, the standing approval covers its departure and its successor's arrival. */
+export function asHealing(stage: Stage<AnyInput>, { machines }: MachinesMemo): Stage<AnyInput> {
+  const concerned = machines.filter(({ isHealing }) => isHealing);
+  if (concerned.length === 0) return stage;
+  const isCovered = ({ host, input, risk }: MachineAction): boolean =>
+    concerned.some(({ name }) => name === host) ||
+    (risk === "safe" &&
+      ("machines" in input ? ["balance", "make-part"].includes(input.machines) : input.do === "retire-tokens"));
+  return { ...stage, actions: stage.actions.map((each) => (isCovered(each) ? underStandingApproval(each) : each)) };
 }

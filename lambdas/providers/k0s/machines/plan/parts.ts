@@ -19,6 +19,7 @@ export const PART_TITLES: Record<Part, string> = {
 
 function isNeeded({ spec, memo }: Scene, part: Part): boolean {
   const ordered = memo.machines.filter(({ state }) => state === "ordered");
+  if (spec.machines === undefined) return false;
   if (part === "balancer") return needsBalancer(spec, memo);
   if (part === "placement") return VENDOR_TRAITS[memo.account.provider].hasPlacement && ordered.some(isController);
   return part !== "key" || ordered.length > 0;
@@ -50,7 +51,7 @@ export function missingParts(scene: Scene): Partial<Record<Part, MachineAction>>
 export function firewallRepair(scene: Scene): MachineAction[] {
   const { spec, memo, estate, serviceRanges } = scene;
   const [firewall, network] = [partOf(estate, memo, "firewall"), partOf(estate, memo, "network")];
-  if (!firewall || !network || isFirewallRight(scene, spec, serviceRanges)) return [];
+  if (!spec.machines || !firewall || !network || isFirewallRight(scene, spec, serviceRanges)) return [];
   const rules = { openings: openingsOf(spec, memo, serviceRanges), range: network.range };
   const changes = [{ field: "open", from: describeOpenings(firewall.openings), to: describeOpenings(rules.openings) }];
   const input = { machines: "set-rules", id: firewall.id, rules } as const;

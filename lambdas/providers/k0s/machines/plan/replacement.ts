@@ -1,9 +1,9 @@
 import { groupsOf } from "../../../../../schemas/kinds/k0s/machines.ts";
 import { thingOf } from "../estate.ts";
-import { isController, type Machine, type MachinesMemo } from "../memo.ts";
-import { doomedIn, fits, withOrder } from "../roster.ts";
+import type { Machine, MachinesMemo } from "../memo.ts";
+import { doomedIn, fits, membersOf, withOrder } from "../roster.ts";
 import { action, deleting, foretold, type MachineAction, making, releasing, type Scene } from "./actions.ts";
-import { isUnreachable } from "./healing.ts";
+import { type Healing, isUnreachable } from "./healing.ts";
 
 // Machines go one at a time: add, join, wait for health, drain, remove, delete.
 
@@ -25,14 +25,16 @@ export interface Replacements {
 }
 
 /** `trouble` is what is unhealthy in the cluster, if anything. */
-export function replacementsOf(scene: Scene, trouble: string | undefined): Replacements {
+export function replacementsOf(scene: Scene, trouble: string | undefined, healing: Healing): Replacements {
   const { memo, estate, spec } = scene;
   const groups = groupsOf(spec.machines);
   const isGone = (machine: Machine): boolean => !thingOf(estate, machine);
   const { surplus, outdated } = doomedIn(memo, spec.machines, (machine) => isUnreachable(scene, machine));
-  const gone = memo.machines.filter(
-    (machine) => machine.state === "ready" && isGone(machine) && !surplus.includes(machine),
-  );
+  // With nothing else to replace, those that are gone are left to healing, unless that is hindered.
+  const isLeftToHealing = healing.isAtWork && surplus.length + outdated.length === 0;
+  const gone = (isLeftToHealing ? [] : groups)
+    .flatMap((group) => membersOf(memo, group))
+    .filter((machine) => machine.state === "ready" && isGone(machine) && !surplus.includes(machine));
   const why = (machine: Machine): string => {
     if (isGone(machine)) return "whose machine is gone";
     return fits(machine, groups) || groups.every(({ name }) => name !== machine.pool)
@@ -48,7 +50,9 @@ export function replacementsOf(scene: Scene, trouble: string | undefined): Repla
   };
   const retirement = (machine: Machine): MachineAction[] => [releasing(machine, why(machine))];
   const stages = [
-    ...gone.flatMap((machine) => [retirement(machine), ...successorOf(machine), ...leaving(machine)]),
+    // Together, since etcd takes no new member while another is missing.
+    ...(gone.length > 0 ? [gone.flatMap(retirement)] : []),
+    ...gone.flatMap((machine) => [...successorOf(machine), ...leaving(machine)]),
     ...surplus.flatMap((machine) => [retirement(machine), ...leaving(machine)]),
     ...outdated
       .filter((machine) => !gone.includes(machine))
@@ -67,13 +71,4 @@ export function replacementsOf(scene: Scene, trouble: string | undefined): Repla
   }
   const group = gone.length + surplus.length === 0 ? groups.find(({ name }) => name === candidate.pool) : undefined;
   return { next: first, memo: group ? withOrder(memo, group) : memo, later: rest, needsRoom };
-}
-
-/** Nodes have the API's address in their config, so they restart when that is a lone controller's and changes. */
-export function movesApi({ memo, isInstalled }: Scene, getsBalancer: boolean, later: MachineAction[][]): boolean {
-  const isLeaving = (machine: Machine): boolean => later.flat().some(({ key }) => key === `remove:${machine.name}`);
-  return (
-    isInstalled === true &&
-    (getsBalancer || (!memo.balancerAddress && memo.machines.filter(isController).some(isLeaving)))
-  );
 }

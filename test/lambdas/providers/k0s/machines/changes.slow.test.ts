@@ -138,3 +138,12 @@ it("checks the order before it makes anything", async () => {
     ["controller-1"],
   ]);
 });
+
+it("replaces a lone controller, whose workers follow the API to its new address", async () => {
+  const world = await worldWith();
+  const { plan } = await bringUp(world, { large: ["controllers"] });
+  expect([plan!.warnings, membersOf(world)]).toEqual([["The API's address changes."], ["controller-3", "web-2"]]);
+  const { endpoint, machines } = (await world.api.status(REF)).outputs;
+  expect(await world.api.kubeconfig(REF)).toContain(endpoint);
+  expect(endpoint).toContain(machines.at(-1).publicAddress);
+});

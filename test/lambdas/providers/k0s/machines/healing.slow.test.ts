@@ -34,11 +34,16 @@ it("replaces a dead worker and a dead controller by sweeps alone, up to its cap"
   expect(events.flatMap(({ machine }) => machine ?? [])).toEqual(["web-4", "controller-1"]);
   expect((await world.api.history(REF))[0]!.message).toContain("Retire controller-1, which has died");
 
-  // The next machine gets this one's address, which is not dialled meanwhile.
+  // A third has to wait for the hour to pass. Its address may be a stranger's by then, and is not dialled.
   world.hardware.onDestroy = undefined;
   await controlsOf(world).remove("machine", nameOf(world, "web-5"));
-  await sweeps(world, 3);
-  expect((await world.api.status(REF)).message).toContain("2 machines had to be in the last hour");
+  await sweeps(world, 1);
+  expect((await world.api.status(REF)).phase).toBe("Degraded");
+  await sweeps(world, 1);
+  expect([(await world.api.status(REF)).message, world.hardware.made.length]).toEqual([
+    expect.stringContaining("Apply it again to: Retire web-5"),
+    7,
+  ]);
   await world.sweepAfter(HOUR);
   expect([membersOf(world).slice(-2), world.hardware.strangers]).toEqual([["web-6", "web-8"], []]);
 });
