@@ -44,7 +44,7 @@ function asHost(target: ClusterTarget, { machines }: K0sSpec, memo: MachinesMemo
     machine: name,
     role,
     ssh: loginTo(target, publicAddress, hostKey),
-    hostname: fullName(scopeOf(target.name, target.mark, memo), name),
+    hostname: role === "controller" ? undefined : fullName(scopeOf(target.name, target.mark, memo), name),
     privateAddress,
     ...{ environment, files, hooks, installFlags },
     noTaints: role === "controller+worker" ? noTaints : undefined,
