@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createCgroup } from "./cgroups.ts";
 import { BRIDGE, BRIDGE_ADDRESS, fromRunner, SCRATCH, SUBNET } from "./layout.ts";
@@ -12,6 +12,8 @@ export interface Furnishing {
   files: Record<string, string>;
   /** More arguments for systemd-nspawn, such as bind mounts. */
   nspawnArguments: string[];
+  /** Files of the base image that it lacks. */
+  without?: string[];
 }
 
 const FIRST_HOST = 11;
@@ -23,6 +25,7 @@ export class Container {
   readonly address: string;
   private readonly folder: string;
   private nspawn?: ChildProcess;
+  private nspawnArguments: string[] = [];
 
   constructor() {
     const number = claimNumber();
@@ -39,7 +42,7 @@ export class Container {
     return readFileSync(join(this.folder, "console.log"), "utf8");
   }
 
-  async boot({ files, nspawnArguments }: Furnishing): Promise<void> {
+  async boot({ files, nspawnArguments, without = [] }: Furnishing): Promise<void> {
     const { folder, hostname } = this;
     await sh(`cd ${folder}; mkdir upper work root
       mount -t overlay -o lowerdir=${fromRunner("SLIPWAY_LAB_IMAGE")},upperdir=upper,workdir=work overlay root
@@ -54,7 +57,14 @@ export class Container {
       "/etc/hosts": `127.0.0.1 localhost\n${this.address} ${hostname}\n`,
     });
     this.write(files);
+    for (const path of without) rmSync(join(folder, "root", path));
+    this.nspawnArguments = nspawnArguments;
+    this.powerOn();
+  }
 
+  powerOn(): void {
+    if (!this.hasExited) return;
+    const { folder, hostname, nspawnArguments } = this;
     const enterCgroup = createCgroup(join(fromRunner("SLIPWAY_LAB_CGROUP"), hostname)).map(
       (file) => `echo $$ >'${file}'`,
     );
@@ -79,11 +89,14 @@ export class Container {
     });
   }
 
+  async powerOff(): Promise<void> {
+    if (!this.nspawn || this.hasExited) return;
+    this.nspawn.kill("SIGTERM");
+    await once(this.nspawn, "exit");
+  }
+
   async destroy(): Promise<void> {
-    if (this.nspawn && !this.hasExited) {
-      this.nspawn.kill("SIGTERM");
-      await once(this.nspawn, "exit");
-    }
+    await this.powerOff();
     // The empty folder stays, so that no later host has this address under another key.
     await sh(`cd ${this.folder}; umount -l root || true; ip netns delete ${this.hostname} || true; rm -rf upper work`);
   }

@@ -1,6 +1,6 @@
 /** The two kinds of k0s that a lab can run, and what each needs on its hosts. */
 import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -19,7 +19,9 @@ export interface Release {
 export interface LabK0s extends Release {
   isReal: boolean;
   next: Release | undefined;
-  furnish(host: Container): Furnishing;
+  furnish(host: Container, hostname?: string): Furnishing;
+  /** The stand-in learns only this way that a host has lost its power. */
+  notePowerCut?(host: Container): void;
 }
 
 export function prepareK0s(folder: string): LabK0s {
@@ -94,7 +96,7 @@ function standInK0s(folder: string): LabK0s {
       .listen(join(network.folder, `api-${address}`))
       .unref();
 
-  const furnishing = ({ hostname, address }: Container): Furnishing => ({
+  const furnishing = ({ address }: Container, hostname: string): Furnishing => ({
     files: {
       [`${STAND_IN_HOME}/api-server.mjs`]: apiServer!.text,
       "/etc/k0s-stand-in.sh": standInSettings({
@@ -112,9 +114,10 @@ function standInK0s(folder: string): LabK0s {
       `--bind-ro=${process.execPath}:${STAND_IN_HOME}/node`,
     ],
   });
-  const furnish = (host: Container): Furnishing => {
+  const furnish = (host: Container, hostname = host.hostname): Furnishing => {
     serveApi(host.address);
-    return furnishing(host);
+    return furnishing(host, hostname);
   };
-  return { isReal: false, binaryPath, version: STAND_IN_VERSION, next, furnish };
+  const notePowerCut = ({ address }: Container) => rmSync(join(network.folder, "running", address), { force: true });
+  return { isReal: false, binaryPath, version: STAND_IN_VERSION, next, furnish, notePowerCut };
 }

@@ -18,17 +18,21 @@ export interface ProbeReport {
  * Asks all controllers at once, round after round, with no retries. On real k0s a round is a write, which any one
  * controller can commit only with a quorum. On the stand-in, a majority has to be ready.
  */
-export function startProbe(lab: Lab, controllers: LabHost[], kubeconfig: string): { stop(): Promise<ProbeReport> } {
+export function startProbe(
+  lab: Pick<Lab, "isReal">,
+  controllers: Pick<LabHost, "address">[],
+  kubeconfig: string,
+): { stop(): Promise<ProbeReport> } {
   const { clusters, users } = parse(kubeconfig);
   const tls = { ca: Buffer.from(clusters[0].cluster["certificate-authority-data"], "base64") };
   const [method, path] = lab.isReal ? ["POST", "/api/v1/namespaces/default/configmaps"] : ["GET", "/readyz"];
   const body = lab.isReal ? JSON.stringify({ metadata: { generateName: "probe-" } }) : undefined;
   const needed = lab.isReal ? 1 : Math.floor(controllers.length / 2) + 1;
-  const ask = ({ address }: LabHost) =>
+  const ask = ({ address }: Pick<LabHost, "address">) =>
     new Promise<string>((resolve) => {
       const headers = { "content-type": "application/json", authorization: `Bearer ${users[0].user.token}` };
       const signal = AbortSignal.timeout(PATIENCE_MS);
-      request({ ...tls, host: address, port: 6443, method, path, headers, signal }, (response) => {
+      request({ ...tls, host: address, port: 6443, method, path, headers, signal, agent: false }, (response) => {
         response.resume();
         resolve(response.statusCode! < 300 ? "ok" : `HTTP ${response.statusCode}`);
       })
