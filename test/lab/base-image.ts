@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { isAnotherLiveRun, runEnclosed } from "./processes.ts";
 
 const CACHE = "/var/cache/slipway-lab";
+// debootstrap follows no virtual package, which is how cloud-init depends on the last of these.
 const PACKAGES =
-  "systemd,systemd-sysv,dbus,openssh-server,sudo,iproute2,curl,procps,iptables,containerd,runc,cloud-init";
+  "systemd,systemd-sysv,dbus,openssh-server,sudo,iproute2,curl,procps,iptables,containerd,runc,cloud-init,python3-cffi-backend";
 
 // k0s starts a containerd of its own. Each host gets its own SSH key and machine ID. cloud-init runs only where
 // it is given a seed, and its list of sources keeps it from asking any metadata service.
