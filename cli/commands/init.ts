@@ -2,8 +2,11 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { unwritable } from "../../client/files/errors.ts";
 import { checkedKind } from "../../client/refs.ts";
+import type { Starter } from "../../schemas/kinds/definition.ts";
 import { nameSchema } from "../../schemas/kinds/fields.ts";
 import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
+import { MACHINE_VENDOR_NAMES, type MachineVendor } from "../../schemas/kinds/k0s/machine-vendors.ts";
+import { machineStarter } from "../../schemas/kinds/k0s/starters.ts";
 import { KINDS, type Kind } from "../../schemas/kinds/registry.ts";
 import { API_VERSION } from "../../schemas/kinds/resource.ts";
 import { check } from "../../schemas/values/check.ts";
@@ -21,16 +24,30 @@ export const initCommand: CommandSpec = {
     { name: "<kind>", description: "doks, k0s, mk8s, gvc, location, cpln-secret, addon or settings" },
     { name: "[file]", description: "where to write it, or - for standard output (default: NAME.yaml)" },
   ],
-  options: [{ flags: "--name <name>", description: "the resource's name (default: my-KIND)" }],
+  options: [
+    { flags: "--name <name>", description: "the resource's name (default: my-KIND)" },
+    {
+      flags: "--machines <provider>",
+      description: "for k0s: have Slipway make the machines there",
+      choices: MACHINE_VENDOR_NAMES,
+    },
+  ],
   examples: [
     ["Start a DigitalOcean cluster's file", "slipway init doks --name staging"],
+    ["Start k0s from an empty Hetzner project", "slipway init k0s --machines hetzner"],
     ["Print a k0s cluster's starter", "slipway init k0s -"],
   ],
-  async run({ terminal }, word: string, path: string | undefined, options: { name?: string }) {
+  async run(
+    { terminal },
+    word: string,
+    path: string | undefined,
+    options: { name?: string; machines?: MachineVendor },
+  ) {
     const kind = checkedKind(word);
     const name = requireValidName(kind, options.name ?? KINDS[kind].starter.name ?? `my-${KINDS[kind].shortName}`);
     const file = path ?? `${KINDS[kind].starter.name ? KINDS[kind].shortName : name}.yaml`;
-    const starter = starterOf(kind, name);
+    const chosen = chooseStarter(kind, options.machines);
+    const starter = starterOf(kind, name, chosen);
     if (file === "-") {
       terminal.say(starter.trimEnd());
       terminal.warn(`For completion in an editor, put the schema beside it: slipway schema > ${SCHEMA_FILE}`);
@@ -43,7 +60,7 @@ export const initCommand: CommandSpec = {
     await write(schemaFile, `${JSON.stringify(jsonSchemaOf(), null, 2)}\n`, "w").catch((error: unknown) =>
       rm(file).finally(() => Promise.reject(error)),
     );
-    const steps = [...stepsBefore(kind, name), `slipway apply -f ${shellWord(file)}`];
+    const steps = [...stepsBefore(kind, name, chosen), `slipway apply -f ${shellWord(file)}`];
     terminal.say(
       lines(
         `${MARKS.done} Wrote ${bold(printable(file))}, and ${printable(schemaFile)} for completion in editors.`,
@@ -53,6 +70,13 @@ export const initCommand: CommandSpec = {
     );
   },
 };
+
+function chooseStarter(kind: Kind, machines: MachineVendor | undefined): Starter {
+  if (machines === undefined) return KINDS[kind].starter;
+  if (kind === "K0sCluster") return machineStarter(machines);
+  const remedy = `Leave it out, or run: slipway init k0s --machines ${machines}`;
+  throw new CliError("InvalidUsage", `--machines is for k0s, and not for ${KINDS[kind].shortName}.`, remedy);
+}
 
 function requireValidName(kind: Kind, name: string): string {
   const checked = check(KINDS[kind].name ?? nameSchema, name);
@@ -78,8 +102,7 @@ async function write(file: string, text: string, flag: "w" | "wx"): Promise<void
 /** Hidden, so that `-f FOLDER` does not take it for a spec. */
 const SCHEMA_FILE = ".slipway.schema.json";
 
-export function starterOf(kind: Kind, name: string): string {
-  const { summary, spec } = KINDS[kind].starter;
+export function starterOf(kind: Kind, name: string, { summary, spec } = KINDS[kind].starter): string {
   // A name such as `null` or `007` needs quotes.
   const yamlName = toYaml(name).trimEnd();
   return `# yaml-language-server: $schema=./${SCHEMA_FILE}
@@ -99,7 +122,7 @@ spec:${spec(name, yamlName)}
 }
 
 /** The commands that must have run before a starter can be applied. */
-function stepsBefore(kind: Kind, name: string): string[] {
-  const { vendor, starter } = KINDS[kind];
+function stepsBefore(kind: Kind, name: string, starter: Starter): string[] {
+  const { vendor } = KINDS[kind];
   return [...(vendor ? [`slipway credential set ${vendor.name}`] : []), ...(starter.stepsBefore?.(name) ?? [])];
 }

@@ -1,15 +1,17 @@
 import { refString } from "../../client/refs.ts";
 import type { Operation, OperationSummary, ResourceView } from "../../schemas/api/bodies.ts";
+import type { Inventory } from "../../schemas/kinds/definition.ts";
+import { KINDS } from "../../schemas/kinds/registry.ts";
 import { describeReason } from "../../schemas/values/words.ts";
 import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { renderConditions } from "./conditions.ts";
 import { renderFailure } from "./failure.ts";
-import { ago, describeOutlook, renderPhase } from "./fleet.ts";
+import { ago, describeOutlook, NONE, renderPhase } from "./fleet.ts";
 import { hint } from "./hints.ts";
 import { describeHolds } from "./holds.ts";
 import { renderActions } from "./plan.ts";
 import { renderStepList } from "./progress.ts";
-import { table } from "./table.ts";
+import { headings, table } from "./table.ts";
 import { dim, lines, oneLine, printable, sections } from "./text.ts";
 
 export interface Description {
@@ -44,6 +46,9 @@ export function renderDescription(description: Description, now: number): string
   // Taken from before `printable`: their renderers escape control characters rather than drop them.
   const { spec } = description.resource;
   const { awaiting = [] } = description.resource.status;
+  // Machines are a table. Other inventories would only repeat the spec.
+  const { machines, ...outputs } = status.outputs;
+  const inventory = machines ? KINDS[resource.kind].inventory?.(resource.spec, status.outputs) : undefined;
   return sections({
     [ref]: overview,
     Conditions: status.conditions && renderConditions(status.conditions, now),
@@ -51,10 +56,15 @@ export function renderDescription(description: Description, now: number): string
     Failure: status.failure && renderFailure(status.failure),
     "Awaiting approval": awaiting.length > 0 && lines(renderActions(awaiting), `To approve: ${hint(`approve ${ref}`)}`),
     Steps: current && current.state !== "Succeeded" && renderStepList(current.steps),
-    Outputs: Object.keys(status.outputs).length > 0 && toYaml(status.outputs).trimEnd(),
+    ...(inventory?.rows.length && { [inventory.title]: renderInventory(inventory) }),
+    Outputs: Object.keys(outputs).length > 0 && toYaml(outputs).trimEnd(),
     Spec: toYaml(spec).trimEnd(),
     "Recent operations": renderOperations(operations, now),
   });
+}
+
+function renderInventory({ columns, rows }: Inventory): string {
+  return table([headings(...columns), ...rows.map((row) => row.map((cell) => oneLine(cell ?? NONE)))]);
 }
 
 function renderOperations(operations: OperationSummary[], now: number): string {

@@ -4,13 +4,13 @@ import type { WatchEvent } from "../../client/watch.ts";
 import { PHASES, type Phase, type ResourceSummary } from "../../schemas/api/bodies.ts";
 import type { PauseView } from "../../schemas/api/control.ts";
 import { minorNumber } from "../../schemas/values/version.ts";
-import { count, dollars } from "../../schemas/values/words.ts";
+import { count, money, totalCost } from "../../schemas/values/words.ts";
 import { renderHealth, unspokenTroubles } from "./conditions.ts";
 import { describeHolds } from "./holds.ts";
 import { headings, table } from "./table.ts";
 import { cyan, dim, duration, green, oneLine, printable, red, yellow } from "./text.ts";
 
-const NONE = "-";
+export const NONE = "-";
 
 export function renderResourceTable(resources: ResourceSummary[], now: number): string {
   return table([
@@ -73,7 +73,7 @@ function cellsOf(resource: ResourceSummary): string[] {
     renderPhase(phase) + (paused ? yellow(" (paused)") : "") + (isQuietlyBusy ? cyan(" (busy)") : ""),
     renderHealth(resource.status.conditions) ?? NONE,
     oneLine(outputs.version ?? NONE),
-    outputs.monthlyCost === undefined ? NONE : dollars(outputs.monthlyCost),
+    outputs.monthlyCost === undefined ? NONE : oneLine(money(outputs.monthlyCost, outputs.currency)),
   ];
 }
 
@@ -83,9 +83,8 @@ function renderSummary(resources: ResourceSummary[]): string {
     const amount = resources.filter(({ status }) => status.phase === phase).length;
     return amount > 0 ? [`${amount} ${renderPhase(phase)}`] : [];
   });
-  const costs = resources.flatMap(({ status }) => status.outputs.monthlyCost ?? []);
-  const total = dollars(costs.reduce((sum, cost) => sum + cost, 0));
-  const cost = costs.length === 0 ? "" : ` Priced nodes cost ${total} a month.`;
+  const total = totalCost(resources.map(({ status }) => status.outputs));
+  const cost = total && ` Priced nodes cost ${total} a month.`;
   return `${count(resources.length, "resource")}: ${phases.join(", ")}.${cost}`;
 }
 

@@ -3,7 +3,7 @@ import type { FleetPlan } from "../../client/fleet/plan.ts";
 import { planOf } from "../../client/previews.ts";
 import { hasSucceeded, type OperationResult } from "../../client/track.ts";
 import type { ServiceInfo } from "../../schemas/api/bodies.ts";
-import { actionsOf, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
+import { actionsOf, actionsToApprove, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import type { Failure } from "../../schemas/api/problem.ts";
 import { formatRef } from "../../schemas/kinds/registry.ts";
 import { count } from "../../schemas/values/words.ts";
@@ -12,7 +12,7 @@ import { renderFailure } from "./failure.ts";
 import { fillHints } from "./hints.ts";
 import { renderWavesTable } from "./markdown-waves.ts";
 import { bytesIn, code, escapeHtml, fenced, names, paragraphs, row } from "./markup.ts";
-import { costsOf, describeAction, describeCost, renderTotals, sumOf } from "./plan.ts";
+import { costsOf, describeAction, describeCost, describeCosts, renderTotals } from "./plan.ts";
 import { lines, oneLine, printable } from "./text.ts";
 
 // A plan as a comment on a pull request. Text from a spec, a host or a provider appears only inside code, where GitHub
@@ -106,11 +106,13 @@ function headline(items: Row[]): string {
   if (failures > 0) return `**${count(failures, "resource")} cannot be planned, so nothing can be applied.**`;
   const totals = `**${stripVTControlCharacters(renderTotals(items.map(({ plan }) => plan)))}**`;
   const costs = costsOf(items.map(({ plan }) => plan));
-  return costs.length === 0 ? totals : `${totals} Node cost of what changes: ${code(describeCost(sumOf(costs)))}`;
+  return costs.length === 0 ? totals : `${totals} Node cost of what changes: ${code(describeCosts(costs))}`;
 }
 
 function alerts({ mode, paused }: ServiceInfo, items: Row[]): (string | false)[] {
-  const destroyed = items.filter(({ plan }) => amountAt("destructive", plan) > 0).map(({ ref }) => ref);
+  const destroyed = items
+    .filter(({ plan }) => actionsToApprove(plan).some(({ risk }) => risk === "destructive"))
+    .map(({ ref }) => ref);
   return [
     destroyed.length > 0 && `> [!CAUTION]\n> Destructive actions need approval: ${names(destroyed)}.`,
     paused !== undefined && "> [!WARNING]\n> The whole service is paused, so an apply would wait.",

@@ -1,7 +1,7 @@
 import type { Skipped } from "../../client/fleet/unreachable.ts";
 import { type Action, actionsOf, type Cost, type Plan, RISKS, type Risk } from "../../schemas/api/plan.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
-import { count, dollars, escaped, toCents } from "../../schemas/values/words.ts";
+import { byCurrency, count, escaped, money, toCents } from "../../schemas/values/words.ts";
 import { renderChange } from "./diff.ts";
 import { bold, dim, green, indent, lines, oneLine, onHost, printable, red, yellow } from "./text.ts";
 
@@ -33,8 +33,8 @@ export function renderActions(actions: Action[]): string {
   );
 }
 
-export function describeAction({ host, summary }: Action): string {
-  return oneLine(onHost(printable(host), escaped(summary)));
+export function describeAction({ host, summary, approval }: Action): string {
+  return oneLine(onHost(printable(host), escaped(summary))) + (approval === "standing" ? " (standing approval)" : "");
 }
 
 /** `Plan: 3 actions (2 safe, 1 destructive).` */
@@ -59,18 +59,19 @@ export function renderSkipped(skipped: Skipped[]): string {
 /** Only for several resources. For one, it would repeat that plan's own cost. */
 export function renderTotalCost(plans: Plan[]): string | false {
   const costs = costsOf(plans);
-  return costs.length > 1 && `${bold("Node cost of what changes:")} ${describeCost(sumOf(costs))}`;
+  return costs.length > 1 && `${bold("Node cost of what changes:")} ${describeCosts(costs)}`;
 }
 
 /** `$72 → $120 a month (+$48)` */
-export function describeCost({ before, after }: Cost): string {
-  const signed = (amount: number): string => `${amount < 0 ? "-" : "+"}${dollars(amount)}`;
+export function describeCost({ before, after, currency }: Cost): string {
+  const priced = (amount: number): string => money(amount, currency);
+  const signed = (amount: number): string => `${amount < 0 ? "-" : "+"}${priced(amount)}`;
   const span = (format: (amount: number) => string, ...ends: number[]): string =>
     [...new Set(ends.sort((a, b) => a - b).map(format))].join(" to ");
-  const total = ({ least, most }: Cost["before"]): string => span(dollars, least, most);
+  const total = ({ least, most }: Cost["before"]): string => span(priced, least, most);
   const changes = [after.least - before.least, after.most - before.most].map(toCents);
   const isSaving = Math.max(...changes) <= 0 && Math.min(...changes) < 0;
-  const change = isSaving ? `saves ${span(dollars, ...changes.map(Math.abs))}` : span(signed, ...changes);
+  const change = isSaving ? `saves ${span(priced, ...changes.map(Math.abs))}` : span(signed, ...changes);
   return `${total(before)} → ${total(after)} a month (${change})`;
 }
 
@@ -78,7 +79,14 @@ export function costsOf(plans: Plan[]): Cost[] {
   return plans.flatMap(({ monthlyCost }) => monthlyCost ?? []);
 }
 
-export function sumOf(costs: Cost[]): Cost {
+/** A total for each currency. */
+export function describeCosts(costs: Cost[]): string {
+  return byCurrency(costs)
+    .map(([currency, alike]) => describeCost({ ...sumOf(alike), currency }))
+    .join(" and ");
+}
+
+function sumOf(costs: Cost[]): Cost {
   const total = (when: "before" | "after", end: "least" | "most"): number =>
     costs.reduce((sum, cost) => sum + cost[when][end], 0);
   const range = (when: "before" | "after"): Cost["before"] => ({

@@ -5,19 +5,21 @@ import type { Problem } from "../../schemas/api/problem.ts";
 import type { SourcedResource } from "../../schemas/formats/index.ts";
 import type { K0sSpec } from "../../schemas/kinds/k0s/cluster.ts";
 import { type HostFile, isUrl } from "../../schemas/kinds/k0s/host-extras.ts";
+import { hostTemplatesOf } from "../../schemas/kinds/k0s/templates.ts";
+import { withValueAt } from "../../schemas/values/path.ts";
 import { invalidFiles } from "./errors.ts";
 import { expandHome } from "./reading.ts";
 
-/** A copy of the resource in which each of a host's local `files` is one file, with its destination and its mode. */
+/** A copy of the resource in which each local entry of `files` is one file, with its destination and its mode. */
 export async function withSingleFiles({ resource, locate }: SourcedResource): Promise<SourcedResource> {
   if (resource.kind !== "K0sCluster") return { resource, locate };
-  const spec = resource.spec as K0sSpec;
+  let spec = resource.spec as K0sSpec;
   const problems: Problem[] = [];
-  const hosts: K0sSpec["hosts"] = [];
-  for (const [index, host] of spec.hosts.entries()) {
+  for (const [field, host] of hostTemplatesOf(spec)) {
+    if (host.files === undefined) continue;
     const files: HostFile[] = [];
-    for (const [at, file] of (host.files ?? []).entries()) {
-      const location = locate(["spec", "hosts", index, "files", at, "src"]);
+    for (const [at, file] of host.files.entries()) {
+      const location = locate(["spec", ...field, "files", at, "src"]);
       const found = await expand(file, dirname(location.file ?? "."));
       if (found.length === 0) problems.push({ ...location, message: "matches no file", remedy: "Check the path." });
       if (found.length > 1 && file.dst)
@@ -27,15 +29,15 @@ export async function withSingleFiles({ resource, locate }: SourcedResource): Pr
     if (files.length > LIMITS.filesPerHost) {
       const message = `comes to ${files.length} files, and a host may have ${LIMITS.filesPerHost}`;
       problems.push({
-        ...locate(["spec", "hosts", index, "files"]),
+        ...locate(["spec", ...field, "files"]),
         message,
         remedy: "Send an archive, and unpack it in a hook.",
       });
     }
-    hosts.push(host.files ? { ...host, files } : host);
+    spec = withValueAt(spec, [...field, "files"], files);
   }
   if (problems.length > 0) throw invalidFiles(problems);
-  return { resource: { ...resource, spec: { ...spec, hosts } }, locate };
+  return { resource: { ...resource, spec }, locate };
 }
 
 async function expand(file: HostFile, folder: string): Promise<HostFile[]> {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { count, dollars, number } from "../../schemas/values/words.ts";
+import { count, number, totalCost } from "../../schemas/values/words.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { GROUPS, isInPhase, type Row } from "./query.ts";
 
@@ -12,8 +12,9 @@ const TILES: { phase: string; title: string; icon: IconName }[] = [
 
 /** Totals of what the search has found. Each count is also a filter. */
 export function Summary({ rows, phase, onPhase }: { rows: Row[]; phase: string; onPhase(phase: string): void }): VNode {
-  const costs = rows.flatMap((row) => (isInPhase(row, phase) ? (row.status.outputs.monthlyCost ?? []) : []));
-  const total = costs.reduce((sum, cost) => sum + cost, 0);
+  const costs = rows
+    .filter((row) => isInPhase(row, phase) && row.status.outputs.monthlyCost !== undefined)
+    .map(({ status }) => status.outputs);
   return (
     <section class="summary" aria-label="Summary">
       {TILES.map((tile) => {
@@ -34,10 +35,13 @@ export function Summary({ rows, phase, onPhase }: { rows: Row[]; phase: string; 
           </button>
         );
       })}
-      <p class="tile" title="Nodes alone, at list prices. Only DigitalOcean clusters have a price.">
+      <p
+        class="tile"
+        title="Nodes alone, at list prices. Only DigitalOcean clusters and k0s clusters' machines have a price."
+      >
         <span class="tile-title">Nodes a month</span>
         <span class="tile-value">
-          {costs.length > 0 ? dollars(Math.round(total)) : "–"}{" "}
+          {costs.length > 0 ? totalCost(costs, Math.round) : "–"}{" "}
           {costs.length > 0 && <small>{count(costs.length, "cluster")}</small>}
         </span>
       </p>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { dollars } from "../../schemas/values/words.ts";
+import { money } from "../../schemas/values/words.ts";
 import { linkTo } from "../route.ts";
 import { useTruncatedList } from "../ui/hooks.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -57,7 +57,7 @@ export function FleetTable({ rows, query, onSort }: { rows: Row[]; query: Query;
 
 function FleetRow({ row, onOpen }: { row: Row; onOpen(): void }): VNode {
   const { ref, metadata, policy, status, labels } = row;
-  const { version, monthlyCost } = status.outputs;
+  const { version, monthlyCost, currency } = status.outputs;
   const trouble = status.conditions?.find((condition) => condition.status === "False");
   return (
     <tr>
@@ -80,7 +80,7 @@ function FleetRow({ row, onOpen }: { row: Row; onOpen(): void }): VNode {
       </td>
       <td class="version">{version ?? <NoValue />}</td>
       <td class={`drift ${status.phase === "Drifted" ? "differs" : "muted"}`}>{driftOf(row) ?? <NoValue />}</td>
-      <td class="cost">{monthlyCost === undefined ? <NoValue /> : dollars(monthlyCost)}</td>
+      <td class="cost">{monthlyCost === undefined ? <NoValue /> : money(monthlyCost, currency)}</td>
       <td class="checked muted">{status.checkedAt ? <Time at={status.checkedAt} /> : <NoValue />}</td>
     </tr>
   );

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { ResourceView } from "../../schemas/api/bodies.ts";
 import type { ConsoleResource } from "../../schemas/api/console.ts";
-import { dollars } from "../../schemas/values/words.ts";
+import { money } from "../../schemas/values/words.ts";
 import { humanize } from "../format.ts";
 import { linkTo } from "../route.ts";
 import { useTruncatedList } from "../ui/hooks.tsx";
@@ -16,7 +16,7 @@ export function KeyFigures({ resource }: Props): VNode {
   const entries: Property[] = [
     ["Version", outputs.version],
     ["Drift", driftOf(resource) ?? <NoValue />],
-    ["Nodes a month", outputs.monthlyCost !== undefined && dollars(outputs.monthlyCost)],
+    ["Nodes a month", outputs.monthlyCost !== undefined && money(outputs.monthlyCost, outputs.currency)],
     ["Last check", checkedAt ? <Time at={checkedAt} /> : <NoValue />],
     ["Will be deleted", expiresAt && <Time at={expiresAt} />],
   ];

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Action, Change, Cost, Plan } from "../../schemas/api/plan.ts";
 import { changedFields } from "../../schemas/values/diff.ts";
-import { count, dollars } from "../../schemas/values/words.ts";
+import { count, money } from "../../schemas/values/words.ts";
 import { formatValue } from "../format.ts";
 import { useTruncatedList } from "../ui/hooks.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -31,11 +31,12 @@ export function PlanCard({ plan }: { plan: Plan }): VNode {
 export function ActionList({ actions }: { actions: Action[] }): VNode {
   return (
     <ol class="actions">
-      {actions.map(({ key, risk, summary, host, changes }) => (
+      {actions.map(({ key, risk, summary, host, changes, approval }) => (
         <li key={key} class="row">
           <p>
             <span>
-              {summary} {host && !summary.includes(host) && <span class="chip">{host}</span>}
+              {summary} {host && !summary.includes(host) && <span class="chip">{host}</span>}{" "}
+              {approval === "standing" && <span class="chip">standing approval</span>}
             </span>
             <span class={`badge ${RISK_TONES[risk]}`}>{risk}</span>
           </p>
@@ -76,8 +77,9 @@ export function Warnings({ warnings }: { warnings: string[] }): VNode {
   );
 }
 
-function CostChange({ cost: { before, after } }: { cost: Cost }): VNode {
-  const range = ({ least, most }: Cost["before"]): string => [...new Set([least, most])].map(dollars).join(" to ");
+function CostChange({ cost: { before, after, currency } }: { cost: Cost }): VNode {
+  const range = ({ least, most }: Cost["before"]): string =>
+    [...new Set([least, most])].map((amount) => money(amount, currency)).join(" to ");
   return (
     <p class="row plan-cost">
       <span class="muted">Nodes a month</span>

@@ -26,10 +26,35 @@ export function toCents(amount: number): number {
   return Math.round(amount * 100) / 100;
 }
 
-/** `$72`, `$1,204.50`, with no sign. */
-export function dollars(amount: number): string {
+const CURRENCY_SIGNS = new Map([
+  ["USD", "$"],
+  ["EUR", "€"],
+]);
+
+/** `$72`, `€1,204.50` or `CHF 9`, with no minus. */
+export function money(amount: number, currency = "USD"): string {
   const rounded = toCents(Math.abs(amount));
-  return `$${rounded.toLocaleString("en-US", { minimumFractionDigits: Number.isInteger(rounded) ? 0 : 2 })}`;
+  const sign = CURRENCY_SIGNS.get(currency) ?? `${escaped(currency)} `;
+  return sign + rounded.toLocaleString("en-US", { minimumFractionDigits: Number.isInteger(rounded) ? 0 : 2 });
+}
+
+/** The groups that may be added up, in the order of their currencies' codes. */
+export function byCurrency<T extends { currency?: string | undefined }>(items: T[]): [currency: string, items: T[]][] {
+  const codeOf = ({ currency = "USD" }: T): string => currency;
+  return [...new Set(items.map(codeOf))].sort().map((code) => [code, items.filter((item) => codeOf(item) === code)]);
+}
+
+interface Priced {
+  monthlyCost?: number | undefined;
+  currency?: string | undefined;
+}
+
+/** `€40 and $120`, of resources' outputs. It is empty if none has a cost. */
+export function totalCost(outputs: Priced[], round = toCents): string {
+  const sum = (priced: Priced[]): number => priced.reduce((total, { monthlyCost = 0 }) => total + monthlyCost, 0);
+  return byCurrency(outputs.filter(({ monthlyCost }) => monthlyCost !== undefined))
+    .map(([currency, priced]) => money(round(sum(priced)), currency))
+    .join(" and ");
 }
 
 export function range(least = 0, most = 0): string {

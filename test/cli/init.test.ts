@@ -21,6 +21,9 @@ describe.concurrent("init", () => {
     [["gvc"], 1, "my-gvc.yaml exists already"],
     [["gcv"], 1, 'Did you mean "gvc"?'],
     [["gvc", "--name", "1st"], 1, "is not a valid Control Plane name"],
+    [["gvc", "--machines", "hetzner"], 1, "--machines is for k0s"],
+    [["k0s", "--machines", "aws"], 1, "hetzner, digitalocean"],
+    [["k0s", "-", "--machines", "hetzner"], 0, "provider: hetzner"],
     [["gvc", "-"], 0, "kind: Gvc"],
   ] as const)("writes nothing for %j", async ([args, exitCode, words], test) => {
     const cwd = folderWith(test, { "my-gvc.yaml": "mine" });

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, it } from "vitest";
 import { renderChange } from "../../cli/render/diff.ts";
-import { describeCost } from "../../cli/render/plan.ts";
+import { describeCost, describeCosts } from "../../cli/render/plan.ts";
 import { Terminal } from "../../cli/terminal/terminal.ts";
 
 it.for([
@@ -39,6 +39,17 @@ it.for([
   [[48, 48, 24, 96], "$48 → $24 to $96 a month (-$24 to +$48)"],
 ] as const)("puts the costs %j in words", ([[a, b, c, d], words]) => {
   expect(describeCost({ before: { least: a, most: b }, after: { least: c, most: d } })).toBe(words);
+});
+
+it("adds up costs of one currency only", () => {
+  const adding = (most: number, currency?: string) => ({
+    before: { least: 0, most: 0 },
+    after: { least: most, most },
+    currency,
+  });
+  expect(
+    describeCosts([adding(24), adding(19.99, "EUR"), adding(6, "USD"), adding(7.49, "EUR"), adding(9, "CHF")]),
+  ).toBe("CHF 0 → CHF 9 a month (+CHF 9) and €0 → €27.48 a month (+€27.48) and $0 → $30 a month (+$30)");
 });
 
 it.for([

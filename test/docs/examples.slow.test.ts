@@ -9,10 +9,13 @@ import { EXAMPLE_FILES, EXAMPLES, switchedOn } from "../support/examples.ts";
 import { createWorld } from "../support/world.ts";
 import { startSandbox } from "./sandbox.ts";
 
+/** It names a real chart repository, so it is only validated. */
+const WITH_CHARTS = "k0s-hetzner-cloud/";
+
 /** A file at the top is an example by itself, and the files of a folder are one together. The fleets are in test/fleet. */
 const EVERY_EXAMPLE = [
   ...new Set(
-    EXAMPLE_FILES.filter((path) => !path.startsWith("fleet/")).map((path) =>
+    EXAMPLE_FILES.filter((path) => !path.startsWith("fleet/") && !path.startsWith(WITH_CHARTS)).map((path) =>
       dirname(path) === "." ? path : dirname(path).replace("/manifests", ""),
     ),
   ),
@@ -48,14 +51,23 @@ async function startHostsFor(test: TestContext, files: string[], count: number) 
   return { env: { HOME, SLIPWAY_ENDPOINT: runtime.url, SLIPWAY_TOKEN: runtime.token }, secret: fleet.privateKey };
 }
 
+/** A sandbox refuses k0s, so these are the test world's simulators, with loopback hosts behind their machines. */
+async function startVendors(test: TestContext) {
+  const { runtime, stop } = await createWorld({ machines: true });
+  test.onTestFinished(stop);
+  return { SLIPWAY_ENDPOINT: runtime.url, SLIPWAY_TOKEN: runtime.token };
+}
+
 const hostsOf = (resources) => resources.flatMap(({ kind, spec }) => (kind === "K0sCluster" ? spec.hosts : []));
 
 /** Applies a copy that may be rewritten: k0s clusters on test hosts, and the rest in a sandbox. */
 async function takeToReady(test: TestContext, path: string, files: string[]) {
   const written = await resourcesIn(path);
   const { length } = hostsOf(written);
+  const hasMachines = written.some(({ spec }) => spec.machines);
+  const start = hasMachines ? startVendors : startSandbox;
   const { env, secret } =
-    length > 0 ? await startHostsFor(test, files, length) : { env: await startSandbox(test), secret: ANY_SECRET };
+    length > 0 ? await startHostsFor(test, files, length) : { env: await start(test), secret: ANY_SECRET };
 
   const resources = length > 0 ? await resourcesIn(path) : written;
   for (const host of hostsOf(resources)) {
@@ -65,7 +77,7 @@ async function takeToReady(test: TestContext, path: string, files: string[]) {
   const secretNames = new Set(JSON.stringify(resources).match(/(?<="secretRef":")[^"]+/g));
   for (const name of secretNames) await slipway(["secret", "set", name], { env, stdin: secret });
 
-  await slipway(["apply", "-f", path, "--yes"], { env });
+  await slipway(["apply", "-f", path, "--yes", ...(hasMachines ? ["--allow-destructive"] : [])], { env });
   const stored = JSON.parse(await slipway(["get", "-o", "json"], { env }));
   expect(stored.map(({ status }) => status.phase)).toEqual(resources.map(() => "Ready"));
   await slipway(["plan", "-f", path, "--detailed-exitcode"], { env });
@@ -99,6 +111,15 @@ describe.concurrent("reaches Ready, with nothing left to do:", () => {
         writeFileSync(file, edit(readFileSync(file, "utf8")));
       }
       await takeToReady(test, folder, files);
+    });
+
+    // Each vendor runs one of the two forms, which differ only in fields that no vendor has a part in.
+    const provider = edit === switchedOn ? "digitalocean" : "hetzner";
+    it(`of k0s on ${provider}`, async (test) => {
+      const file = join(folderWith(test), "k0s.yaml");
+      expect(await slipway(["init", "k0s", file, "--machines", provider])).toContain(`credential set ${provider}`);
+      writeFileSync(file, edit(readFileSync(file, "utf8")));
+      await takeToReady(test, file, [file]);
     });
   });
 });

@@ -1,42 +1,15 @@
 import { valueAt } from "../../values/path.ts";
-import type { Inventory, KindDefinition, Starter } from "../definition.ts";
+import type { KindDefinition } from "../definition.ts";
 import { secretSchema } from "../fields.ts";
 import { cannotIgnore } from "../ignore.ts";
 import { holdsSecret, type K0sSpec, specSchema } from "./cluster.ts";
 import { chartValuesIn, configSecretFields, hideChartValues } from "./config.ts";
 import { connectionFiles, connectionRecipient, connectionSecrets, idOf } from "./connection.ts";
 import { isUrl } from "./host-extras.ts";
+import { inventory } from "./inventory.ts";
 import { MACHINE_VENDORS } from "./machine-vendors.ts";
+import { starter } from "./starters.ts";
 import { hostTemplatesOf } from "./templates.ts";
-
-const starter: Starter = {
-  summary: "A k0s cluster on Linux hosts that SSH reaches.",
-  spec: () => `
-  hosts:
-    # Put in your own addresses. One controller will do, and three survive the loss of one.
-    - role: controller
-      ssh:
-        address: 192.0.2.10
-        # This is root, or a user with sudo and no password.
-        user: root
-        # Or store the key with "slipway secret set NAME", and write key: { secretRef: NAME }.
-        keyPath: ~/.ssh/id_ed25519
-    - role: worker
-      ssh:
-        address: 192.0.2.11
-        user: root
-        keyPath: ~/.ssh/id_ed25519
-      # installFlags: [--labels=zone=a]
-  k0s:
-    # Raising it upgrades the controllers one at a time, then the workers.
-    version: v1.34.3+k0s.0
-    # The rest of k0s's own ClusterConfig goes here too.
-    # config:
-    #   spec:
-    #     telemetry: { enabled: false }
-  # Scheduled backups of the cluster's state.
-  # backups: { every: 24h, keep: 7 }`,
-};
 
 export const k0sCluster = {
   shortName: "k0s",
@@ -110,13 +83,3 @@ export const k0sCluster = {
     return [{ path: ["hosts"], message, remedy }];
   },
 } satisfies KindDefinition<K0sSpec>;
-
-function inventory({ hosts }: K0sSpec): Inventory {
-  const rows = hosts.map(({ ssh, role, reset }): Inventory["rows"][number] => [
-    ssh?.address ?? "localhost",
-    reset ? `${role}, to be reset` : role,
-    ssh && `${ssh.user}, port ${ssh.port}`,
-    ssh?.bastion?.address,
-  ]);
-  return { title: "Hosts", columns: ["Host", "Role", "SSH", "Bastion"], rows };
-}
