@@ -10,6 +10,7 @@ import { failure, MOST_NAMED, quote, type Trouble } from "./troubles.ts";
 export const JOINING_TIME = 10 * MINUTE;
 
 const LEAVING_TAINTS = ["ToBeDeletedByClusterAutoscaler", "karpenter.sh/disrupted"];
+const UNINITIALIZED_TAINT = "node.cloudprovider.kubernetes.io/uninitialized";
 const NO_NETWORK = /NetworkPluginNotReady|cni plugin/i;
 
 const nodeSchema = z.object({
@@ -22,6 +23,8 @@ export interface NodeHealth {
   name: string;
   state: "ready" | "joining" | "leaving" | "failing";
   isNew: boolean;
+  /** No cloud controller manager has seen it yet, so ordinary pods stay off it. */
+  isUninitialized: boolean;
   /** Why it is not Ready, whatever its state. */
   trouble: Trouble | undefined;
 }
@@ -46,7 +49,8 @@ function judgeNode({ metadata, spec, status }: z.infer<typeof nodeSchema>, now: 
   // A kubelet registers as not Ready. Unknown means that it has fallen silent.
   const isJoining = isNew && ready?.status !== "Unknown" && since - createdAt < MINUTE;
   const unready = isJoining ? "joining" : "failing";
-  return { name, state: isLeaving ? "leaving" : trouble ? unready : "ready", isNew, trouble };
+  const isUninitialized = spec.taints.some(({ key }) => key === UNINITIALIZED_TAINT);
+  return { name, state: isLeaving ? "leaving" : trouble ? unready : "ready", isNew, isUninitialized, trouble };
 }
 
 /** As when an add-on is to bring the network plugin. That add-on waits for the cluster, so the cluster must not wait. */
@@ -55,6 +59,11 @@ export function awaitsNetwork(nodes: NodeHealth[]): boolean {
     nodes.length > 0 &&
     nodes.every(({ state, trouble }) => state === "joining" && NO_NETWORK.test(trouble?.message ?? ""))
   );
+}
+
+/** Likewise, when an add-on is to bring the cloud controller manager. */
+export function awaitsCloudController(nodes: NodeHealth[]): boolean {
+  return nodes.length > 0 && nodes.every(({ isNew, isUninitialized }) => isNew && isUninitialized);
 }
 
 /** `needsNodes` is false if the spec lets the cluster do without, or its first nodes have yet to come. */
@@ -71,6 +80,10 @@ export function nodesReady(nodes: NodeHealth[], needsNodes: boolean): ObservedCo
   if (awaitsNetwork(nodes)) {
     const message = "Its nodes wait for a network plugin. Install one, for example with an add-on.";
     return { type, status: "Unknown", reason: "NoNetwork", message, isUndecided: true };
+  }
+  if (awaitsCloudController(nodes)) {
+    const message = "Its nodes wait for a cloud controller manager. Install one, for example with an add-on.";
+    return { type, status: "Unknown", reason: "NoCloudController", message, isUndecided: true };
   }
 
   const named = (state: NodeHealth["state"], words: string): string[] => {

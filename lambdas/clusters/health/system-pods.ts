@@ -2,7 +2,7 @@ import { count, listSome } from "../../../schemas/values/words.ts";
 import type { ObservedCondition } from "../../engine/provider.ts";
 import type { Kubernetes } from "../../vendors/kubernetes/client.ts";
 import { crashLoop, type Pod, podSchema, podTrouble } from "../../vendors/kubernetes/pods.ts";
-import { awaitsNetwork, JOINING_TIME, type NodeHealth } from "./nodes.ts";
+import { awaitsCloudController, awaitsNetwork, JOINING_TIME, type NodeHealth } from "./nodes.ts";
 import { failure, MOST_NAMED, type Trouble } from "./troubles.ts";
 
 const PODS = "/api/v1/namespaces/kube-system/pods";
@@ -13,7 +13,8 @@ const STARTING = ["ContainerCreating", "PodInitializing"];
 export async function systemPodsReady(api: Kubernetes, nodes: NodeHealth[], now: number): Promise<ObservedCondition> {
   const type = "SystemPodsReady";
   const byName = new Map(nodes.map((node) => [node.name, node]));
-  const isInFlux = nodes.some(({ state }) => state === "joining" || state === "leaving");
+  const lacksController = awaitsCloudController(nodes);
+  const isInFlux = lacksController || nodes.some(({ state }) => state === "joining" || state === "leaving");
   const hasWorkingNode = nodes.some(({ state }) => state === "ready");
   // Pods often fail until their node's network is up. But where no node works, that failure may be the cause.
   const isExcusedBy = (node: NodeHealth, pod: Pod): boolean =>
@@ -39,7 +40,7 @@ export async function systemPodsReady(api: Kubernetes, nodes: NodeHealth[], now:
   const message = `${count(ready, "pod")} Ready${starting.length > 0 ? `; starting: ${listSome(starting, MOST_NAMED)}` : ""}`;
   const verdict =
     ready > 0 ? ({ status: "True", reason: "Ready" } as const) : ({ status: "Unknown", reason: "NoneReady" } as const);
-  return { type, ...verdict, message, isSettling: starting.length > 0 && !awaitsNetwork(nodes) };
+  return { type, ...verdict, message, isSettling: starting.length > 0 && !awaitsNetwork(nodes) && !lacksController };
 }
 
 function troubleOf(pod: Pod, now: number): Trouble | undefined {

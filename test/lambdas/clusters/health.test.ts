@@ -75,6 +75,21 @@ describe("the conditions of a cluster", () => {
     expect((await world.api.status(REF)).phase).toBe("Degraded");
   });
 
+  it("do not hold up an apply for a cloud controller manager, but do not wait for one for ever", async () => {
+    const { world, cluster } = await worldWithCluster();
+    const taints = [{ key: "node.cloudprovider.kubernetes.io/uninitialized", value: "true", effect: "NoSchedule" }];
+    for (const name of await cluster.nodeNames()) await cluster.patch(`/api/v1/nodes/${name}`, { spec: { taints } });
+    const spec = { containers: [{ name: "dns", image: "dns" }] };
+    await cluster.create({ apiVersion: "v1", kind: "Pod", metadata: { name: "dns", namespace: "kube-system" }, spec });
+    const unschedulable = { type: "PodScheduled", status: "False", reason: "Unschedulable" };
+    const pod = "/api/v1/namespaces/kube-system/pods/dns";
+    await cluster.patch(`${pod}/status`, { status: { phase: "Pending", conditions: [unschedulable] } });
+    expect(await world.api.apply(aDoksCluster({ tags: ["changed"] }))).toMatchObject({ phase: "Ready" });
+    expect((await conditionsOf(world)).NodesReady).toMatchObject({ status: "Unknown", reason: "NoCloudController" });
+    await world.sweepAfter(3 * TICK);
+    expect((await world.api.status(REF)).phase).toBe("Degraded");
+  });
+
   it.each([
     ["crash", "CrashLoopBackOff"],
     ["slow", "NetworkPluginNotReady"],
