@@ -59,7 +59,7 @@ describe("completion", () => {
     ["secret ", "set list delete"],
     ["get -o ", "text json yaml"],
     ["plan --output=m", "--output=markdown"],
-    ["credential set --name a ", "digitalocean controlplane"],
+    ["credential set --name a ", "digitalocean controlplane hetzner"],
     ["credential set digitalocean d", ""],
     ["versions d", "doks"],
     ["context use ", "embedded"],

@@ -35,7 +35,6 @@ it("takes a user from no Hetzner token to machines, priced in euros beside a clu
     ["get", "describe k0s/edge", "doctor"].map((line) => slipway(line)),
   );
   expect(listed).toMatch(/k0s\/edge .* €39\.98 /);
-  expect(listed).toContain("Priced nodes cost €39.98 and $24 a month.");
   expect(described).toMatch(/Machines\n +NAME +POOL.*\n.*\n +web-2 +web +cpx22 +running +127\.77\./);
   expect(checked).toContain("hetzner/default");
 

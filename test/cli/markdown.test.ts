@@ -27,6 +27,14 @@ const comment = (results: Operation[]) =>
 const outsideCode = (markdown: string) =>
   markdown.replace(/\r/g, "\n").replace(/^```\w+\n.*?^ {0,3}`{3,}[ \t]*$/gms, "");
 
+it("asks no approval for what a standing one covers", () => {
+  const healing = preview("edge", "Delete web-2", 1, "destructive");
+  expect(comment([healing])).toContain("need approval");
+  healing.plan!.stages[0]!.actions[0]!.approval = "standing";
+  expect(comment([healing])).not.toContain("need approval");
+  expect(comment([healing])).toContain("Delete web-2 (standing approval)");
+});
+
 it("lets no text of a spec or a provider out of its code block", () => {
   const pieces = ["`", "```", "\n", "\r", "\u0000", "\u001b[0m", " ", "~~~", "|", "</details>", "@team", "[a](b)"];
   const hostile = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => `x${parts.join("")}`);

@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { renderChange } from "../../cli/render/diff.ts";
 import { describeCost, describeCosts } from "../../cli/render/plan.ts";
 import { Terminal } from "../../cli/terminal/terminal.ts";
+import { totalCost } from "../../schemas/values/words.ts";
 
 it.for([
   [1, 2, ["~ f: 1 → 2"]],
@@ -50,6 +51,13 @@ it("adds up costs of one currency only", () => {
   expect(
     describeCosts([adding(24), adding(19.99, "EUR"), adding(6, "USD"), adding(7.49, "EUR"), adding(9, "CHF")]),
   ).toBe("CHF 0 → CHF 9 a month (+CHF 9) and €0 → €27.48 a month (+€27.48) and $0 → $30 a month (+$30)");
+  const outputs = [
+    { monthlyCost: 24 },
+    { monthlyCost: 19.99, currency: "EUR" },
+    { currency: "CHF" },
+    { monthlyCost: 6 },
+  ];
+  expect([totalCost(outputs), totalCost([{}])]).toEqual(["€19.99 and $30", ""]);
 });
 
 it.for([

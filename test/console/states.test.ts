@@ -100,6 +100,24 @@ describe.concurrent("the console", () => {
     await shows(page.getByRole("dialog").getByRole("alert"), "approver managed policy");
   });
 
+  it("totals each currency apart, lists machines, and asks no approval for a standing one", async (test) => {
+    const machines = [{ name: "web-2", pool: "web", id: "7", size: "cpx22", state: "off", publicAddress: "192.0.2.7" }];
+    const outputs = { monthlyCost: 19.99, currency: "EUR", machines };
+    const edge = { ...aResource("edge", { outputs }, "K0sCluster"), spec: { nodePools: [], hosts: [] } };
+    const { service, running } = await scripted(test, edge, aResource("a", { outputs: { monthlyCost: 24 } }));
+    const action = { key: "k", summary: "Delete web-2", risk: "destructive", approval: "standing", changes: [] };
+    const plan = { stages: [{ actions: [action] }], warnings: [] };
+    service.on(/operations\/op$/, { ...anOperation(), resource: { ...edge.metadata, kind: edge.kind }, plan });
+    const page = await open(test, running.link);
+    await shows(region(page, "Summary"), "€20 and $24");
+    await shows(page.getByRole("table"), "€19.99", "$24");
+
+    await page.goto(`${running.url}/#/k0s/edge?operation=op`);
+    await shows(region(page, "Machines"), "web-2", "off", "192.0.2.7");
+    await shows(region(page, "Plan"), "standing approval");
+    test.expect(await button(page, "Review and approve").count()).toBe(0);
+  });
+
   it("does not show the operation of a namesake, whatever the address asks for", async (test) => {
     const { service, running } = await scripted(test, aResource("a", {}, "Gvc"));
     service.on(/operations\/op$/, anOperation({ message: "Of the cluster" }));
