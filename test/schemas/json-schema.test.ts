@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
 import { starterOf } from "../../cli/commands/init.ts";
 import { jsonSchemaOf } from "../../schemas/kinds/json-schema.ts";
-import { KIND_NAMES } from "../../schemas/kinds/registry.ts";
+import { KIND_NAMES, KINDS } from "../../schemas/kinds/registry.ts";
 import { isRecord, withValueAt } from "../../schemas/values/path.ts";
 import { aGvc, anMk8s, generic } from "../support/controlplane.ts";
 import { EXAMPLE_FILES, exampleText, switchedOn } from "../support/examples.ts";
@@ -17,8 +17,11 @@ const WRITTEN = [
   ...EXAMPLE_FILES.filter((path) => !path.startsWith("fleet/"))
     .map((path) => [path, exampleText(path)])
     .filter(([, text]) => /^apiVersion: slipway/m.test(text!)),
-  ...KIND_NAMES.map((kind) => [`the ${kind} starter`, starterOf(kind, "null")]),
-  ...KIND_NAMES.map((kind) => [`the ${kind} starter, switched on`, switchedOn(starterOf(kind, "first"))]),
+  ...KIND_NAMES.map((kind) => [`the ${kind} starter`, starterOf(kind, KINDS[kind].starter.name ?? "null")]),
+  ...KIND_NAMES.map((kind) => [
+    `the ${kind} starter, switched on`,
+    switchedOn(starterOf(kind, KINDS[kind].starter.name ?? "first")),
+  ]),
 ] as [string, string][];
 
 const k0s = parse(exampleText("k0s.yaml"));
