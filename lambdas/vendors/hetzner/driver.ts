@@ -1,7 +1,7 @@
-import { BlockList } from "node:net";
 import * as z from "zod";
 import { listSome } from "../../../schemas/values/words.ts";
 import { asTransient } from "../../engine/errors.ts";
+import { overlap } from "../digitalocean/ranges.ts";
 import { UnansweredError, unless, type VendorConnection } from "../http.ts";
 import type { Driver, FirewallRules, Leftovers, Orders, Scope, Sort } from "../machines/driver.ts";
 import { busy, inUse, perform, send } from "./http.ts";
@@ -112,14 +112,6 @@ const FIELDS: { [S in Sort]: (order: Orders[S], project: Project) => Promise<obj
 
 /** Hetzner lets networks overlap, but no server could then be in both. */
 function freeRange(taken: string[]): string {
-  const isIn = (range: string, address: string): boolean => {
-    const [base = "", length] = range.split("/");
-    const list = new BlockList();
-    list.addSubnet(base, Number(length));
-    return list.check(address);
-  };
-  const overlap = (...pair: [string, string]) =>
-    pair.some((one, index) => isIn(one, pair[1 - index]?.split("/")[0] ?? ""));
   const ranges = Array.from({ length: 256 }, (_, index) => `10.${16 + (index >> 4)}.${(index % 16) * 16}.0/20`);
   return ranges.find((range) => !taken.some((other) => overlap(range, other))) ?? "10.16.0.0/20";
 }

@@ -4,7 +4,14 @@ import { noHardware } from "../machines.ts";
 import { ApiRefusal, type SimulatedReply } from "../reply.ts";
 import { StateStore } from "../state-store.ts";
 import { errorBody, refusal } from "./errors.ts";
-import { type HetznerSettings, type HetznerSimulatorOptions, MAIN_PROJECT, settingsFrom } from "./options.ts";
+import {
+  type Grant,
+  HETZNER_TOKEN,
+  type HetznerSettings,
+  type HetznerSimulatorOptions,
+  MAIN_PROJECT,
+  settingsFrom,
+} from "./options.ts";
 import { Rack } from "./rack.ts";
 import type { Route, World } from "./routes/route.ts";
 import { drop, emptyProject, type HetznerState } from "./state.ts";
@@ -16,6 +23,7 @@ export class HetznerCloud {
   readonly late = new LateRequests(() => this.settings.now());
   readonly settings: HetznerSettings;
   readonly rack: Rack;
+  readonly grants: Grant[] = [{ token: HETZNER_TOKEN }];
   soldOut: string[] = [];
   private readonly store: StateStore<HetznerState>;
   /** By project, when it will have all of its requests again. */
@@ -50,7 +58,7 @@ export class HetznerCloud {
   }
 
   answer(route: Route | undefined, request: ApiRequest): SimulatedReply {
-    const grant = this.settings.tokens.find(({ token }) => token === request.token);
+    const grant = this.grants.find(({ token }) => token === request.token);
     if (!grant) return { status: 401, body: errorBody(401, "unable to authenticate") };
     const { project = MAIN_PROJECT, isReadOnly } = grant;
     const { isAdmitted, headers } = this.admit(project);

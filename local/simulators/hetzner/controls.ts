@@ -67,6 +67,7 @@ export function createControls(cloud: HetznerCloud): MachineControls {
       }),
     openPort(port) {
       const rule = {
+        description: null,
         direction: "in",
         protocol: "tcp",
         port: String(port),

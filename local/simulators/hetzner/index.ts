@@ -8,7 +8,7 @@ import { type ApiServer, serveApi, type VendorSandbox } from "../server.ts";
 import { HetznerCloud } from "./cloud.ts";
 import { createControls } from "./controls.ts";
 import { errorBody } from "./errors.ts";
-import { HETZNER_TOKEN, type HetznerSimulatorOptions } from "./options.ts";
+import { type Grant, HETZNER_TOKEN, type HetznerSimulatorOptions } from "./options.ts";
 import { balancerRoutes } from "./routes/balancers.ts";
 import { actionRoutes, catalogRoutes } from "./routes/catalog.ts";
 import { firewallRoutes } from "./routes/firewalls.ts";
@@ -35,6 +35,7 @@ export interface HetznerSimulator extends ApiServer {
   /** The value for `HETZNER_API_URL`. */
   readonly apiUrl: string;
   readonly machineControls: MachineControls;
+  addToken(grant: Grant): void;
   setLag(lag: Partial<Lag>): void;
 }
 
@@ -59,6 +60,7 @@ export async function startHetznerSimulator(options: HetznerSimulatorOptions = {
   return Object.assign(server, {
     apiUrl: server.url + BASE_PATH,
     machineControls: createControls(cloud),
+    addToken: (grant: Grant) => void cloud.grants.push(grant),
     setLag: (lag: Partial<Lag>) => void Object.assign(cloud.settings.lag, lag),
     async stop() {
       await stop();

@@ -28,6 +28,7 @@ export interface ServerRecord extends Stored {
 }
 
 export interface Rule {
+  description: string | null;
   direction: string;
   protocol: string;
   port: string | null;

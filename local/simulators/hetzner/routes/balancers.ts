@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ok } from "../../reply.ts";
 import { BALANCER_TYPE, INCLUDED_TRAFFIC, LOCATIONS } from "../catalog.ts";
 import { invalid, parse, refusal } from "../errors.ts";
 import { type BalancerRecord, drop } from "../state.ts";
@@ -8,10 +9,10 @@ import {
   created,
   describeStored,
   findUnlocked,
-  NO_CONTENT,
   named,
   newRecord,
   readRoutes,
+  reference,
   route,
   startAction,
   type World,
@@ -32,8 +33,8 @@ const service = z.object({
   }),
 });
 const balancerBody = z.object({
-  load_balancer_type: z.string(),
-  location: z.string(),
+  load_balancer_type: reference,
+  location: reference,
   network: z.int().optional(),
   algorithm: z.object({ type: z.enum(["round_robin", "least_connections"]) }).default({ type: "round_robin" }),
   services: z.array(service).max(BALANCER_TYPE.max_services).default([]),
@@ -117,8 +118,10 @@ export const balancerRoutes = [
     return created({ load_balancer: describe(call, balancer), action });
   }),
   route("DELETE", "/load_balancers/:id", (call) => {
-    removeBalancer(call, findUnlocked(call, "load_balancers"));
-    return NO_CONTENT;
+    const balancer = findUnlocked(call, "load_balancers");
+    removeBalancer(call, balancer);
+    // The document has a 204, but Hetzner's newer clients expect an action.
+    return ok({ action: startAction(call, ["load_balancer", balancer], "delete_load_balancer") });
   }),
   action("add_target", ({ project }, { targets, network }, { server: { id }, use_private_ip }) => {
     const server = named(

@@ -24,6 +24,7 @@ const ranges = z
   .default([]);
 const rule = z
   .object({
+    description: z.string().max(255).nullable().default(null),
     direction: z.enum(["in", "out"]),
     protocol: z.enum(["tcp", "udp", "icmp", "esp", "gre"]),
     port: z

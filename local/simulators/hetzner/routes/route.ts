@@ -39,7 +39,7 @@ export function route(method: Route["method"], path: string, handle: Route["hand
 
 export const created = (body: object): SimulatedReply => ({ status: 201, body });
 export const NO_CONTENT: SimulatedReply = { status: 204 };
-export const timeOf = (time: number): string => new Date(time).toISOString().replace(/\.\d+/, "");
+const timeOf = (time: number): string => new Date(time).toISOString().replace(/\.\d+/, "");
 
 const count = z.coerce.number().int().min(1);
 const listQuery = z.object({
@@ -89,14 +89,13 @@ export function findUnlocked<C extends Collection>(call: Call, collection: C): R
 export const isLocked = ({ now, rack }: World, record: Stored): boolean =>
   now < record.lockedUntil || rack.isBusy(record);
 
+/** An ID or a name. */
+export const reference = z.union([z.string(), z.int()]);
+
 /** One that a field of the body names. */
-export function named<T extends { id: number; name: string }>(
-  items: T[],
-  field: string,
-  reference: string | number,
-): T {
-  const found = items.find(known(reference));
-  if (!found) throw invalid(field, `${reference} was not found`);
+export function named<T extends { id: number; name: string }>(items: T[], field: string, wanted: string | number): T {
+  const found = items.find(known(wanted));
+  if (!found) throw invalid(field, `${wanted} was not found`);
   return found;
 }
 

@@ -15,6 +15,7 @@ import {
   named,
   newRecord,
   readRoutes,
+  reference,
   route,
   startAction,
   type World,
@@ -22,7 +23,6 @@ import {
 
 const GROUP_SIZE = 10;
 
-const reference = z.union([z.string(), z.int()]);
 const serverBody = z.object({
   name: z.hostname().max(63),
   server_type: reference,

@@ -67,7 +67,6 @@ describe("what is particular to Hetzner", () => {
     [422, "placement_error", "NoCapacity", 0],
     [403, "resource_limit_exceeded", "QuotaExceeded", undefined],
     [423, "protected", "HetznerRefused", undefined],
-    [401, "token_readonly", "HetznerRefused", undefined],
     [422, "invalid_input", "HetznerRefused", undefined],
   ])("takes %i %s for %s, with a patience of %s", async (status, code, name, patienceSeconds) => {
     const { make, simulator } = await anAccount(hetzner());
@@ -77,6 +76,17 @@ describe("what is particular to Hetzner", () => {
     expect(error.message).toContain("its own words");
     expect(error).not.toBeInstanceOf(UnansweredError);
     expect(simulator.requests).toHaveLength(1);
+  });
+
+  it("lets a read-only token look, and asks for another before anything is made", async () => {
+    const { cluster, simulator } = await anAccount(hetzner());
+    simulator.addToken({ token: "viewer", isReadOnly: true });
+    const { driver, make } = cluster(undefined, { token: "viewer" });
+    expect(await driver.list("machine")).toEqual([]);
+    expect(await failureOf(make("placement", {}))).toMatchObject({
+      name: "HetznerRefused",
+      remedy: expect.stringContaining("Read & Write"),
+    });
   });
 
   it("knows that nothing was made when only a read before the create is lost", async () => {
