@@ -5,9 +5,11 @@ import { dropletDriver } from "../vendors/digitalocean/machines/driver.ts";
 import { hetznerDriver } from "../vendors/hetzner/driver.ts";
 import type { Drivers } from "../vendors/machines/calls.ts";
 
-export function machineDrivers(env: NodeJS.ProcessEnv): Drivers {
+/** No request of theirs goes on after `answerBy`. */
+export function machineDrivers(env: NodeJS.ProcessEnv, answerBy?: number): Drivers {
   return {
-    hetzner: (connection, scope) => hetznerDriver({ ...connection, apiUrl: urlIn(env, HETZNER.api) }, scope),
-    digitalocean: (connection, scope) => dropletDriver({ ...connection, apiUrl: urlIn(env, DIGITALOCEAN.api) }, scope),
+    hetzner: (connection, scope) => hetznerDriver({ ...connection, answerBy, apiUrl: urlIn(env, HETZNER.api) }, scope),
+    digitalocean: (connection, scope) =>
+      dropletDriver({ ...connection, answerBy, apiUrl: urlIn(env, DIGITALOCEAN.api) }, scope),
   };
 }
