@@ -24,7 +24,7 @@ export class DigitalOceanCluster extends SlipwayResource {
   }
 }
 
-/** A k0s cluster on hosts that the service's SSH worker reaches. */
+/** A k0s cluster on machines that Slipway makes, or on hosts that the service's SSH worker reaches. */
 export class K0sCluster extends SlipwayResource {
   constructor(scope: Construct, id: string, props: ResourceProps<"K0sCluster">) {
     super(scope, id, "K0sCluster", props);
@@ -34,6 +34,18 @@ export class K0sCluster extends SlipwayResource {
   }
   get version(): string {
     return this.output("version");
+  }
+  /** The private network's ID at the vendor. It needs `machines`. */
+  get networkId(): string {
+    return this.output("networkId");
+  }
+  /** It needs `machines`. */
+  get networkRange(): string {
+    return this.output("networkRange");
+  }
+  /** It needs `machines` with several controllers. */
+  get balancerAddress(): string {
+    return this.output("balancerAddress");
   }
 }
 

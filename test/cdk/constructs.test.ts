@@ -76,6 +76,18 @@ describe("a resource's construct", () => {
     expect(new AwsSolutionsChecks(stack.node.root).validateScope(stack).violations).toEqual([]);
   });
 
+  it("takes machines, with tokens among them, and gives their outputs", () => {
+    const stack = aStack();
+    const controllers = { size: Aws.STACK_NAME, count: 3 };
+    const spec = { machines: { provider: "hetzner", location: "fsn1", controllers } } as const;
+    const cluster = new constructs.K0sCluster(stack, "K0sCluster", { service, name: "edge", spec });
+    new CfnOutput(stack, "All", { value: [cluster.networkId, cluster.networkRange, cluster.balancerAddress].join() });
+    expect(find(stack, "K0sCluster").Properties).toMatchObject({
+      Tokens: [{ Path: '["spec","machines","controllers","size"]' }],
+      Outputs: ["balancerAddress", "networkId", "networkRange"],
+    });
+  });
+
   it("outlasts no part of a service in its stack, and makes another stack wait for it", () => {
     const stack = aStack();
     const slipway = new Slipway(stack, "Slipway");
