@@ -3,11 +3,25 @@ import { Duration, Stack } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { Architecture, Code, type FunctionProps, Function as LambdaFunction, Runtime } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
+import { MACHINE_VENDORS } from "../schemas/kinds/k0s/machine-vendors.ts";
 import { VENDORS } from "../schemas/kinds/vendors.ts";
-import { K0S_CHANNELS, WORKERS, type WorkerDefinition } from "../schemas/workers.ts";
+import {
+  K0S_CHANNELS,
+  MACHINES_FUNCTION,
+  type UrlSetting,
+  WORKERS,
+  type WorkerDefinition,
+} from "../schemas/workers.ts";
 import { WORKER_TIMEOUT_SECONDS } from "../state-machines/asl.ts";
 import { acknowledge } from "./nag.ts";
-import { allow, type FunctionName, functionPermissions, type MachineArns, networkPermission } from "./permissions.ts";
+import {
+  allow,
+  type FunctionName,
+  functionPermissions,
+  type MachineArns,
+  machinesPermissions,
+  networkPermission,
+} from "./permissions.ts";
 import type { SlipwayProps, SlipwayUrls } from "./props.ts";
 import type { Storage } from "./storage.ts";
 
@@ -75,7 +89,6 @@ export function addFunction(
     ["SLIPWAY_KMS_KEY", storage.key?.keyArn],
     ["SLIPWAY_GIVEN_TABLE", props.table],
     ["SLIPWAY_GIVEN_BUCKET", props.bucket],
-    ...settings.map(({ variable, prop }) => [variable, props[prop as keyof SlipwayUrls]]),
   ];
   const lambda = bundledFunction(scope, id, name, {
     description: `Slipway's ${name === "api" ? "API" : `${name} worker`}`,
@@ -96,6 +109,37 @@ export function addFunction(
       SLIPWAY_SWEEP_ARN: machines.sweep,
       SLIPWAY_ROLLOUT_ARN: machines.rollout,
       ...Object.fromEntries(optional.filter(([, value]) => value)),
+      ...urlVariables(settings, props),
+    },
+  });
+  return { lambda, role };
+}
+
+function urlVariables(settings: UrlSetting[], props: SlipwayProps): Record<string, string> {
+  const entries = settings.map(({ variable, prop }) => [variable, props[prop as keyof SlipwayUrls]]);
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}
+
+/** It holds the tokens of the machines' vendors, so that the worker which logs in to hosts need not. */
+export function addMachinesFunction(
+  scope: Construct,
+  { storage, props }: FunctionContext,
+): { lambda: LambdaFunction; role: Role } {
+  const role = new Role(scope, "MachinesRole", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
+  for (const statement of machinesPermissions(storage)) role.addToPolicy(statement);
+  acknowledge(role, "IAM5", "Wildcards end a prefix of this service's own.");
+  const lambda = bundledFunction(scope, "Machines", "machines", {
+    description: "Slipway's calls to the vendors of machines",
+    timeout: Duration.seconds(MACHINES_FUNCTION.timeoutSeconds),
+    role,
+    logGroup: storage.logs,
+    environment: {
+      SLIPWAY_TABLE: storage.table.tableName,
+      SLIPWAY_SECRET_PREFIX: storage.secretPrefix,
+      ...urlVariables(
+        MACHINE_VENDORS.map(({ api }) => api),
+        props,
+      ),
     },
   });
   return { lambda, role };

@@ -9,14 +9,18 @@ import { acknowledge } from "./nag.ts";
 import { allow } from "./permissions.ts";
 import type { SlipwayProps } from "./props.ts";
 
-interface GuardProps extends Pick<SlipwayProps, "kmsKey" | "vpc" | "table" | "bucket" | "giveUp"> {
+interface GuardProps extends Pick<SlipwayProps, "kmsKey" | "vpc" | "sshSources" | "table" | "bucket" | "giveUp"> {
   sshWorker: IFunction;
   logs: ILogGroup;
 }
 
 /** Fails a deploy that would drop or swap the key, the VPC or the data. What depends on it is then left as it was. */
 export class Guard extends Construct {
-  constructor(scope: Construct, id: string, { kmsKey, vpc, table, bucket, giveUp, sshWorker, logs }: GuardProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { kmsKey, vpc, sshSources, table, bucket, giveUp, sshWorker, logs }: GuardProps,
+  ) {
     super(scope, id);
     const role = new Role(this, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
     role.addToPolicy(allow("logs", ["CreateLogStream", "PutLogEvents"], [logs.logGroupArn]));
@@ -35,6 +39,7 @@ export class Guard extends Construct {
       properties: {
         kmsKey: kmsKey?.keyArn,
         vpcId: vpc?.vpcId,
+        sshSources: sshSources?.join() || undefined,
         table,
         bucket,
         giveUp,

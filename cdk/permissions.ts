@@ -1,6 +1,7 @@
 import { Stack } from "aws-cdk-lib";
 import { PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
+import { MACHINE_VENDOR_NAMES } from "../schemas/kinds/k0s/machine-vendors.ts";
 import { MAIN_WORKER, WORKERS, type Worker, type WorkerDefinition } from "../schemas/workers.ts";
 import { HISTORY_INDEX, type Storage } from "./storage.ts";
 
@@ -86,6 +87,25 @@ export function functionPermissions(name: FunctionName, storage: Storage, machin
     allow("s3", ["ListBucket"], [bucket.bucketArn]),
     ...(name === "api" ? api : worker(WORKERS[name])),
     ...(name === MAIN_WORKER ? mainWorker : []),
+    // The keys of clusters with machines, and not the service's own. A deleted name is taken back by restoring it.
+    ...(name === "ssh"
+      ? [allow("secretsmanager", [...WRITE, "DeleteSecret"], [storage.secretsIn("ssh-keys", "cluster-")])]
+      : []),
+  ];
+}
+
+/** The function that calls the vendors of machines. It writes nothing but its log. */
+export function machinesPermissions(storage: Storage): PolicyStatement[] {
+  // The service's ID, and the names of secrets that Secrets Manager may not show yet.
+  const partitions = { "ForAllValues:StringEquals": { "dynamodb:LeadingKeys": ["service", "recent-secrets"] } };
+  return [
+    allow("logs", ["CreateLogStream", "PutLogEvents"], [storage.logs.logGroupArn]),
+    allow("dynamodb", ["GetItem"], [storage.table.tableArn], partitions),
+    allow(
+      "secretsmanager",
+      READ,
+      MACHINE_VENDOR_NAMES.map((vendor) => storage.secretsIn("credentials", `${vendor}/`)),
+    ),
   ];
 }
 

@@ -41,6 +41,13 @@ export interface SlipwayProps extends SlipwayUrls {
   readonly vpcSubnets?: SubnetSelection;
 
   /**
+   * The public IPv4 addresses or ranges that the `vpc`'s traffic comes from, such as those of its NAT gateways. The
+   * firewalls of the machines that Slipway makes open SSH only to these. A later deploy that drops this is refused.
+   * @default SSH is open to a spec's `allowSsh` or, without that, to anyone
+   */
+  readonly sshSources?: string[];
+
+  /**
    * The name of a restored or retained table to take up. The service starts paused on it. A later deploy that drops
    * this is refused.
    * @default the stack makes a table

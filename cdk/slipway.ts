@@ -1,10 +1,11 @@
-import { CfnOutput, Duration, Names, Stack } from "aws-cdk-lib";
+import { CfnOutput, Duration, Names, Stack, Token } from "aws-cdk-lib";
 import type { IAlarm } from "aws-cdk-lib/aws-cloudwatch";
 import type { Connections } from "aws-cdk-lib/aws-ec2";
 import { Policy } from "aws-cdk-lib/aws-iam";
 import { Construct } from "constructs";
-import { arnVariable, perWorker, WORKER_NAMES, WORKERS } from "../schemas/workers.ts";
-import { addFunction } from "./functions.ts";
+import * as z from "zod";
+import { arnVariable, MACHINES_FUNCTION, perWorker, SSH_SOURCES, WORKER_NAMES, WORKERS } from "../schemas/workers.ts";
+import { addFunction, addMachinesFunction } from "./functions.ts";
 import { addGateway } from "./gateway.ts";
 import { Guard } from "./guard.ts";
 import { Monitoring } from "./monitoring.ts";
@@ -17,6 +18,15 @@ import { machineArns, StateMachines } from "./workflows.ts";
 
 /** The alarm on a silent sweep watches three intervals, and must see them inside a day. */
 const LONGEST_INTERVAL_MINUTES = 8 * 60;
+
+function checkSshSources({ sshSources = [], vpc }: SlipwayProps): void {
+  if (sshSources.length > 0 && !vpc)
+    throw new Error("Slipway's sshSources needs a vpc. Outside one, the address changes.");
+  const source = z.union([z.ipv4(), z.cidrv4()]);
+  const wrong = sshSources.find((each) => !Token.isUnresolved(each) && !source.safeParse(each).success);
+  if (wrong !== undefined)
+    throw new Error(`Slipway's sshSources must be IPv4 addresses or ranges, and "${wrong}" is neither.`);
+}
 
 /** A whole Slipway service: the API, the workers, the state machines, the storage, the schedule and the alarms. */
 export class Slipway extends Construct {
@@ -36,6 +46,7 @@ export class Slipway extends Construct {
     }
     if (props.vpcSubnets && !props.vpc) throw new Error("Slipway's vpcSubnets needs a vpc.");
     if (props.ipv6 && !props.vpc) throw new Error("Slipway's ipv6 needs a vpc.");
+    checkSshSources(props);
     if (props.bucket && !props.table) throw new Error("Slipway's bucket needs the table that was used with it.");
 
     const deployment = Names.uniqueResourceName(this, { maxLength: 70, separator: "-", allowedSpecialCharacters: "-" });
@@ -48,13 +59,17 @@ export class Slipway extends Construct {
     // The API asks a worker for whatever needs a way into a cluster.
     handler.role.addToPolicy(allow("lambda", ["InvokeFunction"], Object.values(workers)));
     for (const worker of WORKER_NAMES) handler.lambda.addEnvironment(arnVariable(worker), workers[worker]);
+    const machines = addMachinesFunction(this, context);
+    functions.ssh.role.addToPolicy(allow("lambda", ["InvokeFunction"], [machines.lambda.functionArn]));
+    functions.ssh.lambda.addEnvironment(MACHINES_FUNCTION.variable, machines.lambda.functionArn);
+    if (props.sshSources?.length) functions.ssh.lambda.addEnvironment(SSH_SOURCES, props.sshSources.join());
     const api = addGateway(this, deployment, handler.lambda, storage.accessLogs);
 
     const rolesThatUse = (folder: "backups" | "uploads"): string[] =>
       WORKER_NAMES.filter((worker) => WORKERS[worker].bucket[folder]).map((worker) => functions[worker].role.roleArn);
     storage.closeFolder("backups", [...rolesThatUse("backups"), ...(props.backupReaders ?? [])]);
     storage.closeFolder("uploads", [...rolesThatUse("uploads"), handler.role.roleArn]);
-    const all = [...Object.values(functions), handler];
+    const all = [...Object.values(functions), handler, machines];
     const guard = new Guard(this, "Guard", { ...props, sshWorker: functions.ssh.lambda, logs: storage.logs });
     storage.changeOnlyAfter(guard);
     for (const { lambda, role } of all) for (const part of [lambda, role]) part.node.addDependency(guard);

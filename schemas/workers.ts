@@ -27,6 +27,9 @@ export const K0S_CHANNELS = {
 /** The setting with the addresses or ranges from which the service logs in, if they are fixed. Commas separate them. */
 export const SSH_SOURCES = "SLIPWAY_SSH_SOURCES";
 
+/** It calls the vendors of machines for the SSH worker, which holds no token, and has its ARN in `variable`. */
+export const MACHINES_FUNCTION = { variable: "SLIPWAY_MACHINES_ARN", timeoutSeconds: 90 } as const;
+
 /** Each is also the name of a bundle, and of its entry point in `lambdas/handlers/`. */
 export const WORKER_NAMES = ["cloud", "ssh"] as const;
 export type Worker = (typeof WORKER_NAMES)[number];

@@ -17,7 +17,7 @@ const common: BuildOptions = {
 const lambdas: BuildOptions = {
   ...common,
   entryPoints: [
-    ...["api", "guard", "take-up", ...WORKER_NAMES].map((name) => ({
+    ...["api", "guard", "machines", "take-up", ...WORKER_NAMES].map((name) => ({
       in: `lambdas/handlers/${name}.lambda.ts`,
       out: `${name}/index`,
     })),

@@ -1,6 +1,7 @@
 import { CloudFormationClient, DescribeStackResourceCommand } from "@aws-sdk/client-cloudformation";
 import { GetFunctionConfigurationCommand, LambdaClient } from "@aws-sdk/client-lambda";
 import type { CloudFormationCustomResourceEvent } from "aws-lambda";
+import { SSH_SOURCES } from "../../schemas/workers.ts";
 import { CLIENT, deployStep } from "../aws/deploy-step.ts";
 import { unlessNamed } from "../aws/errors.ts";
 
@@ -25,16 +26,18 @@ async function deployedIn(StackName: string, LogicalResourceId: string): Promise
   if (worker.Environment?.Error) throw new Error(worker.Environment.Error.Message);
   const {
     SLIPWAY_KMS_KEY: kmsKey,
+    [SSH_SOURCES]: sshSources,
     SLIPWAY_GIVEN_TABLE: table,
     SLIPWAY_GIVEN_BUCKET: bucket,
   } = worker.Environment?.Variables ?? {};
-  return { kmsKey, vpcId: worker.VpcConfig?.VpcId, table, bucket };
+  return { kmsKey, vpcId: worker.VpcConfig?.VpcId, sshSources, table, bucket };
 }
 
 /** The settings that a later deploy must not drop or swap by accident. */
 export interface GuardedSettings {
   kmsKey?: string | undefined;
   vpcId?: string | undefined;
+  sshSources?: string | undefined;
   table?: string | undefined;
   bucket?: string | undefined;
 }
@@ -45,13 +48,17 @@ export function whyRefused(deployed: GuardedSettings, wanted: GuardedSettings, g
     const value = deployed[part];
     return !!value && value !== wanted[part] && !giveUp.includes(value);
   };
-  const { kmsKey, vpcId, table, bucket } = deployed;
+  const { kmsKey, vpcId, sshSources, table, bucket } = deployed;
   const reasons = [
     isLost("kmsKey") &&
       `This deploy would lock Slipway out of what its key has encrypted. Deploy with kmsKey=${kmsKey} again.`,
     isLost("vpcId") &&
       `This deploy would take the SSH worker out of ${vpcId}, and away from the address that hosts let in. ` +
         `Deploy with the same vpc and sshAddress as before or, to leave, with giveUp=${vpcId}.`,
+    sshSources &&
+      !wanted.sshSources &&
+      vpcId === wanted.vpcId &&
+      `This deploy would open SSH on Slipway's machines to anyone. Deploy with sshSources=${sshSources} again.`,
     table && !wanted.table && `This deploy would start on a new, empty table. Deploy with table=${table} again.`,
     bucket !== wanted.bucket &&
       (bucket

@@ -12,10 +12,14 @@ const IGNORED = {
   W3005: "The CDK makes a function depend on its role, which the function already refers to.",
 };
 
-const OPTIONS = [{}, { ...EVERY_OPTION, name: "Every" }, { table: "Restored", bucket: "old-bucket", name: "Given" }];
+const OPTIONS = [
+  {},
+  { ...EVERY_OPTION, name: "Every" },
+  { table: "Restored", bucket: "old-bucket", vpc: "new", sshAddress: "eipalloc-0000000a", name: "Given" },
+];
 
 // In one run, since cfn-lint takes longer to load than to check.
-it("passes cfn-lint with the default options, with every option, and on a given table and bucket", async () => {
+it("passes cfn-lint with the default options, with every option, and on a given table, bucket and address", async () => {
   const folder = mkdtempSync(join(tmpdir(), "slipway-lint-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   const templates = await Promise.all(OPTIONS.map((context) => cdkCli(folder, NOWHERE).synth({ context })));

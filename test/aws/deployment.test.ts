@@ -1,5 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { CPLN_TOKEN } from "../../local/simulators/controlplane/index.ts";
+import { HETZNER_TOKEN } from "../../local/simulators/hetzner/index.ts";
+import { aClusterOnHetzner } from "../lambdas/vendors/machines/hetzner-cluster.ts";
 import { kubeconfigFor, revoke, statusFor, tokenIn } from "../support/access.ts";
 import { editPool } from "../support/by-hand.ts";
 import { anMk8s, aSecret } from "../support/controlplane.ts";
@@ -147,6 +149,29 @@ describe("a deployed stack", () => {
     expect(await api.kubeconfig("mk8s/hosted")).toContain(controlPlane.mintedKeys()[0]);
     minted.push(CPLN_TOKEN, ...controlPlane.mintedKeys());
     for (const ref of ["mk8s/hosted", "cpln-secret/token"]) expect(await api.delete(ref)).toMatchObject(SUCCEEDED);
+  });
+
+  it("plans machines through the function that holds the token, and leaves nothing when none can be had", async () => {
+    const { api } = stack;
+    const { machineControls } = account.hetzner;
+    const credential = "/v1/credentials/hetzner/default";
+    await api.ok("PUT", credential, { value: HETZNER_TOKEN });
+    expect(await api.preview(aClusterOnHetzner())).toMatchObject({
+      ...SUCCEEDED,
+      plan: { monthlyCost: { after: { least: 19.99 }, currency: "EUR" } },
+    });
+    expect(account.hetzner.writes()).toEqual([]);
+
+    machineControls.setSoldOut(["cpx22"]);
+    expect((await api.apply(aClusterOnHetzner())).failure).toMatchObject({ code: "NoCapacity" });
+    const keys = await stack.secretsNamed("/ssh-keys/cluster-");
+    expect(keys).toHaveLength(1);
+    minted.push(HETZNER_TOKEN, keys[0]!.split("\n")[2]!);
+    expect(await api.delete("k0s/metal")).toMatchObject(SUCCEEDED);
+    expect([machineControls.inventory(), await stack.secretsNamed("/ssh-keys/cluster-")]).toEqual([[], []]);
+
+    await api.ok("DELETE", credential);
+    expect((await api.preview(aClusterOnHetzner())).failure).toMatchObject({ code: "CredentialMissing" });
   });
 
   it("replaces a credential, and repairs a drift with it on the schedule", async () => {

@@ -3,11 +3,14 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 
 const bundlesWith = (text: string) =>
-  ["api", "cloud", "ssh"].filter((name) => readFileSync(`dist/lambdas/${name}/index.cjs`, "utf8").includes(text));
+  ["api", "cloud", "machines", "ssh"].filter((name) =>
+    readFileSync(`dist/lambdas/${name}/index.cjs`, "utf8").includes(text),
+  );
 
-it("has ssh2 only in the SSH worker, and the DigitalOcean client not there", () => {
+it("has ssh2 only in the SSH worker, and the vendors' clients not there", () => {
   expect(bundlesWith("curve25519-sha256")).toEqual(["ssh"]);
   expect(bundlesWith("/v2/kubernetes")).toEqual(["api", "cloud"]);
+  expect(bundlesWith("slipway-resource")).toEqual(["api", "machines"]);
 });
 
 it.each([

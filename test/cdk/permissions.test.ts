@@ -155,17 +155,51 @@ it("tells the topic when someone breaks the glass", () => {
 });
 
 describe("the functions", () => {
+  const allowedTo = (action: string, resource: string, context = {}) =>
+    ["Api", "Cloud", "Ssh", "Machines"].filter((id) =>
+      isAllowed(statementsOf(template, "Policy", id), { action, resource, context }),
+    );
+  const secret = (name: string) => arn("secretsmanager", `secret:slipway/<StorageBucket>/${name}/value-AbCdEf`);
+
   it.each([
-    ["credentials/digitalocean/default", ["Api", "Cloud"]],
+    ["credentials/digitalocean/default", ["Api", "Cloud", "Machines"]],
+    ["credentials/hetzner/default", ["Api", "Cloud", "Machines"]],
+    ["credentials/controlplane/default", ["Api", "Cloud"]],
     ["secrets/deploy-key", ["Cloud", "Ssh"]],
     ["kubeconfigs/0123", ["Cloud"]],
     ["ssh-keys/0123", ["Ssh"]],
     ["service/naming-key", ["Api"]],
   ])("that can read %s are %s", (name, readers) => {
-    const resource = arn("secretsmanager", `secret:slipway/<StorageBucket>/${name}/value-AbCdEf`);
-    const canRead = (id: string) =>
-      isAllowed(statementsOf(template, "Policy", id), { action: "secretsmanager:GetSecretValue", resource });
-    expect(["Api", "Cloud", "Ssh"].filter(canRead)).toEqual(readers);
+    expect(allowedTo("secretsmanager:GetSecretValue", secret(name))).toEqual(readers);
+  });
+
+  it.each(["CreateSecret", "PutSecretValue", "DeleteSecret"])(
+    "let the SSH worker %s for a cluster's key, and no other key",
+    (action) => {
+      const mayChange = (name: string) => allowedTo(`secretsmanager:${action}`, secret(name)).includes("Ssh");
+      expect(["ssh-keys/cluster-0123", "ssh-keys/0123", "credentials/hetzner/default"].map(mayChange)).toEqual([
+        true,
+        false,
+        false,
+      ]);
+    },
+  );
+
+  it("let only the SSH worker call the vendors of machines, through a function that can read no resource", () => {
+    expect(allowedTo("lambda:InvokeFunction", "<Machines>")).toEqual(["Ssh"]);
+    const others = ["AWS::Lambda::Permission", "AWS::StepFunctions::StateMachine"].map((type) =>
+      template.findResources(type),
+    );
+    expect(JSON.stringify(resolved(others))).not.toContain("<Machines>");
+    const mayUse = ([action, partition]: string[]) =>
+      allowedTo(`dynamodb:${action}`, "<StorageTable>", { "dynamodb:LeadingKeys": partition }).includes("Machines");
+    expect(
+      [
+        ["GetItem", "service"],
+        ["GetItem", "resources"],
+        ["PutItem", "service"],
+      ].map(mayUse),
+    ).toEqual([true, false, false]);
   });
 
   it("have no policy of AWS's, and no wildcard for an action", () => {

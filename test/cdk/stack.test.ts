@@ -9,6 +9,7 @@ import { AwsSolutionsChecks } from "cdk-nag";
 import { describe, expect, it } from "vitest";
 import { Slipway } from "../../cdk/slipway.ts";
 import { addStack } from "../../cdk/stack.ts";
+import { valueAt } from "../../schemas/values/path.ts";
 import { EVERY_OPTION, newApp, resolved, statementsOf, synth } from "./synth.ts";
 
 const GIVEN = { table: "Restored", bucket: "old-bucket" };
@@ -124,6 +125,7 @@ describe.each([plain, full])("across redeploys (%#)", (template) => {
         "SlipwayWorkflowsSweep482DE80D",
         "SlipwayWorkflowsRolloutC5A1625B",
         "SlipwayApi4B1F9E30",
+        "SlipwayMachines1FA4E12C",
         "Slipway-DA35368A-reconcile",
         "Slipway-DA35368A-sweep",
         "Slipway-DA35368A-rollout",
@@ -160,7 +162,7 @@ describe("options", () => {
 
   it("let the functions use a key that is added before anything is encrypted with it", () => {
     const [id, policy] = Object.entries(full.findResources("AWS::IAM::Policy")).find(([key]) => /KeyPolicy/.test(key))!;
-    expect(resolved(policy.Properties.Roles)).toEqual(["<CloudRole>", "<SshRole>", "<ApiRole>"]);
+    expect(resolved(policy.Properties.Roles)).toEqual(["<CloudRole>", "<SshRole>", "<ApiRole>", "<MachinesRole>"]);
     for (const type of ["AWS::DynamoDB::Table", "AWS::S3::Bucket"])
       full.hasResource(type, { DependsOn: Match.arrayWith([id]) });
   });
@@ -170,6 +172,21 @@ describe("options", () => {
     const again = synth({ vpc: "new", sshAddress: "eipalloc-0000000a" });
     expect(propertiesOf(again, "EC2::NatGateway")).toMatchObject([{ AllocationId: "eipalloc-0000000a" }]);
     again.resourceCountIs("AWS::EC2::EIP", 0);
+  });
+
+  it.each([
+    [{}, undefined],
+    [{ vpc: "new" }, "<SshAddressAllocation>"],
+    [{ vpc: "new", sshAddress: "eipalloc-0000000a" }, "<SshAddressLookup>"],
+    [
+      { vpc: "vpc-0000000a", subnets: "subnet-0000000a", sshSources: "192.0.2.1, 192.0.2.8/29" },
+      "192.0.2.1,192.0.2.8/29",
+    ],
+  ])("%o tell the SSH worker that it comes from %s", (context, sources) => {
+    const worker = propertiesOf(synth(context), "Lambda::Function").find(
+      ({ Description }) => Description === "Slipway's ssh worker",
+    );
+    expect(valueAt(worker, ["Environment", "Variables", "SLIPWAY_SSH_SOURCES"])).toBe(sources);
   });
 
   it("open IPv6 to the SSH worker in dual-stack subnets", () => {
@@ -220,6 +237,8 @@ describe("options", () => {
     { vpc: "vpc-1" },
     { subnets: "subnet-a" },
     { sshAddress: "eipalloc-1" },
+    { sshSources: "192.0.2.1" },
+    { vpc: "vpc-1", subnets: "subnet-a", sshSources: "nat.example.com" },
     { vpc: "new", ipv6: "true" },
     { table: "arn:aws:dynamodb:us-east-1:123456789012:table/Restored" },
     { table: "Restored", bucket: "s3://old" },
@@ -242,7 +261,7 @@ describe("taking up data", () => {
       DependsOn,
       Properties: { Environment: { Variables } },
     });
-    expect(Object.keys(waiting)).toHaveLength(3);
+    expect(Object.keys(waiting)).toHaveLength(4);
   });
 
   it("closes a given bucket as it does its own", () => {
@@ -258,7 +277,7 @@ describe("taking up data", () => {
     given.resourcePropertiesCountIs(
       "AWS::Lambda::Function",
       { Environment: { Variables: { SLIPWAY_SECRET_PREFIX: "slipway/old-bucket/" } } },
-      3,
+      4,
     );
     expect(JSON.stringify(given.findResources("AWS::Logs::LogGroup"))).toMatch(/slipway\/old-bucket\/.*AWS::StackId/);
   });
@@ -273,7 +292,11 @@ describe("cdk-nag", () => {
   }
 
   it("finds nothing that has no reason given", () => {
-    expect([findings({}), findings({ ...EVERY_OPTION, ...GIVEN })]).toEqual([[], []]);
+    expect([
+      findings({}),
+      findings({ ...EVERY_OPTION, ...GIVEN }),
+      findings({ vpc: "new", sshAddress: "eipalloc-1" }),
+    ]).toEqual([[], [], []]);
   });
 
   it("would find something", () => {

@@ -23,6 +23,7 @@ const matches = (patterns: string | string[], text: string) =>
 
 function holds(operator: string, actual: string | undefined, expected: string | string[]) {
   if (operator === "StringEquals") return actual !== undefined && [expected].flat().includes(actual);
+  if (operator === "ForAllValues:StringEquals") return actual === undefined || [expected].flat().includes(actual);
   if (operator === "ArnNotEquals") return actual === undefined || !matches(expected, actual);
   if (operator === "Bool") return actual === expected;
   if (operator === "Null") return String(actual === undefined) === expected;

@@ -5,6 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { SECOND } from "../../../lambdas/engine/clock.ts";
 import { startControlPlaneSimulator } from "../../../local/simulators/controlplane/index.ts";
 import { SIMULATOR_TOKEN, startDigitalOceanSimulator } from "../../../local/simulators/digitalocean/index.ts";
+import { startHetznerSimulator } from "../../../local/simulators/hetzner/index.ts";
 import { SkippingClock } from "../../support/clock.ts";
 import { STAND_IN_VERSION, startHosts, startReleaseServer } from "../../support/hosts/index.ts";
 import { cdkCli, type StackOptions } from "./cdk.ts";
@@ -36,10 +37,11 @@ export async function startAccount({ hosts }: { hosts: number }) {
       clock.advance(seconds * SECOND);
     },
   });
-  const [moto, digitalOcean, controlPlane, fleet, releases] = await Promise.all([
+  const [moto, digitalOcean, controlPlane, hetzner, fleet, releases] = await Promise.all([
     startMoto(lambda.url),
     startDigitalOceanSimulator({ now: clock.now, durations: DURATIONS, accounts: [{ token: SIMULATOR_TOKEN }] }),
     startControlPlaneSimulator({ now: clock.now, durations: { createCluster: 0, deleteCluster: 0, releaseLinks: 0 } }),
+    startHetznerSimulator({ now: clock.now, durations: { change: 0 } }),
     startHosts(hosts, { recordProcesses: true }),
     startReleaseServer([STAND_IN_VERSION]),
   ]);
@@ -48,6 +50,7 @@ export async function startAccount({ hosts }: { hosts: number }) {
   const urls = {
     controlPlaneEndpoint: controlPlane.url,
     digitalOceanApiUrl: digitalOcean.url,
+    hetznerApiUrl: hetzner.apiUrl,
     k0sReleasesUrl: releases.url,
     k0sChannelsUrl: releases.url,
   };
@@ -56,6 +59,7 @@ export async function startAccount({ hosts }: { hosts: number }) {
     clock,
     digitalOcean,
     controlPlane,
+    hetzner,
     fleet,
     lambda,
     /** Every call that a function made, or presigned. */
@@ -85,7 +89,9 @@ export async function startAccount({ hosts }: { hosts: number }) {
 
     async stop() {
       await moto.stop();
-      await Promise.all([lambda, proxy, digitalOcean, controlPlane, fleet, releases].map((each) => each.stop()));
+      await Promise.all(
+        [lambda, proxy, digitalOcean, controlPlane, hetzner, fleet, releases].map((each) => each.stop()),
+      );
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     },
   };

@@ -3,7 +3,7 @@ import type { Account } from "./account.ts";
 import { needsOf } from "./permissions.ts";
 import type { DeployedStack } from "./stack.ts";
 
-const FUNCTIONS = ["Api", "Cloud", "Ssh"];
+const FUNCTIONS = ["Api", "Cloud", "Ssh", "Machines"];
 
 const distinct = (lines: string[]) => [...new Set(lines)].sort();
 

@@ -71,6 +71,7 @@ export class DeployedFunction {
       env: {
         // A setting that the stack fails to pass on must not fall back to the real provider.
         DIGITALOCEAN_API_URL: NOWHERE,
+        HETZNER_API_URL: NOWHERE,
         CPLN_ENDPOINT: NOWHERE,
         K0S_RELEASES_URL: NOWHERE,
         K0S_CHANNELS_URL: NOWHERE,

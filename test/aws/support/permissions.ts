@@ -60,7 +60,13 @@ export function needsOf({ service, operation, region, path, query, body, status 
   switch (service) {
     case "dynamodb": {
       const index = input.IndexName ? `/index/${input.IndexName}` : "";
-      return [{ action, resource: arn(`table/${input.TableName}${index}`) }];
+      return [
+        {
+          action,
+          resource: arn(`table/${input.TableName}${index}`),
+          context: { "dynamodb:LeadingKeys": input.Key?.pk?.S },
+        },
+      ];
     }
     case "secretsmanager": {
       if (operation === "ListSecrets") return [{ action, resource: "*" }];
