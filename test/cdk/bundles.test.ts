@@ -9,7 +9,7 @@ const bundlesWith = (text: string) =>
 
 it("has ssh2 only in the SSH worker, and the vendors' clients not there", () => {
   expect(bundlesWith("curve25519-sha256")).toEqual(["ssh"]);
-  expect(bundlesWith("/v2/kubernetes")).toEqual(["api", "cloud"]);
+  expect(bundlesWith("/v2/kubernetes")).toEqual(["api", "cloud", "machines"]);
   expect(bundlesWith("slipway-resource")).toEqual(["api", "machines"]);
 });
 
