@@ -2,6 +2,7 @@ import { groupsOf } from "../../../../schemas/kinds/k0s/machines.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import type { Observation } from "../../../engine/provider.ts";
 import type { Driver, Leftovers, Offer } from "../../../vendors/machines/driver.ts";
+import { isCreatePending } from "../../../vendors/pending-creates.ts";
 import { Remote } from "../../../vendors/ssh/remote.ts";
 import type { HostContext } from "../context.ts";
 import { hostOf } from "../host/host.ts";
@@ -10,9 +11,9 @@ import type { ClusterTarget } from "../memo.ts";
 import type { Facts, SeenHost } from "../observe.ts";
 import { type Estate, NOTHING, partOf, readEstate, SORTS, thingOf } from "./estate.ts";
 import { withMachinesAsHosts } from "./hosts.ts";
-import { isController, type MachinesMemo } from "./memo.ts";
+import { isController, type Machine, type MachinesMemo, withMachine } from "./memo.ts";
 import { isFirewallRight } from "./plan/firewall.ts";
-import { shortfallOf, withOrders } from "./roster.ts";
+import { shortfallOf, withOrder, withOrders } from "./roster.ts";
 
 const ETCD_PEER_PORT = 2380;
 
@@ -45,19 +46,20 @@ export async function observeMachines(
   recorded: MachinesMemo,
   observer: Observer,
 ): Promise<Observation<MachineFacts>> {
-  const { driver, serviceRanges } = observer;
+  const { driver, context, serviceRanges } = observer;
   const { spec, intent } = target.goal;
   const groups = groupsOf(spec?.machines);
   const isMaking =
+    target.restore !== undefined ||
     groups.some((group) => shortfallOf(recorded, group) > 0) ||
-    recorded.machines.some(({ state }) => state !== "ready");
+    recorded.machines.some((machine) => machine.state !== "ready" || !hasJoined(target, machine));
   const isClosing = spec?.machines === undefined;
   // The memo is stored before anything is made.
   const hasMade = target.memo?.machines !== undefined && intent !== "orphan";
   const estate = hasMade
     ? await readEstate(driver, recorded, isMaking || isClosing ? SORTS.all : SORTS.checked)
     : NOTHING;
-  const memo = spec ? withOrders(inLightOf(estate, recorded, target), spec.machines) : recorded;
+  const memo = spec ? withOrders(inLightOf(estate, recorded, target, context.clock.now()), spec.machines) : recorded;
 
   const wanted = groups.filter(
     (group) =>
@@ -92,7 +94,7 @@ export async function observeMachines(
     const areGone = spec && controllers.length > 0 && controllers.every((machine) => !thingOf(estate, machine));
     return areGone ? { ...seen, error: noController() } : seen;
   }
-  const silent = await silentControllers(target, memo, seen.facts, observer.context);
+  const silent = await silentControllers(target, memo, seen.facts, context);
   const isInstalled = seen.presence === "present";
   return {
     ...seen,
@@ -101,16 +103,25 @@ export async function observeMachines(
   };
 }
 
+function hasJoined({ memo }: ClusterTarget, { name }: Machine): boolean {
+  return memo?.hosts.some(({ id, joinedAs }) => id === name && joinedAs) === true;
+}
+
 /** No number is given out again that a machine at the vendor has, as after the service's own data was restored. */
-function inLightOf(estate: Estate, memo: MachinesMemo, { restore }: ClusterTarget): MachinesMemo {
+function inLightOf(estate: Estate, memo: MachinesMemo, target: ClusterTarget, now: number): MachinesMemo {
   const numbers = estate.machine.map(({ name }) => Number(/\d+$/.exec(name)?.[0] ?? 0));
-  // A restore builds the cluster anew, on new machines for those that are gone.
-  const machines = memo.machines.map((machine) =>
-    restore && machine.state === "ready" && !thingOf(estate, machine)
-      ? { ...machine, state: "leaving" as const }
-      : machine,
-  );
-  return { ...memo, machines, serial: Math.max(memo.serial, ...numbers) };
+  // A newcomer that is gone would be waited for without end. A restore builds the cluster anew, so there all are new.
+  const isNew = (machine: Machine): boolean =>
+    machine.state === "ready"
+      ? target.restore !== undefined || !hasJoined(target, machine)
+      : machine.state === "ordered" && machine.id !== undefined && !isCreatePending(machine.askedAt, now);
+  const lost = memo.machines.filter((machine) => isNew(machine) && !thingOf(estate, machine));
+  let next = { ...memo, serial: Math.max(memo.serial, ...numbers) };
+  for (const machine of lost) {
+    next = withMachine(next, machine.name, { state: machine.state === "ready" ? "leaving" : "discarded" });
+    if (machine.isHealing) next = withOrder(next, { ...machine, name: machine.pool }, { isHealing: true });
+  }
+  return next;
 }
 
 function downIn(estate: Estate, { machines }: MachinesMemo): Map<string, string> {

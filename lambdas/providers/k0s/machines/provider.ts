@@ -101,7 +101,12 @@ export function withMachines(
       );
 
     const { stages = [], warnings = [] } = k0s ?? {};
-    const kept = { memo: target.memo ?? { format: 1, hosts: [] }, outputs: {} } satisfies Partial<ProviderPlan<Memo>>;
+    const stored: Memo = target.memo ?? { format: 1, hosts: [] };
+    // Without its spec, healing does not bring back what a deletion that stopped part-way has taken.
+    const kept = {
+      memo: { ...stored, machines: stored.machines && { ...stored.machines, spec: undefined } },
+      outputs: {},
+    };
     if (intent === "orphan") return { ...kept, stages, warnings: [...warnings, orphanWarning(scope)] };
     const teardown = teardownOf(facts, scope, now);
     return {

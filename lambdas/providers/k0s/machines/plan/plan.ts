@@ -23,9 +23,10 @@ export function planMachines(target: ClusterTarget, unpriced: Scene, k0s: Provid
   }
 
   const healing = healingOf(scene);
-  const replacements = replacementsOf(scene, k0s?.degraded, healing);
+  const replacements = replacementsOf(scene, k0s ?? {}, healing);
   const round = roundOf(scene, { k0s: k0s?.stages, k0sMemo, healing, replacements });
-  const refusals = [...refusalsOf(target, scene, replacements.needsRoom), ...(k0s?.refusals ?? [])];
+  const lasting = (k0s?.refusals ?? []).filter(({ host = "" }) => !replacements.inTheWay?.includes(host));
+  const refusals = [...refusalsOf(target, scene, replacements.needsRoom), ...lasting];
   const isCovered = refusals.length === 0 && isStanding(scene);
   return {
     ...k0s,

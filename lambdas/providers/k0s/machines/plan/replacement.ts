@@ -1,4 +1,5 @@
 import { groupsOf } from "../../../../../schemas/kinds/k0s/machines.ts";
+import type { ProviderPlan } from "../../../../engine/provider.ts";
 import { thingOf } from "../estate.ts";
 import type { Machine, MachinesMemo } from "../memo.ts";
 import { doomedIn, fits, membersOf, withOrder } from "../roster.ts";
@@ -22,16 +23,29 @@ export interface Replacements {
   /** The rest, in order. */
   later: MachineAction[][];
   needsRoom: boolean;
+  /** The machines that `next` retires ahead of all else, since k0s refuses its other work while they are missing. */
+  inTheWay?: string[];
 }
 
-/** `trouble` is what is unhealthy in the cluster, if anything. */
-export function replacementsOf(scene: Scene, trouble: string | undefined, healing: Healing): Replacements {
+/** `degraded` and `refusals` are those of k0s's plan. */
+export function replacementsOf(
+  scene: Scene,
+  { degraded, refusals = [] }: Pick<ProviderPlan, "degraded" | "refusals">,
+  healing: Healing,
+): Replacements {
   const { memo, estate, spec } = scene;
   const groups = groupsOf(spec.machines);
   const isGone = (machine: Machine): boolean => !thingOf(estate, machine);
   const { surplus, outdated } = doomedIn(memo, spec.machines, (machine) => isUnreachable(scene, machine));
+  const inTheWay = memo.machines.filter(
+    (machine) =>
+      machine.state === "ready" &&
+      (isGone(machine) || (surplus.includes(machine) && isUnreachable(scene, machine))) &&
+      refusals.some(({ host }) => host === machine.name) &&
+      !healing.actions.some(({ heals }) => heals),
+  );
   // With nothing else to replace, those that are gone are left to healing, unless that is hindered.
-  const isLeftToHealing = healing.isAtWork && surplus.length + outdated.length === 0;
+  const isLeftToHealing = healing.isAtWork && surplus.length + outdated.length + inTheWay.length === 0;
   const gone = (isLeftToHealing ? [] : groups)
     .flatMap((group) => membersOf(memo, group))
     .filter((machine) => machine.state === "ready" && isGone(machine) && !surplus.includes(machine));
@@ -63,7 +77,12 @@ export function replacementsOf(scene: Scene, trouble: string | undefined, healin
   const [candidate] = [...gone, ...surplus, ...outdated];
   if (!first || !candidate) return { next: [], memo, later: [], needsRoom };
 
-  if (trouble && !isUnreachable(scene, candidate)) {
+  if (inTheWay.length > 0) {
+    const next = inTheWay.flatMap(retirement);
+    const later = stages.map((actions) => actions.filter(({ key }) => next.every((each) => each.key !== key)));
+    return { next, memo, later, needsRoom, inTheWay: inTheWay.map(({ name }) => name) };
+  }
+  if (degraded && !isUnreachable(scene, candidate)) {
     const wait = action(`await-health:${candidate.name}:${memo.serial}`, "Wait until the cluster is healthy", {
       machines: "await-health",
     });

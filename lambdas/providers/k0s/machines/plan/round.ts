@@ -68,22 +68,33 @@ export function roundOf(
   ].map((actions) => actions.filter((each) => !isPlanned(each)));
 
   const isBusy = isMaking || [changes.flat(), inState("leaving"), healing.actions].some(({ length }) => length > 0);
+  const isHeldUp = replacements.inTheWay !== undefined;
+  const [first, next] = isHeldUp ? [replacements.next, []] : [[], replacements.next];
   const restarts = movesApi(scene, balancer !== undefined, replacements) ? inState("ready").map(readdressing) : [];
   const teardown = !spec.machines && memo.machines.length === 0 ? teardownOf(scene, scene.scope, scene.now) : undefined;
   return {
     stages: [
       ...chores,
-      ...(isMaking
-        ? [...make, ...upkeep, ...changes.map(later)]
+      now(...first),
+      ...(isMaking || isHeldUp
+        ? [...withUpkeep(make, upkeep, inState("ordered")), ...changes.map(later)]
         : [now(...balancing(scene, k0sMemo.founder)), ...install]),
       ...consequences.map(later),
-      isBusy ? later(replacements.next) : now(...replacements.next),
+      isBusy ? later(next) : now(...next),
       ...[...replacements.later, restarts].map(later),
       ...(teardown?.stages ?? []).map((actions) => now(...actions)),
     ],
     memo: isBusy ? memo : replacements.memo,
     warnings: [...(teardown?.warnings ?? []), ...(restarts.length > 0 ? ["The API's address changes."] : [])],
   };
+}
+
+/** A healing may wait days for capacity, and backups must go on. Within one stage, neither's failure stops the other. */
+function withUpkeep(make: Stages, upkeep: Stages, ordered: Machine[]): Stages {
+  const due = upkeep.find(({ actions }) => actions.length > 0);
+  if (!due || !ordered.some(({ isHealing }) => isHealing)) return [...make, ...upkeep];
+  const actions = [...due.actions, ...actionsOf({ stages: make.slice(-1) })];
+  return [...make.slice(0, -1), ...upkeep.map((stage) => (stage === due ? { ...due, actions } : stage))];
 }
 
 /** Neither k0s's record nor the cluster itself knows it any more. */

@@ -3,6 +3,7 @@ import { summariesOf } from "../../../../support/api.ts";
 import { HOUR } from "../../../../support/clock.ts";
 import {
   aCluster,
+  bringUp,
   controlsOf,
   machineNames,
   membersOf,
@@ -84,7 +85,7 @@ it("replaces nothing without a quorum", async () => {
   ]);
 });
 
-it("leaves a machine that is gone to an approved apply, if healing is off", async () => {
+it("leaves a machine that is gone to an approved apply if healing is off, and outlasts setbacks once it is on", async () => {
   const outline = { machines: { healing: { enabled: false } } };
   const world = await worldWith(outline);
   await controlsOf(world).remove("machine", nameOf(world, "web-2"));
@@ -93,4 +94,25 @@ it("leaves a machine that is gone to an approved apply, if healing is off", asyn
   const waiting = await world.api.apply(aCluster(outline));
   expect([waiting.state, summariesOf(waiting)[0]]).toEqual(["AwaitingApproval", "Retire web-2, whose machine is gone"]);
   expect([(await world.api.approve(waiting)).phase, membersOf(world)]).toEqual(["Ready", ["controller-1", "web-3"]]);
+
+  // Backups go on while healing waits for capacity.
+  await bringUp(world, { spec: { backups: { every: "1h" } } });
+  const { api, hardware } = world;
+  const controls = controlsOf(world);
+  const backups = async () => (await api.ok("GET", `/v1/backups/${REF}`)).items.length;
+  controls.setSoldOut(["cpx22"]);
+  await controls.remove("machine", nameOf(world, "web-3"));
+  await sweeps(world, 2);
+  const before = await backups();
+  await world.sweepAfter(HOUR);
+  expect(await backups()).toBe(before + 1);
+
+  // Its successor is lost before it has joined.
+  controls.setSoldOut([]);
+  hardware.onBoot = (host) => void host.setFault("crash");
+  await world.sweepAfter(HOUR);
+  hardware.onBoot = undefined;
+  await controls.remove("machine", nameOf(world, "web-4"));
+  await world.sweepAfter(HOUR);
+  expect([membersOf(world), machineNames(world)]).toEqual(Array(2).fill(["controller-1", "web-5"]));
 });

@@ -1,6 +1,7 @@
 // What users of hetzner-k3s, kube-hetzner, Cluster API's providers and k0smotron have reported.
 import { expect, it } from "vitest";
 import { checkResource } from "../../../../../schemas/kinds/resource.ts";
+import { summariesOf } from "../../../../support/api.ts";
 import { HOUR, MINUTE } from "../../../../support/clock.ts";
 import {
   aCluster,
@@ -27,6 +28,8 @@ it("1: says why SSH does not let it in, and asks seldom enough not to be blocked
   const { failure } = await applied(world, { workers: 0 });
   expect(failure).toMatchObject({ code: "MachineSilent", message: expect.stringContaining("rejected the SSH key") });
   expect(world.hardware.host("controller-2").refusals).toBeLessThanOrEqual(17);
+  await controlsOf(world).remove("machine", nameOf(world, "controller-2"));
+  expect(summariesOf(await world.api.preview(aCluster({ workers: 0 })))).toContain("Make the machine controller-3");
 });
 
 it("2 and 4: replaces a machine that never answers, or never gets its private address", async () => {
@@ -131,6 +134,8 @@ it("13, 14 and 15: lets a controller go only for one that works, under a new nam
 
   hardware.onBoot = undefined;
   hardware.host("controller-4").setFault();
+  // The newcomer cannot join while a member is missing, so that one has to go first.
+  await controlsOf(world).remove("machine", nameOf(world, "controller-3"));
   await world.sweepAfter(30 * MINUTE);
   await bringUp(world, larger);
   expect([membersOf(world), fleet.clusters().map((each) => each.id)]).toEqual([
