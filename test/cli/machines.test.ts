@@ -38,6 +38,8 @@ it("takes a user from no Hetzner token to machines, priced in euros beside a clu
   expect(described).toMatch(/Machines\n +NAME +POOL.*\n.*\n +web-2 +web +cpx22 +running +127\.77\./);
   expect(checked).toContain("hetzner/default");
 
+  expect(await slipway("delete k0s/edge", 3)).toContain("€39.98 → €0 a month");
+
   await slipway("credential delete hetzner");
   expect(await slipway("doctor k0s/edge", 1)).toContain("slipway credential set hetzner");
 });

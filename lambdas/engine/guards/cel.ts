@@ -14,7 +14,7 @@ export interface Facts {
   resource: Resource;
   clusterLabels: Record<string, string>;
   actions: Action[];
-  /** US dollars a month. One that is not known is left out. */
+  /** A month, in the vendor's currency. One that is not known is left out. */
   cost: { before?: number | undefined; after?: number | undefined };
 }
 

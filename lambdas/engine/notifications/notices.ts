@@ -2,7 +2,7 @@ import type { Action } from "../../../schemas/api/plan.ts";
 import { formatRef, type Ref } from "../../../schemas/kinds/registry.ts";
 import { digestOf, randomId } from "../ids.ts";
 import type { Ports } from "../ports.ts";
-import { type Desired, isSubmission, type OperationRecord, type ResourceRecord } from "../records.ts";
+import { type Desired, isSubmission, type OperationRecord } from "../records.ts";
 import { noticesIn, type Report } from "./records.ts";
 import { isRouted, readRoutes } from "./routes.ts";
 import { wakeNotifier } from "./wake.ts";

@@ -17,7 +17,7 @@ export async function readEstate(driver: Driver, memo: MachinesMemo, sorts: read
 }
 
 /** A list lags both ways, so whatever it has or lacks against the record is asked for by its ID. */
-export async function readSort<S extends Sort>(driver: Driver, sort: S, recorded: string[]): Promise<Things[S][]> {
+async function readSort<S extends Sort>(driver: Driver, sort: S, recorded: string[]): Promise<Things[S][]> {
   const listed = await driver.list(sort);
   const agreed = listed.filter(({ id }) => recorded.includes(id));
   const doubtful = [...listed.map(({ id }) => id), ...recorded].filter((id) => agreed.every((each) => each.id !== id));
