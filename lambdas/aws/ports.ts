@@ -46,7 +46,7 @@ function awsVault(env: NodeJS.ProcessEnv, table: Table, blobs: Blobs): Vault {
 }
 
 /** Only what it takes to read a credential and the service's ID. The caller has seen to a restored table. */
-export function credentialPorts(env: NodeJS.ProcessEnv): Ports {
+export function credentialPorts(env: NodeJS.ProcessEnv): Pick<Ports, "clock" | "log" | "store" | "vault"> {
   const table = dynamoTable(new DynamoDBClient(CLIENT), requiredIn(env, "SLIPWAY_TABLE"));
   const noDocuments = (): Promise<never> => Promise.reject(new Error("This function has no access to documents."));
   const blobs: Blobs = {
@@ -57,7 +57,7 @@ export function credentialPorts(env: NodeJS.ProcessEnv): Ports {
     list: noDocuments,
   };
   const store = createStore(table, blobs, systemClock);
-  return { clock: systemClock, log: awsLog(), store, vault: awsVault(env, table, blobs) } as Ports;
+  return { clock: systemClock, log: awsLog(), store, vault: awsVault(env, table, blobs) };
 }
 
 /** The ports of a deployed function, and its table. */

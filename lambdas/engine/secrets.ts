@@ -69,7 +69,10 @@ export async function serviceKey(vault: Vault, name: string): Promise<string> {
   return key;
 }
 
-export async function readCredential(ports: Ports, credential: CredentialRef): Promise<string> {
+export async function readCredential(
+  ports: Pick<Ports, "vault" | "presetCredential">,
+  credential: CredentialRef,
+): Promise<string> {
   const value = ports.presetCredential?.(credential) ?? (await ports.vault.get(vaultName.credential(credential)));
   if (value !== undefined) return value;
   const { provider, name } = credential;

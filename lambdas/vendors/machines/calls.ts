@@ -31,10 +31,24 @@ export type SendCall = (call: Call) => Promise<Reply>;
 
 export type Drivers = Record<MachineVendor, (connection: Omit<VendorConnection, "apiUrl">, scope: Scope) => Driver>;
 
-export function answerCalls(ports: Ports, drivers: Drivers): SendCall {
+export type CallPorts = Pick<Ports, "clock" | "vault" | "presetCredential"> & {
+  store: Pick<Ports["store"], "serviceId">;
+};
+
+/** What cannot carry a mark is known by its name, so the caller is not free to choose the prefix. */
+function requireOwnPrefix({ mark: { resourceId }, prefix }: Scope): void {
+  if (/^[0-9a-f]{8,}$/.test(resourceId) && prefix.endsWith(`-${resourceId.slice(0, 8)}`)) return;
+  throw new SlipwayError("NotOwned", `Names that start with ${prefix} are not those of the resource ${resourceId}.`, {
+    remedy: "Slipway makes no such call. See who has invoked the function that calls the machines' vendor.",
+  });
+}
+
+export function answerCalls(ports: CallPorts, drivers: Drivers): SendCall {
   return async ({ account, scope, method, args }) => {
     const redactor = new Redactor();
     try {
+      // An offer reads nothing of a cluster, and the preview of a new one has no ID yet.
+      if (method !== "offer") requireOwnPrefix(scope);
       // Whoever sends a call reaches only what this service has marked.
       const mark = { ...scope.mark, serviceId: await ports.store.serviceId() };
       const token = await readCredential(ports, account);

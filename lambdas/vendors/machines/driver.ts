@@ -7,7 +7,10 @@ import type { Mark } from "../../engine/provider.ts";
 export interface Scope {
   mark: Mark;
   location: string;
-  /** Starts every name, and is unique to the cluster: at most 33 lower-case letters, digits and hyphens. */
+  /**
+   * Starts every name: at most 33 lower-case letters, digits and hyphens, which end with the first 8 of the resource's
+   * ID. Anything but a machine is named `PREFIX-SORT`.
+   */
   prefix: string;
 }
 

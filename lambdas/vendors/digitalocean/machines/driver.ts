@@ -78,8 +78,10 @@ export function dropletDriver(given: VendorConnection, scope: Scope): Driver {
     get,
 
     async create(sort, name, order) {
-      const body = await createRequests(connection, scope, name)
-        [sort](order)
+      // Nothing is put into another's network.
+      const network = "networkId" in order ? get("network", order.networkId) : Promise.resolve();
+      const body = await network
+        .then(() => createRequests(connection, scope, name)[sort](order))
         .catch((error: unknown) => {
           // The create itself has not been sent.
           throw error instanceof UnansweredError ? asTransient(error, PATIENCE_SECONDS) : error;

@@ -18,27 +18,29 @@ export const tagOf = ({ mark }: Scope): string => markTag(mark).toLowerCase();
 /** Only a Droplet can carry a tag. The rest are known by their names, and there are no placement groups. */
 export function collectionsOf(scope: Scope): { [S in Sort]?: Collection<Things[S]> } {
   const tag = tagOf(scope);
-  const byName = <Thing extends { name: string }>(thing: Thing) => ({
+  const byName = <Thing extends { name: string }>(sort: Sort, thing: Thing) => ({
     thing,
-    isOurs: thing.name.startsWith(`${scope.prefix}-`),
+    isOurs: thing.name === `${scope.prefix}-${sort}`,
   });
   return {
-    key: { path: "/v2/account/keys", key: "ssh_key", schema: wire.namedSchema.transform(byName) },
+    key: { path: "/v2/account/keys", key: "ssh_key", schema: wire.namedSchema.transform((key) => byName("key", key)) },
     network: {
       path: "/v2/vpcs",
       key: "vpc",
-      schema: wire.networkSchema.transform(({ id, name, ip_range }) => byName({ id, name, range: ip_range })),
+      schema: wire.networkSchema.transform(({ id, name, ip_range }) =>
+        byName("network", { id, name, range: ip_range }),
+      ),
     },
     firewall: {
       path: "/v2/firewalls",
       key: "firewall",
-      schema: wire.firewallSchema.transform((firewall) => byName(readFirewall(firewall, tag))),
+      schema: wire.firewallSchema.transform((firewall) => byName("firewall", readFirewall(firewall, tag))),
     },
     balancer: {
       path: "/v2/load_balancers",
       key: "load_balancer",
       schema: wire.balancerSchema.transform(({ id, name, status, ip, droplet_ids }) =>
-        byName({ id, name, address: (status === "active" && ip) || undefined, targets: droplet_ids }),
+        byName("balancer", { id, name, address: (status === "active" && ip) || undefined, targets: droplet_ids }),
       ),
     },
     machine: {

@@ -45,6 +45,13 @@ describe("what is particular to DigitalOcean", () => {
     expect((await failureOf(make("machine", order, "web-2"))).remedy).toContain("higher Droplet limit");
   });
 
+  it("leaves alone what only starts with the cluster's prefix", async () => {
+    const { driver, make } = await anAccount(droplets());
+    const id = await make("firewall", { openings: [], range: "10.16.0.0/20" }, "ingress");
+    expect(await driver.list("firewall")).toEqual([]);
+    expect((await failureOf(driver.delete("firewall", id))).name).toBe("NotOurs");
+  });
+
   it("refuses sizes with GPUs, which lists leave out", async () => {
     const { cluster } = await anAccount(droplets());
     const { problems } = await cluster(undefined, { location: "tor1" }).driver.offer([{ size: "gpu-h100x1-80gb" }]);

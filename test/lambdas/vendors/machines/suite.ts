@@ -183,6 +183,7 @@ export function driverSuite(subject: Subject): void {
       () => other.driver.delete("machine", machine),
       () => other.driver.delete("network", order.networkId),
       () => other.driver.restart(machine),
+      () => other.make("balancer", { networkId: order.networkId, ports: PORTS }),
       () => other.driver.setRules(order.firewallId, { openings: [], range: "10.16.0.0/20" }),
       () => other.driver.setTargets(balancer, []),
     ])
