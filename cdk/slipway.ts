@@ -4,6 +4,7 @@ import type { Connections } from "aws-cdk-lib/aws-ec2";
 import { Policy } from "aws-cdk-lib/aws-iam";
 import { Construct } from "constructs";
 import * as z from "zod";
+import { canonical } from "../schemas/values/ranges.ts";
 import { arnVariable, MACHINES_FUNCTION, perWorker, SSH_SOURCES, WORKER_NAMES, WORKERS } from "../schemas/workers.ts";
 import { addFunction, addMachinesFunction } from "./functions.ts";
 import { addGateway } from "./gateway.ts";
@@ -22,10 +23,13 @@ const LONGEST_INTERVAL_MINUTES = 8 * 60;
 function checkSshSources({ sshSources = [], vpc }: SlipwayProps): void {
   if (sshSources.length > 0 && !vpc)
     throw new Error("Slipway's sshSources needs a vpc. Outside one, the address changes.");
-  const source = z.union([z.ipv4(), z.cidrv4()]);
-  const wrong = sshSources.find((each) => !Token.isUnresolved(each) && !source.safeParse(each).success);
+  const isSource = (text: string): boolean =>
+    z.union([z.ipv4(), z.cidrv4()]).safeParse(text).success && text === canonical(text);
+  const wrong = sshSources.find((each) => !Token.isUnresolved(each) && !isSource(each));
   if (wrong !== undefined)
-    throw new Error(`Slipway's sshSources must be IPv4 addresses or ranges, and "${wrong}" is neither.`);
+    throw new Error(
+      `Slipway's sshSources must be IPv4 addresses, or ranges without host bits, and "${wrong}" is neither.`,
+    );
 }
 
 /** A whole Slipway service: the API, the workers, the state machines, the storage, the schedule and the alarms. */

@@ -239,6 +239,7 @@ describe("options", () => {
     { sshAddress: "eipalloc-1" },
     { sshSources: "192.0.2.1" },
     { vpc: "vpc-1", subnets: "subnet-a", sshSources: "nat.example.com" },
+    { vpc: "vpc-1", subnets: "subnet-a", sshSources: "192.0.2.1/24" },
     { vpc: "new", ipv6: "true" },
     { table: "arn:aws:dynamodb:us-east-1:123456789012:table/Restored" },
     { table: "Restored", bucket: "s3://old" },

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { listSome } from "../../../schemas/values/words.ts";
 import { asTransient } from "../../engine/errors.ts";
-import { overlap } from "../digitalocean/ranges.ts";
 import { UnansweredError, unless, type VendorConnection } from "../http.ts";
 import type { Driver, FirewallRules, Leftovers, Orders, Scope, Sort } from "../machines/driver.ts";
+import { firstFreeRange } from "../machines/ranges.ts";
 import { busy, inUse, perform, send } from "./http.ts";
 import { BALANCER_TYPE, DEFAULT_IMAGE, listLocations, readOffer } from "./offer.ts";
 import { Project, pathOf } from "./project.ts";
@@ -80,7 +80,9 @@ const FIELDS: { [S in Sort]: (order: Orders[S], project: Project) => Promise<obj
   async network({ range }, project) {
     const { connection, scope } = project;
     const zone = (await listLocations(connection)).find(({ name }) => name === scope.location)?.network_zone;
-    const ip_range = range ?? freeRange((await project.listAnyones("network")).map((network) => network.ip_range));
+    const taken = range ? [] : (await project.listAnyones("network")).map((network) => network.ip_range);
+    // Hetzner lets networks overlap, but no server could then be in both.
+    const ip_range = range ?? firstFreeRange(taken) ?? "10.16.0.0/20";
     return { ip_range, subnets: [{ type: "cloud", ip_range, network_zone: zone }] };
   },
   balancer: async ({ networkId, ports }, project) => ({
@@ -109,12 +111,6 @@ const FIELDS: { [S in Sort]: (order: Orders[S], project: Project) => Promise<obj
     placement_group: order.placementId === undefined ? undefined : Number(order.placementId),
   }),
 };
-
-/** Hetzner lets networks overlap, but no server could then be in both. */
-function freeRange(taken: string[]): string {
-  const ranges = Array.from({ length: 256 }, (_, index) => `10.${16 + (index >> 4)}.${(index % 16) * 16}.0/20`);
-  return ranges.find((range) => !taken.some((other) => overlap(range, other))) ?? "10.16.0.0/20";
-}
 
 function refuseIfUsed({ name }: Wire[Sort], users: unknown[]): void {
   if (users.length > 0) throw inUse(`${name} is still used by ${users.length} of the project's servers and balancers.`);

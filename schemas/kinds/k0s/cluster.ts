@@ -4,8 +4,9 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, problemAt, rule, saying } from "../../values/check.ts";
 import { secondsIn } from "../../values/duration.ts";
 import { isRecord, listAt, valueAt } from "../../values/path.ts";
+import { overlap } from "../../values/ranges.ts";
 import { flag, matching, secretTextSchema, section, settings } from "../fields.ts";
-import { configSchema } from "./config.ts";
+import { configSchema, settingOf } from "./config.ts";
 import { addressFieldOf, idOf } from "./connection.ts";
 import { effectiveRole, parseInstallFlags } from "./flags.ts";
 import { hostOutlineSchema, hostSchema } from "./host.ts";
@@ -67,6 +68,17 @@ function checkControllers(spec: unknown): FieldProblem[] {
   ].filter((problem) => problem !== false);
 }
 
+/** Neither range can change later. */
+function checkNetwork(spec: unknown): FieldProblem[] {
+  const rangeIn = (value: unknown): string | undefined => z.cidrv4().safeParse(value).data;
+  const network = rangeIn(valueAt(spec, ["machines", "network"]));
+  return Object.entries({ podCIDR: "10.244.0.0/16", serviceCIDR: "10.96.0.0/12" }).flatMap(([name, usual]) => {
+    const range = rangeIn(settingOf(valueAt(spec, ["k0s", "config"]), `network.${name}`) ?? usual);
+    if (!network || !range || !overlap(network, range)) return [];
+    return problemAt(["machines", "network"], `overlaps k0s's ${name}, ${range}`, "Choose another range.");
+  });
+}
+
 /** Whether a Kubernetes object is a Secret, a chart with values or a password, or a list with one of those. */
 export function holdsSecret(manifest: unknown): boolean {
   const [kind, items] = [valueAt(manifest, ["kind"]), valueAt(manifest, ["items"])];
@@ -120,5 +132,5 @@ export const specSchema = closed({
     cluster: z.string().min(1).optional().describe("The cluster's name. Default: metadata.name."),
     user: z.string().min(1).default("admin").describe("The user's name."),
   }),
-}).check(rule(checkControllers));
+}).check(rule(checkControllers), rule(checkNetwork));
 export type K0sSpec = z.infer<typeof specSchema>;

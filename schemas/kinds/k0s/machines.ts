@@ -4,6 +4,7 @@ import type { FieldProblem } from "../../api/problem.ts";
 import { closed, duplicatesIn, problemAt, rule, saying } from "../../values/check.ts";
 import { spanSchema } from "../../values/duration.ts";
 import { isRecord, listAt, valueAt } from "../../values/path.ts";
+import { canonical, isPrivate } from "../../values/ranges.ts";
 import { flag, like, matching, nameSchema, settings } from "../fields.ts";
 import { checkHost, hostSchema } from "./host.ts";
 import { MACHINE_VENDOR_NAMES } from "./machine-vendors.ts";
@@ -70,7 +71,24 @@ function checkPools(pools: unknown): FieldProblem[] {
   ];
 }
 
-const range = (example: string): z.ZodString => like(z.union([z.cidrv4(), z.cidrv6()]), "an address range", example);
+/** Hetzner refuses host bits, and rewrites any other spelling, which would then be drift for ever. */
+function rangeLike(format: z.ZodType<string>, what: string, example: string): z.ZodString {
+  return like(format, what, example).check(
+    rule((value) => {
+      const range = format.safeParse(value).data;
+      if (range === undefined || range === canonical(range)) return [];
+      return [problemAt([], "has host bits, or is not in its shortest form", `Write it as ${canonical(range)}.`)];
+    }),
+  );
+}
+
+/** What both vendors take. */
+const networkRange = z.cidrv4().pipe(
+  z
+    .string()
+    .regex(/\/(1[6-9]|2[0-4])$/)
+    .refine(isPrivate),
+);
 
 export const machinesSchema = closed({
   provider: z.enum(MACHINE_VENDOR_NAMES).describe("Where the machines are. It cannot change."),
@@ -80,11 +98,11 @@ export const machinesSchema = closed({
     .optional()
     .describe("The control plane. Leave it out if spec.hosts has the controllers."),
   pools: z.array(poolSchema).max(50).default([]).check(rule(checkPools)).describe("Groups of workers."),
-  network: like(z.cidrv4(), "an IPv4 range", "10.16.0.0/20")
+  network: rangeLike(networkRange, "a private IPv4 range from /16 to /24", "10.16.0.0/20")
     .optional()
     .describe("The private network's range. Default: a free /20 in 10.16.0.0/12. It cannot change."),
   allowSsh: z
-    .array(range("203.0.113.0/24"))
+    .array(rangeLike(z.union([z.cidrv4(), z.cidrv6()]), "an address range", "203.0.113.0/24"))
     .max(20)
     .optional()
     .describe("Who may reach SSH, besides a service with a fixed address. With neither, anyone may."),

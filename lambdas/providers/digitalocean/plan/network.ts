@@ -1,5 +1,6 @@
 import type { Problem } from "../../../../schemas/api/problem.ts";
-import { isPrivate, overlap, routedRanges } from "../../../vendors/digitalocean/ranges.ts";
+import { isPrivate, overlap } from "../../../../schemas/values/ranges.ts";
+import { routedRanges } from "../../../vendors/digitalocean/ranges.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
 import type { Network, TakenRange } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";

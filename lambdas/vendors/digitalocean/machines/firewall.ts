@@ -1,6 +1,6 @@
 import { isSame } from "../../../../schemas/values/diff.ts";
+import { isPrivate } from "../../../../schemas/values/ranges.ts";
 import type { FirewallRules, Things } from "../../machines/driver.ts";
-import { isPrivate } from "../ranges.ts";
 import type { Firewall } from "./wire.ts";
 
 // A cloud firewall guards the private network too, and lets nothing out without a rule.

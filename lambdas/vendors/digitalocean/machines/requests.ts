@@ -2,9 +2,10 @@ import * as z from "zod";
 import { SlipwayError } from "../../../engine/errors.ts";
 import { unless } from "../../http.ts";
 import type { Orders, Scope, Sort } from "../../machines/driver.ts";
+import { firstFreeRange } from "../../machines/ranges.ts";
 import { DigitalOcean } from "../client.ts";
 import { type LimitedConnection, send } from "../http.ts";
-import { overlap, routedRanges } from "../ranges.ts";
+import { routedRanges } from "../ranges.ts";
 import { firewallRequest } from "./firewall.ts";
 import { DEFAULT_IMAGE } from "./offer.ts";
 import { tagOf } from "./things.ts";
@@ -80,8 +81,7 @@ async function freeRange(connection: LimitedConnection): Promise<string> {
   const api = new DigitalOcean(connection);
   const [vpcs, clusters = []] = await Promise.all([api.vpcs(), unless(403, api.listClusters())]);
   const taken = [...vpcs.flatMap(({ ip_range }) => ip_range || []), ...clusters.flatMap(routedRanges)];
-  const ranges = Array.from({ length: 256 }, (_, index) => `10.${16 + (index >> 4)}.${(index % 16) * 16}.0/20`);
-  const free = ranges.find((range) => !taken.some((other) => overlap(range, other)));
+  const free = firstFreeRange(taken);
   if (free) return free;
   throw new SlipwayError("NoFreeRange", "All of 10.16.0.0/12 is in use in the DigitalOcean account.", {
     remedy: "Name a free range in spec.machines.network.",
