@@ -8,6 +8,7 @@ import type { InputOf, RemoveInput } from "../input.ts";
 import type { HostRecord } from "../memo.ts";
 import { drain, drainSchema } from "./drain.ts";
 import { runHooks } from "./hooks.ts";
+import { handOverLeadership } from "./leadership.ts";
 import { nodePath, optionsOf, taint } from "./nodes.ts";
 import { readyAmong } from "./readiness.ts";
 import { type HostSession, PODS_POLL_SECONDS, waiting } from "./session.ts";
@@ -62,6 +63,7 @@ export async function remove(session: HostSession, input: RemoveInput, attempt: 
   }
   if (wipes) await remote.run(host, { purpose: "begin the removal", ...session.on(host).beginRemoval() });
   if (isCounted) {
+    if (wipes) await handOverLeadership(session, host, via);
     await leaveEtcd(session, via, member);
     return waiting(attempt, "leaving etcd", DRAINED);
   }
