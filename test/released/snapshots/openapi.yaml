@@ -103,6 +103,7 @@ paths:
                             - ControlPlaneLocation
                             - ControlPlaneSecret
                             - AddOn
+                            - Settings
                         metadata: &metadata
                           type: object
                           properties:
@@ -134,7 +135,16 @@ paths:
                           properties:
                             phase:
                               type: string
-                              enum: [ Pending, Applying, Ready, Degraded, Drifted, AwaitingApproval, Failed, Deleting ]
+                              enum:
+                                - Pending
+                                - Applying
+                                - Ready
+                                - Degraded
+                                - Drifted
+                                - AwaitingApproval
+                                - AwaitingWindow
+                                - Failed
+                                - Deleting
                             generation: { type: number }
                             message: { type: string }
                             conditions: &conditions
@@ -151,7 +161,7 @@ paths:
                                 required: [ type, status, reason, message, since, generation ]
                             outputs:
                               type: object
-                              properties: { version: { type: string }, monthlyCost: { type: number } }
+                              properties: { version: { type: string }, monthlyCost: { type: number }, currency: { type: string } }
                               additionalProperties: {}
                             checkedAt: { type: string }
                             operationId: { type: string }
@@ -190,7 +200,9 @@ paths:
                                     type: array
                                     items: { type: object, properties: { field: { type: string }, from: {}, to: {} }, required: [ field ] }
                                   host: { type: string }
+                                  approval: { type: string, enum: [ anyone, secondPerson, standing ] }
                                 required: [ key, summary, risk, changes ]
+                            windowOpensAt: { type: string }
                             paused:
                               type: object
                               properties:
@@ -248,6 +260,7 @@ paths:
                       - ControlPlaneLocation
                       - ControlPlaneSecret
                       - AddOn
+                      - Settings
                   metadata: *metadata
                   policy:
                     type: object
@@ -281,6 +294,10 @@ paths:
         - name: dryRun
           in: query
           description: "`true` makes a preview, which changes nothing."
+          schema: { type: string, enum: [ "true", "false" ] }
+        - name: now
+          in: query
+          description: "`true` does not wait for a window. It needs a reason, and is recorded."
           schema: { type: string, enum: [ "true", "false" ] }
         - name: claim
           in: query
@@ -610,7 +627,8 @@ paths:
                       type: object
                       properties:
                         hosts:
-                          minItems: 1
+                          default: []
+                          description: Machines of your own. Removing one wipes it, after approval.
                           maxItems: 1000
                           type: array
                           items:
@@ -1036,7 +1054,7 @@ paths:
                                 description: The ID of its Linux, in place of that in /etc/os-release.
                                 type: string
                                 pattern: ^[a-z0-9._-]+$
-                              environment:
+                              environment: &environment
                                 description: "Variables for k0s, hooks and downloads. A value may be { secretRef: NAME }."
                                 type: object
                                 propertyNames: { type: string, pattern: "^[A-Za-z_]\\w*$" }
@@ -1051,7 +1069,7 @@ paths:
                                           description: "The name of a secret that was stored with: slipway secret set NAME"
                                       required: [ secretRef ]
                                       additionalProperties: false
-                              files:
+                              files: &files
                                 description: Files to put on the host, and keep there.
                                 maxItems: 500
                                 type: array
@@ -1093,7 +1111,7 @@ paths:
                                     user: { description: The file's owner., type: string, pattern: "^\\w[\\w.-]*$" }
                                     group: { description: The file's group., type: string, pattern: "^\\w[\\w.-]*$" }
                                   additionalProperties: false
-                              hooks:
+                              hooks: &hooks
                                 description: Commands to run on the host, as the user who logs in. Make them safe to repeat.
                                 type: object
                                 properties:
@@ -1219,7 +1237,117 @@ paths:
                                 pattern: ^[0-9a-f]{64}$
                             required: [ role ]
                             additionalProperties: false
-                          description: The cluster's machines. Removing one wipes it, after approval.
+                        machines:
+                          description: Machines that Slipway makes, in place of hosts or beside them.
+                          type: object
+                          properties:
+                            provider:
+                              type: string
+                              enum: [ hetzner, digitalocean ]
+                              description: Where the machines are. It cannot change.
+                            location:
+                              type: string
+                              pattern: ^\w[\w.-]{0,62}$
+                              description: The vendor's location or region, such as fsn1 or fra1. It cannot change.
+                            credential:
+                              default: default
+                              description: The name of the vendor's token.
+                              type: string
+                              pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                            controllers:
+                              description: The control plane. Leave it out if spec.hosts has the controllers.
+                              type: object
+                              properties:
+                                size:
+                                  type: string
+                                  pattern: ^\w[\w.-]{0,62}$
+                                  description: The vendor's name for the size, such as cpx22. Changing it replaces the machines one at a time.
+                                image:
+                                  description: "An image with cloud-init. Default: Ubuntu 24.04. Changing it replaces the machines."
+                                  type: string
+                                  pattern: ^\w[\w.-]{0,62}$
+                                installFlags:
+                                  description: Flags of k0s install, such as --labels=zone=a.
+                                  type: array
+                                  items: { type: string }
+                                environment: *environment
+                                files: *files
+                                hooks: *hooks
+                                count:
+                                  default: 1
+                                  description: 1, 3, 5 or 7. More than one get a load balancer.
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                role:
+                                  default: controller
+                                  description: Whether they run pods too. Changing it replaces the machines.
+                                  type: string
+                                  enum: [ controller, controller+worker ]
+                                noTaints: { description: Lets any pod run on a controller+worker., type: boolean }
+                              required: [ size ]
+                              additionalProperties: false
+                            pools:
+                              default: []
+                              description: Groups of workers.
+                              maxItems: 50
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                    pattern: ^[a-z]([a-z0-9-]{0,18}[a-z0-9])?$
+                                    description: Its name, which its machines and Nodes have in theirs.
+                                  size:
+                                    type: string
+                                    pattern: ^\w[\w.-]{0,62}$
+                                    description: The vendor's name for the size, such as cpx22. Changing it replaces the machines one at a time.
+                                  image:
+                                    description: "An image with cloud-init. Default: Ubuntu 24.04. Changing it replaces the machines."
+                                    type: string
+                                    pattern: ^\w[\w.-]{0,62}$
+                                  installFlags:
+                                    description: Flags of k0s install, such as --labels=zone=a.
+                                    type: array
+                                    items: { type: string }
+                                  environment: *environment
+                                  files: *files
+                                  hooks: *hooks
+                                  count: { type: integer, minimum: 0, maximum: 90, description: How many workers it has. }
+                                required: [ name, size, count ]
+                                additionalProperties: false
+                            network:
+                              description: "The private network's range. Default: a free /20 in 10.16.0.0/12. It cannot change."
+                              type: string
+                            allowSsh:
+                              description: Who may reach SSH, besides a service with a fixed address. With neither, anyone may.
+                              maxItems: 20
+                              type: array
+                              items: { type: string }
+                            cloudProvider:
+                              description: Leaves nodes for the vendor's cloud controller manager to initialize, which you install.
+                              type: boolean
+                            healing:
+                              description: Replacing machines that have died. The plan asks for its approval once.
+                              default: {}
+                              type: object
+                              properties:
+                                enabled: { default: true, description: "If false, a dead machine is only reported.", type: boolean }
+                                after:
+                                  default: 4m
+                                  description: How long a machine is down before its restart, and again before its replacement.
+                                  type: string
+                                  pattern: ^(\d{1,6}[dhms]){1,4}$
+                                perHour:
+                                  default: 2
+                                  description: The most replacements in an hour.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 20
+                              additionalProperties: false
+                          required: [ provider, location ]
+                          additionalProperties: false
                         k0s:
                           description: The release and its configuration.
                           default: {}
@@ -1991,7 +2119,6 @@ paths:
                             cluster: { description: "The cluster's name. Default: metadata.name.", type: string, minLength: 1 }
                             user: { default: admin, description: The user's name., type: string, minLength: 1 }
                           additionalProperties: false
-                      required: [ hosts ]
                       additionalProperties: false
                       description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
@@ -3979,6 +4106,215 @@ paths:
                       description: How it should be.
                   required: [ apiVersion, kind, metadata, spec ]
                   additionalProperties: false
+                - type: object
+                  properties:
+                    apiVersion: { type: string, const: slipway/v1, description: The version of Slipway's own form. }
+                    kind: { type: string, const: Settings, description: What the resource is. }
+                    metadata:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          description: Its name, unique within its kind. Another name is another resource.
+                        labels:
+                          default: {}
+                          description: Your own labels, by which commands and rollouts select resources. They stay in Slipway.
+                          type: object
+                          propertyNames: { type: string, pattern: "^\\w[\\w./-]{0,62}$" }
+                          additionalProperties: { type: string, pattern: "^[\\w./-]{0,63}$" }
+                      required: [ name ]
+                      additionalProperties: false
+                      description: The resource's name and labels.
+                    policy: *policy
+                    dependsOn:
+                      description: Resources that must be applied first and deleted last, such as doks/staging.
+                      maxItems: 100
+                      type: array
+                      items: { type: string }
+                    spec:
+                      type: object
+                      properties:
+                        notify:
+                          description: Who is told of what.
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              to: { type: string, enum: [ webhook, slack, pagerduty ], description: The type of receiver. }
+                              url:
+                                description: Where to send messages. For pagerduty, the default is its Events API.
+                                anyOf:
+                                  - { type: string, minLength: 1 }
+                                  - type: object
+                                    properties:
+                                      secretRef:
+                                        type: string
+                                        pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                        description: "The name of a secret that was stored with: slipway secret set NAME"
+                                    required: [ secretRef ]
+                                    additionalProperties: false
+                              routingKey:
+                                description: "For pagerduty: the integration key."
+                                anyOf:
+                                  - { type: string, minLength: 1 }
+                                  - type: object
+                                    properties:
+                                      secretRef:
+                                        type: string
+                                        pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                        description: "The name of a secret that was stored with: slipway secret set NAME"
+                                    required: [ secretRef ]
+                                    additionalProperties: false
+                              signingKey:
+                                description: "For a webhook: a shared whsec_ key. Without one, the service signs with its own Ed25519 key."
+                                anyOf:
+                                  - { type: string, minLength: 1 }
+                                  - type: object
+                                    properties:
+                                      secretRef:
+                                        type: string
+                                        pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                        description: "The name of a secret that was stored with: slipway secret set NAME"
+                                    required: [ secretRef ]
+                                    additionalProperties: false
+                              where: { description: "A label selector. Without one, every resource.", type: string, maxLength: 1000 }
+                              events:
+                                description: Only these events. The default is all.
+                                minItems: 1
+                                type: array
+                                items:
+                                  type: string
+                                  enum:
+                                    - Failed
+                                    - Degraded
+                                    - Drifted
+                                    - AwaitingApproval
+                                    - Expiring
+                                    - Halted
+                                    - AwaitingPromotion
+                                    - BreakGlass
+                                    - WindowOverridden
+                                    - Healing
+                            required: [ to ]
+                            additionalProperties: false
+                        windows:
+                          description: When disruptive and destructive changes may begin.
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              where: { description: "A label selector. Without one, every resource.", type: string, maxLength: 1000 }
+                              opens:
+                                type: string
+                                maxLength: 200
+                                description: A cron expression of five fields, or maintenancePolicy for a DOKS cluster's own window.
+                              for:
+                                description: "How long it stays open: 15m to 7d."
+                                type: string
+                                pattern: ^(\d{1,6}[dhms]){1,4}$
+                              timeZone: { description: "The time zone of opens, such as Europe/Berlin. Default: UTC.", type: string }
+                            required: [ opens ]
+                            additionalProperties: false
+                        rules:
+                          description: What a change has to satisfy.
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                                description: Its name, which a plan shows when it is broken.
+                              kind: { description: "Only resources of this kind, such as doks.", type: string }
+                              where: { description: "A label selector. Without one, every resource.", type: string, maxLength: 1000 }
+                              require: { type: string, maxLength: 2000, description: A CEL expression that has to be true. }
+                              message: { type: string, minLength: 1, maxLength: 500, description: What to tell whoever breaks it. }
+                            required: [ name, require, message ]
+                            additionalProperties: false
+                        approvals:
+                          description: Which changes need more approval than a destructive one has anyway.
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              where: { description: "A label selector. Without one, every resource.", type: string, maxLength: 1000 }
+                              from:
+                                default: destructive
+                                description: The lowest risk at which an action needs this approval.
+                                type: string
+                                enum: [ disruptive, destructive ]
+                              secondPerson:
+                                default: false
+                                description: Whether the approver has to be someone other than the submitter.
+                                type: boolean
+                            additionalProperties: false
+                        personalRoles:
+                          description: Roles whose trust policy holds the session's name to the IAM user's.
+                          maxItems: 100
+                          type: array
+                          items: { type: string, pattern: "^arn:aws[\\w-]*:iam::\\d{12}:role\\/([!-~]+\\/)?[\\w+=,.@-]{1,64}$" }
+                        pipelineRoles:
+                          description: Roles that no person can assume. Any one person may approve what they submit.
+                          maxItems: 100
+                          type: array
+                          items: { type: string, pattern: "^arn:aws[\\w-]*:iam::\\d{12}:role\\/([!-~]+\\/)?[\\w+=,.@-]{1,64}$" }
+                        teams:
+                          description: Who may touch what.
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", description: The team's name. }
+                              roles:
+                                minItems: 1
+                                maxItems: 100
+                                type: array
+                                items:
+                                  type: string
+                                  pattern: ^arn:([\w-]+):iam::(\d{12}):role\/(?:[^\s*]+\/)?([\w+=,.@-]{1,64}|AWSReservedSSO_[\w+=,.@-]+_\*)$
+                                description: The ARNs of its IAM roles.
+                              grants:
+                                maxItems: 100
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    may:
+                                      minItems: 1
+                                      type: array
+                                      items: { type: string, enum: [ view, plan, operate, approve, enter:view, enter:edit, enter:admin ] }
+                                      description: What the team may do. Each right includes view.
+                                    where: { description: "A label selector. Without one, every resource.", type: string, maxLength: 1000 }
+                                    namespaces:
+                                      description: Limits the rights to enter to these namespaces.
+                                      minItems: 1
+                                      maxItems: 100
+                                      type: array
+                                      items: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                                  required: [ may ]
+                                  additionalProperties: false
+                                description: What it may do, and to which resources.
+                              credentials:
+                                description: The credentials that its specs may use, such as digitalocean/default.
+                                maxItems: 100
+                                type: array
+                                items: { type: string, pattern: "^[a-z]+\\/[a-z0-9-]{1,63}$" }
+                              secrets:
+                                description: The stored secrets that its specs may name.
+                                maxItems: 100
+                                type: array
+                                items: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+                            required: [ name, roles, grants ]
+                            additionalProperties: false
+                      additionalProperties: false
+                      description: How it should be.
+                  required: [ apiVersion, kind, metadata, spec ]
+                  additionalProperties: false
       responses: &responses
         "202": &202
           description: Success.
@@ -3991,7 +4327,7 @@ paths:
                   id: { type: string }
                   type: { type: string, enum: [ apply, delete, orphan, check, backup, scale ] }
                   preview: { type: boolean }
-                  resource:
+                  resource: &resource
                     type: object
                     properties:
                       kind:
@@ -4004,23 +4340,43 @@ paths:
                           - ControlPlaneLocation
                           - ControlPlaneSecret
                           - AddOn
+                          - Settings
                       name: { type: string }
                       uid: { type: string }
                       generation: { type: number }
                     required: [ kind, name, uid, generation ]
                   state:
                     type: string
-                    enum: [ Queued, Running, Paused, Superseded, Succeeded, Failed, AwaitingApproval, Cancelled ]
+                    enum:
+                      - Queued
+                      - Running
+                      - Paused
+                      - Superseded
+                      - Succeeded
+                      - Failed
+                      - AwaitingApproval
+                      - AwaitingWindow
+                      - Cancelled
                   message: { type: string }
                   requestedBy: { type: string }
                   reason:
                     type: object
                     properties: { message: { type: string }, commit: { type: string }, isDirty: { type: boolean } }
                   approvedBy: { type: string }
+                  skipsWindow: { type: boolean }
                   isRepair: { type: boolean }
                   phase:
                     type: string
-                    enum: [ Pending, Applying, Ready, Degraded, Drifted, AwaitingApproval, Failed, Deleting ]
+                    enum:
+                      - Pending
+                      - Applying
+                      - Ready
+                      - Degraded
+                      - Drifted
+                      - AwaitingApproval
+                      - AwaitingWindow
+                      - Failed
+                      - Deleting
                   createdAt: { type: string }
                   finishedAt: { type: string }
                   failure: *failure
@@ -4046,7 +4402,9 @@ paths:
                             type: object
                             properties: { least: { type: number }, most: { type: number } }
                             required: [ least, most ]
+                          currency: { type: string }
                         required: [ before, after ]
+                      windowOpensAt: { type: string }
                     required: [ stages, warnings ]
                   upToDate: { type: boolean }
                   leftTo: { type: string }
@@ -4087,6 +4445,10 @@ paths:
         - name: orphan
           in: query
           description: "`true` forgets the resource, and only takes the ownership mark off it."
+          schema: { type: string, enum: [ "true", "false" ] }
+        - name: now
+          in: query
+          description: "`true` does not wait for a window. It needs a reason, and is recorded."
           schema: { type: string, enum: [ "true", "false" ] }
         - name: overrideRollout
           in: query
@@ -4141,36 +4503,39 @@ paths:
                         id: { type: string }
                         type: { type: string, enum: [ apply, delete, orphan, check, backup, scale ] }
                         preview: { type: boolean }
-                        resource:
-                          type: object
-                          properties:
-                            kind:
-                              type: string
-                              enum:
-                                - DigitalOceanCluster
-                                - K0sCluster
-                                - Mk8sCluster
-                                - Gvc
-                                - ControlPlaneLocation
-                                - ControlPlaneSecret
-                                - AddOn
-                            name: { type: string }
-                            uid: { type: string }
-                            generation: { type: number }
-                          required: [ kind, name, uid, generation ]
+                        resource: *resource
                         state:
                           type: string
-                          enum: [ Queued, Running, Paused, Superseded, Succeeded, Failed, AwaitingApproval, Cancelled ]
+                          enum:
+                            - Queued
+                            - Running
+                            - Paused
+                            - Superseded
+                            - Succeeded
+                            - Failed
+                            - AwaitingApproval
+                            - AwaitingWindow
+                            - Cancelled
                         message: { type: string }
                         requestedBy: { type: string }
                         reason:
                           type: object
                           properties: { message: { type: string }, commit: { type: string }, isDirty: { type: boolean } }
                         approvedBy: { type: string }
+                        skipsWindow: { type: boolean }
                         isRepair: { type: boolean }
                         phase:
                           type: string
-                          enum: [ Pending, Applying, Ready, Degraded, Drifted, AwaitingApproval, Failed, Deleting ]
+                          enum:
+                            - Pending
+                            - Applying
+                            - Ready
+                            - Degraded
+                            - Drifted
+                            - AwaitingApproval
+                            - AwaitingWindow
+                            - Failed
+                            - Deleting
                         createdAt: { type: string }
                         finishedAt: { type: string }
                         failure: *failure
@@ -4235,6 +4600,7 @@ paths:
                                     - ControlPlaneLocation
                                     - ControlPlaneSecret
                                     - AddOn
+                                    - Settings
                                 name: { type: string }
                               required: [ kind, name ]
                             requestedBy: { type: string }
@@ -4245,6 +4611,7 @@ paths:
                             namespace: { type: string }
                             via: { type: string, enum: [ token, vendor, break-glass ] }
                             username: { type: string }
+                            backup: { type: string }
                           required: [ id, type, resource, requestedBy, createdAt, message, person, role, via ]
                   next: { type: string }
                 required: [ items ]
@@ -4372,6 +4739,10 @@ paths:
           in: path
           required: true
           schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+        - name: now
+          in: query
+          description: "`true` does not wait for a window. It needs a reason, and is recorded."
+          schema: { type: string, enum: [ "true", "false" ] }
         - name: claim
           in: query
           description: "`adopt` takes on what exists without an ownership mark, and `take-over` what has another's."
@@ -4400,6 +4771,10 @@ paths:
           in: path
           required: true
           schema: { type: string, pattern: "^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$" }
+        - name: now
+          in: query
+          description: "`true` does not wait for a window. It needs a reason, and is recorded."
+          schema: { type: string, enum: [ "true", "false" ] }
         - name: overrideRollout
           in: query
           description: The rollouts to go ahead of, with commas between.
@@ -4516,6 +4891,57 @@ paths:
       summary: Lift the service's pause. A resource's own stays.
       parameters: []
       responses: *responses1
+    get:
+      operationId: listHeldWork
+      summary: List the resources that lifting the service's pause could change. A page may be empty, and have a next.
+      parameters:
+        - name: cursor
+          in: query
+          description: The `next` of the previous page.
+          schema: { type: string }
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          enum:
+                            - DigitalOceanCluster
+                            - K0sCluster
+                            - Mk8sCluster
+                            - Gvc
+                            - ControlPlaneLocation
+                            - ControlPlaneSecret
+                            - AddOn
+                            - Settings
+                        name: { type: string }
+                        operations:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              id: { type: string }
+                              type: { type: string, enum: [ apply, delete, orphan, check, backup, scale, restore ] }
+                              requestedBy: { type: string }
+                              approvedBy: { type: string }
+                              isRetry: { type: boolean }
+                            required: [ id, type, requestedBy, isRetry ]
+                        expiresAt: { type: string }
+                        repairsTo: { type: string, enum: [ newest, older ] }
+                      required: [ kind, name, operations ]
+                  next: { type: string }
+                required: [ items ]
+        default: *default
   /v1/cancellations/{kind}/{name}:
     post:
       operationId: cancelOperation
@@ -4875,7 +5301,7 @@ paths:
     delete:
       operationId: deleteBackup
       summary: Delete a backup.
-      parameters:
+      parameters: &parameters
         - { name: kind, in: path, required: true, schema: { type: string } }
         - name: name
           in: path
@@ -5074,7 +5500,9 @@ paths:
                     type: array
                     items:
                       type: object
-                      properties: { provider: { type: string, enum: [ digitalocean, controlplane ] }, name: { type: string } }
+                      properties:
+                        provider: { type: string, enum: [ digitalocean, controlplane, hetzner ] }
+                        name: { type: string }
                       required: [ provider, name ]
                   next: { type: string }
                 required: [ items ]
@@ -5087,7 +5515,7 @@ paths:
         - name: provider
           in: path
           required: true
-          schema: { type: string, enum: [ digitalocean, controlplane ] }
+          schema: { type: string, enum: [ digitalocean, controlplane, hetzner ] }
         - name: name
           in: path
           required: true
@@ -5110,7 +5538,7 @@ paths:
         - name: provider
           in: path
           required: true
-          schema: { type: string, enum: [ digitalocean, controlplane ] }
+          schema: { type: string, enum: [ digitalocean, controlplane, hetzner ] }
         - name: name
           in: path
           required: true
@@ -5340,6 +5768,80 @@ paths:
                 properties: { script: { type: string } }
                 required: [ script ]
         default: *default
+  /v1/notifications/receivers:
+    get:
+      operationId: listReceivers
+      summary: List the receivers of notifications, with the state of their deliveries.
+      parameters: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        to: { type: string, enum: [ webhook, slack, pagerduty ] }
+                        routes: { type: array, items: { type: number } }
+                        failure: *failure
+                        openIncidents: { type: number }
+                        waitingMessages: { type: number }
+                        deliveredAt: { type: string }
+                        failingSince: { type: string }
+                        signature:
+                          type: object
+                          properties: { endpointId: { type: string }, publicKey: { type: string } }
+                          required: [ endpointId, publicKey ]
+                      required: [ to, routes, openIncidents, waitingMessages ]
+                required: [ items ]
+        default: *default
+  /v1/notifications/tests:
+    post:
+      operationId: testReceivers
+      summary: Send a test message to each receiver, and wait for the results.
+      parameters: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        to: { type: string, enum: [ webhook, slack, pagerduty ] }
+                        routes: { type: array, items: { type: number } }
+                        failure: *failure
+                      required: [ to, routes ]
+                required: [ items ]
+        default: *default
+  /v1/break-glass/{kind}/{name}/backups/{id}:
+    post:
+      operationId: downloadBackup
+      summary: Get a short-lived URL of a backup, which holds the cluster's keys. That is logged, and sends an event.
+      parameters: *parameters
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties: { url: { type: string }, size: { type: number } }
+                required: [ url, size ]
+        default: *default
   /v1/openapi.json:
     get:
       operationId: getOpenApi
@@ -5355,6 +5857,41 @@ paths:
                 type: object
                 properties: {}
                 additionalProperties: {}
+        default: *default
+  /v1/whoami:
+    get:
+      operationId: getIdentity
+      summary: Say who the caller is, and what their teams are granted.
+      parameters: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $schema: https://json-schema.org/draft/2020-12/schema
+                type: object
+                properties:
+                  caller: { type: string }
+                  teams:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name: { type: string }
+                        grants:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              may: { type: array, items: { type: string } }
+                              where: { type: string }
+                              namespaces: { type: array, items: { type: string } }
+                            required: [ may ]
+                        credentials: { type: array, items: { type: string } }
+                        secrets: { type: array, items: { type: string } }
+                      required: [ name, grants ]
+                required: [ caller, teams ]
         default: *default
   /v1/permissions/viewer:
     get:
@@ -5390,5 +5927,11 @@ paths:
     get:
       operationId: mayBreakGlass
       summary: Succeed if the caller has the break-glass permission.
+      parameters: []
+      responses: *responses1
+  /v1/permissions/administrator:
+    get:
+      operationId: mayAdminister
+      summary: Succeed if the caller has the administrator permission.
       parameters: []
       responses: *responses1
