@@ -4,7 +4,7 @@ import { SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import type { CloudFormationCustomResourceEvent } from "aws-lambda";
 import { CLIENT, deployStep } from "../aws/deploy-step.ts";
 import { type GivenBucket, secureBucket, whyNotBucket } from "../aws/take-up/bucket.ts";
-import { documentNamedIn, forgetHome, secureTable, whyNotTable } from "../aws/take-up/table.ts";
+import { documentsNamedIn, forgetHome, secureTable, whyNotTable } from "../aws/take-up/table.ts";
 import { hasDocument, restoreObjects, restoreSecrets } from "../aws/take-up/tidied.ts";
 
 interface Properties extends Omit<GivenBucket, "stack"> {
@@ -27,9 +27,10 @@ export const handler = deployStep(
 
     const refusal = (await whyNotTable(dynamo, table, kmsKey)) ?? (bucketPolicy && (await whyNotBucket(s3, given)));
     if (refusal) return refusal;
-    // Tidying would empty the bucket of another service.
-    const document = isNew && (await documentNamedIn(dynamo, table));
-    if (document && !(await hasDocument(s3, bucket, document))) {
+    // Tidying would empty the bucket of another service. The right one may have lost a few before it was versioned.
+    const documents = isNew ? await documentsNamedIn(dynamo, table) : [];
+    const found = await Promise.all(documents.map((digest) => hasDocument(s3, bucket, digest)));
+    if (found.filter(Boolean).length < documents.length / 2) {
       return `The bucket ${bucket} lacks documents that the table ${table} names. Give the two that were used together.`;
     }
 

@@ -34,10 +34,12 @@ export async function whyNotTable(
   );
 }
 
-/** A document that one of the table's resources needs, if it has any. */
-export async function documentNamedIn(client: DynamoDBClient, TableName: string): Promise<string | undefined> {
+const SAMPLE = 9;
+
+/** Some of the documents that the table's resources need. */
+export async function documentsNamedIn(client: DynamoDBClient, TableName: string): Promise<string[]> {
   const { items } = await dynamoTable(client, TableName).list("resources", "", undefined);
-  return items.map(({ body }) => /"(?:revision|document)":"([0-9a-f]{64})"/.exec(body)?.[1]).find(Boolean);
+  return items.flatMap(({ body }) => /"(?:revision|document)":"([0-9a-f]{64})"/.exec(body)?.[1] ?? []).slice(0, SAMPLE);
 }
 
 /** Turns on what a restore does not bring along. DynamoDB refuses to set a time to live that is set. */
