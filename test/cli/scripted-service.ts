@@ -28,7 +28,10 @@ export interface ScriptedService {
 
 /** A service that answers as it is told, for what the real one does only in a race or when it is in trouble. */
 export async function scriptedService(test: TestContext, mode: ServiceInfo["mode"] = "aws"): Promise<ScriptedService> {
-  const script: [RegExp, Reply[]][] = [[/^GET \/v1\/service$/, [{ id: "scripted", mode }]]];
+  const script: [RegExp, Reply[]][] = [
+    [/^GET \/v1\/service$/, [{ id: "scripted", mode }]],
+    [/^\w+ \/v1\/team\//, [403]],
+  ];
   const received: Received[] = [];
   const server = createServer(async (request, response) => {
     const line = `${request.method} ${request.url}`;

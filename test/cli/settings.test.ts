@@ -27,7 +27,7 @@ it("applies settings beside a fleet, and then waits for approval and a window", 
   expect((await slipway("apply -f settings.json --yes")).code).toBe(0);
   const opening = `opens at \\S+T${String(hour).padStart(2, "0")}:00Z`;
   expect(await slipway("apply -f . --yes --allow-destructive")).toMatchObject({
-    code: 3,
+    code: 4,
     stdout: expect.stringMatching(`warning: It has to wait for its window, which ${opening}[^]*--now -m`),
   });
   expect((await slipway("get")).stdout).toMatch(new RegExp(`doks/prod +AwaitingWindow.*${opening}`));

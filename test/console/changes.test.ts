@@ -73,7 +73,7 @@ describe.concurrent("the page", () => {
   });
 
   it("drops a preview and a refusal once their cause has gone", async (test) => {
-    const { world, api, visit } = await worldWithConsole(test, { deny: /^POST \/v1\/checks/ });
+    const { world, api, visit } = await worldWithConsole(test, { deny: /^POST \/v1\/(team\/)?checks/ });
     await api.apply(withWeb(2, { drift: "report" }));
     await editPool(world, "web", { count: 1 });
     await api.reconcile(REF);
