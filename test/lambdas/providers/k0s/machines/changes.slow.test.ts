@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { SIMULATOR_TOKEN } from "../../../../../local/simulators/digitalocean/index.ts";
 import { summariesOf } from "../../../../support/api.ts";
 import { HOUR } from "../../../../support/clock.ts";
 import {
@@ -114,7 +115,10 @@ it("restores a backup on new machines when the only controller is gone", async (
 });
 
 it("checks the order before it makes anything", async () => {
-  const world = await startWorld({ machines: true });
+  const world = await startWorld({
+    machines: true,
+    digitalOcean: { accounts: [{ token: SIMULATOR_TOKEN, dropletLimit: 10 }] },
+  });
   const fieldsOf = async (machines: object, provider?: "digitalocean") => {
     const { failure } = await world.api.apply(aCluster({ provider, machines }));
     return failure?.problems?.map(({ field, message }) => (provider ? message : field));
@@ -124,7 +128,7 @@ it("checks the order before it makes anything", async () => {
   expect(await fieldsOf({ controllers: { size: "cpx22", image: "plan9" } })).toEqual([
     "spec.machines.controllers.image",
   ]);
-  expect(await fieldsOf({ pools: [{ name: "a", size: "s-2vcpu-4gb", count: 90 }] }, "digitalocean")).toEqual([
+  expect(await fieldsOf({ pools: [{ name: "a", size: "s-2vcpu-4gb", count: 10 }] }, "digitalocean")).toEqual([
     expect.stringContaining("has room for"),
   ]);
   expect([world.hetzner.writes(), world.digitalOcean.writes()]).toEqual([[], []]);
