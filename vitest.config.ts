@@ -10,6 +10,8 @@ export const shared = {
   maxWorkers: availableParallelism() + 1,
   // Loading the service anew for each file would take a quarter of the time.
   isolate: false,
+  // Each suite would otherwise transform the whole source again.
+  experimental: { fsModuleCache: true },
   hookTimeout: MINUTE,
   // The default of a second is too short on a busy machine.
   expect: { poll: { timeout: MINUTE } },

@@ -3,9 +3,9 @@ import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { folderWith } from "../cli/fixtures.ts";
+import { fencesOf, PAGES } from "../docs/markdown.ts";
+import { startSandbox } from "../docs/sandbox.ts";
 import { runCli } from "../support/cli.ts";
-import { fencesOf, PAGES } from "./markdown.ts";
-import { startSandbox } from "./sandbox.ts";
 
 const GUIDE = PAGES.filter((page) => page.startsWith("docs/guide/")).sort();
 
