@@ -151,3 +151,11 @@ it("replaces a lone controller, whose workers follow the API to its new address"
   expect(await world.api.kubeconfig(REF)).toContain(endpoint);
   expect(endpoint).toContain(machines.at(-1).publicAddress);
 });
+
+it("leaves nodes to the vendor's cloud controller, with their IDs and addresses", async () => {
+  const world = await worldWith({ machines: { cloudProvider: true } });
+  const { id, privateAddress } = (await world.api.status(REF)).outputs.machines.at(-1);
+  const unit = world.hardware.host("web-2").read("/etc/systemd/system/k0sworker.service");
+  for (const flag of ["--enable-cloud-provider", `--node-ip=${privateAddress}`, `--provider-id=hcloud://${id}`])
+    expect(unit).toContain(flag);
+});
