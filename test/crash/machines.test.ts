@@ -57,14 +57,14 @@ it("heals a machine once", async () => {
   await cutAtEveryWrite({
     ...scenario,
     async arrange(world) {
-      await bringUp(world);
+      await bringUp(world, { workers: 2 });
       await controlsOf(world).remove("machine", nameOf(world, "web-2"));
       await sweeps(world, 1);
     },
     request: (world) => sweeps(world, 1),
     async verify(world) {
       await world.sweep();
-      await expectOnly(world, ["controller-1", "web-3"], 3);
+      await expectOnly(world, ["controller-1", "web-3", "web-4"], 4);
     },
   });
 });

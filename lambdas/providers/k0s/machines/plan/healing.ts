@@ -10,7 +10,7 @@ import { readyControllers } from "../observe.ts";
 import { type AnyInput, action, type MachineAction, releasing, type Scene } from "./actions.ts";
 import { needsBalancer } from "./firewall.ts";
 
-/** Cluster API's example. One machine may always be healed, or a small cluster never would be. */
+/** Cluster API's example. One of three is within it, and half never is. */
 const MOST_UNHEALTHY_SHARE = 0.4;
 
 const termsOf = (spec: MachinesSpec | undefined): string | undefined =>
@@ -63,7 +63,7 @@ function brakeOn(scene: Scene, ready: Machine[]): string | undefined {
   const unhealthy = ready.filter((machine) => isUnreachable(scene, machine) || isNodeReady(scene, machine) === false);
   if (serving.length * 2 <= (serving[0]?.facts.members.size ?? 0)) return "the control plane has no quorum";
   if (needsBalancer(spec, memo) && !partOf(estate, memo, "balancer")) return "the load balancer is gone";
-  if (unhealthy.length > Math.max(1, Math.floor(ready.length * MOST_UNHEALTHY_SHARE)))
+  if (unhealthy.length > ready.length * MOST_UNHEALTHY_SHARE)
     return `${unhealthy.length} of ${ready.length} machines are unhealthy`;
   return undefined;
 }

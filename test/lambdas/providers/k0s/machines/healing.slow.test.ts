@@ -96,7 +96,7 @@ it("leaves a machine that is gone to an approved apply if healing is off, and ou
   expect([(await world.api.approve(waiting)).phase, membersOf(world)]).toEqual(["Ready", ["controller-1", "web-3"]]);
 
   // Backups go on while healing waits for capacity.
-  await bringUp(world, { spec: { backups: { every: "1h" } } });
+  await bringUp(world, { workers: 2, spec: { backups: { every: "1h" } } });
   const { api, hardware } = world;
   const controls = controlsOf(world);
   const backups = async () => (await api.ok("GET", `/v1/backups/${REF}`)).items.length;
@@ -112,7 +112,17 @@ it("leaves a machine that is gone to an approved apply if healing is off, and ou
   hardware.onBoot = (host) => void host.setFault("crash");
   await world.sweepAfter(HOUR);
   hardware.onBoot = undefined;
-  await controls.remove("machine", nameOf(world, "web-4"));
+  await controls.remove("machine", nameOf(world, "web-5"));
   await world.sweepAfter(HOUR);
-  expect([membersOf(world), machineNames(world)]).toEqual(Array(2).fill(["controller-1", "web-5"]));
+  expect([membersOf(world), machineNames(world)]).toEqual(Array(2).fill(["controller-1", "web-4", "web-6"]));
+});
+
+it("replaces nothing when the dead machine is one of two", async () => {
+  const world = await worldWith();
+  await kill(world, "web-2");
+  await sweeps(world, 4);
+  expect([(await world.api.status(REF)).message, world.hardware.made.length]).toEqual([
+    expect.stringContaining("1 of 2 machines are unhealthy"),
+    2,
+  ]);
 });
