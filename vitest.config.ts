@@ -16,7 +16,7 @@ export const shared = {
   // The default of a second is too short on a busy machine.
   expect: { poll: { timeout: MINUTE } },
   env: {
-    // dynalite would take more than half of the time. TABLE=dynalite brings it back.
+    // TABLE=disk gives each service the embedded one's table.
     TABLE: process.env.TABLE ?? "memory",
     // Nothing in a test may find real AWS credentials or a real endpoint.
     AWS_ACCESS_KEY_ID: "test",

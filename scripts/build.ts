@@ -43,7 +43,7 @@ const cli: BuildOptions = {
   // Its Node build prints every token, secrets included, when LOG_TOKENS or LOG_STREAM is set.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   define: { VERB_OUTLINES: JSON.stringify(await loadVerbs()) },
-  external: ["classic-level", "dynalite", "jiti", "ssh2"],
+  external: ["classic-level", "jiti", "ssh2"],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',

@@ -1,5 +1,4 @@
 import {
-  type AttributeValue,
   DeleteItemCommand,
   type DynamoDBClient,
   GetItemCommand,
@@ -7,16 +6,12 @@ import {
   QueryCommand,
   ScanCommand,
 } from "@aws-sdk/client-dynamodb";
-import * as z from "zod";
 import type { Page } from "../../schemas/api/bodies.ts";
-import { InvalidInputError } from "../engine/errors.ts";
-import type { Item, Key, Table } from "../engine/store/table.ts";
+import type { Item, Table } from "../engine/store/table.ts";
 import { unlessNamed } from "./errors.ts";
+import { type Attributes, fromCursor, PAGE_SIZE, toAttributes, toCursor, toItem, toKey } from "./items.ts";
 
 export const HISTORY_INDEX = "history";
-const PAGE_SIZE = 100;
-
-type Attributes = Record<string, AttributeValue>;
 
 export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
   const query = async (input: Omit<QueryCommand["input"], "TableName">): Promise<Page<Item>> => {
@@ -87,44 +82,4 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
 
 async function succeeds(write: Promise<object>): Promise<boolean> {
   return (await unlessNamed("ConditionalCheckFailedException", write)) !== undefined;
-}
-
-function toKey({ pk, sk }: Key): Attributes {
-  return { pk: { S: pk }, sk: { S: sk } };
-}
-
-function toAttributes({ version, body, history, ttl, ...key }: Item): Attributes {
-  return {
-    ...toKey(key),
-    version: { S: version },
-    body: { S: body },
-    ...(history !== undefined && { history: { S: history } }),
-    ...(ttl !== undefined && { ttl: { N: String(ttl) } }),
-  };
-}
-
-function toItem({ pk, sk, version, body, history, ttl }: Attributes): Item {
-  return {
-    pk: pk?.S ?? "",
-    sk: sk?.S ?? "",
-    version: version?.S ?? "",
-    body: body?.S ?? "",
-    ...(history && { history: history.S }),
-    ...(ttl && { ttl: Number(ttl.N) }),
-  };
-}
-
-function toCursor({ pk, sk }: Attributes): string {
-  return Buffer.from(`${pk?.S} ${sk?.S}`).toString("base64url");
-}
-
-function fromCursor(cursor: string, skPrefix: string): Key {
-  const part = z.string().min(1).max(200);
-  const parts = z
-    .tuple([part, part.startsWith(skPrefix)])
-    .safeParse(Buffer.from(cursor, "base64url").toString().split(" "));
-  if (parts.success) return { pk: parts.data[0], sk: parts.data[1] };
-  throw new InvalidInputError([
-    { path: ["cursor"], message: "is not one that this list gave", remedy: "Start again from the first page." },
-  ]);
 }

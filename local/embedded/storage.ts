@@ -5,9 +5,9 @@ import type { SlipwayError } from "../../lambdas/engine/errors.ts";
 import type { Backups, Vault } from "../../lambdas/engine/ports.ts";
 import type { Blobs } from "../../lambdas/engine/store/documents.ts";
 import type { Table } from "../../lambdas/engine/store/table.ts";
-import { startDynamo } from "./adapters/dynamo.ts";
 import { unwritable } from "./adapters/files.ts";
 import { folderBackups, folderBlobs, folderVault } from "./adapters/folders.ts";
+import { openLevelTable } from "./adapters/table.ts";
 
 /** What outlives an embedded service. */
 export interface LocalStorage {
@@ -46,27 +46,27 @@ async function openTable(folder: string, watcher?: DiskWatcher): Promise<{ table
   let fault: SlipwayError | undefined;
   let mending: Promise<void> | undefined;
   let isClosing = false;
-  const start = (): ReturnType<typeof startDynamo> =>
-    startDynamo(folder, (error) => {
+  const start = (): ReturnType<typeof openLevelTable> =>
+    openLevelTable(folder, (error) => {
       if (fault) return;
       fault = unwritable(dirname(folder), error);
       watcher?.onFault(fault);
       mending = mend();
     });
-  let dynamo = await start();
+  let level = await start();
 
   async function mend(): Promise<void> {
-    await dynamo.stop().catch(() => undefined);
+    await level.close().catch(() => undefined);
     while (fault && !isClosing) {
       await setTimeout(SECOND);
       const reopened = await start().catch(() => undefined);
-      if (reopened) [dynamo, fault] = [reopened, undefined];
+      if (reopened) [level, fault] = [reopened, undefined];
     }
     if (!isClosing) watcher?.onRecovery();
   }
 
   const use = <T>(call: (table: Table) => Promise<T>): Promise<T> =>
-    fault ? Promise.reject(fault) : call(dynamo.table).catch((error: unknown) => Promise.reject(fault ?? error));
+    fault ? Promise.reject(fault) : call(level.table).catch((error: unknown) => Promise.reject(fault ?? error));
   return {
     table: {
       get: (...args) => use((table) => table.get(...args)),
@@ -79,7 +79,7 @@ async function openTable(folder: string, watcher?: DiskWatcher): Promise<{ table
     async close() {
       isClosing = true;
       await mending;
-      if (!fault) await dynamo.stop();
+      if (!fault) await level.close();
     },
   };
 }

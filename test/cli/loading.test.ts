@@ -7,7 +7,7 @@ import { folderWith } from "./fixtures.ts";
 
 const EXAMPLES = fileURLToPath(new URL("../../examples", import.meta.url));
 const AWS_SDK = /node_modules\/@(aws-sdk|smithy)\//;
-const EMBEDDED = /^(local|lambdas|state-machines)\/|node_modules\/(dynalite|ssh2|classic-level)\//;
+const EMBEDDED = /^(local|lambdas|state-machines)\/|node_modules\/(ssh2|classic-level)\//;
 
 /** V8's coverage lists every script that ran, and esbuild heads each module in a chunk with its source's path. */
 async function modulesLoadedBy(test: TestContext, args: string[]): Promise<string[]> {

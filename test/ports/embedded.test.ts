@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { beforeAll } from "vitest";
-import { startDynamo } from "../../local/embedded/adapters/dynamo.ts";
 import { folderBackups, folderBlobs, folderVault } from "../../local/embedded/adapters/folders.ts";
+import { openLevelTable } from "../../local/embedded/adapters/table.ts";
 import { folderUploads } from "../../local/embedded/adapters/uploads.ts";
 import { LocalWorkflows } from "../../local/embedded/adapters/workflows.ts";
 import { createGateway, UPLOADS_PATH } from "../../local/embedded/gateway.ts";
@@ -18,7 +18,7 @@ let adapters: Adapters;
 
 beforeAll(async () => {
   const folder = mkdtempSync(join(tmpdir(), "slipway-ports-"));
-  const dynamo = await startDynamo(undefined);
+  const level = await openLevelTable(join(folder, "table"));
   const uploads = folderUploads(join(folder, "uploads"), (ticket) => `${url}${UPLOADS_PATH}/${ticket}`);
   const gateway = createGateway({ api: new Hono(), uploads, token: "unused", onAttach: () => () => {} });
   const server = createServer(getRequestListener(gateway.fetch, { overrideGlobalObjects: false }));
@@ -38,7 +38,7 @@ beforeAll(async () => {
   );
 
   adapters = {
-    table: dynamo.table,
+    table: level.table,
     blobs: folderBlobs(join(folder, "documents")),
     vault: folderVault(join(folder, "secrets")),
     uploads,
@@ -47,7 +47,7 @@ beforeAll(async () => {
     inputsOf: (machine) => workflows.idle().then(() => inputs[machine]),
   };
   return async () => {
-    await Promise.all([dynamo.stop(), closeNow(server)]);
+    await Promise.all([level.close(), closeNow(server)]);
     rmSync(folder, { recursive: true, force: true });
   };
 });

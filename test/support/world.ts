@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import type { Telemetry } from "../../lambdas/engine/ports.ts";
-import { startDynamo } from "../../local/embedded/adapters/dynamo.ts";
 import { folderBackups, folderBlobs, folderVault } from "../../local/embedded/adapters/folders.ts";
+import { openLevelTable } from "../../local/embedded/adapters/table.ts";
 import { type Runtime, startRuntime } from "../../local/embedded/runtime.ts";
 import type { LocalStorage } from "../../local/embedded/storage.ts";
 import {
@@ -63,7 +63,7 @@ function startMemoryTable() {
     name,
     (...args) => setImmediate().then(() => call(...args)),
   ]);
-  return { table: Object.fromEntries(calls) as LocalStorage["table"], stop: () => undefined };
+  return { table: Object.fromEntries(calls) as LocalStorage["table"], close: () => undefined };
 }
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
@@ -80,8 +80,8 @@ export async function createWorld(options: WorldOptions = {}) {
   const clock = options.clock ?? new SkippingClock();
   const fleet = await startHosts(options.hosts ?? 0, { now: clock.now, ...options.fleet });
   const hardware = loopbackHardware(fleet);
-  const [dynamo, digitalOcean, controlPlane, hetzner, releases] = await Promise.all([
-    process.env.TABLE === "memory" ? startMemoryTable() : startDynamo(undefined),
+  const [opened, digitalOcean, controlPlane, hetzner, releases] = await Promise.all([
+    process.env.TABLE === "memory" ? startMemoryTable() : openLevelTable(join(folder, "table")),
     startDigitalOceanSimulator({ now: clock.now, durations: DURATIONS, hardware, ...options.digitalOcean }),
     startControlPlaneSimulator({ now: clock.now, durations: CPLN_DURATIONS, ...options.controlPlane }),
     options.machines ? startHetznerSimulator({ now: clock.now, hardware }) : undefined,
@@ -92,10 +92,10 @@ export async function createWorld(options: WorldOptions = {}) {
   const items: string[] = [];
   const storage: LocalStorage = {
     table: {
-      ...dynamo.table,
+      ...opened.table,
       put(item, version) {
         items.push(JSON.stringify(item));
-        return dynamo.table.put(item, version);
+        return opened.table.put(item, version);
       },
     },
     blobs: folderBlobs(join(folder, "documents")),
@@ -187,7 +187,7 @@ export async function createWorld(options: WorldOptions = {}) {
         hetzner?.stop(),
         fleet.stop(),
         releases.stop(),
-        dynamo.stop(),
+        opened.close(),
       ]);
       rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     },

@@ -4,7 +4,7 @@ import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts
 import { aDoksCluster, aK0sCluster, pool } from "../../support/specs.ts";
 import { startWorld } from "../../support/world.ts";
 
-vi.stubEnv("TABLE", "dynalite");
+vi.stubEnv("TABLE", "disk");
 afterAll(() => vi.unstubAllEnvs());
 
 const REF = "doks/staging";

@@ -4,7 +4,7 @@ import { holdNext, REF, webCount, withWeb, worldWith } from "../../support/digit
 import { pool } from "../../support/specs.ts";
 import { startWorld } from "../../support/world.ts";
 
-vi.stubEnv("TABLE", "dynalite");
+vi.stubEnv("TABLE", "disk");
 afterAll(() => vi.unstubAllEnvs());
 
 const ONE_POOL = { nodePools: [pool("web", 2)] };
