@@ -4,6 +4,7 @@ import { SlipwayError } from "../errors.ts";
 import { randomId } from "../ids.ts";
 import type { Records, Store } from "../ports.ts";
 import { decodeVersioned, encodeVersioned } from "./documents.ts";
+import { inTurn } from "./in-turn.ts";
 import type { Item, Key, Table } from "./table.ts";
 
 /** A larger record goes to a document, which keeps 1,000 hosts inside DynamoDB's 400 KB and a page of items small. */
@@ -24,6 +25,7 @@ export function recordsIn<Id, T>(
   documents: Store["documents"],
   { keyOf, attributesOf }: Layout<Id, T>,
 ): Records<Id, T> & { decode(item: Item): Promise<T>; decodePage(page: Page<Item>): Promise<Page<T>> } {
+  const retryInTurn = inTurn();
   const decode = async (item: Item): Promise<T> => {
     try {
       const body = decodeVersioned<Body<T>>(item.body);
@@ -50,16 +52,21 @@ export function recordsIn<Id, T>(
 
     async update(id, transition) {
       const key = keyOf(id);
-      for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+      const tryOnce = async (): Promise<{ stored: T | undefined } | undefined> => {
         const item = await table.get(key);
         const current = item && (await decode(item));
         const next = await transition(current);
-        if (next === current) return current;
         const written =
-          next === undefined
+          next === current ||
+          (next === undefined
             ? await table.delete(key, item?.version ?? "")
-            : await table.put(await encode(key, next), item?.version);
-        if (written) return next;
+            : await table.put(await encode(key, next), item?.version));
+        return written ? { stored: next } : undefined;
+      };
+      for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
+        // This process's losers of a race queue up, or each would undo the work of all the others again.
+        const result = await (attempt === 1 ? tryOnce() : retryInTurn(`${key.pk} ${key.sk}`, tryOnce));
+        if (result) return result.stored;
         await setTimeout(Math.random() * Math.min(2 ** attempt, 200));
       }
       throw new Error(`Too many writers at once for ${key.pk} ${key.sk}.`);
