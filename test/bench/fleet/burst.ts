@@ -1,37 +1,60 @@
 /** 100 submissions at once, half of them to the same resource. */
-import { SIMULATOR_TOKEN } from "../../../local/simulators/digitalocean/index.ts";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { Api } from "../../support/api.ts";
 import { aDoksCluster, pool } from "../../support/specs.ts";
-import { createWorld } from "../../support/world.ts";
-import { spread } from "../statistics.ts";
+import { median, spread } from "../statistics.ts";
+import { startServed } from "./served.ts";
 import { verdict } from "./verdict.ts";
 
 const HALF = 50;
+const BARE_SERVER = `const server = http.createServer((request, reply) => request.pipe(reply.writeHead(202)));
+  server.listen(0, "127.0.0.1", () => console.log(server.address().port));`;
 
-export async function measureBurst() {
-  const world = await createWorld({ digitalOcean: { accounts: [{ token: SIMULATOR_TOKEN, dropletLimit: 500 }] } });
-  const { api, digitalOcean } = world;
-  const specs = Array.from({ length: HALF }, (_, index) => [
-    aDoksCluster({ nodePools: [pool("web", index + 1)] }, { name: "contested" }),
-    aDoksCluster({}, { name: `team-${index}` }),
-  ]).flat();
-  const answers = await Promise.all(
+const specs = Array.from({ length: HALF }, (_, index) => [
+  aDoksCluster({ nodePools: [pool("web", index + 1)] }, { name: "contested" }),
+  aDoksCluster({}, { name: `team-${index}` }),
+]).flat();
+
+function burst(api: Api) {
+  const started = performance.now();
+  return Promise.all(
     specs.map(async (spec) => {
-      const started = performance.now();
       const { status, body } = await api.request("PUT", `/v1/resources/doks/${spec.metadata.name}`, spec);
-      return { spec, status, generation: body.resource?.generation, seconds: (performance.now() - started) / 1000 };
+      if (status !== 202) throw new Error(`A submission was answered with ${status}.`);
+      return { spec, generation: body.resource?.generation, seconds: (performance.now() - started) / 1000 };
     }),
   );
-  await world.runtime.workflows.idle();
+}
 
+async function burstOfBareServer() {
+  const server = spawn(process.execPath, ["-e", BARE_SERVER]);
+  const port = Number(String(await once(server.stdout, "data")));
+  const api = new Api((method, path, { body }) => fetch(`http://127.0.0.1:${port}${path}`, { method, body }));
+  return burst(api).finally(() => server.kill());
+}
+
+export async function measureBurst() {
+  // The first only warms the client up.
+  await burstOfBareServer();
+  const bare = await burstOfBareServer();
+  const { api, digitalOcean, readyTimes, stop } = await startServed();
+  const answers = await burst(api);
+  const seconds = answers.map(({ seconds }) => seconds);
+  console.info(
+    `Seconds to a bare server's answer: ${spread(
+      bare.map(({ seconds }) => seconds),
+      2,
+    )}`,
+  );
+  console.info(`Seconds to the service's answer: ${spread(seconds, 2)}`);
+  verdict("Median seconds", median(seconds), 0.5);
+
+  await readyTimes(HALF + 1);
+  await stop();
   const contested = answers.filter(({ spec }) => spec.metadata.name === "contested");
   const last = contested.reduce((newest, answer) => (answer.generation > newest.generation ? answer : newest));
-  const live = digitalOcean.clusters().filter(({ name }) => name === "contested");
-  const isLastLive = live.length === 1 && live[0]!.node_pools[0]!.count === last.spec.spec.nodePools[0]!.nodeCount;
-  const ready = (await api.list()).filter(({ status }) => status.phase === "Ready").length;
-  await world.stop();
-
-  console.info(`Seconds to an answer: ${spread(answers.map(({ seconds }) => seconds))}`);
-  verdict("Submissions not accepted", answers.filter(({ status }) => status !== 202).length, 0);
-  verdict("Resources not Ready", HALF + 1 - ready, 0);
-  console.info(`Generation ${last.generation} is what exists: ${isLastLive ? "met" : "missed"}`);
+  const live = digitalOcean.clusters().find(({ name }) => name === "contested")!;
+  if (last.generation !== HALF || live.node_pools[0]!.count !== last.spec.spec.nodePools[0]!.nodeCount)
+    throw new Error("The contested cluster does not have the last of the specs.");
 }
