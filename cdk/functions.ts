@@ -108,6 +108,7 @@ export function addFunction(
       SLIPWAY_RECONCILE_ARN: machines.reconcile,
       SLIPWAY_SWEEP_ARN: machines.sweep,
       SLIPWAY_ROLLOUT_ARN: machines.rollout,
+      SLIPWAY_NOTIFY_ARN: machines.notify,
       ...Object.fromEntries(optional.filter(([, value]) => value)),
       ...urlVariables(settings, props),
     },

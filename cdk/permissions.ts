@@ -11,6 +11,7 @@ export interface MachineArns {
   reconcile: string;
   sweep: string;
   rollout: string;
+  notify: string;
 }
 
 export function allow(
@@ -78,10 +79,10 @@ export function functionPermissions(name: FunctionName, storage: Storage, machin
 
   return [
     allow("logs", ["CreateLogStream", "PutLogEvents"], [logs.logGroupArn]),
-    allow("dynamodb", ["GetItem", "PutItem", "DeleteItem", "Query"], [table.tableArn]),
+    allow("dynamodb", ["GetItem", "BatchGetItem", "PutItem", "DeleteItem", "Query"], [table.tableArn]),
     allow("s3", ["GetObject", "PutObject"], [documents]),
-    // Whichever function finds a trouble starts the notifier, which is a branch of the sweep's machine.
-    allow("states", ["StartExecution"], [machines.reconcile, machines.sweep]),
+    // Whichever function finds a trouble starts the notifier.
+    allow("states", ["StartExecution"], [machines.reconcile, machines.sweep, machines.notify]),
     allow("dynamodb", ["Query"], [history]),
     // For listings, and because without it S3 answers 403 rather than 404 for an object that is not there.
     allow("s3", ["ListBucket"], [bucket.bucketArn]),

@@ -5,6 +5,7 @@ import { type IQueue, Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
 import type { Definition, WorkerArns } from "../state-machines/asl.ts";
+import { notifyDefinition } from "../state-machines/notify.ts";
 import { reconcileDefinition } from "../state-machines/reconcile.ts";
 import { rolloutDefinition } from "../state-machines/rollout.ts";
 import { sweepDefinition } from "../state-machines/sweep.ts";
@@ -15,7 +16,7 @@ import { allow, type MachineArns } from "./permissions.ts";
 /** Functions start the machines that call them. Names that are known beforehand break that circle. */
 export function machineArns(scope: Construct, deployment: string): MachineArns {
   const named = (machine: string): string => arnOf(scope, "states", "stateMachine", `${deployment}-${machine}`);
-  return { reconcile: named("reconcile"), sweep: named("sweep"), rollout: named("rollout") };
+  return { reconcile: named("reconcile"), sweep: named("sweep"), rollout: named("rollout"), notify: named("notify") };
 }
 
 interface StateMachinesProps {
@@ -51,6 +52,7 @@ export class StateMachines extends Construct {
     this.reconcile = machine("Reconcile", reconcileDefinition(workers));
     this.sweep = machine("Sweep", sweepDefinition(workers));
     machine("Rollout", rolloutDefinition(workers));
+    machine("Notify", notifyDefinition(workers));
 
     this.deadLetters = new Queue(this, "DeadLetters", {
       encryption: QueueEncryption.SQS_MANAGED,

@@ -42,7 +42,7 @@ export interface WorkerDefinition {
   id: string;
   /** Follows "Plan", "Act" and "Check" in the names of its states. */
   stateSuffix: string;
-  /** How many resources it checks in one call. */
+  /** How much it checks in one call: resources, or hosts for a kind that has them. A larger resource goes alone. */
   batchSize: number;
   /** The folders of the secret store that it may read. */
   readsSecrets: ("credentials" | "kubeconfigs" | "secrets" | "ssh-keys")[];
@@ -68,8 +68,8 @@ export const WORKERS: Record<Worker, WorkerDefinition> = {
   ssh: {
     id: "Ssh",
     stateSuffix: " over SSH",
-    // One resource may be 1,000 connections.
-    batchSize: 1,
+    // As many as one large cluster's check connects to at once.
+    batchSize: 30,
     // It logs in to other people's machines, so it holds no vendor's token, nor a kubeconfig that has one.
     readsSecrets: ["secrets", "ssh-keys"],
     bucket: { uploads: "read", backups: "write" },

@@ -12,21 +12,21 @@ export interface Retrier {
   JitterStrategy: "FULL";
 }
 
-export interface TaskState {
+type NextOrEnd = { Next: string } | { End: true };
+
+export type TaskState = NextOrEnd & {
   Type: "Task";
   Resource: string;
   Parameters: { step: string; "input.$": "$" };
   TimeoutSeconds: number;
   Retry: Retrier[];
   Catch?: { ErrorEquals: string[]; ResultPath: string; Next: string }[];
-  Next: string;
-}
+};
 
 export type Condition =
   | { Variable: string; StringEquals: string }
   | { Variable: string; NumericGreaterThan: number }
   | { Variable: string; BooleanEquals: boolean }
-  | { Variable: string; IsPresent: boolean }
   | { And: Condition[] };
 
 export interface Flow {
@@ -38,7 +38,7 @@ export type AslState =
   | TaskState
   | { Type: "Choice"; Choices: (Condition & { Next: string })[]; Default: string }
   | { Type: "Wait"; SecondsPath: string; Next: string }
-  | { Type: "Map"; ItemsPath: string; MaxConcurrency: number; ItemProcessor: Flow; ResultPath: null; Next: string }
+  | (NextOrEnd & { Type: "Map"; ItemsPath: string; MaxConcurrency: number; ItemProcessor: Flow; ResultPath: null })
   | { Type: "Succeed" };
 
 export interface Definition extends Flow {
@@ -83,7 +83,8 @@ const RETRY_CRASHES: Retrier = {
 };
 
 interface Transitions {
-  next: string;
+  /** Without one, the flow ends there. */
+  next?: string;
   onError?: string;
 }
 
@@ -96,8 +97,12 @@ export function task(functionArn: string, step: string, { next, onError }: Trans
     TimeoutSeconds: WORKER_TIMEOUT_SECONDS + 30,
     Retry: [RETRY_UNAVAILABLE, RETRY_CRASHES],
     ...(onError && { Catch: [{ ErrorEquals: ["States.ALL"], ResultPath: "$.error", Next: onError }] }),
-    Next: next,
+    ...nextOrEnd(next),
   };
+}
+
+export function nextOrEnd(next: string | undefined): NextOrEnd {
+  return next === undefined ? { End: true } : { Next: next };
 }
 
 export function is(variable: string, value: string): Condition {

@@ -3,6 +3,7 @@ import {
   type AslState,
   type Definition,
   is,
+  nextOrEnd,
   OTHER_WORKERS,
   stateName,
   task,
@@ -13,41 +14,20 @@ import {
 /** Leaves most of a new account's Lambda concurrency of 10 to the API and to operations. */
 const CHECKS_AT_ONCE = 4;
 
+/** Each state that a quiet sweep passes costs $0.22 a month, so it has none that it can do without. */
 export function sweepDefinition(workers: WorkerArns): Definition {
   return {
-    Comment:
-      "Restarts abandoned operations, and checks every idle resource for drift and upkeep. Or sends notifications.",
-    StartAt: "Only notify?",
+    Comment: "Restarts abandoned operations, and checks every idle resource for drift and upkeep.",
+    StartAt: "Scan",
     States: {
-      "Only notify?": {
-        Type: "Choice",
-        Choices: [{ Variable: "$.notifyAt", IsPresent: true, Next: "Notify" }],
-        Default: "Scan",
-      },
-      // What it fails to send stays on record, and the next sweep starts another run.
-      Notify: task(workers[MAIN_WORKER], "notify", { next: "Too early?", onError: "Done" }),
-      "Too early?": {
-        Type: "Choice",
-        Choices: [{ Variable: "$.waitSeconds", NumericGreaterThan: 0, Next: "Wait" }],
-        Default: "Done",
-      },
-      Wait: { Type: "Wait", SecondsPath: "$.waitSeconds", Next: "Notify" },
       Scan: task(workers[MAIN_WORKER], "scan", { next: "Check batches" }),
-      "Check batches": checkBatches(workers, "More?"),
-      "More?": {
-        Type: "Choice",
-        Choices: [{ Variable: "$.more", BooleanEquals: true, Next: "Scan" }],
-        Default: "Done",
-      },
-      Done: { Type: "Succeed" },
+      "Check batches": checkBatches(workers),
     },
   };
 }
 
 /** Checks each of the input's `batches`, and passes the input on. */
-export function checkBatches(workers: WorkerArns, next: string): AslState {
-  // Caught inside the iteration, so that one broken batch does not hold up the others.
-  const check = { next: "Checked", onError: "Count failure" };
+export function checkBatches(workers: WorkerArns, next?: string): AslState {
   return {
     Type: "Map",
     ItemsPath: "$.batches",
@@ -60,13 +40,14 @@ export function checkBatches(workers: WorkerArns, next: string): AslState {
           Choices: OTHER_WORKERS.map((worker) => ({ ...is("$.worker", worker), Next: stateName("Check", worker) })),
           Default: "Check",
         },
-        ...taskPerWorker(workers, "Check", "check", check),
+        // Caught inside the iteration, so that one broken batch does not hold up the others.
+        ...taskPerWorker(workers, "Check", "check", { onError: "Count failure" }),
         // On the main worker, which has just made the batches: the check may have failed because its own cannot start.
-        "Count failure": task(workers[MAIN_WORKER], "checkFailed", { next: "Checked", onError: "Checked" }),
-        Checked: { Type: "Succeed" },
+        "Count failure": task(workers[MAIN_WORKER], "checkFailed", { onError: "Not counted" }),
+        "Not counted": { Type: "Succeed" },
       },
     },
     ResultPath: null,
-    Next: next,
+    ...nextOrEnd(next),
   };
 }

@@ -1,4 +1,5 @@
 import {
+  BatchGetItemCommand,
   DeleteItemCommand,
   type DynamoDBClient,
   GetItemCommand,
@@ -12,6 +13,8 @@ import { unlessNamed } from "./errors.ts";
 import { type Attributes, fromCursor, PAGE_SIZE, toAttributes, toCursor, toItem, toKey } from "./items.ts";
 
 export const HISTORY_INDEX = "history";
+/** DynamoDB's own limit. */
+const KEYS_PER_READ = 100;
 
 export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
   const query = async (input: Omit<QueryCommand["input"], "TableName">): Promise<Page<Item>> => {
@@ -25,6 +28,18 @@ export function dynamoTable(client: DynamoDBClient, TableName: string): Table {
     async get(key) {
       const { Item } = await client.send(new GetItemCommand({ TableName, Key: toKey(key), ConsistentRead: true }));
       return Item && toItem(Item);
+    },
+
+    async getMany(keys) {
+      const [left, items] = [keys.map(toKey), [] as Item[]];
+      while (left.length > 0) {
+        const RequestItems = { [TableName]: { Keys: left.splice(0, KEYS_PER_READ), ConsistentRead: true } };
+        const { Responses, UnprocessedKeys } = await client.send(new BatchGetItemCommand({ RequestItems }));
+        items.push(...(Responses?.[TableName] ?? []).map(toItem));
+        // A reply stops at 1 MB for a partition. One that could read no key is an error, which the SDK backs off from.
+        left.push(...(UnprocessedKeys?.[TableName]?.Keys ?? []));
+      }
+      return items;
     },
 
     put(item, expectedVersion) {

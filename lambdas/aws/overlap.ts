@@ -42,8 +42,7 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
 
   return async (event) => {
     const result = await worker(event);
-    if (event.step === "scan" && isScheduled(event.input))
-      return claimed(result as SweepRound, event.input.cursor ?? "");
+    if (event.step === "scan" && !event.input.rest) return claimed(result as SweepRound, event.input.cursor ?? "");
     const { claim } = event.input as { claim?: RoundLock };
     if (claim) await rounds.update(claim.round, (held) => (held?.by === claim.by ? undefined : held));
     return result;
@@ -52,9 +51,4 @@ export function withoutOverlap(worker: StepHandler, { store, clock }: Ports, tab
 
 function isCheckOverSsh(batch: SweepRound["batches"][number]): boolean {
   return batch.worker === "ssh" && !("chore" in batch);
-}
-
-/** A scheduled sweep's input is empty, or the previous round's output. A requested sweep has other fields. */
-function isScheduled(input: object): boolean {
-  return Object.keys(input).every((key) => ["cursor", "rounds", "batches", "more"].includes(key));
 }

@@ -89,6 +89,7 @@ export function awsService(env: NodeJS.ProcessEnv): { ports: Ports; table: Table
         reconcile: required("SLIPWAY_RECONCILE_ARN"),
         sweep: required("SLIPWAY_SWEEP_ARN"),
         rollout: required("SLIPWAY_ROLLOUT_ARN"),
+        notify: required("SLIPWAY_NOTIFY_ARN"),
       },
       required("SLIPWAY_LOG_GROUP"),
     ),

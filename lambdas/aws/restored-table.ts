@@ -45,6 +45,7 @@ export function pausingIfRestored(client: DynamoDBClient, surroundings: Surround
     };
   return {
     get: afterLooking(table.get),
+    getMany: afterLooking(table.getMany),
     put: afterLooking(table.put),
     delete: afterLooking(table.delete),
     list: afterLooking(table.list),

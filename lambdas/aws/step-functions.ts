@@ -6,7 +6,7 @@ import { unlessNamed } from "./errors.ts";
 
 export function stepFunctionsWorkflows(
   client: SFNClient,
-  arns: { reconcile: string; sweep: string; rollout: string },
+  arns: Record<"reconcile" | "sweep" | "rollout" | "notify", string>,
   logGroup: string,
 ): Workflows {
   const start = async (stateMachineArn: string, name: string, input: object): Promise<void> => {
@@ -19,6 +19,7 @@ export function stepFunctionsWorkflows(
     linksTo: (run) => consoleLinks(arns.reconcile, logGroup, run),
     startRollout: (input) => start(arns.rollout, input.runId, input),
     startSweep: (input) => start(arns.sweep, `continued-${randomId()}`, input),
+    startNotifier: (input) => start(arns.notify, randomId(), input),
   };
 }
 

@@ -33,8 +33,8 @@ export type Transition<T> = (current: T | undefined) => T | undefined | Promise<
 
 export interface Records<Key, T> {
   get(key: Key): Promise<T | undefined>;
-  /** Returns what is stored afterwards. */
-  update(key: Key, transition: Transition<T>): Promise<T | undefined>;
+  /** Returns what is stored afterwards. With `seen`, a record that this store gave, the first try needs no read. */
+  update(key: Key, transition: Transition<T>, seen?: T): Promise<T | undefined>;
 }
 
 export interface NamedRecords<T> extends Records<string, T> {
@@ -132,11 +132,10 @@ export interface Batch {
 
 /**
  * A sweep starts at the first resource, at `cursor`, or with given batches: the rest of a long check, or those that
- * someone asked for. With `notifyAt`, the execution only runs the notifier, at that time.
+ * someone asked for.
  */
 export interface SweepStart {
   cursor?: string;
-  notifyAt?: number;
   rest?: Batch | GcTask | AccessTask | Batch[];
 }
 
@@ -153,6 +152,7 @@ export interface Workflows {
   /** Carries a sweep on in a new execution. */
   startSweep(input: SweepStart): Promise<void>;
   startRollout(input: RolloutRun): Promise<void>;
+  startNotifier(input: { notifyAt: number }): Promise<void>;
   /** Where people can see a run and its logs. */
   linksTo?(run: RunInput): Operation["links"];
 }

@@ -29,7 +29,7 @@ export class ProviderSession {
   readonly task: Task | undefined;
   readonly #ports: Ports;
   readonly #kind: Kind;
-  readonly #answers = new Map<string, Promise<unknown>>();
+  #answers = new Map<string, Promise<unknown>>();
 
   constructor(
     ports: Ports,
@@ -66,6 +66,12 @@ export class ProviderSession {
           ? Promise.resolve(secret)
           : this.#read(secret.secretRef, () => readSecret(ports.vault, secret.secretRef)),
     };
+  }
+
+  /** From now on, what either of the two reads once serves both. Each still hides only the secrets that it has used. */
+  shareReadsWith(other: ProviderSession): this {
+    this.#answers = other.#answers;
+    return this;
   }
 
   async target(subject: Subject, source: GoalSource): Promise<Target> {

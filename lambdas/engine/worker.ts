@@ -1,10 +1,8 @@
 import { formatRef } from "../../schemas/kinds/registry.ts";
-import type { AccessTask } from "./access/ports.ts";
 import { type Answer, answer, type Question } from "./access/questions.ts";
 import { removeIdentities } from "./access/remove.ts";
 import { messageOf } from "./errors.ts";
 import { collectGarbage, reportFailedGc } from "./gc/gc.ts";
-import type { GcTask } from "./gc/ports.ts";
 import { type ReconcileSteps, reconcileSteps } from "./loop/steps.ts";
 import { type NotifierRun, runNotifier } from "./notifications/notifier.ts";
 import { type TestQuestion, testReceivers } from "./notifications/requests.ts";
@@ -13,9 +11,7 @@ import type { Providers } from "./provider.ts";
 import { advanceRollout } from "./rollouts/advance.ts";
 import { checkBatch } from "./sweep/check.ts";
 import { degradeUnchecked, type FailedBatch, logFieldsOf, reportFailedCheck } from "./sweep/failed-check.ts";
-import { scan } from "./sweep/scan.ts";
-
-type Chore = GcTask | AccessTask;
+import { type Chore, scan } from "./sweep/scan.ts";
 
 interface Steps extends ReconcileSteps {
   scan(input: Parameters<typeof scan>[1]): ReturnType<typeof scan>;
@@ -46,6 +42,7 @@ export function workerHandler(ports: Ports, providers: Providers): StepHandler {
     async check(entry) {
       if (!("chore" in entry)) await checkBatch(ports, providers, entry);
       else if (entry.chore === "access") await removeIdentities(ports, providers, entry);
+      else if (entry.chore === "next") await ports.workflows.startSweep({ cursor: entry.cursor });
       else await collectGarbage(ports);
       return null;
     },
@@ -57,6 +54,9 @@ export function workerHandler(ports: Ports, providers: Providers): StepHandler {
       } else if (entry.chore === "access") {
         ports.log.error("Identities not removed", { worker: entry.worker, code: entry.error.Error });
         ports.telemetry?.count("ChecksFailed");
+      } else if (entry.chore === "next") {
+        // This step needs no slot, so a sweep goes on however busy the workers are.
+        await ports.workflows.startSweep({ cursor: entry.cursor });
       } else reportFailedGc(ports, entry.error.Error);
       return null;
     },

@@ -73,6 +73,7 @@ async function openTable(folder: string, watcher?: DiskWatcher): Promise<{ table
       put: (...args) => use((table) => table.put(...args)),
       delete: (...args) => use((table) => table.delete(...args)),
       list: (...args) => use((table) => table.list(...args)),
+      getMany: (...args) => use((table) => table.getMany(...args)),
       listHistory: (...args) => use((table) => table.listHistory(...args)),
       scan: (...args) => use((table) => table.scan(...args)),
     },

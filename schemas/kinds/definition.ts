@@ -82,6 +82,8 @@ export interface KindDefinition<Spec = unknown> {
   /** For a kind that needs a token only with this section of its spec, which has a `provider` and a `credential`. */
   vendorChoice?: { vendors: readonly Vendor[]; section: string };
   inventory?(spec: Spec, outputs: Record<string, unknown>): Inventory;
+  /** How many hosts a check logs in to. Infinity, if the outputs do not tell. */
+  hostCount?(outputs: Record<string, unknown>): number;
   /** Where secrets may be. A field that is not set is passed over, and `true` stands for a key of the service's. */
   secretFields?(spec: Spec): Path[];
   /** Masks a secret in a plan that an older release stored, before the field counted as secret. */

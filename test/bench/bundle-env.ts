@@ -7,6 +7,7 @@ const SETTINGS = [
   "RECONCILE_ARN",
   "SWEEP_ARN",
   "ROLLOUT_ARN",
+  "NOTIFY_ARN",
 ];
 
 /** Lets a function load, and reach nothing. */

@@ -61,7 +61,7 @@ describe("with no options", () => {
         /"(StateMachine|Role|ManagedPolicy|Bucket|Table|Function|LogGroup|Queue|Alarm|Dashboard)Name":"[^"]+"/g,
       )!;
     const second = namesOf(synth({ name: "Second" }));
-    expect(namesOf(full).map((name) => name.split('"')[1])).toEqual(Array(3).fill("StateMachineName"));
+    expect(namesOf(full).map((name) => name.split('"')[1])).toEqual(Array(4).fill("StateMachineName"));
     expect(namesOf(full).filter((name) => second.includes(name))).toEqual([]);
   });
 
@@ -124,11 +124,13 @@ describe.each([plain, full])("across redeploys (%#)", (template) => {
         "SlipwayWorkflowsReconcile23A0182B",
         "SlipwayWorkflowsSweep482DE80D",
         "SlipwayWorkflowsRolloutC5A1625B",
+        "SlipwayWorkflowsNotify2DC0C8AA",
         "SlipwayApi4B1F9E30",
         "SlipwayMachines1FA4E12C",
         "Slipway-DA35368A-reconcile",
         "Slipway-DA35368A-sweep",
         "Slipway-DA35368A-rollout",
+        "Slipway-DA35368A-notify",
       ]
     `);
   });

@@ -53,7 +53,7 @@ async function expectTypedAndRunning(project: string) {
   const { Resources } = JSON.parse(readFileSync(join(project, "out/Platform.template.json"), "utf8"));
   const types = Object.values(Resources).flatMap(({ Type }) => (/^Custom::|StateMachine$/.test(Type) ? Type : []));
   expect(types.sort()).toEqual([
-    ...Array(4).fill("AWS::StepFunctions::StateMachine"),
+    ...Array(5).fill("AWS::StepFunctions::StateMachine"),
     "Custom::SlipwayAddOn",
     "Custom::SlipwayDigitalOceanCluster",
   ]);

@@ -29,7 +29,7 @@ beforeAll(async () => {
     async ({ step, input }) => {
       inputs[step === "claim" ? "reconcile" : "sweep"].push(input);
       // Ends either machine after its first step.
-      return { next: "done", batches: [], more: false };
+      return { next: "done", batches: [] };
     },
     undefined,
     (error) => {

@@ -27,6 +27,16 @@ export const tableSuite: Suite = (adapters) => {
     expect(await table.get(item)).toEqual(item);
   });
 
+  it("reads more items than one call to DynamoDB takes, and leaves out those that are missing", async () => {
+    const { table } = adapters();
+    const { pk } = anItem();
+    const items = ["0", "100", "149"].map((sk) => anItem({ pk, sk }));
+    for (const item of items) await table.put(item, undefined);
+    const found = await table.getMany(Array.from({ length: 150 }, (_, index) => ({ pk, sk: `${index}` })));
+    expect(found.sort((a, b) => a.sk.localeCompare(b.sk))).toEqual(items);
+    expect(await table.getMany([])).toEqual([]);
+  });
+
   it("writes only over the expected version", async () => {
     const { table } = adapters();
     const first = anItem();

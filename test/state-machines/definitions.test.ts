@@ -1,13 +1,14 @@
 import validate from "asl-validator";
 import { describe, expect, it } from "vitest";
 import type { Retrier } from "../../state-machines/asl.ts";
+import { notifyDefinition } from "../../state-machines/notify.ts";
 import { reconcileDefinition } from "../../state-machines/reconcile.ts";
 import { rolloutDefinition } from "../../state-machines/rollout.ts";
 import { sweepDefinition } from "../../state-machines/sweep.ts";
 
 const arn = (name: string) => `arn:aws:lambda:us-east-1:123456789012:function:${name}`;
 
-describe.each([reconcileDefinition, sweepDefinition, rolloutDefinition])("%o", (define) => {
+describe.each([reconcileDefinition, sweepDefinition, rolloutDefinition, notifyDefinition])("%o", (define) => {
   const definition = define({ cloud: arn("cloud"), ssh: arn("ssh") });
 
   it("is valid", () => {

@@ -16,7 +16,7 @@ function aWorker(get: () => Promise<undefined>) {
   const errors: LogFields[] = [];
   const ports = {
     store: {
-      resources: { get, update: get },
+      resources: { getAll: () => get().then(() => []), update: get },
       operations: { get: async () => ({ resource: { kind: "K0sCluster", name: "edge" }, desired: {} }) },
     },
     clock: systemClock,
@@ -30,7 +30,7 @@ function aWorker(get: () => Promise<undefined>) {
 function sweep(batches: Batch[], cloud: StepHandler, ssh: StepHandler) {
   const text = JSON.stringify(sweepDefinition({ cloud: "cloud", ssh: "ssh" }));
   const definition = JSON.parse(text, (key, value) => (key === "Retry" ? undefined : value));
-  const scanning: StepHandler = async (event) => (event.step === "scan" ? { batches, more: false } : cloud(event));
+  const scanning: StepHandler = async (event) => (event.step === "scan" ? { batches } : cloud(event));
   return execute(definition, {}, { functions: { cloud: scanning, ssh } }).result;
 }
 

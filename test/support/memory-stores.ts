@@ -22,6 +22,7 @@ export function memoryTable(onChange: (key: Key, item: Item | undefined) => void
 
   return {
     get: async (key) => items.get(idOf(key)),
+    getMany: async (keys) => keys.flatMap((key) => items.get(idOf(key)) ?? []),
     async put(item, expectedVersion) {
       const version = items.get(idOf(item))?.version;
       if (version !== expectedVersion) return version === item.version;

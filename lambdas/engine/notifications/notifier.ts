@@ -45,7 +45,7 @@ function nextTime(ports: Ports, { records, heldUntil }: Owed): number | undefine
 /** The backstop. A sweep does this first, so a trouble is on record before the sweep's own work can end it. */
 export async function sweepNotifications(ports: Ports): Promise<void> {
   const notifyAt = nextTime(ports, await collect(ports));
-  if (notifyAt !== undefined) await ports.workflows.startSweep({ notifyAt });
+  if (notifyAt !== undefined) await ports.workflows.startNotifier({ notifyAt });
 }
 
 /** For a service that knows every earlier run to be dead. It tries each receiver at once. */

@@ -29,7 +29,7 @@ export async function wakeAt(ports: Ports, at: number): Promise<void> {
   const next = await wakeIn(ports).update("next", (other) =>
     other && other.at > ports.clock.now() + MARGIN && other.at <= at ? other : mine,
   );
-  if (next === mine) await ports.workflows.startSweep({ notifyAt: at });
+  if (next === mine) await ports.workflows.startNotifier({ notifyAt: at });
 }
 
 /** Says that something has changed. It fails nothing, since the next sweep finds the same. */

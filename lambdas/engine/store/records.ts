@@ -26,10 +26,13 @@ export function recordsIn<Id, T>(
   { keyOf, attributesOf }: Layout<Id, T>,
 ): Records<Id, T> & { decode(item: Item): Promise<T>; decodePage(page: Page<Item>): Promise<Page<T>> } {
   const retryInTurn = inTurn();
+  const versions = new WeakMap<object, string>();
   const decode = async (item: Item): Promise<T> => {
     try {
       const body = decodeVersioned<Body<T>>(item.body);
-      return "record" in body ? body.record : await documents.get<T>(body.document);
+      const record = "record" in body ? body.record : await documents.get<T>(body.document);
+      versions.set(Object(record), item.version);
+      return record;
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       throw new SlipwayError("RecordDamaged", `The stored record of ${item.sk} is damaged.`, {
@@ -50,19 +53,23 @@ export function recordsIn<Id, T>(
       return item && decode(item);
     },
 
-    async update(id, transition) {
+    async update(id, transition, seen) {
       const key = keyOf(id);
+      const write = async (next: T | undefined, version: string | undefined): Promise<boolean> =>
+        next === undefined ? table.delete(key, version ?? "") : table.put(await encode(key, next), version);
       const tryOnce = async (): Promise<{ stored: T | undefined } | undefined> => {
         const item = await table.get(key);
         const current = item && (await decode(item));
         const next = await transition(current);
-        const written =
-          next === current ||
-          (next === undefined
-            ? await table.delete(key, item?.version ?? "")
-            : await table.put(await encode(key, next), item?.version));
-        return written ? { stored: next } : undefined;
+        return next === current || (await write(next, item?.version)) ? { stored: next } : undefined;
       };
+
+      const version = versions.get(Object(seen));
+      if (version !== undefined) {
+        // Only a write proves that `seen` is still what is stored.
+        const next = await transition(seen);
+        if (next !== seen && (await write(next, version))) return next;
+      }
       for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
         // This process's losers of a race queue up, or each would undo the work of all the others again.
         const result = await (attempt === 1 ? tryOnce() : retryInTurn(`${key.pk} ${key.sk}`, tryOnce));

@@ -36,8 +36,12 @@ export function resourcesIn(table: Table, documents: Store["documents"]): Store[
 
   async function getAll(names: string[], onUnreadable?: OnUnreadable): Promise<ResourceRecord[]> {
     const keys = names.flatMap((name) => parseRef(name) ?? []).map(keyOf);
-    const items = await pLimit(CALLS_AT_ONCE).map(keys, async (key) => (await table.get(key)) ?? []);
-    return decodeAll(items.flat(), onUnreadable);
+    const distinct = new Map(keys.map((key) => [key.sk, key]));
+    const found = new Map((await table.getMany([...distinct.values()])).map((item) => [item.sk, item]));
+    return decodeAll(
+      keys.flatMap(({ sk }) => found.get(sk) ?? []),
+      onUnreadable,
+    );
   }
 
   /** A new version each time, so that someone who is removing the entry just now fails to. */
@@ -81,16 +85,23 @@ export function resourcesIn(table: Table, documents: Store["documents"]): Store[
     getAll,
     reindex,
 
-    async update(ref, transition) {
+    async update(ref, transition, seen) {
       let obsolete: (Item | undefined)[] = [];
-      const stored = await records.update(ref, async (current) => {
-        const next = await transition(current);
-        const [had, needs] = [current ? keysOf(current) : [], next ? keysOf(next) : []];
-        const [added, dropped] = [needs.filter((key) => !had.includes(key)), had.filter((key) => !needs.includes(key))];
-        await Promise.all(added.map((key) => putEntry(entryOf(key, ref))));
-        obsolete = await Promise.all(dropped.map((key) => table.get(entryOf(key, ref))));
-        return next;
-      });
+      const stored = await records.update(
+        ref,
+        async (current) => {
+          const next = await transition(current);
+          const [had, needs] = [current ? keysOf(current) : [], next ? keysOf(next) : []];
+          const [added, dropped] = [
+            needs.filter((key) => !had.includes(key)),
+            had.filter((key) => !needs.includes(key)),
+          ];
+          await Promise.all(added.map((key) => putEntry(entryOf(key, ref))));
+          obsolete = await Promise.all(dropped.map((key) => table.get(entryOf(key, ref))));
+          return next;
+        },
+        seen,
+      );
       await Promise.allSettled(obsolete.map((entry) => entry && table.delete(entry, entry.version)));
       return stored;
     },

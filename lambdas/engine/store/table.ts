@@ -18,6 +18,8 @@ export interface Item extends Key {
 /** Items with optimistic concurrency. A write returns false if the item is no longer at the expected version. */
 export interface Table {
   get(key: Key): Promise<Item | undefined>;
+  /** Those that exist, in any order. The keys must differ. */
+  getMany(keys: Key[]): Promise<Item[]>;
   put(item: Item, expectedVersion: string | undefined): Promise<boolean>;
   delete(key: Key, expectedVersion: string): Promise<boolean>;
   list(pk: string, skPrefix: string, cursor: string | undefined): Promise<Page<Item>>;

@@ -1,5 +1,5 @@
 import { workerOf } from "../../../schemas/kinds/dependencies.ts";
-import type { Kind } from "../../../schemas/kinds/registry.ts";
+import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
 import { WORKERS, type Worker } from "../../../schemas/workers.ts";
 import type { Batch, Store } from "../ports.ts";
 import { appliedCredential, type ResourceRecord } from "../records.ts";
@@ -10,14 +10,17 @@ const MOST_INLINE_NAMES = 10;
 interface Group {
   kind: Kind;
   worker: Worker;
-  /** By the cluster that they are or are in, whose API they then share. */
-  names: Map<string, string[]>;
+  /** The sum of its units' weights. */
+  weight: number;
+  /** A unit is one resource, or all those in one cluster, whose API they then share. */
+  units: string[][];
 }
 
 /** Sorts resources into batches. It keeps only their names. */
 export class Batcher {
   readonly #groups: Group[] = [];
   readonly #filling = new Map<string, Group>();
+  readonly #inClusters = new Map<string, string[]>();
 
   get size(): number {
     return this.#groups.length;
@@ -25,24 +28,35 @@ export class Batcher {
 
   add(resource: ResourceRecord): void {
     const { kind, name, desired } = resource;
+    const cluster = desired.relations?.within && `${kind}/${desired.relations.within}`;
+    const unit = (cluster && this.#inClusters.get(cluster)) || this.#newUnit(resource);
+    if (cluster) this.#inClusters.set(cluster, unit);
+    unit.push(name);
+  }
+
+  #newUnit(resource: ResourceRecord): string[] {
+    const { kind, desired, outputs } = resource;
     const worker = workerOf(kind, desired.relations);
-    const { batchSize } = WORKERS[worker];
-    const unit = desired.relations?.within ?? name;
-    const key = [kind, worker, batchSize === 1 ? unit : appliedCredential(resource)?.name].join("/");
+    const weight = KINDS[kind].hostCount?.(outputs) ?? 1;
+    const key = [kind, worker, appliedCredential(resource)?.name].join("/");
     let group = this.#filling.get(key);
-    if (!group || (group.names.size >= batchSize && !group.names.has(unit))) {
-      group = { kind, worker, names: new Map() };
-      this.#filling.set(key, group);
+    if (!group || group.weight + weight > WORKERS[worker].batchSize) {
+      group = { kind, worker, weight: 0, units: [] };
       this.#groups.push(group);
+      // One that fills a batch by itself leaves the open one open.
+      if (weight < WORKERS[worker].batchSize) this.#filling.set(key, group);
     }
-    group.names.set(unit, [...(group.names.get(unit) ?? []), name]);
+    const unit: string[] = [];
+    group.weight += weight;
+    group.units.push(unit);
+    return unit;
   }
 
   /** Clouds come first, so that they never wait behind hosts that do not answer. */
   async finish(store: Store): Promise<Batch[]> {
     const batches = await Promise.all(
-      this.#groups.map(async ({ kind, worker, names }) => ({
-        ...(await batchOf(store, kind, [...names.values()].flat())),
+      this.#groups.map(async ({ kind, worker, units }) => ({
+        ...(await batchOf(store, kind, units.flat())),
         worker,
       })),
     );

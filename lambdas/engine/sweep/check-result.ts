@@ -41,7 +41,7 @@ export async function applyCheckResult(
   const isAsSeen = (current: ResourceRecord | undefined): current is ResourceRecord =>
     current?.uid === seen.uid && stateOf(current).isIdle && current.status.operationId === seen.status.operationId;
   const update = (change: (current: ResourceRecord) => ResourceRecord): Promise<ResourceRecord | undefined> =>
-    limit(() => ports.store.resources.update(seen, (current) => (isAsSeen(current) ? change(current) : current)));
+    limit(() => ports.store.resources.update(seen, (current) => (isAsSeen(current) ? change(current) : current), seen));
 
   if (found.skipSeconds) {
     const restsUntil = now + found.skipSeconds * SECOND;

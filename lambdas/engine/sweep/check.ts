@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { formatRef } from "../../../schemas/kinds/registry.ts";
+import { formatRef, KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
 import { MINUTE } from "../clock.ts";
 import { messageOf, SlipwayError } from "../errors.ts";
 import { observeAndPlanAll, type PlanResult } from "../loop/observe.ts";
@@ -17,6 +17,8 @@ import { Tasks } from "./tasks.ts";
 const PAGE_SIZE = 100;
 /** Every resource is in one partition of the table, which takes 1,000 write units a second. */
 const CALLS_AT_ONCE = 8;
+/** S3 gives 5,500 objects a second. */
+const SPECS_AT_ONCE = 32;
 /** Clusters that are being asked. One that hangs holds one of these places until its request's time is up. */
 const TASKS_AT_ONCE = 64;
 /** No page starts after this. The rest goes to a new execution. */
@@ -45,28 +47,33 @@ export async function checkBatch(ports: Ports, providers: Providers, batch: Batc
   try {
     for await (const resources of groupsIn(ports, batch)) {
       const credential = resources[0] && appliedCredential(resources[0]);
-      if (resources.some(clusterOf)) {
-        // Observing these means asking their cluster, which may hang.
-        const session = new ProviderSession(ports, providers, kind, credential);
+      const open = (): ProviderSession => new ProviderSession(ports, providers, kind, credential);
+      const shared = sessions.get(credential?.name) ?? open();
+      sessions.set(credential?.name, shared);
+      if (isListed(kind)) for (const rest of await observe(shared, resources)) await tasks.start(rest);
+      else {
+        // Observing these means asking their cluster or their hosts, which may hang.
+        const session = open().shareReadsWith(shared);
         await tasks.start(
           async () => void (await Promise.all((await observe(session, resources)).map((rest) => rest()))),
         );
-        continue;
       }
-      const session = sessions.get(credential?.name) ?? new ProviderSession(ports, providers, kind, credential);
-      sessions.set(credential?.name, session);
-      for (const rest of await observe(session, resources)) await tasks.start(rest);
     }
   } finally {
     await tasks.finish();
   }
 }
 
+/** Whether one listing of a vendor's account shows all resources of the kind. */
+function isListed(kind: Kind): boolean {
+  return KINDS[kind].vendor !== undefined;
+}
+
 function clusterOf({ desired }: ResourceRecord): string | undefined {
   return desired.relations?.within;
 }
 
-/** The resources that are due, in groups that one `observe` can take: those in one cluster, or with one credential. */
+/** The resources that are due, in groups that one `observe` can take: those in one cluster, or in one listing. */
 async function* groupsIn({ store, clock, workflows }: Ports, batch: Batch): AsyncGenerator<ResourceRecord[]> {
   const { kind } = batch;
   const names = await namesIn(store, batch);
@@ -78,16 +85,15 @@ async function* groupsIn({ store, clock, workflows }: Ports, batch: Batch): Asyn
       await workflows.startSweep({ rest: { ...batch, ...(await batchOf(store, kind, names.slice(start))) } });
       break;
     }
-    const stored = await pLimit(CALLS_AT_ONCE).map(names.slice(start, start + PAGE_SIZE), (name) =>
-      store.resources.get({ kind, name }),
+    const stored = await store.resources.getAll(
+      names.slice(start, start + PAGE_SIZE).map((name) => formatRef({ kind, name })),
     );
     // The listing may be older than what an operation has done since this step began.
     const resources = stored
-      .filter((resource) => resource !== undefined)
       .filter((resource) => stateOf(resource).isCheckable && (resource.status.checkedAt ?? 0) <= startedAt)
       .filter(({ restsUntil = 0 }) => restsUntil <= startedAt || batch.requestedBy);
     for (const resource of resources) {
-      const key = clusterOf(resource) ?? appliedCredential(resource)?.name;
+      const key = clusterOf(resource) ?? (isListed(kind) ? appliedCredential(resource)?.name : resource.name);
       groups.set(key, [...(groups.get(key) ?? []), resource]);
     }
 
@@ -111,7 +117,7 @@ async function observeIsolatingCrashes(
   const targetOf = (resource: ResourceRecord): Promise<Target> =>
     session.target(resource, { intent: "apply", revision: (resource.applied ?? resource.desired).revision });
   try {
-    return await observeAndPlanAll(session, await pLimit(CALLS_AT_ONCE).map(resources, targetOf));
+    return await observeAndPlanAll(session, await pLimit(SPECS_AT_ONCE).map(resources, targetOf));
   } catch (error) {
     const [only, ...others] = resources;
     if (only && others.length === 0)

@@ -1,4 +1,6 @@
+import pLimit from "p-limit";
 import { formatRef } from "../../../schemas/kinds/registry.ts";
+import { MAIN_WORKER } from "../../../schemas/workers.ts";
 import type { AccessTask } from "../access/ports.ts";
 import { accessTasks } from "../access/remove.ts";
 import { MINUTE } from "../clock.ts";
@@ -12,31 +14,31 @@ import { stateOf } from "../state.ts";
 import { Batcher } from "./batches.ts";
 import { startDueWork } from "./due-work.ts";
 
-export interface SweepRound {
-  batches: (Batch | GcTask | AccessTask)[];
-  more: boolean;
+/** The last entry of a round that has not reached the end. It starts the next, once all before it are under way. */
+export interface NextRound {
+  worker: typeof MAIN_WORKER;
+  chore: "next";
   cursor: string;
-  rounds: number;
 }
 
-/** The last page may add as many again. */
+export type Chore = GcTask | AccessTask | NextRound;
+
+export interface SweepRound {
+  batches: (Batch | Chore)[];
+}
+
+/** The last page may add as many again. 200 cost under 6,000 of an execution's 25,000 history events, even if all crash. */
 const BATCHES_PER_ROUND = 100;
-/** 200 batches cost under 6,000 of an execution's 25,000 history events, even if every check crashes. */
-const ROUNDS_PER_EXECUTION = 4;
 const STEP_BUDGET = 4 * MINUTE;
+const CALLS_AT_ONCE = 16;
 
 /**
  * Reads on through the resources, starts the work that their records show to be due, and puts the idle ones in batches
  * for a check.
  */
-export async function scan(ports: Ports, start: SweepStart & { rounds?: number }): Promise<SweepRound> {
+export async function scan(ports: Ports, start: SweepStart): Promise<SweepRound> {
   const { store, clock } = ports;
-  const { rest, rounds = 0 } = start;
-  if (rest) return { batches: [rest].flat(), more: false, cursor: "", rounds };
-  if (start.cursor && rounds >= ROUNDS_PER_EXECUTION) {
-    await ports.workflows.startSweep({ cursor: start.cursor });
-    return { batches: [], more: false, cursor: "", rounds };
-  }
+  if (start.rest) return { batches: [start.rest].flat() };
 
   const report = (resource: string, error: unknown): void => {
     ports.log.error("Check failed", { resource, error: messageOf(error) });
@@ -45,13 +47,13 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
   if (!start.cursor) await sweepNotifications(ports).catch((error: unknown) => report("notifications", error));
   const batcher = new Batcher();
   const deadline = clock.now() + STEP_BUDGET;
-  let cursor = start.cursor || undefined;
+  let cursor = start.cursor;
   do {
     const { items, next } = await store.resources.list({ cursor, onUnreadable: report });
-    for (const resource of items) {
-      await startDueWork(ports, resource).catch((error: unknown) => report(formatRef(resource), error));
-      if (stateOf(resource).isCheckable) batcher.add(resource);
-    }
+    await pLimit(CALLS_AT_ONCE).map(items, (resource) =>
+      startDueWork(ports, resource).catch((error: unknown) => report(formatRef(resource), error)),
+    );
+    for (const resource of items) if (stateOf(resource).isCheckable) batcher.add(resource);
     cursor = next;
   } while (cursor !== undefined && batcher.size < BATCHES_PER_ROUND && clock.now() < deadline);
 
@@ -63,10 +65,6 @@ export async function scan(ports: Ports, start: SweepStart & { rounds?: number }
   // First in a sweep, so that no revocation waits behind the checks.
   const access = start.cursor ? [] : await accessTasks(ports).catch((error: unknown) => report("access", error));
   const gc = cursor === undefined && (await isGcDue(ports)) ? [GC_TASK] : [];
-  return {
-    batches: [...(access ?? []), ...(await batcher.finish(store)), ...gc],
-    more: cursor !== undefined,
-    cursor: cursor ?? "",
-    rounds: rounds + 1,
-  };
+  const next: NextRound[] = cursor === undefined ? [] : [{ worker: MAIN_WORKER, chore: "next", cursor }];
+  return { batches: [...(access ?? []), ...(await batcher.finish(store)), ...gc, ...next] };
 }

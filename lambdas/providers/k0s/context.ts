@@ -22,7 +22,7 @@ export interface HostActContext extends HostContext, ActContext<Memo> {
 
 export function hostContext(ports: Ports, name: string, context: ObserveContext, trial?: KeyTrial): HostContext {
   const listBackups = (): Promise<Backup[]> => idleBackups(ports, { kind: "K0sCluster", name });
-  return { ...context, ssh: sshAccess(ports, context.conceal, trial), listBackups };
+  return { ...context, ssh: sshAccess(ports, context, trial), listBackups };
 }
 
 export function hostActContext(ports: Ports, name: string, context: ActContext<Memo>): HostActContext {

@@ -1,9 +1,10 @@
+import pLimit, { type LimitFunction } from "p-limit";
 import { hostId } from "../../../schemas/kinds/k0s/connection.ts";
 import { SlipwayError } from "../../engine/errors.ts";
 import { canonicalJson } from "../../engine/ids.ts";
 import type { WinRmConnection } from "../winrm/connection.ts";
 import { LockoutGuard } from "../winrm/lockout.ts";
-import { Connection } from "./connection.ts";
+import { Connection, type Destination } from "./connection.ts";
 import { noMachine } from "./errors.ts";
 import { fingerprint } from "./host-key.ts";
 import { Identities } from "./identities.ts";
@@ -12,6 +13,16 @@ import { type Login, loginChain, type Reachable, type SshContext, type WinRmLogi
 import { Pool } from "./pool.ts";
 
 export type Link = Connection | WinRmConnection | LocalShell;
+
+/** sshd begins to drop logins once 10 are under way, and a sweep checks many clusters at once, in up to four functions. */
+const LOGINS_AT_ONCE = 2;
+const bastionQueues = new Map<string, LimitFunction>();
+
+function queueAt(bastion: string): LimitFunction {
+  const queue = bastionQueues.get(bastion) ?? pLimit(LOGINS_AT_ONCE);
+  bastionQueues.set(bastion, queue);
+  return queue;
+}
 
 /** Opens connections to hosts, over one shared connection to each bastion. */
 export class Dialer {
@@ -30,7 +41,9 @@ export class Dialer {
       return new LocalShell(id, machine.searchPath);
     }
     try {
-      return await (login.winRM ? this.#dialWinRm(id, login, login.winRM) : this.#dial(id, login));
+      return await (login.winRM
+        ? this.#dialWinRm(id, login, login.winRM)
+        : this.#destinationOf(id, login).then(Connection.open));
     } catch (error) {
       if (error instanceof SlipwayError && loginChain(login).some(({ serviceKey }) => serviceKey))
         serviceKeyFailed(error);
@@ -42,9 +55,9 @@ export class Dialer {
     this.#bastions.closeAll();
   }
 
-  async #dial(id: string, login: Login): Promise<Connection> {
+  async #destinationOf(id: string, login: Login): Promise<Destination> {
     const { address, port, user, hostKey, bastion } = login;
-    return await Connection.open({
+    return {
       id,
       address,
       port,
@@ -52,7 +65,7 @@ export class Dialer {
       methods: await this.#identities.of(id, login),
       expected: hostKey && (await this.context.ssh.currentHostKey(id, fingerprint(hostKey))),
       via: bastion && (await this.#connectTo(bastion)),
-    });
+    };
   }
 
   async #dialWinRm(id: string, login: Login, winRM: WinRmLogin): Promise<WinRmConnection> {
@@ -67,6 +80,9 @@ export class Dialer {
 
   /** By the whole login, so that a connection never serves a host that expects another key of that bastion. */
   #connectTo(bastion: Login): Promise<Connection> {
-    return this.#bastions.get(canonicalJson(bastion), () => this.#dial(hostId(bastion), bastion));
+    return this.#bastions.get(canonicalJson(bastion), async () => {
+      const destination = await this.#destinationOf(hostId(bastion), bastion);
+      return await queueAt(destination.id)(() => Connection.open(destination));
+    });
   }
 }

@@ -62,6 +62,7 @@ export async function openLevelTable(
 
   const table: Table = {
     get,
+    getMany: async (keys) => (await level.getMany(keys.map(itemKey))).flatMap((each) => (each ? toItem(each) : [])),
     put: (item, expectedVersion) => replace(item, expectedVersion, item),
     delete: (key, expectedVersion) => replace(key, expectedVersion, undefined),
     async list(pk, skPrefix, cursor) {

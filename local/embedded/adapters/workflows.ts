@@ -2,6 +2,7 @@ import type { RolloutRun, RunInput, SweepStart, Workflows } from "../../../lambd
 import type { StepHandler } from "../../../lambdas/engine/worker.ts";
 import { perWorker } from "../../../schemas/workers.ts";
 import type { Definition } from "../../../state-machines/asl.ts";
+import { notifyDefinition } from "../../../state-machines/notify.ts";
 import { reconcileDefinition } from "../../../state-machines/reconcile.ts";
 import { rolloutDefinition } from "../../../state-machines/rollout.ts";
 import { sweepDefinition } from "../../../state-machines/sweep.ts";
@@ -36,6 +37,10 @@ export class LocalWorkflows implements Workflows {
 
   async startRollout(input: RolloutRun): Promise<void> {
     this.#start(rolloutDefinition(ARNS), input);
+  }
+
+  async startNotifier(input: { notifyAt: number }): Promise<void> {
+    this.#start(notifyDefinition(ARNS), input);
   }
 
   /** Waits for the executions that are running, and for those that they start. */

@@ -20,6 +20,8 @@ export const k0sCluster = {
   specFrom: "A k0sctl file to take the spec from, relative to this file.",
   starter,
   inventory,
+  // A controller that is also a worker counts twice.
+  hostCount: ({ controllers, workers }) => Number(controllers) + Number(workers) || Number.POSITIVE_INFINITY,
   versionField: ["k0s", "version"],
   hasBackups: true,
   vendorChoice: { vendors: MACHINE_VENDORS, section: "machines" },

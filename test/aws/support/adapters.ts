@@ -28,6 +28,7 @@ export async function awsAdapters(endpoint: string) {
     reconcile: await createMachine(sfn, "reconcile"),
     sweep: await createMachine(sfn, "sweep"),
     rollout: await createMachine(sfn, "rollout"),
+    notify: await createMachine(sfn, "notify"),
   };
 
   const adapters: Adapters = {

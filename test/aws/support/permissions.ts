@@ -60,10 +60,11 @@ export function needsOf({ service, operation, region, path, query, body, status 
   switch (service) {
     case "dynamodb": {
       const index = input.IndexName ? `/index/${input.IndexName}` : "";
+      const table = input.TableName ?? Object.keys(input.RequestItems)[0];
       return [
         {
           action,
-          resource: arn(`table/${input.TableName}${index}`),
+          resource: arn(`table/${table}${index}`),
           context: { "dynamodb:LeadingKeys": input.Key?.pk?.S },
         },
       ];

@@ -11,6 +11,8 @@ import { verdict } from "./verdict.ts";
 const MONTH = (365 / 12) * DAY;
 const HALF_A_KUBECONFIG = 3.5 * DAY;
 const HOSTS_PER_CLUSTER = 2;
+/** As many k0s clusters as fill one more batch, so that each bears its share of that. */
+const FURTHER = 15;
 
 /** US dollars in us-east-1, before free tiers. */
 const PRICES = {
@@ -30,8 +32,8 @@ const PRICES = {
   metric: 0.3,
 };
 
-/** Assumed, and added up as if no two calls overlapped. */
-const LATENCY_SECONDS = { table: 0.01, object: 0.05, secret: 0.05, provider: 0.5, cluster: 0.1, host: 3 };
+/** Assumed. The sweeps really wait this long, so calls that overlap are billed once. */
+const LATENCY = { table: 10, object: 50, secret: 50, provider: 500, cluster: 100, host: 3000 };
 const FUNCTION_GB = 0.5;
 /** Lambda gives a whole core at 1,769 MB. */
 const CPU_SLOWDOWN = 1769 / 512;
@@ -56,9 +58,9 @@ const KINDS: Record<string, (world: World, name: string, index: number) => objec
 export async function measureCost() {
   const alarms = Object.keys(synth().findResources("AWS::CloudWatch::Alarm")).length;
   const rows = [];
-  for (const kind of Object.keys(KINDS)) {
-    const [ten, twenty] = await billsOf(kind, alarms);
-    const further = (total(twenty!) - total(ten!)) / 10;
+  for (const kind of process.env.KINDS?.split(",") ?? Object.keys(KINDS)) {
+    const [ten, more] = await billsOf(kind, alarms);
+    const further = (total(more!) - total(ten!)) / FURTHER;
     rows.push({
       kind,
       ...Object.fromEntries(
@@ -70,15 +72,20 @@ export async function measureCost() {
     });
   }
   console.table(rows);
-  verdict("Dollars a month for 10 DigitalOcean clusters", rows[0]!["for 10"], 10);
-  verdict("Dollars a month for each further one", rows[0]!["each further"], 0.5);
+  for (const row of rows.filter(({ kind }) => ["doks", "k0s"].includes(kind))) {
+    verdict(`Dollars a month for 10 ${row.kind} clusters`, row["for 10"], 8);
+    verdict("Dollars a month for each further one", row["each further"], 0.55);
+  }
 }
 
 const total = (bill: Record<string, number>) => Object.values(bill).reduce((sum, dollars) => sum + dollars);
 
 async function billsOf(kind: string, alarms: number) {
   const accounts = [{ token: SIMULATOR_TOKEN, dropletLimit: 100 }];
-  const world = await createWorld({ hosts: kind === "k0s" ? 20 * HOSTS_PER_CLUSTER : 0, digitalOcean: { accounts } });
+  const world = await createWorld({
+    hosts: kind === "k0s" ? (10 + FURTHER) * HOSTS_PER_CLUSTER : 0,
+    digitalOcean: { accounts },
+  });
   const { api, env, storage } = world;
   world.controlPlane.createServiceAccount("kubectl");
   // A deployed service has its provider's token in the secret store.
@@ -87,10 +94,10 @@ async function billsOf(kind: string, alarms: number) {
   if (kind !== "k0s") await api.ok("PUT", `/v1/credentials/${provider}/default`, { value });
 
   const bills = [];
-  for (let index = 0; index < 20; index++) {
+  for (let index = 0; index < 10 + FURTHER; index++) {
     const { state, message } = await api.apply(KINDS[kind]!(world, `number-${index}`, index));
     if (state !== "Succeeded") throw new Error(`A ${kind} was not applied: ${message}`);
-    if (index % 10 === 9)
+    if ([10, 10 + FURTHER].includes(index + 1))
       bills.push(billOf({ ...(await monthOf(world)), alarms, secrets: (await storage.vault.list("")).length }));
   }
   await world.stop();
@@ -101,7 +108,7 @@ async function billsOf(kind: string, alarms: number) {
 async function monthOf(world: World) {
   const after = (time: number) => {
     world.clock.advance(time);
-    return meteredSweep(world);
+    return meteredSweep(world, { latency: LATENCY });
   };
   const [renewing, quiet, tidying] = [await after(HALF_A_KUBECONFIG), await after(5 * MINUTE), await after(DAY)];
   const usage = noUsage();
@@ -121,14 +128,7 @@ function billOf({
   alarms,
   secrets,
 }: { usage: Usage } & Record<"metrics" | "alarms" | "secrets", number>) {
-  const seconds =
-    usage.cpuSeconds * CPU_SLOWDOWN +
-    usage.tableCalls * LATENCY_SECONDS.table +
-    (usage.objectReads + usage.objectWrites) * LATENCY_SECONDS.object +
-    usage.secretCalls * LATENCY_SECONDS.secret +
-    usage.providerRequests * LATENCY_SECONDS.provider +
-    usage.clusterRequests * LATENCY_SECONDS.cluster +
-    usage.hostCommands * LATENCY_SECONDS.host;
+  const seconds = usage.stepSeconds + usage.cpuSeconds * (CPU_SLOWDOWN - 1);
   const logBytes = usage.logBytes + usage.invocations * LOG_BYTES_PER_INVOCATION;
   return {
     secrets: secrets * PRICES.secret + usage.secretCalls * PRICES.secretCall,

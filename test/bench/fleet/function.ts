@@ -1,6 +1,8 @@
 /** A worker in a process of its own, as Lambda would run it. Its stores are the parent's, which counts every call. */
 import { readFileSync } from "node:fs";
 import { awsService } from "../../../lambdas/aws/ports.ts";
+import { concurrencyQuota } from "../../../lambdas/aws/slots.ts";
+import { sharingQuota } from "../../../lambdas/aws/worker.ts";
 import { withUseMarks } from "../../../lambdas/engine/gc/markers.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { workerHandler } from "../../../lambdas/engine/worker.ts";
@@ -15,9 +17,11 @@ let skipped = 0;
 const call = connect(process, async ({ event, now }) => {
   skipped = now - Date.now();
   const before = process.cpuUsage();
+  const started = performance.now();
   const result = await handler(event);
+  const seconds = (performance.now() - started) / 1000;
   const { user, system } = process.cpuUsage(before);
-  return { result, cpuSeconds: (user + system) / 1e6, peakBytes: peakBytes() };
+  return { result, seconds, cpuSeconds: (user + system) / 1e6, peakBytes: peakBytes() };
 });
 
 /** Not `maxRSS`, which on Linux starts at the parent's size. */
@@ -40,9 +44,10 @@ const clock = {
 
 // The real logger and metrics, and the weight of the SDK's clients.
 const deployed = awsService(process.env).ports;
+const table = remote<never>("table");
 const ports = withUseMarks({
   ...deployed,
-  store: createStore(remote("table"), remote("blobs"), clock),
+  store: createStore(table, remote("blobs"), clock),
   vault: remote("vault"),
   uploads: remote("uploads"),
   backups: remote("backups"),
@@ -57,4 +62,6 @@ const providers = {
   ...cloudProviders(process.env),
   ...sshProviders(process.env, ports, answerCalls(ports, machineDrivers(process.env))),
 };
-const handler = workerHandler(ports, withClusterApis(ports, providers));
+const steps = workerHandler(ports, process.env.VENDOR_ONLY ? providers : withClusterApis(ports, providers));
+// With no one to ask, the quota is a new account's 10.
+const handler = sharingQuota(steps, ports, table, concurrencyQuota(ports, table));

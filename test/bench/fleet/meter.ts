@@ -1,24 +1,14 @@
-/** Runs a tick of the schedule on a cold worker, with all the work that it starts, and counts what AWS would bill. */
-import { fork } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
+/** Runs a tick of the schedule on cold workers, with all the work that it starts, and counts what AWS would bill. */
+import { setTimeout } from "node:timers/promises";
 import { StateMachine } from "aws-local-stepfunctions";
-import { build } from "esbuild";
 import { folderUploads } from "../../../local/embedded/adapters/uploads.ts";
 import { reconcileDefinition } from "../../../state-machines/reconcile.ts";
 import { sweepDefinition } from "../../../state-machines/sweep.ts";
 // For the polyfill that the interpreter needs.
 import "../../../local/embedded/adapters/interpreter.ts";
 import type { World } from "../../support/world.ts";
-import { BUNDLE_ENV } from "../bundle-env.ts";
-import { connect } from "./channel.ts";
+import { startFunctions } from "./functions.ts";
 
-const FUNCTION = join(mkdtempSync(join(tmpdir(), "slipway-bench-")), "function.cjs");
-process.on("exit", () => rmSync(dirname(FUNCTION), { recursive: true }));
 const ARNS = { cloud: "arn:aws:lambda:local:0:function:cloud", ssh: "arn:aws:lambda:local:0:function:ssh" };
 /** AWS records three events for a Lambda call, beside the state's entry and exit. */
 const EVENTS_PER_CALL = 3;
@@ -26,8 +16,8 @@ const EVENTS_PER_CALL = 3;
 export const noUsage = () => ({
   transitions: 0,
   invocations: 0,
+  stepSeconds: 0,
   cpuSeconds: 0,
-  tableCalls: 0,
   readUnits: 0,
   writeUnits: 0,
   objectReads: 0,
@@ -37,33 +27,26 @@ export const noUsage = () => ({
   logBytes: 0,
   providerRequests: 0,
   clusterRequests: 0,
-  hostCommands: 0,
 });
 export type Usage = ReturnType<typeof noUsage>;
 
-export async function bundleFunction() {
-  const entryPoints = [fileURLToPath(new URL("function.ts", import.meta.url))];
-  const options = {
-    bundle: true,
-    platform: "node",
-    mainFields: ["module", "main"],
-    external: ["cpu-features", "*.node"],
-  } as const;
-  await build({ ...options, entryPoints, outfile: FUNCTION, minifyWhitespace: true, logLevel: "error" });
+/** How long each sort of call is held back, in milliseconds. */
+export type Latency = Record<"table" | "object" | "secret" | "provider" | "cluster" | "host", number>;
+
+const SORTS = { table: "table", blobs: "object", uploads: "object", backups: "object", vault: "secret" };
+
+interface Options {
+  latency?: Latency;
+  /** No cluster's own API is asked. */
+  vendorOnly?: boolean;
 }
 
-export async function meteredSweep(world: World) {
-  const { digitalOcean, controlPlane, hosts, clock, storage } = world;
+export async function meteredSweep(world: World, { latency, vendorOnly }: Options = {}) {
+  const { digitalOcean, controlPlane, clock, storage } = world;
   const clusterLogs = [digitalOcean.kubernetes.requests, controlPlane.kubernetes.requests];
-  for (const log of [
-    digitalOcean.requests,
-    controlPlane.requests,
-    ...clusterLogs,
-    ...hosts.map(({ commands }) => commands),
-  ])
-    log.length = 0;
+  for (const log of [digitalOcean.requests, controlPlane.requests, ...clusterLogs]) log.length = 0;
   const usage = noUsage();
-  const most = { peakBytes: 0, payloadBytes: 0, historyEvents: 0, stepSeconds: 0 };
+  const most = { peakBytes: 0, payloadBytes: 0, historyEvents: 0, stepSeconds: 0, invocationsAtOnce: 0 };
   const executions: Promise<unknown>[] = [];
   let reconciles = 0;
 
@@ -80,36 +63,34 @@ export async function meteredSweep(world: World) {
       },
     },
   };
-  const methods = Object.fromEntries(Object.entries(ports).map(([name, port]) => [name, Object.keys(port)]));
-  // With 512 MB, Lambda gives the heap about this much.
-  const child = fork(FUNCTION, [JSON.stringify(methods)], {
-    env: { ...BUNDLE_ENV, ...world.env },
-    execArgv: ["--max-old-space-size=460"],
-    serialization: "advanced",
-    stdio: ["ignore", "pipe", "inherit", "ipc"],
-  });
-  const log = text(child.stdout!);
-  const invoke = connect(child, async ({ port, method, args }) => {
+  const restore = latency && slowDown(world, latency);
+  const env = { ...world.env, VENDOR_ONLY: vendorOnly ? "1" : "" };
+  const functions = startFunctions(ports, env, async ({ port, method, args }) => {
+    if (latency && port in SORTS) await setTimeout(latency[SORTS[port]]);
     const result = await ports[port][method](...args);
-    count(usage, port, method, JSON.stringify(method === "put" ? args[0] : (result ?? "")).length);
+    count(usage, port, method, method === "put" ? args[0] : result);
     return result;
   });
+  let running = 0;
 
   async function execute(definition, input: object) {
     let events = 0;
-    const step = async (event) => {
-      const started = performance.now();
-      const { result, cpuSeconds, peakBytes } = await invoke<Record<string, never>>({ event, now: clock.now() });
+    const step = (name: string) => async (event) => {
+      most.invocationsAtOnce = Math.max(most.invocationsAtOnce, ++running);
+      const { result, seconds, cpuSeconds, peakBytes } = await functions.invoke(name, { event, now: clock.now() });
+      running--;
       usage.invocations++;
+      usage.stepSeconds += seconds;
       usage.cpuSeconds += cpuSeconds;
       events += EVENTS_PER_CALL;
       most.peakBytes = Math.max(most.peakBytes, peakBytes);
       most.payloadBytes = Math.max(most.payloadBytes, JSON.stringify(result).length);
-      most.stepSeconds = Math.max(most.stepSeconds, (performance.now() - started) / 1000);
+      most.stepSeconds = Math.max(most.stepSeconds, seconds);
       await clock.sleep((result?.waitSeconds ?? 0) * 1000);
       return JSON.parse(JSON.stringify(result));
     };
-    const overrides = { taskResourceLocalHandlers: new Proxy({}, { get: () => step }), waitTimeOverrides: { Wait: 0 } };
+    const handlers = new Proxy({}, { get: (_, state: string) => step(state.endsWith("SSH") ? "ssh" : "cloud") });
+    const overrides = { taskResourceLocalHandlers: handlers, waitTimeOverrides: { Wait: 0 } };
     const execution = new StateMachine(definition, { validationOptions: { noValidate: true } }).run(input, {
       overrides,
     });
@@ -127,16 +108,14 @@ export async function meteredSweep(world: World) {
   ports.workflows.startSweep({});
   for (const execution of executions) await execution;
   const seconds = (performance.now() - started) / 1000;
-  child.disconnect();
-  child.kill();
-  await once(child, "exit");
+  const log = await functions.stop();
+  restore?.();
   await requireAllChecked(world, since);
 
-  usage.logBytes = (await log).length;
+  usage.logBytes = log.length;
   usage.providerRequests = digitalOcean.requests.length + controlPlane.requests.length;
   usage.clusterRequests = clusterLogs.flat().length;
-  usage.hostCommands = hosts.reduce((sum, { commands }) => sum + commands.length, 0);
-  const metrics = [...(await log).matchAll(/"Metrics":\[\{"Name":"(\w+)"/g)].map(([, name]) => name!);
+  const metrics = [...log.matchAll(/"Metrics":\[\{"Name":"(\w+)"/g)].map(([, name]) => name!);
   return {
     usage,
     ...most,
@@ -147,11 +126,31 @@ export async function meteredSweep(world: World) {
   };
 }
 
-function count(usage: Usage, port: string, method: string, bytes: number) {
+/** Returns what undoes it. A host's own work on a command counts towards the time. */
+function slowDown({ digitalOcean, controlPlane, hosts }: World, latency: Latency) {
+  const slow = (server: { intercept?: unknown }, milliseconds: (request: string) => number) => {
+    const began = new Map<unknown, Promise<undefined>>();
+    server.intercept = (request, when) =>
+      when === "before" ? void began.set(request, setTimeout(milliseconds(request))) : began.get(request);
+    return server;
+  };
+  const servers = [
+    ...[digitalOcean, controlPlane].flatMap((vendor) => [
+      slow(vendor, () => latency.provider),
+      slow(vendor.kubernetes, () => latency.cluster),
+    ]),
+    ...hosts.map((host) => slow(host, (request) => (/^[A-Z]+ \//.test(request) ? latency.cluster : latency.host))),
+  ];
+  return () => {
+    for (const server of servers) server.intercept = undefined;
+  };
+}
+
+function count(usage: Usage, port: string, method: string, value: unknown) {
   if (port === "table") {
-    usage.tableCalls++;
-    if (method === "put" || method === "delete") usage.writeUnits += Math.ceil(bytes / 1024);
-    else usage.readUnits += Math.ceil(bytes / 4096);
+    const units = (item: unknown, size: number) => Math.ceil(JSON.stringify(item ?? "").length / size);
+    if (method === "put" || method === "delete") usage.writeUnits += units(value, 1024);
+    else for (const item of method === "getMany" ? (value as object[]) : [value]) usage.readUnits += units(item, 4096);
   } else if (port === "vault") {
     // A write looks first.
     usage.secretCalls += ["get", "has", "list"].includes(method) ? 1 : 2;

@@ -4,7 +4,7 @@ import { BUNDLE_ENV } from "../bundle-env.ts";
 import { measureBurst } from "./burst.ts";
 import { measureClusters } from "./clusters.ts";
 import { measureCost } from "./cost.ts";
-import { bundleFunction } from "./meter.ts";
+import { bundleFunction } from "./functions.ts";
 import { measureScale } from "./scale.ts";
 
 const PARTS = { scale: measureScale, burst: measureBurst, cost: measureCost, clusters: measureClusters };

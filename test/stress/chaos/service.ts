@@ -122,7 +122,6 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
   async function sweep(input: SweepStart): Promise<void> {
     const round = await task<SweepRound>("scan", input);
     await Promise.allSettled(round.batches.map((batch) => task("check", batch)));
-    if (round.more) await sweep(round);
   }
 
   async function rollOut(input: RolloutRun): Promise<void> {

@@ -1,6 +1,7 @@
 import type { HostKeyChange } from "../../../../schemas/api/host-keys.ts";
 import { SlipwayError } from "../../../engine/errors.ts";
 import type { Ports, Records, Store } from "../../../engine/ports.ts";
+import type { ObserveContext } from "../../../engine/provider.ts";
 import { vaultName } from "../../../engine/secrets.ts";
 import type { SshAccess } from "../../../vendors/ssh/login.ts";
 
@@ -12,9 +13,10 @@ export interface KeyTrial {
 
 export function sshAccess(
   { store, vault, machine }: Ports,
-  conceal: (secret: string) => void,
+  context: Pick<ObserveContext, "conceal" | "once">,
   trial?: KeyTrial,
 ): SshAccess {
+  const { conceal } = context;
   const accepted = once(() => hostKeysIn(store).get("accepted"));
   const clusterKeys = new Map<string, Promise<string | undefined>>();
   return {
@@ -35,7 +37,9 @@ export function sshAccess(
       const stored = await serviceKeyIn(store).get("service");
       // The new key comes first: the old one may be retired while this step runs.
       const ids = trial ? [trial.keyId] : [stored?.next?.id, stored?.current.id].filter((id) => id !== undefined);
-      const found = await Promise.all(ids.map((id) => vault.get(vaultName.sshKey(id))));
+      const found = await Promise.all(
+        ids.map((id) => context.once(`ssh key ${id}`, () => vault.get(vaultName.sshKey(id)))),
+      );
       const keys = found.filter((key) => key !== undefined);
       for (const key of keys) conceal(key);
       if (keys.length > 0) return keys;
