@@ -31,7 +31,7 @@ export function App(): VNode {
 function Routed({ session }: { session: ConnectedService }): VNode {
   const { ref, isRollouts, params, fleetLink } = useRoute();
   // The list is kept here so that it shows at once when the user comes back from a resource.
-  // Every 100 resources cost one request, so a large fleet is polled less often.
+  // The service reads every record for it, so a large fleet is polled less often.
   const fleet = usePolled(ref || isRollouts ? undefined : loadFleet, ({ length }) => Math.max(3, length / 40));
   if (isRollouts) return <RolloutsView fleetLink={fleetLink} />;
   return ref ? (

@@ -1,5 +1,6 @@
 const SETTINGS = [
   "DEPLOYMENT",
+  "STACK",
   "TABLE",
   "BUCKET",
   "LOG_GROUP",

@@ -2,6 +2,7 @@ import type { ResourceSummary } from "../../../schemas/api/bodies.ts";
 import { parseRef } from "../../../schemas/kinds/registry.ts";
 import { teamsOf } from "../../../schemas/kinds/settings/teams.ts";
 import { parseSelector } from "../../../schemas/values/selector.ts";
+import { SECOND } from "../../engine/clock.ts";
 import { messageOf } from "../../engine/errors.ts";
 import { readPauses } from "../../engine/pause.ts";
 import { existing } from "../../engine/requests/accept.ts";
@@ -23,6 +24,9 @@ import { boundedPage, FIRST_PAGE } from "../pages.ts";
 import type { Handlers } from "../request.ts";
 import { etag } from "../submissions.ts";
 
+/** A list of resources reads on for this long: well inside the console's 10 seconds, and API Gateway's 29. */
+const LISTING_TIME = 5 * SECOND;
+
 /** Whoever gets this far has the permission: see `permissionCheck` in the table. */
 const allowed = async (): Promise<void> => {};
 
@@ -36,22 +40,24 @@ export const readHandlers = {
 
   getHealth: ({ ports }) => viewHealth(ports),
 
-  listResources({ ports }, { kind, cursor }) {
-    const unreadable: ResourceSummary[] = [];
-    const onUnreadable = (resource: string, error: unknown): void => {
-      ports.log.error("Passed over", { resource, error: messageOf(error) });
-      const ref = parseRef(resource);
-      if (ref) unreadable.push(summarizeUnreadable(ref, error, ports.clock.now()));
-    };
+  async listResources({ ports }, { kind, cursor }) {
+    const readUntil = ports.clock.now() + LISTING_TIME;
+    const pauses = await readPauses(ports);
     return boundedPage(cursor, {
       async read(cursor) {
+        const unreadable: ResourceSummary[] = [];
+        const onUnreadable = (resource: string, error: unknown): void => {
+          ports.log.error("Passed over", { resource, error: messageOf(error) });
+          const ref = parseRef(resource);
+          if (ref) unreadable.push(summarizeUnreadable(ref, error, ports.clock.now()));
+        };
         const { items, next } = await ports.store.resources.list({ kind, cursor, onUnreadable });
-        const pauses = await readPauses(ports);
         return {
           items: [...items.map((resource) => summarizeResource(resource, pauses, ports.clock.now())), ...unreadable],
           next,
         };
       },
+      readsOn: () => ports.clock.now() < readUntil,
       keyOf: ({ kind, metadata }) => `${kind}/${metadata.name}`,
       order: "ascending",
     });

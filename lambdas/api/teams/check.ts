@@ -12,6 +12,7 @@ import { Reach } from "../../engine/access/reach.ts";
 import { NotFoundError } from "../../engine/errors.ts";
 import { readAll } from "../../engine/listing.ts";
 import type { Ports } from "../../engine/ports.ts";
+import type { Desired } from "../../engine/records.ts";
 import { existing } from "../../engine/requests/accept.ts";
 import { unlessDamaged } from "../../engine/store/records.ts";
 import { boundedPage } from "../pages.ts";
@@ -51,7 +52,8 @@ export async function asTeam(rule: TeamRule, context: RequestContext, input: obj
     const remedy = "Have an administrator add your role to a team, or ask for another of the service's policies.";
     throw new ForbiddenError(`${context.caller} is in no team.`, remedy);
   }
-  const ports = "kind" in input && "name" in input ? recheckingWrites(reach, right, input as Ref) : context.ports;
+  const reading = subject === "resources" ? notingLists(reach, right) : context.ports;
+  const ports = "kind" in input && "name" in input ? recheckingWrites(reach, right, input as Ref) : reading;
   const run = (changes?: object): Promise<unknown> =>
     handle({ ...context, ports, isByGrant: true }, { ...input, ...changes });
   // The row that names the subject has also checked the input.
@@ -67,6 +69,24 @@ function recheckingWrites(reach: Reach, right: Right, subject: Ref): Ports {
       return transition(current);
     });
   return { ...ports, store: { ...ports.store, resources: { ...ports.store.resources, update } } };
+}
+
+/** Spares the check a read of each resource that is listed. */
+function notingLists(reach: Reach, right: Right): Ports {
+  const { ports } = reach;
+  const list: Ports["store"]["resources"]["list"] = async (options) => {
+    const page = await ports.store.resources.list(options);
+    for (const record of page.items) {
+      if (!isOutside(reach, right, record.desired.labels, record.desired.relations)) reach.note(record);
+    }
+    return page;
+  };
+  return { ...ports, store: { ...ports.store, resources: { ...ports.store.resources, list } } };
+}
+
+/** What its own labels rule out needs no closer look. */
+function isOutside(reach: Reach, right: Right, labels: Desired["labels"], relations: Desired["relations"]): boolean {
+  return !relations?.within && !reach.may(right, [labels]);
 }
 
 function after<Id extends RouteId>(check: (asked: Asked<Id>) => Promise<unknown>) {
@@ -139,8 +159,8 @@ const CHECKS: Record<Subject, (asked: never) => Promise<unknown>> = {
     boundedPage(input.cursor, {
       read: async () =>
         only({ items: await readAll((cursor) => run({ cursor })) }, (item) => {
-          const isOutside = !item.relations?.within && !reach.may(right, [item.metadata.labels]);
-          return !isOutside && reach.mayAt(right, { ...refOf(item), uid: item.metadata.uid });
+          const { labels, uid } = item.metadata;
+          return !isOutside(reach, right, labels, item.relations) && reach.mayAt(right, { ...refOf(item), uid });
         }),
       keyOf: ({ kind, metadata }) => `${kind}/${metadata.name}`,
       order: "ascending",

@@ -67,6 +67,11 @@ export class Reach {
     return read;
   }
 
+  /** A record that the request has read anyway. */
+  note(record: ResourceRecord): void {
+    this.#records.set(formatRef(record), Promise.resolve(record));
+  }
+
   /** New labels are stored when a change is accepted, so the applied ones count too until it has succeeded. */
   async standingOf(resource: Wanted & Partial<Pick<ResourceRecord, "applied" | "generation">>): Promise<Standing> {
     const { kind, desired, applied, generation } = resource;

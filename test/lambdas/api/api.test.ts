@@ -100,11 +100,14 @@ describe("submitting", () => {
 });
 
 describe("reading", () => {
-  it("pages a long list, and filters it by kind", async () => {
-    const { api, runtime } = await startWorld();
+  it("pages a list that is slow to read, and filters it by kind", async () => {
+    const { api, runtime, storage, clock } = await startWorld();
     runtime.workflows.stop();
     await Promise.all(Array.from({ length: 101 }, (_, index) => api.submit(aDoksCluster({}, { name: `c${index}` }))));
+    const { list } = storage.table;
+    storage.table.list = (...page) => list(...page).finally(() => clock.advance(6000));
     const first = await api.ok("GET", "/v1/resources?kind=doks");
+    expect(first.items).toHaveLength(100);
     const second = await api.ok("GET", `/v1/resources?kind=doks&cursor=${first.next}`);
     expect(new Set([...first.items, ...second.items].map(({ metadata }) => metadata.name)).size).toBe(101);
     expect(second.next).toBeUndefined();
