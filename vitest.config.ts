@@ -66,7 +66,7 @@ export default defineConfig(({ mode }) => ({
           ...(mode === "aws" && { env: { ...shared.env, CDK_VALIDATION: "false" } }),
           // The chaos test replaces Node's timers.
           ...(mode === "stress" && { isolate: true }),
-          include: [mode === "providers" ? "test/**/*.slow.test.ts" : `test/${mode}/**/*.test.ts`],
+          include: [mode === "slow" ? "test/**/*.slow.test.ts" : `test/${mode}/**/*.test.ts`],
           // A sandbox runs on the real clock.
           testTimeout: (mode === "fleet" ? 25 : 15) * MINUTE,
         },
