@@ -71,6 +71,8 @@ export interface Store {
     /** Newest first, without previews. It may lag behind the latest writes. */
     listFor(ref: Ref, cursor?: string): Promise<Page<OperationRecord>>;
   };
+  /** Who is to be woken when a change ends, by `BLOCKER/WAITER`. They expire after a day. */
+  waiters: NamedRecords<Ref>;
   journal: Journal;
   gc: GcStore;
   rollouts: Records<string, RolloutRecord> & {

@@ -250,8 +250,8 @@ export interface Run {
   /** The digest of the stages being carried out. */
   stages?: string | undefined;
   rounds: number;
-  /** When it began to wait for other resources, and when one of them was last seen at work. */
-  waiting?: { since: number; lastProgress: number; hasNoCycle?: boolean } | undefined;
+  /** When it began to wait for other resources, and since when none of them has been seen at work. */
+  waiting?: { since: number; lastProgress?: number | undefined; hasNoCycle?: boolean } | undefined;
   awaitsHealthSince?: number | undefined;
   observeRetry?: RetryState | undefined;
 }

@@ -40,7 +40,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
     const steps = current.outcome ? current.steps : startedSteps(current.steps);
     return {
       ...current,
-      run: { id: runId, rounds: 0 },
+      run: { id: runId, rounds: 0, waiting: current.run?.waiting },
       steps: steps.map((step) => ({ ...step, isEarlier: true })),
     };
   });

@@ -5,7 +5,7 @@ import { dispatch } from "../dispatch.ts";
 import { announce, hasStatusChanged } from "../events.ts";
 import { wakeNotifier } from "../notifications/wake.ts";
 import type { Ports } from "../ports.ts";
-import type { Desired, Status } from "../records.ts";
+import { type Desired, isSubmission, type Status } from "../records.ts";
 import { checkIfWithdrawn } from "../requests/check.ts";
 import { cancelled } from "../rules/decisions.ts";
 import { withHoldsSettled } from "../scaling/holds.ts";
@@ -15,6 +15,7 @@ import { announceExpiry } from "../sweep/expiry.ts";
 import { checkDependents, removeContents } from "./dependents.ts";
 import { type OperationLease, withLeaseVoided } from "./lease.ts";
 import { afterCancellation, afterOutcome, afterRemoval } from "./transitions.ts";
+import { wakeWaiters } from "./waiters.ts";
 
 /** Puts the outcome on the resource, gives up the lease, and starts whatever is queued. */
 export async function finish(ports: Ports, lease: OperationLease): Promise<void> {
@@ -48,6 +49,7 @@ export async function finish(ports: Ports, lease: OperationLease): Promise<void>
     if (outcome.state === "Succeeded" || outcome.state === "Failed")
       ports.telemetry?.count(`Operations${outcome.state}`);
   }
+  if (isSubmission(operation.type)) await wakeWaiters(ports, operation.resource);
   if (operation.type !== "check" || !resource || hasStatusChanged(resource.status, before))
     await wakeNotifier(ports, { routesChanged: operation.resource.kind === "Settings" });
   if (resource === undefined) return;

@@ -38,6 +38,11 @@ export class OperationLease {
     return this.updateResource((resource) => withLease(resource, newLease(this.runId, this.ports.clock.now())));
   }
 
+  /** Lets any other run take over. If none has by its next step, this one renews the lease and goes on. */
+  async letExpire(): Promise<void> {
+    await this.updateResource((resource) => withLease(resource, { runId: this.runId, expiresAt: 0 }));
+  }
+
   async confirm(): Promise<void> {
     this.#held(await this.ports.store.resources.get(this.operation.resource));
   }

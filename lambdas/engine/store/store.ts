@@ -1,5 +1,5 @@
 import { parseRef, type Ref } from "../../../schemas/kinds/registry.ts";
-import { SECOND } from "../clock.ts";
+import { DAY, SECOND } from "../clock.ts";
 import { FOLDERS, markInUse } from "../gc/markers.ts";
 import type { GcStore, UnusedMarker } from "../gc/ports.ts";
 import { randomId } from "../ids.ts";
@@ -11,7 +11,7 @@ import { type Blobs, documentsIn } from "./documents.ts";
 import { journalIn } from "./journal.ts";
 import { recordsIn, unlessDamaged } from "./records.ts";
 import { resourcesIn } from "./resources.ts";
-import type { Table } from "./table.ts";
+import type { Item, Table } from "./table.ts";
 
 const PREVIEW_RETENTION_SECONDS = 7 * 24 * 3600;
 
@@ -33,6 +33,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
       preview ? { ttl: Math.floor(createdAt / 1000) + PREVIEW_RETENTION_SECONDS } : { history: nameOf(resource) },
   });
   const { journal, updateOperation } = journalIn(table, documents, operations);
+  const forADay = (): Pick<Item, "ttl"> => ({ ttl: Math.floor((clock.now() + DAY) / SECOND) });
   let identity: { id: string } | undefined;
 
   return {
@@ -42,6 +43,7 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
     sweeps: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "sweeps", sk }) }),
     pause: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "pause", sk }) }),
     recordsNamed: (partition) => namedRecordsIn(table, documents, partition),
+    waiters: namedRecordsIn(table, documents, "waiters", forADay),
     rollouts: rolloutsIn(table, documents),
     async serviceId() {
       identity ??= await service.update("identity", (stored) => stored ?? { id: randomId(6) });
@@ -57,8 +59,13 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
   };
 }
 
-function namedRecordsIn<T>(table: Table, documents: Store["documents"], pk: string): NamedRecords<T> {
-  const { get, update, decode } = recordsIn<string, T>(table, documents, { keyOf: (sk) => ({ pk, sk }) });
+function namedRecordsIn<T>(
+  table: Table,
+  documents: Store["documents"],
+  pk: string,
+  attributesOf?: () => Pick<Item, "ttl">,
+): NamedRecords<T> {
+  const { get, update, decode } = recordsIn<string, T>(table, documents, { keyOf: (sk) => ({ pk, sk }), attributesOf });
   return {
     get,
     update,

@@ -42,7 +42,7 @@ async function retryIfDue(ports: Ports, seen: ResourceRecord): Promise<void> {
 }
 
 /** Tries a change again that gave up waiting for other resources, once they are out of its way. */
-async function resumeIfUnblocked(ports: Ports, seen: ResourceRecord): Promise<void> {
+export async function resumeIfUnblocked(ports: Ports, seen: ResourceRecord): Promise<void> {
   const isBlocked = (resource: ResourceRecord): boolean =>
     resource.status.blockedBy !== undefined &&
     resource.status.generation === resource.generation &&
