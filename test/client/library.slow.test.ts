@@ -60,7 +60,7 @@ describe("slipway/client", () => {
       problems: expect.arrayContaining([
         expect.objectContaining({ line: 3, message: "undefined is not a resource" }),
         expect.objectContaining({ line: 2, field: "metadata.name" }),
-        expect.objectContaining({ file: expect.stringContaining("library.test.ts"), field: "spec.regoin" }),
+        expect.objectContaining({ file: expect.stringContaining("library.slow.test.ts"), field: "spec.regoin" }),
       ]),
     });
     await expect(slipway.plan(cluster("a"), { selector: "" })).rejects.toMatchObject({ code: "InvalidArguments" });

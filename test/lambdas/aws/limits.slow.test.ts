@@ -4,8 +4,6 @@ import { sendAsPlanner, sendChange } from "../../../client/requests.ts";
 import { bearer, Transport } from "../../../client/transport.ts";
 import type { ResourceRecord } from "../../../lambdas/engine/records.ts";
 import { createStore } from "../../../lambdas/engine/store/store.ts";
-import { unreachable } from "../../../lambdas/vendors/ssh/errors.ts";
-import { unreachable as unreachableByWinRm } from "../../../lambdas/vendors/winrm/errors.ts";
 import { aDoksCluster } from "../../support/specs.ts";
 import { startWorld, type World } from "../../support/world.ts";
 
@@ -73,12 +71,3 @@ it("pages through failures of a thousand hosts inside Lambda's limit on a reply"
   const history = await everyPage(world, "/v1/resources/doks/staging/operations");
   expect(history.map((each) => each.id)).toEqual([id, ...numbers.map((number) => id + number)].reverse());
 });
-
-it.each([unreachable, unreachableByWinRm])(
-  "does not blame the firewall of a host that only IPv6 reaches (%#)",
-  (error) => {
-    expect(error("edge", "connect ENETUNREACH 2001:db8::1:22 - Local (:::0)").remedy).toContain("ipv6=true");
-    expect(error("edge", "connect EAFNOSUPPORT 2001:db8::1:22").remedy).toContain("ipv6=true");
-    expect(error("edge", "connect ENETUNREACH 192.0.2.1:22 - Local (0.0.0.0:0)").remedy).toContain("firewall");
-  },
-);

@@ -1,6 +1,8 @@
 import { expect, it } from "vitest";
 import { specSchema } from "../../../../schemas/kinds/k0s/cluster.ts";
+import { checkResource } from "../../../../schemas/kinds/resource.ts";
 import { check } from "../../../../schemas/values/check.ts";
+import { aCluster } from "../../../support/machines/cluster.ts";
 
 function problemsWith(fields: object, network?: object): string {
   const machines = { provider: "hetzner", location: "fsn1", controllers: { size: "cpx22" }, ...fields };
@@ -27,4 +29,11 @@ it.each([
   [{ network: "10.244.0.0/20" }, "overlaps k0s's podCIDR"],
 ])("refuses %o", (fields, words) => {
   expect(problemsWith(fields)).toContain(words);
+});
+
+it("takes no machine without a public address, nor more controllers than a placement group has room for", () => {
+  const problems = (machines: object) => checkResource(aCluster({ machines })).problems?.map(({ path }) => path.at(-1));
+  expect(problems({ publicNetwork: false })).toEqual(["publicNetwork"]);
+  expect(problems({ controllers: { size: "cpx22", count: 11 } })).toEqual(["count"]);
+  expect(problems({ controllers: { size: "cpx22", count: 7 } })).toBeUndefined();
 });

@@ -1,6 +1,5 @@
 // What users of hetzner-k3s, kube-hetzner, Cluster API's providers and k0smotron have reported.
 import { expect, it } from "vitest";
-import { checkResource } from "../../../../../schemas/kinds/resource.ts";
 import { summariesOf } from "../../../../support/api.ts";
 import { HOUR, MINUTE } from "../../../../support/clock.ts";
 import {
@@ -40,13 +39,6 @@ it("2 and 4: replaces a machine that never answers, or never gets its private ad
   };
   await bringUp(world, { workers: 2 });
   expect([machineNames(world), membersOf(world)]).toEqual(Array(2).fill(["controller-1", "web-4", "web-5"]));
-});
-
-it("3 and 5: takes no machine without a public address, nor more controllers than a placement group has room for", () => {
-  const problems = (machines: object) => checkResource(aCluster({ machines })).problems?.map(({ path }) => path.at(-1));
-  expect(problems({ publicNetwork: false })).toEqual(["publicNetwork"]);
-  expect(problems({ controllers: { size: "cpx22", count: 11 } })).toEqual(["count"]);
-  expect(problems({ controllers: { size: "cpx22", count: 7 } })).toBeUndefined();
 });
 
 it.each(["hetzner", "digitalocean"] as const)(
