@@ -18,8 +18,8 @@ export class RetryDelays {
 }
 
 /** Reads a Retry-After header, which is a number of seconds or a date. */
-export function retryAfterMs(header: string | null, now: number): number {
-  if (header === null) return 0;
+export function retryAfterMs(header: string | undefined, now: number): number {
+  if (header === undefined) return 0;
   const delay = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
   return Number.isNaN(delay) ? 0 : Math.max(delay, 0);
 }

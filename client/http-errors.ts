@@ -1,6 +1,7 @@
 import { problemDetailsSchema } from "../schemas/api/bodies.ts";
 import { valueAt } from "../schemas/values/path.ts";
 import { ApiError } from "./errors.ts";
+import type { HttpReply } from "./http.ts";
 import type { RequestLine, Signer } from "./transport.ts";
 
 const THROTTLED = [429, 503];
@@ -9,26 +10,26 @@ const TIMED_OUT_MS = 25_000;
 /** As far as AWS lets a signature's time be from its own. */
 const MOST_SKEW_MS = 5 * 60_000;
 
-function isFromGateway({ headers }: Response): boolean {
-  return headers.has("apigw-requestid");
+function isFromGateway({ headers }: HttpReply): boolean {
+  return "apigw-requestid" in headers;
 }
 
 /** If so, the service has not acted on the request. The gateway may report a throttled function as a bare 500. */
-export function wasThrottled(response: Response, body: unknown, tookMs: number): boolean {
+export function wasThrottled(response: HttpReply, body: unknown, tookMs: number): boolean {
   const saysSo = THROTTLED.includes(response.status);
   if (problemDetailsSchema.safeParse(body).success) return saysSo;
   return tookMs < TIMED_OUT_MS && (saysSo || (response.status === 500 && isFromGateway(response)));
 }
 
-export function isGatewayRefusal({ status }: Response, body: unknown): boolean {
+export function isGatewayRefusal({ status }: HttpReply, body: unknown): boolean {
   return status === 403 && !problemDetailsSchema.safeParse(body).success;
 }
 
 /** An HTTP API says only "Forbidden", whatever the cause. This gives the words that AWS's other APIs would use. */
-export async function explainForbidden(response: Response, sign: Signer): Promise<string | undefined> {
+export async function explainForbidden(response: HttpReply, sign: Signer): Promise<string | undefined> {
   if (!isFromGateway(response)) return undefined;
   if (sign.checkCredentials === undefined) return "Missing Authentication Token";
-  const skew = Math.abs(Date.parse(response.headers.get("date") ?? "") - Date.now());
+  const skew = Math.abs(Date.parse(response.headers.date ?? "") - Date.now());
   return skew > MOST_SKEW_MS ? "Signature expired" : sign.checkCredentials();
 }
 

@@ -1,17 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ApiRoute, type Method, type Mount, mountedAt, type Permission } from "../schemas/api/route.ts";
+import { type ApiRoute, type Mount, mountedAt, type Permission } from "../schemas/api/route.ts";
 import { parseJson } from "../schemas/values/json.ts";
 import { valueAt } from "../schemas/values/path.ts";
 import { RetryDelays, retryAfterMs } from "./backoff.ts";
 import { ClientError, isTransient } from "./errors.ts";
+import { exchange, type HttpReply, type HttpRequest } from "./http.ts";
 import { explainForbidden, isGatewayRefusal, toApiError, wasThrottled } from "./http-errors.ts";
-
-export interface HttpRequest {
-  method: Method;
-  url: URL;
-  headers: Record<string, string>;
-  body: string | undefined;
-}
 
 /** Gives the headers that prove who sends a request. It is called again for each attempt. */
 export interface Signer {
@@ -110,33 +104,29 @@ export class Transport {
   }
 
   private async attempt(request: HttpRequest, line: RequestLine): Promise<string | Refusal | FailedAttempt> {
-    const { method, url, body } = request;
     const headers = { ...request.headers, ...(await this.sign(request)) };
     const sentAt = performance.now();
-    let response: Response;
-    let text: string;
+    let response: HttpReply;
     try {
-      const signal = AbortSignal.timeout(TIMEOUT_MS);
-      response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
-      text = await response.text();
+      response = await exchange({ ...request, headers }, AbortSignal.timeout(TIMEOUT_MS));
     } catch (error) {
       return { error: unreachable(this.endpoint, error) };
     }
-    if (response.ok) return text;
+    if (response.status < 300) return response.body;
 
-    const said = parseJson(text);
+    const said = parseJson(response.body);
     if (isGatewayRefusal(response, said)) return { response, said };
     const throttled = wasThrottled(response, said, performance.now() - sentAt);
     return {
       error: toApiError(line, response.status, said, { throttled }),
-      retryInMs: throttled ? retryAfterMs(response.headers.get("retry-after"), Date.now()) : undefined,
+      retryInMs: throttled ? retryAfterMs(response.headers["retry-after"], Date.now()) : undefined,
     };
   }
 }
 
 /** The gateway has kept the request from the service. */
 interface Refusal {
-  response: Response;
+  response: HttpReply;
   said: unknown;
 }
 
@@ -147,7 +137,8 @@ interface FailedAttempt {
 }
 
 function unreachable(endpoint: URL, error: unknown): ClientError {
-  const reason = valueAt(error, ["cause", "code"]);
+  const code = valueAt(error, ["code"]);
+  const reason = code === "ABORT_ERR" ? "no answer in time" : code;
   return new ClientError(
     "ServiceUnreachable",
     `The service at ${endpoint.origin} has stopped or cannot be reached${reason ? ` (${reason})` : ""}.`,

@@ -85,7 +85,7 @@ describe.concurrent("when the service is in trouble", () => {
     [500, true, 29_000, false],
     [503, true, 30_000, false],
   ] as const)("takes a bare %i (from a gateway: %s) after %i ms as turned away: %s", ([status, via, ms, is], test) => {
-    const response = new Response(null, { status, headers: via ? { "apigw-requestid": "Ab12=" } : {} });
+    const response = { status, headers: via ? { "apigw-requestid": "Ab12=" } : {}, body: "" };
     test.expect(wasThrottled(response, undefined, ms)).toBe(is);
   });
 
