@@ -27,9 +27,9 @@ async function runCommand(args: string[], invocation: Invocation, terminal: Term
   };
 
   try {
-    const program = (await buildProgram(dispatch, args)).hook("preAction", (root, command) => {
+    const program = (await buildProgram(dispatch, args)).hook("preAction", async (root, command) => {
       terminal.flags = root.opts();
-      terminal.format = command.opts().output ?? "text";
+      await terminal.useFormat(command.opts().output ?? "text");
       refuseEmptyOptions(command);
     });
     await program.parseAsync(args.length > 0 ? args : ["--help"], { from: "user" });

@@ -1,8 +1,7 @@
-import truncate from "cli-truncate";
-import { createLogUpdate } from "log-update";
 import type { Operation } from "../../schemas/api/bodies.ts";
 import { formatRef, type Ref } from "../../schemas/kinds/registry.ts";
 import { type Activity, renderFinishedSteps, renderLiveProgress, renderStepLine } from "../render/progress.ts";
+import type { Region } from "./region.ts";
 import type { Terminal } from "./terminal.ts";
 
 export interface ProgressDisplay {
@@ -24,7 +23,7 @@ const FRAME_MS = 100;
 /** Redraws what is under way, and leaves the steps of each finished resource above it. */
 class LiveProgress implements ProgressDisplay {
   private readonly active = new Map<string, Activity>();
-  private readonly region: Region;
+  private region: Region | undefined;
   private readonly timer = setInterval(() => this.draw(), FRAME_MS);
   private frame = 0;
 
@@ -32,7 +31,10 @@ class LiveProgress implements ProgressDisplay {
     private readonly terminal: Terminal,
     private readonly label: string,
   ) {
-    this.region = regionOf(terminal);
+    // Its libraries are slow to load, and most commands draw nothing.
+    void import("./region.ts").then(({ regionOf }) => {
+      this.region = regionOf(terminal);
+    });
   }
 
   update(ref: Ref, operation?: Operation): void {
@@ -47,19 +49,19 @@ class LiveProgress implements ProgressDisplay {
   }
 
   say(text: string): void {
-    this.region.clear();
+    this.region?.clear();
     this.terminal.say(text);
   }
 
   close(): void {
     clearInterval(this.timer);
-    this.region.clear();
-    this.region.done();
+    this.region?.clear();
+    this.region?.done();
   }
 
   private draw(): void {
     const view = { frame: this.frame++, now: Date.now() };
-    this.region.draw((height) => renderLiveProgress([...this.active.values()], { ...view, height }));
+    this.region?.draw((height) => renderLiveProgress([...this.active.values()], { ...view, height }));
   }
 }
 
@@ -88,23 +90,4 @@ class LineProgress implements ProgressDisplay {
 
 function stepsOf(operation: Operation | undefined): Operation["steps"] {
   return !operation || operation.state === "AwaitingApproval" ? [] : operation.steps;
-}
-
-/** The foot of a terminal, drawn over and over. */
-interface Region {
-  /** A terminal can only redraw what fits on it, so `render` is told how many lines do. Some report no size. */
-  draw(render: (height: number) => string[]): void;
-  clear(): void;
-  /** Leaves what is drawn where it is. */
-  done(): void;
-}
-
-export function regionOf(terminal: Terminal): Region {
-  const update = createLogUpdate(terminal.screen);
-  const draw: Region["draw"] = (render) => {
-    const { rows, columns } = terminal.screen;
-    const lines = render((rows || 24) - 2).map((line) => truncate(line, (columns || 80) - 1));
-    update(terminal.paint(lines.join("\n")));
-  };
-  return { draw, clear: update.clear, done: update.done };
 }

@@ -3,7 +3,6 @@ import { setImmediate } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { TargetFlags } from "../../client/service/target.ts";
 import { escaped } from "../../schemas/values/words.ts";
-import { toYaml } from "../../schemas/values/yaml-text.ts";
 import { fillHints } from "../render/hints.ts";
 
 export const FORMATS = ["text", "json", "yaml"] as const;
@@ -11,7 +10,8 @@ export type Format = (typeof FORMATS)[number] | "markdown";
 
 /** Decides which stream gets what, and whether in colour. Renderers always colour their text. */
 export class Terminal {
-  format: Format = "text";
+  #format: Format = "text";
+  #toYaml: ((value: unknown) => string) | undefined;
   /** The options that chose the service, which suggested commands repeat. */
   flags: TargetFlags = {};
   /** Standard output is closed or has failed, as when `head` has read enough. */
@@ -27,6 +27,16 @@ export class Terminal {
         if (stream === process.stdout) this.hasReaderLeft = true;
       });
     }
+  }
+
+  get format(): Format {
+    return this.#format;
+  }
+
+  /** Only YAML output needs the YAML library, which is slow to load. */
+  async useFormat(format: Format): Promise<void> {
+    this.#toYaml = format === "yaml" ? (await import("../../schemas/values/yaml-text.ts")).toYaml : undefined;
+    this.#format = format;
   }
 
   /** Waits for the output, and gives the reason if some of it was lost. */
@@ -65,14 +75,14 @@ export class Terminal {
 
   /** Prints a result for programs. In the text format, people have already been told. */
   data(value: unknown): void {
-    if (this.format === "text" || this.format === "markdown") return;
-    process.stdout.write(this.format === "json" ? toJson(value, 2) : toYaml(value));
+    if (this.format === "json") process.stdout.write(toJson(value, 2));
+    if (this.#toYaml) process.stdout.write(this.#toYaml(value));
   }
 
   /** Prints one of a stream of results for programs: a line of JSON, or a YAML document. */
   event(value: unknown): void {
     if (this.format === "json") process.stdout.write(toJson(value));
-    if (this.format === "yaml") process.stdout.write(`---\n${toYaml(value)}`);
+    if (this.#toYaml) process.stdout.write(`---\n${this.#toYaml(value)}`);
   }
 
   /** Prints a command's result as markdown, if that is the format. */

@@ -5,7 +5,7 @@ import type { ResourceSummary } from "../../schemas/api/bodies.ts";
 import { renderChangeLine, renderLiveFleet } from "../render/fleet.ts";
 import { printable, time, yellow } from "../render/text.ts";
 import type { Connected } from "../service/connect.ts";
-import { regionOf } from "./progress.ts";
+import type { Region } from "./region.ts";
 import type { Terminal } from "./terminal.ts";
 
 interface Display {
@@ -16,7 +16,8 @@ interface Display {
 /** Shows resources as they change, until Ctrl-C or until no one reads the output any more. */
 export async function showChanges(connected: Connected, read: () => Promise<ResourceSummary[]>): Promise<void> {
   const { api, terminal } = connected;
-  const display = terminal.format === "text" && terminal.canRedraw ? liveTable(terminal) : eventLog(terminal);
+  const isLive = terminal.format === "text" && terminal.canRedraw;
+  const display = isLive ? liveTable((await import("./region.ts")).regionOf(terminal)) : eventLog(terminal);
   let busy: string[] = [];
   async function show(signal: AbortSignal): Promise<void> {
     for await (const update of watch(api, read, signal)) {
@@ -28,8 +29,7 @@ export async function showChanges(connected: Connected, read: () => Promise<Reso
   await interruptible(connected, show, () => stillBusy(busy)).finally(display.close);
 }
 
-function liveTable(terminal: Terminal): Display {
-  const region = regionOf(terminal);
+function liveTable(region: Region): Display {
   return {
     show: ({ resources, error }) =>
       region.draw((height) => {
