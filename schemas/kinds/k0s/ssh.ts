@@ -81,9 +81,8 @@ const tooDeep = z
   .refine(() => false, saying(`is more than ${MOST_BASTIONS} bastions deep`, "Use a shorter way."))
   .pipe(z.never()) as z.ZodType<never, WrittenSsh>;
 
-export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec, WrittenSsh> {
-  const isBastion = bastionsLeft < MOST_BASTIONS;
-  return closed({
+function loginShape(isBastion: boolean) {
+  return {
     address: address.describe(
       isBastion
         ? "The bastion's host name or IP address."
@@ -110,6 +109,14 @@ export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec, WrittenSsh> 
         'The host\'s public key, as in "ssh-ed25519 AAAA...". Without it, the first apply pins the one it sees.',
       ),
     options,
+  };
+}
+
+const [hostShape, bastionShape] = [loginShape(false), loginShape(true)];
+
+export function sshSchema(bastionsLeft: number): z.ZodType<SshSpec, WrittenSsh> {
+  return closed({
+    ...(bastionsLeft < MOST_BASTIONS ? bastionShape : hostShape),
     bastion: (bastionsLeft > 0 ? sshSchema(bastionsLeft - 1) : tooDeep)
       .optional()
       .describe("The host to go through, which may have a bastion of its own."),
