@@ -10,6 +10,8 @@ const common: BuildOptions = {
   platform: "node",
   // The AWS SDK's ES modules shake down to half the size of its CommonJS.
   mainFields: ["module", "main"],
+  // Its Node build prints every token, secrets included, when LOG_TOKENS or LOG_STREAM is set.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   legalComments: "linked",
   logLevel: "warning",
 };
@@ -40,8 +42,6 @@ const cli: BuildOptions = {
   target: "node20",
   format: "esm",
   splitting: true,
-  // Its Node build prints every token, secrets included, when LOG_TOKENS or LOG_STREAM is set.
-  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   define: { VERB_OUTLINES: JSON.stringify(await loadVerbs()) },
   external: ["classic-level", "jiti", "ssh2"],
   // Bundled CommonJS packages still call require() for Node's own modules.
