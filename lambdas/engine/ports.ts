@@ -11,6 +11,8 @@ import type { Collectable, GcStore, GcTask } from "./gc/ports.ts";
 import type { TestQuestion } from "./notifications/requests.ts";
 import type { OperationRecord, Pause, ResourceRecord } from "./records.ts";
 import type { RolloutRecord } from "./rollouts/records.ts";
+import type { SharedRead } from "./sharing/reads.ts";
+import type { Turns } from "./sharing/turns.ts";
 import type { Journal } from "./store/journal.ts";
 
 export interface Clock {
@@ -71,8 +73,10 @@ export interface Store {
     /** Newest first, without previews. It may lag behind the latest writes. */
     listFor(ref: Ref, cursor?: string): Promise<Page<OperationRecord>>;
   };
-  /** Who is to be woken when a change ends, by `BLOCKER/WAITER`. They expire after a day. */
+  /** Who is to be woken when a change ends, by `BLOCKER/WAITER`. These three expire after a day. */
   waiters: NamedRecords<Ref>;
+  sharedReads: Records<string, SharedRead>;
+  turns: Records<string, Turns>;
   journal: Journal;
   gc: GcStore;
   rollouts: Records<string, RolloutRecord> & {

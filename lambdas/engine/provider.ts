@@ -91,8 +91,16 @@ export interface PlannedAction<Input = unknown> extends Action {
   replaces?: boolean;
   /** Begins to replace its `host`, of which people are told first. */
   heals?: boolean;
+  pace?: Pace;
   /** If set, the engine runs the action itself, to start or stop the countdown of `policy.ttl`. */
   countdown?: { ttl: string | undefined };
+}
+
+/** The actions with one key, of all resources, start in turn: so many at once, and then one at each interval. */
+export interface Pace {
+  key: string;
+  atOnce: number;
+  everySeconds: number;
 }
 
 export interface Stage<Input = unknown> {
@@ -138,6 +146,8 @@ export interface ObserveContext {
   reveal(secret: Secret): Promise<string>;
   /** Reads once for all the calls of `observe` in a step, as a sweep makes for the pages of one account. */
   once<T>(key: string, read: () => Promise<T>): Promise<T>;
+  /** Reads once in so many seconds for all the steps that use the credential. The answer is stored: JSON, and no secret. */
+  share<T>(key: string, maxAgeSeconds: number, read: () => Promise<T>): Promise<T>;
   /** Keeps a secret that the provider has come by, such as a join token, out of errors and logs. */
   conceal(value: string): void;
   /** Takes out the secrets that this step has handled. Text that is to be shortened needs this first. */

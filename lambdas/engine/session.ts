@@ -4,12 +4,14 @@ import type { Resource } from "../../schemas/kinds/resource.ts";
 import type { CredentialRef } from "../../schemas/kinds/vendors.ts";
 import { SECOND } from "./clock.ts";
 import { SlipwayError } from "./errors.ts";
+import { digestOf } from "./ids.ts";
 import type { Ports } from "./ports.ts";
 import type { Goal, Observation, ObserveContext, Provider, Providers, Target, Task, TaskRequest } from "./provider.ts";
 import type { Desired, ResourceRecord } from "./records.ts";
 import { Redactor } from "./redactor.ts";
 import { fieldsHeldBy, holdsOn } from "./scaling/holds.ts";
 import { readCredential, readSecret } from "./secrets.ts";
+import { shareRead } from "./sharing/reads.ts";
 
 type Subject = Pick<ResourceRecord, "name" | "uid" | "memo" | "kubeconfig"> &
   Partial<Pick<ResourceRecord, "desired" | "holds">>;
@@ -54,6 +56,11 @@ export class ProviderSession {
       conceal: (secret) => this.redactor.conceal(secret),
       clock: ports.clock,
       once: (key, read) => this.#once(`answer ${key}`, read),
+      share: async (name, maxAgeSeconds, read) => {
+        // By its value, because a credential's name may pass to another account's token at any time.
+        const key = `${digestOf(await this.context.credential())}/${name}`;
+        return shareRead(ports, { key, maxAgeSeconds, patienceSeconds: MOST_SLEEP_SECONDS[within] }, read);
+      },
       mostSleepSeconds: MOST_SLEEP_SECONDS[within],
       answerBy: within === "request" ? ports.clock.now() + REQUEST_SECONDS * SECOND : undefined,
       redact: (text) => this.redactor.redact(text),

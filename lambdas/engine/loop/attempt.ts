@@ -4,6 +4,7 @@ import { SlipwayError, TransientError, toFailure } from "../errors.ts";
 import { announceHealing } from "../events.ts";
 import type { Actor, PlannedAction } from "../provider.ts";
 import type { StepRecord } from "../records.ts";
+import { takeTurn } from "../sharing/turns.ts";
 import { setCountdown } from "./countdown.ts";
 import type { StepScope } from "./observe.ts";
 import { LONGEST_WAIT_SECONDS, nextRetry } from "./retry.ts";
@@ -27,10 +28,15 @@ export async function attempt(runner: ActionRunner, action: PlannedAction): Prom
   const fields = { resource: formatRef(lease.operation.resource), operationId: lease.operation.id, action: action.key };
 
   const cancel = await lease.checkPauseAndCancel();
-  const { startedAt = clock.now(), checkpoint, retry, state } = stepLog.get(action.key);
+  const { startedAt = clock.now(), checkpoint, retry, state, notBefore: turn } = stepLog.get(action.key);
   if (cancel && (cancel.now || !outlivesCancel(action, stepLog.get(action.key)))) {
     runner.cancelled.add(action.key);
     return;
+  }
+  if (state === "pending" && action.pace && turn === undefined) {
+    // It stays pending meanwhile, so a cancellation still stops it, and its time does not run.
+    const notBefore = await takeTurn(ports, action.pace);
+    if (notBefore > clock.now()) return record({ note: "Waits for its turn, to keep to the rate limit", notBefore });
   }
   if (state === "pending" && action.heals) await announceHealing(ports, lease.operation, action);
   if (state === "pending") record({ state: "running", startedAt });

@@ -44,6 +44,8 @@ export function createStore(table: Table, blobs: Blobs, clock: Clock): Store {
     pause: recordsIn(table, documents, { keyOf: (sk) => ({ pk: "pause", sk }) }),
     recordsNamed: (partition) => namedRecordsIn(table, documents, partition),
     waiters: namedRecordsIn(table, documents, "waiters", forADay),
+    sharedReads: namedRecordsIn(table, documents, "shared-reads", forADay),
+    turns: namedRecordsIn(table, documents, "turns", forADay),
     rollouts: rolloutsIn(table, documents),
     async serviceId() {
       identity ??= await service.update("identity", (stored) => stored ?? { id: randomId(6) });

@@ -7,15 +7,19 @@ import type { Account, Cluster } from "../../vendors/digitalocean/wire.ts";
 import { unless } from "../../vendors/http.ts";
 import { compareCluster, named } from "./differences.ts";
 import type { Catalog, DoksFacts, DoksTarget, Network, TakenRange } from "./model.ts";
+import { catalogProblems } from "./plan/checks.ts";
 import type { NamedSpec } from "./settings.ts";
 import { markOn, withVisibleTags } from "./tags.ts";
+
+/** For how long new clusters, and a plan and its apply, go by one reading of the account and what is on offer. */
+const SHARED_SECONDS = 60;
 
 export async function observe(
   api: DigitalOcean,
   targets: DoksTarget[],
-  { once }: ObserveContext,
+  { once, share }: ObserveContext,
 ): Promise<Observation<DoksFacts>[]> {
-  const observer = await once("observer", async () => new Observer(api, await api.account(), targets.length > 1));
+  const observer = await once("observer", async () => new Observer(api, targets.length > 1 ? undefined : share));
   return await observeEach(targets, async (target) => {
     const facts = await observer.factsFor(target);
     const isClaimed = target.goal.intent === "apply" && target.goal.claim !== undefined;
@@ -27,18 +31,21 @@ export async function observe(
 
 /** Reads what several clusters need only once. */
 class Observer {
+  #account: Promise<Account> | undefined;
   #listing: Promise<Listing> | undefined;
   #catalog: Promise<Catalog> | undefined;
 
   constructor(
     private readonly api: DigitalOcean,
-    private readonly account: Account,
-    private readonly isBatch: boolean,
+    /** Undefined for a batch, which reads everything once anyway. */
+    private readonly share: ObserveContext["share"] | undefined,
   ) {}
 
   async factsFor(target: DoksTarget): Promise<DoksFacts> {
     const { goal, memo } = target;
-    const accountId = this.account.id;
+    const isBeingMade = goal.intent === "apply" && (!memo?.clusterId || memo.askedAt !== undefined);
+    const readId = async (): Promise<string> => (await this.#readAccount()).id;
+    const accountId = await (isBeingMade && this.share ? this.share("account", SHARED_SECONDS, readId) : readId());
     if ((memo?.clusterId || memo?.askedAt || memo?.unanswered) && memo.accountId !== accountId) {
       throw new SlipwayError("WrongAccount", "The token is for another DigitalOcean team than the cluster's.", {
         remedy:
@@ -58,7 +65,7 @@ class Observer {
   /** Looks by the stored ID, since a list may lag, and then by the mark, for a cluster whose ID was never stored. */
   async #ownCluster({ memo, mark }: DoksTarget): Promise<Cluster | undefined> {
     const id = memo?.clusterId;
-    const listing = this.isBatch ? await this.#list() : undefined;
+    const listing = this.share ? undefined : await this.#list();
     const stored =
       id && (listing?.withId(id) ?? (await this.api.getCluster(id, async () => (await this.#list()).withId(id))));
     if (stored) return withVisibleTags(stored);
@@ -69,14 +76,15 @@ class Observer {
     const namesake = own ? undefined : await this.#namesake(spec);
     const cluster = own ?? namesake;
     if (cluster === undefined || cluster.status.state === "deleting")
-      return { namesake, ...(await this.#forCreation(target, spec)) };
+      return { namesake, network: await this.#network(target, spec), catalog: await this.#recentCatalog(spec) };
 
     const { replacing, mayUpgrade, poolsDiffer } = compareCluster(target, spec, cluster);
     if (replacing.length > 0) {
       return {
         namesake: namesake ?? (await this.#namesake(spec, cluster)),
         associated: await this.api.associated(cluster.id),
-        ...(await this.#forCreation(target, spec)),
+        network: await this.#network(target, spec),
+        catalog: await this.#readCatalog(),
       };
     }
     // An adoption has no prices in its memo yet, so it needs the catalog.
@@ -88,11 +96,11 @@ class Observer {
     };
   }
 
-  async #forCreation({ mark }: DoksTarget, spec: NamedSpec): Promise<Partial<DoksFacts>> {
+  async #network({ mark }: DoksTarget, spec: NamedSpec): Promise<Network> {
     const { api } = this;
     const { vpcUuid, workerSubnetUuid, clusterSubnet, isolatedWorkers } = spec;
     const regionOf = async (id: string): Promise<Network["vpc"]> => ({ region: await api.vpcRegion(id) });
-    const network: Network = {
+    return {
       vpc: vpcUuid ? await unless(403, regionOf(vpcUuid)) : undefined,
       vpcs: clusterSubnet || (isolatedWorkers && !vpcUuid) ? await unless(403, api.vpcs()) : undefined,
       // Subnets are in preview, so a team may lack the route.
@@ -100,7 +108,6 @@ class Observer {
       vpcsWithNatGateway: isolatedWorkers ? await unless(403, api.vpcsWithNatGateway()) : undefined,
       clusterRanges: clusterSubnet ? (await this.#list()).rangesBeside(markTag(mark)) : undefined,
     };
-    return { catalog: await this.#readCatalog(), network };
   }
 
   async #namesake({ name, region }: NamedSpec, except?: Cluster): Promise<Cluster | undefined> {
@@ -115,11 +122,28 @@ class Observer {
     return this.#listing;
   }
 
+  #readAccount(): Promise<Account> {
+    this.#account ??= this.api.account();
+    return this.#account;
+  }
+
+  /** Only where nothing is destroyed on its word. Nor is anything refused on it: the cause may just have been mended. */
+  async #recentCatalog(spec: NamedSpec): Promise<Catalog> {
+    if (this.share === undefined) return this.#readCatalog();
+    const { nodeCount } = await this.#list();
+    const { catalog, nodesThen } = await this.share("catalog", SHARED_SECONDS, async () => ({
+      catalog: await this.#readCatalog(),
+      nodesThen: nodeCount,
+    }));
+    const recent = { ...catalog, dropletsInUse: catalog.dropletsInUse + nodeCount - nodesThen };
+    return catalogProblems(spec, recent).length === 0 ? recent : this.#readCatalog();
+  }
+
   #readCatalog(): Promise<Catalog> {
     const read = async (): Promise<Catalog> => ({
       ...(await this.api.options()),
       prices: await unless(403, this.api.sizes()),
-      dropletLimit: this.account.dropletLimit,
+      dropletLimit: (await this.#readAccount()).dropletLimit,
       // Without the scope for Droplets, at least the nodes can be counted.
       dropletsInUse: (await unless(403, this.api.dropletCount())) ?? (await this.#list()).nodeCount,
     });

@@ -31,10 +31,9 @@ export function digitalOceanProvider(settings: { apiUrl: string }): DoksProvider
     observe: async (targets, context) => observe(await connect(context), targets, context),
     plan,
     actor(target, context) {
-      const shared = { ...target };
+      const step = { target: { ...target } };
       return {
-        act: async (input, attempt) =>
-          perform(new DoksSession(await connect(context), context, shared, attempt), input),
+        act: async (input, attempt) => perform(new DoksSession(await connect(context), context, step, attempt), input),
       };
     },
   };

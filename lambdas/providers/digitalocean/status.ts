@@ -57,6 +57,14 @@ export function isRunning({ status, endpoint }: Cluster): boolean {
   return status.state === "running" && Boolean(endpoint);
 }
 
+export function isReady(cluster: Cluster): boolean {
+  return isRunning(cluster) && cluster.node_pools.every(isPoolReady);
+}
+
+export function isComingUp(cluster: Cluster): boolean {
+  return ["provisioning", "running"].includes(cluster.status.state) && !isReady(cluster);
+}
+
 /** Whether it can take a change. A degraded cluster can, since the change may be what repairs it. */
 export function isSettled(cluster: Cluster): boolean {
   return isRunning(cluster) || (cluster.status.state === "degraded" && Boolean(cluster.endpoint));

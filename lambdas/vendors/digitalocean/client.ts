@@ -76,6 +76,12 @@ export class DigitalOcean {
       yield* page.filter(exists);
   }
 
+  /** As many as one request gives, in no documented order. */
+  async someClusters(): Promise<wire.Cluster[]> {
+    for await (const page of pages(this.connection, CLUSTERS, "kubernetes_clusters", wire.clusterSchema)) return page;
+    return [];
+  }
+
   /** Reads can lag, so a 404 is checked against the list. A caller that already has the list passes `listed`. */
   async getCluster(
     id: string,

@@ -9,7 +9,7 @@ import { notShownYet } from "../../../vendors/pending-creates.ts";
 import { type DoksInputFor, kubeconfigSource } from "../model.ts";
 import { createPoolRequest } from "../pools.ts";
 import { createRequest } from "../settings.ts";
-import { clusterUrn, describeState, isPoolReady, isRunning, isSettled } from "../status.ts";
+import { clusterUrn, describeState, isComingUp, isReady, isRunning, isSettled } from "../status.ts";
 import type { DoksSession } from "./session.ts";
 import { withEitherSpelling } from "./settings.ts";
 
@@ -17,18 +17,38 @@ import { withEitherSpelling } from "./settings.ts";
 const UPGRADE_START_SECONDS = 600;
 /** After this, a deletion that does not show is sent again: the reply may have been a proxy's. */
 export const DELETION_START_SECONDS = 120;
+const SHARED_POLL_SECONDS = 15;
 /** What DigitalOcean grants when no life is asked for. */
 const DEFAULT_TOKEN_SECONDS = 7 * 24 * 3600;
 
 export async function create(session: DoksSession, { version }: DoksInputFor<"create">): Promise<ActResult> {
-  const cluster = session.clusterId === undefined ? await findOrCreate(session, version) : await session.cluster();
-  failOnError(cluster);
-  return isRunning(cluster) && cluster.node_pools.every(isPoolReady) ? DONE : session.wait(describeState(cluster));
+  const { clusterId } = session;
+  const progress = clusterId && (await sharedProgress(session))[clusterId];
+  if (progress) return session.waitBriefly(progress);
+
+  const cluster = failOnError(clusterId ? await session.cluster() : await findOrCreate(session, version));
+  if (!isReady(cluster))
+    return clusterId ? session.wait(describeState(cluster)) : session.waitBriefly(describeState(cluster));
+  session.step.justMade = cluster;
+  return DONE;
+}
+
+/**
+ * How far the clusters that are coming up have got, by their IDs, from one poll for them all. It can only say to keep
+ * waiting: whatever is not in it is read by itself. So is a cluster that is too new for a recent list to have it.
+ */
+async function sharedProgress({ api, context, attempt }: DoksSession): Promise<Record<string, string>> {
+  const maxAgeSeconds = Math.min(attempt.elapsedSeconds / 4, SHARED_POLL_SECONDS);
+  if (maxAgeSeconds < 1) return {};
+  return await context.share("progress", maxAgeSeconds, async () =>
+    Object.fromEntries((await api.someClusters()).filter(isComingUp).map((each) => [each.id, describeState(each)])),
+  );
 }
 
 async function findOrCreate(session: DoksSession, version: string): Promise<Cluster> {
-  // An earlier attempt may have created it and never heard the reply.
-  const cluster = (await session.listed()) ?? (await requestCluster(session, version));
+  // An earlier attempt may have created it and never heard the reply. If there was none, the plan has just looked.
+  const wasAsked = session.memo?.askedAt !== undefined || session.memo?.unanswered;
+  const cluster = (wasAsked ? await session.listed() : undefined) ?? (await requestCluster(session, version));
   await session.remember((memo) => ({ ...memo, clusterId: cluster.id }));
   return cluster;
 }
@@ -94,7 +114,8 @@ export async function upgrade(session: DoksSession, { version }: DoksInputFor<"u
 
 export async function storeKubeconfig(session: DoksSession): Promise<ActResult> {
   const { api, context, spec } = session;
-  const cluster = await session.cluster();
+  const cluster = session.step.justMade ?? (await session.cluster());
+  session.step.justMade = undefined;
   const minted = await api.mintCredentials(cluster.id, spec.kubeconfigExpireSeconds ?? 0);
   context.conceal(minted.token);
   const name = `do-${cluster.region}-${cluster.name}`;

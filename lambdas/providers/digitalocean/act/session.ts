@@ -15,18 +15,27 @@ import { markOn, withVisibleTags } from "../tags.ts";
 const SHOWING_SECONDS = 30;
 const LONGEST_POLL_SECONDS = 90;
 
+/** What the actions of a step leave for each other. */
+export interface DoksStep {
+  /** With the memo as it has been stored. */
+  target: DoksTarget;
+  /** The cluster as its creation last read it, which saves the next action a request. */
+  justMade?: Cluster | undefined;
+}
+
 /** One call of one action. */
 export class DoksSession {
+  readonly target: DoksTarget;
   readonly mark: string;
 
   constructor(
     readonly api: DigitalOcean,
     readonly context: ActContext<DoksMemo>,
-    /** Shared by the actions of a step, so that each sees the ID that an earlier one has stored. */
-    readonly target: DoksTarget,
-    private readonly attempt: Attempt,
+    readonly step: DoksStep,
+    readonly attempt: Attempt,
   ) {
-    this.mark = markTag(target.mark);
+    this.target = step.target;
+    this.mark = markTag(step.target.mark);
   }
 
   get spec(): NamedSpec {
@@ -115,8 +124,16 @@ export class DoksSession {
    * at the longest interval make 2,000 requests of the 5,000 that an hour allows.
    */
   wait(note: string, checkpoint = this.attempt.checkpoint): ActResult {
-    const byAge = Math.min(Math.max(this.attempt.elapsedSeconds / 2, 1), 30);
     const byLoad = Math.min(this.api.requestsInLastHour / 10, LONGEST_POLL_SECONDS);
-    return { status: "waiting", retryAfterSeconds: Math.max(byAge, byLoad), note, checkpoint };
+    return { status: "waiting", retryAfterSeconds: Math.max(this.#byAge, byLoad), note, checkpoint };
+  }
+
+  /** Before a poll that is shared, or is the first, and so need not spare a busy token. */
+  waitBriefly(note: string): ActResult {
+    return { status: "waiting", retryAfterSeconds: this.#byAge, note };
+  }
+
+  get #byAge(): number {
+    return Math.min(Math.max(this.attempt.elapsedSeconds / 2, 1), 30);
   }
 }

@@ -1,10 +1,10 @@
 import { closest } from "fastest-levenshtein";
 import type { Problem } from "../../../../schemas/api/problem.ts";
-import type { PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
+import { nodeBounds, type PoolSpec } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import { newestFirst } from "../../../../schemas/values/version.ts";
 import type { Catalog } from "../model.ts";
 import type { NamedSpec } from "../settings.ts";
-import { minorVersion, nearestVersion } from "../versions.ts";
+import { minorVersion, nearestVersion, resolve } from "../versions.ts";
 
 // What DigitalOcean would refuse, found before anything is made or destroyed.
 
@@ -13,7 +13,18 @@ function notOffered(field: string, message: string, value: string, offered: stri
   return { field, message, remedy: `${guess}${all}` };
 }
 
-export function regionProblems({ region }: NamedSpec, { regions }: Catalog): Problem[] {
+/** For a new cluster. `freed` Droplets will be gone by then. */
+export function catalogProblems(spec: NamedSpec, catalog: Catalog, freed = 0): Problem[] {
+  const peak = spec.nodePools.reduce((sum, pool) => sum + nodeBounds(pool).most, 0);
+  return [
+    ...regionProblems(spec, catalog),
+    ...(resolve(spec.version, catalog.versions) ? [] : [versionProblem(spec.version, catalog.versions)]),
+    ...sizeProblems(spec, spec.nodePools, catalog),
+    ...limitProblems(peak, catalog, freed),
+  ];
+}
+
+function regionProblems({ region }: NamedSpec, { regions }: Catalog): Problem[] {
   if (regions.includes(region)) return [];
   const message = `${region} is not a region with Kubernetes.`;
   return [notOffered("spec.region", message, region, regions, `There are: ${regions.join(", ")}.`)];

@@ -1,4 +1,3 @@
-import { nodeBounds } from "../../../../schemas/kinds/digitalocean/pool.ts";
 import { isIgnored } from "../../../../schemas/kinds/ignore.ts";
 import { inOrder } from "../../../engine/toolkit/draft.ts";
 import type { Cluster } from "../../../vendors/digitalocean/wire.ts";
@@ -7,11 +6,17 @@ import type { DoksFacts, DoksMemo, DoksTarget } from "../model.ts";
 import { describePool, toPoolSpec } from "../pools.ts";
 import { declaredSettings, type NamedSpec } from "../settings.ts";
 import { resolve } from "../versions.ts";
-import { limitProblems, regionProblems, sizeProblems, versionProblem } from "./checks.ts";
+import { catalogProblems } from "./checks.ts";
 import { costChange } from "./cost.ts";
 import { action, catalogIn, type DoksDraft, kubeconfigAction } from "./draft.ts";
 import { networkProblems, uncheckedProblems } from "./network.ts";
 import { registryAction } from "./settings.ts";
+
+/**
+ * From its create on, a cluster takes four requests, so this uses 192 of the 250 that a minute allows. Started all at
+ * once, each would wait behind all the others at every request, and none would finish before the end.
+ */
+const PACE = { atOnce: 20, everySeconds: 1.25 };
 
 /** `outgoing` is a cluster that will be gone by then. */
 export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFacts, outgoing?: Cluster): DoksDraft {
@@ -21,14 +26,10 @@ export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFac
   const { nodePools, region, name } = spec;
   const oldPools = outgoing?.node_pools ?? [];
   const version = resolve(spec.version, catalog.versions);
-  const peak = nodePools.reduce((sum, pool) => sum + nodeBounds(pool).most, 0);
   const refusals = [
-    ...regionProblems(spec, catalog),
+    ...catalogProblems(spec, catalog, oldPools.flatMap(({ nodes }) => nodes).length),
     ...networkProblems(spec, network),
     ...(outgoing && outgoing.status.state !== "deleting" ? uncheckedProblems(spec, network, outgoing) : []),
-    ...(version ? [] : [versionProblem(spec.version, catalog.versions)]),
-    ...sizeProblems(spec, nodePools, catalog),
-    ...limitProblems(peak, catalog, oldPools.flatMap(({ nodes }) => nodes).length),
   ];
   if (version === undefined || refusals.length > 0) return { refusals };
 
@@ -39,7 +40,7 @@ export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFac
   ]);
   return inOrder(costChange(oldPools.map(toPoolSpec), nodePools, catalog), {
     stages: [
-      [creation],
+      [{ ...creation, pace: { key: `digitalocean/${facts.accountId}`, ...PACE } }],
       [kubeconfigAction(target, "Store the kubeconfig")],
       spec.registryIntegration ? [registryAction(true)] : [],
     ],

@@ -1,0 +1,84 @@
+import { describe, expect, it } from "vitest";
+import { SIMULATOR_TOKEN } from "../../../../local/simulators/digitalocean/index.ts";
+import { LockstepClock, MINUTE } from "../../../support/clock.ts";
+import { aDoksCluster, pool } from "../../../support/specs.ts";
+import { startWorld, type World } from "../../../support/world.ts";
+
+const AT_ONCE = { digitalOcean: { durations: { createCluster: 0, addNodes: 0 } } };
+const CATALOG = ["GET account", "GET kubernetes/options", "GET sizes", "GET droplets", "GET droplets"];
+const LIST = "GET kubernetes/clusters";
+const CREATION = ["POST kubernetes/clusters", "GET kubernetes/clusters/ID/credentials", "GET kubernetes/clusters/ID"];
+
+const named = (name: string, nodes = 1) => aDoksCluster({ nodePools: [pool("web", nodes)] }, { name });
+
+/** Those since the last call. */
+const requestsTo = ({ digitalOcean }: World) =>
+  digitalOcean.requests
+    .splice(0)
+    .map(({ method, path }) => `${method} ${path.replace(/^\/v2\/|\?.*/g, "").replace(/[0-9a-f-]{36}/, "ID")}`)
+    .sort();
+
+describe("the requests for a new cluster", () => {
+  it("read the account and its catalog once a minute, for any process", async () => {
+    const world = await startWorld(AT_ONCE);
+    await world.api.preview(named("first"));
+    await world.api.apply(named("first"));
+    expect(requestsTo(world)).toEqual([...CATALOG, LIST, LIST, ...CREATION].sort());
+
+    await world.restart();
+    await world.api.apply(named("next"));
+    expect(requestsTo(world)).toEqual([LIST, ...CREATION].sort());
+
+    world.clock.advance(MINUTE);
+    await world.api.preview(named("later"));
+    expect(requestsTo(world)).toEqual([...CATALOG, LIST].sort());
+    expect(world.everythingButSecrets()).not.toContain(SIMULATOR_TOKEN);
+  });
+
+  it("count the nodes that have come since, and refuse nothing on an old reading", async () => {
+    const { api, digitalOcean } = await startWorld(AT_ONCE);
+    digitalOcean.addToken({ token: SIMULATOR_TOKEN, dropletLimit: 3 });
+    await api.apply(named("first", 2));
+    expect((await api.preview(named("next", 2))).message).toContain("limit of 3 leaves 1");
+    digitalOcean.addToken({ token: SIMULATOR_TOKEN, dropletLimit: 4 });
+    expect((await api.apply(named("next", 2))).state).toBe("Succeeded");
+  });
+
+  it("check a replacement against the catalog as it is now", async () => {
+    const { api, digitalOcean } = await startWorld(AT_ONCE);
+    await api.apply(aDoksCluster());
+    const { version } = digitalOcean.clusters()[0]!;
+    digitalOcean.withdrawVersion(version);
+    expect((await api.preview(aDoksCluster({ region: "ams3", version }))).message).toContain("is not on offer");
+  });
+
+  it("share nothing with the token of another account", async () => {
+    const world = await startWorld({ ...AT_ONCE, env: { DIGITALOCEAN_TOKEN: undefined } });
+    const { api, digitalOcean } = world;
+    digitalOcean.addToken({ token: "another-token", uuid: "00000000-0000-4000-8000-000000000002" });
+    await api.ok("PUT", "/v1/credentials/digitalocean/default", { value: SIMULATOR_TOKEN });
+    await api.preview(named("first"));
+    await api.ok("PUT", "/v1/credentials/digitalocean/default", { value: "another-token" });
+    await api.apply(named("first"));
+    expect(await api.reconcile("doks/first")).toMatchObject({ state: "Succeeded", phase: "Ready" });
+  });
+});
+
+describe("a crowd of new clusters", () => {
+  it("reads the catalog once, and one that is cancelled before its turn is never made", async () => {
+    const clock = new LockstepClock();
+    const world = await startWorld({ ...AT_ONCE, clock });
+    const { api, digitalOcean, runtime } = world;
+    clock.runners = () => Number.POSITIVE_INFINITY;
+    for (let index = 0; index < 20; index++) await api.apply(named(`team-${index}`));
+    expect(requestsTo(world).filter((request) => CATALOG.includes(request))).toHaveLength(CATALOG.length);
+
+    const { id } = await api.submit(named("late"));
+    const noteOf = async () => (await api.ok("GET", `/v1/operations/${id}`)).steps[0]?.note;
+    await expect.poll(noteOf).toContain("Waits for its turn");
+    await api.cancel("doks/late");
+    clock.runners = () => 1;
+    await runtime.workflows.idle();
+    expect([(await api.follow({ id })).state, digitalOcean.clusters().length]).toEqual(["Cancelled", 20]);
+  });
+});
