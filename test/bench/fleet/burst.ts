@@ -1,10 +1,10 @@
-/** 100 submissions at once, half of them to the same resource. */
+/** 100 submissions at once, half of them to the same resource. See docs/operations/change-speed.md. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Api } from "../../support/api.ts";
 import { aDoksCluster, pool } from "../../support/specs.ts";
 import { median, spread } from "../statistics.ts";
-import { startServed } from "./served.ts";
+import { readyTimes, startServed } from "./served.ts";
 import { verdict } from "./verdict.ts";
 
 const HALF = 50;
@@ -38,7 +38,7 @@ export async function measureBurst() {
   // The first only warms the client up.
   await burstOfBareServer();
   const bare = await burstOfBareServer();
-  const { api, digitalOcean, readyTimes, stop } = await startServed();
+  const { api, digitalOcean, stop } = await startServed();
   const answers = await burst(api);
   const seconds = answers.map(({ seconds }) => seconds);
   console.info(
@@ -50,11 +50,11 @@ export async function measureBurst() {
   console.info(`Seconds to the service's answer: ${spread(seconds, 2)}`);
   verdict("Median seconds", median(seconds), 0.5);
 
-  await readyTimes(HALF + 1);
+  await readyTimes(api, HALF + 1);
   await stop();
   const contested = answers.filter(({ spec }) => spec.metadata.name === "contested");
   const last = contested.reduce((newest, answer) => (answer.generation > newest.generation ? answer : newest));
-  const live = digitalOcean.clusters().find(({ name }) => name === "contested")!;
-  if (last.generation !== HALF || live.node_pools[0]!.count !== last.spec.spec.nodePools[0]!.nodeCount)
+  const [live, duplicate] = digitalOcean.clusters().filter(({ name }) => name === "contested");
+  if (duplicate || last.generation !== HALF || live?.node_pools[0]?.count !== last.spec.spec.nodePools[0]!.nodeCount)
     throw new Error("The contested cluster does not have the last of the specs.");
 }

@@ -1,13 +1,25 @@
-/** `npm run bench:fleet [-- scale|burst|cost|clusters]`. See docs/operations/fleet-speed.md. */
+/** `npm run bench:fleet [-- PART...]`. See fleet-speed.md and change-speed.md in docs/operations/. */
 import { cpus, loadavg } from "node:os";
 import { BUNDLE_ENV } from "../bundle-env.ts";
 import { measureBurst } from "./burst.ts";
+import { measureChain } from "./chain.ts";
 import { measureClusters } from "./clusters.ts";
 import { measureCost } from "./cost.ts";
+import { measureCreate } from "./create.ts";
+import { measureCrowd, measureCrowdOnFunctions } from "./crowd.ts";
 import { bundleFunction } from "./functions.ts";
 import { measureScale } from "./scale.ts";
 
-const PARTS = { scale: measureScale, burst: measureBurst, cost: measureCost, clusters: measureClusters };
+const PARTS = {
+  scale: measureScale,
+  burst: measureBurst,
+  create: measureCreate,
+  crowd: measureCrowd,
+  "crowd-lambda": measureCrowdOnFunctions,
+  chain: measureChain,
+  cost: measureCost,
+  clusters: measureClusters,
+};
 
 Object.assign(process.env, BUNDLE_ENV);
 await bundleFunction();

@@ -11,11 +11,16 @@ import { runCli, spawnCli } from "../../support/cli.ts";
 
 const TICKS_A_SECOND = 100;
 
-export async function startServed({ createCluster = 0 } = {}) {
+export const READY_AT_ONCE = {
+  accounts: [{ token: SIMULATOR_TOKEN, dropletLimit: 1000 }],
+  durations: { createCluster: 0, addNodes: 0, removeNodes: 0, leaveVpc: 0, staleReads: 0 },
+};
+
+export async function startServed(durations: object = {}) {
   const folder = mkdtempSync(join(tmpdir(), "slipway-bench-"));
   const digitalOcean = await startDigitalOceanSimulator({
-    accounts: [{ token: SIMULATOR_TOKEN, dropletLimit: 1000 }],
-    durations: { createCluster, addNodes: 0, removeNodes: 0, staleReads: 0 },
+    ...READY_AT_ONCE,
+    durations: { ...READY_AT_ONCE.durations, ...durations },
   });
   const home = join(folder, "home");
   const env = { SLIPWAY_HOME: home, DIGITALOCEAN_API_URL: digitalOcean.url, DIGITALOCEAN_TOKEN: SIMULATOR_TOKEN };
@@ -46,19 +51,20 @@ export async function startServed({ createCluster = 0 } = {}) {
       return (Number(user) + Number(system)) / TICKS_A_SECOND;
     },
 
-    /** When each resource's last operation ended, by its name. Fails unless that many were made, and are Ready. */
-    async readyTimes(count: number) {
-      while ((await api.list()).some(({ status }) => status.isBusy)) await setTimeout(1000);
-      const ready = (await api.list()).filter(({ status }) => status.phase === "Ready");
-      if (ready.length !== count || digitalOcean.clusters().length !== count)
-        throw new Error(`Of ${count}, ${digitalOcean.clusters().length} exist and ${ready.length} are Ready.`);
-      return new Map(ready.map(({ metadata, status }) => [metadata.name, Date.parse(status.checkedAt!)]));
-    },
-
     async stop() {
       service.kill();
       await Promise.all([once(service, "exit"), digitalOcean.stop()]);
       rmSync(folder, { recursive: true });
     },
   };
+}
+
+/** When each resource's last operation ended. Fails unless there are that many, and all are Ready. */
+export async function readyTimes(api: Api, count: number) {
+  while ((await api.list()).some(({ status }) => status.isBusy)) await setTimeout(1000);
+  const all = await api.list();
+  const ready = all.filter(({ status }) => status.phase === "Ready");
+  if (all.length !== count || ready.length !== count)
+    throw new Error(`Of ${count}, ${all.length} exist and ${ready.length} are Ready.`);
+  return ready.map(({ status }) => Date.parse(status.checkedAt!));
 }
