@@ -214,6 +214,8 @@ export interface StepRecord extends Step {
   startedAt?: number | undefined;
   finishedAt?: number | undefined;
   notBefore?: number | undefined;
+  /** When an action with a `pace` may start. */
+  turnAt?: number | undefined;
   checkpoint?: string | undefined;
   retry?: RetryState | undefined;
   failure?: Failure | undefined;

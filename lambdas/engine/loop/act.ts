@@ -9,7 +9,6 @@ import { type ActionRunner, attempt } from "./attempt.ts";
 import { advance, type ExecutionState } from "./execution.ts";
 import { type StepScope, targetOf } from "./observe.ts";
 import { conclude } from "./proceed.ts";
-import { LONGEST_WAIT_SECONDS } from "./retry.ts";
 import { StepLog } from "./step-log.ts";
 
 /** No call starts after this. One may then take 10 minutes, which keeps the step inside Lambda's 15. */
@@ -48,8 +47,7 @@ export async function actStep(scope: StepScope): Promise<ExecutionState> {
   const open = unfinished.filter((step) => isOpen(step) && !cancelled.has(step.key));
   if (open.length > 0) {
     const soonest = Math.min(...open.map(({ notBefore = 0 }) => notBefore));
-    const seconds = Math.max(0, soonest - ports.clock.now()) / SECOND;
-    return advance(execution, "act", Math.min(seconds, LONGEST_WAIT_SECONDS));
+    return advance(execution, "act", Math.max(0, soonest - ports.clock.now()) / SECOND);
   }
   // The plan step ends a cancelled operation.
   if (cancelled.size > 0) return advance(execution, "plan");

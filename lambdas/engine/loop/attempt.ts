@@ -28,15 +28,17 @@ export async function attempt(runner: ActionRunner, action: PlannedAction): Prom
   const fields = { resource: formatRef(lease.operation.resource), operationId: lease.operation.id, action: action.key };
 
   const cancel = await lease.checkPauseAndCancel();
-  const { startedAt = clock.now(), checkpoint, retry, state, notBefore: turn } = stepLog.get(action.key);
+  const { startedAt = clock.now(), checkpoint, retry, state, turnAt } = stepLog.get(action.key);
   if (cancel && (cancel.now || !outlivesCancel(action, stepLog.get(action.key)))) {
     runner.cancelled.add(action.key);
     return;
   }
-  if (state === "pending" && action.pace && turn === undefined) {
-    // It stays pending meanwhile, so a cancellation still stops it, and its time does not run.
-    const notBefore = await takeTurn(ports, action.pace);
-    if (notBefore > clock.now()) return record({ note: "Waits for its turn, to keep to the rate limit", notBefore });
+  if (state === "pending" && action.pace) {
+    // It stays pending meanwhile, so its time does not run. A long wait is cut up, to look for a cancel or a pause.
+    const turn = turnAt ?? (await takeTurn(ports, action.pace));
+    const notBefore = Math.min(turn, clock.now() + LONGEST_WAIT_SECONDS * SECOND);
+    if (turn > clock.now())
+      return record({ note: "Waits for its turn, to keep to the rate limit", turnAt: turn, notBefore });
   }
   if (state === "pending" && action.heals) await announceHealing(ports, lease.operation, action);
   if (state === "pending") record({ state: "running", startedAt });

@@ -96,6 +96,27 @@ describe("a change that waits for another", () => {
     await expect.poll(() => phases(world)).toEqual(["Ready", "Ready"]);
   });
 
+  it("is cancelled without waiting for its timer, and is not woken after that", async () => {
+    const { world, clock, release } = await waitingChain(2);
+    expect((await world.api.follow(await world.api.cancel("gvc/g1"))).state).toBe("Cancelled");
+    release();
+    clock.endWaits();
+    await world.runtime.workflows.idle();
+    expect(world.controlPlane.writes().map(({ requestBody }) => requestBody.name)).toEqual(["g0"]);
+  });
+
+  it("stays asleep while it is paused, and goes on once resumed", async () => {
+    const { world, clock, release } = await waitingChain(2);
+    await world.api.pause("gvc/g1");
+    release();
+    await expect.poll(() => phases(world)).toContain("Ready");
+    clock.endWaits();
+    await world.runtime.workflows.idle();
+    expect(world.controlPlane.writes()).toHaveLength(1);
+    await world.api.resume("gvc/g1");
+    await expect.poll(() => phases(world)).toEqual(["Ready", "Ready"]);
+  });
+
   it("has a whole minute's patience from when that stops, however long it has slept", async () => {
     const { world, clock, release } = await waitingChain(2);
     clock.advance(10 * MINUTE);

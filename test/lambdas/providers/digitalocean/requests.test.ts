@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { createStore } from "../../../../lambdas/engine/store/store.ts";
 import { SIMULATOR_TOKEN } from "../../../../local/simulators/digitalocean/index.ts";
 import { LockstepClock, MINUTE } from "../../../support/clock.ts";
 import { aDoksCluster, pool } from "../../../support/specs.ts";
@@ -80,5 +81,42 @@ describe("a crowd of new clusters", () => {
     clock.runners = () => 1;
     await runtime.workflows.idle();
     expect([(await api.follow({ id })).state, digitalOcean.clusters().length]).toEqual(["Cancelled", 20]);
+  });
+
+  /** A cluster whose turn is 10 minutes away. The clock stands still until `goOn`. */
+  async function farBack() {
+    const clock = new LockstepClock();
+    const world = await startWorld({ ...AT_ONCE, clock });
+    const { api, storage, runtime } = world;
+    clock.runners = () => Number.POSITIVE_INFINITY;
+    await api.apply(named("first"));
+    const { sk } = (await storage.table.list("turns", "")).items[0]!;
+    const start = clock.now();
+    const { turns } = createStore(storage.table, storage.blobs, clock);
+    await turns.update(sk, () => ({ at: start, backlog: 10 * MINUTE }));
+    const { id } = await api.submit(named("late"));
+    const operation = () => api.ok("GET", `/v1/operations/${id}`);
+    await expect.poll(async () => (await operation()).steps[0]?.note).toContain("Waits for its turn");
+    async function goOn() {
+      clock.runners = () => 1;
+      await runtime.workflows.idle();
+      const minutes = Math.round((clock.now() - start) / MINUTE);
+      return { state: (await operation()).state, minutes, clusters: world.digitalOcean.clusters().length };
+    }
+    return { api, goOn };
+  }
+
+  it("keeps its turn through a long wait", async () => {
+    const { goOn } = await farBack();
+    expect(await goOn()).toEqual({ state: "Succeeded", minutes: 10, clusters: 2 });
+  });
+
+  it.each([
+    ["cancel", "Cancelled"],
+    ["pause", "Paused"],
+  ] as const)("heeds a %s long before its turn", async (verb, state) => {
+    const { api, goOn } = await farBack();
+    await api[verb]("doks/late");
+    expect(await goOn()).toEqual({ state, minutes: 2, clusters: 1 });
   });
 });
