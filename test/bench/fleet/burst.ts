@@ -38,8 +38,10 @@ export async function measureBurst() {
   // The first only warms the client up.
   await burstOfBareServer();
   const bare = await burstOfBareServer();
-  const { api, digitalOcean, stop } = await startServed();
+  const { api, digitalOcean, cpuSeconds, stop } = await startServed();
+  const cpuBefore = cpuSeconds();
   const answers = await burst(api);
+  console.info(`Seconds of the service's CPU until the last answer: ${(cpuSeconds() - cpuBefore).toFixed(2)}`);
   const seconds = answers.map(({ seconds }) => seconds);
   console.info(
     `Seconds to a bare server's answer: ${spread(

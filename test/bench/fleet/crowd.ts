@@ -47,10 +47,13 @@ export async function measureCrowd() {
   await apply(documents);
   verdict("Seconds of the service's CPU for each", (cpuSeconds() - cpuBefore) / CLUSTERS, 0.3);
   const times = await readyTimes(api, CLUSTERS);
+  const [requests, cpuAfter] = [[...digitalOcean.requests], cpuSeconds()];
+  await apply([aDoksCluster({}, { name: "alone" })]);
+  console.info(`Seconds of the service's CPU for one more, alone: ${(cpuSeconds() - cpuAfter).toFixed(2)}`);
   await stop();
   await report(
     times.map((time) => (time - started) / 1000),
-    digitalOcean.requests,
+    requests,
     baseline,
   );
 }
