@@ -44,11 +44,11 @@ export class DoCloud {
     for (const account of options.accounts ?? [{ token: SIMULATOR_TOKEN }]) this.addToken(account);
   }
 
-  /** Runs `visitor` on the world as of now, and saves whatever has changed. */
-  visit<T>(visitor: (world: DoWorld) => T): T {
+  /** Runs `visitor` on the world as of now, and saves whatever has changed. It must look only at `teams`. */
+  visit<T>(visitor: (world: DoWorld) => T, teams = this.store.state.teams): T {
     this.late.landDue();
     const world = this.present();
-    catchUp(world);
+    catchUp(world, teams);
     const result = visitor(world);
     this.store.saveIfChanged();
     return result;
@@ -67,13 +67,20 @@ export class DoCloud {
   answer(route: DoRoute | undefined, request: ApiRequest): SimulatedReply {
     const grant = this.grants.get(request.token ?? "");
     if (!grant) return { status: 401, body: errorBody(401) };
-    return this.visit((world) => {
-      const listsKeys = route?.method === "GET" && route.path === "/v2/account/keys";
-      const { admitted, headers } = (listsKeys ? this.keyListLimiter : this.rateLimiter).admit(grant.token, world.now);
-      const caller = { ...world, grant, team: openTeam(world.state, grant.teamUuid) };
-      const reply = admitted ? dispatch(caller, route, request) : { status: 429, body: errorBody(429) };
-      return { ...reply, headers: { ...headers, ...reply.headers } };
-    });
+    const team = openTeam(this.store.state, grant.teamUuid);
+    return this.visit(
+      (world) => {
+        const listsKeys = route?.method === "GET" && route.path === "/v2/account/keys";
+        const { admitted, headers } = (listsKeys ? this.keyListLimiter : this.rateLimiter).admit(
+          grant.token,
+          world.now,
+        );
+        const caller = { ...world, grant, team };
+        const reply = admitted ? dispatch(caller, route, request) : { status: 429, body: errorBody(429) };
+        return { ...reply, headers: { ...headers, ...reply.headers } };
+      },
+      [team],
+    );
   }
 }
 

@@ -27,8 +27,8 @@ export function asVpcMember({ id, settings, createdAt }: ClusterRecord): VpcMemb
 }
 
 /** Completes whatever has fallen due. It runs before anything looks at the state, in place of timers. */
-export function catchUp(world: DoWorld): void {
-  for (const team of world.state.teams) {
+export function catchUp(world: DoWorld, teams: Team[]): void {
+  for (const team of teams) {
     for (const vpc of team.vpcs) catchUpVpc(world, team, vpc);
     team.clusters = team.clusters.filter((cluster) => !isDue(world, cluster.goneAt));
     for (const cluster of team.clusters) catchUpCluster(world, cluster);

@@ -1,10 +1,10 @@
 /** What a sweep costs inside clusters. See docs/operations/fleet-speed.md. */
 import { MINUTE } from "../../support/clock.ts";
 import { aConfigMap, aWorkload } from "../../support/kubernetes/manifests.ts";
-import { createWorld, type World } from "../../support/world.ts";
+import type { World } from "../../support/world.ts";
 import { median, spread } from "../statistics.ts";
 import { meteredSweep } from "./meter.ts";
-import { populate } from "./scale.ts";
+import { aFleetOf, applyReady } from "./populate.ts";
 import { verdict } from "./verdict.ts";
 
 const MB = 1e6;
@@ -19,17 +19,6 @@ export async function measureClusters() {
 function sweep(world: World) {
   world.clock.advance(5 * MINUTE);
   return meteredSweep(world);
-}
-
-async function apply({ api }: World, resource) {
-  const { phase, message } = await api.apply(resource);
-  if (phase !== "Ready") throw new Error(`${resource.metadata.name} is not Ready: ${message}`);
-}
-
-async function worldOf(clusters: number) {
-  const world = await createWorld();
-  await populate(world, clusters);
-  return world;
 }
 
 /** 50 objects of the kinds that a chart usually has. */
@@ -57,12 +46,12 @@ function objectsOf(name: string) {
 }
 
 async function measureRequests() {
-  const world = await worldOf(1);
+  const { world, names } = await aFleetOf(1);
   const alone = (await sweep(world)).usage.clusterRequests;
   for (let index = 0; index < 20; index++) {
     const name = `addon-${index}`;
-    const spec = { cluster: "doks/staging", manifests: objectsOf(name) };
-    await apply(world, { apiVersion: "slipway/v1", kind: "AddOn", metadata: { name }, spec });
+    const spec = { cluster: `doks/${names[0]}`, manifests: objectsOf(name) };
+    await applyReady(world, { apiVersion: "slipway/v1", kind: "AddOn", metadata: { name }, spec });
   }
   const { usage, reconciles } = await sweep(world);
   verdict("Requests to a converged cluster", alone, 4);
@@ -73,7 +62,7 @@ async function measureRequests() {
 
 /** The worst case: every pod is in kube-system, and has the size of a real one. */
 async function measureLargeCluster() {
-  const world = await worldOf(1);
+  const { world, names } = await aFleetOf(1);
   const cluster = world.digitalOcean.kubernetes.cluster(world.digitalOcean.clusters()[0]!.id);
   const env = Array.from({ length: 150 }, (_, index) => ({
     name: `SETTING_NUMBER_${index}`,
@@ -85,7 +74,7 @@ async function measureLargeCluster() {
   }
   cluster.settle();
   const { peakBytes, usage } = await sweep(world);
-  const { conditions } = await world.api.status("doks/staging");
+  const { conditions } = await world.api.status(`doks/${names[0]}`);
   const size = JSON.stringify(cluster.store.list("Pod")).length / MB;
   console.info(`${conditions!.at(-1)!.message}: ${size.toFixed(0)} MB of JSON, in ${usage.clusterRequests} requests`);
   verdict("Peak memory for 5,000 pods, MB", peakBytes / MB, 256);
@@ -94,7 +83,7 @@ async function measureLargeCluster() {
 
 /** Hanging APIs come first in the batch, where they could hold up most. */
 async function measureHanging() {
-  const world = await worldOf(300);
+  const { world } = await aFleetOf(300);
   const { kubernetes } = world.digitalOcean;
   const clusters = world.digitalOcean.clusters().sort((a, b) => (a.name < b.name ? -1 : 1));
   const hanging = new Set(clusters.slice(0, 10).map(({ id }) => id));

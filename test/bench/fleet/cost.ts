@@ -5,7 +5,7 @@ import { DAY, MINUTE } from "../../support/clock.ts";
 import { aGvc, aLocation, anMk8s, aSecret } from "../../support/controlplane.ts";
 import { aDoksCluster, aK0sCluster } from "../../support/specs.ts";
 import { createWorld, type World } from "../../support/world.ts";
-import { meteredSweep, noUsage, type Usage } from "./meter.ts";
+import { meteredSweep, noUsage, secondsOnLambda, type Usage } from "./meter.ts";
 import { verdict } from "./verdict.ts";
 
 const MONTH = (365 / 12) * DAY;
@@ -35,8 +35,6 @@ const PRICES = {
 /** Assumed. The sweeps really wait this long, so calls that overlap are billed once. */
 const LATENCY = { table: 10, object: 50, secret: 50, provider: 500, cluster: 100, host: 3000 };
 const FUNCTION_GB = 0.5;
-/** Lambda gives a whole core at 1,769 MB. */
-const CPU_SLOWDOWN = 1769 / 512;
 /** Lambda's own START, END and REPORT lines. */
 const LOG_BYTES_PER_INVOCATION = 400;
 
@@ -128,12 +126,11 @@ function billOf({
   alarms,
   secrets,
 }: { usage: Usage } & Record<"metrics" | "alarms" | "secrets", number>) {
-  const seconds = usage.stepSeconds + usage.cpuSeconds * (CPU_SLOWDOWN - 1);
   const logBytes = usage.logBytes + usage.invocations * LOG_BYTES_PER_INVOCATION;
   return {
     secrets: secrets * PRICES.secret + usage.secretCalls * PRICES.secretCall,
     "Step Functions": usage.transitions * PRICES.transition,
-    Lambda: usage.invocations * PRICES.invocation + seconds * FUNCTION_GB * PRICES.gbSecond,
+    Lambda: usage.invocations * PRICES.invocation + secondsOnLambda(usage) * FUNCTION_GB * PRICES.gbSecond,
     "DynamoDB, S3":
       usage.readUnits * PRICES.readUnit +
       usage.writeUnits * PRICES.writeUnit +

@@ -1,6 +1,7 @@
 /** Runs a tick of the schedule on cold workers, with all the work that it starts, and counts what AWS would bill. */
 import { setTimeout } from "node:timers/promises";
 import { StateMachine } from "aws-local-stepfunctions";
+import { createStore } from "../../../lambdas/engine/store/store.ts";
 import { folderUploads } from "../../../local/embedded/adapters/uploads.ts";
 import { reconcileDefinition } from "../../../state-machines/reconcile.ts";
 import { sweepDefinition } from "../../../state-machines/sweep.ts";
@@ -29,6 +30,9 @@ export const noUsage = () => ({
   clusterRequests: 0,
 });
 export type Usage = ReturnType<typeof noUsage>;
+
+/** Lambda gives a whole core at 1,769 MB, and a worker has 512. */
+export const secondsOnLambda = ({ stepSeconds, cpuSeconds }: Usage) => stepSeconds + cpuSeconds * (1769 / 512 - 1);
 
 /** How long each sort of call is held back, in milliseconds. */
 export type Latency = Record<"table" | "object" | "secret" | "provider" | "cluster" | "host", number>;
@@ -160,12 +164,13 @@ function count(usage: Usage, port: string, method: string, value: unknown) {
 }
 
 /** A sweep that skipped resources, or could not read them, would be quick and cheap. */
-async function requireAllChecked({ api }: World, since: number) {
-  let cursor = "";
+async function requireAllChecked({ storage, clock }: World, since: number) {
+  const { resources } = createStore(storage.table, storage.blobs, clock);
+  let cursor: string | undefined;
   do {
-    const { items, next } = await api.ok("GET", `/v1/resources${cursor && `?cursor=${cursor}`}`);
-    const other = items.find(({ status }) => status.phase !== "Ready" || Date.parse(status.checkedAt) < since);
-    if (other) throw new Error(`The sweep did not find ${other.metadata.name} Ready: ${other.status.message}`);
+    const { items, next } = await resources.list({ cursor });
+    const other = items.find(({ status }) => status.phase !== "Ready" || (status.checkedAt ?? 0) < since);
+    if (other) throw new Error(`The sweep did not find ${other.name} Ready: ${other.status.message}`);
     cursor = next;
   } while (cursor);
 }

@@ -1,6 +1,7 @@
 /** `npm run bench:fleet [-- PART...]`. See fleet-speed.md and change-speed.md in docs/operations/. */
 import { cpus, loadavg } from "node:os";
 import { BUNDLE_ENV } from "../bundle-env.ts";
+import { measureAddOns } from "./add-ons.ts";
 import { measureBurst } from "./burst.ts";
 import { measureChain } from "./chain.ts";
 import { measureClusters } from "./clusters.ts";
@@ -12,6 +13,7 @@ import { measureScale } from "./scale.ts";
 
 const PARTS = {
   scale: measureScale,
+  "add-ons": measureAddOns,
   burst: measureBurst,
   create: measureCreate,
   crowd: measureCrowd,

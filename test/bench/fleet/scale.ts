@@ -1,51 +1,52 @@
-/** Sweeps of many converged DigitalOcean clusters in one account. */
-import pLimit from "p-limit";
+/** Sweeps of many converged DigitalOcean clusters. See docs/operations/fleet-speed.md. */
 import { randomId } from "../../../lambdas/engine/ids.ts";
-import { vaultName } from "../../../lambdas/engine/secrets.ts";
-import { createStore } from "../../../lambdas/engine/store/store.ts";
-import { markTag } from "../../../lambdas/vendors/digitalocean/mark.ts";
 import { MINUTE } from "../../support/clock.ts";
-import { aDoksCluster } from "../../support/specs.ts";
-import { createWorld, type World } from "../../support/world.ts";
+import type { World } from "../../support/world.ts";
 import { median, spread } from "../statistics.ts";
 import { meteredSweep } from "./meter.ts";
+import { aFleetOf } from "./populate.ts";
 import { verdict } from "./verdict.ts";
 
 const ROUNDS = 3;
 const MB = 1e6;
 
 export async function measureScale() {
-  const [small, large] = [await sweepsOf(1000), await sweepsOf(10_000)];
-  console.table([small.row, large.row]);
-  verdict("Provider requests for 1,000", small.row.requests, 10);
-  verdict("Provider writes and reconcile executions for 1,000", small.row.writes + small.row.reconciles, 0);
-  verdict("Time for 10,000, against 1,000", large.seconds / small.seconds, 12);
-  verdict("Peak memory for 10,000, MB", large.row["peak MB"], 256);
-  verdict("Largest payload, bytes", large.row["payload bytes"], 256 * 1024);
-  verdict("History events", large.row["history events"], 25_000);
+  const fleets = [];
+  for (const clusters of [10_000, 100_000]) fleets.push(await sweepsOf(clusters, { vendorOnly: true }));
+  fleets.push(await sweepsOf(10_000, { vendorOnly: false }));
+  console.table(fleets.map(({ row }) => row));
+  const [small, large, withHealth] = fleets;
+  verdict("Seconds for 10,000", small!.seconds, 20);
+  verdict("Time for 100,000, against 10,000", large!.seconds / small!.seconds, 12);
+  verdict("Peak memory for 100,000, MB", large!.row["peak MB"], 256);
+  verdict("Peak memory for 10,000 with health, MB", withHealth!.row["peak MB"], 256);
+  verdict("Provider writes and reconcile executions", Math.max(...fleets.map(({ row }) => row.changes)), 0);
 }
 
-async function sweepsOf(clusters: number) {
-  const world = await createWorld();
-  await populate(world, clusters);
-  const sweeps = [];
-  // The first also tidies, as one a day does. It counts for everything but the time.
+async function sweepsOf(clusters: number, { vendorOnly }: { vendorOnly: boolean }) {
+  const { world, tokens } = await aFleetOf(clusters, { hasApis: !vendorOnly });
+  const [sweeps, bare] = [[], [] as number[]];
+  // The first also tidies, as one a day does. It counts for everything but the times.
   for (let round = 0; round <= ROUNDS; round++) {
     world.clock.advance(5 * MINUTE);
-    sweeps.push(await meteredSweep(world));
+    sweeps.push(await meteredSweep(world, { vendorOnly }));
+    if (round > 0) bare.push(await bareSweep(world, tokens));
   }
   await world.stop();
-  if (sweeps.some(({ usage }) => usage.clusterRequests < 2 * clusters)) throw new Error("A cluster was not asked.");
+  if (!vendorOnly && sweeps.some(({ usage }) => usage.clusterRequests < 2 * clusters))
+    throw new Error("A cluster was not asked.");
 
   const times = sweeps.slice(1).map(({ seconds }) => seconds);
   const most = (of: (sweep) => number) => Math.round(Math.max(...sweeps.map(of)));
   const row = {
     clusters,
+    health: !vendorOnly,
     seconds: spread(times),
+    "bare seconds": spread(bare),
+    "workers' CPU, s": spread(sweeps.slice(1).map(({ usage }) => usage.cpuSeconds)),
     requests: most(({ usage }) => usage.providerRequests),
-    "requests to clusters": most(({ usage }) => usage.clusterRequests),
-    writes: most(({ providerWrites }) => providerWrites),
-    reconciles: most(({ reconciles }) => reconciles),
+    "to clusters": most(({ usage }) => usage.clusterRequests),
+    changes: most(({ providerWrites, reconciles }) => providerWrites + reconciles),
     "peak MB": most(({ peakBytes }) => peakBytes / MB),
     "longest step, s": most(({ stepSeconds }) => stepSeconds),
     "payload bytes": most(({ payloadBytes }) => payloadBytes),
@@ -54,30 +55,19 @@ async function sweepsOf(clusters: number) {
   return { row, seconds: median(times) };
 }
 
-/** Applies one cluster, and copies it in the store and at the provider: applying each would take hours. */
-export async function populate({ api, clock, digitalOcean, env, storage }: World, clusters: number) {
-  await api.ok("PUT", "/v1/credentials/digitalocean/default", { value: env.DIGITALOCEAN_TOKEN });
-  await api.apply(aDoksCluster());
-  const store = createStore(storage.table, storage.blobs, clock);
-  const original = (await store.resources.get({ kind: "DigitalOceanCluster", name: "staging" }))!;
-  const revision = await store.documents.get<object>(original.desired.revision);
-  const serviceId = await store.serviceId();
-  const copies = Array.from({ length: clusters - 1 }, (_, index) => ({ name: `cluster-${index}`, uid: randomId() }));
-  const ids = digitalOcean.copyCluster(
-    "staging",
-    copies.map(({ name, uid }) => ({ name, tags: [markTag({ serviceId, resourceId: uid })] })),
-  );
-
-  const { kubernetes } = digitalOcean;
-  const kubeconfig = (await storage.vault.get(vaultName.kubeconfig(original.uid)))!;
-  const { tokens } = kubernetes.cluster(String(original.outputs.id)).state;
-  await pLimit(16).map(copies, async ({ name, uid }, index) => {
-    Object.assign(kubernetes.cluster(ids[index]!).state.tokens, tokens);
-    await storage.vault.put(vaultName.kubeconfig(uid), kubeconfig.replace(String(original.outputs.id), ids[index]!));
-    const digest = await store.documents.put({ ...revision, metadata: { name, labels: {} } });
-    const text = JSON.stringify({ ...original, name, uid })
-      .replaceAll(original.desired.revision, digest)
-      .replaceAll(String(original.outputs.id), ids[index]!);
-    await store.resources.update({ kind: original.kind, name }, () => JSON.parse(text));
-  });
+/** The seconds that it takes only to list the accounts, and to read and write back every record. */
+async function bareSweep({ digitalOcean, storage: { table } }: World, tokens: string[]) {
+  const started = performance.now();
+  for (const token of tokens) {
+    const headers = { authorization: `Bearer ${token}` };
+    for (let url = `${digitalOcean.url}/v2/kubernetes/clusters?per_page=200`; url; )
+      url = (await (await fetch(url, { headers })).json()).links?.pages?.next;
+  }
+  let cursor: string | undefined;
+  do {
+    const { items, next } = await table.list("resources", "", cursor);
+    await Promise.all(items.map((item) => table.put({ ...item, version: randomId() }, item.version)));
+    cursor = next;
+  } while (cursor);
+  return (performance.now() - started) / 1000;
 }

@@ -82,6 +82,8 @@ it("tells each type of receiver of a failure once, in its own format, and of the
   refuse(world, "POST", 422, `${HOSTILE} ${"&".repeat(900)}`);
   for (let tries = 0; tries < 2; tries++) {
     await api.apply(aMember("shop"));
+    // A tick outlasts the lease of a message that is still on its way, which would then be sent twice.
+    await settled(world);
     await world.sweepAfter(TICK);
   }
   refuse(world, "POST");
