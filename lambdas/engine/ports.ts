@@ -132,6 +132,7 @@ export interface Batch {
   kind: Kind;
   /** Many names are passed as a document. */
   names: string[] | { document: string };
+  madeAt: number;
   /** Whoever asked for the check, if it was not the schedule. */
   requestedBy?: string | undefined;
 }

@@ -10,12 +10,13 @@ import { Batcher } from "../sweep/batches.ts";
 // What the end of an operation means for other resources.
 
 /** Work on a resource may have changed its outputs, or emptied it. Those that build on it are checked at once. */
-export async function checkDependents({ store, workflows }: Ports, resource: ResourceRecord): Promise<void> {
+export async function checkDependents(ports: Ports, resource: ResourceRecord): Promise<void> {
+  const { store, workflows } = ports;
   const batcher = new Batcher();
   for (const user of await store.resources.listBy(`uses/${formatRef(resource)}`, () => undefined)) {
     if (KINDS[user.kind].takesOutputsOf && stateOf(user).isCheckable) batcher.add(user);
   }
-  if (batcher.size > 0) await workflows.startSweep({ rest: await batcher.finish(store) });
+  if (batcher.size > 0) await workflows.startSweep({ rest: await batcher.finish(ports) });
 }
 
 /** Removes the records of what was in a cluster that has been deleted or orphaned. Their own runs lose their leases. */

@@ -58,6 +58,6 @@ export async function requestSweep(ports: Ports, refs: string[], requestedBy: st
   for await (const resource of readableResources(ports)) {
     if (wanted.has(formatRef(resource)) && stateOf(resource).isCheckable) batcher.add(resource);
   }
-  const batches = (await batcher.finish(ports.store)).map((batch) => ({ ...batch, requestedBy }));
+  const batches = (await batcher.finish(ports)).map((batch) => ({ ...batch, requestedBy }));
   while (batches.length > 0) await ports.workflows.startSweep({ rest: batches.splice(0, BATCHES_PER_EXECUTION) });
 }

@@ -146,7 +146,7 @@ async function watch(ports: Ports, rollout: RolloutRecord, progress: Progress, w
   if (move === "passed") return pass(ports, rollout);
   if ("waitSeconds" in move) return { ...GO_ON, ...move };
   await record(move.soak);
-  return { ...GO_ON, batches: await move.check.finish(ports.store) };
+  return { ...GO_ON, batches: await move.check.finish(ports) };
 }
 
 async function pass(ports: Ports, rollout: RolloutRecord): Promise<Move> {

@@ -1,7 +1,7 @@
 import { workerOf } from "../../../schemas/kinds/dependencies.ts";
 import { KINDS, type Kind } from "../../../schemas/kinds/registry.ts";
 import { WORKERS, type Worker } from "../../../schemas/workers.ts";
-import type { Batch, Store } from "../ports.ts";
+import type { Batch, Ports, Store } from "../ports.ts";
 import { appliedCredential, type ResourceRecord } from "../records.ts";
 
 /** 200 batches of this many names, at their longest, fill half of Step Functions' 256 KB payload. */
@@ -53,19 +53,22 @@ export class Batcher {
   }
 
   /** Clouds come first, so that they never wait behind hosts that do not answer. */
-  async finish(store: Store): Promise<Batch[]> {
+  async finish({ store, clock }: Ports): Promise<Batch[]> {
+    const madeAt = clock.now();
     const batches = await Promise.all(
       this.#groups.map(async ({ kind, worker, units }) => ({
-        ...(await batchOf(store, kind, units.flat())),
+        kind,
         worker,
+        names: await packNames(store, units.flat()),
+        madeAt,
       })),
     );
     return batches.sort((a, b) => a.worker.localeCompare(b.worker));
   }
 }
 
-export async function batchOf({ documents }: Store, kind: Kind, names: string[]): Promise<Omit<Batch, "worker">> {
-  return { kind, names: names.length > MOST_INLINE_NAMES ? { document: await documents.put(names) } : names };
+export async function packNames({ documents }: Store, names: string[]): Promise<Batch["names"]> {
+  return names.length > MOST_INLINE_NAMES ? { document: await documents.put(names) } : names;
 }
 
 export function namesIn({ documents }: Store, { names }: Batch): Promise<string[]> {

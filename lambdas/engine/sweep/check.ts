@@ -9,7 +9,7 @@ import type { Providers, Target } from "../provider.ts";
 import { appliedCredential, type ResourceRecord } from "../records.ts";
 import { ProviderSession } from "../session.ts";
 import { stateOf } from "../state.ts";
-import { batchOf, namesIn } from "./batches.ts";
+import { namesIn, packNames } from "./batches.ts";
 import { applyCheckResult } from "./check-result.ts";
 import { Tasks } from "./tasks.ts";
 
@@ -82,7 +82,7 @@ async function* groupsIn({ store, clock, workflows }: Ports, batch: Batch): Asyn
 
   for (let start = 0; start < names.length; start += PAGE_SIZE) {
     if (clock.now() - startedAt > STEP_BUDGET) {
-      await workflows.startSweep({ rest: { ...batch, ...(await batchOf(store, kind, names.slice(start))) } });
+      await workflows.startSweep({ rest: { ...batch, names: await packNames(store, names.slice(start)) } });
       break;
     }
     const stored = await store.resources.getAll(

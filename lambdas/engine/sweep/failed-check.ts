@@ -12,7 +12,7 @@ const CALLS_AT_ONCE = 8;
 /** A resource that could not be checked must not stay Ready. The next check that works sets the phase again. */
 export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promise<void> {
   const { store, clock } = ports;
-  const { kind, error } = batch;
+  const { kind, madeAt, error } = batch;
   // Busy workers say nothing about the resources. The failure still counts towards the alarm.
   if (error.Error === "WorkersBusy") return;
   await pLimit(CALLS_AT_ONCE).map(await namesIn(store, batch), async (name) => {
@@ -21,7 +21,9 @@ export async function degradeUnchecked(ports: Ports, batch: FailedBatch): Promis
     const failure = { code: "CheckCrashed", message, remedy };
     let wasReady = false;
     const stored = await store.resources.update({ kind, name }, (current) => {
-      wasReady = current?.status.phase === "Ready" && stateOf(current).isCheckable;
+      // One that the check reached before it crashed does not suffer for its neighbour.
+      const isUnchecked = (current?.status.checkedAt ?? 0) < madeAt;
+      wasReady = current?.status.phase === "Ready" && stateOf(current).isCheckable && isUnchecked;
       if (!current || !wasReady) return current;
       const status = { ...current.status, phase: "Degraded", message, failure, checkedAt: clock.now() } as const;
       const conditions = conditionsFor(status, undefined, current.status, status.checkedAt);

@@ -66,5 +66,5 @@ export async function scan(ports: Ports, start: SweepStart): Promise<SweepRound>
   const access = start.cursor ? [] : await accessTasks(ports).catch((error: unknown) => report("access", error));
   const gc = cursor === undefined && (await isGcDue(ports)) ? [GC_TASK] : [];
   const next: NextRound[] = cursor === undefined ? [] : [{ worker: MAIN_WORKER, chore: "next", cursor }];
-  return { batches: [...(access ?? []), ...(await batcher.finish(store)), ...gc, ...next] };
+  return { batches: [...(access ?? []), ...(await batcher.finish(ports)), ...gc, ...next] };
 }

@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { Agent, type RequestOptions, request } from "node:https";
 import { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
+import { createSecureContext, type SecureContext } from "node:tls";
 import * as z from "zod";
 import { parseJson } from "../../../schemas/values/json.ts";
 import { SECOND } from "../../engine/clock.ts";
@@ -34,24 +35,22 @@ const PAGE_SIZE = 500;
 /** A small control plane is not flooded at this. A tunnel may take up one of sshd's few sessions for each. */
 const MOST_CONNECTIONS = { direct: 6, tunnelled: 4 };
 
+const pageSchema = z.object({
+  items: z.array(z.unknown()).nullable(),
+  metadata: z.object({ continue: z.string().optional() }),
+});
+
 /** One cluster's API. The server's certificate is always checked against the cluster's own authority. */
 export class Kubernetes {
   readonly #agent: Agent;
-  #authority: X509Certificate | undefined;
+  #secureContext: SecureContext | undefined;
 
   constructor(
     readonly access: ApiAccess,
     private readonly tunnel?: Tunnel,
   ) {
-    const { certificateAuthority, user } = access;
-    const pem = (base64: string): Buffer => Buffer.from(base64, "base64");
-    const options = {
-      keepAlive: true,
-      maxSockets: tunnel ? MOST_CONNECTIONS.tunnelled : MOST_CONNECTIONS.direct,
-      rejectUnauthorized: true,
-      ca: pem(certificateAuthority),
-      ...(!("token" in user) && { cert: pem(user["client-certificate-data"]), key: pem(user["client-key-data"]) }),
-    };
+    const maxSockets = tunnel ? MOST_CONNECTIONS.tunnelled : MOST_CONNECTIONS.direct;
+    const options = { keepAlive: true, maxSockets, rejectUnauthorized: true };
     this.#agent = tunnel ? new TunnelAgent(options, tunnel) : new Agent(options);
   }
 
@@ -62,15 +61,11 @@ export class Kubernetes {
 
   /** Holds one page in memory at a time. */
   async *list<T>(path: string, item: z.ZodType<T>, call: Call = {}): AsyncGenerator<T> {
-    const pageSchema = z.object({
-      items: z.array(item).nullable(),
-      metadata: z.object({ continue: z.string().optional() }),
-    });
     let next: string | undefined;
     do {
       const query = { ...call.query, limit: PAGE_SIZE, continue: next };
       const page = await this.send("GET", path, pageSchema, { ...call, query });
-      yield* page.items ?? [];
+      for (const each of page.items ?? []) yield recognized(path, item, each);
       next = page.metadata.continue;
     } while (next);
   }
@@ -98,9 +93,7 @@ export class Kubernetes {
   }
 
   async send<T>(method: string, path: string, schema: z.ZodType<T>, call: Call = {}): Promise<T> {
-    const reply = schema.safeParse(parseJson(await this.stream(method, path, call, text)));
-    if (reply.success) return reply.data;
-    throw unrecognized(path);
+    return recognized(path, schema, parseJson(await this.stream(method, path, call, text)));
   }
 
   /** For a reply that is not JSON. The time limit covers `read`. */
@@ -119,10 +112,10 @@ export class Kubernetes {
     };
     const signal = AbortSignal.timeout(seconds * SECOND);
     try {
-      // Throws if it is no certificate. No server could be verified then, so none is dialled.
-      this.#authority ??= new X509Certificate(Buffer.from(this.access.certificateAuthority, "base64"));
+      this.#secureContext ??= secureContextOf(this.access);
+      const options = { method, headers, agent: this.#agent, secureContext: this.#secureContext, signal };
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        request(url, { method, headers, agent: this.#agent, signal }, resolve).on("error", reject).end(payload);
+        request(url, options, resolve).on("error", reject).end(payload);
         // A request that is still waiting for a socket does not report that it was aborted.
         signal.addEventListener("abort", reject);
       });
@@ -138,6 +131,22 @@ export class Kubernetes {
     this.#agent.destroy();
     this.tunnel?.close();
   }
+}
+
+function secureContextOf({ certificateAuthority, user }: ApiAccess): SecureContext {
+  const pem = (base64: string): Buffer => Buffer.from(base64, "base64");
+  // Throws if it is no certificate. No server could be verified then, so none is dialled.
+  new X509Certificate(pem(certificateAuthority));
+  return createSecureContext({
+    ca: pem(certificateAuthority),
+    ...(!("token" in user) && { cert: pem(user["client-certificate-data"]), key: pem(user["client-key-data"]) }),
+  });
+}
+
+function recognized<T>(path: string, schema: z.ZodType<T>, reply: unknown): T {
+  const parsed = schema.safeParse(reply);
+  if (parsed.success) return parsed.data;
+  throw unrecognized(path);
 }
 
 export function unlessNotFound(error: unknown): undefined {

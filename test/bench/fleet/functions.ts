@@ -38,6 +38,9 @@ export function startFunctions(ports: object, env: object, answer: (call) => Pro
       serialization: "advanced",
       stdio: ["ignore", "pipe", "inherit", "ipc"],
     });
+    child.on("exit", (code) => {
+      if (!child.killed) throw new Error(`A function ended with ${code}.`);
+    });
     all.push({ child, log: text(child.stdout!) });
     return connect(child, answer);
   }

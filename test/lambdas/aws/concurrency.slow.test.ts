@@ -261,11 +261,17 @@ it("does not leave a cluster Ready whose check never ran, and trusts the next th
   const { api, workflows, worker, cluster, clock } = await startAccount(10);
   await api.apply(cluster("edge"));
   await workflows.idle();
-  const busy = { worker: "ssh", kind: "K0sCluster", names: ["edge"], error: { Error: "WorkersBusy" } } as const;
-  await worker({ step: "checkFailed", input: busy });
+  const fail = (code: string, madeAt: number) =>
+    worker({
+      step: "checkFailed",
+      input: { worker: "ssh", kind: "K0sCluster", names: ["edge", "gone"], madeAt, error: { Error: code } },
+    });
+  clock.advance(MINUTE);
+  await fail("WorkersBusy", clock.now());
+  // It has been checked since this batch was made.
+  await fail("Sandbox.Timedout", clock.now() - 10 * MINUTE);
   expect(await api.status("k0s/edge")).toMatchObject({ phase: "Ready" });
-  const error = { Error: "Lambda.TooManyRequestsException" };
-  await worker({ step: "checkFailed", input: { worker: "ssh", kind: "K0sCluster", names: ["edge", "gone"], error } });
+  await fail("Lambda.TooManyRequestsException", clock.now());
   expect(await api.status("k0s/edge")).toMatchObject({ phase: "Degraded", failure: { code: "CheckCrashed" } });
   clock.advance(MINUTE);
   await workflows.startSweep({});

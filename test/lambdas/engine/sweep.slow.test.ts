@@ -141,6 +141,34 @@ describe("a record that cannot be read", () => {
   });
 });
 
+it("keeps what was written to a record after the sweep had read it", async () => {
+  const world = await worldWith(ONE_POOL);
+  const { api, digitalOcean } = world;
+  const labelled = aDoksCluster(ONE_POOL);
+  labelled.metadata.labels = { env: "prod" };
+  digitalOcean.intercept = async () => {
+    digitalOcean.intercept = undefined;
+    await api.apply(labelled);
+  };
+  await world.sweepAfter(MINUTE);
+  expect(await api.list()).toMatchObject([{ metadata: { labels: { env: "prod" } }, status: { phase: "Ready" } }]);
+});
+
+it("goes on in a new execution when a scan has run out of time", async () => {
+  const world = await worldWith(ONE_POOL);
+  const { storage, clock } = world;
+  const list = async (pk: string, prefix: string, cursor?: string) => {
+    if (pk !== "resources" || prefix || cursor)
+      return storage.table.list(pk, prefix, cursor === "rest" ? undefined : cursor);
+    clock.advance(5 * MINUTE);
+    return { items: [], next: "rest" };
+  };
+  await editPool(world, "web", { count: 1 });
+  await world.restart({ ...storage, table: { ...storage.table, list } });
+  await world.sweep();
+  expect(webCount(world)).toBe(2);
+});
+
 describe("a sweep of many", () => {
   const NAMES = Array.from({ length: 12 }, (_, index) => `c${index}`);
 

@@ -25,6 +25,9 @@ export class SshServer {
   logins = 0;
   /** How many keys it has turned away. */
   refusals = 0;
+  /** As sshd's MaxStartups: it drops a connection while this many have yet to log in. */
+  maxStartups = Number.POSITIVE_INFINITY;
+  private readonly starting = new Set<Socket>();
   private authorizedKeys: ParsedKey[] = [];
   private readonly sockets = new Set<Socket>();
   private readonly listener = createServer({ noDelay: true }, (socket) => this.accept(socket));
@@ -65,8 +68,11 @@ export class SshServer {
 
   // A server for each socket: it gets the current host key, and a command knows which socket to drop.
   private accept(socket: Socket): void {
-    this.sockets.add(socket);
-    socket.on("close", () => this.sockets.delete(socket));
+    if (this.starting.size >= this.maxStartups) return void socket.destroy();
+    for (const set of [this.sockets, this.starting]) {
+      set.add(socket);
+      socket.on("close", () => set.delete(socket));
+    }
     const hostKeys = [this.readHostKey?.() ?? this.hostKey.privateKey, ...this.otherHostKeys];
     new ssh2.Server({ hostKeys }, (client) => this.serve(client, socket)).injectSocket(socket);
   }
@@ -80,7 +86,10 @@ export class SshServer {
       user = attempt.username as User;
       attempt.accept();
     });
-    client.on("ready", () => this.logins++);
+    client.on("ready", () => {
+      this.logins++;
+      this.starting.delete(socket);
+    });
     client.on("session", (acceptSession) => {
       acceptSession().on("exec", (accept, _reject, { command }) => this.exec(accept(), command, user, socket));
     });

@@ -12,6 +12,7 @@ import { section, sh } from "../../../../lambdas/vendors/ssh/script.ts";
 import type { Resource } from "../../../../schemas/kinds/resource.ts";
 import { folderWith } from "../../../cli/fixtures.ts";
 import { runCli } from "../../../support/cli.ts";
+import { MINUTE } from "../../../support/clock.ts";
 import { generateKeyPair } from "../../../support/hosts/keys.ts";
 import { LOOPBACK, SshServer } from "../../../support/hosts/ssh-server.ts";
 import { aK0sCluster } from "../../../support/specs.ts";
@@ -75,6 +76,26 @@ describe("bastions", () => {
 
     outer.hostKey = original;
     expect((await api.preview(through("open sesame"))).failure).toMatchObject({ code: "HostKeyChanged", host });
+  });
+
+  it("are not flooded by a sweep of their clusters, which reads the service's key once", async () => {
+    const world = await startWorld({ hosts: 5 });
+    const { api, fleet, storage } = world;
+    const gate = await startBastion((await api.ok("POST", "/v1/ssh-key")).publicKey);
+    for (const [index, host] of fleet.hosts.entries()) {
+      const outline = { role: "single", ssh: { bastion: at(gate, { serviceKey: true }) } };
+      await api.apply(aK0sCluster({ ...fleet, hosts: [host] }, [outline], {}, { name: `edge-${index}` }));
+    }
+    const reads: string[] = [];
+    const get = (name: string) => storage.vault.get(name).finally(() => reads.push(name));
+    await world.restart({ ...storage, vault: { ...storage.vault, get } });
+    gate.maxStartups = 2;
+    await fleet.hosts[1]!.stop();
+
+    await world.sweepAfter(MINUTE);
+    const phases = (await api.list()).map(({ status }) => status.phase);
+    expect(phases).toEqual(["Ready", "Degraded", "Ready", "Ready", "Ready"]);
+    expect(reads.filter((name) => name.startsWith("ssh-keys/"))).toHaveLength(1);
   });
 });
 
