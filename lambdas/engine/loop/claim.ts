@@ -20,12 +20,14 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
   const start = { operationId, runId, worker, waitSeconds: 0, count: 0 };
   if (operation === undefined) return { ...start, next: "stop" };
 
+  // After a pause or a restart, a wait for other resources starts anew.
+  let isWoken = false;
   if (!operation.preview) {
     await noteOverride(ports, operation);
-    const resource = await store.resources.update(
-      operation.resource,
-      (current) => current && withLeaseTaken(current, input, clock.now()),
-    );
+    const resource = await store.resources.update(operation.resource, (current) => {
+      isWoken = Boolean(current?.active?.lease.runId);
+      return current && withLeaseTaken(current, input, clock.now());
+    });
     if (resource?.active?.lease.runId !== runId) {
       // The active operation's lease may have expired, so it is restarted.
       if (resource?.active) await dispatch(ports, resource);
@@ -40,7 +42,7 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
     const steps = current.outcome ? current.steps : startedSteps(current.steps);
     return {
       ...current,
-      run: { id: runId, rounds: 0, waiting: current.run?.waiting },
+      run: { id: runId, rounds: 0, waiting: isWoken ? current.run?.waiting : undefined },
       steps: steps.map((step) => ({ ...step, isEarlier: true })),
     };
   });

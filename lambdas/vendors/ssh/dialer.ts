@@ -1,9 +1,9 @@
-import pLimit, { type LimitFunction } from "p-limit";
 import { hostId } from "../../../schemas/kinds/k0s/connection.ts";
 import { SlipwayError } from "../../engine/errors.ts";
 import { canonicalJson } from "../../engine/ids.ts";
 import type { WinRmConnection } from "../winrm/connection.ts";
 import { LockoutGuard } from "../winrm/lockout.ts";
+import { inTurnAt } from "./bastion-queue.ts";
 import { Connection, type Destination } from "./connection.ts";
 import { noMachine } from "./errors.ts";
 import { fingerprint } from "./host-key.ts";
@@ -13,16 +13,6 @@ import { type Login, loginChain, type Reachable, type SshContext, type WinRmLogi
 import { Pool } from "./pool.ts";
 
 export type Link = Connection | WinRmConnection | LocalShell;
-
-/** sshd begins to drop logins once 10 are under way, and a sweep checks many clusters at once, in up to four functions. */
-const LOGINS_AT_ONCE = 2;
-const bastionQueues = new Map<string, LimitFunction>();
-
-function queueAt(bastion: string): LimitFunction {
-  const queue = bastionQueues.get(bastion) ?? pLimit(LOGINS_AT_ONCE);
-  bastionQueues.set(bastion, queue);
-  return queue;
-}
 
 /** Opens connections to hosts, over one shared connection to each bastion. */
 export class Dialer {
@@ -82,7 +72,7 @@ export class Dialer {
   #connectTo(bastion: Login): Promise<Connection> {
     return this.#bastions.get(canonicalJson(bastion), async () => {
       const destination = await this.#destinationOf(hostId(bastion), bastion);
-      return await queueAt(destination.id)(() => Connection.open(destination));
+      return await inTurnAt(bastion, () => Connection.open(destination));
     });
   }
 }

@@ -27,6 +27,8 @@ export class SshServer {
   refusals = 0;
   /** As sshd's MaxStartups: it drops a connection while this many have yet to log in. */
   maxStartups = Number.POSITIVE_INFINITY;
+  /** While set, connections get no answer, as behind a firewall that drops packets, and are kept here. */
+  unanswered?: Socket[];
   private readonly starting = new Set<Socket>();
   private authorizedKeys: ParsedKey[] = [];
   private readonly sockets = new Set<Socket>();
@@ -68,6 +70,7 @@ export class SshServer {
 
   // A server for each socket: it gets the current host key, and a command knows which socket to drop.
   private accept(socket: Socket): void {
+    if (this.unanswered) return void this.unanswered.push(socket.on("error", () => {}).resume());
     if (this.starting.size >= this.maxStartups) return void socket.destroy();
     for (const set of [this.sockets, this.starting]) {
       set.add(socket);

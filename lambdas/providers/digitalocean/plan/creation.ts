@@ -40,7 +40,8 @@ export function planCreation(target: DoksTarget, spec: NamedSpec, facts: DoksFac
   ]);
   return inOrder(costChange(oldPools.map(toPoolSpec), nodePools, catalog), {
     stages: [
-      [{ ...creation, pace: { key: `digitalocean/${facts.accountId}`, ...PACE } }],
+      // To a replacement, a wait would be downtime.
+      [outgoing ? creation : { ...creation, pace: { key: `digitalocean/${facts.accountId}`, ...PACE } }],
       [kubeconfigAction(target, "Store the kubeconfig")],
       spec.registryIntegration ? [registryAction(true)] : [],
     ],

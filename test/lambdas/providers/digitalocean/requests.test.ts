@@ -111,6 +111,16 @@ describe("a crowd of new clusters", () => {
     expect(await goOn()).toEqual({ state: "Succeeded", minutes: 10, clusters: 2 });
   });
 
+  it("does not keep a replacement waiting once the old cluster is gone", async () => {
+    const { api, digitalOcean, storage } = await startWorld(AT_ONCE);
+    await api.apply(named("first"));
+    const turns = await storage.table.list("turns", "");
+    const replacement = await api.apply(aDoksCluster({ region: "ams3" }, { name: "first" }));
+    await api.follow(await api.submitApproval(replacement));
+    expect(digitalOcean.clusters().map(({ region }) => region)).toEqual(["ams3"]);
+    expect(await storage.table.list("turns", "")).toEqual(turns);
+  });
+
   it.each([
     ["cancel", "Cancelled"],
     ["pause", "Paused"],

@@ -96,6 +96,12 @@ describe("bastions", () => {
     const phases = (await api.list()).map(({ status }) => status.phase);
     expect(phases).toEqual(["Ready", "Degraded", "Ready", "Ready", "Ready"]);
     expect(reads.filter((name) => name.startsWith("ssh-keys/"))).toHaveLength(1);
+
+    // One timeout must do for all that are in line.
+    gate.unanswered = [];
+    await world.sweepAfter(MINUTE);
+    expect((await api.list()).map(({ status }) => status.phase)).toEqual(Array(5).fill("Degraded"));
+    expect(gate.unanswered).toHaveLength(2);
   });
 });
 
