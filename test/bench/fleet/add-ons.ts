@@ -7,7 +7,7 @@ import { meteredSweep, secondsOnLambda } from "./meter.ts";
 import { aFleetOf, applyReady } from "./populate.ts";
 import { verdict } from "./verdict.ts";
 
-const CLUSTERS = Number(process.env.N ?? 1000);
+const CLUSTERS = 1000;
 const ADD_ONS = ["ingress", "metrics", "logs"];
 const ROUNDS = 3;
 const LATENCY = { table: 100, object: 100, secret: 100, provider: 100, cluster: 100, host: 100 };

@@ -56,7 +56,7 @@ const KINDS: Record<string, (world: World, name: string, index: number) => objec
 export async function measureCost() {
   const alarms = Object.keys(synth().findResources("AWS::CloudWatch::Alarm")).length;
   const rows = [];
-  for (const kind of process.env.KINDS?.split(",") ?? Object.keys(KINDS)) {
+  for (const kind of Object.keys(KINDS)) {
     const [ten, more] = await billsOf(kind, alarms);
     const further = (total(more!) - total(ten!)) / FURTHER;
     rows.push({

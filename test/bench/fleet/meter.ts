@@ -90,7 +90,8 @@ export async function meteredSweep(world: World, { latency, vendorOnly }: Option
       most.peakBytes = Math.max(most.peakBytes, peakBytes);
       most.payloadBytes = Math.max(most.payloadBytes, JSON.stringify(result).length);
       most.stepSeconds = Math.max(most.stepSeconds, seconds);
-      await clock.sleep((result?.waitSeconds ?? 0) * 1000);
+      // Beside calls that take real time, a skipped wait would be repeated far more often than on AWS.
+      await (latency ? setTimeout : clock.sleep)((result?.waitSeconds ?? 0) * 1000);
       return JSON.parse(JSON.stringify(result));
     };
     const handlers = new Proxy({}, { get: (_, state: string) => step(state.endsWith("SSH") ? "ssh" : "cloud") });
