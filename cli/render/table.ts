@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { dim } from "./text.ts";
 
 export function table(rows: readonly (readonly string[])[]): string {
