@@ -62,6 +62,7 @@ export async function measureCrowd() {
 export async function measureCrowdOnFunctions() {
   const world = await createWorld({ clock: systemClock as never, digitalOcean: READY_AT_ONCE });
   const { api, storage, digitalOcean, runtime, env } = world;
+  await api.ok("PUT", "/v1/credentials/digitalocean/default", { value: SIMULATOR_TOKEN });
   const limit = pLimit(LAMBDA_QUOTA);
   const step = async (event) => (await limit(() => functions.invoke("cloud", { event, now: Date.now() }))).result;
   const workflows = new LocalWorkflows(step, undefined, console.error);
