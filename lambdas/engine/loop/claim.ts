@@ -20,12 +20,13 @@ export async function acquireLease(ports: Ports, input: RunInput): Promise<Execu
   const start = { operationId, runId, worker, waitSeconds: 0, count: 0 };
   if (operation === undefined) return { ...start, next: "stop" };
 
-  // After a pause or a restart, a wait for other resources starts anew.
+  // After a pause, a restart or a crash, a wait for other resources starts anew.
   let isWoken = false;
   if (!operation.preview) {
     await noteOverride(ports, operation);
     const resource = await store.resources.update(operation.resource, (current) => {
-      isWoken = Boolean(current?.active?.lease.runId);
+      const lease = current?.active?.lease;
+      isWoken = lease?.expiresAt === 0 && lease.runId !== "";
       return current && withLeaseTaken(current, input, clock.now());
     });
     if (resource?.active?.lease.runId !== runId) {

@@ -6,8 +6,8 @@ import { type Login, loginChain } from "./login.ts";
 
 /** sshd begins to drop logins once 10 are under way, and a sweep checks many clusters at once, in up to four functions. */
 const LOGINS_AT_ONCE = 2;
-/** A quicker failure may be one dropped login, and costs little to repeat. */
-const SLOW_FAILURE = 2 * SECOND;
+/** Silence takes 15 seconds. A quicker failure may be one dropped login. */
+const SLOW_FAILURE = 10 * SECOND;
 
 const queues = new Map<string, { limit: LimitFunction; silence?: SlipwayError }>();
 

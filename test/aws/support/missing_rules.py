@@ -91,6 +91,6 @@ def install():
     secrets = SecretsManagerBackend
     secrets.create_secret = refusing_deleted_names(secrets.create_secret, "name")
     secrets.put_secret_value = refusing_deleted_names(secrets.put_secret_value, "secret_id")
-    # moto takes every statement with a condition for a denial. test/cdk/permissions.test.ts judges the bucket's policy.
+    # moto takes every statement with a condition for a denial. test/cdk/permissions.slow.test.ts judges the bucket's policy.
     FakeBucket.get_permission = lambda *_args: PermissionResult.NEUTRAL
     S3Response.put_object = checking_uploads(S3Response.put_object)

@@ -54,32 +54,41 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
     await network.carry("start", async () => execute(work));
   };
 
-  const ports = withUseMarks({
-    mode: "aws",
-    clock: scheduler,
-    log: { info: log, error: log },
-    store: createStore(network.around("table", table), network.around("documents", blobs), scheduler),
-    uploads: { list: async () => [] as string[] },
-    vault: network.around("secrets", memoryVault(secrets)),
-    telemetry: { count() {}, publish: async (event) => log("event", event) },
-    presetCredential: ({ provider }) => (provider === "digitalocean" ? SIMULATOR_TOKEN : CPLN_TOKEN),
-    workflows: {
-      startReconcile: (input) => start(() => reconcile(input)),
-      startSweep: (input) => start(() => sweep(input)),
-      startRollout: (input) => start(() => rollOut(input)),
-    },
-  } as Ports);
+  const newPorts = () =>
+    withUseMarks({
+      mode: "aws",
+      clock: scheduler,
+      log: { info: log, error: log },
+      store: createStore(network.around("table", table), network.around("documents", blobs), scheduler),
+      uploads: { list: async () => [] as string[] },
+      vault: network.around("secrets", memoryVault(secrets)),
+      telemetry: { count() {}, publish: async (event) => log("event", event) },
+      presetCredential: ({ provider }) => (provider === "digitalocean" ? SIMULATOR_TOKEN : CPLN_TOKEN),
+      workflows: {
+        startReconcile: (input) => start(() => reconcile(input)),
+        startSweep: (input) => start(() => sweep(input)),
+        startRollout: (input) => start(() => rollOut(input)),
+      },
+    } as Ports);
   const providers = cloudProviders({ DIGITALOCEAN_API_URL: digitalOcean.url, CPLN_ENDPOINT: controlPlane.url });
-  const overSsh = sshProviders(
-    { K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl },
-    ports,
-    answerCalls(
-      ports,
-      machineDrivers({ DIGITALOCEAN_API_URL: digitalOcean.url, HETZNER_API_URL: "http://127.0.0.1:1" }),
-    ),
-  );
-  const worker = workerHandler(ports, withCallsNamed(withClusterApis(ports, { ...providers, ...overSsh }), scheduler));
-  const app = createApi(ports, providers, () => "operator");
+  const drivers = machineDrivers({ DIGITALOCEAN_API_URL: digitalOcean.url, HETZNER_API_URL: "http://127.0.0.1:1" });
+
+  function coldStart() {
+    const ports = newPorts();
+    const releases = { K0S_RELEASES_URL: releasesUrl, K0S_CHANNELS_URL: releasesUrl };
+    const all = withClusterApis(ports, { ...providers, ...sshProviders(releases, ports, answerCalls(ports, drivers)) });
+    const worker = workerHandler(ports, withCallsNamed(all, scheduler));
+    return { ports, worker, app: createApi(ports, providers, () => "operator") };
+  }
+  const warm: ReturnType<typeof coldStart>[] = [];
+
+  /** As on Lambda, an instance serves one invocation at a time, and a kill takes its store's queues with it. */
+  async function invoke<T>(who: Parameters<Network["invoke"]>[0], work: (instance: (typeof warm)[0]) => Promise<T>) {
+    const instance = warm.pop() ?? coldStart();
+    const result = await network.invoke(who, () => work(instance));
+    warm.push(instance);
+    return result;
+  }
 
   async function task<Result>(step: string, input: object): Promise<Result> {
     const { operationId, runId } = input as Partial<RunInput>;
@@ -88,7 +97,7 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
     for (let retries = 0; ; retries++) {
       const isLast = retries === STEP_RETRIES;
       try {
-        const result = await network.invoke({ name, operationId, runId }, () => worker({ step, input } as StepEvent));
+        const result = await invoke({ name, operationId, runId }, ({ worker }) => worker({ step, input } as StepEvent));
         if (isLast || !network.strikes("event", `${name} is called again`)) return result as Result;
       } catch (error) {
         if (isLast) throw error;
@@ -102,7 +111,7 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
     if (network.strikes("event", `${name} is started twice`)) {
       execute(async () => {
         await scheduler.sleep(dice.upTo(dice.pick(50, 5000, 30 * MINUTE)));
-        await network.invoke({ name: "duplicate" }, () => startRun(ports, input.operationId));
+        await invoke({ name: "duplicate" }, ({ ports }) => startRun(ports, input.operationId));
       });
     }
     let turn = await task<ExecutionState>("claim", input);
@@ -135,11 +144,9 @@ export function startService({ scheduler, dice, network, witness, releasesUrl }:
   const api = new Api(
     async (method, path, { body, headers }) => {
       const name = `${method} ${path}`;
-      const response = await network
-        .invoke({ name, standing: witness.order.standing() }, async () =>
-          app.request(path.split("#")[0]!, { method, body, headers }),
-        )
-        .catch(() => new Response("The gateway got no answer.", { status: 504 }));
+      const response = await invoke({ name, standing: witness.order.standing() }, async ({ app }) =>
+        app.request(path.split("#")[0]!, { method, body, headers }),
+      ).catch(() => new Response("The gateway got no answer.", { status: 504 }));
       await witness.onReply(name, response.clone());
       return response;
     },
