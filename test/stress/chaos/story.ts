@@ -232,6 +232,11 @@ export class Story {
       witness.require(!text.includes(value), "Secrets", `${value} is outside the secret store`);
     }
     const kubeconfigs = [...witness.secrets.keys()].filter((name) => name.startsWith("kubeconfigs/"));
-    witness.require(kubeconfigs.length <= witness.overtaken.size, "Nothing twice or unowned", "a kubeconfig is left");
+    const owned = [...witness.resources.values()].map(({ uid }) => `kubeconfigs/${uid}`);
+    witness.require(
+      kubeconfigs.every((name) => owned.includes(name)),
+      "Nothing twice or unowned",
+      "a kubeconfig is left",
+    );
   }
 }
