@@ -48,7 +48,11 @@ describe("the fleet's history", () => {
     const read: string[] = [];
     await world.restart({
       ...world.storage,
-      table: { ...table, get: (key) => table.get(key).finally(() => read.push(key.pk)) },
+      table: {
+        ...table,
+        get: (key) => table.get(key).finally(() => read.push(key.pk)),
+        getMany: (keys) => table.getMany(keys).finally(() => read.push(...keys.map(({ pk }) => pk))),
+      },
     });
     expect(briefly(await history(world, "selector=env=prod"))).toEqual(["apply g3"]);
     expect(read.filter((pk) => /^op-|^resources/.test(pk))).toHaveLength(2);
