@@ -15,6 +15,7 @@ describe("the reads of applying resources that each have a dependsOn", () => {
     const counting = {
       ...table,
       get: (key) => table.get(key).finally(() => reads++),
+      getMany: (keys) => table.getMany(keys).finally(() => (reads += keys.length)),
       list: async (...query: Parameters<typeof table.list>) => {
         const page = await table.list(...query);
         reads += Math.max(1, page.items.length);
